@@ -1,0 +1,80 @@
+// Entities by handle: their life, identity, state as data, tags and behaviors. Strings, lists and
+// values that come back are borrowed until the step ends or, between steps, until the next step,
+// restore or rollback. Calls that fail change nothing; kith_last_error says why.
+#ifndef KITH_ENTITY_H
+#define KITH_ENTITY_H
+
+#include <kith/sim.h>
+
+KITH_BEGIN_C
+
+#define KITH_MAX_ENTITIES 10000000
+
+// Spawns an entity of the class registered as `name`. `state` is a map, or null; each field in it
+// replaces the default whole, and is copied. Fields that no behavior declares are kept. Returns
+// none if the name is unknown or the state is not valid.
+kith_entity kith_spawn(kith_sim *sim, const char *name, kith_value state);
+
+// As kith_spawn, under an ID of the caller's. Refuses one that is alive or retired.
+kith_entity kith_spawn_with_id(kith_sim *sim, const char *name, const char *id, kith_value state);
+
+// Runs the entity's `destroy` and `release` hooks and retires its ID. Returns false, which is no
+// error, if it was gone already.
+bool kith_despawn(kith_sim *sim, kith_entity entity);
+
+// True from spawn until the entity's last `release` hook has run.
+bool kith_alive(const kith_sim *sim, kith_entity entity);
+
+int kith_entity_count(const kith_sim *sim);
+
+typedef struct kith_id {
+    char text[KITH_ID_SIZE];
+} kith_id;
+
+// The entity's ID; empty if it is gone.
+kith_id kith_entity_id(const kith_sim *sim, kith_entity entity);
+
+// The registry key that it was spawned under; null if it is gone.
+const char *kith_entity_name(const kith_sim *sim, kith_entity entity);
+
+// The live entity with this ID, or none.
+kith_entity kith_find(kith_sim *sim, const char *id);
+
+// Reads any field, declared or not, in the form that a save gives it. Fails if there is none.
+kith_status kith_get(kith_sim *sim, kith_entity entity, const char *field, kith_value *value);
+
+// Writes any field, with the checks of a spawn. Misuse in a hook, as kith_edit is.
+kith_status kith_set(kith_sim *sim, kith_entity entity, const char *field, kith_value value);
+
+// Empty if the entity is gone.
+kith_str_list kith_tags(const kith_sim *sim, kith_entity entity);
+bool kith_has_tag(const kith_sim *sim, kith_entity entity, const char *tag);
+
+// Adding a tag that is there, or removing one that is not, does nothing.
+kith_status kith_add_tag(kith_sim *sim, kith_entity entity, const char *tag);
+kith_status kith_remove_tag(kith_sim *sim, kith_entity entity, const char *tag);
+
+// A disabled entity gets no update, batch or event. A real change runs the `enable` or `disable`
+// hook of each behavior, in order.
+bool kith_enabled(const kith_sim *sim, kith_entity entity);
+kith_status kith_set_enabled(kith_sim *sim, kith_entity entity, bool enabled);
+
+// Adds a behavior after the others, and runs its `state_ready`, `create` and, if the entity has
+// started, `start`. Values that the entity holds beat the newcomer's defaults. The composition is
+// checked at once; during a step or a hook, the change itself waits for clean-up.
+kith_status kith_attach(kith_sim *sim, kith_entity entity, const kith_behavior *behavior);
+
+// Runs the `destroy` and `release` hooks of `behavior`, or of the subclass that the entity has, and
+// removes it. Its fields stay, undeclared. Checked and timed as kith_attach is.
+kith_status kith_detach(kith_sim *sim, kith_entity entity, const kith_behavior *behavior);
+
+// The entity's behavior number `index`, in order; null past the last.
+const kith_behavior *kith_behavior_at(const kith_sim *sim, kith_entity entity, int index);
+
+// For a class's own `update` hook: runs the `update` hooks of the behaviors of `entity`, which may
+// be its own or one that it drives. They run at most once in a step, however often this is called.
+void kith_update_behaviors(kith_sim *sim, kith_entity entity);
+
+KITH_END_C
+
+#endif

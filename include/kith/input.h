@@ -1,0 +1,39 @@
+// Players' input. It reaches the simulation once a step, as the values of the actions that classes
+// declare, so a run is reproduced by its start and its inputs.
+#ifndef KITH_INPUT_H
+#define KITH_INPUT_H
+
+#include <kith/sim.h>
+
+KITH_BEGIN_C
+
+#define KITH_MAX_PLAYERS 16
+#define KITH_MAX_ACTIONS 64
+
+// One player's input for one step, by action number.
+typedef struct kith_input {
+    float actions[KITH_MAX_ACTIONS];
+} kith_input;
+
+// Actions are numbered in the order that they were registered. -1 if no class declares the name.
+int kith_action_number(const kith_sim *sim, const char *name);
+
+// Null past the last.
+const kith_action_def *kith_action_at(const kith_sim *sim, int number);
+
+// Sets what `player` (from 0) does in the coming steps, until it is set again. Values are brought
+// into their actions' ranges. Fails for a value that is not finite.
+kith_status kith_set_input(kith_sim *sim, int player, const kith_input *input);
+
+// As kith_set_input, for one action. Fails as well for an unknown name.
+kith_status kith_set_action(kith_sim *sim, int player, const char *name, float value);
+
+// The action's value in this step. An unknown name or player is misuse, and gives zero.
+float kith_action(kith_sim *sim, int player, const char *name);
+
+// During a step: whether the action is not zero, and was zero in the step before.
+bool kith_action_pressed(kith_sim *sim, int player, const char *name);
+
+KITH_END_C
+
+#endif

@@ -1,0 +1,14 @@
+// All of kith::core. The other libraries have their own headers, and the typed functions of the
+// built-in behaviors are in <kith/builtin.h>.
+#ifndef KITH_KITH_H
+#define KITH_KITH_H
+
+#include <kith/checkpoint.h>
+#include <kith/clock.h>
+#include <kith/entity.h>
+#include <kith/input.h>
+#include <kith/query.h>
+#include <kith/random.h>
+#include <kith/snapshot.h>
+
+#endif

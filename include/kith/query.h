@@ -1,0 +1,41 @@
+// Finding entities, always in insertion order, and the named groups that they can be found by.
+#ifndef KITH_QUERY_H
+#define KITH_QUERY_H
+
+#include <kith/sim.h>
+
+KITH_BEGIN_C
+
+// Built-in groups, which Kith fills.
+#define KITH_GROUP_ALL "kith.all"
+#define KITH_GROUP_STARTING "kith.starting" // spawned, and waiting for `start`
+#define KITH_GROUP_UPLOAD "kith.upload"     // dirty nodes, waiting for the renderer
+
+// An entity matches if it meets every member that is set. A null query matches all.
+typedef struct kith_query {
+    const char *name; // its registry key
+    const kith_class *entity_class;
+    const kith_behavior *behavior; // subclasses count
+    const char *tag;
+    const char *group;
+} kith_query;
+
+// The first match, or none.
+kith_entity kith_first(kith_sim *sim, const kith_query *query);
+
+// The match that follows `previous`, which may have been despawned since; none after the last.
+// Entities spawned meanwhile are visited too.
+kith_entity kith_next(kith_sim *sim, const kith_query *query, kith_entity previous);
+
+// Writes the first `capacity` matches to `entities`, and returns how many there are in all.
+int kith_find_all(kith_sim *sim, const kith_query *query, kith_entity *entities, int capacity);
+
+// A game's own groups need no declaring, hold an entity at most once, and are saved. Names that
+// start with `kith` are refused.
+kith_status kith_join_group(kith_sim *sim, kith_entity entity, const char *group);
+kith_status kith_leave_group(kith_sim *sim, kith_entity entity, const char *group);
+bool kith_in_group(const kith_sim *sim, kith_entity entity, const char *group);
+
+KITH_END_C
+
+#endif

@@ -1,0 +1,236 @@
+// Adding a behavior to a live entity, or taking one off: its row moves to another layout.
+#include "core/field.h"
+#include "core/life.h"
+#include "core/state_reading.h"
+
+// What the entity will be once the changes that are waiting have been made.
+static kith_layout *coming_layout(const kith_sim *sim, kith_entity entity, kith_layout *present)
+{
+    const kith_slot *slot = kith_store_slot(&sim->store, entity);
+    for (int i = sim->changes.count; (slot->flags & KITH_SLOT_CHANGING) && i-- > 0;)
+        if (sim->changes.items[i].entity == entity) return sim->changes.items[i].layout;
+    return present;
+}
+
+// Fields that `to` drops join the undeclared ones.
+static kith_status gather_undeclared(kith_sim *sim, kith_place from, const kith_layout *to,
+                                     kith_value *undeclared)
+{
+    const kith_layout *layout = from.layout;
+    kith_converter converter = kith_live_converter(sim, sim->scratch);
+    kith_map_builder dropped = kith_map_begin(sim->scratch, layout->field_end);
+    if (!dropped.members) return KITH_OUT_OF_MEMORY(&sim->report);
+    for (int i = KITH_FIRST_FIELD; i < layout->field_end; i++) {
+        const kith_column *column = &layout->columns[i];
+        if (kith_layout_column(to, column->name) < 0 &&
+            !kith_encode(&converter, column->type, kith_place_cell(sim, from, i),
+                         kith_map_add(&dropped, column->name)))
+            return KITH_OUT_OF_MEMORY(&sim->report);
+    }
+    kith_value map = kith_map_end(&dropped);
+    if (kith_merge_maps(sim->scratch, kith_place_cell(sim, from, KITH_COLUMN_UNDECLARED), &map,
+                        undeclared))
+        return KITH_OK;
+    return KITH_OUT_OF_MEMORY(&sim->report);
+}
+
+static kith_status own_cell(kith_sim *sim, const kith_type *type, const void **cell)
+{
+    *cell = kith_cell_clone(sim->store.heap->arena, type, *cell);
+    return *cell ? KITH_OK : KITH_OUT_OF_MEMORY(&sim->report);
+}
+
+// Works out each cell of the entity's new row. Undeclared values that `to` declares become fields.
+static kith_status gather_cells(kith_sim *sim, kith_place from, const kith_layout *to,
+                                const void **cells)
+{
+    kith_arena_reset(sim->scratch);
+    memset(cells, 0, (size_t)to->column_count * sizeof *cells);
+    kith_id id;
+    kith_path path = kith_place_path(sim, from, &id);
+    kith_converter converter = kith_live_converter(sim, sim->scratch);
+    kith_value loose;
+    kith_value undeclared;
+    KITH_TRY(gather_undeclared(sim, from, to, &loose));
+    KITH_TRY(kith_read_state(&converter, &path, &to->composition, &loose, cells + KITH_FIRST_FIELD,
+                             &undeclared));
+    cells[KITH_COLUMN_UNDECLARED] = &undeclared;
+    KITH_TRY(own_cell(sim, &kith_type_any, &cells[KITH_COLUMN_UNDECLARED]));
+    cells[KITH_COLUMN_ID] = kith_place_cell(sim, from, KITH_COLUMN_ID);
+    cells[KITH_COLUMN_GROUPS] = kith_place_cell(sim, from, KITH_COLUMN_GROUPS);
+
+    for (int i = KITH_FIRST_FIELD; i < to->field_end; i++) {
+        int old = kith_layout_column(from.layout, to->columns[i].name);
+        if (old >= 0) {
+            cells[i] = kith_place_cell(sim, from, old);
+            continue;
+        }
+        if (!cells[i]) cells[i] = to->composition.fields[i - KITH_FIRST_FIELD].initial;
+        KITH_TRY(own_cell(sim, to->columns[i].type, &cells[i]));
+    }
+    for (int i = 0; i < to->part_count; i++) {
+        int column = to->parts[i].binding->private_column;
+        int old = kith_layout_part(from.layout, to->parts[i].behavior);
+        if (column && old >= 0)
+            cells[column] =
+                kith_place_cell(sim, from, from.layout->parts[old].binding->private_column);
+    }
+    for (int i = 0; i < to->column_count; i++)
+        if (!cells[i]) cells[i] = to->defaults[i];
+    return KITH_OK;
+}
+
+// No computation stands on the new row.
+static kith_status move_entity(kith_sim *sim, kith_place *place, kith_layout *to)
+{
+    kith_store *store = &sim->store;
+    const void *cells[KITH_MAX_COLUMNS];
+    KITH_TRY(kith_store_reserve_row(sim, store, to));
+    KITH_TRY(gather_cells(sim, *place, to, cells));
+    for (int i = 0; i < to->field_end; i++)
+        KITH_TRY(kith_store_reserve_cell(sim, store, to, i, cells[i]));
+
+    kith_rows *rows = kith_live_rows(sim, to);
+    uint32_t row = kith_store_add_row(rows, place->slot, cells, false);
+    rows->used.displaced++;
+    kith_rows_make_hole(kith_live_rows(sim, place->layout), place->row);
+    kith_slot *slot = &store->slots.items[place->slot];
+    slot->layout = (uint16_t)to->number;
+    kith_slot_set_row(slot, row);
+    *place = kith_place_of_slot(sim, place->slot);
+    sim->order_epoch++;
+    return KITH_OK;
+}
+
+static void raise_computations(kith_sim *sim, kith_place place, int first, int end)
+{
+    for (int i = first; place.layout->computes && i < end; i++)
+        kith_raise_computations(sim, place, i, KITH_GUARD_MUTED);
+}
+
+static kith_status add_behavior(kith_sim *sim, kith_place place, kith_layout *to)
+{
+    int newcomer = place.layout->part_count;
+    kith_settle_entity(sim, place);
+    KITH_TRY(move_entity(sim, &place, to));
+    raise_computations(sim, place, 0, newcomer);
+    kith_make_ready(sim, place, newcomer, newcomer + 1, KITH_GUARD_OWN_FIELDS);
+    kith_run_create(sim, place, newcomer);
+    if (!(sim->store.slots.items[place.slot].flags & KITH_SLOT_UNSTARTED))
+        kith_run_part_hooks(sim, place, KITH_HOOK(start), newcomer, newcomer + 1);
+    return KITH_OK;
+}
+
+static kith_status remove_behavior(kith_sim *sim, kith_place place, kith_layout *to)
+{
+    int leaver = 0;
+    while (leaver < to->part_count &&
+           to->parts[leaver].behavior == place.layout->parts[leaver].behavior)
+        leaver++;
+    kith_remove_computations(sim, place);
+    sim->detaching_part = leaver;
+    sim->detaching = kith_store_handle(&sim->store, place.slot);
+    kith_run_part_hooks(sim, place, KITH_HOOK(destroy), leaver, leaver + 1);
+    sim->detaching = KITH_NONE;
+    if (kith_place_gone(place)) return KITH_OK;
+
+    kith_release_parts(sim, place, leaver, leaver + 1);
+    kith_status status = move_entity(sim, &place, to);
+    if (status != KITH_OK) {
+        raise_computations(sim, place, 0, leaver);
+        kith_make_ready(sim, place, leaver, leaver + 1, KITH_GUARD_MUTED);
+    }
+    raise_computations(sim, place, status == KITH_OK ? 0 : leaver + 1, place.layout->part_count);
+    return status;
+}
+
+static kith_status apply(kith_sim *sim, kith_change change)
+{
+    kith_slot *slot = kith_store_slot(&sim->store, change.entity);
+    if (!slot) return KITH_OK;
+    kith_place place = kith_place_of_slot(sim, kith_slot_number(change.entity));
+    // An earlier change to this entity failed, so this one no longer fits.
+    if (place.layout != change.from) return KITH_OK;
+    bool grows = change.layout->part_count > place.layout->part_count;
+    return (grows ? add_behavior : remove_behavior)(sim, place, change.layout);
+}
+
+static kith_status apply_all(kith_sim *sim)
+{
+    kith_status first = KITH_OK;
+    kith_enter_hooks(sim);
+    for (int i = 0; i < sim->changes.count; i++) {
+        kith_status status = apply(sim, sim->changes.items[i]);
+        kith_fail_step(sim, status);
+        if (first == KITH_OK) first = status;
+    }
+    for (int i = 0; i < sim->changes.count; i++) {
+        kith_slot *slot = kith_store_slot(&sim->store, sim->changes.items[i].entity);
+        if (slot) slot->flags &= (uint8_t)~KITH_SLOT_CHANGING;
+    }
+    sim->changes.count = 0;
+    kith_leave_hooks(sim);
+    return first;
+}
+
+void kith_apply_changes(kith_sim *sim)
+{
+    if (sim->changes.count > 0) apply_all(sim);
+}
+
+static kith_status request(kith_sim *sim, kith_place place, kith_layout *from,
+                           const kith_behavior *const *behaviors, int behavior_count)
+{
+    kith_change change = {kith_store_handle(&sim->store, place.slot), from, NULL};
+    kith_arena_reset(sim->scratch);
+    KITH_TRY(kith_layout_for(sim, from->entry, behaviors, behavior_count, NULL, &change.layout));
+    // A trial, so that an undeclared value that the newcomer cannot take is refused now.
+    const void *cells[KITH_MAX_COLUMNS];
+    if (from == place.layout) KITH_TRY(gather_cells(sim, place, change.layout, cells));
+
+    if (sim->changes.count >= sim->event_limit)
+        return KITH_MISUSE(sim, "a runaway chain of attachments passed the limit of %d",
+                           sim->event_limit);
+    if (!KITH_PUSH(&sim->allocator, &sim->changes, change)) return KITH_OUT_OF_MEMORY(&sim->report);
+    sim->store.slots.items[place.slot].flags |= KITH_SLOT_CHANGING;
+    return sim->depth == 0 ? apply_all(sim) : KITH_OK;
+}
+
+kith_status kith_attach(kith_sim *sim, kith_entity entity, const kith_behavior *behavior)
+{
+    kith_place place;
+    KITH_TRY(kith_place_for_change(sim, "kith_attach", entity, &place));
+    KITH_TRY(kith_register_behavior(sim->registry, behavior, &sim->report));
+    kith_layout *from = coming_layout(sim, entity, place.layout);
+
+    const kith_behavior *behaviors[KITH_MAX_BEHAVIORS + 1];
+    for (int i = 0; i < from->behavior_count; i++) behaviors[i] = from->behaviors[i];
+    behaviors[from->behavior_count] = behavior;
+    return request(sim, place, from, behaviors, from->behavior_count + 1);
+}
+
+kith_status kith_detach(kith_sim *sim, kith_entity entity, const kith_behavior *behavior)
+{
+    kith_place place;
+    KITH_TRY(kith_place_for_change(sim, "kith_detach", entity, &place));
+    kith_layout *from = coming_layout(sim, entity, place.layout);
+    const kith_class *definition = &from->entry->definition;
+    int leaver = kith_layout_part(from, behavior) - (definition->own != NULL);
+
+    kith_id id;
+    kith_path path = kith_place_path(sim, place, &id);
+    if (leaver < 0)
+        return KITH_FAIL_AT(&path, KITH_ERROR_UNKNOWN, NULL, "it has no behavior %s",
+                            behavior ? behavior->name : "(null)");
+    if (definition->own && leaver < definition->behavior_count)
+        return KITH_FAIL_AT(&path, KITH_ERROR_COMPOSITION, NULL,
+                            "%s cannot be detached, because the class has code of its own that "
+                            "relies on it",
+                            behavior->name);
+
+    const kith_behavior *behaviors[KITH_MAX_BEHAVIORS + 1];
+    int count = 0;
+    for (int i = 0; i < from->behavior_count; i++)
+        if (i != leaver) behaviors[count++] = from->behaviors[i];
+    return request(sim, place, from, behaviors, count);
+}

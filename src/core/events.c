@@ -1,0 +1,122 @@
+#include "core/field.h"
+#include "core/lineage.h"
+#include "core/step.h"
+#include "core/validate.h"
+
+static kith_status refuse_runaway(kith_sim *sim, const kith_event *event)
+{
+    if (sim->events_overflowed) return KITH_ERROR_LIMIT;
+    sim->events_overflowed = sim->stepping;
+    kith_status status = KITH_FAIL(&sim->report, KITH_ERROR_LIMIT, NULL,
+                                   "a runaway chain of events passed the limit of %d in one step, "
+                                   "at \"%s\"",
+                                   sim->event_limit, event->type->name);
+    kith_fail_step(sim, status);
+    return status;
+}
+
+kith_status kith_emit(kith_sim *sim, const kith_event *event)
+{
+    KITH_TRY(kith_check_may_change(sim, "emitting an event"));
+    const kith_type *type = event->type;
+    if (!kith_named_by_table(&sim->registry->events, type))
+        return KITH_MISUSE(sim, "event \"%s\" is outside the vocabulary; register its schema",
+                           type && type->name ? type->name : "");
+    kith_store *store = &sim->store;
+    if (store->events.count >= sim->event_limit) return refuse_runaway(sim, event);
+    kith_path path = kith_path_root(&sim->report, type->name, NULL);
+    if (event->data) KITH_TRY(kith_validate_cell(&path, type, event->data));
+
+    void *data = kith_arena_allocate(store->heap->arena, type->size);
+    if (data && event->data) memcpy(data, event->data, type->size);
+    if (data && !event->data) kith_cell_default(type, data);
+    if (data && kith_cell_own(store->heap->arena, type, data) &&
+        KITH_PUSH(&sim->allocator, &store->events,
+                  (kith_event){type, event->sender, event->target, data}))
+        return KITH_OK;
+    return KITH_OUT_OF_MEMORY(&sim->report);
+}
+
+// The event as a listener sees it now, after what the listeners before it despawned.
+static const kith_event *freshen(kith_sim *sim, kith_event *event)
+{
+    if (!kith_store_slot(&sim->store, event->sender)) event->sender = KITH_NONE;
+    if (!kith_has_stale(sim, event->type, event->data)) return event;
+    // The queued data may be shared with a checkpoint.
+    void *data = kith_arena_copy(sim->store.heap->arena, event->data, event->type->size);
+    if (data) {
+        kith_clear_stale(sim, event->type, data);
+        event->data = data;
+    } else {
+        kith_fail_step(sim, KITH_OUT_OF_MEMORY(&sim->report));
+    }
+    return event;
+}
+
+static void deliver_to(kith_sim *sim, uint32_t slot_number, kith_event *event)
+{
+    if (sim->store.slots.items[slot_number].flags & KITH_SLOT_DEAD) return;
+    kith_place place = kith_place_of_slot(sim, slot_number);
+    const kith_layout *layout = place.layout;
+    for (int i = 0; i < layout->part_count && !(layout->owners[place.row] & KITH_ROW_IDLE); i++) {
+        kith_handler_fn *handler = kith_lineage_handler(layout->parts[i].behavior, event->type);
+        if (handler)
+            handler(kith_make_self(sim, layout->parts[i].binding, place), freshen(sim, event));
+    }
+}
+
+static void deliver(kith_sim *sim, kith_event event)
+{
+    kith_enter_hooks(sim);
+    if (event.target != KITH_NONE) {
+        deliver_to(sim, kith_slot_number(event.target), &event);
+    } else {
+        const kith_slot_list *list =
+            kith_roster_list(sim, (kith_filter){KITH_FILTER_EVENT, event.type});
+        for (int i = 0, end = list->count; i < end; i++) deliver_to(sim, list->items[i], &event);
+    }
+    kith_leave_hooks(sim);
+
+    for (int i = 0, end = sim->subscribers.count; i < end; i++) {
+        kith_subscriber subscriber = sim->subscribers.items[i];
+        if (subscriber.function && (!subscriber.type || subscriber.type == event.type))
+            subscriber.function(subscriber.user, freshen(sim, &event));
+    }
+}
+
+static void drop_ended_subscribers(kith_sim *sim)
+{
+    int kept = 0;
+    for (int i = 0; i < sim->subscribers.count; i++)
+        if (sim->subscribers.items[i].function)
+            sim->subscribers.items[kept++] = sim->subscribers.items[i];
+    sim->subscribers.count = kept;
+}
+
+void kith_deliver_events(kith_sim *sim)
+{
+    kith_store *store = &sim->store;
+    sim->events_overflowed = false;
+    for (int i = 0; i < store->events.count && !sim->events_overflowed; i++)
+        if (!kith_event_lost(store, &store->events.items[i])) deliver(sim, store->events.items[i]);
+    store->events.count = 0;
+    sim->events_overflowed = false;
+    drop_ended_subscribers(sim);
+}
+
+kith_subscription kith_subscribe(kith_sim *sim, const kith_type *type, kith_subscriber_fn *function,
+                                 void *user)
+{
+    kith_subscriber subscriber = {sim->last_subscription + 1, type, function, user};
+    if (KITH_PUSH(&sim->allocator, &sim->subscribers, subscriber)) return ++sim->last_subscription;
+    (void)KITH_OUT_OF_MEMORY(&sim->report);
+    return 0;
+}
+
+void kith_unsubscribe(kith_sim *sim, kith_subscription subscription)
+{
+    for (int i = 0; i < sim->subscribers.count; i++)
+        if (sim->subscribers.items[i].subscription == subscription)
+            sim->subscribers.items[i].function = NULL;
+    if (!sim->stepping) drop_ended_subscribers(sim);
+}

@@ -1,0 +1,119 @@
+#include "core/field.h"
+
+#include "core/life.h"
+#include "core/validate.h"
+
+// With `clear`, the cell must be the caller's own copy all the way down.
+static bool find_stale(const kith_store *store, const kith_type *type, void *cell, bool clear)
+{
+    bool found = false;
+    if (type->kind == KITH_KIND_ENTITY) {
+        kith_entity *entity = cell;
+        found = *entity != KITH_NONE && !kith_store_slot(store, *entity);
+        if (found && clear) *entity = KITH_NONE;
+    } else if (type->kind == KITH_KIND_LIST &&
+               (kith_type_traits(type->element) & KITH_HOLDS_ENTITIES)) {
+        kith_list list = kith_cell_list(cell);
+        for (int i = 0; i < list.count; i++)
+            found |= find_stale(store, type->element, (void *)kith_list_item(type, list, i), clear);
+    }
+    for (int i = 0; i < type->member_count; i++)
+        found |=
+            find_stale(store, type->members[i].type, (char *)cell + type->members[i].offset, clear);
+    return found;
+}
+
+bool kith_has_stale(const kith_sim *sim, const kith_type *type, const void *cell)
+{
+    return find_stale(&sim->store, type, (void *)cell, false);
+}
+
+void kith_clear_stale(kith_sim *sim, const kith_type *type, void *cell)
+{
+    kith_store *store = &sim->store;
+    if (!kith_has_stale(sim, type, cell)) return;
+    if (!(kith_type_traits(type) & KITH_HOLDS_POINTERS)) {
+        find_stale(store, type, cell, true);
+        return;
+    }
+    // What is in the heap may be borrowed, or shared with a checkpoint.
+    void *copy = kith_cell_clone(store->heap->arena, type, cell);
+    if (!copy) {
+        kith_fail_step(sim, KITH_OUT_OF_MEMORY(&sim->report));
+        return;
+    }
+    find_stale(store, type, copy, true);
+    memcpy(cell, copy, type->size);
+}
+
+const void *kith_read_field(kith_sim *sim, kith_place place, int column)
+{
+    const kith_column *shape = &place.layout->columns[column];
+    if (shape->computer_count > 0) kith_settle_field(sim, place, column);
+    void *cell = kith_place_cell(sim, place, column);
+    if (shape->traits & KITH_HOLDS_ENTITIES) kith_clear_stale(sim, shape->type, cell);
+    return cell;
+}
+
+static kith_status write_enabled(kith_sim *sim, kith_place place, bool enabled)
+{
+    if (enabled == *(const bool *)kith_place_cell(sim, place, KITH_COLUMN_ENABLED)) return KITH_OK;
+    KITH_TRY(kith_check_may_change(sim, "enabling or disabling"));
+    KITH_TRY(
+        kith_store_put(sim, &sim->store, place.layout, KITH_COLUMN_ENABLED, place.row, &enabled));
+    kith_rows *rows = kith_live_rows(sim, place.layout);
+    kith_owners(rows)[place.row] ^= KITH_ROW_DISABLED;
+    rows->used.disabled += enabled ? -1 : 1;
+
+    kith_enter_hooks(sim);
+    kith_run_hooks(sim, place, enabled ? KITH_HOOK(enable) : KITH_HOOK(disable));
+    kith_leave_hooks(sim);
+    return KITH_OK;
+}
+
+// The checks that a column's role asks for.
+static kith_status check_write(kith_sim *sim, kith_place place, int column, const void *cell)
+{
+    const kith_column *shape = &place.layout->columns[column];
+    kith_id id;
+    kith_path root = kith_place_path(sim, place, &id);
+    kith_path path = kith_path_key(&root, shape->name);
+    if (shape->role == KITH_ROLE_TAGS) {
+        kith_str_list tags;
+        memcpy(&tags, cell, sizeof tags);
+        return kith_validate_tags(&path, tags, NULL);
+    }
+    if (shape->role == KITH_ROLE_FIXED) {
+        if (kith_cell_equal(shape->type, cell, kith_place_cell(sim, place, column))) return KITH_OK;
+        return KITH_FAIL_AT(&path, KITH_ERROR_VALUE, NULL, "it cannot change after the spawn");
+    }
+    KITH_TRY(kith_check_may_change(sim, "changing a parent"));
+    KITH_TRY(kith_store_reserve_cell(sim, &sim->store, place.layout, column, cell));
+    return sim->nodes.reparent(sim->nodes.user, &path, kith_store_handle(&sim->store, place.slot),
+                               *(const kith_entity *)cell);
+}
+
+kith_status kith_write_field(kith_sim *sim, kith_place place, int column, const void *cell)
+{
+    const kith_column *shape = &place.layout->columns[column];
+    if ((shape->traits & KITH_HOLDS_POINTERS) && !kith_cell_copyable(shape->type, cell))
+        return KITH_MISUSE(sim, "the value for \"%s\" is malformed, or nests deeper than %d levels",
+                           shape->name, KITH_MAX_DEPTH);
+    // A behavior that has despawned its own entity may finish what it was doing, to no effect.
+    if (kith_place_gone(place))
+        return kith_store_put(sim, &sim->store, place.layout, column, place.row, cell);
+    if (shape->computer_count > 0 &&
+        kith_tell_computation(sim, place, column, cell, KITH_GUARD_OWN_FIELDS))
+        return KITH_OK;
+
+    if (shape->role == KITH_ROLE_ENABLED) return write_enabled(sim, place, *(const bool *)cell);
+    if (shape->role == KITH_ROLE_TRANSFORM) {
+        void *stored = kith_place_cell(sim, place, column);
+        if (memcmp(stored, cell, shape->size) == 0) return KITH_OK;
+        kith_copy_cell(stored, cell, shape->size);
+        sim->nodes.moved(sim->nodes.user, place.slot);
+        return KITH_OK;
+    }
+    if (shape->role != KITH_ROLE_PLAIN) KITH_TRY(check_write(sim, place, column, cell));
+    return kith_store_put(sim, &sim->store, place.layout, column, place.row, cell);
+}

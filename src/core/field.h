@@ -1,0 +1,36 @@
+// Reading and writing one field of a live entity, with all that it entails.
+#ifndef KITH_CORE_FIELD_H
+#define KITH_CORE_FIELD_H
+
+#include "core/sim.h"
+
+// The field's present value, asking its computation and clearing references to the despawned. The
+// pointer lasts until the next write or spawn.
+const void *kith_read_field(kith_sim *sim, kith_place place, int column);
+
+kith_status kith_write_field(kith_sim *sim, kith_place place, int column, const void *cell);
+
+// Whether `cell` refers, at any depth, to an entity that has been despawned.
+bool kith_has_stale(const kith_sim *sim, const kith_type *type, const void *cell);
+
+// Replaces each reference to a despawned entity in `cell`, which the live store owns, with none.
+void kith_clear_stale(kith_sim *sim, const kith_type *type, void *cell);
+
+// Under a computation the stored cell is only a place to put its answers. These bring it up to
+// date, after which the columns can be copied, hashed or saved as plain data.
+void kith_settle_field(kith_sim *sim, kith_place place, int column);
+void kith_settle_entity(kith_sim *sim, kith_place place);
+void kith_settle_all(kith_sim *sim);
+
+// Gives `cell` to the newest computation on the column. False if none stands.
+bool kith_tell_computation(kith_sim *sim, kith_place place, int column, const void *cell,
+                           kith_guard guard);
+
+// Makes the computations of `part` stand, above the earlier parts', and tells them the stored
+// values.
+void kith_raise_computations(kith_sim *sim, kith_place place, int part, kith_guard guard);
+
+// Leaves each computed field's last answer as plain data.
+void kith_remove_computations(kith_sim *sim, kith_place place);
+
+#endif

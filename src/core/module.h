@@ -1,0 +1,49 @@
+// How a higher library plugs into a simulation. The core knows none of them by name.
+#ifndef KITH_CORE_MODULE_H
+#define KITH_CORE_MODULE_H
+
+#include "core/store.h"
+
+// A module keeps its simulated state as plain bytes in `store->modules[number]`, with no padding or
+// pointers. The core checkpoints and hashes those bytes. Any function may be null.
+typedef struct kith_module {
+    const char *section; // its key in a snapshot
+    void *user;
+    // Builds its section of a snapshot; left null, the section is left out.
+    kith_status (*save)(void *user, kith_arena *arena, kith_value *section);
+    // Checks a restore whose entities are all in `staged`, and fills its bytes there. `section` is
+    // null if the snapshot has none. It must change nothing live, but may reserve memory.
+    kith_status (*stage)(void *user, const kith_path *path, const kith_value *section,
+                         const kith_value *snapshot, kith_store *staged);
+    // The live store has been replaced by a restore or a rollback; no state_ready has run yet.
+    void (*replaced)(void *user);
+    // The simulation is being destroyed, and every `release` hook has run.
+    void (*destroy)(void *user);
+} kith_module;
+
+// Returns the module's number, or -1 if there are too many or its section is taken.
+int kith_add_module(kith_sim *sim, const kith_module *module);
+
+// The `user` of the module with this section, or null.
+void *kith_module_user(const kith_sim *sim, const char *section);
+
+// The module that gives node entities their nodes. A node's local transform is its entity's
+// `position` and `rotation` columns; the host derives the rest. Every function is required.
+typedef struct kith_node_host {
+    void *user;
+    // Refuses a spawn, or reserves what `added` will need. `cells` holds each column's value, and
+    // `supplied` (by field, or null) says which the spawn gave. It may point cells elsewhere.
+    kith_status (*admit)(void *user, const kith_path *path, const kith_layout *layout,
+                         const void *const *supplied, const void **cells);
+    void (*added)(void *user, kith_entity entity);      // before state_ready
+    void (*created)(void *user, kith_entity entity);    // after create, unless that despawned it
+    void (*despawning)(void *user, kith_entity entity); // before any hook
+    void (*removed)(void *user, kith_entity entity);    // after release; still alive
+    void (*moved)(void *user, uint32_t slot_number);
+    // Refuses a write to `parentID`, or follows it. The write itself can no longer fail.
+    kith_status (*reparent)(void *user, const kith_path *path, kith_entity entity,
+                            kith_entity parent);
+    bool (*awaits_upload)(void *user, uint32_t slot_number);
+} kith_node_host;
+
+#endif

@@ -1,0 +1,97 @@
+#include "core/rows.h"
+
+enum {
+    CACHE_LINE = 64,
+    // Capacities are powers of two, so without a gap every column would fall on the same cache set.
+    COLUMN_GAP = 3 * CACHE_LINE,
+};
+
+bool kith_rows_init(const kith_allocator *allocator, const kith_layout *layout, kith_rows *rows)
+{
+    size_t count = (size_t)layout->column_count;
+    kith_cells *cells =
+        kith_allocate_zeroed(allocator, count * (sizeof(kith_cells) + sizeof(uint16_t)));
+    if (!cells) return false;
+    *rows = (kith_rows){.cells = cells, .stored = (uint16_t *)(void *)(cells + count)};
+    for (int i = 0; i < layout->column_count; i++) {
+        if (layout->columns[i].lazy) {
+            cells[i].data = (char *)layout->defaults[i];
+            continue;
+        }
+        cells[i].stride = layout->columns[i].size;
+        if (i != KITH_COLUMN_OWNER) rows->stored[rows->stored_count++] = (uint16_t)i;
+    }
+    return true;
+}
+
+void kith_rows_free(const kith_allocator *allocator, kith_rows *rows)
+{
+    kith_free(allocator, rows->block);
+    kith_free(allocator, rows->cells);
+}
+
+static size_t column_span(size_t size, int capacity)
+{
+    size_t bytes = (size * (size_t)capacity + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+    return capacity >= 256 ? bytes + COLUMN_GAP : bytes;
+}
+
+static void copy_column(char *to, size_t size, const kith_cells *from, int count)
+{
+    if (from->stride > 0) {
+        kith_copy_bytes(to, from->data, size * (size_t)count);
+        return;
+    }
+    for (int row = 0; row < count; row++) kith_copy_cell(to + size * (size_t)row, from->data, size);
+}
+
+bool kith_rows_reshape(const kith_allocator *allocator, const kith_layout *layout, kith_rows *rows,
+                       int capacity, int column)
+{
+    size_t total = CACHE_LINE;
+    for (int i = 0; i < layout->column_count; i++)
+        if (rows->cells[i].stride > 0 || i == column)
+            total += column_span(layout->columns[i].size, capacity);
+    char *block = kith_resize(allocator, NULL, total);
+    if (!block) return false;
+
+    char *data = block + (CACHE_LINE - (uintptr_t)block % CACHE_LINE) % CACHE_LINE;
+    for (int i = 0; i < layout->column_count; i++) {
+        kith_cells *cells = &rows->cells[i];
+        if (cells->stride == 0 && i != column) continue;
+        if (cells->stride == 0) rows->stored[rows->stored_count++] = (uint16_t)i;
+        size_t size = layout->columns[i].size;
+        copy_column(data, size, cells, rows->used.count);
+        *cells = (kith_cells){data, size};
+        data += column_span(size, capacity);
+    }
+    kith_free(allocator, rows->block);
+    rows->block = block;
+    rows->capacity = capacity;
+    return true;
+}
+
+bool kith_rows_reserve_copy(const kith_allocator *allocator, const kith_layout *layout,
+                            kith_rows *to, const kith_rows *from)
+{
+    if (from->used.count == 0) return true;
+    if (to->capacity < from->used.count &&
+        !kith_rows_reshape(allocator, layout, to, from->capacity, KITH_COLUMN_OWNER))
+        return false;
+    for (int i = 0; i < from->stored_count; i++)
+        if (to->cells[from->stored[i]].stride == 0 &&
+            !kith_rows_reshape(allocator, layout, to, to->capacity, from->stored[i]))
+            return false;
+    return true;
+}
+
+void kith_rows_copy(kith_rows *to, const kith_rows *from)
+{
+    to->used = from->used;
+    kith_copy_bytes(kith_owners(to), kith_owners(from),
+                    sizeof(uint32_t) * (size_t)from->used.count);
+    for (int i = 0; i < to->stored_count; i++) {
+        const kith_cells *cells = &to->cells[to->stored[i]];
+        copy_column(cells->data, cells->stride, &from->cells[to->stored[i]], from->used.count);
+    }
+}

@@ -1,0 +1,21 @@
+// The parts of a snapshot, for a save format that writes entities straight from their columns.
+#ifndef KITH_CORE_SNAPSHOT_H
+#define KITH_CORE_SNAPSHOT_H
+
+#include "core/sim.h"
+
+#include <kith/snapshot.h>
+
+// Settles computed fields, and checks that every entity's state can be saved.
+kith_status kith_snapshot_prepare(kith_sim *sim);
+
+// The snapshot of a prepared simulation, with `entities` in its place.
+kith_status kith_snapshot_around(kith_sim *sim, kith_arena *arena, kith_value entities,
+                                 kith_value *snapshot);
+
+// Adds "attached" and "detached" to `map`, each only if the layout differs so from its class.
+// Saving the difference lets an entity gain what its class gains in a later version of the game.
+bool kith_snapshot_behaviors(const kith_sim *sim, kith_arena *arena, const kith_layout *layout,
+                             kith_map_builder *map);
+
+#endif

@@ -1,0 +1,15 @@
+// Spawning, for modules that know where in a file the request came from.
+#ifndef KITH_CORE_SPAWN_H
+#define KITH_CORE_SPAWN_H
+
+#include "core/sim.h"
+
+// As kith_spawn_with_id, for a class that has been found. `id` may be null.
+kith_status kith_spawn_entry(kith_sim *sim, const kith_entry *entry, const char *id,
+                             const kith_value *state, kith_entity *entity);
+
+// Warns, once for each place, of members of `undeclared` that look like misspellings.
+void kith_warn_of_misspellings(kith_sim *sim, const kith_path *path, const kith_layout *layout,
+                               const kith_value *undeclared);
+
+#endif

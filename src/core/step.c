@@ -1,0 +1,77 @@
+#include "core/step.h"
+
+#include "core/life.h"
+
+int64_t kith_step_count(const kith_sim *sim)
+{
+    return sim->store.scalars.step;
+}
+
+float kith_step_seconds(const kith_sim *sim)
+{
+    return 1.0F / (float)sim->store.scalars.steps_per_second;
+}
+
+static void run_systems(kith_sim *sim, kith_phase phase)
+{
+    for (int i = 0; i < sim->systems.count; i++) {
+        kith_system system = sim->systems.items[i];
+        if (system.phase == phase) system.function(sim, system.user);
+    }
+}
+
+static void start_new_entities(kith_sim *sim)
+{
+    kith_store *store = &sim->store;
+    if (store->scalars.unstarted_from == sim->step_horizon) return;
+    int end = kith_store_search(store, &store->order, sim->step_horizon);
+    for (int i = kith_store_search(store, &store->order, store->scalars.unstarted_from); i < end;
+         i++) {
+        kith_slot *slot = &store->slots.items[store->order.items[i]];
+        if (!(slot->flags & KITH_SLOT_UNSTARTED)) continue;
+        slot->flags &= (uint8_t)~KITH_SLOT_UNSTARTED;
+        if (sim->layouts.items[slot->layout]->has_start)
+            kith_run_hooks(sim, kith_place_of_slot(sim, store->order.items[i]), KITH_HOOK(start));
+    }
+    store->scalars.unstarted_from = sim->step_horizon;
+}
+
+static void run_phases(kith_sim *sim)
+{
+    float dt = kith_step_seconds(sim);
+    run_systems(sim, KITH_PHASE_INPUT);
+    kith_take_input(sim);
+
+    kith_enter_hooks(sim);
+    start_new_entities(sim);
+    kith_run_batches(sim, dt);
+    kith_run_updates(sim, dt);
+    kith_leave_hooks(sim);
+
+    run_systems(sim, KITH_PHASE_UPDATE);
+    run_systems(sim, KITH_PHASE_PHYSICS);
+    kith_deliver_events(sim);
+    kith_apply_changes(sim);
+    run_systems(sim, KITH_PHASE_TRANSFORMS);
+    kith_apply_changes(sim);
+}
+
+kith_status kith_step(kith_sim *sim)
+{
+    KITH_TRY(kith_check_between_steps(sim, "kith_step"));
+    kith_store_compact_order(sim, &sim->store);
+    kith_store_tidy_rows(sim);
+    kith_heap_collect(sim);
+
+    sim->stepping = true;
+    sim->step_error.code = KITH_OK;
+    sim->step_horizon = sim->next_handle;
+    sim->depth++;
+    run_phases(sim);
+    sim->depth--;
+    sim->stepping = sim->input_taken = false;
+    sim->store.scalars.step++;
+
+    if (sim->step_error.code != KITH_OK) sim->report.last_error = sim->step_error;
+    return sim->step_error.code;
+}

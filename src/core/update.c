@@ -1,0 +1,66 @@
+// The walk of `update` hooks, in insertion order.
+#include "core/step.h"
+
+enum { PREFETCH_DISTANCE = 16 };
+
+static inline void update_behaviors(const kith_layout *layout, uint32_t row, uint32_t slot,
+                                    float dt)
+{
+    const kith_updater *end = layout->updaters + layout->updater_count;
+    for (const kith_updater *updater = layout->updaters; updater < end; updater++) {
+        // A hook can despawn or disable its own entity, and can move the columns by spawning.
+        if (KITH_UNLIKELY(layout->owners[row] & KITH_ROW_IDLE)) return;
+        updater->function((kith_self){updater->ports, row, slot}, dt);
+    }
+}
+
+void kith_run_updates(kith_sim *sim, float dt)
+{
+    kith_store *store = &sim->store;
+    const kith_slot_list *list = kith_roster_list(sim, (kith_filter){KITH_FILTER_UPDATES, NULL});
+    int end = kith_store_search(store, list, sim->step_horizon);
+    for (int i = 0; i < end; i++) {
+        if (i + PREFETCH_DISTANCE < end)
+            __builtin_prefetch(&store->slots.items[list->items[i + PREFETCH_DISTANCE]]);
+        uint32_t number = list->items[i];
+        const kith_slot *slot = &store->slots.items[number];
+        if (slot->flags & KITH_SLOT_DEAD) continue;
+
+        const kith_layout *layout = sim->layouts.items[slot->layout];
+        uint32_t row = kith_slot_row(slot);
+        sim->updating = slot->key;
+        if (KITH_UNLIKELY(layout->own_updater.function != NULL)) {
+            if (!(layout->owners[row] & KITH_ROW_IDLE))
+                layout->own_updater.function((kith_self){layout->own_updater.ports, row, number},
+                                             dt);
+        } else if (KITH_LIKELY(!(slot->flags & KITH_SLOT_UPDATED))) {
+            update_behaviors(layout, row, number, dt);
+        }
+    }
+    sim->updating = KITH_NONE;
+    for (int i = 0; i < sim->updated.count; i++)
+        store->slots.items[sim->updated.items[i]].flags &= (uint8_t)~KITH_SLOT_UPDATED;
+    sim->updated.count = 0;
+}
+
+void kith_update_behaviors(kith_sim *sim, kith_entity entity)
+{
+    if (sim->updating == KITH_NONE || sim->guard != KITH_GUARD_OPEN) {
+        (void)KITH_MISUSE(sim, "kith_update_behaviors is for update hooks");
+        return;
+    }
+    kith_slot *slot = kith_store_slot(&sim->store, entity);
+    if (!slot || (slot->flags & (KITH_SLOT_UPDATED | KITH_SLOT_DYING)) ||
+        entity >= sim->step_horizon)
+        return;
+    kith_place place = kith_place_of_slot(sim, kith_slot_number(entity));
+    bool walked = entity >> KITH_NUMBER_BITS <= sim->updating >> KITH_NUMBER_BITS;
+    if (walked && !place.layout->own_updater.function) return;
+
+    if (!KITH_PUSH(&sim->allocator, &sim->updated, place.slot)) {
+        kith_fail_step(sim, KITH_OUT_OF_MEMORY(&sim->report));
+        return;
+    }
+    slot->flags |= KITH_SLOT_UPDATED;
+    update_behaviors(place.layout, place.row, place.slot, kith_step_seconds(sim));
+}
