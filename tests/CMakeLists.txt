@@ -7,7 +7,8 @@ target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC kith::core PkgConfig::CMOCKA)
 target_compile_definitions(test_support PUBLIC
     SOURCE_DIR="${PROJECT_SOURCE_DIR}"
-    SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared")
+    SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared"
+    KITH_COMMAND="$<TARGET_FILE:kith>")
 
 # Makes a cmocka program of each *_test.c in the calling folder, linked to the given libraries.
 # A file whose name has "threads" in it is also run under ThreadSanitizer.

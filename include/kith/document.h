@@ -1,0 +1,23 @@
+// YAML and JSON text, read into values that remember their file and line. Part of kith::data.
+#ifndef KITH_DOCUMENT_H
+#define KITH_DOCUMENT_H
+
+#include <kith/error.h>
+#include <kith/value.h>
+
+KITH_BEGIN_C
+
+// Reads a file as JSON if its name ends in `.json`, and otherwise as YAML. The value lives in
+// `arena`. Fails for a file that cannot be read, bad syntax, a duplicate key or a passed limit.
+kith_status kith_read_document(kith_arena *arena, const char *path, kith_value *document,
+                               kith_report *report);
+
+// The same for `size` bytes in memory. `name` stands for the file in messages, and is copied.
+kith_status kith_parse_yaml(kith_arena *arena, const char *name, const char *text, size_t size,
+                            kith_value *document, kith_report *report);
+kith_status kith_parse_json(kith_arena *arena, const char *name, const char *text, size_t size,
+                            kith_value *document, kith_report *report);
+
+KITH_END_C
+
+#endif

@@ -1,0 +1,69 @@
+// Geometry and its materials, as plain read-only data. Part of kith::scene.
+#ifndef KITH_MESH_H
+#define KITH_MESH_H
+
+#include <kith/class.h>
+
+KITH_BEGIN_C
+
+typedef enum kith_wrap { KITH_WRAP_REPEAT, KITH_WRAP_CLAMP, KITH_WRAP_MIRROR } kith_wrap;
+
+// An image as its file holds it, in PNG or JPEG. Textures of one image share `bytes`.
+typedef struct kith_texture {
+    const char *name;  // for messages
+    const void *bytes; // null if the file could not be read
+    size_t size;
+    kith_wrap wrap_u, wrap_v;
+    bool nearest; // magnify without smoothing
+} kith_texture;
+
+typedef enum kith_shading {
+    KITH_SHADING_STANDARD,
+    KITH_SHADING_PBR,
+    KITH_SHADING_UNLIT,
+} kith_shading;
+
+typedef enum kith_alpha_mode {
+    KITH_ALPHA_OPAQUE,
+    KITH_ALPHA_MASK,
+    KITH_ALPHA_BLEND,
+} kith_alpha_mode;
+
+// As glTF defines one. Any texture may be null.
+typedef struct kith_material {
+    const char *name;
+    kith_shading shading;
+    kith_color color, emissive;
+    float alpha, metallic, roughness;
+    kith_alpha_mode alpha_mode;
+    float alpha_cutoff;
+    bool double_sided;
+    const kith_texture *color_texture, *metallic_roughness_texture, *normal_texture,
+        *occlusion_texture, *emissive_texture;
+    float normal_scale, occlusion_strength;
+    kith_value extras;
+} kith_material;
+
+// Triangles that share a material. Their fronts wind anticlockwise.
+typedef struct kith_mesh_part {
+    const kith_vec3 *positions;
+    const kith_vec3 *normals; // null for flat shading
+    const kith_vec2 *uvs;     // may be null
+    const kith_color *colors; // may be null
+    int vertex_count;
+    const uint32_t *indices; // three to a triangle
+    int triangle_count;
+    const kith_material *material; // null for the default
+} kith_mesh_part;
+
+typedef struct kith_mesh {
+    const char *name;
+    const kith_mesh_part *parts;
+    int part_count;
+    kith_vec3 low, high; // the corners of the box around its vertices
+    kith_value extras;
+} kith_mesh;
+
+KITH_END_C
+
+#endif

@@ -1,0 +1,106 @@
+#include "cli/arguments.h"
+
+#include "core/text.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+void print_problem(void *user, const kith_error *problem)
+{
+    (void)user;
+    fprintf(stderr, "%s\n", problem->message);
+}
+
+int usage_error(const command_line *line, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("error: ", stderr);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "\nusage: %s\n", line->usage);
+    return EXIT_BAD_USAGE;
+}
+
+static void print_help(const command_line *line)
+{
+    printf("usage: %s\n\n%s\n\n", line->usage, line->summary);
+    for (const option *entry = line->options; entry && entry->name; entry++) {
+        char left[64];
+        snprintf(left, sizeof left, "%s %s", entry->name,
+                 entry->value_name ? entry->value_name : "");
+        printf("  %-20s %s\n", left, entry->help);
+    }
+    printf("  %-20s %s\n", "--help", "show this text");
+}
+
+static int set_value(const command_line *line, const option *entry, const char *value)
+{
+    if (entry->text) {
+        *entry->text = value;
+        return *value ? EXIT_GOOD : usage_error(line, "%s needs a value", entry->name);
+    }
+    char *end;
+    errno = 0;
+    uint64_t number = strtoull(value, &end, 10);
+    if (*value < '0' || *value > '9' || *end || errno || number < entry->least ||
+        number > entry->most)
+        return usage_error(line,
+                           "%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not \"%s\"",
+                           entry->name, entry->least, entry->most, value);
+    *entry->number = number;
+    return EXIT_GOOD;
+}
+
+// Advances `*index` past a value that is a separate argument.
+static int take_option(const command_line *line, int argc, char **argv, int *index)
+{
+    char name[64];
+    const char *equals = strchr(argv[*index], '=');
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(argv[*index], "="), argv[*index]);
+    kith_suggestion suggestion = {.written = name};
+    const option *entry = line->options;
+    for (; entry && entry->name && !kith_same(entry->name, name); entry++)
+        kith_suggest(&suggestion, entry->name);
+    if (!entry || !entry->name)
+        return usage_error(line, "unknown option \"%s\"%s", name,
+                           kith_suggestion_text(&suggestion));
+
+    if (entry->flag) {
+        *entry->flag = true;
+        return equals ? usage_error(line, "%s takes no value", name) : EXIT_GOOD;
+    }
+    if (equals) return set_value(line, entry, equals + 1);
+    if (++*index == argc) return usage_error(line, "%s needs a value", name);
+    return set_value(line, entry, argv[*index]);
+}
+
+bool parse_arguments(command_line *line, int argc, char **argv)
+{
+    line->operands = argv;
+    line->operand_count = 0;
+    line->exit_status = EXIT_GOOD;
+    bool options_ended = false;
+    for (int i = 0; i < argc && line->exit_status == EXIT_GOOD; i++) {
+        if (options_ended || argv[i][0] != '-' || !argv[i][1]) {
+            argv[line->operand_count++] = argv[i];
+        } else if (kith_same(argv[i], "--")) {
+            options_ended = true;
+        } else if (kith_same(argv[i], "--help") || kith_same(argv[i], "-h")) {
+            print_help(line);
+            return false;
+        } else {
+            line->exit_status = take_option(line, argc, argv, &i);
+        }
+    }
+    if (line->exit_status != EXIT_GOOD) return false;
+    if (line->operand_count < line->least_operands)
+        line->exit_status = usage_error(line, "an argument is missing");
+    if (line->operand_count > line->most_operands)
+        line->exit_status =
+            usage_error(line, "unexpected argument \"%s\"", line->operands[line->most_operands]);
+    return line->exit_status == EXIT_GOOD;
+}

@@ -1,0 +1,42 @@
+// Parsing a command's arguments, and printing its problems.
+#ifndef KITH_CLI_ARGUMENTS_H
+#define KITH_CLI_ARGUMENTS_H
+
+#include <kith/error.h>
+
+enum { EXIT_GOOD = 0, EXIT_BAD_INPUT = 1, EXIT_BAD_USAGE = 2 };
+
+// Set one of `flag`, `text` and `number`. A list of options ends in a zeroed one.
+typedef struct option {
+    const char *name;       // "--steps"
+    const char *value_name; // "N"; null for a flag
+    const char *help;
+    bool *flag;
+    const char **text;
+    uint64_t *number;
+    uint64_t least, most; // of a number
+} option;
+
+typedef struct command_line {
+    const char *usage;   // "kith run LEVEL [OPTION...]"
+    const char *summary; // a paragraph for --help
+    const option *options;
+    int least_operands, most_operands;
+    // Set by parse_arguments.
+    char **operands;
+    int operand_count;
+    int exit_status;
+} command_line;
+
+// Takes `--name value`, `--name=value` and `--`. False if the command should stop with
+// `exit_status`, its help or a usage error having been printed.
+bool parse_arguments(command_line *line, int argc, char **argv);
+
+// Prints the message and the usage line, and returns EXIT_BAD_USAGE.
+__attribute__((format(printf, 2, 3))) int usage_error(const command_line *line, const char *format,
+                                                      ...);
+
+// A kith_problem_fn that prints to standard error.
+void print_problem(void *user, const kith_error *problem);
+
+#endif

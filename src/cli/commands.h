@@ -1,0 +1,13 @@
+// The commands of `kith`. Each takes the arguments after its name, and returns the exit status.
+#ifndef KITH_CLI_COMMANDS_H
+#define KITH_CLI_COMMANDS_H
+
+#include "cli/arguments.h"
+
+int gen_command(int argc, char **argv);
+int check_command(int argc, char **argv);
+int scene_command(int argc, char **argv);
+int run_command(int argc, char **argv);
+int diff_command(int argc, char **argv);
+
+#endif

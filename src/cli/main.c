@@ -1,0 +1,54 @@
+#include "cli/commands.h"
+#include "core/memory.h"
+#include "core/text.h"
+
+#include <stdio.h>
+
+static const struct {
+    const char *name;
+    int (*run)(int argc, char **argv);
+    const char *help;
+} commands[] = {
+    {0},
+};
+
+static void print_usage(FILE *stream)
+{
+    fputs("usage: kith COMMAND [ARGUMENT...]\n\n", stream);
+    for (int i = 0; i < KITH_COUNT_OF(commands); i++)
+        fprintf(stream, "  %-10s %s\n", commands[i].name, commands[i].help);
+    fputs("\nEach command takes --help. `kith --version` gives the release.\n", stream);
+}
+
+static int dispatch(int argc, char **argv)
+{
+    if (argc < 2) {
+        print_usage(stderr);
+        return EXIT_BAD_USAGE;
+    }
+    if (kith_same(argv[1], "--help") || kith_same(argv[1], "-h") || kith_same(argv[1], "help")) {
+        print_usage(stdout);
+        return EXIT_GOOD;
+    }
+    if (kith_same(argv[1], "--version")) {
+        puts("kith " KITH_VERSION);
+        return EXIT_GOOD;
+    }
+    kith_suggestion suggestion = {.written = argv[1]};
+    for (int i = 0; i < KITH_COUNT_OF(commands); i++) {
+        if (kith_same(argv[1], commands[i].name)) return commands[i].run(argc - 2, argv + 2);
+        kith_suggest(&suggestion, commands[i].name);
+    }
+    fprintf(stderr, "error: unknown command \"%s\"%s\n", argv[1],
+            kith_suggestion_text(&suggestion));
+    print_usage(stderr);
+    return EXIT_BAD_USAGE;
+}
+
+int main(int argc, char **argv)
+{
+    int status = dispatch(argc, argv);
+    if (fflush(stdout) == 0 && !ferror(stdout)) return status;
+    perror("error: cannot write to standard output");
+    return EXIT_BAD_INPUT;
+}
