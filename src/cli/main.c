@@ -4,12 +4,22 @@
 
 #include <stdio.h>
 
+#pragma weak gen_command
+#pragma weak check_command
+#pragma weak scene_command
+#pragma weak run_command
+#pragma weak diff_command
+
 static const struct {
     const char *name;
     int (*run)(int argc, char **argv);
     const char *help;
 } commands[] = {
-    {0},
+    {"gen", gen_command, "compile schemas to C"},
+    {"check", check_command, "validate schemas, levels, definitions and saves"},
+    {"scene", scene_command, "show a glTF file's tree and markers"},
+    {"run", run_command, "run a level"},
+    {"diff", diff_command, "show where two saves differ"},
 };
 
 static void print_usage(FILE *stream)

@@ -11,12 +11,20 @@ typedef struct kith_module {
     void *user;
     // Builds its section of a snapshot; left null, the section is left out.
     kith_status (*save)(void *user, kith_arena *arena, kith_value *section);
-    // Checks a restore whose entities are all in `staged`, and fills its bytes there. `section` is
-    // null if the snapshot has none. It must change nothing live, but may reserve memory.
+    // A restore begins: it may register the classes that the snapshot needs. `section` is null if
+    // the snapshot has none.
+    kith_status (*begin_restore)(void *user, const kith_path *path, const kith_value *section,
+                                 const kith_value *snapshot);
+    // The restore has failed, whether or not it got as far as this module.
+    void (*abandon_restore)(void *user);
+    // Checks a restore whose entities are all in `staged`, and fills its bytes there. It must
+    // change nothing live, but may reserve memory.
     kith_status (*stage)(void *user, const kith_path *path, const kith_value *section,
                          const kith_value *snapshot, kith_store *staged);
     // The live store has been replaced by a restore or a rollback; no state_ready has run yet.
     void (*replaced)(void *user);
+    // A step has ended, so that what is for between steps is allowed. A failure fails the step.
+    kith_status (*after_step)(void *user);
     // The simulation is being destroyed, and every `release` hook has run.
     void (*destroy)(void *user);
 } kith_module;

@@ -218,6 +218,14 @@ static kith_status stage_all(kith_staging *staging, kith_stage_fn *stage_entitie
     kith_heap_share(&staging->store.heap, kith_heap_acquire(sim));
     if (!staging->store.heap) return KITH_OUT_OF_MEMORY(&sim->report);
 
+    for (int i = 0; i < sim->module_count; i++) {
+        const kith_module *module = &sim->modules[i];
+        kith_path path = kith_path_key(&root, module->section);
+        if (module->begin_restore)
+            KITH_TRY(module->begin_restore(module->user, &path,
+                                           kith_optional(staging->snapshot, module->section),
+                                           staging->snapshot));
+    }
     KITH_TRY(stage_scalars(staging, &root));
     KITH_TRY(stage_ids(staging, &root));
     KITH_TRY(stage_undeclared(staging, &root));
@@ -260,6 +268,8 @@ kith_status kith_restore_with(kith_sim *sim, const kith_value *snapshot,
     kith_store_init(sim, &staging.store);
     kith_status status = stage_all(&staging, stage_entities, user);
     if (status == KITH_OK) install(&staging);
+    for (int i = 0; status != KITH_OK && i < sim->module_count; i++)
+        if (sim->modules[i].abandon_restore) sim->modules[i].abandon_restore(sim->modules[i].user);
     kith_store_free(sim, &staging.store);
     kith_index_free(&sim->allocator, &staging.undeclared);
     return status;

@@ -72,6 +72,12 @@ kith_status kith_step(kith_sim *sim)
     sim->stepping = sim->input_taken = false;
     sim->store.scalars.step++;
 
+    for (int i = 0; i < sim->module_count; i++) {
+        const kith_module *module = &sim->modules[i];
+        if (module->after_step && module->after_step(module->user) != KITH_OK &&
+            sim->step_error.code == KITH_OK)
+            sim->step_error = sim->report.last_error;
+    }
     if (sim->step_error.code != KITH_OK) sim->report.last_error = sim->step_error;
     return sim->step_error.code;
 }

@@ -9,7 +9,7 @@
 
 #include <kith/input.h>
 
-#define KITH_MAX_MODULES 4
+#define KITH_MAX_MODULES 6
 
 enum {
     KITH_SLOT_DEAD = 1,

@@ -52,6 +52,9 @@ typedef struct kith_model {
     int64_t scene_triangle_count; // each mesh counted for every node of the default scene with it
 } kith_model;
 
+// A custom property of the node, or else of its mesh (Blender's Data tab). Null if neither has it.
+const kith_value *kith_node_property(const kith_model_node *node, const char *key);
+
 // Reads a .glb or .gltf file, told apart by content. The files that it names must lie under
 // `asset_root`, which if null is the file's own folder. It shares nothing, so any thread may call
 // it.
