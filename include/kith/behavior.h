@@ -11,7 +11,7 @@ typedef struct kith_schema kith_schema;
 
 // One behavior of one entity. Its members are Kith's own. Taken during a step, it lasts until that
 // step ends. Taken between steps, it lasts until the next step, restore or rollback, or until its
-// own entity is despawned or changes its behaviors.
+// own entity is despawned. Either way it ends when its entity's behaviors change.
 typedef struct kith_self {
     const struct kith_port *ports;
     uint32_t row, slot;
@@ -61,7 +61,8 @@ typedef struct kith_handler {
 
 // Answers for one of the behavior's fields from when `state_ready` returns, at which point `set` is
 // told the field's value. `value` has the field's C type. `get` must not change state, and may
-// point `value` at memory that the behavior owns. `set` may change the entity's own fields only.
+// point `value` at memory that the behavior owns. `set` may change the entity's own fields only,
+// and must copy what it keeps. It is misuse for `get` to read, or `set` to write, that same field.
 typedef struct kith_computation {
     const char *field;
     void (*get)(kith_self self, void *value);

@@ -80,19 +80,40 @@ static kith_status gather_cells(kith_sim *sim, kith_place from, const kith_layou
     return KITH_OK;
 }
 
-// No computation stands on the new row.
+static kith_status prepare_move(kith_sim *sim, kith_place from, kith_layout *to, const void **cells)
+{
+    KITH_TRY(kith_store_reserve_row(sim, &sim->store, to));
+    KITH_TRY(gather_cells(sim, from, to, cells));
+    for (int i = 0; i < to->field_end; i++)
+        KITH_TRY(kith_store_reserve_cell(sim, &sim->store, to, i, cells[i]));
+    return KITH_OK;
+}
+
+// Takes the memory for a move ahead of hooks that cannot be undone.
+static kith_status rehearse_move(kith_sim *sim, kith_place from, kith_layout *to)
+{
+    kith_arena *heap = sim->store.heap->arena;
+    size_t used = kith_arena_used(heap);
+    const void *cells[KITH_MAX_COLUMNS];
+    KITH_TRY(prepare_move(sim, from, to, cells));
+    if (kith_arena_reserve(heap, kith_arena_used(heap) - used) &&
+        kith_arena_reserve(sim->scratch, kith_arena_used(sim->scratch)))
+        return KITH_OK;
+    return KITH_OUT_OF_MEMORY(&sim->report);
+}
+
+// No computation stands on the new row, or on the old one, which a view may still reach.
 static kith_status move_entity(kith_sim *sim, kith_place *place, kith_layout *to)
 {
     kith_store *store = &sim->store;
     const void *cells[KITH_MAX_COLUMNS];
-    KITH_TRY(kith_store_reserve_row(sim, store, to));
-    KITH_TRY(gather_cells(sim, *place, to, cells));
-    for (int i = 0; i < to->field_end; i++)
-        KITH_TRY(kith_store_reserve_cell(sim, store, to, i, cells[i]));
+    KITH_TRY(prepare_move(sim, *place, to, cells));
+    if (place->layout->computes)
+        memset(kith_place_cell(sim, *place, KITH_COLUMN_STANDING), 0, sizeof(int32_t));
 
     kith_rows *rows = kith_live_rows(sim, to);
     uint32_t row = kith_store_add_row(rows, place->slot, cells, false);
-    rows->used.displaced++;
+    rows->used.displaced += rows->used.displaced < rows->used.count;
     kith_rows_make_hole(kith_live_rows(sim, place->layout), place->row);
     kith_slot *slot = &store->slots.items[place->slot];
     slot->layout = (uint16_t)to->number;
@@ -111,7 +132,7 @@ static void raise_computations(kith_sim *sim, kith_place place, int first, int e
 static kith_status add_behavior(kith_sim *sim, kith_place place, kith_layout *to)
 {
     int newcomer = place.layout->part_count;
-    kith_settle_entity(sim, place);
+    KITH_TRY(kith_settle_entity(sim, place));
     KITH_TRY(move_entity(sim, &place, to));
     raise_computations(sim, place, 0, newcomer);
     kith_make_ready(sim, place, newcomer, newcomer + 1, KITH_GUARD_OWN_FIELDS);
@@ -127,6 +148,8 @@ static kith_status remove_behavior(kith_sim *sim, kith_place place, kith_layout 
     while (leaver < to->part_count &&
            to->parts[leaver].behavior == place.layout->parts[leaver].behavior)
         leaver++;
+    KITH_TRY(kith_settle_entity(sim, place));
+    KITH_TRY(rehearse_move(sim, place, to));
     kith_remove_computations(sim, place);
     sim->detaching_part = leaver;
     sim->detaching = kith_store_handle(&sim->store, place.slot);

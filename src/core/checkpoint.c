@@ -42,9 +42,9 @@ kith_status kith_checkpoint_take(kith_checkpoint *checkpoint)
 {
     kith_sim *sim = checkpoint->sim;
     KITH_TRY(kith_check_between_steps(sim, "kith_checkpoint_take"));
+    KITH_TRY(kith_settle_all(sim));
     if (!kith_store_reserve_copy(sim, &checkpoint->store, &sim->store))
         return KITH_OUT_OF_MEMORY(&sim->report);
-    kith_settle_all(sim);
     kith_store_copy(&checkpoint->store, &sim->store);
     return KITH_OK;
 }

@@ -18,7 +18,7 @@ static void destroy(kith_sim *sim, kith_entity entity)
     kith_enter_hooks(sim);
 
     if (place.layout->node) nodes->despawning(nodes->user, entity);
-    kith_remove_computations(sim, place);
+    kith_unstack_computations(sim, place);
     // A behavior that despawns its entity as it is being detached has had its `destroy`.
     for (int i = 0; place.layout->has_destroy && i < place.layout->part_count; i++)
         if (entity != sim->detaching || i != sim->detaching_part)

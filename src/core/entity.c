@@ -103,9 +103,12 @@ kith_status kith_get(kith_sim *sim, kith_entity entity, const char *field, kith_
     int column = kith_layout_column(place.layout, field);
     if (column < 0) return get_undeclared(sim, place, field, value);
 
+    int errors = sim->report.error_count;
+    const void *cell = kith_read_field(sim, place, column);
+    if (sim->report.error_count != errors) return sim->report.last_error.code;
+
     // What the heap already holds in this form needs no copy.
     const kith_type *type = place.layout->columns[column].type;
-    const void *cell = kith_read_field(sim, place, column);
     kith_converter converter = kith_live_converter(sim, sim->store.heap->arena);
     if (type->kind == KITH_KIND_STR)
         *value = kith_value_string(kith_cell_str(cell));

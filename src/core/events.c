@@ -104,6 +104,15 @@ void kith_deliver_events(kith_sim *sim)
     drop_ended_subscribers(sim);
 }
 
+void kith_drop_lost_events(kith_store *store)
+{
+    int kept = 0;
+    for (int i = 0; i < store->events.count; i++)
+        if (!kith_event_lost(store, &store->events.items[i]))
+            store->events.items[kept++] = store->events.items[i];
+    store->events.count = kept;
+}
+
 kith_subscription kith_subscribe(kith_sim *sim, const kith_type *type, kith_subscriber_fn *function,
                                  void *user)
 {

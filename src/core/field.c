@@ -49,8 +49,8 @@ void kith_clear_stale(kith_sim *sim, const kith_type *type, void *cell)
 const void *kith_read_field(kith_sim *sim, kith_place place, int column)
 {
     const kith_column *shape = &place.layout->columns[column];
-    if (shape->computer_count > 0) kith_settle_field(sim, place, column);
-    void *cell = kith_place_cell(sim, place, column);
+    void *cell = shape->computer_count > 0 ? kith_computed_cell(sim, place, column)
+                                           : kith_place_cell(sim, place, column);
     if (shape->traits & KITH_HOLDS_ENTITIES) kith_clear_stale(sim, shape->type, cell);
     return cell;
 }
@@ -66,7 +66,11 @@ static kith_status write_enabled(kith_sim *sim, kith_place place, bool enabled)
     rows->used.disabled += enabled ? -1 : 1;
 
     kith_enter_hooks(sim);
-    kith_run_hooks(sim, place, enabled ? KITH_HOOK(enable) : KITH_HOOK(disable));
+    // A hook may undo the change, and the later behaviors must then not hear of it last.
+    for (int i = 0; i < place.layout->part_count &&
+                    enabled == *(const bool *)kith_place_cell(sim, place, KITH_COLUMN_ENABLED);
+         i++)
+        kith_run_part_hooks(sim, place, enabled ? KITH_HOOK(enable) : KITH_HOOK(disable), i, i + 1);
     kith_leave_hooks(sim);
     return KITH_OK;
 }

@@ -17,10 +17,14 @@ bool kith_has_stale(const kith_sim *sim, const kith_type *type, const void *cell
 void kith_clear_stale(kith_sim *sim, const kith_type *type, void *cell);
 
 // Under a computation the stored cell is only a place to put its answers. These bring it up to
-// date, after which the columns can be copied, hashed or saved as plain data.
-void kith_settle_field(kith_sim *sim, kith_place place, int column);
-void kith_settle_entity(kith_sim *sim, kith_place place);
-void kith_settle_all(kith_sim *sim);
+// date, after which the columns can be copied, hashed or saved as plain data. After a
+// failure, which has been reported, some cell holds an older answer.
+kith_status kith_settle_field(kith_sim *sim, kith_place place, int column);
+kith_status kith_settle_entity(kith_sim *sim, kith_place place);
+kith_status kith_settle_all(kith_sim *sim);
+
+// The answer of the newest computation that stands on the column, or else the stored cell.
+void *kith_computed_cell(kith_sim *sim, kith_place place, int column);
 
 // Gives `cell` to the newest computation on the column. False if none stands.
 bool kith_tell_computation(kith_sim *sim, kith_place place, int column, const void *cell,
@@ -32,5 +36,8 @@ void kith_raise_computations(kith_sim *sim, kith_place place, int part, kith_gua
 
 // Leaves each computed field's last answer as plain data.
 void kith_remove_computations(kith_sim *sim, kith_place place);
+
+// The same, newest first, and each computation that is uncovered is told that answer.
+void kith_unstack_computations(kith_sim *sim, kith_place place);
 
 #endif

@@ -41,7 +41,17 @@ static kith_role role_of(const kith_layout *layout, int field)
     return field < standard_count ? roles[field] : KITH_ROLE_PLAIN;
 }
 
-static void add_columns(kith_layout *layout)
+// In the form that a write would leave it in, so that equal values hash alike. Null without memory.
+static const void *default_of(kith_arena *arena, const kith_entry *entry,
+                              const kith_composed_field *field)
+{
+    int in_class = kith_composition_field(&entry->composition, field->name);
+    if (in_class >= 0 && kith_type_equal(entry->composition.fields[in_class].type, field->type))
+        return entry->defaults[in_class];
+    return kith_cell_clone(arena, field->type, field->initial);
+}
+
+static bool add_columns(kith_arena *arena, kith_layout *layout)
 {
     static const int64_t zero = 0;
     static const char *const no_text = "";
@@ -56,13 +66,11 @@ static void add_columns(kith_layout *layout)
 
     for (int i = 0; i < layout->composition.field_count; i++) {
         const kith_composed_field *field = &layout->composition.fields[i];
-        int in_class = kith_composition_field(&entry->composition, field->name);
-        bool from_class =
-            in_class >= 0 && kith_type_equal(entry->composition.fields[in_class].type, field->type);
+        const void *initial = default_of(arena, entry, field);
+        if (!initial) return false;
         kith_role role = role_of(layout, i);
-        kith_column *column =
-            add_column(layout, field->type, from_class ? entry->defaults[in_class] : field->initial,
-                       !field->declarer && role != KITH_ROLE_TRANSFORM);
+        kith_column *column = add_column(layout, field->type, initial,
+                                         !field->declarer && role != KITH_ROLE_TRANSFORM);
         column->name = field->name;
         column->role = role;
     }
@@ -70,6 +78,7 @@ static void add_columns(kith_layout *layout)
     for (int i = 0; i < layout->composition.part_count; i++)
         if (kith_lineage_has_private(layout->composition.parts[i]))
             add_column(layout, &kith_type_i64, &zero, false);
+    return true;
 }
 
 static bool add_computers(kith_arena *arena, kith_layout *layout, kith_column *column)
@@ -123,7 +132,7 @@ static bool fill_layout(kith_sim *sim, kith_layout *layout)
     layout->parts = KITH_NEW(sim->arena, kith_part, composition->part_count);
     if (!layout->columns || !layout->defaults || !layout->parts) return false;
 
-    add_columns(layout);
+    if (!add_columns(sim->arena, layout)) return false;
     for (int i = 0; i < composition->part_count; i++) add_part(layout, composition->parts[i]);
     for (int i = KITH_FIRST_FIELD; i < layout->field_end; i++)
         if (!add_computers(sim->arena, layout, &layout->columns[i])) return false;

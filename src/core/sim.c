@@ -30,6 +30,8 @@ static kith_status check_def(const kith_sim_def *def, kith_report *report)
                          KITH_MAX_WORKERS);
     if (def->event_limit < 1)
         return KITH_FAIL(report, KITH_ERROR_VALUE, NULL, "event_limit must be at least 1");
+    if (def->id_prefix_count < 0 || (def->id_prefix_count > 0 && !def->id_prefixes))
+        return KITH_FAIL(report, KITH_ERROR_VALUE, NULL, "id_prefix_count is wrong");
     for (int i = 0; i < def->id_prefix_count; i++) {
         const char *prefix = def->id_prefixes[i].prefix;
         if (!def->id_prefixes[i].name || !prefix || !*prefix || !kith_utf8_valid(prefix) ||
@@ -38,6 +40,11 @@ static kith_status check_def(const kith_sim_def *def, kith_report *report)
                              "ID prefix %d needs a name, and 1 to %d bytes of UTF-8 that do not "
                              "end in a letter or a digit",
                              i, KITH_MAX_NAME_LENGTH);
+        // Base 36 and base 10 would then spell different numbers alike.
+        if (def->name && kith_starts_with(prefix, def->name) &&
+            kith_same(prefix + strlen(def->name), "-"))
+            return KITH_FAIL(report, KITH_ERROR_VALUE, NULL,
+                             "ID prefix \"%s\" is the one that the simulation's name makes", prefix);
     }
     return KITH_OK;
 }

@@ -36,6 +36,14 @@ typedef struct kith_change {
     kith_layout *from, *layout;
 } kith_change;
 
+// A getter or a setter that is running.
+typedef struct kith_computing {
+    const struct kith_computing *outer;
+    uint32_t slot;
+    int column;
+    bool setting;
+} kith_computing;
+
 enum { KITH_CLASS_CACHE_SIZE = 61, KITH_MAX_STEP_RATE = 10000 };
 
 struct kith_sim {
@@ -76,6 +84,7 @@ struct kith_sim {
     KITH_ARRAY(kith_change) changes;
     kith_entity detaching; // whose part `detaching_part` is in its `destroy` hook
     int detaching_part;
+    const kith_computing *computing; // the innermost
     kith_module modules[KITH_MAX_MODULES];
     int module_count;
     kith_node_host nodes; // `admit` is null until there is one

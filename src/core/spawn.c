@@ -184,6 +184,7 @@ static inline kith_status spawn_entity(const spawning *spawn, kith_entity *entit
 static kith_status find_class_layout(kith_sim *sim, const kith_class *entity_class,
                                      kith_layout **layout)
 {
+    KITH_TRY(kith_check_may_change(sim, "spawning"));
     kith_registry *registry = sim->registry;
     for (int i = 0; i < registry->entries.count; i++) {
         const kith_entry *entry = registry->entries.items[i];
@@ -227,6 +228,8 @@ kith_status kith_spawn_entry(kith_sim *sim, const kith_entry *entry, const char 
                              const kith_value *state, kith_entity *entity)
 {
     *entity = KITH_NONE;
+    // Before anything else: a restore or a setter may be using the layouts and the scratch arena.
+    KITH_TRY(kith_check_may_change(sim, "spawning"));
     kith_arena_reset(sim->scratch);
     spawning spawn = {.sim = sim, .id = id};
     KITH_TRY(kith_class_layout(sim, entry, &spawn.layout));

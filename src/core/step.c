@@ -61,6 +61,7 @@ kith_status kith_step(kith_sim *sim)
     KITH_TRY(kith_check_between_steps(sim, "kith_step"));
     kith_store_compact_order(sim, &sim->store);
     kith_store_tidy_rows(sim);
+    kith_drop_lost_events(&sim->store);
     kith_heap_collect(sim);
 
     sim->stepping = true;
@@ -69,7 +70,7 @@ kith_status kith_step(kith_sim *sim)
     sim->depth++;
     run_phases(sim);
     sim->depth--;
-    sim->stepping = sim->input_taken = false;
+    sim->stepping = sim->input_taken = sim->events_overflowed = false;
     sim->store.scalars.step++;
 
     for (int i = 0; i < sim->module_count; i++) {

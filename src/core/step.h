@@ -9,6 +9,9 @@ void kith_run_batches(kith_sim *sim, float dt);
 void kith_run_updates(kith_sim *sim, float dt);
 void kith_deliver_events(kith_sim *sim);
 
+// A save leaves these out, so they must not count towards a step's limit.
+void kith_drop_lost_events(kith_store *store);
+
 // Whether a queued event will be dropped, because its target is gone.
 static inline bool kith_event_lost(const kith_store *store, const kith_event *event)
 {
