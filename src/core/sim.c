@@ -44,7 +44,8 @@ static kith_status check_def(const kith_sim_def *def, kith_report *report)
         if (def->name && kith_starts_with(prefix, def->name) &&
             kith_same(prefix + strlen(def->name), "-"))
             return KITH_FAIL(report, KITH_ERROR_VALUE, NULL,
-                             "ID prefix \"%s\" is the one that the simulation's name makes", prefix);
+                             "ID prefix \"%s\" is the one that the simulation's name makes",
+                             prefix);
     }
     return KITH_OK;
 }
