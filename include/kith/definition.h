@@ -6,8 +6,9 @@
 
 KITH_BEGIN_C
 
-// Registers a definition, or each of a list of them, under its `type`. Their behaviors must be
-// registered already. If any is wrong, none is added.
+// Registers a definition, a list of them, or a map with a `definitions` list, each under its
+// `type`. Their behaviors must be registered already. All is copied. If any is wrong, none is
+// added.
 kith_status kith_register_definitions(kith_registry *registry, const kith_value *definitions,
                                       kith_report *report);
 
