@@ -50,18 +50,18 @@ struct kith_sim {
     kith_guard guard;
     int depth;            // of steps and hooks; while above zero no row moves and no slot is reused
     int hook_depth;       // of hooks and operations alone
+    int query_hint;       // where the last query stopped in its list
     kith_entity creating; // whose `create` is running
     kith_entity next_handle; // every handle so far is below it
     KITH_ARRAY(kith_layout *) layouts;
     kith_store store;
     uint64_t order_epoch; // changes whenever the order is more than appended to
 
-    bool stepping, input_taken;
+    bool stepping, input_taken, events_overflowed;
     kith_error step_error;    // the first that the step will return
     kith_entity step_horizon; // entities from here on were spawned during this step
     kith_entity updating;     // how far the walk of `update` hooks has come; none outside it
     kith_slot_list updated;   // the slots flagged KITH_SLOT_UPDATED
-    bool events_overflowed;
 
     kith_allocator allocator;
     kith_arena *arena;   // lasts as long as the simulation
@@ -76,7 +76,6 @@ struct kith_sim {
         const kith_class *entity_class;
         kith_layout *layout;
     } class_cache[KITH_CLASS_CACHE_SIZE];
-    int query_hint; // where the last query stopped in its list
 
     KITH_ARRAY(kith_system) systems;
     KITH_ARRAY(kith_subscriber) subscribers;
