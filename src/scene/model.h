@@ -50,10 +50,14 @@ typedef struct kith_model {
     const kith_mesh *meshes;
     int mesh_count;
     int64_t scene_triangle_count; // each mesh counted for every node of the default scene with it
+    bool has_extras;              // on any node, mesh or material, or on the default scene
 } kith_model;
 
 // A custom property of the node, or else of its mesh (Blender's Data tab). Null if neither has it.
 const kith_value *kith_node_property(const kith_model_node *node, const char *key);
+
+// Warns, if the file has no extras at all, that Blender leaves them out unless asked.
+void kith_warn_if_no_extras(const kith_model *model, kith_report *report);
 
 // Reads a .glb or .gltf file, told apart by content. The files that it names must lie under
 // `asset_root`, which if null is the file's own folder. It shares nothing, so any thread may call

@@ -1,0 +1,179 @@
+// Reads meshes as triangle lists. Joints, weights and morph targets are not read, which leaves the
+// rest pose.
+#include "scene/gltf/reader.h"
+
+#include <math.h>
+#include <stdio.h>
+
+// The modes below these are points and lines.
+enum { TRIANGLES = 4, TRIANGLE_STRIP = 5, TRIANGLE_FAN = 6 };
+
+// Which of the primitive's vertices, in its own order, is a corner of a triangle.
+static uint32_t corner_of(int mode, uint32_t triangle, uint32_t corner)
+{
+    if (mode == TRIANGLES) return 3 * triangle + corner;
+    if (mode == TRIANGLE_FAN) return corner == 2 ? 0 : triangle + corner + 1;
+    // Every other triangle of a strip is turned over, so that they all face one way.
+    return triangle + (corner > 0 && triangle % 2 ? 3 - corner : corner);
+}
+
+static kith_status count_triangles(gltf_reader *reader, const gltf_object *primitive, int mode,
+                                   int corner_count, int *count)
+{
+    if (mode == TRIANGLES && corner_count % 3 != 0)
+        return GLTF_FAIL(primitive, NULL, KITH_ERROR_DAMAGED,
+                         "%d vertices do not make whole triangles", corner_count);
+    *count = mode == TRIANGLES ? corner_count / 3 : corner_count < 3 ? 0 : corner_count - 2;
+    reader->triangle_count += *count;
+    if (reader->triangle_count > GLTF_MAX_TRIANGLES)
+        return GLTF_FAIL(primitive, NULL, KITH_ERROR_LIMIT,
+                         "the meshes pass the limit of %d triangles", GLTF_MAX_TRIANGLES);
+    return KITH_OK;
+}
+
+static kith_status read_triangles(gltf_reader *reader, const gltf_object *primitive, int mode,
+                                  kith_mesh_part *part)
+{
+    const gltf_array *indices;
+    KITH_TRY(kith_gltf_array(reader, primitive, "indices", GLTF_INDICES, &indices));
+    if (indices && indices->count > 0 && indices->largest_index >= (uint32_t)part->vertex_count)
+        return GLTF_FAIL(primitive, "indices", KITH_ERROR_DAMAGED,
+                         "the index %u is past the primitive's %d vertices",
+                         (unsigned)indices->largest_index, part->vertex_count);
+    KITH_TRY(count_triangles(reader, primitive, mode, indices ? indices->count : part->vertex_count,
+                             &part->triangle_count));
+    const uint32_t *order = indices ? indices->items : NULL;
+    part->indices = order;
+    if (order && mode == TRIANGLES) return KITH_OK;
+
+    void *block;
+    uint32_t corner_count = 3 * (uint32_t)part->triangle_count;
+    KITH_TRY(kith_gltf_allocate(reader, primitive, corner_count * sizeof(uint32_t), &block));
+    uint32_t *corners = block;
+    for (uint32_t i = 0; i < corner_count; i++) {
+        uint32_t vertex = corner_of(mode, i / 3, i % 3);
+        corners[i] = order ? order[vertex] : vertex;
+    }
+    part->indices = corners;
+    return KITH_OK;
+}
+
+static kith_status read_attribute(gltf_reader *reader, const gltf_object *attributes,
+                                  const char *key, gltf_use use, int vertex_count, void **items)
+{
+    const gltf_array *array;
+    KITH_TRY(kith_gltf_array(reader, attributes, key, use, &array));
+    if (array && array->count != vertex_count)
+        return GLTF_FAIL(attributes, key, KITH_ERROR_DAMAGED,
+                         "it has %d elements, but POSITION has %d", array->count, vertex_count);
+    *items = array ? array->items : NULL;
+    return KITH_OK;
+}
+
+// Applies the material's texture transform here, so that no renderer has to know of it.
+static kith_status read_uvs(gltf_reader *reader, const gltf_object *attributes, int material,
+                            kith_mesh_part *part)
+{
+    gltf_mapping plain = {.scale = {1, 1}};
+    gltf_mapping mapping = material < 0 ? plain : reader->mappings[material];
+    plain.set = mapping.set;
+    char key[32];
+    snprintf(key, sizeof key, "TEXCOORD_%d", mapping.set);
+    void *block;
+    KITH_TRY(read_attribute(reader, attributes, key, GLTF_UVS, part->vertex_count, &block));
+    part->uvs = block;
+    if (!part->uvs || gltf_same_mapping(&mapping, &plain)) return KITH_OK;
+
+    KITH_TRY(
+        kith_gltf_allocate(reader, attributes, part->vertex_count * sizeof(kith_vec2), &block));
+    kith_vec2 *moved = block;
+    float sine = kith_sin(mapping.rotation);
+    float cosine = kith_cos(mapping.rotation);
+    for (int i = 0; i < part->vertex_count; i++) {
+        float u = part->uvs[i].x * mapping.scale[0];
+        float v = part->uvs[i].y * mapping.scale[1];
+        // The turn is anticlockwise on the image, where v points down.
+        moved[i] = (kith_vec2){mapping.offset[0] + cosine * u + sine * v,
+                               mapping.offset[1] - sine * u + cosine * v};
+        if (!isfinite(moved[i].x) || !isfinite(moved[i].y))
+            return GLTF_FAIL(attributes, key, KITH_ERROR_VALUE,
+                             "the texture transform makes coordinate %d too large", i);
+    }
+    part->uvs = moved;
+    return KITH_OK;
+}
+
+static kith_status read_shading(gltf_reader *reader, const gltf_object *primitive,
+                                const gltf_object *attributes, kith_mesh_part *part)
+{
+    void *normals, *colors;
+    int material;
+    int count = part->vertex_count;
+    KITH_TRY(read_attribute(reader, attributes, "NORMAL", GLTF_NORMALS, count, &normals));
+    KITH_TRY(read_attribute(reader, attributes, "COLOR_0", GLTF_COLORS, count, &colors));
+    KITH_TRY(kith_gltf_reference(primitive, "material", &reader->lists.materials, &material));
+    part->normals = normals;
+    part->colors = colors;
+    part->material = material < 0 ? NULL : &reader->materials[material];
+    return read_uvs(reader, attributes, material, part);
+}
+
+// Adds a part to the mesh, unless the primitive has no triangles.
+static kith_status read_primitive(gltf_reader *reader, const gltf_object *primitive,
+                                  kith_mesh *mesh, kith_mesh_part *parts)
+{
+    int mode = TRIANGLES;
+    gltf_object attributes;
+    const gltf_array *positions;
+    KITH_TRY(kith_gltf_integer(primitive, "mode", 0, TRIANGLE_FAN, &mode));
+    if (mode < TRIANGLES) return KITH_OK;
+    KITH_TRY(GLTF_REQUIRE(primitive, "attributes"));
+    KITH_TRY(kith_gltf_child(primitive, "attributes", &attributes));
+    KITH_TRY(kith_gltf_array(reader, &attributes, "POSITION", GLTF_POSITIONS, &positions));
+    if (!positions) {
+        GLTF_WARN(&attributes, NULL, KITH_ERROR_MISSING, "left out, because it has no POSITION");
+        return KITH_OK;
+    }
+
+    kith_mesh_part part = {.positions = positions->items, .vertex_count = positions->count};
+    KITH_TRY(read_triangles(reader, primitive, mode, &part));
+    KITH_TRY(read_shading(reader, primitive, &attributes, &part));
+    if (part.triangle_count == 0) return KITH_OK;
+    if (mesh->part_count == 0) mesh->low = mesh->high = positions->low;
+    gltf_widen_box(&mesh->low, &mesh->high, positions->low);
+    gltf_widen_box(&mesh->low, &mesh->high, positions->high);
+    parts[mesh->part_count++] = part;
+    return KITH_OK;
+}
+
+static kith_status read_mesh(gltf_reader *reader, int index, kith_mesh *mesh)
+{
+    gltf_object object = kith_gltf_item(&reader->lists.meshes, index);
+    gltf_list primitives;
+    KITH_TRY(kith_gltf_keep_labels(reader, &object, &mesh->name, &mesh->extras));
+    KITH_TRY(GLTF_REQUIRE(&object, "primitives"));
+    KITH_TRY(kith_gltf_objects(&object, "primitives", &primitives));
+    kith_mesh_part *parts = KITH_NEW(reader->arena, kith_mesh_part, primitives.count);
+    if (!parts) return KITH_OUT_OF_MEMORY(reader->report);
+    mesh->parts = parts;
+
+    int64_t triangles_before = reader->triangle_count;
+    for (int i = 0; i < primitives.count; i++) {
+        gltf_object primitive = kith_gltf_item(&primitives, i);
+        KITH_TRY(read_primitive(reader, &primitive, mesh, parts));
+    }
+    reader->mesh_triangles[index] = reader->triangle_count - triangles_before;
+    return KITH_OK;
+}
+
+kith_status kith_gltf_read_meshes(gltf_reader *reader)
+{
+    int count = reader->lists.meshes.count;
+    kith_mesh *meshes = KITH_NEW(reader->arena, kith_mesh, count);
+    reader->mesh_triangles = KITH_NEW(reader->scratch, int64_t, count);
+    if (!meshes || !reader->mesh_triangles) return KITH_OUT_OF_MEMORY(reader->report);
+    for (int i = 0; i < count; i++) KITH_TRY(read_mesh(reader, i, &meshes[i]));
+    reader->model->meshes = meshes;
+    reader->model->mesh_count = count;
+    return KITH_OK;
+}

@@ -1,0 +1,137 @@
+// What the parts of the glTF reader share. Reading stops at the first error.
+#ifndef KITH_SCENE_GLTF_READER_H
+#define KITH_SCENE_GLTF_READER_H
+
+#include "core/arena.h"
+#include "scene/gltf/object.h"
+#include "scene/model.h"
+
+enum {
+    GLTF_MAX_INPUT = 1 << 30, // bytes, in the file and those that it names
+    GLTF_MAX_ITEMS = 1000000, // nodes, or meshes, or anything else in one list
+    GLTF_MAX_TRIANGLES = 100000000,
+    GLTF_MAX_PROPERTIES = 1024, // in the extras of one object
+    // Decoded data may outgrow its source, but a small file must not be able to ask for much.
+    GLTF_DECODED_BASE = 64 << 20,
+    GLTF_DECODED_PER_BYTE = 16,
+    GLTF_MAX_DECODED = 1 << 30,
+};
+
+typedef struct gltf_bytes {
+    const unsigned char *data;
+    size_t size;
+} gltf_bytes;
+
+typedef struct gltf_view {
+    gltf_bytes bytes;
+    size_t stride; // zero for tightly packed
+} gltf_view;
+
+typedef enum gltf_use {
+    GLTF_POSITIONS,
+    GLTF_NORMALS,
+    GLTF_UVS,
+    GLTF_COLORS,
+    GLTF_INDICES,
+    GLTF_USE_COUNT,
+} gltf_use;
+
+// An accessor decoded for one use, as the array that kith_mesh_part has for it.
+typedef struct gltf_array {
+    void *items;
+    int count;
+    kith_vec3 low, high;    // of positions
+    uint32_t largest_index; // of indices
+} gltf_array;
+
+// Which texture coordinates a material uses, and how KHR_texture_transform moves them.
+typedef struct gltf_mapping {
+    int set;
+    float offset[2], rotation, scale[2];
+} gltf_mapping;
+
+typedef struct gltf_reader {
+    kith_arena *arena;   // for what the model keeps
+    kith_arena *scratch; // for the rest
+    kith_report *report;
+    kith_model *model;
+    kith_origin origin; // the file as a whole
+    const char *folder, *asset_root;
+    KITH_ARRAY(kith_buffer) files;
+    size_t input_size, decoded_size;
+    int64_t triangle_count;
+
+    gltf_bytes binary_chunk;
+    gltf_object root, extensions, lights_extension;
+    struct {
+        gltf_list buffers, views, accessors, images, samplers, textures, materials, meshes, cameras,
+            lights, nodes, scenes;
+    } lists;
+
+    // Each of these has an item for each in its list.
+    gltf_view *views;
+    gltf_array *arrays[GLTF_USE_COUNT]; // by accessor; `items` is null until it is decoded
+    kith_texture *textures;
+    kith_material *materials;
+    gltf_mapping *mappings; // by material
+    int64_t *mesh_triangles;
+    kith_model_camera *cameras;
+    kith_model_light *lights;
+} gltf_reader;
+
+static inline uint32_t gltf_read_unsigned(const unsigned char *bytes, size_t size)
+{
+    uint32_t value = 0;
+    for (size_t i = 0; i < size; i++) value |= (uint32_t)bytes[i] << (8 * i);
+    return value;
+}
+
+static inline void gltf_widen_box(kith_vec3 *low, kith_vec3 *high, kith_vec3 point)
+{
+    if (point.x < low->x) low->x = point.x;
+    if (point.y < low->y) low->y = point.y;
+    if (point.z < low->z) low->z = point.z;
+    if (point.x > high->x) high->x = point.x;
+    if (point.y > high->y) high->y = point.y;
+    if (point.z > high->z) high->z = point.z;
+}
+
+static inline bool gltf_same_mapping(const gltf_mapping *a, const gltf_mapping *b)
+{
+    return a->set == b->set && a->offset[0] == b->offset[0] && a->offset[1] == b->offset[1] &&
+           a->rotation == b->rotation && a->scale[0] == b->scale[0] && a->scale[1] == b->scale[1];
+}
+
+// The stages, in order. Each fills in its part of the reader or the model.
+kith_status kith_gltf_read_container(gltf_reader *reader);
+kith_status kith_gltf_read_buffers(gltf_reader *reader);
+kith_status kith_gltf_read_textures(gltf_reader *reader);
+kith_status kith_gltf_read_materials(gltf_reader *reader);
+kith_status kith_gltf_read_meshes(gltf_reader *reader);
+kith_status kith_gltf_read_cameras(gltf_reader *reader);
+kith_status kith_gltf_read_lights(gltf_reader *reader);
+kith_status kith_gltf_read_nodes(gltf_reader *reader);
+
+// Reads a whole file, whose bytes last as long as the reader. Reports as kith_read_file does.
+kith_status kith_gltf_load_file(gltf_reader *reader, const char *path, const kith_origin *named_at,
+                                gltf_bytes *bytes, kith_report *report);
+
+// Loads what the object's `uri` stands for. Unless it is `needed`, a file that is missing or
+// unreadable draws a warning and gives no bytes.
+kith_status kith_gltf_load_uri(gltf_reader *reader, const gltf_object *object, bool needed,
+                               gltf_bytes *bytes);
+
+// Decodes the accessor that `key` refers to, once however often it is asked for. Null if the key
+// is absent.
+kith_status kith_gltf_array(gltf_reader *reader, const gltf_object *object, const char *key,
+                            gltf_use use, const gltf_array **array);
+
+// Zeroed memory in the model, for `object`, that counts towards the limit on decoded data.
+kith_status kith_gltf_allocate(gltf_reader *reader, const gltf_object *object, uint64_t size,
+                               void **block);
+
+// Copies the object's name and extras into the model. `extras` may be null.
+kith_status kith_gltf_keep_labels(gltf_reader *reader, const gltf_object *object, const char **name,
+                                  kith_value *extras);
+
+#endif
