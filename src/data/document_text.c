@@ -27,10 +27,12 @@ bool kith_bytes_start_with(const char *at, const char *end, const char *prefix)
     return (size_t)(end - at) >= length && memcmp(at, prefix, length) == 0;
 }
 
-const char *kith_typography_advice(const char *at, const char *end)
+const char *kith_pasting_advice(const char *at, const char *end)
 {
     static const char *const quotes[] = {"\u2018", "\u201a", "\u201c", "\u201d", "\u201e"};
-    if (at == end || (unsigned char)*at < 0x80) return NULL;
+    if (at == end || (*at != '`' && (unsigned char)*at < 0x80)) return NULL;
+    if (kith_bytes_start_with(at, end, "```"))
+        return "this is a Markdown fence; delete the lines that start with ```";
     for (int i = 0; i < KITH_COUNT_OF(quotes); i++)
         if (kith_bytes_start_with(at, end, quotes[i]))
             return "curly quotes do not quote text; replace them with straight ones (\"), or put "

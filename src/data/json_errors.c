@@ -48,7 +48,7 @@ static const char *advice_on_character(const char *at, const char *end)
 {
     if (*at == '/' || *at == '#') return "JSON has no comments; remove this one";
     if (*at == '\'') return "JSON has no single quotes; use double ones (\")";
-    return kith_typography_advice(at, end);
+    return kith_pasting_advice(at, end);
 }
 
 void kith_json_unexpected(const kith_document_text *text, const char *at, const char *expected,

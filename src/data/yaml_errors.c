@@ -43,7 +43,7 @@ static const char *advice_on_line(const kith_document_text *text, const char *at
     while (at < text->end && *at == ' ') at++;
     if (at < text->end && *at == '\t') return "this line is indented with a tab; use spaces";
     for (; at < text->end && !is_line_break(*at) && !strchr("\"'#", *at); at++) {
-        const char *advice = kith_typography_advice(at, text->end);
+        const char *advice = kith_pasting_advice(at, text->end);
         if (advice) return advice;
     }
     return NULL;

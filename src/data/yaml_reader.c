@@ -164,6 +164,8 @@ static kith_status read_key(yaml_reader *reader, int depth, yaml_node *map, kith
     // An alias's value has the anchor's origin, and a key needs its own.
     bool alias = reader->event.type == YAML_ALIAS_EVENT;
     if (alias && !(member->origin = keep_origin(reader))) return KITH_OUT_OF_MEMORY(report);
+    // `{a}` is YAML for `{a: null}`, but is nearly always a slip: `{hp:9}`, `{x: 1,5}`.
+    bool no_colon = reader->parser.state == YAML_PARSE_FLOW_MAPPING_EMPTY_VALUE_STATE;
     kith_value key;
     KITH_TRY(read_child(reader, depth, map, &key));
     if (!alias) member->origin = key.origin;
@@ -171,7 +173,13 @@ static kith_status read_key(yaml_reader *reader, int depth, yaml_node *map, kith
         return KITH_FAIL(report, KITH_ERROR_TYPE, member->origin,
                          "a list or a map cannot be a key; put text with brackets in quotes");
     member->key = key.kind == KITH_VALUE_STRING ? key.as.string : key.origin->spelling;
-    return KITH_OK;
+    if (!no_colon) return KITH_OK;
+    return KITH_FAIL(report, KITH_ERROR_SYNTAX, member->origin, "\"%.100s\" has no value; %s",
+                     member->key,
+                     strchr(member->key, ':')
+                         ? "put a space after the colon"
+                         : "inside { } a comma ends a value, so write decimals with a point, and "
+                           "text with a comma in quotes");
 }
 
 static kith_status add_merged(yaml_reader *reader, const kith_member *merge)

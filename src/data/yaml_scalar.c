@@ -92,9 +92,9 @@ kith_status kith_expect_yaml_tag(const char *tag, const char *name, const kith_o
 static const char *advice_on_plain(const char *text)
 {
     const char *end = text + strlen(text);
-    const char *advice = kith_typography_advice(text, end);
+    const char *advice = kith_pasting_advice(text, end);
     const char *colon = strstr(text, ":\u00a0");
-    return advice || !colon ? advice : kith_typography_advice(colon + 1, end);
+    return advice || !colon ? advice : kith_pasting_advice(colon + 1, end);
 }
 
 kith_status kith_resolve_yaml_scalar(const kith_document_builder *builder, const char *text,
