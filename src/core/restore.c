@@ -17,8 +17,7 @@ static kith_status resolve_staged(void *user, const kith_path *path, const char 
     return kith_store_resolve(staging->sim, &staging->store, path, id, origin, entity);
 }
 
-static kith_status check_shape(const kith_sim *sim, const kith_path *root,
-                               const kith_value *snapshot)
+static kith_status check_format(const kith_path *root, const kith_value *snapshot)
 {
     KITH_TRY(kith_expect_map(root, snapshot));
     const kith_value *format;
@@ -29,10 +28,33 @@ static kith_status check_shape(const kith_sim *sim, const kith_path *root,
     if (version > KITH_SNAPSHOT_FORMAT)
         return KITH_FAIL_AT(root, KITH_ERROR_VERSION, format->origin,
                             "this save has format %" PRId64
-                            ", from a newer release; this one reads "
-                            "up to format %d",
+                            ", from a newer release; this one reads up to format %d",
                             version, KITH_SNAPSHOT_FORMAT);
+    return KITH_OK;
+}
 
+kith_status kith_check_snapshot(const kith_value *snapshot, kith_report *report)
+{
+    kith_path root = kith_path_root(report, NULL, NULL);
+    kith_path list = kith_path_key(&root, "entities");
+    const kith_value *entities;
+    KITH_TRY(check_format(&root, snapshot));
+    KITH_TRY(kith_require(&root, snapshot, "entities", &entities));
+    KITH_TRY(kith_expect_list(&list, entities));
+    for (int i = 0; i < entities->count; i++) {
+        kith_path path = kith_path_index(&list, i);
+        const char *text;
+        KITH_TRY(kith_expect_map(&path, &entities->as.items[i]));
+        KITH_TRY(kith_require_str(&path, &entities->as.items[i], "id", &text));
+        KITH_TRY(kith_require_str(&path, &entities->as.items[i], "name", &text));
+    }
+    return KITH_OK;
+}
+
+static kith_status check_shape(const kith_sim *sim, const kith_path *root,
+                               const kith_value *snapshot)
+{
+    KITH_TRY(check_format(root, snapshot));
     const char *keys[16 + KITH_MAX_MODULES] = {
         "format", "simulation", "step",   "stepsPerSecond", "random",
         "ids",    "input",      "events", "undeclared",     "entities"};

@@ -12,6 +12,9 @@ typedef struct kith_staging {
     kith_index undeclared; // hashes of the `Class.field` names that need no report, or have had one
 } kith_staging;
 
+// Checks what needs no game: the format, and that "entities" lists maps with an ID and a name.
+kith_status kith_check_snapshot(const kith_value *snapshot, kith_report *report);
+
 // Adds the entities to the staged store, with kith_stage_entity, then gives them their state.
 typedef kith_status kith_stage_fn(kith_staging *staging, void *user);
 

@@ -26,10 +26,51 @@ static kith_status check_entity(kith_sim *sim, kith_place place)
     return KITH_OK;
 }
 
+// By their bits and with no early end, so that it is vectorised.
+static bool all_finite(const char *floats, size_t count)
+{
+    const uint32_t exponent = 0x7f800000;
+    uint32_t flawed = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t bits;
+        memcpy(&bits, floats + i * sizeof bits, sizeof bits);
+        flawed |= (bits & exponent) == exponent;
+    }
+    return !flawed;
+}
+
+bool kith_column_surely_valid(const kith_layout *layout, const kith_rows *rows, int column)
+{
+    const kith_column *shape = &layout->columns[column];
+    const kith_cells *cells = &rows->cells[column];
+    if (!(shape->traits & KITH_HOLDS_RULES) || cells->stride == 0) return true;
+    if (shape->float_count > 0)
+        return all_finite(cells->data, (size_t)shape->float_count * (size_t)rows->used.count);
+
+    kith_path quiet = kith_path_root(NULL, NULL, NULL);
+    for (uint32_t row = 0; row < (uint32_t)rows->used.count; row++)
+        if (!(kith_owners(rows)[row] & KITH_ROW_HOLE) &&
+            kith_validate_cell(&quiet, shape->type, kith_cell_at(rows, column, row)) != KITH_OK)
+            return false;
+    return true;
+}
+
+static bool surely_valid(const kith_sim *sim)
+{
+    for (int i = 0; i < sim->layouts.count; i++) {
+        const kith_layout *layout = sim->layouts.items[i];
+        for (int column = KITH_COLUMN_UNDECLARED; column < layout->field_end; column++)
+            if (!kith_column_surely_valid(layout, kith_live_rows(sim, layout), column))
+                return false;
+    }
+    return true;
+}
+
 kith_status kith_snapshot_prepare(kith_sim *sim)
 {
     KITH_TRY(kith_check_between_steps(sim, "saving"));
     kith_settle_all(sim);
+    if (surely_valid(sim)) return KITH_OK;
     const kith_store *store = &sim->store;
     for (int i = 0; i < store->order.count; i++)
         if (!(store->slots.items[store->order.items[i]].flags & KITH_SLOT_DEAD))
@@ -100,7 +141,7 @@ static bool put_state(kith_sim *sim, const kith_converter *converter, kith_place
     for (int i = KITH_FIRST_FIELD; i < layout->field_end; i++) {
         const kith_column *column = &layout->columns[i];
         const void *cell = kith_place_cell(sim, place, i);
-        if (column->role == KITH_ROLE_FIXED && column->lazy && !*kith_cell_str(cell)) continue;
+        if (kith_snapshot_omits_empty(column) && !*kith_cell_str(cell)) continue;
         const char *key = kith_arena_string(converter->arena, column->name);
         if (!key || !kith_encode(converter, column->type, cell, kith_map_add(&map, key)))
             return false;
@@ -217,11 +258,23 @@ static bool put_input(const kith_sim *sim, kith_arena *arena, kith_value *list)
     return true;
 }
 
+static bool may_hold_undeclared(const kith_store *store)
+{
+    for (int i = 0; i < store->rows.count; i++) {
+        const kith_cells *cells = &store->rows.items[i].cells[KITH_COLUMN_UNDECLARED];
+        if (cells->stride > 0 || ((const kith_value *)(void *)cells->data)->count > 0) return true;
+    }
+    return false;
+}
+
 // `Class.field` for each field that no behavior declares. A later restore then reports only the
 // fields that have lost their behavior since.
 static bool put_undeclared(kith_sim *sim, kith_arena *arena, kith_value *list)
 {
     const kith_store *store = &sim->store;
+    *list = kith_value_list(NULL, 0);
+    if (!may_hold_undeclared(store)) return true;
+
     KITH_ARRAY(kith_value) names = {0};
     kith_index seen = {0};
     kith_buffer text = {.allocator = &sim->allocator};
@@ -266,10 +319,13 @@ kith_status kith_snapshot_around(kith_sim *sim, kith_arena *arena, kith_value en
            put_undeclared(sim, arena, kith_map_add(&map, "undeclared"));
     if (!done) return KITH_OUT_OF_MEMORY(&sim->report);
 
+    kith_path root = kith_path_root(&sim->report, NULL, NULL);
     for (int i = 0; i < sim->module_count; i++) {
         const kith_module *module = &sim->modules[i];
         kith_value section = kith_value_null();
         if (module->save) KITH_TRY(module->save(module->user, arena, &section));
+        kith_path path = kith_path_key(&root, module->section);
+        KITH_TRY(kith_validate_value(&path, &section));
         if (section.kind != KITH_VALUE_NULL) *kith_map_add(&map, module->section) = section;
     }
     *kith_map_add(&map, "entities") = entities;

@@ -9,6 +9,15 @@
 // Settles computed fields, and checks that every entity's state can be saved.
 kith_status kith_snapshot_prepare(kith_sim *sim);
 
+// Whether a quick look finds that a column may be saved. If not, its cells must be validated.
+bool kith_column_surely_valid(const kith_layout *layout, const kith_rows *rows, int column);
+
+// Whether a snapshot leaves the field out while it is an empty string.
+static inline bool kith_snapshot_omits_empty(const kith_column *column)
+{
+    return column->role == KITH_ROLE_FIXED && column->lazy;
+}
+
 // The snapshot of a prepared simulation, with `entities` in its place.
 kith_status kith_snapshot_around(kith_sim *sim, kith_arena *arena, kith_value entities,
                                  kith_value *snapshot);

@@ -1,0 +1,223 @@
+#include "data/save.h"
+
+#include "core/restore.h"
+#include "core/text.h"
+#include "data/atomic_file.h"
+#include "data/binary_envelope.h"
+#include "data/binary_read.h"
+#include "data/binary_restore.h"
+#include "data/binary_write.h"
+#include "data/files.h"
+#include "data/json_writer.h"
+
+#include <kith/document.h>
+
+#include <stdio.h>
+
+// Stands between a report and its listener, and puts the file's name on each problem that has no
+// place. A binary save has no lines, and much that can go wrong with it is found far from here.
+typedef struct file_namer {
+    kith_report *report;
+    const char *name;
+    kith_problem_fn *on_problem;
+    void *user;
+} file_namer;
+
+static void name_problem(void *user, const kith_error *problem)
+{
+    const file_namer *namer = user;
+    if (!kith_starts_with(problem->message, problem->warning ? "warning: " : "error: ")) {
+        if (namer->on_problem) namer->on_problem(namer->user, problem);
+        return;
+    }
+    kith_report named = {.on_problem = namer->on_problem, .user = namer->user};
+    const kith_origin origin = {.file = namer->name};
+    const char *text = strchr(problem->message, ' ') + 1;
+    if (problem->warning) {
+        kith_warn(&named, problem->code, &origin, "%s", text);
+        return;
+    }
+    kith_report_error(&named, problem->code, &origin, "%s", text);
+    namer->report->last_error = named.last_error;
+}
+
+static void begin_naming(file_namer *namer, kith_report *report, const char *name)
+{
+    *namer = (file_namer){report, name, report->on_problem, report->user};
+    report->on_problem = name_problem;
+    report->user = namer;
+}
+
+static void end_naming(const file_namer *namer)
+{
+    namer->report->on_problem = namer->on_problem;
+    namer->report->user = namer->user;
+}
+
+static kith_status write_json(kith_sim *sim, kith_buffer *out)
+{
+    kith_arena *arena = kith_arena_create(&sim->allocator);
+    if (!arena) return KITH_OUT_OF_MEMORY(&sim->report);
+    kith_value snapshot;
+    kith_status status = kith_snapshot(sim, arena, &snapshot);
+    if (status == KITH_OK) kith_write_json(out, &snapshot);
+    if (status == KITH_OK && out->failed) status = KITH_OUT_OF_MEMORY(&sim->report);
+    kith_arena_destroy(arena);
+    return status;
+}
+
+kith_status kith_save_buffer(kith_sim *sim, kith_save_format format, kith_buffer *out)
+{
+    if (format == KITH_SAVE_JSON) return write_json(sim, out);
+    if (format != KITH_SAVE_BINARY) return KITH_MISUSE(sim, "%d is not a save format", (int)format);
+    kith_buffer payload = {.allocator = &sim->allocator};
+    kith_status status = kith_binary_write(sim, &payload);
+    if (status == KITH_OK) status = kith_envelope_seal(&payload, out, &sim->report);
+    kith_buffer_free(&payload);
+    return status;
+}
+
+kith_status kith_save_file(kith_sim *sim, const char *path)
+{
+    KITH_TRY(kith_check_between_steps(sim, "saving"));
+    kith_save_format format = kith_has_extension(path, ".json") ? KITH_SAVE_JSON : KITH_SAVE_BINARY;
+    kith_buffer out = {.allocator = &sim->allocator};
+    file_namer namer;
+    begin_naming(&namer, &sim->report, path);
+    kith_status status = kith_save_buffer(sim, format, &out);
+    end_naming(&namer);
+    if (status == KITH_OK) status = kith_write_file(path, out.data, out.size, &sim->report);
+    kith_buffer_free(&out);
+    return status;
+}
+
+kith_status kith_save_memory(kith_sim *sim, kith_save_format format, kith_arena *arena,
+                             const void **bytes, size_t *size)
+{
+    *bytes = NULL;
+    kith_buffer out = {.allocator = &sim->allocator};
+    kith_status status = kith_save_buffer(sim, format, &out);
+    if (status == KITH_OK) *bytes = kith_arena_substring(arena, out.data, out.size);
+    if (status == KITH_OK && !*bytes) status = KITH_OUT_OF_MEMORY(&sim->report);
+    *size = *bytes ? out.size : 0;
+    kith_buffer_free(&out);
+    return status;
+}
+
+// Looks past white space, and past what a byte order mark or UTF-16 puts first.
+static bool begins_as_json(const char *bytes, size_t size)
+{
+    static const char passed[] = " \t\r\n\xef\xbb\xbf\xfe\xff";
+    size_t at = 0;
+    while (at < size && memchr(passed, bytes[at], sizeof passed)) at++;
+    return at < size && (bytes[at] == '{' || bytes[at] == '/');
+}
+
+static kith_status parse_text(kith_arena *arena, const char *name, const void *bytes, size_t size,
+                              kith_value *snapshot, kith_report *report)
+{
+    if (size == 0) return KITH_FAIL(report, KITH_ERROR_DAMAGED, NULL, "the save is empty");
+    if (!begins_as_json(bytes, size))
+        return KITH_FAIL(report, KITH_ERROR_SYNTAX, NULL,
+                         "this is not a save: it is neither a JSON object nor in Kith's binary "
+                         "format");
+    KITH_TRY(kith_parse_json(arena, name, bytes, size, snapshot, report));
+    if (kith_value_find(snapshot, "format") || kith_value_find(snapshot, "entities"))
+        return KITH_OK;
+    return KITH_FAIL(report, KITH_ERROR_MISSING, snapshot->origin,
+                     "this is not a save: it has no \"format\"");
+}
+
+static kith_status parse_binary(kith_arena *arena, const void *bytes, size_t size,
+                                kith_value *snapshot, kith_report *report)
+{
+    kith_buffer payload = {.allocator = kith_arena_allocator(arena)};
+    kith_status status = kith_envelope_open(bytes, size, &payload, report);
+    size_t kept_size = payload.size;
+    const void *kept = status == KITH_OK ? kith_arena_copy(arena, payload.data, kept_size) : NULL;
+    kith_buffer_free(&payload);
+    KITH_TRY(status);
+    if (!kept) return KITH_OUT_OF_MEMORY(report);
+
+    kith_outline outline;
+    KITH_TRY(kith_outline_read(arena, kept, kept_size, &outline, report));
+    KITH_TRY(kith_binary_read_entities(&outline));
+    *snapshot = outline.snapshot;
+    return KITH_OK;
+}
+
+kith_status kith_parse_save(kith_arena *arena, const char *name, const void *bytes, size_t size,
+                            kith_value *snapshot, kith_report *report)
+{
+    kith_report unheard = {0};
+    if (!report) report = &unheard;
+    file_namer namer;
+    begin_naming(&namer, report, name);
+    kith_status status = kith_is_binary_save(bytes, size)
+                             ? parse_binary(arena, bytes, size, snapshot, report)
+                             : parse_text(arena, name, bytes, size, snapshot, report);
+    if (status == KITH_OK) status = kith_check_snapshot(snapshot, report);
+    end_naming(&namer);
+    if (status != KITH_OK) *snapshot = kith_value_null();
+    return status;
+}
+
+kith_status kith_read_save(kith_arena *arena, const char *path, kith_value *snapshot,
+                           kith_report *report)
+{
+    *snapshot = kith_value_null();
+    kith_buffer file = {.allocator = kith_arena_allocator(arena)};
+    kith_status status = kith_read_file(path, KITH_MAX_SAVE_SIZE, NULL, &file, report);
+    if (status == KITH_OK)
+        status = kith_parse_save(arena, path, file.data, file.size, snapshot, report);
+    kith_buffer_free(&file);
+    return status;
+}
+
+static kith_status load_binary(kith_sim *sim, kith_arena *arena, const void *bytes, size_t size,
+                               kith_buffer *payload)
+{
+    kith_outline outline;
+    KITH_TRY(kith_envelope_open(bytes, size, payload, &sim->report));
+    KITH_TRY(kith_outline_read(arena, payload->data, payload->size, &outline, &sim->report));
+    return kith_binary_restore(sim, &outline);
+}
+
+static kith_status load_text(kith_sim *sim, kith_arena *arena, const char *name, const void *bytes,
+                             size_t size)
+{
+    kith_value snapshot;
+    KITH_TRY(parse_text(arena, name, bytes, size, &snapshot, &sim->report));
+    return kith_restore(sim, &snapshot);
+}
+
+kith_status kith_load_named(kith_sim *sim, const char *name, const void *bytes, size_t size)
+{
+    KITH_TRY(kith_check_between_steps(sim, "loading"));
+    kith_arena *arena = kith_arena_create(&sim->allocator);
+    if (!arena) return KITH_OUT_OF_MEMORY(&sim->report);
+    kith_buffer payload = {.allocator = &sim->allocator};
+    file_namer namer;
+    begin_naming(&namer, &sim->report, name);
+    kith_status status = kith_is_binary_save(bytes, size)
+                             ? load_binary(sim, arena, bytes, size, &payload)
+                             : load_text(sim, arena, name, bytes, size);
+    end_naming(&namer);
+    kith_buffer_free(&payload);
+    kith_arena_destroy(arena);
+    return status;
+}
+
+kith_status kith_load_memory(kith_sim *sim, const void *bytes, size_t size)
+{
+    return kith_load_named(sim, "<memory>", bytes, size);
+}
+
+kith_status kith_load_file(kith_sim *sim, const char *path)
+{
+    kith_buffer file = {.allocator = &sim->allocator};
+    kith_status status = kith_read_file(path, KITH_MAX_SAVE_SIZE, NULL, &file, &sim->report);
+    if (status == KITH_OK) status = kith_load_named(sim, path, file.data, file.size);
+    kith_buffer_free(&file);
+    return status;
+}
