@@ -29,9 +29,12 @@ static kith_status read_keys(draft *self)
 
 static kith_status read_type(draft *self)
 {
-    KITH_TRY(kith_require_str(&self->path, self->value, "type", &self->result.name));
-    if (*self->result.name) return KITH_OK;
-    self->result.name = NULL;
+    const char *type;
+    KITH_TRY(kith_require_str(&self->path, self->value, "type", &type));
+    if (*type) {
+        self->result.name = type;
+        return KITH_OK;
+    }
     return KITH_FAIL_AT(&self->path, KITH_ERROR_VALUE, kith_value_find(self->value, "type")->origin,
                         "the type is empty");
 }
