@@ -38,22 +38,6 @@ kith_status kith_register_class(kith_registry *registry, const char *key,
 const kith_behavior *kith_find_behavior(const kith_registry *registry, const char *name);
 const kith_class *kith_find_class(const kith_registry *registry, const char *key);
 
-// A library for `kith run --game` defines this function, and registers its schemas and classes in
-// it. Write KITH_GAME(registry, report) { ... }, which also stamps the library with KITH_ABI.
-#ifdef __cplusplus
-#define KITH_GAME_EXPORT extern "C" __attribute__((visibility("default")))
-#else
-#define KITH_GAME_EXPORT __attribute__((visibility("default")))
-#endif
-#define KITH_GAME(registry, report)                                                                \
-    KITH_GAME_EXPORT uint32_t kith_game_abi(void);                                                 \
-    KITH_GAME_EXPORT kith_status kith_game_register(kith_registry *, kith_report *);               \
-    uint32_t kith_game_abi(void)                                                                   \
-    {                                                                                              \
-        return KITH_ABI;                                                                           \
-    }                                                                                              \
-    kith_status kith_game_register(kith_registry *(registry), kith_report *(report))
-
 KITH_END_C
 
 #endif

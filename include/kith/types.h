@@ -47,6 +47,17 @@ typedef struct kith_str_list {
 
 typedef struct kith_type kith_type;
 
+// How kith::net sends a field. Zeroed, the field never leaves the server.
+typedef struct kith_replication {
+    bool replicated;
+    bool owner;       // to the player that owns the entity, and no other
+    bool once;        // with the entity's spawn data alone
+    bool predicted;   // the owner's client works it out ahead of the server
+    bool smooth;      // other clients interpolate it
+    bool angle;       // in radians, so it is interpolated the short way round
+    double precision; // the step that real numbers are rounded to; zero sends every bit
+} kith_replication;
+
 // A field of a behavior, a member of a record or an event, or a parameter of an operation.
 typedef struct kith_field {
     const char *name;
@@ -55,6 +66,7 @@ typedef struct kith_field {
     // starts as zero, empty, none or the identity.
     const void *initial;
     size_t offset; // of a member within its struct
+    kith_replication replication;
 } kith_field;
 
 struct kith_type {

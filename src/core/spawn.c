@@ -100,7 +100,7 @@ static kith_status admit_node(const spawning *spawn, const void **cells)
     if (nodes->admit)
         return nodes->admit(nodes->user, &path, spawn->layout, spawn->supplied, cells);
     return KITH_FAIL_AT(&path, KITH_ERROR_UNSUPPORTED, NULL,
-                        "a node entity needs a scene; call kith_scene_create or load a level");
+                        "a node entity needs a scene; call kith_add_scene or load a level");
 }
 
 // The last step that can fail, so it also uses the ID up.

@@ -4,6 +4,7 @@
 #include "core/state_reading.h"
 #include "core/text.h"
 #include "core/validate.h"
+#include "data/definition_mesh.h"
 #include "data/files.h"
 #include "scene/level.h"
 
@@ -30,7 +31,8 @@ static kith_status check_debug_collider(const kith_path *path, kith_value *value
     KITH_TRY(kith_expect_keys(path, value, keys));
     const kith_value *color = kith_optional(value, "color");
     kith_path inner = kith_path_key(path, "color");
-    return color ? kith_validate_value(&inner, color) : KITH_OK;
+    kith_color unused;
+    return color ? kith_read_color(&inner, color, &unused) : KITH_OK;
 }
 
 // The entry's tags come before any in its `config`.

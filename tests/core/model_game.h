@@ -151,12 +151,12 @@ static const kith_list no_items = {NULL, 0};
 static const kith_entity no_partner = KITH_NONE;
 
 static const kith_field data_fields[DATA_FIELDS] = {
-    {"serial", &kith_type_i32, &zero, 0},           {"score", &kith_type_i32, &zero, 0},
-    {"label", &kith_type_str, &no_label, 0},        {"items", &number_list, &no_items, 0},
-    {"partner", &kith_type_entity, &no_partner, 0},
+    {"serial", &kith_type_i32, &zero, 0, {0}},           {"score", &kith_type_i32, &zero, 0, {0}},
+    {"label", &kith_type_str, &no_label, 0, {0}},        {"items", &number_list, &no_items, 0, {0}},
+    {"partner", &kith_type_entity, &no_partner, 0, {0}},
 };
-static const kith_field bonus_fields[] = {{"serial", &kith_type_i32, &zero, 0},
-                                          {"bonus", &kith_type_i32, &seven, 0}};
+static const kith_field bonus_fields[] = {{"serial", &kith_type_i32, &zero, 0, {0}},
+                                          {"bonus", &kith_type_i32, &seven, 0, {0}}};
 static const kith_handler actor_handlers[] = {{&ping, actor_ping}};
 
 static const kith_behavior data = {

@@ -24,10 +24,10 @@ static const char *const moods[] = {"calm", "angry", "asleep"};
 static const kith_type mood_type = {
     .kind = KITH_KIND_ENUM, .name = "Mood", .size = 4, .choices = moods, .choice_count = 3};
 static const kith_field loot_members[] = {
-    {"rare", &kith_type_bool, NULL, offsetof(loot, rare)},
-    {"item", &kith_type_str, NULL, offsetof(loot, item)},
-    {"count", &kith_type_i32, NULL, offsetof(loot, count)},
-    {"owner", &kith_type_entity, NULL, offsetof(loot, owner)},
+    {"rare", &kith_type_bool, NULL, offsetof(loot, rare), {0}},
+    {"item", &kith_type_str, NULL, offsetof(loot, item), {0}},
+    {"count", &kith_type_i32, NULL, offsetof(loot, count), {0}},
+    {"owner", &kith_type_entity, NULL, offsetof(loot, owner), {0}},
 };
 static const kith_type loot_type = {
     .kind = KITH_KIND_RECORD, .name = "Loot", .size = sizeof(loot), MEMBERS(loot_members)};
@@ -46,19 +46,19 @@ static const union {
 static const kith_quat identity = {0, 0, 0, 1};
 
 static const kith_field holding_fields[] = {
-    {"open", &kith_type_bool, &zero, 0},    {"hp", &kith_type_i32, &zero, 0},
-    {"gold", &kith_type_i64, &zero, 0},     {"heat", &kith_type_f32, &zero, 0},
-    {"age", &kith_type_f64, &zero, 0},      {"label", &kith_type_str, &zero, 0},
-    {"uv", &kith_type_vec2, &zero, 0},      {"size", &kith_type_vec3, &zero, 0},
-    {"lid", &kith_type_quat, &identity, 0}, {"guard", &kith_type_entity, &zero, 0},
-    {"mood", &mood_type, &zero, 0},         {"best", &loot_type, &zero, 0},
-    {"drops", &loot_list, &zero, 0},        {"tokens", &token_list, &zero, 0},
-    {"paths", &path_list, &zero, 0},        {"notes", &kith_type_any, &zero, 0},
+    {"open", &kith_type_bool, &zero, 0, {0}},    {"hp", &kith_type_i32, &zero, 0, {0}},
+    {"gold", &kith_type_i64, &zero, 0, {0}},     {"heat", &kith_type_f32, &zero, 0, {0}},
+    {"age", &kith_type_f64, &zero, 0, {0}},      {"label", &kith_type_str, &zero, 0, {0}},
+    {"uv", &kith_type_vec2, &zero, 0, {0}},      {"size", &kith_type_vec3, &zero, 0, {0}},
+    {"lid", &kith_type_quat, &identity, 0, {0}}, {"guard", &kith_type_entity, &zero, 0, {0}},
+    {"mood", &mood_type, &zero, 0, {0}},         {"best", &loot_type, &zero, 0, {0}},
+    {"drops", &loot_list, &zero, 0, {0}},        {"tokens", &token_list, &zero, 0, {0}},
+    {"paths", &path_list, &zero, 0, {0}},        {"notes", &kith_type_any, &zero, 0, {0}},
 };
 static const kith_behavior holding = {.name = "Holding", FIELDS(holding_fields)};
 
 static const int32_t five = 5;
-static const kith_field weighing_fields[] = {{"weight", &kith_type_i32, &five, 0}};
+static const kith_field weighing_fields[] = {{"weight", &kith_type_i32, &five, 0, {0}}};
 static const kith_behavior weighing = {.name = "Weighing", FIELDS(weighing_fields)};
 
 enum { PLACE, CHILD };
@@ -79,8 +79,8 @@ static void walk(kith_self self, float dt)
 }
 
 static const kith_field walking_fields[] = {
-    {"place", &kith_type_vec3, &zero, 0},
-    {"child", &kith_type_entity, &zero, 0},
+    {"place", &kith_type_vec3, &zero, 0, {0}},
+    {"child", &kith_type_entity, &zero, 0, {0}},
 };
 const kith_behavior walking = {.name = "Walking", FIELDS(walking_fields), .hooks.update = walk};
 

@@ -1,0 +1,71 @@
+#include "cli/game.h"
+
+#include "cli/arguments.h"
+
+#include <kith/scene.h>
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+
+static bool refuse(const char *path, game_library *game, const char *cause)
+{
+    fprintf(stderr, "%s: error: %s\n", path, cause);
+    close_game(game);
+    return false;
+}
+
+// ISO C has no cast from what dlsym returns to a function.
+static bool find_function(void *handle, const char *name, void *function_address)
+{
+    void *symbol = dlsym(handle, name);
+    memcpy(function_address, &symbol, sizeof symbol);
+    return symbol != NULL;
+}
+
+bool open_game(const char *path, game_library *game)
+{
+    *game = (game_library){0};
+    if (!path) return true;
+    // A name with no slash would be looked for among the system's libraries instead.
+    char explicit_path[PATH_MAX];
+    snprintf(explicit_path, sizeof explicit_path, "%s%s", strchr(path, '/') ? "" : "./", path);
+    game->handle = dlopen(explicit_path, RTLD_NOW | RTLD_LOCAL);
+    if (!game->handle) {
+        const char *cause = dlerror();
+        fprintf(stderr, "%s: error: cannot load the game: %s%s\n", path, cause,
+                strstr(cause, "symbol: kith_") ? "; rebuild it against this release of Kith" : "");
+        return false;
+    }
+
+    uint32_t (*abi)(void);
+    if (!find_function(game->handle, "kith_game_abi", (void *)&abi) ||
+        !find_function(game->handle, "kith_game_set_up", (void *)&game->set_up))
+        return refuse(path, game, "this is not a Kith game: it has no KITH_GAME function");
+    if (abi() != KITH_ABI)
+        return refuse(path, game, "the game was built against another release of Kith; rebuild it");
+    return true;
+}
+
+void close_game(game_library *game)
+{
+    if (game->handle) dlclose(game->handle);
+    *game = (game_library){0};
+}
+
+kith_sim *create_game_sim(const game_library *game, kith_sim_def def)
+{
+    kith_report report = {.on_problem = print_problem};
+    def.on_problem = print_problem;
+    kith_sim *sim = kith_sim_create(&def, &report);
+    if (!sim) return NULL;
+
+    kith_status status = kith_add_scene(sim);
+    if (status == KITH_OK && game->set_up) status = game->set_up(sim, &report);
+    if (status == KITH_OK) return sim;
+    if (report.error_count == 0 && kith_last_error(sim)->code == KITH_OK)
+        fputs("error: the game's KITH_GAME function failed\n", stderr);
+    kith_sim_destroy(sim);
+    return NULL;
+}

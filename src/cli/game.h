@@ -1,0 +1,21 @@
+// The simulation that a command works on: Kith's modules, and the game's library if there is one.
+#ifndef KITH_CLI_GAME_H
+#define KITH_CLI_GAME_H
+
+#include <kith/sim.h>
+
+typedef struct game_library {
+    void *handle; // null for no game
+    kith_status (*set_up)(kith_sim *sim, kith_report *report);
+} game_library;
+
+// `path` may be null. Prints why it fails.
+bool open_game(const char *path, game_library *game);
+
+// Only once every simulation made with it has been destroyed.
+void close_game(game_library *game);
+
+// Makes a simulation whose problems are printed. Null, having printed why, on failure.
+kith_sim *create_game_sim(const game_library *game, kith_sim_def def);
+
+#endif

@@ -1,0 +1,40 @@
+#include "cli/progress.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <time.h>
+#include <unistd.h>
+
+static double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+progress begin_progress(uint64_t total)
+{
+    double now = seconds_now();
+    return (progress){.total = total,
+                      .on_terminal = isatty(STDERR_FILENO),
+                      .started = now,
+                      .next_shown = now + 0.5};
+}
+
+void show_progress(progress *meter, uint64_t done)
+{
+    if (!meter->on_terminal) return;
+    double now = seconds_now();
+    if (now < meter->next_shown || done == 0) return;
+    meter->next_shown = now + 0.2;
+    meter->showing = true;
+    double share = (double)done / (double)meter->total;
+    fprintf(stderr, "\rstep %" PRIu64 " of %" PRIu64 " (%d%%), about %.0f s left\033[K", done,
+            meter->total, (int)(share * 100), (now - meter->started) * (1 - share) / share);
+}
+
+void end_progress(progress *meter)
+{
+    if (meter->showing) fputs("\r\033[K", stderr);
+    meter->showing = false;
+}

@@ -1,0 +1,17 @@
+// Shows how far a long run has come, on a terminal only.
+#ifndef KITH_CLI_PROGRESS_H
+#define KITH_CLI_PROGRESS_H
+
+#include <kith/base.h>
+
+typedef struct progress {
+    uint64_t total;
+    bool on_terminal, showing;
+    double started, next_shown; // seconds
+} progress;
+
+progress begin_progress(uint64_t total);
+void show_progress(progress *meter, uint64_t done);
+void end_progress(progress *meter);
+
+#endif

@@ -1,0 +1,124 @@
+#include "cli/commands.h"
+#include "cli/game.h"
+#include "cli/progress.h"
+
+#include <kith/level.h>
+#include <kith/save.h>
+
+#include <inttypes.h>
+#include <signal.h>
+#include <stdio.h>
+
+typedef struct run_options {
+    const char *level, *game, *assets, *load, *save;
+    bool headless, new_markers;
+    uint64_t steps, seed, workers;
+} run_options;
+
+static volatile sig_atomic_t interrupted;
+
+static void note_interruption(int signal_number)
+{
+    interrupted = signal_number;
+}
+
+// The run stops at the end of its step, and still saves. A second signal ends it at once.
+static void catch_interruptions(void)
+{
+    struct sigaction action = {.sa_handler = note_interruption,
+                               .sa_flags = SA_RESETHAND | SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+}
+
+static kith_sim *start(const run_options *options, const game_library *game)
+{
+    kith_report report = {.on_problem = print_problem};
+    kith_level *level = kith_level_read(options->level, options->assets, NULL, &report);
+    if (!level) return NULL;
+
+    kith_sim_def def = kith_default_sim_def();
+    def.name = kith_level_name(level);
+    def.seed = options->seed;
+    def.workers = (int)options->workers;
+    kith_sim *sim = create_game_sim(game, def);
+    if (!sim) {
+        kith_level_destroy(level);
+        return NULL;
+    }
+    kith_entering entering = kith_default_entering();
+    entering.restoring = options->load != NULL;
+    kith_status status = kith_enter_level(sim, level, &entering);
+    if (status == KITH_OK && options->load) status = kith_load_file(sim, options->load);
+    if (status == KITH_OK && options->new_markers) status = kith_spawn_new_markers(sim);
+    if (status == KITH_OK) return sim;
+    kith_sim_destroy(sim);
+    return NULL;
+}
+
+static kith_status run_steps(kith_sim *sim, uint64_t steps)
+{
+    progress meter = begin_progress(steps);
+    kith_status status = KITH_OK;
+    for (uint64_t done = 0; status == KITH_OK && done < steps && !interrupted; done++) {
+        show_progress(&meter, done);
+        status = kith_step(sim);
+    }
+    end_progress(&meter);
+    if (status != KITH_OK)
+        fprintf(stderr, "the run stopped in step %" PRId64 "\n", kith_step_count(sim));
+    return status;
+}
+
+static int run(const run_options *options, const game_library *game)
+{
+    kith_sim *sim = start(options, game);
+    if (!sim) return EXIT_BAD_INPUT;
+    catch_interruptions();
+    kith_status status = run_steps(sim, options->steps);
+    if (status == KITH_OK && options->save) status = kith_save_file(sim, options->save);
+    if (status == KITH_OK)
+        printf("step %" PRId64 " entities %d hash %016" PRIx64 "\n", kith_step_count(sim),
+               kith_entity_count(sim), kith_hash(sim));
+    kith_sim_destroy(sim);
+    if (status != KITH_OK) return EXIT_BAD_INPUT;
+    return interrupted ? 128 + interrupted : EXIT_GOOD;
+}
+
+int run_command(int argc, char **argv)
+{
+    run_options chosen = {.steps = 60, .workers = 1};
+    const option options[] = {
+        {"--game", "LIB", "load a game's behaviors from this library", .text = &chosen.game},
+        {"--headless", NULL, "run with no window, as fast as possible", .flag = &chosen.headless},
+        {"--steps", "N", "run this many further steps (60)", .number = &chosen.steps,
+         .most = INT64_MAX / 4},
+        {"--seed", "N", "seed the random numbers (0); a save has its own", .number = &chosen.seed,
+         .most = UINT64_MAX},
+        {"--workers", "N", "run batch hooks on this many threads (1)", .number = &chosen.workers,
+         .least = 1, .most = KITH_MAX_WORKERS},
+        {"--assets", "DIR", "the asset root (the level's folder)", .text = &chosen.assets},
+        {"--load", "FILE", "start from this save", .text = &chosen.load},
+        {"--new-markers", NULL, "after --load, spawn markers that the save never saw",
+         .flag = &chosen.new_markers},
+        {"--save", "FILE", "save at the end: as JSON if FILE ends in .json", .text = &chosen.save},
+        {0},
+    };
+    command_line line = {
+        .usage = "kith run LEVEL [OPTION...]",
+        .summary = "Runs a level. The last line gives the step, the number of entities and the "
+                   "state's hash.",
+        .options = options,
+        .least_operands = 1,
+        .most_operands = 1,
+    };
+    if (!parse_arguments(&line, argc, argv)) return line.exit_status;
+    if (chosen.new_markers && !chosen.load) return usage_error(&line, "--new-markers needs --load");
+    chosen.level = line.operands[0];
+
+    game_library game;
+    if (!open_game(chosen.game, &game)) return EXIT_BAD_INPUT;
+    int status = run(&chosen, &game);
+    close_game(&game);
+    return status;
+}

@@ -1,0 +1,20 @@
+# Each of the manual's examples is compiled as a game would be, and checks its own result.
+set(folder ${PROJECT_SOURCE_DIR}/docs/examples)
+file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.c)
+file(GLOB schemas CONFIGURE_DEPENDS ${folder}/*.kith)
+foreach(source ${sources})
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(example_${name} ${source})
+    kith_strict(example_${name})
+    set_target_properties(example_${name} PROPERTIES
+        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+    foreach(module scene physics arcade net app)
+        target_link_libraries(example_${name} PRIVATE $<TARGET_NAME_IF_EXISTS:kith_${module}>)
+    endforeach()
+    if(${folder}/${name}.kith IN_LIST schemas)
+        kith_add_schema(example_${name} ${folder}/${name}.kith)
+    endif()
+    add_test(NAME example_${name} COMMAND example_${name} WORKING_DIRECTORY ${folder})
+    set_tests_properties(example_${name} PROPERTIES
+        TIMEOUT 120 ENVIRONMENT SDL_VIDEODRIVER=offscreen)
+endforeach()
