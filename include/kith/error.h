@@ -24,6 +24,7 @@ typedef enum kith_status {
     KITH_ERROR_RETIRED,     // the ID of an entity that was despawned
     KITH_ERROR_COMPOSITION, // behaviors that do not fit together
     KITH_ERROR_HIERARCHY,   // a cycle of parents, or a parent that is missing
+    KITH_ERROR_DESYNC,      // the same start and input gave another state
 } kith_status;
 
 #define KITH_MESSAGE_SIZE 1024

@@ -5,10 +5,12 @@
 
 #include <kith/checkpoint.h>
 #include <kith/clock.h>
+#include <kith/effect.h>
 #include <kith/entity.h>
 #include <kith/input.h>
 #include <kith/query.h>
 #include <kith/random.h>
+#include <kith/session.h>
 #include <kith/snapshot.h>
 
 #endif

@@ -3,6 +3,8 @@
 #include "core/step.h"
 #include "core/validate.h"
 
+#include <kith/effect.h>
+
 static kith_status refuse_runaway(kith_sim *sim, const kith_event *event)
 {
     if (sim->events_overflowed) return KITH_ERROR_LIMIT;
@@ -65,8 +67,45 @@ static void deliver_to(kith_sim *sim, uint32_t slot_number, kith_event *event)
     }
 }
 
+static bool listens(const kith_subscriber *subscriber, const kith_type *type, bool effect)
+{
+    return subscriber->function && subscriber->effect == effect &&
+           (!subscriber->type || subscriber->type == type);
+}
+
+static bool is_effect(const kith_sim *sim, const kith_type *type)
+{
+    for (int i = 0; i < sim->subscribers.count; i++)
+        if (listens(&sim->subscribers.items[i], type, true)) return true;
+    return false;
+}
+
+static void tell_effect_subscribers(kith_sim *sim, const kith_event *event)
+{
+    kith_guard guard = sim->guard;
+    kith_enter_hooks(sim);
+    sim->guard = KITH_GUARD_FROZEN;
+    for (int i = 0, end = sim->subscribers.count; i < end; i++) {
+        kith_subscriber subscriber = sim->subscribers.items[i];
+        if (listens(&subscriber, event->type, true)) subscriber.function(subscriber.user, event);
+    }
+    sim->guard = guard;
+    kith_leave_hooks(sim);
+}
+
+void kith_play_effect(kith_sim *sim, kith_event event)
+{
+    if (!kith_store_slot(&sim->store, event.sender)) event.sender = KITH_NONE;
+    kith_clear_stale(sim, event.type, (void *)event.data);
+    tell_effect_subscribers(sim, &event);
+}
+
 static void deliver(kith_sim *sim, kith_event event)
 {
+    const kith_steering *steering = sim->steering;
+    if (steering && steering->divert && is_effect(sim, event.type))
+        steering->divert(steering->user, &event);
+
     kith_enter_hooks(sim);
     if (event.target != KITH_NONE) {
         deliver_to(sim, kith_slot_number(event.target), &event);
@@ -79,9 +118,11 @@ static void deliver(kith_sim *sim, kith_event event)
 
     for (int i = 0, end = sim->subscribers.count; i < end; i++) {
         kith_subscriber subscriber = sim->subscribers.items[i];
-        if (subscriber.function && (!subscriber.type || subscriber.type == event.type))
+        if (listens(&subscriber, event.type, false))
             subscriber.function(subscriber.user, freshen(sim, &event));
     }
+    if (!(steering && steering->muted) && is_effect(sim, event.type))
+        tell_effect_subscribers(sim, freshen(sim, &event));
 }
 
 static void drop_ended_subscribers(kith_sim *sim)
@@ -113,13 +154,25 @@ void kith_drop_lost_events(kith_store *store)
     store->events.count = kept;
 }
 
-kith_subscription kith_subscribe(kith_sim *sim, const kith_type *type, kith_subscriber_fn *function,
-                                 void *user)
+static kith_subscription add_subscriber(kith_sim *sim, kith_subscriber subscriber)
 {
-    kith_subscriber subscriber = {sim->last_subscription + 1, type, function, user};
+    subscriber.subscription = sim->last_subscription + 1;
     if (KITH_PUSH(&sim->allocator, &sim->subscribers, subscriber)) return ++sim->last_subscription;
     (void)KITH_OUT_OF_MEMORY(&sim->report);
     return 0;
+}
+
+kith_subscription kith_subscribe(kith_sim *sim, const kith_type *type, kith_subscriber_fn *function,
+                                 void *user)
+{
+    return add_subscriber(sim, (kith_subscriber){.type = type, .function = function, .user = user});
+}
+
+kith_subscription kith_subscribe_effect(kith_sim *sim, const kith_type *type,
+                                        kith_subscriber_fn *function, void *user)
+{
+    return add_subscriber(
+        sim, (kith_subscriber){.type = type, .function = function, .user = user, .effect = true});
 }
 
 void kith_unsubscribe(kith_sim *sim, kith_subscription subscription)
@@ -127,5 +180,5 @@ void kith_unsubscribe(kith_sim *sim, kith_subscription subscription)
     for (int i = 0; i < sim->subscribers.count; i++)
         if (sim->subscribers.items[i].subscription == subscription)
             sim->subscribers.items[i].function = NULL;
-    if (!sim->stepping) drop_ended_subscribers(sim);
+    if (sim->depth == 0) drop_ended_subscribers(sim);
 }

@@ -71,16 +71,34 @@ kith_status kith_set_action(kith_sim *sim, int player, const char *name, float v
     return kith_set_input(sim, player, &input);
 }
 
+static void take_steered_input(kith_sim *sim, const kith_steering *steering)
+{
+    kith_store *store = &sim->store;
+    if (store->scalars.player_count < steering->player_count)
+        store->scalars.player_count = steering->player_count;
+    size_t size = (size_t)store->scalars.player_count * sizeof(kith_input);
+    kith_copy_bytes(sim->previous_input, store->input, size);
+    memset(store->input, 0, size);
+    for (int player = 0; player < steering->player_count; player++)
+        for (int i = 0; i < sim->registry->actions.count; i++)
+            store->input[player].actions[i] = bring_into_range(&sim->registry->actions.items[i],
+                                                               steering->input[player].actions[i]);
+}
+
 void kith_take_input(kith_sim *sim)
 {
     kith_store *store = &sim->store;
+    sim->input_taken = true;
+    if (sim->steering) {
+        take_steered_input(sim, sim->steering);
+        return;
+    }
     if (store->scalars.player_count > sim->coming_player_count)
         sim->coming_player_count = store->scalars.player_count;
     store->scalars.player_count = sim->coming_player_count;
     size_t size = (size_t)sim->coming_player_count * sizeof(kith_input);
     kith_copy_bytes(sim->previous_input, store->input, size);
     kith_copy_bytes(store->input, sim->coming_input, size);
-    sim->input_taken = true;
 }
 
 float kith_action(kith_sim *sim, int player, const char *name)

@@ -100,6 +100,7 @@ static void clear_unsaved(const kith_layout *layout, const kith_rows *rows)
 void kith_adopt_store(kith_sim *sim)
 {
     sim->order_epoch++;
+    sim->replacements++;
     for (int i = 0; i < sim->layouts.count; i++)
         clear_unsaved(sim->layouts.items[i], &sim->store.rows.items[i]);
     for (int i = 0; i < sim->module_count; i++)

@@ -21,8 +21,8 @@ kith_status kith_refuse_change(kith_sim *sim, const char *call)
 {
     if (sim->guard == KITH_GUARD_FROZEN)
         return KITH_MISUSE(sim,
-                           "%s changes simulated state, which state_ready, release, mesh_loaded "
-                           "and the getter of a computed field must not",
+                           "%s changes simulated state, which state_ready, release, mesh_loaded, "
+                           "an effect and the getter of a computed field must not",
                            call);
     return KITH_MISUSE(sim,
                        "%s in the setter of a computed field, which may write only its own "

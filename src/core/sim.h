@@ -5,6 +5,7 @@
 #include "core/convert.h"
 #include "core/module.h"
 #include "core/roster.h"
+#include "core/steering.h"
 #include "core/workers.h"
 
 #include <kith/checkpoint.h>
@@ -28,6 +29,7 @@ typedef struct kith_subscriber {
     const kith_type *type;
     kith_subscriber_fn *function; // null once it has ended
     void *user;
+    bool effect;
 } kith_subscriber;
 
 // An attachment or detachment that waits for clean-up.
@@ -90,6 +92,8 @@ struct kith_sim {
 
     kith_input coming_input[KITH_MAX_PLAYERS], previous_input[KITH_MAX_PLAYERS];
     int coming_player_count;
+    kith_steering *steering; // of the step that is running; null for a plain one
+    uint64_t replacements;   // counts restores and rollbacks
 
     kith_workers *workers;
     int worker_count;

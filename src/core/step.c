@@ -82,3 +82,20 @@ kith_status kith_step(kith_sim *sim)
     if (sim->step_error.code != KITH_OK) sim->report.last_error = sim->step_error;
     return sim->step_error.code;
 }
+
+kith_status kith_step_steered(kith_sim *sim, kith_steering *steering)
+{
+    KITH_TRY(kith_check_between_steps(sim, "running a step"));
+    steering->held = false;
+    sim->steering = steering;
+    kith_status status = kith_step(sim);
+    sim->steering = NULL;
+    return status;
+}
+
+bool kith_hold_transition(kith_sim *sim)
+{
+    if (!sim->steering || !sim->steering->provisional) return false;
+    sim->steering->held = true;
+    return true;
+}

@@ -268,7 +268,8 @@ kith_status kith_level_after_step(void *user)
     kith_scene *scene = user;
     const char *path = scene->requested_path;
     scene->requested_path = NULL;
-    return path ? change_now(scene, path, &scene->request) : KITH_OK;
+    if (!path || kith_hold_transition(scene->sim)) return KITH_OK;
+    return change_now(scene, path, &scene->request);
 }
 
 kith_status kith_spawn_new_markers(kith_sim *sim)

@@ -1,0 +1,23 @@
+// Sounds, particles and whatever else the player should meet once, however often a step is run.
+#ifndef KITH_EFFECT_H
+#define KITH_EFFECT_H
+
+#include <kith/event.h>
+
+KITH_BEGIN_C
+
+// As kith_subscribe, for a function that presents events and changes no state.
+//
+//   kith_step, kith_replay_step   It hears each event as it is delivered, after the subscribers.
+//   A rollback session            It hears what is new as each call ends: not again what it heard
+//                                 before a rollback, and late what only the correction caused.
+//   A sync test, a replay's seek  It hears nothing of the steps that these run.
+//
+// A late event's sender may have moved or gone, so put a sound's place in the event. `event` lasts
+// until the function returns. End it with kith_unsubscribe. Zero without memory.
+kith_subscription kith_subscribe_effect(kith_sim *sim, const kith_type *type,
+                                        kith_subscriber_fn *function, void *user);
+
+KITH_END_C
+
+#endif

@@ -1,0 +1,70 @@
+// A rollback session: steps a simulation for several players whose input may come late. It
+// predicts what is missing, and runs steps again when it was wrong. Sending input is the game's
+// job. Sounds and effects use <kith/effect.h>.
+#ifndef KITH_SESSION_H
+#define KITH_SESSION_H
+
+#include <kith/input.h>
+
+KITH_BEGIN_C
+
+#define KITH_MAX_WINDOW 64
+
+// How many steps from the confirmed one input is taken for, and how many hashes are remembered.
+#define KITH_SESSION_REACH 256
+
+typedef struct kith_session kith_session;
+
+typedef struct kith_session_def {
+    uint32_t abi;
+    int players;       // 2
+    int window;        // steps that may rest on predicted input, 0 for lockstep; 8
+    int hash_interval; // hashes the states whose step count it divides, 0 for none; 1
+    int effect_slack;  // steps by which a correction may move an effect that has played; 2
+} kith_session_def;
+
+kith_session_def kith_default_session_def(void);
+
+// Starts at the simulation's present state, which every peer must share. From then on change that
+// state only through the session. Destroy the session before the simulation. Null on failure, with
+// the reason in kith_last_error.
+kith_session *kith_session_create(kith_sim *sim, const kith_session_def *def);
+
+// Null is ignored.
+void kith_session_destroy(kith_session *session);
+
+// Gives a local or remote player's input for the step that begins when kith_step_count is `step`.
+// Input may come in any order, and more than once. Fails, changing nothing, for a player who does
+// not exist, a value that is not finite, a step beyond reach, or input that contradicts what was
+// given for a step that is not yet confirmed. None of these is misuse, as a peer may have sent it.
+kith_status kith_session_add_input(kith_session *session, int player, int64_t step,
+                                   const kith_input *input);
+
+// The first step for which the session lacks the player's input: the next to sample for a local
+// player, and what to acknowledge to a remote one. -1 if there is no such player.
+int64_t kith_session_awaited(const kith_session *session, int player);
+
+// Corrects wrong predictions, and then runs one new step unless it must wait: because the window is
+// full, or because the step changes the level, which is never done on predicted input. Waiting is
+// not a failure. Returns the error of a step that failed, or fails without memory; either way the
+// session can go on.
+kith_status kith_session_advance(kith_session *session);
+
+// As kith_session_advance, with no new step: for a pause, or the end of a match.
+kith_status kith_session_correct(kith_session *session);
+
+typedef struct kith_session_progress {
+    int64_t confirmed_step; // the state at this step count rests on no prediction
+    int steps_repeated;     // by the last advance or correction
+    bool waiting;           // the last one stopped short, for want of input
+} kith_session_progress;
+
+kith_session_progress kith_session_progress_of(const kith_session *session);
+
+// The hash of the state at step count `step`, to compare with a peer's. False if that step is not
+// confirmed, was not hashed, or is no longer remembered.
+bool kith_session_hash(const kith_session *session, int64_t step, uint64_t *hash);
+
+KITH_END_C
+
+#endif
