@@ -2,6 +2,7 @@
 #ifndef KITH_SCENE_MESHES_CLASS_MESH_H
 #define KITH_SCENE_MESHES_CLASS_MESH_H
 
+#include "scene/meshes/mesh_cache.h"
 #include "scene/scene.h"
 
 // The standard source's mesh for a class, or null for a class with none. It is loaded at once,
@@ -14,5 +15,11 @@ kith_status kith_class_mesh(kith_scene *scene, const kith_entry *entry, const ki
 // Reports an error for each class whose mesh cannot be loaded, or for the first unless the
 // simulation's report asks to keep going.
 kith_status kith_check_class_meshes(kith_scene *scene);
+
+// The scene's one cache, made on first use. Null on failure, which is reported.
+kith_mesh_cache *kith_scene_mesh_cache(kith_scene *scene);
+
+// It lasts until the level changes.
+kith_asset_place kith_class_asset_place(const kith_scene *scene, const kith_entry *entry);
 
 #endif
