@@ -1,0 +1,172 @@
+// A window, or a picture in memory, that shows a simulation and steps it in real time. It only
+// reads the simulation, so a run has the same hash with an app and without. Part of kith::app.
+//
+//     while (kith_app_begin_frame(app, KITH_REAL_TIME)) {
+//         ... set the camera and looks, draw on the canvas ...
+//         kith_app_end_frame(app);
+//     }
+#ifndef KITH_APP_H
+#define KITH_APP_H
+
+#include <kith/camera.h>
+#include <kith/canvas.h>
+
+KITH_BEGIN_C
+
+typedef struct kith_app kith_app;
+
+// The render modules. The first draws meshes, and the canvas is always drawn after it.
+typedef enum kith_renderer {
+    KITH_RENDERER_NONE,
+    KITH_RENDERER_RASTER,   // OpenGL 3.3; without that, a warning and the ray tracer
+    KITH_RENDERER_RAYTRACE, // on the processor, with no OpenGL
+    KITH_RENDERER_UI,       // meshes lie flat on the canvas: their x and y are pixels
+} kith_renderer;
+
+// Moves the simulation on by one fixed step, in the game's own way: from a replay, backwards, or
+// with a server. What it moves is interpolated. A failure ends the app's loop.
+typedef kith_status kith_advance_fn(kith_app *app, void *user);
+
+typedef struct kith_app_def {
+    uint32_t abi;
+    // Needs no scene, and may be null. It must outlive the app, and have one app at a time.
+    kith_sim *sim;
+    const char *title;
+    int width, height;        // 1280 by 720
+    bool offscreen;           // no window; with no display this is chosen, with a warning
+    kith_renderer renderer;   // raster
+    int samples;              // per pixel, against jagged edges; zero to suit the machine
+    bool free_camera;         // the mouse orbits, pans and zooms; with a button held, WASDQE fly
+    float teleport_distance;  // a move longer than this in one step is not interpolated; 2 metres
+    kith_advance_fn *advance; // null for kith_step
+    kith_problem_fn *on_problem; // hears errors and warnings; null for the simulation's
+    void *user;                  // given to the functions above
+} kith_app_def;
+
+kith_app_def kith_default_app_def(void);
+
+// Use an app from the main thread. Its memory comes from the simulation's allocator. Null on
+// failure, with the reason in `report`, which also hears of fallbacks if nothing else would.
+kith_app *kith_app_create(const kith_app_def *def, kith_report *report);
+
+// Null is ignored.
+void kith_app_destroy(kith_app *app);
+
+// Why the last call that failed did. Its code is KITH_OK if none has.
+const kith_error *kith_app_last_error(const kith_app *app);
+
+kith_sim *kith_app_sim(const kith_app *app);
+kith_canvas *kith_app_canvas(kith_app *app);
+
+// What it has, after any fallback.
+kith_renderer kith_app_renderer(const kith_app *app);
+bool kith_app_has_window(const kith_app *app);
+
+// In pixels: the viewport to give the functions of <kith/camera.h>.
+kith_vec2 kith_app_size(const kith_app *app);
+
+// For between frames. Each side is from 1 to 8192.
+kith_status kith_app_resize(kith_app *app, int width, int height);
+
+#define KITH_REAL_TIME (-1.0)
+
+// Takes the window's events, runs the steps that `seconds` more make due, and empties the canvas.
+// False once the window is closed, kith_app_quit is called, or a step fails.
+bool kith_app_begin_frame(kith_app *app, double seconds);
+
+// Draws the scene, then the canvas, and shows them. A window is paced to its display.
+kith_status kith_app_end_frame(kith_app *app);
+
+void kith_app_quit(kith_app *app);
+
+// The time that the frame stands for, paused or not, and how far it is between the last two steps.
+float kith_app_frame_seconds(const kith_app *app);
+float kith_app_fraction(const kith_app *app);
+
+// While paused, frames run no steps and show the latest state.
+void kith_app_set_paused(kith_app *app, bool paused);
+bool kith_app_paused(const kith_app *app);
+
+// Runs one step now, as a frame would, even while paused.
+kith_status kith_app_step(kith_app *app);
+
+// Until one is set, and after null is, the camera is the level's, or else frames the whole scene.
+void kith_app_set_camera(kith_app *app, const kith_camera *camera);
+kith_camera kith_app_camera(kith_app *app);
+
+// Where the entity is drawn in this frame, between its last two steps: what a camera or a label
+// should follow. The identity if it has no node.
+kith_mat4 kith_app_drawn_matrix(kith_app *app, kith_entity entity);
+kith_vec3 kith_app_drawn_position(kith_app *app, kith_entity entity);
+
+// Shows the entity's latest move at once. Spawns, long moves, changes of level, restores and all
+// that happens outside a step are shown so already.
+void kith_app_snap(kith_app *app, kith_entity entity);
+
+typedef struct kith_atmosphere {
+    kith_color sky, horizon, ground; // the background's gradient, which also lights the scene
+    float ambient;                   // how strongly it does; 1
+    // The sun of a level that has no lights. Its light travels along the direction.
+    kith_vec3 sun_direction;
+    kith_color sun_color;
+    float exposure;        // multiplies all light; 1
+    float fog_distance;    // things this far away have faded into the horizon; zero for no fog
+    float shadow_distance; // how far from the camera the sun casts shadows; 60, or zero for none
+} kith_atmosphere;
+
+// A clear day.
+kith_atmosphere kith_default_atmosphere(void);
+void kith_app_set_atmosphere(kith_app *app, const kith_atmosphere *atmosphere);
+
+// How something is drawn. It is not state.
+typedef struct kith_look {
+    kith_color tint; // multiplies the material's colour
+    kith_color glow; // is added to its light
+    float opacity;   // below 1 it is blended and casts no shadow; at 0 it is hidden
+    // Within the entity's own space.
+    kith_transform transform;
+} kith_look;
+
+// Changes nothing.
+kith_look kith_default_look(void);
+
+// What the next four do lasts for this frame. Running out of memory in them fails the frame.
+
+// Sets the look of the entity, and of the level's nodes that belong to it.
+void kith_app_set_look(kith_app *app, kith_entity entity, const kith_look *look);
+
+// Draws one more instance of a mesh, which must last until the frame ends. `look` may be null.
+void kith_app_draw_mesh(kith_app *app, const kith_mesh *mesh, const kith_mat4 *world,
+                        const kith_look *look);
+
+// A point light that fades to nothing at `range` metres. The eight that matter most are used.
+void kith_app_draw_light(kith_app *app, kith_vec3 position, kith_color color, float range);
+
+// A thin line in the world, seen through everything: for colliders and other debugging.
+void kith_app_draw_line(kith_app *app, kith_vec3 from, kith_vec3 to, kith_rgba color);
+
+// The generic mesh behavior: has a node entity drawn with `mesh` in place of its class's, by the
+// app's first render module, and returns which that is. It is not state. The mesh must last until
+// it is replaced (null takes it off) or the entity is gone. None if the entity has no node.
+kith_renderer kith_app_attach_mesh(kith_app *app, kith_entity entity, const kith_mesh *mesh);
+
+// Of the last frame.
+typedef struct kith_draw_counters {
+    int draw_calls;          // all that OpenGL was given, for shadows and the canvas too
+    int transforms_uploaded; // zero while nothing changes
+    int instances, culled;   // meshes in view, and outside it
+    int64_t triangles;       // of those in view
+    float seconds;           // that drawing took
+} kith_draw_counters;
+
+kith_draw_counters kith_app_counters(const kith_app *app);
+
+// The last frame, top row first, borrowed until the next. Null on failure, or before the first.
+const kith_rgba *kith_app_pixels(kith_app *app);
+
+// Writes the last frame as a PNG file.
+kith_status kith_app_screenshot(kith_app *app, const char *path);
+
+KITH_END_C
+
+#endif
