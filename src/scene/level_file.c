@@ -221,6 +221,7 @@ static kith_status read_scene(level_reader *reader)
                                 kith_value_find(&reader->document, "scene")->origin, &path,
                                 report));
     KITH_TRY(kith_read_gltf(level->arena, path, level->asset_root, &model, report));
+    kith_warn_if_no_extras(&model, report);
     level->model = model;
     return KITH_OK;
 }
