@@ -2,13 +2,12 @@
 // halfway through leaves the old one running.
 #include "scene/transition.h"
 
+#include "core/field.h"
 #include "data/files.h"
 #include "scene/host.h"
 #include "scene/level_spawning.h"
 #include "scene/level_state.h"
 #include "scene/nodes.h"
-
-#include "core/field.h"
 
 #include <kith/query.h>
 
@@ -39,31 +38,61 @@ static int compare_handles(const void *a, const void *b)
     return (left > right) - (left < right);
 }
 
-static bool is_carried(const transition *change, kith_entity entity)
+static bool is_among(const kith_entity *sorted, int count, kith_entity entity)
 {
-    return change->carried.count > 0 &&
-           bsearch(&entity, change->carried.items, (size_t)change->carried.count, sizeof entity,
-                   compare_handles);
+    return count > 0 && bsearch(&entity, sorted, (size_t)count, sizeof entity, compare_handles);
 }
 
-static kith_status list_carried(transition *change)
+static bool is_carried(const transition *change, kith_entity entity)
 {
-    static const kith_child_query below = {.descendants = true};
+    return is_among(change->carried.items, change->carried.count, entity);
+}
+
+static void sort_carried(transition *change)
+{
+    kith_entity *items = change->carried.items;
+    int count = change->carried.count;
+    if (count > 1) qsort(items, (size_t)count, sizeof *items, compare_handles);
+    change->carried.count = 0;
+    for (int i = 0; i < count; i++)
+        if (i == 0 || items[i] != items[i - 1]) items[change->carried.count++] = items[i];
+}
+
+// One that was chosen itself lists its own descendants, so no entity is walked over twice.
+static bool add_descendants(transition *change, int chosen_count, int root)
+{
+    const kith_scene *scene = change->scene;
+    bool enter = true;
+    for (int node = root; (node = kith_node_walk(scene, root, node, enter)) != KITH_NO_NODE;) {
+        kith_entity entity = scene->nodes.items[node].entity;
+        enter = (scene->nodes.items[node].flags & KITH_NODE_PARENTED) &&
+                !is_among(change->carried.items, chosen_count, entity);
+        if (enter && !KITH_PUSH(&scene->sim->allocator, &change->carried, entity)) return false;
+    }
+    return true;
+}
+
+static bool list_carried(transition *change)
+{
     kith_sim *sim = change->scene->sim;
     for (int i = 0; i < change->entering->carry_count; i++) {
         kith_entity entity = change->entering->carry[i];
-        if (!kith_alive(sim, entity)) continue;
-        int count = kith_find_children(sim, entity, &below, NULL, 0);
-        if (!KITH_RESERVE(&sim->allocator, &change->carried, change->carried.count + count + 1))
-            return KITH_OUT_OF_MEMORY(&sim->report);
-        change->carried.items[change->carried.count++] = entity;
-        change->carried.count += kith_find_children(
-            sim, entity, &below, change->carried.items + change->carried.count, count);
+        if (kith_alive(sim, entity) && !KITH_PUSH(&sim->allocator, &change->carried, entity))
+            return false;
     }
-    if (change->carried.count > 1)
-        qsort(change->carried.items, (size_t)change->carried.count, sizeof(kith_entity),
-              compare_handles);
+    sort_carried(change);
+    for (int i = 0, chosen_count = change->carried.count; i < chosen_count; i++) {
+        int node = kith_node_of(change->scene, change->carried.items[i]);
+        if (node != KITH_NO_NODE && !add_descendants(change, chosen_count, node)) return false;
+    }
+    sort_carried(change);
+    return true;
+}
 
+static kith_status check_carried(transition *change)
+{
+    kith_sim *sim = change->scene->sim;
+    if (!list_carried(change)) return KITH_OUT_OF_MEMORY(&sim->report);
     for (int i = 0; i < change->carried.count; i++) {
         kith_entity entity = change->carried.items[i];
         int node = kith_node_of(change->scene, entity);
@@ -82,7 +111,7 @@ static kith_status check(transition *change)
     kith_scene *scene = change->scene;
     kith_sim *sim = scene->sim;
     KITH_TRY(kith_level_prepare(scene, change->level));
-    KITH_TRY(list_carried(change));
+    KITH_TRY(check_carried(change));
     if (change->entering->arrival) {
         kith_path path = kith_path_root(&sim->report, "arrival", NULL);
         const char *name = change->entering->arrival;
@@ -130,9 +159,7 @@ static kith_status move_to_arrival(const transition *change)
 
     for (int i = 0; i < change->carried.count; i++) {
         kith_entity entity = change->carried.items[i];
-        bool repeated = i > 0 && entity == change->carried.items[i - 1];
-        if (repeated || !kith_entity_node(sim, entity) || kith_parent(sim, entity) != KITH_NONE)
-            continue;
+        if (!kith_entity_node(sim, entity) || kith_parent(sim, entity) != KITH_NONE) continue;
         kith_vec3 position =
             kith_vec3_add(place, kith_vec3_subtract(kith_world_position(sim, entity), start));
         KITH_TRY(kith_write_field(sim, kith_place_of_slot(sim, kith_slot_number(entity)),

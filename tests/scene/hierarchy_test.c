@@ -139,7 +139,8 @@ static kith_status restore_things(kith_sim *sim, const char *first, const char *
 TEST(a_save_may_put_a_child_first_but_must_make_a_tree)
 {
     kith_sim *sim = open_scene();
-    assert_done(sim, restore_things(sim, "parentID: b, position: [1, 0, 0]", "position: [0, 5, 0]"));
+    assert_done(sim,
+                restore_things(sim, "parentID: b, position: [1, 0, 0]", "position: [0, 5, 0]"));
     assert_at(sim, entity_of(sim, "a"), 1, 5, 0);
     close_rig(reload(sim, NULL, "child-first.sav"));
 
@@ -171,8 +172,9 @@ TEST(a_chain_of_100000_parents_costs_no_stack)
     set(sim, root, "position", "[1, 7, 0]");
     assert_at(sim, leaf, LENGTH, 7, 0);
     assert_int_equal(drain_uploads(sim), LENGTH);
-    assert_int_equal(kith_find_children(sim, root, &(kith_child_query){.descendants = true}, NULL, 0),
-                     LENGTH - 1);
+    assert_int_equal(
+        kith_find_children(sim, root, &(kith_child_query){.descendants = true}, NULL, 0),
+        LENGTH - 1);
     assert_refused(sim, kith_set_parent(sim, root, leaf), KITH_ERROR_HIERARCHY, "cycle");
 
     kith_sim *loaded = reload(sim, NULL, "chain.sav");
@@ -240,7 +242,8 @@ static void check_against_state(kith_sim *sim, float *uploaded)
     kith_node_info info;
     for (kith_node node; (node = kith_next_upload(sim)) != 0;)
         uploaded[node] = kith_describe_node(sim, node, &info) ? info.world.m[12] : NAN;
-    for (kith_entity entity = kith_first(sim, NULL); entity; entity = kith_next(sim, NULL, entity)) {
+    for (kith_entity entity = kith_first(sim, NULL); entity;
+         entity = kith_next(sim, NULL, entity)) {
         double x = 0;
         for (kith_entity above = entity; above; above = kith_parent(sim, above)) {
             kith_value position = field_of(sim, above, "position");

@@ -122,7 +122,8 @@ TEST(a_node_that_cannot_be_adopted_is_named)
                     KITH_ERROR_DUPLICATE, "arena-3 has already adopted the node \"Door\"");
     assert_no_spawn(sim, kith_spawn(sim, "Thing", parse(sim, "nodeName: First")),
                     KITH_ERROR_UNKNOWN, "disposed");
-    assert_no_spawn(sim, kith_spawn(sim, "Thing", parse(sim, "{nodeName: House, parentID: arena-3}")),
+    assert_no_spawn(sim,
+                    kith_spawn(sim, "Thing", parse(sim, "{nodeName: House, parentID: arena-3}")),
                     KITH_ERROR_HIERARCHY, "cycle");
     kith_value lost =
         parse(sim, "{format: 1, entities: [{id: a, name: Thing, state: {nodeName: Shed}}]}");
@@ -164,7 +165,8 @@ TEST(restoring_passes_over_markers_and_new_ones_spawn_on_request)
 {
     write_scene("camp.gltf", "0, 1",
                 "{'name': 'A', 'extras': {'spawn': 'x'}}, {'name': 'B', 'extras': {'spawn': 'x'}}");
-    write_temporary_text("camp.yaml", "{name: camp, scene: camp.gltf, spawns: {x: {entity: Thing}}}");
+    write_temporary_text("camp.yaml",
+                         "{name: camp, scene: camp.gltf, spawns: {x: {entity: Thing}}}");
     kith_sim *sim = open_level("camp.yaml");
     kith_despawn(sim, entity_of(sim, "arena-1"));
 
@@ -210,7 +212,8 @@ TEST(a_marker_on_a_mesh_counts_as_its_nodes)
         "\"meshes\": [{\"extras\": {\"entity\": \"x\"},"
         "  \"primitives\": [{\"attributes\": {\"POSITION\": 0}}]}],"
         "\"accessors\": [{\"componentType\": 5126, \"count\": 3, \"type\": \"VEC3\"}]}");
-    write_temporary_text("data.yaml", "{name: a, scene: data.gltf, entities: {x: {entity: Thing}}}");
+    write_temporary_text("data.yaml",
+                         "{name: a, scene: data.gltf, entities: {x: {entity: Thing}}}");
     kith_sim *sim = open_level("data.yaml");
     assert_true(holds(sim, entity_of(sim, "arena-1"), "nodeName", "Door"));
     close_rig(sim);
@@ -230,9 +233,9 @@ TEST(paths_are_under_the_levels_folder_or_the_asset_root)
 {
     write_scene("assets/scenes/far.gltf", "0", "{'name': 'A', 'extras': {'spawn': 'x'}}");
     write_temporary_text("assets/levels/classes.yaml", "- {type: Near, behaviors: []}");
-    test_path path = write_temporary_text(
-        "assets/levels/far.yaml",
-        "{name: far, scene: /scenes/far.gltf, definitions: [classes.yaml], spawns: {x: {entity: Near}}}");
+    test_path path = write_temporary_text("assets/levels/far.yaml",
+                                          "{name: far, scene: /scenes/far.gltf, definitions: "
+                                          "[classes.yaml], spawns: {x: {entity: Near}}}");
     kith_report report = {0};
     assert_null(kith_level_read(path.text, NULL, NULL, &report));
     assert_error(&report.last_error, KITH_ERROR_IO, "levels/scenes/far.gltf");
@@ -257,7 +260,7 @@ TEST(a_bad_level_gives_one_error_that_says_where)
         {"name: a\nplace:\n- {entity: Thing, config: {parentID: x}}", "bad.yaml:3", "parentID"},
         {"name: a\nphysics: {gravity: down}", "bad.yaml:2", "gravity"},
         {"name: a\nphysics: true", "bad.yaml:2", "kith_add_physics"},
-        {"name: a\nscene: ../bad.gltf", "bad.yaml:2", "outside"},
+        {"name: a\nscene: ../", "bad.yaml:2", "outside"},
         {"name: a\nscene: gone.glb", "bad.yaml:2", "gone.glb"},
         {"name: a\ndefinitions: [gone.yaml]", "bad.yaml:2", "gone.yaml"},
         {"name: a\nscene: one.gltf\nentities: {dor: {entity: Thing}}", "node \"Door\"", "\"dor\""},

@@ -72,8 +72,9 @@ static inline kith_status register_classes(kith_sim *sim, kith_report *report)
 {
     static const kith_entity nobody = KITH_NONE;
     static const char *const nowhere = "";
-    static const kith_field fields[] = {{"target", &kith_type_entity, &nobody, 0},
-                                        {"exit", &kith_type_str, &nowhere, 0}};
+    static const kith_field fields[] = {
+        {.name = "target", .type = &kith_type_entity, .initial = &nobody},
+        {.name = "exit", .type = &kith_type_str, .initial = &nowhere}};
     static const kith_behavior watcher = {
         .name = "Watcher",
         .fields = fields,
@@ -130,9 +131,14 @@ static inline kith_entity entity_of(kith_sim *sim, const char *id)
     return entity;
 }
 
-#define assert_point(point, at_x, at_y, at_z)                                                      \
-    (assert_near((point).x, at_x, 1e-5), assert_near((point).y, at_y, 1e-5),                       \
-     assert_near((point).z, at_z, 1e-5))
+#define assert_point(point, x, y, z) check_point(point, (kith_vec3){x, y, z}, __FILE__, __LINE__)
+
+static inline void check_point(kith_vec3 actual, kith_vec3 expected, const char *file, int line)
+{
+    check_near(actual.x, expected.x, 1e-5, file, line);
+    check_near(actual.y, expected.y, 1e-5, file, line);
+    check_near(actual.z, expected.z, 1e-5, file, line);
+}
 
 #define assert_at(sim, entity, x, y, z) assert_point(kith_world_position(sim, entity), x, y, z)
 

@@ -21,8 +21,9 @@ static int write_levels(void **state)
                                       "spawns: {bat: {entity: Bat}}\n"
                                       "entities: {chest: {entity: Thing}}\n");
     // Its fault shows only once the old level is gone and its own first entity has spawned.
-    write_temporary_text("trap.yaml", "name: trap\ndefinitions: [{type: Bat, behaviors: []}]\n"
-                                      "place: [{entity: Bat}, {entity: Bat, config: {nodeName: X}}]");
+    write_temporary_text("trap.yaml",
+                         "name: trap\ndefinitions: [{type: Bat, behaviors: []}]\n"
+                         "place: [{entity: Bat}, {entity: Bat, config: {nodeName: X}}]");
     return 0;
 }
 
@@ -78,7 +79,8 @@ TEST(a_failed_transition_leaves_the_old_level_running)
     entering = carrying(&well, 1, NULL);
     assert_refused(sim, kith_change_level(sim, "cave.yaml", &entering), KITH_ERROR_VALUE, "Well");
     entering = carrying(&hero, 1, NULL);
-    assert_refused(sim, kith_change_level(sim, "trap.yaml", &entering), KITH_ERROR_UNKNOWN, "\"X\"");
+    assert_refused(sim, kith_change_level(sim, "trap.yaml", &entering), KITH_ERROR_UNKNOWN,
+                   "\"X\"");
 
     assert_int_equal(kith_hash(sim), hash);
     assert_string_equal(kith_level_name(kith_current_level(sim)), "town");
@@ -142,12 +144,19 @@ TEST(a_save_names_its_level_and_loads_from_any_other)
     close_rig(sim);
 }
 
+static void *resize_up_to_8_megabytes(void *user, void *block, size_t size)
+{
+    (void)user;
+    if (size > 0) return size <= 8 << 20 ? realloc(block, size) : NULL;
+    free(block);
+    return NULL;
+}
+
 TEST(carrying_every_link_of_a_long_chain_takes_linear_memory)
 {
-    enum { LENGTH = 2000 };
-    counting_memory memory = {0};
+    enum { LENGTH = 5000 };
     kith_sim_def def = arena_def();
-    def.allocator = counting_allocator(&memory);
+    def.allocator.resize = resize_up_to_8_megabytes;
     kith_sim *sim = open_scene_with(def);
     assert_done(sim, enter_file(sim, "town.yaml", NULL));
     kith_entity chain[LENGTH] = {entity_of(sim, "arena-1")};
