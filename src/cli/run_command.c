@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 #include "cli/game.h"
 #include "cli/progress.h"
+#include "cli/runner.h"
 
 #include <kith/level.h>
 #include <kith/save.h>
@@ -13,7 +14,11 @@ typedef struct run_options {
     const char *level, *game, *assets, *load, *save;
     bool headless, new_markers;
     uint64_t steps, seed, workers;
+    runner_options runner;
 } run_options;
+
+#define STEPS_NOT_GIVEN UINT64_MAX
+enum { DEFAULT_STEPS = 60 };
 
 static volatile sig_atomic_t interrupted;
 
@@ -47,7 +52,7 @@ static kith_sim *start(const run_options *options, const game_library *game)
         return NULL;
     }
     kith_entering entering = kith_default_entering();
-    entering.restoring = options->load != NULL;
+    entering.restoring = options->load || options->runner.replay;
     kith_status status = kith_enter_level(sim, level, &entering);
     if (status == KITH_OK && options->load) status = kith_load_file(sim, options->load);
     if (status == KITH_OK && options->new_markers) status = kith_spawn_new_markers(sim);
@@ -56,17 +61,19 @@ static kith_sim *start(const run_options *options, const game_library *game)
     return NULL;
 }
 
-static kith_status run_steps(kith_sim *sim, uint64_t steps)
+static kith_status run_steps(runner *stepper, uint64_t steps)
 {
+    if (steps == STEPS_NOT_GIVEN && !stepper->replay) steps = DEFAULT_STEPS;
+    if (steps > runner_steps_left(stepper)) steps = runner_steps_left(stepper);
     progress meter = begin_progress(steps);
     kith_status status = KITH_OK;
     for (uint64_t done = 0; status == KITH_OK && done < steps && !interrupted; done++) {
         show_progress(&meter, done);
-        status = kith_step(sim);
+        status = runner_step(stepper);
     }
     end_progress(&meter);
     if (status != KITH_OK)
-        fprintf(stderr, "the run stopped in step %" PRId64 "\n", kith_step_count(sim));
+        fprintf(stderr, "the run stopped in step %" PRId64 "\n", kith_step_count(stepper->sim));
     return status;
 }
 
@@ -75,7 +82,11 @@ static int run(const run_options *options, const game_library *game)
     kith_sim *sim = start(options, game);
     if (!sim) return EXIT_BAD_INPUT;
     catch_interruptions();
-    kith_status status = run_steps(sim, options->steps);
+    runner stepper;
+    kith_status status = begin_runner(&stepper, sim, &options->runner);
+    if (status == KITH_OK) status = run_steps(&stepper, options->steps);
+    kith_status ended = end_runner(&stepper);
+    if (status == KITH_OK) status = ended;
     if (status == KITH_OK && options->save) status = kith_save_file(sim, options->save);
     if (status == KITH_OK)
         printf("step %" PRId64 " entities %d hash %016" PRIx64 "\n", kith_step_count(sim),
@@ -85,14 +96,25 @@ static int run(const run_options *options, const game_library *game)
     return interrupted ? 128 + interrupted : EXIT_GOOD;
 }
 
+static const char *find_conflict(const run_options *options)
+{
+    const runner_options *stepping = &options->runner;
+    if (options->new_markers && !options->load) return "--new-markers needs --load";
+    if (stepping->seek != RUNNER_NO_SEEK && !stepping->replay) return "--seek needs --replay";
+    if (stepping->replay && options->load)
+        return "a replay has its own start, so it takes no --load";
+    if (stepping->replay && stepping->record) return "--record and --replay cannot go together";
+    return NULL;
+}
+
 int run_command(int argc, char **argv)
 {
-    run_options chosen = {.steps = 60, .workers = 1};
+    run_options chosen = {.steps = STEPS_NOT_GIVEN, .workers = 1, .runner.seek = RUNNER_NO_SEEK};
     const option options[] = {
         {"--game", "LIB", "load a game's behaviors from this library", .text = &chosen.game},
         {"--headless", NULL, "run with no window, as fast as possible", .flag = &chosen.headless},
-        {"--steps", "N", "run this many further steps (60)", .number = &chosen.steps,
-         .most = INT64_MAX / 4},
+        {"--steps", "N", "run this many further steps (60, or all of a replay)",
+         .number = &chosen.steps, .most = INT64_MAX / 4},
         {"--seed", "N", "seed the random numbers (0); a save has its own", .number = &chosen.seed,
          .most = UINT64_MAX},
         {"--workers", "N", "run batch hooks on this many threads (1)", .number = &chosen.workers,
@@ -102,6 +124,13 @@ int run_command(int argc, char **argv)
         {"--new-markers", NULL, "after --load, spawn markers that the save never saw",
          .flag = &chosen.new_markers},
         {"--save", "FILE", "save at the end: as JSON if FILE ends in .json", .text = &chosen.save},
+        {"--record", "FILE", "record the run as a replay", .text = &chosen.runner.record},
+        {"--replay", "FILE", "play this replay, and fail at the first step that differs",
+         .text = &chosen.runner.replay},
+        {"--seek", "STEP", "begin the replay at this step", .number = &chosen.runner.seek,
+         .most = INT64_MAX},
+        {"--sync-test", "N", "at every step, roll back N steps, run them again and compare",
+         .number = &chosen.runner.sync_depth, .least = 1, .most = KITH_MAX_SYNC_DEPTH},
         {0},
     };
     command_line line = {
@@ -113,7 +142,8 @@ int run_command(int argc, char **argv)
         .most_operands = 1,
     };
     if (!parse_arguments(&line, argc, argv)) return line.exit_status;
-    if (chosen.new_markers && !chosen.load) return usage_error(&line, "--new-markers needs --load");
+    const char *conflict = find_conflict(&chosen);
+    if (conflict) return usage_error(&line, "%s", conflict);
     chosen.level = line.operands[0];
 
     game_library game;
