@@ -64,7 +64,8 @@ void *kith_scene_observer_user(const kith_scene *scene, const char *name)
 
 const char *kith_scene_asset_root(const kith_scene *scene)
 {
-    return scene->level ? scene->level->asset_root : ".";
+    if (scene->level) return scene->level->asset_root;
+    return scene->root_without_level ? scene->root_without_level : ".";
 }
 
 const char *kith_scene_class_folder(const kith_scene *scene, const kith_entry *entry)

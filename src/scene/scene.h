@@ -81,6 +81,7 @@ typedef struct kith_scene {
     bool changing_level;
     kith_level *former_level; // where a level that is replaced goes, for its owner to free
     KITH_ARRAY(kith_visit) visits;
+    const char *root_without_level; // the asset root while files are only being checked
 
     KITH_ARRAY(kith_scene_node) nodes;
     int level_node_count;

@@ -1,0 +1,25 @@
+// What the parts of `kith check` share.
+#ifndef KITH_CLI_CHECK_H
+#define KITH_CLI_CHECK_H
+
+#include "cli/game.h"
+#include "core/arena.h"
+
+// The check of one file.
+typedef struct file_check {
+    const char *path;
+    const game_library *game;
+    const char *assets;       // from --assets, or null
+    const char *last_level; // the path of the last level that was checked, or null
+    kith_arena *arena;
+    kith_report report;
+    const char *left_out; // what could not be checked, or null
+} file_check;
+
+// A simulation with the game's classes, whose problems all go to the check. Null, having counted an
+// error, on failure.
+kith_sim *create_check_sim(file_check *check, const char *name);
+
+void check_save(file_check *check);
+
+#endif

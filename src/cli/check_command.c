@@ -1,0 +1,180 @@
+#include "cli/check.h"
+#include "cli/commands.h"
+#include "core/text.h"
+#include "data/binary_envelope.h"
+#include "data/files.h"
+#include "scene/level_spawning.h"
+#include "scene/meshes/class_mesh.h"
+
+#include <kith/definition.h>
+#include <kith/document.h>
+
+#include <stdio.h>
+
+typedef struct tally {
+    int errors, warnings;
+    kith_index printed; // a faulty entry fails alike for every marker that shares it
+} tally;
+
+static const kith_allocator c_library = {0};
+
+static void count_problem(void *user, const kith_error *problem)
+{
+    tally *counts = user;
+    if (!kith_index_first_sight(&c_library, &counts->printed, kith_hash_text(problem->message, 0)))
+        return;
+    ++*(problem->warning ? &counts->warnings : &counts->errors);
+    print_problem(NULL, problem);
+}
+
+kith_sim *create_check_sim(file_check *check, const char *name)
+{
+    kith_sim_def def = kith_default_sim_def();
+    def.name = name;
+    kith_sim *sim = create_game_sim(check->game, def);
+    if (sim)
+        sim->report = check->report;
+    else
+        kith_report_error(&check->report, KITH_ERROR_VALUE, &(kith_origin){.file = check->path},
+                          "it cannot be checked, because the game could not be set up");
+    return sim;
+}
+
+// What shows only as entities spawn is looked for last, once all else is right.
+static void check_level(file_check *check)
+{
+    kith_level *level;
+    kith_status status =
+        kith_level_read_partly(check->path, check->assets, NULL, &check->report, &level);
+    kith_sim *sim = level ? create_check_sim(check, level->name) : NULL;
+    if (sim) {
+        kith_scene *scene = kith_scene_of(sim);
+        check->last_level = check->path;
+        scene->root_without_level = level->asset_root;
+        kith_carry_on(&sim->report, &status, kith_level_prepare(scene, level));
+        kith_check_class_meshes(scene);
+        scene->root_without_level = NULL;
+    }
+    if (sim && status == KITH_OK)
+        kith_enter_level(sim, level, NULL);
+    else
+        kith_level_destroy(level);
+    kith_sim_destroy(sim);
+}
+
+static void check_definitions(file_check *check)
+{
+    kith_sim *sim = create_check_sim(check, "check");
+    if (!sim) return;
+    kith_register_definition_file(sim->registry, check->path, &check->report);
+    // Without a root there is no telling where the level that uses them will look for files.
+    kith_scene_of(sim)->root_without_level = check->assets;
+    if (check->assets) kith_check_class_meshes(kith_scene_of(sim));
+    kith_sim_destroy(sim);
+}
+
+static void check_gltf(file_check *check)
+{
+    kith_model model;
+    kith_read_gltf(check->arena, check->path, check->assets, &model, &check->report);
+}
+
+typedef void check_fn(file_check *check);
+
+static check_fn *check_for_document(const kith_value *document)
+{
+    if (kith_value_find(document, "asset")) return check_gltf;
+    const kith_value *entities = kith_value_find(document, "entities");
+    if (kith_value_find(document, "format") ||
+        (entities && entities->kind == KITH_VALUE_LIST && !kith_value_find(document, "name")))
+        return check_save;
+    if (document->kind == KITH_VALUE_LIST || kith_value_find(document, "type") ||
+        kith_value_find(document, "behaviors") ||
+        (document->count == 1 && kith_value_find(document, "definitions")))
+        return check_definitions;
+    return check_level;
+}
+
+// Null, having reported why, for a file that cannot be read far enough to tell what it is.
+static check_fn *choose_check(file_check *check)
+{
+    const char *path = check->path;
+    //SCHEMA
+    if (kith_has_extension(path, ".glb") || kith_has_extension(path, ".gltf")) return check_gltf;
+    if (kith_has_extension(path, ".sav")) return check_save;
+
+    kith_buffer bytes = {.allocator = &c_library};
+    kith_status status = kith_read_file(path, KITH_MAX_SAVE_SIZE, NULL, &bytes, &check->report);
+    bool binary_save = status == KITH_OK && kith_is_binary_save(bytes.data, bytes.size);
+    kith_value document;
+    if (status == KITH_OK && !binary_save)
+        status = (kith_has_extension(path, ".json") ? kith_parse_json : kith_parse_yaml)(
+            check->arena, path, bytes.data, bytes.size, &document, &check->report);
+    kith_buffer_free(&bytes);
+    if (status != KITH_OK) return NULL;
+    return binary_save ? check_save : check_for_document(&document);
+}
+
+static void print_verdict(const file_check *check, const tally *counts)
+{
+    if (counts->errors == 0)
+        printf("%s: ok", check->path);
+    else
+        printf("%s: %d error%s", check->path, counts->errors, counts->errors == 1 ? "" : "s");
+    if (counts->warnings > 0)
+        printf(", %d warning%s", counts->warnings, counts->warnings == 1 ? "" : "s");
+    if (check->left_out) printf(" (%s)", check->left_out);
+    putchar('\n');
+    fflush(stdout);
+}
+
+static bool check_file(file_check *check, const char *path)
+{
+    tally counts = {0};
+    check->path = path;
+    check->left_out = NULL;
+    check->report = (kith_report){.on_problem = count_problem, .user = &counts, .keep_going = true};
+    check_fn *chosen = choose_check(check);
+    if (chosen) chosen(check);
+    print_verdict(check, &counts);
+    kith_index_free(&c_library, &counts.printed);
+    return counts.errors == 0;
+}
+
+static int check_files(file_check *check, char **paths, int count)
+{
+    bool good = true;
+    for (int i = 0; i < count; i++) {
+        check->arena = kith_arena_create(NULL);
+        if (!check->arena) fputs("error: out of memory\n", stderr);
+        if (!check->arena || !check_file(check, paths[i])) good = false;
+        kith_arena_destroy(check->arena);
+    }
+    return good ? EXIT_GOOD : EXIT_BAD_INPUT;
+}
+
+int check_command(int argc, char **argv)
+{
+    game_library game;
+    const char *game_path = NULL;
+    file_check check = {.game = &game};
+    const option options[] = {
+        {"--game", "LIB", "load a game's behaviors from this library", .text = &game_path},
+        {"--assets", "DIR", "the asset root (each file's own folder)", .text = &check.assets},
+        {0},
+    };
+    command_line line = {
+        .usage = "kith check FILE... [--game LIB] [--assets DIR]",
+        .summary = "Reports every problem in schemas, levels with their scenes, definitions, glTF\n"
+                   "files and saves, and exits with 1 if any is an error. A save whose game or\n"
+                   "level is not at hand has its structure checked.",
+        .options = options,
+        .least_operands = 1,
+        .most_operands = argc + 1,
+    };
+    if (!parse_arguments(&line, argc, argv)) return line.exit_status;
+    if (!open_game(game_path, &game)) return EXIT_BAD_INPUT;
+    int status = check_files(&check, line.operands, line.operand_count);
+    close_game(&game);
+    return status;
+}
