@@ -91,6 +91,8 @@ TEST(a_failed_transition_leaves_the_old_level_running)
     assert_at(sim, well, 0, 0, 9);
     assert_done(sim, kith_change_level(sim, "cave.yaml", &entering));
     assert_true(holds(sim, entity_of(sim, "arena-4"), "target", "arena-3"));
+    assert_int_equal(kith_first(sim, &(kith_query){.name = "Bat"}), entity_of(sim, "arena-4"));
+    close_rig(reload(sim, "town.yaml", "after-failure.sav"));
     close_rig(sim);
 }
 
