@@ -19,12 +19,21 @@ function(kith_internal target)
     target_include_directories(${target} PRIVATE ${kith_SOURCE_DIR}/src)
 endfunction()
 
+function(kith_library_settings target)
+    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+    kith_internal(${target})
+endfunction()
+
 # Makes kith::NAME from the C files in the calling folder and the folders below it.
 function(kith_add_library name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
     add_library(kith_${name} STATIC ${sources})
     add_library(kith::${name} ALIAS kith_${name})
-    set_target_properties(kith_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
-    target_compile_options(kith_${name} PRIVATE -fno-semantic-interposition)
-    kith_internal(kith_${name})
+    kith_library_settings(kith_${name})
+endfunction()
+
+# As kith_add_schema, for a library's own schema. Its header is <kith/NAME.kith.h>.
+function(kith_add_module_schema target schema)
+    kith_generate(${target} ${schema} ${kith_BINARY_DIR}/include/kith --module)
 endfunction()

@@ -1,5 +1,5 @@
 // All of kith::core. The other libraries have their own headers, and the typed functions of the
-// built-in behaviors are in <kith/builtin.h>.
+// built-in behaviors are in <kith/builtin.kith.h>.
 #ifndef KITH_KITH_H
 #define KITH_KITH_H
 

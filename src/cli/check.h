@@ -9,7 +9,7 @@
 typedef struct file_check {
     const char *path;
     const game_library *game;
-    const char *assets;       // from --assets, or null
+    const char *assets;     // from --assets, or null
     const char *last_level; // the path of the last level that was checked, or null
     kith_arena *arena;
     kith_report report;

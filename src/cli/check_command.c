@@ -5,6 +5,7 @@
 #include "data/files.h"
 #include "scene/level_spawning.h"
 #include "scene/meshes/class_mesh.h"
+#include "schema/compiler.h"
 
 #include <kith/definition.h>
 #include <kith/document.h>
@@ -79,6 +80,11 @@ static void check_gltf(file_check *check)
     kith_read_gltf(check->arena, check->path, check->assets, &model, &check->report);
 }
 
+static void check_schema(file_check *check)
+{
+    kith_check_schema_file(check->path, &check->report);
+}
+
 typedef void check_fn(file_check *check);
 
 static check_fn *check_for_document(const kith_value *document)
@@ -99,7 +105,7 @@ static check_fn *check_for_document(const kith_value *document)
 static check_fn *choose_check(file_check *check)
 {
     const char *path = check->path;
-    //SCHEMA
+    if (kith_has_extension(path, ".kith")) return check_schema;
     if (kith_has_extension(path, ".glb") || kith_has_extension(path, ".gltf")) return check_gltf;
     if (kith_has_extension(path, ".sav")) return check_save;
 

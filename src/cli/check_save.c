@@ -1,4 +1,5 @@
-// Checks a save by loading it: as it is if its level and game are at hand, and otherwise in outline.
+// Checks a save by loading it: as it is if its level and game are at hand, and otherwise in
+// outline.
 #include "cli/check.h"
 #include "core/sim.h"
 #include "core/text.h"

@@ -4,12 +4,6 @@
 
 #include <stdio.h>
 
-#pragma weak gen_command
-#pragma weak check_command
-#pragma weak scene_command
-#pragma weak run_command
-#pragma weak diff_command
-
 static const struct {
     const char *name;
     int (*run)(int argc, char **argv);

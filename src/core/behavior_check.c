@@ -54,7 +54,7 @@ static kith_status check_operation(const kith_checker *checker, const kith_behav
     if (kith_lineage_operation(behavior, name) != operation)
         return REFUSE(checker, operation, "%s declares operation \"%s\" twice", behavior->name,
                       name);
-    if (!operation->needed && !operation->function && !checker->without_functions)
+    if (!operation->needed && !operation->function)
         return REFUSE(checker, operation, "operation \"%s\" of %s has no function behind it", name,
                       behavior->name);
 
@@ -91,7 +91,7 @@ static kith_status check_handler(const kith_checker *checker, const kith_behavio
         if (behavior->handlers[i].event == handler->event)
             return REFUSE(checker, handler, "%s handles event \"%s\" twice", behavior->name,
                           handler->event->name);
-    if (handler->function || checker->without_functions) return KITH_OK;
+    if (handler->function) return KITH_OK;
     return REFUSE(checker, handler, "%s handles event \"%s\" with no function", behavior->name,
                   handler->event->name);
 }
@@ -114,7 +114,7 @@ static kith_status check_computation(const kith_checker *checker, const kith_beh
     if (kith_str_list_find((kith_str_list){kept_by_kith, KITH_COUNT_OF(kept_by_kith)}, field) >= 0)
         return REFUSE(checker, computation, "%s cannot compute \"%s\", which Kith itself keeps",
                       behavior->name, field);
-    if ((computation->get && computation->set) || checker->without_functions) return KITH_OK;
+    if (computation->get && computation->set) return KITH_OK;
     return REFUSE(checker, computation, "%s computes \"%s\" without both a getter and a setter",
                   behavior->name, field);
 }

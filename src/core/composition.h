@@ -28,7 +28,6 @@ typedef struct kith_checker {
     kith_report *report;
     const kith_type *const *vocabulary;
     int vocabulary_count;
-    bool without_functions; // the compiler's tables have none yet
     // Where `item` was written, or null. An item is a kith_behavior, kith_field, kith_operation,
     // kith_handler or kith_computation; the address of an element of `emits`, `excludes` or a
     // class's `behaviors`; or a kith_class. May itself be null.

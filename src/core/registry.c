@@ -9,7 +9,7 @@
 
 #define BUILTIN_PREFIX "kith."
 
-static kith_registry *create_empty(const kith_allocator *allocator)
+kith_registry *kith_registry_create_empty(const kith_allocator *allocator)
 {
     kith_arena *arena = kith_arena_create(allocator);
     kith_registry *registry = arena ? KITH_NEW(arena, kith_registry, 1) : NULL;
@@ -18,15 +18,6 @@ static kith_registry *create_empty(const kith_allocator *allocator)
     else
         kith_arena_destroy(arena);
     return registry;
-}
-
-kith_registry *kith_registry_create(const kith_allocator *allocator)
-{
-    kith_registry *registry = create_empty(allocator);
-    if (registry && kith_register_schema(registry, &kith_builtin_schema, NULL) == KITH_OK)
-        return registry;
-    kith_registry_destroy(registry);
-    return NULL;
 }
 
 void kith_registry_destroy(kith_registry *registry)
@@ -67,7 +58,7 @@ static bool copy_contents(kith_registry *to, const kith_registry *from)
 
 kith_registry *kith_registry_clone(const kith_registry *source, const kith_allocator *allocator)
 {
-    kith_registry *clone = create_empty(allocator);
+    kith_registry *clone = kith_registry_create_empty(allocator);
     if (clone && copy_contents(clone, source)) return clone;
     kith_registry_destroy(clone);
     return NULL;

@@ -42,10 +42,8 @@ struct kith_registry {
     KITH_ARRAY(kith_action_def) actions;
 };
 
-// Named, Motion and Lifetime.
-extern const kith_schema kith_builtin_schema;
-
-// Null without memory.
+// These give null without memory. An empty registry lacks even the built-ins.
+kith_registry *kith_registry_create_empty(const kith_allocator *allocator);
 kith_registry *kith_registry_clone(const kith_registry *source, const kith_allocator *allocator);
 
 // Lets a caller add several things, and take them all back if one fails.

@@ -3,12 +3,9 @@
 #include "core/reading.h"
 #include "core/registry.h"
 #include "core/text.h"
-#include "core/validate.h"
-#include "data/definition_mesh.h"
+#include "data/class_settings.h"
 
 #include <kith/document.h>
-
-enum { LARGEST_POOL = 1000000 };
 
 // One definition on its way to becoming a class.
 typedef struct draft {
@@ -22,8 +19,7 @@ typedef struct draft {
 
 static kith_status read_keys(draft *self)
 {
-    static const char *const keys[] = {"type",    "behaviors", "tags",     "defaultState", "mesh",
-                                       "actions", "poolable",  "poolSize", "node",         NULL};
+    static const char *const keys[] = {"type", "behaviors", KITH_CLASS_SETTING_KEYS, "node", NULL};
     return kith_expect_keys(&self->path, self->value, keys);
 }
 
@@ -65,132 +61,14 @@ static kith_status read_behaviors(draft *self)
     return status;
 }
 
-static kith_status read_tags(draft *self)
-{
-    kith_value list;
-    KITH_TRY(kith_optional_list(&self->path, self->value, "tags", &list));
-    const char **items = KITH_NEW(self->scratch, const char *, list.count);
-    if (!items) return KITH_OUT_OF_MEMORY(self->path.report);
-
-    kith_path path = kith_path_key(&self->path, "tags");
-    kith_status status = KITH_OK;
-    for (int i = 0; i < list.count; i++) {
-        kith_path inner = kith_path_index(&path, i);
-        if (!kith_carry_on(path.report, &status,
-                           kith_read_str(&inner, &list.as.items[i], &items[i])))
-            break;
-    }
-    if (status != KITH_OK) return status;
-    kith_str_list tags = {items, list.count};
-    KITH_TRY(kith_validate_tags(&path, tags, list.origin));
-    self->result.tags = tags;
-    return KITH_OK;
-}
-
-static kith_status read_default_state(draft *self)
-{
-    const kith_value *state = kith_optional(self->value, "defaultState");
-    kith_path path = kith_path_key(&self->path, "defaultState");
-    if (!state) return KITH_OK;
-    KITH_TRY(kith_expect_map(&path, state));
-    self->result.default_state = *state;
-    return KITH_OK;
-}
-
 static kith_status read_node(draft *self)
 {
     return kith_optional_bool(&self->path, self->value, "node", &self->result.node);
 }
 
-static kith_status refuse_without_node(const draft *self, const char *key)
+static kith_status read_settings(draft *self)
 {
-    kith_path path = kith_path_key(&self->path, key);
-    return KITH_FAIL_AT(&path, KITH_ERROR_VALUE, kith_value_member(self->value, key)->origin,
-                        "this needs a node, and the definition says \"node: false\"");
-}
-
-static kith_status read_mesh(draft *self)
-{
-    const kith_value *mesh = kith_optional(self->value, "mesh");
-    kith_path path = kith_path_key(&self->path, "mesh");
-    if (!mesh) return KITH_OK;
-    if (!self->result.node) return refuse_without_node(self, "mesh");
-    return kith_read_mesh_def(self->scratch, &path, mesh, &self->result.mesh);
-}
-
-static kith_status read_poolable(draft *self)
-{
-    bool poolable = false;
-    KITH_TRY(kith_optional_bool(&self->path, self->value, "poolable", &poolable));
-    if (poolable && !self->result.node) return refuse_without_node(self, "poolable");
-    self->result.poolable = poolable;
-    return KITH_OK;
-}
-
-static kith_status read_pool_size(draft *self)
-{
-    int64_t size = 0;
-    KITH_TRY(kith_optional_integer(&self->path, self->value, "poolSize", 1, LARGEST_POOL, &size));
-    self->result.pool_size = (int)size;
-    return KITH_OK;
-}
-
-static kith_status read_action_range(const kith_path *path, const kith_value *value,
-                                     kith_action_def *action)
-{
-    static const char *const types[] = {
-        [KITH_ACTION_DIGITAL] = "digital", [KITH_ACTION_ANALOG] = "analog"};
-    const kith_value *type;
-    kith_path type_path = kith_path_key(path, "type");
-    int choice;
-    KITH_TRY(kith_require(path, value, "type", &type));
-    KITH_TRY(kith_read_choice(&type_path, type, types, KITH_COUNT_OF(types), &choice));
-    action->type = (kith_action_type)choice;
-
-    bool digital = action->type == KITH_ACTION_DIGITAL;
-    action->min_value = digital ? 0 : -1;
-    action->max_value = 1;
-    KITH_TRY(kith_optional_f32(path, value, "minValue", &action->min_value));
-    KITH_TRY(kith_optional_f32(path, value, "maxValue", &action->max_value));
-    if (digital && (action->min_value != 0 || action->max_value != 1))
-        return KITH_FAIL_AT(path, KITH_ERROR_VALUE, value->origin,
-                            "a digital action is 0 or 1; for a range, make it analog");
-    if (action->min_value < action->max_value) return KITH_OK;
-    return KITH_FAIL_AT(path, KITH_ERROR_VALUE, value->origin, "minValue must be below maxValue");
-}
-
-static kith_status read_action(const kith_path *path, const kith_value *value,
-                               kith_action_def *action)
-{
-    static const char *const keys[] = {"name", "type", "label", "minValue", "maxValue", NULL};
-    KITH_TRY(kith_expect_map(path, value));
-    const kith_report *report = path->report;
-    kith_status status = KITH_OK;
-    if (kith_carry_on(report, &status, kith_expect_keys(path, value, keys)) &&
-        kith_carry_on(report, &status, kith_require_str(path, value, "name", &action->name)) &&
-        kith_carry_on(report, &status, kith_optional_str(path, value, "label", &action->label)))
-        kith_carry_on(report, &status, read_action_range(path, value, action));
-    return status;
-}
-
-static kith_status read_actions(draft *self)
-{
-    kith_value list;
-    KITH_TRY(kith_optional_list(&self->path, self->value, "actions", &list));
-    kith_action_def *actions = KITH_NEW(self->scratch, kith_action_def, list.count);
-    if (!actions) return KITH_OUT_OF_MEMORY(self->path.report);
-
-    kith_path path = kith_path_key(&self->path, "actions");
-    kith_status status = KITH_OK;
-    for (int i = 0; i < list.count; i++) {
-        kith_path inner = kith_path_index(&path, i);
-        if (!kith_carry_on(path.report, &status,
-                           read_action(&inner, &list.as.items[i], &actions[i])))
-            break;
-    }
-    self->result.actions = actions;
-    self->result.action_count = status == KITH_OK ? list.count : 0;
-    return status;
+    return kith_read_class_settings(self->scratch, &self->path, self->value, &self->result);
 }
 
 // Where `item` was written, if it is an element of `array`, which was read from the list at `key`.
@@ -243,8 +121,7 @@ static kith_status add_definition(kith_registry *registry, kith_arena *scratch,
 {
     // A part that is wrong is left out of the class, so that the rest can still be checked.
     static kith_status (*const parts[])(draft *) = {
-        read_keys, read_type, read_behaviors, read_tags,      read_default_state,
-        read_node, read_mesh, read_poolable,  read_pool_size, read_actions,
+        read_keys, read_type, read_behaviors, read_node, read_settings,
     };
     const char *type = type_of(value);
     draft self = {registry, scratch, value, kith_path_root(report, type, NULL),

@@ -1,0 +1,36 @@
+# kith_add_schema(TARGET SCHEMA...) compiles each NAME.kith into TARGET, whose code, and whatever
+# links it, can then include "NAME.kith.h".
+
+set(KITH_GEN "" CACHE FILEPATH "When cross-compiling: a kith-gen that was built for this machine")
+
+function(kith_generate target schema folder)
+    get_filename_component(schema ${schema} ABSOLUTE)
+    get_filename_component(stem ${schema} NAME_WLE)
+    set(generator kith-gen)
+    if(KITH_GEN)
+        set(generator ${KITH_GEN})
+    endif()
+    set(output ${folder}/${stem}.kith)
+    add_custom_command(OUTPUT ${output}.c ${output}.h
+        COMMAND ${generator} ${ARGN} ${schema} -o ${folder} --depfile ${output}.d
+        DEPENDS ${schema} ${generator}
+        DEPFILE ${output}.d
+        COMMENT "Compiling ${stem}.kith"
+        VERBATIM)
+    target_sources(${target} PRIVATE ${output}.c ${output}.h)
+    # gcc's -O2 vectorises only the loops that leave no remainder, which a batch hook's may.
+    target_compile_options(${target} PRIVATE
+        $<$<COMPILE_LANG_AND_ID:C,GNU>:-fvect-cost-model=dynamic>
+        $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fvect-cost-model=dynamic>)
+endfunction()
+
+function(kith_add_schema target)
+    set(folder ${CMAKE_CURRENT_BINARY_DIR}/kith_generated/${target})
+    foreach(schema ${ARGN})
+        kith_generate(${target} ${schema} ${folder})
+    endforeach()
+    target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${folder}>)
+    # Otherwise C takes a call of an operation that no behavior declares, until link time.
+    target_compile_options(${target} PUBLIC
+        $<$<COMPILE_LANGUAGE:C>:-Werror=implicit-function-declaration>)
+endfunction()

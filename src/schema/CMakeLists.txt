@@ -1,0 +1,29 @@
+# Games import Kith's own schemas by name, so the compiler carries their text.
+file(GLOB_RECURSE module_schemas CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/*.kith)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${module_schemas})
+foreach(schema ${module_schemas})
+    get_filename_component(name ${schema} NAME_WE)
+    file(READ ${schema} bytes HEX)
+    string(REGEX REPLACE "(..)" "0x\\1," bytes ${bytes})
+    string(APPEND module_texts "static const unsigned char ${name}_text[] = {${bytes}0};\n")
+    string(APPEND module_entries "    {\"${name}\", ${name}_text},\n")
+endforeach()
+configure_file(modules.c.in modules.c @ONLY)
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(kith_schema STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/modules.c)
+kith_internal(kith_schema)
+set_target_properties(kith_schema PROPERTIES C_VISIBILITY_PRESET hidden)
+target_link_libraries(kith_schema PRIVATE kith_headers)
+
+# An archive, so that kith-gen takes only the parts of the core that need no schema.
+add_library(kith_bootstrap STATIC $<TARGET_OBJECTS:kith_core_parts>
+    ../data/atomic_file.c ../data/class_settings.c ../data/definition_mesh.c ../data/files.c
+    ../data/mesh_config.c ../data/number.c)
+kith_internal(kith_bootstrap)
+target_link_libraries(kith_bootstrap PUBLIC kith_headers m)
+
+add_executable(kith-gen bootstrap/main.c ../cli/arguments.c ../cli/gen_command.c)
+kith_internal(kith-gen)
+set_target_properties(kith-gen PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(kith-gen PRIVATE kith_schema kith_bootstrap)
