@@ -1,0 +1,23 @@
+// The cases that compare the sides. Each ends the benchmark if their states differ afterwards.
+#ifndef BENCH_CASES_H
+#define BENCH_CASES_H
+
+#include "measure.h"
+
+figures measure_spawn(workload load);
+figures measure_despawn(workload load);
+figures measure_churn(workload load);
+figures measure_lookup(workload load);
+figures measure_ordered_step(workload load);
+figures measure_mixed_step(workload load);
+figures measure_batch_step(workload load);
+figures measure_churning_step(workload load);
+figures measure_rollback(workload load);
+figures measure_save(workload load);
+figures measure_hierarchy(workload load);
+figures measure_memory(workload load);
+
+// How many times as fast two workers run a compute-heavy batch as one does.
+double measure_worker_speedup(workload load);
+
+#endif
