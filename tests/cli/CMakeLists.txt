@@ -1,0 +1,9 @@
+add_library(cli_game MODULE game.c)
+kith_strict(cli_game)
+target_link_libraries(cli_game PRIVATE kith::game)
+
+add_library(cli_support INTERFACE)
+target_link_libraries(cli_support INTERFACE kith::data)
+target_compile_definitions(cli_support INTERFACE GAME="$<TARGET_FILE:cli_game>")
+add_dependencies(cli_support kith cli_game)
+kith_add_tests(cli_support)

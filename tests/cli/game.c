@@ -1,0 +1,21 @@
+// The library that the tests give to --game: a Dice rolls in every step.
+#include <kith/game.h>
+#include <kith/kith.h>
+
+static void roll(kith_self self, float dt)
+{
+    (void)dt;
+    int32_t total;
+    kith_self_get(self, 0, &total);
+    total += (int32_t)kith_random_int(kith_self_sim(self), 1, 6);
+    kith_self_set(self, 0, &total);
+}
+
+KITH_GAME(sim, report)
+{
+    static const int32_t zero = 0;
+    static const kith_field total = {.name = "total", .type = &kith_type_i32, .initial = &zero};
+    static const kith_behavior dice = {
+        .name = "Dice", .fields = &total, .field_count = 1, .hooks.update = roll};
+    return kith_register_behavior(kith_sim_registry(sim), &dice, report);
+}
