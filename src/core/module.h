@@ -35,6 +35,15 @@ int kith_add_module(kith_sim *sim, const kith_module *module);
 // The `user` of the module with this section, or null.
 void *kith_module_user(const kith_sim *sim, const char *section);
 
+// Brings the snapshots of a game's older versions up to date. Zeroed, the game is at version 1.
+typedef struct kith_migrator {
+    const void *user;
+    int version;
+    // Replaces `*snapshot`, which has passed kith_check_snapshot, with a value in `arena`.
+    kith_status (*migrate)(kith_sim *sim, int saved_version, kith_arena *arena,
+                           kith_value *snapshot);
+} kith_migrator;
+
 // The module that gives node entities their nodes. A node's local transform is its entity's
 // `position` and `rotation` columns; the host derives the rest. Every function is required.
 typedef struct kith_node_host {

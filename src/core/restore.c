@@ -51,13 +51,36 @@ kith_status kith_check_snapshot(const kith_value *snapshot, kith_report *report)
     return KITH_OK;
 }
 
+static kith_status read_game_version(const kith_sim *sim, kith_report *report,
+                                     const kith_value *snapshot, int64_t *version)
+{
+    kith_path root = kith_path_root(report, NULL, NULL);
+    int own = sim->migrator.version > 1 ? sim->migrator.version : 1;
+    *version = 1;
+    KITH_TRY(kith_optional_integer(&root, snapshot, "gameVersion", 1, INT32_MAX, version));
+    if (*version <= own) return KITH_OK;
+    return KITH_FAIL(report, KITH_ERROR_VERSION, kith_value_find(snapshot, "gameVersion")->origin,
+                     "this save is from version %" PRId64
+                     " of the game, which is newer than this one, version %d",
+                     *version, own);
+}
+
+bool kith_migration_due(const kith_sim *sim, const kith_value *snapshot)
+{
+    int64_t version;
+    return read_game_version(sim, NULL, snapshot, &version) == KITH_OK &&
+           version < sim->migrator.version;
+}
+
 static kith_status check_shape(const kith_sim *sim, const kith_path *root,
                                const kith_value *snapshot)
 {
+    int64_t version;
     KITH_TRY(check_format(root, snapshot));
+    KITH_TRY(read_game_version(sim, root->report, snapshot, &version));
     const char *keys[16 + KITH_MAX_MODULES] = {
-        "format", "simulation", "step",   "stepsPerSecond", "random",
-        "ids",    "input",      "events", "undeclared",     "entities"};
+        "format", "simulation", "step",       "stepsPerSecond", "random",     "ids",
+        "input",  "events",     "undeclared", "entities",       "gameVersion"};
     int count = 0;
     while (keys[count]) count++;
     for (int i = 0; i < sim->module_count; i++) keys[count++] = sim->modules[i].section;
@@ -297,7 +320,23 @@ kith_status kith_restore_with(kith_sim *sim, const kith_value *snapshot,
     return status;
 }
 
+static kith_status migrate_and_restore(kith_sim *sim, kith_arena *arena, kith_value snapshot)
+{
+    int64_t version;
+    KITH_TRY(kith_check_between_steps(sim, "restoring"));
+    KITH_TRY(kith_check_snapshot(&snapshot, &sim->report));
+    KITH_TRY(read_game_version(sim, &sim->report, &snapshot, &version));
+    KITH_TRY(sim->migrator.migrate(sim, (int)version, arena, &snapshot));
+    return kith_restore_with(sim, &snapshot, kith_stage_listed_entities, NULL);
+}
+
 kith_status kith_restore(kith_sim *sim, const kith_value *snapshot)
 {
-    return kith_restore_with(sim, snapshot, kith_stage_listed_entities, NULL);
+    if (!kith_migration_due(sim, snapshot))
+        return kith_restore_with(sim, snapshot, kith_stage_listed_entities, NULL);
+    kith_arena *arena = kith_arena_create(&sim->allocator);
+    if (!arena) return KITH_OUT_OF_MEMORY(&sim->report);
+    kith_status status = migrate_and_restore(sim, arena, *snapshot);
+    kith_arena_destroy(arena);
+    return status;
 }

@@ -15,6 +15,9 @@ typedef struct kith_staging {
 // Checks what needs no game: the format, and that "entities" lists maps with an ID and a name.
 kith_status kith_check_snapshot(const kith_value *snapshot, kith_report *report);
 
+// Whether the snapshot is from an older version of the game. Only kith_restore migrates one.
+bool kith_migration_due(const kith_sim *sim, const kith_value *snapshot);
+
 // Adds the entities to the staged store, with kith_stage_entity, then gives them their state.
 typedef kith_status kith_stage_fn(kith_staging *staging, void *user);
 

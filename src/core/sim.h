@@ -89,6 +89,7 @@ struct kith_sim {
     kith_module modules[KITH_MAX_MODULES];
     int module_count;
     kith_node_host nodes; // `admit` is null until there is one
+    kith_migrator migrator;
 
     kith_input coming_input[KITH_MAX_PLAYERS], previous_input[KITH_MAX_PLAYERS];
     int coming_player_count;

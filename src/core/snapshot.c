@@ -309,6 +309,8 @@ kith_status kith_snapshot_around(kith_sim *sim, kith_arena *arena, kith_value en
     kith_map_builder map = kith_map_begin(arena, 12 + KITH_MAX_MODULES);
     if (!map.members) return KITH_OUT_OF_MEMORY(&sim->report);
     *kith_map_add(&map, "format") = kith_value_integer(KITH_SNAPSHOT_FORMAT);
+    if (sim->migrator.version > 1)
+        *kith_map_add(&map, "gameVersion") = kith_value_integer(sim->migrator.version);
     bool done = put_text(arena, kith_sim_name(sim), kith_map_add(&map, "simulation"));
     *kith_map_add(&map, "step") = kith_value_integer(scalars->step);
     *kith_map_add(&map, "stepsPerSecond") = kith_value_integer(scalars->steps_per_second);

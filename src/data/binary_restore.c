@@ -276,6 +276,10 @@ static kith_status stage_entities(kith_staging *staging, void *user)
 
 kith_status kith_binary_restore(kith_sim *sim, kith_outline *outline)
 {
+    if (kith_migration_due(sim, &outline->snapshot)) {
+        KITH_TRY(kith_binary_read_entities(outline));
+        return kith_restore(sim, &outline->snapshot);
+    }
     column_loader loader = {
         .sim = sim,
         .outline = outline,

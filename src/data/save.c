@@ -1,7 +1,7 @@
 #include "data/save.h"
 
+#include "core/default_place.h"
 #include "core/restore.h"
-#include "core/text.h"
 #include "data/atomic_file.h"
 #include "data/binary_envelope.h"
 #include "data/binary_read.h"
@@ -12,47 +12,7 @@
 
 #include <kith/document.h>
 
-#include <stdio.h>
-
-// Stands between a report and its listener, and puts the file's name on each problem that has no
-// place. A binary save has no lines, and much that can go wrong with it is found far from here.
-typedef struct file_namer {
-    kith_report *report;
-    const char *name;
-    kith_problem_fn *on_problem;
-    void *user;
-} file_namer;
-
-static void name_problem(void *user, const kith_error *problem)
-{
-    const file_namer *namer = user;
-    if (!kith_starts_with(problem->message, problem->warning ? "warning: " : "error: ")) {
-        if (namer->on_problem) namer->on_problem(namer->user, problem);
-        return;
-    }
-    kith_report named = {.on_problem = namer->on_problem, .user = namer->user};
-    const kith_origin origin = {.file = namer->name};
-    const char *text = strchr(problem->message, ' ') + 1;
-    if (problem->warning) {
-        kith_warn(&named, problem->code, &origin, "%s", text);
-        return;
-    }
-    kith_report_error(&named, problem->code, &origin, "%s", text);
-    namer->report->last_error = named.last_error;
-}
-
-static void begin_naming(file_namer *namer, kith_report *report, const char *name)
-{
-    *namer = (file_namer){report, name, report->on_problem, report->user};
-    report->on_problem = name_problem;
-    report->user = namer;
-}
-
-static void end_naming(const file_namer *namer)
-{
-    namer->report->on_problem = namer->on_problem;
-    namer->report->user = namer->user;
-}
+#include <string.h>
 
 static kith_status write_json(kith_sim *sim, kith_buffer *out)
 {
@@ -82,10 +42,11 @@ kith_status kith_save_file(kith_sim *sim, const char *path)
     KITH_TRY(kith_check_between_steps(sim, "saving"));
     kith_save_format format = kith_has_extension(path, ".json") ? KITH_SAVE_JSON : KITH_SAVE_BINARY;
     kith_buffer out = {.allocator = &sim->allocator};
-    file_namer namer;
-    begin_naming(&namer, &sim->report, path);
+    const kith_origin file = {.file = path};
+    kith_default_place place;
+    kith_begin_default_place(&place, &sim->report, &file);
     kith_status status = kith_save_buffer(sim, format, &out);
-    end_naming(&namer);
+    kith_end_default_place(&place);
     if (status == KITH_OK) status = kith_write_file(path, out.data, out.size, &sim->report);
     kith_buffer_free(&out);
     return status;
@@ -151,13 +112,14 @@ kith_status kith_parse_save(kith_arena *arena, const char *name, const void *byt
 {
     kith_report unheard = {0};
     if (!report) report = &unheard;
-    file_namer namer;
-    begin_naming(&namer, report, name);
+    const kith_origin file = {.file = name};
+    kith_default_place place;
+    kith_begin_default_place(&place, report, &file);
     kith_status status = kith_is_binary_save(bytes, size)
                              ? parse_binary(arena, bytes, size, snapshot, report)
                              : parse_text(arena, name, bytes, size, snapshot, report);
     if (status == KITH_OK) status = kith_check_snapshot(snapshot, report);
-    end_naming(&namer);
+    kith_end_default_place(&place);
     if (status != KITH_OK) *snapshot = kith_value_null();
     return status;
 }
@@ -197,12 +159,13 @@ kith_status kith_load_named(kith_sim *sim, const char *name, const void *bytes, 
     kith_arena *arena = kith_arena_create(&sim->allocator);
     if (!arena) return KITH_OUT_OF_MEMORY(&sim->report);
     kith_buffer payload = {.allocator = &sim->allocator};
-    file_namer namer;
-    begin_naming(&namer, &sim->report, name);
+    const kith_origin file = {.file = name};
+    kith_default_place place;
+    kith_begin_default_place(&place, &sim->report, &file);
     kith_status status = kith_is_binary_save(bytes, size)
                              ? load_binary(sim, arena, bytes, size, &payload)
                              : load_text(sim, arena, name, bytes, size);
-    end_naming(&namer);
+    kith_end_default_place(&place);
     kith_buffer_free(&payload);
     kith_arena_destroy(arena);
     return status;

@@ -54,6 +54,8 @@ struct kith_level {
     const char *path, *folder, *asset_root;
     const char *file;       // the path from the asset root
     kith_value definitions; // a list of definitions and file names
+    const char *migrations; // the path of its file, or null
+    const kith_origin *migrations_origin;
     kith_entry_table spawns, entities, place;
     bool physics;
     kith_vec3 gravity;

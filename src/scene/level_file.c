@@ -144,8 +144,8 @@ static kith_status read_place(level_reader *reader)
 
 static kith_status read_keys(level_reader *reader)
 {
-    static const char *const keys[] = {"name",  "scene",   "spawns",  "entities", "definitions",
-                                       "place", "physics", "markers", NULL};
+    static const char *const keys[] = {"name",  "scene",   "spawns",  "entities",   "definitions",
+                                       "place", "physics", "markers", "migrations", NULL};
     return kith_expect_keys(&reader->root, &reader->document, keys);
 }
 
@@ -170,6 +170,17 @@ static kith_status read_definitions(level_reader *reader)
     reader->level->definitions =
         value->kind == KITH_VALUE_LIST ? *value : kith_value_list(value, 1);
     return KITH_OK;
+}
+
+static kith_status read_migrations(level_reader *reader)
+{
+    kith_level *level = reader->level;
+    const char *name = NULL;
+    KITH_TRY(kith_optional_str(&reader->root, &reader->document, "migrations", &name));
+    if (!name) return KITH_OK;
+    level->migrations_origin = kith_value_find(&reader->document, "migrations")->origin;
+    return kith_resolve_asset(level->arena, level->asset_root, level->folder, name,
+                              level->migrations_origin, &level->migrations, reader->root.report);
 }
 
 static kith_status read_physics(level_reader *reader)
@@ -278,8 +289,9 @@ kith_status kith_level_read_partly(const char *path, const char *asset_root,
                                    kith_level **level)
 {
     static kith_status (*const parts[])(level_reader *) = {
-        read_keys,  read_name,    read_definitions,  read_spawns, read_entities,
-        read_place, read_physics, read_marker_names, read_scene,  find_markers,
+        read_keys,     read_name,    read_definitions, read_spawns,
+        read_entities, read_place,   read_physics,     read_marker_names,
+        read_scene,    find_markers, read_migrations,
     };
     *level = create_level(path, asset_root, allocator);
     if (!*level) return KITH_OUT_OF_MEMORY(report);

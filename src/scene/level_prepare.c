@@ -4,6 +4,7 @@
 #include "core/state_reading.h"
 #include "core/text.h"
 #include "data/files.h"
+#include "data/migration.h"
 #include "scene/level_spawning.h"
 
 #include <kith/definition.h>
@@ -12,12 +13,14 @@ void kith_scene_remember(kith_scene *scene)
 {
     scene->registry_mark = kith_registry_now(scene->sim->registry);
     scene->visit_mark = scene->visits.count;
+    scene->migrator_mark = scene->sim->migrator;
 }
 
 void kith_scene_forget(kith_scene *scene)
 {
     kith_registry_undo(scene->sim->registry, scene->registry_mark);
     scene->visits.count = scene->visit_mark;
+    scene->sim->migrator = scene->migrator_mark;
 }
 
 static kith_status define(kith_sim *sim, const kith_level *level, const kith_value *item)
@@ -126,6 +129,18 @@ static kith_status check_modules(const kith_scene *scene, const kith_level *leve
     return KITH_OK;
 }
 
+// A save is migrated before its level is known, so a later level's own file would come too late.
+static kith_status add_migrations(const kith_scene *scene, const kith_level *level)
+{
+    if (!level->migrations || kith_has_migration_file(scene->sim, level->migrations))
+        return KITH_OK;
+    if (!scene->level) return kith_add_migration_file(scene->sim, level->migrations);
+    return KITH_FAIL(&scene->sim->report, KITH_ERROR_VALUE, level->migrations_origin,
+                     "migrations serve the whole game, so the level that it starts in must name "
+                     "\"%s\" too",
+                     level->migrations);
+}
+
 kith_status kith_level_prepare(kith_scene *scene, const kith_level *level)
 {
     kith_sim *sim = scene->sim;
@@ -133,7 +148,8 @@ kith_status kith_level_prepare(kith_scene *scene, const kith_level *level)
     kith_status status = KITH_OK;
     if (!kith_carry_on(report, &status, kith_level_define(scene, level))) return status;
     bool failed = status != KITH_OK;
-    if (kith_carry_on(report, &status, check_table(sim, level, "spawns", &level->spawns, failed)) &&
+    if (kith_carry_on(report, &status, add_migrations(scene, level)) &&
+        kith_carry_on(report, &status, check_table(sim, level, "spawns", &level->spawns, failed)) &&
         kith_carry_on(report, &status,
                       check_table(sim, level, "entities", &level->entities, failed)) &&
         kith_carry_on(report, &status, check_table(sim, level, "place", &level->place, failed)))

@@ -108,6 +108,7 @@ typedef struct kith_scene {
     bool restoring;
     kith_registry_mark registry_mark;
     int visit_mark;
+    kith_migrator migrator_mark;
 } kith_scene;
 
 // Null if the simulation has none.

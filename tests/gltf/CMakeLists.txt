@@ -1,0 +1,2 @@
+kith_add_tests(kith::scene)
+add_dependencies(gltf_files_test kith)
