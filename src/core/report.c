@@ -70,3 +70,10 @@ void kith_warn(kith_report *report, kith_status code, const kith_origin *origin,
     kith_report_problem(report, code, true, origin, format, arguments);
     va_end(arguments);
 }
+
+const char *kith_problem_text(const kith_error *problem)
+{
+    const char *severity = problem->warning ? "warning: " : "error: ";
+    const char *found = strstr(problem->message, severity);
+    return found ? found + strlen(severity) : problem->message;
+}

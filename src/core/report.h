@@ -35,6 +35,9 @@ KITH_PRINTF(5, 0)
 void kith_report_problem(kith_report *report, kith_status code, bool warning,
                          const kith_origin *origin, const char *format, va_list arguments);
 
+// The message without its place and severity.
+const char *kith_problem_text(const kith_error *problem);
+
 // For loops that report every problem when asked to. Keeps the first failure in `*first`, and says
 // whether to go on: `if (!kith_carry_on(report, &status, read_item(...))) break;`
 static inline bool kith_carry_on(const kith_report *report, kith_status *first, kith_status status)

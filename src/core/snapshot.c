@@ -127,8 +127,8 @@ bool kith_snapshot_behaviors(const kith_sim *sim, kith_arena *arena, const kith_
     return true;
 }
 
-static bool put_state(kith_sim *sim, const kith_converter *converter, kith_place place,
-                      kith_value *state)
+bool kith_snapshot_state(kith_sim *sim, const kith_converter *converter, kith_place place,
+                         kith_value *state)
 {
     const kith_layout *layout = place.layout;
     kith_value undeclared;
@@ -168,7 +168,7 @@ static bool put_entity(kith_sim *sim, const kith_converter *converter, uint32_t 
     if (kith_cell_list(groups).count > 0 &&
         !kith_encode(converter, &kith_type_str_list, groups, kith_map_add(&map, "groups")))
         return false;
-    if (!put_state(sim, converter, place, kith_map_add(&map, "state"))) return false;
+    if (!kith_snapshot_state(sim, converter, place, kith_map_add(&map, "state"))) return false;
     *value = kith_map_end(&map);
     return true;
 }

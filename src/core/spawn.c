@@ -224,15 +224,11 @@ void kith_warn_of_misspellings(kith_sim *sim, const kith_path *path, const kith_
     }
 }
 
-kith_status kith_spawn_entry(kith_sim *sim, const kith_entry *entry, const char *id,
-                             const kith_value *state, kith_entity *entity)
+kith_status kith_spawn_in_layout(kith_sim *sim, kith_layout *layout, const char *id,
+                                 const kith_value *state, kith_entity *entity)
 {
-    *entity = KITH_NONE;
-    // Before anything else: a restore or a setter may be using the layouts and the scratch arena.
-    KITH_TRY(kith_check_may_change(sim, "spawning"));
     kith_arena_reset(sim->scratch);
-    spawning spawn = {.sim = sim, .id = id};
-    KITH_TRY(kith_class_layout(sim, entry, &spawn.layout));
+    spawning spawn = {.sim = sim, .layout = layout, .id = id};
     const kith_composition *composition = &spawn.layout->composition;
     const void **fields = KITH_NEW(sim->scratch, const void *, composition->field_count);
     if (!fields) return KITH_OUT_OF_MEMORY(&sim->report);
@@ -245,6 +241,17 @@ kith_status kith_spawn_entry(kith_sim *sim, const kith_entry *entry, const char 
     spawn.supplied = fields;
     spawn.undeclared = undeclared.count > 0 ? &undeclared : NULL;
     return spawn_entity(&spawn, entity);
+}
+
+kith_status kith_spawn_entry(kith_sim *sim, const kith_entry *entry, const char *id,
+                             const kith_value *state, kith_entity *entity)
+{
+    *entity = KITH_NONE;
+    // Before anything else: a restore or a setter may be using the layouts and the scratch arena.
+    KITH_TRY(kith_check_may_change(sim, "spawning"));
+    kith_layout *layout;
+    KITH_TRY(kith_class_layout(sim, entry, &layout));
+    return kith_spawn_in_layout(sim, layout, id, state, entity);
 }
 
 kith_entity kith_spawn_with_id(kith_sim *sim, const char *name, const char *id, kith_value state)

@@ -12,4 +12,8 @@ kith_status kith_spawn_entry(kith_sim *sim, const kith_entry *entry, const char 
 void kith_warn_of_misspellings(kith_sim *sim, const kith_path *path, const kith_layout *layout,
                                const kith_value *undeclared);
 
+// The same with any list of behaviors. The caller has checked that it may change the simulation.
+kith_status kith_spawn_in_layout(kith_sim *sim, kith_layout *layout, const char *id,
+                                 const kith_value *state, kith_entity *entity);
+
 #endif

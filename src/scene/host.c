@@ -136,7 +136,11 @@ static void added(void *user, kith_entity entity)
 static void created(void *user, kith_entity entity)
 {
     kith_scene *scene = user;
-    if (kith_node_of(scene, entity) >= scene->level_node_count) return;
+    int node = kith_node_of(scene, entity);
+    for (int i = 0; i < scene->observer_count; i++)
+        if (scene->observers[i].created)
+            scene->observers[i].created(scene->observers[i].user, node);
+    if (node >= scene->level_node_count) return;
     kith_run_frozen_hooks(scene->sim, kith_place_of_slot(scene->sim, kith_slot_number(entity)),
                           KITH_HOOK(mesh_loaded));
 }

@@ -53,6 +53,7 @@ struct kith_level {
     const char *name;
     const char *path, *folder, *asset_root;
     const char *file;       // the path from the asset root
+    kith_value document;    // for the keys that other libraries read
     kith_value definitions; // a list of definitions and file names
     const char *migrations; // the path of its file, or null
     const kith_origin *migrations_origin;

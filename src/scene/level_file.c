@@ -144,8 +144,9 @@ static kith_status read_place(level_reader *reader)
 
 static kith_status read_keys(level_reader *reader)
 {
-    static const char *const keys[] = {"name",  "scene",   "spawns",  "entities",   "definitions",
-                                       "place", "physics", "markers", "migrations", NULL};
+    static const char *const keys[] = {"name",        "scene",    "spawns",  "entities",
+                                       "definitions", "place",    "physics", "markers",
+                                       "migrations",  "bindings", "arcade",  NULL};
     return kith_expect_keys(&reader->root, &reader->document, keys);
 }
 
@@ -175,6 +176,7 @@ static kith_status read_definitions(level_reader *reader)
 static kith_status read_migrations(level_reader *reader)
 {
     kith_level *level = reader->level;
+    level->document = reader->document;
     const char *name = NULL;
     KITH_TRY(kith_optional_str(&reader->root, &reader->document, "migrations", &name));
     if (!name) return KITH_OK;

@@ -25,6 +25,7 @@ void kith_node_free(kith_scene *scene, int node)
     kith_scene_node *freed = &scene->nodes.items[node];
     freed->flags &= KITH_NODE_LISTED;
     freed->mesh = NULL;
+    freed->mesh_stamp++;
     freed->next = scene->first_free;
     scene->first_free = node;
     kith_node_enqueue(scene, node);
@@ -101,13 +102,17 @@ void kith_node_mark(kith_scene *scene, int node)
     }
 }
 
+void kith_node_enqueue_on(kith_scene *scene, int node, kith_queue queue)
+{
+    uint8_t *queued = &scene->nodes.items[node].queued;
+    if (*queued & 1U << queue) return;
+    scene->queues[queue].items[scene->queues[queue].count++] = node;
+    *queued |= (uint8_t)(1U << queue);
+}
+
 void kith_node_enqueue(kith_scene *scene, int node)
 {
-    const uint8_t all_queues = (1U << KITH_QUEUE_COUNT) - 1;
-    uint8_t *queued = &scene->nodes.items[node].queued;
-    for (int i = 0; *queued != all_queues && i < KITH_QUEUE_COUNT; i++)
-        if (!(*queued & 1U << i)) scene->queues[i].items[scene->queues[i].count++] = node;
-    *queued = all_queues;
+    for (int i = 0; i < KITH_QUEUE_COUNT; i++) kith_node_enqueue_on(scene, node, (kith_queue)i);
 }
 
 int kith_scene_dequeue(kith_scene *scene, kith_queue queue)
@@ -123,6 +128,7 @@ void kith_node_set_mesh(kith_scene *scene, int node, const kith_mesh *mesh, bool
 {
     kith_scene_node *changed = &scene->nodes.items[node];
     changed->mesh = mesh;
+    changed->mesh_stamp++;
     changed->flags =
         (uint16_t)((changed->flags & ~KITH_NODE_HIDDEN) | (hidden ? KITH_NODE_HIDDEN : 0));
     kith_node_enqueue(scene, node);

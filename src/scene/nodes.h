@@ -27,6 +27,7 @@ void kith_node_mark(kith_scene *scene, int node);
 
 // The node alone has changed in some other way.
 void kith_node_enqueue(kith_scene *scene, int node);
+void kith_node_enqueue_on(kith_scene *scene, int node, kith_queue queue);
 
 // For a built node. The mesh must last until it is replaced or the node is removed.
 void kith_node_set_mesh(kith_scene *scene, int node, const kith_mesh *mesh, bool hidden);

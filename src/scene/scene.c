@@ -89,6 +89,16 @@ static void replaced(void *user)
     scene->former_level = NULL;
 }
 
+static kith_status after_step(void *user)
+{
+    const kith_scene *scene = user;
+    kith_status status = kith_level_after_step(user);
+    for (int i = 0; status == KITH_OK && i < scene->observer_count; i++)
+        if (scene->observers[i].after_step)
+            status = scene->observers[i].after_step(scene->observers[i].user);
+    return status;
+}
+
 static void destroy(void *user)
 {
     kith_scene *scene = user;
@@ -118,7 +128,7 @@ kith_status kith_add_scene(kith_sim *sim)
         .abandon_restore = kith_level_abandon_restore,
         .stage = kith_level_stage,
         .replaced = replaced,
-        .after_step = kith_level_after_step,
+        .after_step = after_step,
         .destroy = destroy,
     };
     *scene = (kith_scene){

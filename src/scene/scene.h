@@ -33,6 +33,9 @@ typedef struct kith_scene_node {
     uint8_t queued;        // a bit for each queue that it is on
     kith_entity entity;    // that built or adopted it
     const kith_mesh *mesh; // the level's own, or what kith_node_set_mesh gave
+    // Changes whenever `mesh` does. A freed mesh's address can come back as another's, so whoever
+    // keeps something for a mesh must go by this.
+    uint32_t mesh_stamp;
 } kith_scene_node;
 
 // Each consumer of changes has a queue. One that nobody drains fills up and then costs nothing.
@@ -53,6 +56,8 @@ typedef struct kith_scene_observer {
     // equally by a restore or a rollback, when `removed` comes after the entity has gone.
     void (*added)(void *user, int node);
     void (*removed)(void *user, int node);
+    void (*created)(void *user, int node); // by a spawn alone, after its `create` hooks
+    kith_status (*after_step)(void *user);
     // Refuses a level before it is entered or restored. Reports to the simulation.
     kith_status (*check_level)(void *user, const kith_level *level);
     // Every node has been `removed`, and the scene has a new level (or none). Its nodes are all

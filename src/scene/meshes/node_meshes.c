@@ -1,0 +1,344 @@
+#include "scene/meshes/node_meshes.h"
+
+#include "core/life.h"
+#include "core/snapshot.h"
+#include "core/validate.h"
+#include "data/mesh_config.h"
+#include "scene/meshes/class_mesh.h"
+#include "scene/meshes/problems.h"
+#include "scene/nodes.h"
+
+static const char observer_name[] = "node meshes";
+
+kith_node_meshes *kith_node_meshes_of(const kith_sim *sim)
+{
+    return kith_scene_observer_user(kith_scene_of(sim), observer_name);
+}
+
+kith_class_loads *kith_class_loads_of(kith_node_meshes *meshes, const kith_entry *entry)
+{
+    if (!KITH_RESERVE(&meshes->scene->sim->allocator, &meshes->classes, entry->number + 1))
+        return NULL;
+    while (meshes->classes.count <= entry->number)
+        meshes->classes.items[meshes->classes.count++] = (kith_class_loads){0};
+    return &meshes->classes.items[entry->number];
+}
+
+void kith_release_load(kith_node_meshes *meshes, kith_mesh_load *load)
+{
+    if (!load) return;
+    // Until it arrives, one reference is the loader's.
+    if (--load->references == 1 && !load->arrived) kith_loader_cancel(&meshes->loader, load);
+    if (load->references > 0) return;
+    kith_load_destroy(load);
+    meshes->freed_some = true;
+}
+
+kith_mesh_load *kith_request_load(kith_node_meshes *meshes, const kith_entry *entry,
+                                  kith_state_maker *make_state, const void *user)
+{
+    kith_class_loads *loads = kith_class_loads_of(meshes, entry);
+    if (!loads) return NULL;
+    if (loads->shared && loads->shared->entry == entry) {
+        loads->shared->references++;
+        return loads->shared;
+    }
+    const kith_scene *scene = meshes->scene;
+    kith_mesh_load *load =
+        kith_load_create(meshes->cache, entry, scene->level ? scene->level->name : "",
+                         kith_class_asset_place(scene, entry));
+    if (!load) return NULL;
+    if (meshes->standard_only) {
+        kith_release_load(meshes, loads->shared);
+        loads->shared = load;
+        load->references++;
+        load->arrived = !entry->definition.mesh.source;
+        if (load->arrived) return load;
+    } else if (!make_state(user, load->request.arena, &load->request.state)) {
+        kith_load_destroy(load);
+        return NULL;
+    }
+    load->references++;
+    meshes->pending++;
+    kith_loader_submit(&meshes->loader, load);
+    return load;
+}
+
+typedef struct placed_entity {
+    kith_sim *sim;
+    kith_place place;
+} placed_entity;
+
+// State that a save would refuse is left null.
+static bool copy_entity_state(const void *user, kith_arena *arena, kith_value *state)
+{
+    const placed_entity *entity = user;
+    const kith_layout *layout = entity->place.layout;
+    kith_path quiet = kith_path_root(NULL, NULL, NULL);
+    for (int i = KITH_FIRST_FIELD; i < layout->field_end; i++)
+        if (kith_validate_cell(&quiet, layout->columns[i].type,
+                               kith_place_cell(entity->sim, entity->place, i)) != KITH_OK)
+            return true;
+    kith_converter converter = kith_live_converter(entity->sim, arena);
+    return kith_snapshot_state(entity->sim, &converter, entity->place, state);
+}
+
+static kith_place place_of_node(const kith_scene *scene, int node)
+{
+    return kith_place_of_slot(scene->sim, kith_slot_number(scene->nodes.items[node].entity));
+}
+
+// Without memory the node stays wanting, and is asked for again.
+static void ask_for(void *user, int node)
+{
+    kith_node_meshes *meshes = user;
+    kith_node_load *slot = &meshes->nodes.items[node];
+    if (!slot->wanting || slot->load) return;
+    placed_entity entity = {meshes->scene->sim, place_of_node(meshes->scene, node)};
+    const kith_entry *entry = entity.place.layout->entry;
+    slot->load = kith_pool_claim(meshes, entry);
+    if (!slot->load) slot->load = kith_request_load(meshes, entry, copy_entity_state, &entity);
+    if (!slot->load) meshes->ran_out_of_memory = true;
+}
+
+static bool reserve(void *user, int capacity)
+{
+    kith_node_meshes *meshes = user;
+    const kith_allocator *allocator = &meshes->scene->sim->allocator;
+    if (!KITH_RESERVE(allocator, &meshes->nodes, capacity) ||
+        !KITH_RESERVE(allocator, &meshes->wanting_nodes, capacity))
+        return false;
+    while (meshes->nodes.count < capacity)
+        meshes->nodes.items[meshes->nodes.count++] = (kith_node_load){0};
+    return true;
+}
+
+static void added(void *user, int node)
+{
+    kith_node_meshes *meshes = user;
+    kith_node_load *slot = &meshes->nodes.items[node];
+    if (node < meshes->scene->level_node_count) return;
+    if (!slot->listed) meshes->wanting_nodes.items[meshes->wanting_nodes.count++] = node;
+    slot->wanting = slot->listed = true;
+}
+
+static void removed(void *user, int node)
+{
+    kith_node_meshes *meshes = user;
+    kith_node_load *slot = &meshes->nodes.items[node];
+    if (slot->load) kith_pool_keep(meshes, slot->load);
+    slot->load = NULL;
+    slot->wanting = false;
+}
+
+static void warn_of_markers(kith_node_meshes *meshes, const kith_mesh_load *load)
+{
+    const kith_level *level = meshes->scene->level;
+    const char *const keys[] = {"collider", level ? level->spawns.property : "spawn",
+                                level ? level->entities.property : "entity"};
+    kith_buffer found = {.allocator = &meshes->scene->sim->allocator};
+    for (int i = 0; i < KITH_COUNT_OF(keys); i++)
+        if (kith_value_find(&load->mesh->extras, keys[i]))
+            kith_buffer_format(&found, "%s\"%s\"", found.size > 0 ? ", " : "", keys[i]);
+    kith_class_loads *loads = kith_class_loads_of(meshes, load->entry);
+    if (found.size > 0 && loads && !loads->warned_of_markers) {
+        loads->warned_of_markers = true;
+        kith_warn(&meshes->scene->sim->report, KITH_ERROR_VALUE, NULL,
+                  "%s: the mesh of node \"%s\" still has %s, which count only in a level's scene",
+                  load->entry->key, load->mesh->name ? load->mesh->name : "", found.data);
+    }
+    kith_buffer_free(&found);
+}
+
+static void collect(kith_node_meshes *meshes, bool wait)
+{
+    kith_mesh_load *next;
+    for (kith_mesh_load *load = kith_loader_collect(&meshes->loader, wait); load; load = next) {
+        next = load->next;
+        load->arrived = true;
+        meshes->pending--;
+        meshes->ran_out_of_memory |= load->status == KITH_ERROR_MEMORY;
+        for (const kith_load_problem *problem = load->problems; problem; problem = problem->next) {
+            kith_error error = problem->error.warning
+                                   ? problem->error
+                                   : kith_class_mesh_error(load->entry, &problem->error);
+            kith_warn_once(meshes->scene->sim, &error);
+        }
+        if (load->mesh) warn_of_markers(meshes, load);
+        kith_release_load(meshes, load);
+    }
+}
+
+static void give_mesh(kith_node_meshes *meshes, int node)
+{
+    kith_scene *scene = meshes->scene;
+    const kith_mesh_load *load = meshes->nodes.items[node].load;
+    meshes->nodes.items[node].wanting = false;
+    if (!load->mesh) return;
+    kith_node_set_mesh(scene, node, load->mesh, load->entry->definition.mesh.hidden);
+    kith_enter_hooks(scene->sim);
+    kith_run_frozen_hooks(scene->sim, place_of_node(scene, node), KITH_HOOK(mesh_loaded));
+    kith_leave_hooks(scene->sim);
+}
+
+static void attach(kith_node_meshes *meshes, bool wait)
+{
+    kith_node_list *nodes = &meshes->wanting_nodes;
+    for (int i = 0; i < nodes->count; i++) ask_for(meshes, nodes->items[i]);
+    if (meshes->pending > 0) collect(meshes, wait);
+    int kept = 0;
+    for (int i = 0; i < nodes->count; i++) {
+        int node = nodes->items[i];
+        kith_node_load *slot = &meshes->nodes.items[node];
+        if (slot->wanting && slot->load && slot->load->arrived) give_mesh(meshes, node);
+        slot->listed = slot->wanting;
+        if (slot->listed) nodes->items[kept++] = node;
+    }
+    nodes->count = kept;
+    // Not while a load is pending, or one that is about to want the same file would read it again.
+    if (!meshes->freed_some || meshes->pending > 0) return;
+    meshes->freed_some = false;
+    kith_sweep_meshes(meshes->cache);
+    kith_sweep_assets(&meshes->cache->assets);
+}
+
+static kith_status after_step(void *user)
+{
+    attach(user, false);
+    return KITH_OK;
+}
+
+static void level_changed(void *user)
+{
+    kith_node_meshes *meshes = user;
+    meshes->level_number++;
+    for (int i = 0; i < meshes->classes.count; i++) {
+        kith_class_loads *loads = &meshes->classes.items[i];
+        while (loads->pooled.count > 0)
+            kith_release_load(meshes, loads->pooled.items[--loads->pooled.count]);
+        kith_release_load(meshes, loads->shared);
+        loads->shared = NULL;
+    }
+}
+
+static void destroy(void *user)
+{
+    kith_node_meshes *meshes = user;
+    const kith_allocator *allocator = &meshes->scene->sim->allocator;
+    kith_loader_stop(&meshes->loader);
+    kith_mesh_load *next;
+    for (kith_mesh_load *load = kith_loader_collect(&meshes->loader, false); load; load = next) {
+        next = load->next;
+        load->arrived = true;
+        kith_release_load(meshes, load);
+    }
+    level_changed(meshes);
+    for (int i = 0; i < meshes->nodes.count; i++)
+        kith_release_load(meshes, meshes->nodes.items[i].load);
+    while (meshes->taken) kith_pool_discard(meshes->scene->sim, meshes->taken);
+    for (int i = 0; i < meshes->classes.count; i++)
+        kith_free(allocator, (void *)meshes->classes.items[i].pooled.items);
+    kith_free(allocator, meshes->classes.items);
+    kith_free(allocator, meshes->nodes.items);
+    kith_free(allocator, meshes->wanting_nodes.items);
+    kith_loader_end(&meshes->loader);
+}
+
+kith_meshes_def kith_default_meshes_def(void)
+{
+    static const kith_mesh_source standard = {kith_standard_mesh_source, NULL};
+    return (kith_meshes_def){KITH_ABI, &standard, 1, 64};
+}
+
+static kith_status check_def(kith_sim *sim, const kith_meshes_def *def)
+{
+    if (def->abi != KITH_ABI)
+        return KITH_MISUSE(sim,
+                           "the def does not come from this release's kith_default_meshes_def");
+    if (def->source_count < 0 || def->pool_size < 0)
+        return KITH_MISUSE(sim, "kith_add_meshes: a count is negative");
+    for (int i = 0; i < def->source_count; i++)
+        if (!def->sources || !def->sources[i].load)
+            return KITH_MISUSE(sim, "kith_add_meshes: source %d has no function", i);
+    for (int i = 0; i < sim->registry->entries.count; i++) {
+        const kith_entry *entry = sim->registry->entries.items[i];
+        kith_path root = kith_path_root(&sim->report, entry->key, NULL);
+        kith_path path = kith_path_key(&root, "mesh");
+        if (entry->definition.mesh.source)
+            KITH_TRY(kith_check_mesh_def(&path, NULL, &entry->definition.mesh));
+    }
+    return KITH_OK;
+}
+
+static kith_status start(kith_node_meshes *meshes)
+{
+    kith_sim *sim = meshes->scene->sim;
+    if (!kith_loader_start(&meshes->loader))
+        return KITH_FAIL(&sim->report, KITH_ERROR_MEMORY, NULL, "cannot start the mesh loader");
+    kith_scene_observer observer = {.name = observer_name,
+                                    .user = meshes,
+                                    .reserve = reserve,
+                                    .added = added,
+                                    .removed = removed,
+                                    .created = ask_for,
+                                    .after_step = after_step,
+                                    .level_changed = level_changed,
+                                    .destroy = destroy};
+    kith_status status = kith_scene_observe(meshes->scene, &observer);
+    if (status == KITH_OK)
+        attach(meshes, false);
+    else
+        destroy(meshes);
+    return status;
+}
+
+kith_status kith_add_meshes(kith_sim *sim, const kith_meshes_def *def)
+{
+    KITH_TRY(kith_check_between_steps(sim, "kith_add_meshes"));
+    if (kith_node_meshes_of(sim))
+        return def ? KITH_MISUSE(sim, "kith_add_meshes has been called already") : KITH_OK;
+    const kith_meshes_def chosen = def ? *def : kith_default_meshes_def();
+    KITH_TRY(check_def(sim, &chosen));
+    KITH_TRY(kith_add_scene(sim));
+    kith_mesh_cache *cache = kith_scene_mesh_cache(kith_scene_of(sim));
+    if (!cache) return sim->report.last_error.code;
+
+    kith_node_meshes *meshes = KITH_NEW(sim->arena, kith_node_meshes, 1);
+    const kith_mesh_source *sources =
+        kith_arena_copy(sim->arena, chosen.sources, sizeof *sources * (size_t)chosen.source_count);
+    if (!meshes || !sources) return KITH_OUT_OF_MEMORY(&sim->report);
+    *meshes = (kith_node_meshes){
+        .scene = kith_scene_of(sim),
+        .cache = cache,
+        .loader = {.sources = sources, .source_count = chosen.source_count},
+        .standard_only = chosen.source_count == 1 && sources[0].load == kith_standard_mesh_source,
+        .pool_size = chosen.pool_size,
+    };
+    return start(meshes);
+}
+
+static kith_status attach_between_steps(kith_sim *sim, const char *call, bool wait)
+{
+    KITH_TRY(kith_check_between_steps(sim, call));
+    kith_node_meshes *meshes = kith_node_meshes_of(sim);
+    if (!meshes) return KITH_OK;
+    meshes->ran_out_of_memory = false;
+    attach(meshes, wait);
+    return wait && meshes->ran_out_of_memory ? KITH_OUT_OF_MEMORY(&sim->report) : KITH_OK;
+}
+
+kith_status kith_attach_meshes(kith_sim *sim)
+{
+    return attach_between_steps(sim, "kith_attach_meshes", false);
+}
+
+kith_status kith_wait_for_meshes(kith_sim *sim)
+{
+    return attach_between_steps(sim, "kith_wait_for_meshes", true);
+}
+
+int kith_pending_meshes(const kith_sim *sim)
+{
+    const kith_node_meshes *meshes = kith_node_meshes_of(sim);
+    return meshes ? meshes->pending : 0;
+}

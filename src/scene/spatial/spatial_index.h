@@ -1,0 +1,49 @@
+// Where the scene's entities and meshes are. Each of its two trees is made by the first query that
+// needs it, and is brought up to date by each later one.
+#ifndef KITH_SCENE_SPATIAL_SPATIAL_INDEX_H
+#define KITH_SCENE_SPATIAL_SPATIAL_INDEX_H
+
+#include "core/index.h"
+#include "scene/scene.h"
+#include "scene/spatial/mesh_tree.h"
+
+#include <kith/picking.h>
+
+typedef struct kith_indexed_node {
+    int point_leaf, mesh_leaf;
+    kith_mesh_tree *fixed;  // of the level's mesh or the class's, which no timing decides
+    kith_mesh_tree *loaded; // the node's own, for a mesh that another source gave
+    uint32_t mesh_stamp;    // that `loaded` is for
+    bool hidden;
+} kith_indexed_node;
+
+typedef struct kith_spatial_index {
+    kith_scene *scene;
+    KITH_ARRAY(kith_indexed_node) nodes;
+    kith_box_tree points, meshes;
+    bool has_points, has_meshes;
+    KITH_ARRAY(kith_mesh_tree *) fixed_trees;
+    kith_index fixed_by_mesh;
+    kith_buffer found; // a query's results, before they are sorted
+    bool filtering;
+} kith_spatial_index;
+
+// Null, having reported any failure, if there is nothing to search.
+kith_spatial_index *kith_index_for_points(kith_sim *sim);
+kith_spatial_index *kith_index_for_meshes(kith_sim *sim);
+
+// `filter` may be null, and `entity` none for the level's scenery.
+bool kith_filter_accepts(kith_spatial_index *index, const kith_space_filter *filter,
+                         kith_entity entity);
+
+typedef struct kith_node_hit {
+    kith_mesh_hit mesh;
+    int node;
+    kith_entity entity;
+} kith_node_hit;
+
+// The nearest hit of a sweep whose direction has length 1.
+bool kith_sweep_scene(kith_spatial_index *index, kith_sweep sweep, const kith_space_filter *filter,
+                      kith_node_hit *hit);
+
+#endif
