@@ -2,7 +2,7 @@
 
 #include "cli/arguments.h"
 
-#include <kith/scene.h>
+#include <kith/physics.h>
 
 #include <dlfcn.h>
 #include <limits.h>
@@ -61,7 +61,7 @@ kith_sim *create_game_sim(const game_library *game, kith_sim_def def)
     kith_sim *sim = kith_sim_create(&def, &report);
     if (!sim) return NULL;
 
-    kith_status status = kith_add_scene(sim);
+    kith_status status = kith_add_physics(sim);
     if (status == KITH_OK && game->set_up) status = game->set_up(sim, &report);
     if (status == KITH_OK) return sim;
     if (report.error_count == 0 && kith_last_error(sim)->code == KITH_OK)
