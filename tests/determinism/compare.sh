@@ -1,0 +1,33 @@
+#!/usr/bin/env bash
+# Builds swarm.c and the core in several ways, and fails unless each gives what this build gives.
+# usage: compare.sh SOURCE_FOLDER BUILD_FOLDER PROGRAM
+set -euo pipefail
+source=$1 build=$2 program=$3
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+generated=$build/tests/determinism/kith_generated/swarm
+# The one header that the core takes from outside the C library suits any processor.
+cp /usr/include/xxhash.h "$work"
+expected=$("$program" 1)
+echo "this build: $expected"
+
+# compare RUNNER COMPILER FLAG...
+compare() {
+    local runner=$1 workers result
+    shift
+    "$@" -std=c11 -ffp-contract=off -D_XOPEN_SOURCE=700 -pthread -I"$source/include" \
+        -I"$source/src" -I"$build/include" -I"$generated" -I"$work" "$source"/src/core/*.c \
+        "$source/src/core/builtin/builtin.c" "$build/include/kith/builtin.kith.c" \
+        "$generated/swarm.kith.c" "$source/tests/determinism/swarm.c" -lm -o "$work/swarm"
+    for workers in 1 4; do
+        result=$("$runner" "$work/swarm" "$workers")
+        echo "$*, $workers workers: $result"
+        [ "$result" = "$expected" ]
+    done
+}
+
+[ "$("$program" 4)" = "$expected" ]
+compare env gcc -O0
+compare env clang -O0
+compare env clang -O3 -march=native
+compare qemu-aarch64 aarch64-linux-gnu-gcc -O3 -static

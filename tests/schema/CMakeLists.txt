@@ -1,0 +1,7 @@
+add_library(rules_game STATIC rules.c note_hook.c)
+kith_strict(rules_game)
+kith_add_schema(rules_game rules.kith goods.kith)
+target_link_libraries(rules_game PUBLIC kith::scene test_support)
+target_compile_definitions(rules_game PUBLIC BINARY_DIR="${PROJECT_BINARY_DIR}")
+add_dependencies(rules_game kith)
+kith_add_tests(rules_game)

@@ -1,0 +1,161 @@
+// What fails at build time: in the schema compiler, and in a C compiler given its output.
+#include "support/process.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static process_result generate(const char *schema)
+{
+    test_path path = write_temporary_text("game.kith", schema);
+    return RUN_KITH("gen", path.text, "-o", temporary_path("out").text);
+}
+
+static const char *const wrong_schemas[][2] = {
+    {"behavior A { needs fly() }\nentity E = A",
+     "2:12: error: E: A needs fly(), which no behavior provides"},
+    {"behavior A { needs f(n: i32) }\nbehavior B { op f(n: f32) }\nentity E = A, B",
+     "3:12: error: E: A needs f(i32), but B provides f(f32)"},
+    {"behavior A { op f() }\nbehavior B { op f() }\nentity E = A, B",
+     "3:15: error: E: both A and B provide operation \"f\""},
+    {"event died {}\nbehavior A { emits deid }", "2:20: error: A emits event \"deid\", which is "
+                                                 "outside the vocabulary; did you mean \"died\"?"},
+    {"behavior A { on exploded }", "1:17: error: A handles event \"exploded\""},
+    {"behavior A { on updat }", "did you mean \"update\"?"},
+    {"behavior A { n: i32 = 0 }\nbehavior B { n: f32 = 0 }\nentity E = A, B",
+     "3:15: error: E: field \"n\" has two types: i32 in A, and f32 in B"},
+    {"behavior A { n: i32 }", "1:14: error: field \"n\" of A has no default"},
+    {"behavior A {}\nentity E = A, A", "2:15: error: E: behavior A is there twice"},
+    {"behavior A { hp: i32 = 1 }\nentity E = A { defaultState = {hq: 1} }",
+     "2:32: error: E: defaultState has \"hq\", which the composition never declared"},
+    {"behavior A { x: i32 = 0; set_x: i32 = 0 }",
+     "1:26: error: the generated name \"A_set_x\" would stand for both the setter of field \"x\" "
+     "of "
+     "behavior A and field \"set_x\" of behavior A"},
+    {"behavior A { b_c: i32 = 0 }\nbehavior A_b { c: i32 = 0 }", "the generated name \"A_b_c\""},
+    {"behavior Motion_position {}\nentity E = Motion", "the generated name \"Motion_position\""},
+    {"record int {}", "1:8: error: rename record int"},
+    {"behavior kith_A {}", "reserved"},
+    {"import kith.physics\nentity E = Motion, Body", "2:20: error: E: Body excludes Motion"},
+    {"import kith.phisics", "did you mean \"kith.physics\"?"},
+    {"import \"game.kith\"", "1:8: error: imports go round in a circle"},
+    {"import \"lost.kith\"", "1:8: error:"},
+    {"record R { r: R }", "1:15: error: R contains itself"},
+    {"behavior A extends A {}", "A extends itself"},
+    {"behavior A { n: int = 0 }", "unknown type \"int\"; did you mean \"i32\"?"},
+    {"behavior A { n: i32 = 1.5 }", "1:23: error: A: n:"},
+    {"behavior A { n: i32 = 0 m: i32 = 0 }", "1:25: error:"},
+    {"behaviour A {}", "1:1: error: unknown word \"behaviour\"; did you mean \"behavior\"?"},
+    {"behavior A { s: str = \"open", "1:23: error:"},
+    {"entity E : node { mesh = {source: box, material: {metallic: 1}} }", "metallic"},
+};
+
+TEST(a_wrong_schema_gets_one_line_that_names_the_parties_and_no_output)
+{
+    for (size_t i = 0; i < sizeof wrong_schemas / sizeof *wrong_schemas; i++) {
+        process_result result = generate(wrong_schemas[i][0]);
+        assert_contains(result.err, wrong_schemas[i][1]);
+        assert_contains(result.err, "game.kith:");
+        assert_exit(result, 1);
+        assert_int_equal(count_lines(result.err), 1);
+        assert_int_not_equal(access(temporary_path("out").text, F_OK), 0);
+    }
+}
+
+TEST(check_reports_every_problem_of_a_schema)
+{
+    test_path path = write_temporary_text("two.kith", "behavior A { n: i32 }\nentity E = B\n");
+    process_result result = RUN_KITH("check", path.text);
+    assert_exit(result, 1);
+    assert_int_equal(count_lines(result.err), 2);
+}
+
+static process_result compile(const char *compiler, const char *language, const char *path)
+{
+    char generated[1100];
+    snprintf(generated, sizeof generated, "-I%s", temporary_path("out").text);
+    return RUN(compiler, "-x", language, strcmp(language, "c") ? "-std=c++20" : "-std=c11",
+               "-fsyntax-only", "-Wall", "-Wextra", "-Werror", "-I" SOURCE_DIR "/include",
+               "-I" BINARY_DIR "/include", generated, path);
+}
+
+static const char *const wrong_statements[][2] = {
+    {"Lock_open(lock);", "Lock_open"},
+    {"Lock_set_locked(lock, false);", "LockView"},
+    {"Lock_set_locked((Lock)lock, false);", "Lock"},
+    {"Health_set_hp(self, 0);", "Button"},
+    {"Health_drops(health).items[0].count = 0;", "read-only"},
+    {"Health_drops(health).items[0].item[0] = 0;", "read-only"},
+    {"Player_spawn(sim, (PlayerInit){KITH_WITH(mana, 1)});", "with_mana"},
+    {"Player_spawn(sim, (PlayerInit){.hp = 1});", "hp"},
+    {"Button_emit_died(self, KITH_NONE);", "Button_emit_died"},
+    {"kith_standard_material m = {.metallic = 1}; (void)m;", "metallic"},
+};
+
+static process_result compile_statement(const char *compiler, const char *statement)
+{
+    char text[1024];
+    snprintf(text, sizeof text,
+             "#include \"game.kith.h\"\n"
+             "void f(kith_sim *sim, Button self, LockView lock, HealthView health) {\n"
+             "(void)sim; (void)self; (void)lock; (void)health;\n%s }\n",
+             statement);
+    return compile(compiler, "c", write_temporary_text("use.c", text).text);
+}
+
+TEST(a_wrong_program_does_not_compile_and_a_right_one_does)
+{
+    assert_exit(generate("event died {}\nrecord Loot { item: str; count: i32 }\n"
+                         "behavior Lock { locked: bool = true; op unlock() }\n"
+                         "behavior Button { pressed: bool = false }\n"
+                         "behavior Health { hp: i32 = 1; drops: [Loot] = [] }\n"
+                         "entity Player = Button, Health\n"),
+                0);
+    for (int clang = 0; clang < 2; clang++) {
+        const char *compiler = clang ? "clang" : "gcc";
+        assert_exit(compile_statement(compiler,
+                                      "Lock_unlock(lock); Button_set_pressed(self, 1);"
+                                      "Player_spawn(sim, (PlayerInit){KITH_WITH(hp, 0)});"),
+                    0);
+        for (size_t i = 0; i < sizeof wrong_statements / sizeof *wrong_statements; i++) {
+            process_result result = compile_statement(compiler, wrong_statements[i][0]);
+            assert_exit(result, 1);
+            assert_contains(result.err, "use.c:4:");
+            if (!clang) assert_contains(result.err, wrong_statements[i][1]);
+        }
+    }
+}
+
+TEST(generated_code_and_its_users_compile_as_cpp)
+{
+    assert_exit(RUN_KITH("gen", SOURCE_DIR "/tests/schema/rules.kith",
+                         SOURCE_DIR "/tests/schema/goods.kith", "-o", temporary_path("out").text),
+                0);
+    test_path all = write_temporary_text(
+        "all.cpp",
+        "#include \"rules.kith.c\"\n"
+        "#include \"" SOURCE_DIR "/tests/schema/rules.c\"\n"
+        "kith_entity f(kith_sim *sim) { return Player_spawn(sim, {KITH_WITH(hp, 0)}); }");
+    assert_exit(compile("g++", "c++", all.text), 0);
+    assert_exit(compile("clang++", "c++", all.text), 0);
+}
+
+TEST(a_game_may_take_a_built_ins_name_and_still_reach_it)
+{
+    assert_exit(generate("\xef\xbb\xbf// note \\\r\nbehavior Motion { speed: f32 = 1 }\r\n"
+                         "entity E = Motion, kith.Motion\r\n"),
+                0);
+    assert_exit(compile("gcc", "c", temporary_path("out/game.kith.c").text), 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_wrong_schema_gets_one_line_that_names_the_parties_and_no_output),
+        cmocka_unit_test(check_reports_every_problem_of_a_schema),
+        cmocka_unit_test(a_wrong_program_does_not_compile_and_a_right_one_does),
+        cmocka_unit_test(generated_code_and_its_users_compile_as_cpp),
+        cmocka_unit_test(a_game_may_take_a_built_ins_name_and_still_reach_it),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,6 @@
+add_library(duel_game STATIC duel.c)
+kith_strict(duel_game)
+kith_add_schema(duel_game duel.kith)
+target_link_libraries(duel_game PUBLIC kith::scene)
+add_dependencies(duel_game kith)
+kith_add_tests(duel_game)
