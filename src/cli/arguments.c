@@ -104,3 +104,13 @@ bool parse_arguments(command_line *line, int argc, char **argv)
             usage_error(line, "unexpected argument \"%s\"", line->operands[line->most_operands]);
     return line->exit_status == EXIT_GOOD;
 }
+
+bool parse_size(const char *text, int *width, int *height)
+{
+    char *end;
+    long across = strtol(text, &end, 10);
+    long down = *end == 'x' ? strtol(end + 1, &end, 10) : 0;
+    *width = (int)across;
+    *height = (int)down;
+    return *end == '\0' && across >= 1 && across <= 8192 && down >= 1 && down <= 8192;
+}

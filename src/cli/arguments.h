@@ -36,6 +36,9 @@ bool parse_arguments(command_line *line, int argc, char **argv);
 __attribute__((format(printf, 2, 3))) int usage_error(const command_line *line, const char *format,
                                                       ...);
 
+// Reads `800x600`, with sides from 1 to 8192.
+bool parse_size(const char *text, int *width, int *height);
+
 // A kith_problem_fn that prints to standard error.
 void print_problem(void *user, const kith_error *problem);
 

@@ -14,6 +14,7 @@ static const struct {
     {"scene", scene_command, "show a glTF file's tree and markers"},
     {"run", run_command, "run a level"},
     {"diff", diff_command, "show where two saves differ"},
+    {"template", template_command, "show the 2D entity that a template builds"},
 };
 
 static void print_usage(FILE *stream)

@@ -1,0 +1,152 @@
+// The settings' life, and the simple searches.
+#include "arcade/arcade.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const char section[] = "kith.arcade";
+
+const kith_query kith_arcade_query = {.behavior = &kith_Arcade_behavior};
+
+kith_arcade *kith_arcade_of(const kith_sim *sim)
+{
+    return kith_module_user(sim, section);
+}
+
+kith_arcade *kith_require_arcade(kith_sim *sim, const char *call)
+{
+    kith_arcade *arcade = kith_arcade_of(sim);
+    if (!arcade) (void)KITH_MISUSE(sim, "%s needs kith_add_arcade first", call);
+    return arcade;
+}
+
+static void destroy(void *user)
+{
+    kith_arcade *arcade = user;
+    kith_buffer *buffers[] = {&arcade->bodies, &arcade->cells,  &arcade->cell_starts,
+                              &arcade->pairs,  &arcade->points, &arcade->sorted};
+    for (int i = 0; i < KITH_COUNT_OF(buffers); i++) kith_buffer_free(buffers[i]);
+    kith_free(&arcade->sim->allocator, arcade->domains.items);
+    kith_arena_destroy(arcade->file_arena);
+    kith_arena_destroy(arcade->building);
+}
+
+kith_status kith_add_arcade(kith_sim *sim, kith_vec2 viewport)
+{
+    if (!(viewport.x > 0 && viewport.y > 0 && isfinite(viewport.x + viewport.y)))
+        return KITH_FAIL(&sim->report, KITH_ERROR_VALUE, NULL,
+                         "a viewport's sides must be above 0");
+    kith_arcade *arcade = kith_arcade_of(sim);
+    if (!arcade) {
+        KITH_TRY(kith_register_schema(sim->registry, &kith_arcade_schema, &sim->report));
+        arcade = KITH_NEW(sim->arena, kith_arcade, 1);
+        if (!arcade) return KITH_OUT_OF_MEMORY(&sim->report);
+        arcade->sim = sim;
+        arcade->background = 0x101018ff;
+        arcade->bodies = arcade->cells = arcade->cell_starts = arcade->pairs = arcade->points =
+            arcade->sorted = (kith_buffer){.allocator = &sim->allocator};
+        kith_module module = {.section = section, .user = arcade, .destroy = destroy};
+        if (kith_add_module(sim, &module) < 0)
+            return KITH_FAIL(&sim->report, KITH_ERROR_LIMIT, NULL,
+                             "the simulation has too many modules");
+    }
+    arcade->viewport = viewport;
+    return KITH_OK;
+}
+
+kith_vec2 kith_arcade_viewport(const kith_sim *sim)
+{
+    const kith_arcade *arcade = kith_arcade_of(sim);
+    return arcade ? arcade->viewport : (kith_vec2){800, 600};
+}
+
+const kith_behavior *kith_system_behavior(kith_arcade_system system)
+{
+    static const kith_behavior *const behaviors[KITH_ARCADE_COLLISION + 1] = {
+        &kith_Movement_behavior, &kith_Animation_behavior, &kith_Life_behavior,
+        &kith_Clamp_behavior,    &kith_Wrap_behavior,      &kith_Cull_behavior,
+    };
+    return behaviors[system];
+}
+
+kith_status kith_add_arcade_system(kith_sim *sim, kith_arcade_system system)
+{
+    kith_arcade *arcade = kith_require_arcade(sim, "kith_add_arcade_system");
+    if (!arcade) return KITH_ERROR_MISUSE;
+    if ((unsigned)system > KITH_ARCADE_COLLISION)
+        return KITH_MISUSE(sim, "there is no 2D system number %d", (int)system);
+    const kith_behavior *behavior = kith_system_behavior(system);
+    if (!behavior && !(arcade->systems & 1U << system))
+        KITH_TRY(kith_add_system(sim, KITH_PHASE_PHYSICS, kith_send_collisions, arcade));
+    KITH_EACH_ARCADE (sim, entity)
+        if (behavior && !kith_view(sim, entity, behavior, NULL))
+            KITH_TRY(kith_attach(sim, entity, behavior));
+    arcade->systems |= 1U << system;
+    return KITH_OK;
+}
+
+char *kith_tidy_tag(kith_arena *arena, const char *tag)
+{
+    static const char blanks[] = " \t\r\n";
+    tag += strspn(tag, blanks);
+    size_t length = strlen(tag);
+    while (length > 0 && strchr(blanks, tag[length - 1])) length--;
+    char *tidy = kith_arena_substring(arena, tag, length);
+    for (size_t i = 0; tidy && i < length; i++) {
+        // In UTF-8, Latin-1's capitals lie as far below their small letters as ASCII's do.
+        unsigned char byte = (unsigned char)tidy[i];
+        bool accented =
+            i > 0 && tidy[i - 1] == '\xc3' && byte >= 0x80 && byte <= 0x9e && byte != 0x97;
+        if ((byte >= 'A' && byte <= 'Z') || accented) tidy[i] = (char)(byte + 'a' - 'A');
+    }
+    return tidy;
+}
+
+int kith_arcade_find_all(kith_sim *sim, const char *tag, kith_entity *entities, int capacity)
+{
+    kith_arcade *arcade = kith_require_arcade(sim, "a search by 2D tag");
+    if (!arcade) return 0;
+    if (!arcade->building) arcade->building = kith_arena_create(&sim->allocator);
+    if (arcade->building && arcade->building_depth == 0) kith_arena_reset(arcade->building);
+    kith_query query = {.tag = arcade->building ? kith_tidy_tag(arcade->building, tag) : NULL};
+    if (query.tag) return kith_find_all(sim, &query, entities, capacity);
+    kith_fail_step(sim, KITH_OUT_OF_MEMORY(&sim->report));
+    return 0;
+}
+
+kith_entity kith_arcade_first(kith_sim *sim, const char *tag)
+{
+    kith_entity first = KITH_NONE;
+    kith_arcade_find_all(sim, tag, &first, 1);
+    return first;
+}
+
+typedef struct queued {
+    int32_t layer, z;
+    kith_entity entity;
+} queued;
+
+static int compare_queued(const void *first, const void *second)
+{
+    const queued *a = first;
+    const queued *b = second;
+    if (a->layer != b->layer) return a->layer < b->layer ? -1 : 1;
+    if (a->z != b->z) return a->z < b->z ? -1 : 1;
+    return (a->entity > b->entity) - (a->entity < b->entity);
+}
+
+int kith_arcade_draw_order(kith_sim *sim, kith_entity *entities, int capacity)
+{
+    kith_arcade *arcade = kith_arcade_of(sim);
+    queued *queue = arcade ? KITH_ROOM(&arcade->sorted, queued, kith_entity_count(sim)) : NULL;
+    if (!queue) return 0;
+    int count = 0;
+    kith_ArcadeView view;
+    KITH_EACH_ARCADE (sim, entity)
+        if (kith_Arcade_of(sim, entity, &view) && kith_Arcade_render_visible(view))
+            queue[count++] = (queued){(int32_t)kith_Arcade_render_layer(view),
+                                      kith_Arcade_z_index(view), entity};
+    qsort(queue, (size_t)count, sizeof *queue, compare_queued);
+    for (int i = 0; i < count && i < capacity; i++) entities[i] = queue[i].entity;
+    return count;
+}

@@ -1,0 +1,60 @@
+// A simulation's 2D settings. They are code, not state.
+#ifndef KITH_ARCADE_ARCADE_H
+#define KITH_ARCADE_ARCADE_H
+
+#include "core/sim.h"
+
+#include <kith/arcade.h>
+
+typedef struct kith_domain {
+    const char *name;
+    int32_t low, high;
+} kith_domain;
+
+typedef struct kith_arcade {
+    kith_sim *sim;
+    kith_vec2 viewport;
+    unsigned systems; // a bit for each
+    KITH_ARRAY(kith_domain) domains;
+
+    // From its file.
+    kith_arena *file_arena;
+    kith_value scene;
+    const char *folder, *asset_root;
+    uint32_t background; // 0xRRGGBBAA
+
+    kith_arena *building; // holds an entity's data until it has been spawned
+    int building_depth;
+    kith_buffer bodies, cells, cell_starts, pairs, points, sorted; // room that searches reuse
+} kith_arcade;
+
+// Null if the simulation has none. kith_require_arcade then reports misuse of `call`.
+kith_arcade *kith_arcade_of(const kith_sim *sim);
+kith_arcade *kith_require_arcade(kith_sim *sim, const char *call);
+
+// Null for collision.
+const kith_behavior *kith_system_behavior(kith_arcade_system system);
+void kith_send_collisions(kith_sim *sim, void *user);
+
+// As kith_arcade_spawn, with `shift` added to the centre. Problems are named after `path`.
+kith_status kith_arcade_build(kith_arcade *arcade, const kith_path *path, const kith_value *data,
+                              const kith_value *overrides, kith_vec2 shift, kith_entity *entity);
+
+// Reads a colour in any of its forms.
+kith_status kith_read_rgba(const kith_path *path, const kith_value *value, int32_t channels[4]);
+
+// Trimmed and lower-cased, in `arena`. Null without memory.
+char *kith_tidy_tag(kith_arena *arena, const char *tag);
+
+// Sizes `buffer` for `count` items, and returns them. Null without memory.
+#define KITH_ROOM(buffer, Type, count)                                                             \
+    ((Type *)(kith_buffer_clear(buffer),                                                           \
+              kith_buffer_extend(buffer, sizeof(Type) * ((size_t)(count) + 1))))
+
+#define KITH_EACH_ARCADE(sim, entity)                                                              \
+    for (kith_entity entity = kith_first(sim, &kith_arcade_query); (entity) != KITH_NONE;          \
+         (entity) = kith_next(sim, &kith_arcade_query, entity))
+
+extern const kith_query kith_arcade_query;
+
+#endif

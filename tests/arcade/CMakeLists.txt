@@ -1,0 +1,2 @@
+kith_add_tests(kith::arcade kith::scene)
+add_dependencies(arcade_building_test kith)
