@@ -39,14 +39,19 @@ typedef struct kith_app_def {
     bool free_camera;         // the mouse orbits, pans and zooms; with a button held, WASDQE fly
     float teleport_distance;  // a move longer than this in one step is not interpolated; 2 metres
     kith_advance_fn *advance; // null for kith_step
+    bool inspector;           // F1 opens and shuts it; true
+    int history_steps;        // kept to scrub and rewind through, if memory allows; 600
+    // Called once the inspector or kith_app_rewind has changed state between steps. May be null.
+    void (*on_change)(kith_app *app, void *user);
     kith_problem_fn *on_problem; // hears errors and warnings; null for the simulation's
     void *user;                  // given to the functions above
 } kith_app_def;
 
 kith_app_def kith_default_app_def(void);
 
-// Use an app from the main thread. Its memory comes from the simulation's allocator. Null on
-// failure, with the reason in `report`, which also hears of fallbacks if nothing else would.
+// Calls kith_add_meshes if the simulation has a scene. Use an app from the main thread. Its memory
+// comes from the simulation's allocator. Null on failure, with the reason in `report`, which also
+// hears of fallbacks if nothing else would.
 kith_app *kith_app_create(const kith_app_def *def, kith_report *report);
 
 // Null is ignored.
@@ -90,6 +95,16 @@ bool kith_app_paused(const kith_app *app);
 // Runs one step now, as a frame would, even while paused.
 kith_status kith_app_step(kith_app *app);
 
+// Goes back one step. False once the history is used up: it ends at a load or a change of level.
+// Call it from `advance`, and the way back is drawn smoothly.
+bool kith_app_rewind(kith_app *app);
+
+// The inspector's overlay, and the entity that it shows.
+void kith_app_set_inspecting(kith_app *app, bool open);
+bool kith_app_inspecting(const kith_app *app);
+void kith_app_select(kith_app *app, kith_entity entity);
+kith_entity kith_app_selected(const kith_app *app);
+
 // Until one is set, and after null is, the camera is the level's, or else frames the whole scene.
 void kith_app_set_camera(kith_app *app, const kith_camera *camera);
 kith_camera kith_app_camera(kith_app *app);
@@ -130,6 +145,10 @@ typedef struct kith_look {
 // Changes nothing.
 kith_look kith_default_look(void);
 
+// A primitive, or a named mesh of a file under the asset root, for the functions below. It lasts as
+// long as the app. Null on failure.
+const kith_mesh *kith_app_mesh(kith_app *app, const kith_mesh_def *def);
+
 // What the next four do lasts for this frame. Running out of memory in them fails the frame.
 
 // Sets the look of the entity, and of the level's nodes that belong to it.
@@ -149,6 +168,10 @@ void kith_app_draw_line(kith_app *app, kith_vec3 from, kith_vec3 to, kith_rgba c
 // app's first render module, and returns which that is. It is not state. The mesh must last until
 // it is replaced (null takes it off) or the entity is gone. None if the entity has no node.
 kith_renderer kith_app_attach_mesh(kith_app *app, kith_entity entity, const kith_mesh *mesh);
+
+// Draws the 2D entities of those layers (kith_Layer, both included) on the canvas, in their
+// viewport. The first layer begins with the scene's background, unless meshes are drawn behind it.
+void kith_app_draw_arcade(kith_app *app, int first_layer, int last_layer);
 
 // Of the last frame.
 typedef struct kith_draw_counters {

@@ -56,10 +56,10 @@ static void check_level(file_check *check)
         kith_check_class_meshes(scene);
         scene->root_without_level = NULL;
     }
-    if (sim && status == KITH_OK)
-        kith_enter_level(sim, level, NULL);
-    else
+    if (!sim || status != KITH_OK)
         kith_level_destroy(level);
+    else if (kith_enter_level(sim, level, NULL) == KITH_OK)
+        add_level_arcade(sim, true);
     kith_sim_destroy(sim);
 }
 

@@ -1,7 +1,10 @@
 #include "cli/game.h"
 
 #include "cli/arguments.h"
+#include "core/reading.h"
+#include "scene/level.h"
 
+#include <kith/arcade.h>
 #include <kith/physics.h>
 
 #include <dlfcn.h>
@@ -62,10 +65,19 @@ kith_sim *create_game_sim(const game_library *game, kith_sim_def def)
     if (!sim) return NULL;
 
     kith_status status = kith_add_physics(sim);
+    if (status == KITH_OK) status = kith_add_arcade(sim, kith_arcade_viewport(sim));
     if (status == KITH_OK && game->set_up) status = game->set_up(sim, &report);
     if (status == KITH_OK) return sim;
     if (report.error_count == 0 && kith_last_error(sim)->code == KITH_OK)
         fputs("error: the game's KITH_GAME function failed\n", stderr);
     kith_sim_destroy(sim);
     return NULL;
+}
+
+kith_status add_level_arcade(kith_sim *sim, bool populate)
+{
+    const kith_level *level = kith_current_level(sim);
+    if (!kith_optional(&level->document, "arcade")) return KITH_OK;
+    KITH_TRY(kith_add_arcade_file(sim, level->path, level->asset_root));
+    return populate ? kith_arcade_populate(sim, NULL) : KITH_OK;
 }

@@ -18,4 +18,7 @@ void close_game(game_library *game);
 // Makes a simulation whose problems are printed. Null, having printed why, on failure.
 kith_sim *create_game_sim(const game_library *game, kith_sim_def def);
 
+// Sets up the 2D scene of the level that has been entered, if it has one, and perhaps spawns it.
+kith_status add_level_arcade(kith_sim *sim, bool populate);
+
 #endif

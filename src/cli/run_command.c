@@ -2,6 +2,8 @@
 #include "cli/game.h"
 #include "cli/progress.h"
 #include "cli/runner.h"
+#include "cli/viewer.h"
+#include "core/text.h"
 
 #include <kith/level.h>
 #include <kith/save.h>
@@ -12,12 +14,12 @@
 
 typedef struct run_options {
     const char *level, *game, *assets, *load, *save;
+    viewer_options viewer;
     bool headless, new_markers;
     uint64_t steps, seed, workers;
     runner_options runner;
 } run_options;
 
-#define STEPS_NOT_GIVEN UINT64_MAX
 enum { DEFAULT_STEPS = 60 };
 
 static volatile sig_atomic_t interrupted;
@@ -54,6 +56,7 @@ static kith_sim *start(const run_options *options, const game_library *game)
     kith_entering entering = kith_default_entering();
     entering.restoring = options->load || options->runner.replay;
     kith_status status = kith_enter_level(sim, level, &entering);
+    if (status == KITH_OK) status = add_level_arcade(sim, !entering.restoring);
     if (status == KITH_OK && options->load) status = kith_load_file(sim, options->load);
     if (status == KITH_OK && options->new_markers) status = kith_spawn_new_markers(sim);
     if (status == KITH_OK) return sim;
@@ -84,10 +87,15 @@ static int run(const run_options *options, const game_library *game)
     catch_interruptions();
     runner stepper;
     kith_status status = begin_runner(&stepper, sim, &options->runner);
-    if (status == KITH_OK) status = run_steps(&stepper, options->steps);
+    bool shown = false;
+    if (status == KITH_OK && !options->headless)
+        status = show_run(&stepper, &options->viewer, options->steps, &interrupted, &shown);
+    if (status == KITH_OK && !shown) status = run_steps(&stepper, options->steps);
     kith_status ended = end_runner(&stepper);
     if (status == KITH_OK) status = ended;
     if (status == KITH_OK && options->save) status = kith_save_file(sim, options->save);
+    if (status == KITH_OK && options->viewer.screenshot && !shown)
+        status = take_screenshot(sim, &options->viewer);
     if (status == KITH_OK)
         printf("step %" PRId64 " entities %d hash %016" PRIx64 "\n", kith_step_count(sim),
                kith_entity_count(sim), kith_hash(sim));
@@ -99,6 +107,11 @@ static int run(const run_options *options, const game_library *game)
 static const char *find_conflict(const run_options *options)
 {
     const runner_options *stepping = &options->runner;
+    const viewer_options *viewer = &options->viewer;
+    int side;
+    if (!kith_same(viewer->renderer, "raster") && !kith_same(viewer->renderer, "raytrace"))
+        return "--renderer is raster or raytrace";
+    if (!parse_size(viewer->size, &side, &side)) return "--size takes a size such as 1280x720";
     if (options->new_markers && !options->load) return "--new-markers needs --load";
     if (stepping->seek != RUNNER_NO_SEEK && !stepping->replay) return "--seek needs --replay";
     if (stepping->replay && options->load)
@@ -109,11 +122,14 @@ static const char *find_conflict(const run_options *options)
 
 int run_command(int argc, char **argv)
 {
-    run_options chosen = {.steps = STEPS_NOT_GIVEN, .workers = 1, .runner.seek = RUNNER_NO_SEEK};
+    run_options chosen = {.steps = STEPS_NOT_GIVEN,
+                          .workers = 1,
+                          .runner.seek = RUNNER_NO_SEEK,
+                          .viewer = {.renderer = "raster", .size = "1280x720"}};
     const option options[] = {
         {"--game", "LIB", "load a game's behaviors from this library", .text = &chosen.game},
         {"--headless", NULL, "run with no window, as fast as possible", .flag = &chosen.headless},
-        {"--steps", "N", "run this many further steps (60, or all of a replay)",
+        {"--steps", "N", "run this many further steps (headless: 60, or all of a replay)",
          .number = &chosen.steps, .most = INT64_MAX / 4},
         {"--seed", "N", "seed the random numbers (0); a save has its own", .number = &chosen.seed,
          .most = UINT64_MAX},
@@ -131,6 +147,14 @@ int run_command(int argc, char **argv)
          .most = INT64_MAX},
         {"--sync-test", "N", "at every step, roll back N steps, run them again and compare",
          .number = &chosen.runner.sync_depth, .least = 1, .most = KITH_MAX_SYNC_DEPTH},
+        {"--screenshot", "PNG", "draw the last state into this file",
+         .text = &chosen.viewer.screenshot},
+        {"--renderer", "NAME", "raster, or raytrace, which needs no OpenGL",
+         .text = &chosen.viewer.renderer},
+        {"--size", "WxH", "of the window and the screenshot (1280x720)",
+         .text = &chosen.viewer.size},
+        {"--inspect", NULL, "open the inspector, as F1 does", .flag = &chosen.viewer.inspect},
+        {"--colliders", NULL, "draw every collider, as F2 does", .flag = &chosen.viewer.colliders},
         {0},
     };
     command_line line = {

@@ -20,6 +20,20 @@ static kith_box triangle_box(const void *mesh, int triangle)
     return kith_box_union(box, (kith_box){corners[2], corners[2]});
 }
 
+static int count_triangles(const kith_mesh *mesh)
+{
+    int count = 0;
+    for (int i = 0; i < mesh->part_count; i++) count += mesh->parts[i].triangle_count;
+    return count;
+}
+
+bool kith_build_mesh_tree(const kith_allocator *allocator, kith_mesh_tree *tree)
+{
+    return tree->triangles.nodes.count > 0 ||
+           kith_box_tree_build(allocator, &tree->triangles, count_triangles(tree->mesh),
+                               triangle_box, tree->mesh);
+}
+
 typedef struct search {
     const kith_mesh *mesh;
     const kith_mat4 *world;
@@ -61,15 +75,10 @@ bool kith_sweep_mesh(const kith_allocator *allocator, kith_mesh_tree *tree, cons
                      const kith_sweep *sweep, kith_mesh_hit *hit)
 {
     const kith_mesh *mesh = tree->mesh;
-    int count = 0;
-    for (int i = 0; i < mesh->part_count; i++) count += mesh->parts[i].triangle_count;
-    if (!tree->triangles.root)
-        kith_box_tree_build(allocator, &tree->triangles, count, triangle_box, mesh);
-
     search self = {.mesh = mesh, .world = world, .sweep = *sweep, .hit = hit, .best = -1};
-    if (tree->triangles.root && into_mesh_space(world, sweep, &self.local))
+    if (kith_build_mesh_tree(allocator, tree) && into_mesh_space(world, sweep, &self.local))
         kith_box_tree_sweep(&tree->triangles, &self.local, test_triangle, &self);
     else
-        for (int i = 0; i < count; i++) test_triangle(&self, i);
+        for (int i = count_triangles(mesh); i-- > 0;) test_triangle(&self, i);
     return self.best >= 0;
 }

@@ -17,6 +17,9 @@ typedef struct kith_mesh_hit {
     int triangle; // of the part
 } kith_mesh_hit;
 
+// Builds the hierarchy, unless that has been done. False without memory.
+bool kith_build_mesh_tree(const kith_allocator *allocator, kith_mesh_tree *tree);
+
 // The nearest hit on the mesh as `world` places it; of equally near ones, the first triangle.
 // Without memory for the hierarchy it tests every triangle.
 bool kith_sweep_mesh(const kith_allocator *allocator, kith_mesh_tree *tree, const kith_mat4 *world,

@@ -1,0 +1,38 @@
+// Keys, the mouse and gamepads, and their bindings to actions. Part of kith::app. A simulation
+// learns of them through its actions alone. The rest is for what is not simulated: menus, cameras.
+#ifndef KITH_CONTROLS_H
+#define KITH_CONTROLS_H
+
+#include <kith/app.h>
+
+KITH_BEGIN_C
+
+// Adds a list of bindings such as `{action: fire, key: Space}`; see docs/controls.md. Before each
+// step, every action that has a binding is set to the sum of them. If one is wrong, none is added.
+kith_status kith_app_bind(kith_app *app, const kith_value *bindings);
+
+// The same from a YAML or JSON file: a list, or a map with a `bindings` list.
+kith_status kith_app_bind_file(kith_app *app, const char *path);
+
+void kith_app_clear_bindings(kith_app *app);
+
+// `name` is a key by its place on a US keyboard ("W", "Space", "F5", "Left Shift"), "Mouse left",
+// "Mouse middle", "Mouse right", or a button of any gamepad ("Pad a", "Pad start"). These answer
+// for this frame, and false for an unknown name or while the inspector has the device.
+bool kith_app_down(const kith_app *app, const char *name);
+bool kith_app_pressed(const kith_app *app, const char *name);
+
+typedef struct kith_mouse {
+    kith_vec2 position; // in pixels
+    kith_vec2 motion;   // in this frame
+    float wheel;        // notches away from the player, in this frame
+} kith_mouse;
+
+kith_mouse kith_app_mouse(const kith_app *app);
+
+// Hides the pointer and keeps it in the window, so that `motion` never ends at an edge.
+void kith_app_capture_mouse(kith_app *app, bool captured);
+
+KITH_END_C
+
+#endif

@@ -1,0 +1,79 @@
+// The inside of an app.
+#ifndef KITH_APP_APP_H
+#define KITH_APP_APP_H
+
+#include "app/controls/devices.h"
+#include "app/inspector/inspector.h"
+#include "app/raster/raster.h"
+#include "scene/meshes/mesh_cache.h"
+
+#include <kith/clock.h>
+
+#include <SDL.h>
+
+typedef struct kith_world_line {
+    kith_vec3 from, to;
+    kith_rgba color;
+} kith_world_line;
+
+// A sprite's path, and the image that it stands for.
+typedef struct kith_named_image {
+    const char *path;
+    kith_image image;
+} kith_named_image;
+
+struct kith_app {
+    kith_app_def def;
+    kith_allocator allocator;
+    kith_arena *arena;
+    kith_report report;
+
+    SDL_Window *window; // hidden, or null, if the app is offscreen
+    SDL_GLContext context;
+    Uint32 subsystems;
+    bool has_window;
+    kith_renderer renderer;
+    kith_raster *raster; // null without OpenGL
+    int width, height;
+    kith_canvas canvas;
+    kith_picture picture;
+    bool drawn, picture_current;
+    int drawn_width, drawn_height;
+
+    kith_clock clock;
+    uint64_t frame_began;
+    float frame_seconds;
+    bool paused, quitting;
+
+    kith_stage stage;
+    kith_mesh_cache meshes; // those of kith_app_mesh
+    kith_atmosphere atmosphere;
+    kith_camera camera;
+    bool has_camera;
+    float orbit_distance; // of the free camera; zero until it has been moved
+    KITH_ARRAY(kith_lamp) lamps;
+    KITH_ARRAY(kith_world_line) lines;
+    KITH_ARRAY(kith_named_image) sprites;
+    KITH_ARRAY(kith_entity) draw_order;
+    kith_draw_counters counters;
+
+    kith_devices devices;
+    kith_history history;
+    kith_inspector inspector;
+};
+
+// Opens the window, or what stands in for it, and the renderer, falling back as it must.
+kith_status kith_open_display(kith_app *app);
+void kith_close_display(kith_app *app);
+
+// Several apps may be open, and each has its own context.
+void kith_claim_context(const kith_app *app);
+void kith_show_frame(kith_app *app);
+
+void kith_move_free_camera(kith_app *app);
+
+// The topmost 2D entity at a pixel, and the box that one covers. False if it is not one.
+kith_entity kith_pick_arcade(kith_app *app, kith_vec2 pixel);
+bool kith_outline_arcade(kith_app *app, kith_entity entity, kith_rgba color);
+
+#endif

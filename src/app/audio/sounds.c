@@ -1,0 +1,139 @@
+// Sounds from files, from samples and from a recipe.
+#include "app/audio/audio.h"
+
+#include "app/picture.h"
+#include "data/files.h"
+
+#include <AL/alext.h>
+#include <SDL.h>
+#include <math.h>
+
+#define STB_VORBIS_HEADER_ONLY
+#include <stb_vorbis.h>
+
+enum { LARGEST_FILE = 256 << 20, MOST_FRAMES = 1 << 26 };
+
+// Mixes stereo samples down in place.
+static kith_sound add_sound(kith_audio *audio, float *samples, int frames, int channels, int rate)
+{
+    kith_sound_buffers made;
+    if (frames <= 0 || frames > MOST_FRAMES || rate <= 0 ||
+        !KITH_RESERVE(kith_arena_allocator(audio->arena), &audio->sounds, audio->sounds.count + 1))
+        return 0;
+    ALsizei size = (ALsizei)sizeof *samples * frames;
+    alGenBuffers(1, &made.mono);
+    made.whole = made.mono;
+    if (channels == 2) {
+        alGenBuffers(1, &made.whole);
+        alBufferData(made.whole, AL_FORMAT_STEREO_FLOAT32, samples, 2 * size, rate);
+        for (int i = 0; i < frames; i++) samples[i] = (samples[2 * i] + samples[2 * i + 1]) / 2;
+    }
+    alBufferData(made.mono, AL_FORMAT_MONO_FLOAT32, samples, size, rate);
+    audio->sounds.items[audio->sounds.count++] = made;
+    return audio->sounds.count;
+}
+
+kith_sound kith_make_sound(kith_audio *audio, const float *samples, int count, int rate)
+{
+    return kith_audio_claim(audio) ? add_sound(audio, (float *)samples, count, 1, rate) : 0;
+}
+
+kith_sound kith_make_tone(kith_audio *audio, kith_tone tone)
+{
+    enum { RATE = 22050 };
+    if (!audio) return 0;
+    const kith_allocator *allocator = kith_arena_allocator(audio->arena);
+    int count = (int)(kith_clamp(tone.seconds, 0.001F, 60) * RATE);
+    float *samples = kith_resize(allocator, NULL, sizeof *samples * (size_t)count);
+    uint32_t seed = 1;
+    float phase = 0;
+    float hiss = 0;
+    for (int i = 0; samples && i < count; i++) {
+        float along = (float)i / (float)count;
+        float step = (tone.from_hertz + (tone.to_hertz - tone.from_hertz) * along) / RATE;
+        phase = fmodf(phase + step, 1);
+        seed = seed * 1664525 + 1013904223;
+        // The noise is filtered to follow the pitch.
+        hiss += ((float)(seed >> 8) / (1 << 22) - 2 - hiss) * fminf(8 * step, 1);
+        float wave = sinf(2 * KITH_PI * phase);
+        wave += (copysignf(0.6F, wave) - wave) * tone.square;
+        float loudness = fminf((float)i / 60, 1) * (1 - along) * (1 - along);
+        samples[i] = kith_clamp((wave + (hiss - wave) * tone.noise) * loudness * 0.6F, -1, 1);
+    }
+    kith_sound sound = samples ? kith_make_sound(audio, samples, count, RATE) : 0;
+    kith_free(allocator, samples);
+    return sound;
+}
+
+// These return null, or why the file cannot be used.
+static const char *decode_wav(const kith_buffer *file, kith_buffer *samples, int *channels,
+                              int *rate)
+{
+    SDL_AudioSpec spec;
+    Uint8 *bytes;
+    Uint32 size;
+    if (!SDL_LoadWAV_RW(SDL_RWFromConstMem(file->data, (int)file->size), 1, &spec, &bytes, &size))
+        return SDL_GetError();
+    *channels = spec.channels > 1 ? 2 : 1;
+    *rate = spec.freq;
+    SDL_AudioCVT conversion;
+    bool possible = SDL_BuildAudioCVT(&conversion, spec.format, spec.channels, spec.freq,
+                                      AUDIO_F32SYS, (Uint8)*channels, spec.freq) >= 0;
+    conversion.len = (int)size;
+    conversion.buf =
+        possible ? kith_buffer_extend(samples, (size_t)size * (size_t)conversion.len_mult + 1)
+                 : NULL;
+    if (conversion.buf) memcpy(conversion.buf, bytes, size);
+    SDL_FreeWAV(bytes);
+    if (!conversion.buf || SDL_ConvertAudio(&conversion) != 0)
+        return "its samples cannot be converted";
+    samples->size = (size_t)conversion.len_cvt;
+    return NULL;
+}
+
+static const char *decode_ogg(const kith_buffer *file, kith_buffer *samples, int *channels,
+                              int *rate)
+{
+    int error;
+    stb_vorbis *stream =
+        stb_vorbis_open_memory((const unsigned char *)file->data, (int)file->size, &error, NULL);
+    if (!stream) return "it is damaged, or is not Vorbis";
+    stb_vorbis_info info = stb_vorbis_get_info(stream);
+    *channels = info.channels > 1 ? 2 : 1;
+    *rate = (int)info.sample_rate;
+    float block[4096];
+    for (int frames = 1; frames > 0 && samples->size <= sizeof *block * 2 * MOST_FRAMES;) {
+        frames = stb_vorbis_get_samples_float_interleaved(stream, *channels, block,
+                                                          KITH_COUNT_OF(block));
+        kith_buffer_append(samples, block, sizeof *block * (size_t)(frames * *channels));
+    }
+    stb_vorbis_close(stream);
+    return samples->failed ? "out of memory" : NULL;
+}
+
+kith_sound kith_load_sound(kith_audio *audio, const char *path)
+{
+    if (!kith_audio_claim(audio)) return 0;
+    kith_buffer file = {.allocator = kith_arena_allocator(audio->arena)};
+    kith_buffer samples = file;
+    kith_report reading = {0};
+    int channels = 1;
+    int rate = 0;
+    const char *problem = "it is not a WAV or Ogg file";
+    if (kith_read_file(path, LARGEST_FILE, NULL, &file, &reading) != KITH_OK)
+        problem = kith_problem_text(&reading.last_error);
+    else if (file.size > 4 && memcmp(file.data, "RIFF", 4) == 0)
+        problem = decode_wav(&file, &samples, &channels, &rate);
+    else if (file.size > 4 && memcmp(file.data, "OggS", 4) == 0)
+        problem = decode_ogg(&file, &samples, &channels, &rate);
+    kith_sound sound =
+        problem ? 0
+                : add_sound(audio, (float *)(void *)samples.data,
+                            (int)(samples.size / sizeof(float)) / channels, channels, rate);
+    if (!sound)
+        kith_warn(&audio->report, KITH_ERROR_IO, &(kith_origin){.file = path},
+                  "%s; it will be silent", problem ? problem : "it is empty, or too long");
+    kith_buffer_free(&file);
+    kith_buffer_free(&samples);
+    return sound;
+}

@@ -1,0 +1,174 @@
+// Reading bindings, and turning the devices' state into actions.
+#include "app/app.h"
+
+#include "core/reading.h"
+#include "core/text.h"
+
+#include <kith/document.h>
+
+#include <math.h>
+
+static kith_status read_key(const kith_path *path, const kith_value *value,
+                            kith_action_binding *binding)
+{
+    const char *name;
+    KITH_TRY(kith_read_str(path, value, &name));
+    binding->number = kith_button_named(name);
+    if (binding->number >= 0 && binding->number < KITH_FIRST_MOUSE_BUTTON) return KITH_OK;
+    kith_suggestion suggestion = {.written = name};
+    for (int i = 0; i < SDL_NUM_SCANCODES; i++)
+        kith_suggest(&suggestion, SDL_GetScancodeName((SDL_Scancode)i));
+    return KITH_FAIL_AT(path, KITH_ERROR_UNKNOWN, value->origin, "unknown key \"%s\"%s", name,
+                        kith_suggestion_text(&suggestion));
+}
+
+static kith_status read_mouse(const kith_path *path, const kith_value *value,
+                              kith_action_binding *binding)
+{
+    static const char *const names[] = {"left", "middle", "right", "x", "y", "wheel"};
+    int choice;
+    KITH_TRY(kith_read_choice(path, value, names, KITH_COUNT_OF(names), &choice));
+    binding->source = choice < 3 ? KITH_FROM_BUTTON : KITH_FROM_MOUSE_MOTION;
+    binding->number = choice < 3 ? KITH_FIRST_MOUSE_BUTTON + choice : choice - 3;
+    return KITH_OK;
+}
+
+static kith_status read_pad(const kith_path *path, const kith_value *value,
+                            kith_action_binding *binding)
+{
+    enum { AXES = SDL_CONTROLLER_AXIS_MAX, BUTTONS = SDL_CONTROLLER_BUTTON_MAX };
+    const char *names[AXES + BUTTONS];
+    for (int i = 0; i < AXES; i++)
+        names[i] = SDL_GameControllerGetStringForAxis((SDL_GameControllerAxis)i);
+    for (int i = 0; i < BUTTONS; i++)
+        names[AXES + i] = SDL_GameControllerGetStringForButton((SDL_GameControllerButton)i);
+    int choice;
+    KITH_TRY(kith_read_choice(path, value, names, AXES + BUTTONS, &choice));
+    if (binding->player >= KITH_MAX_PADS)
+        return KITH_FAIL_AT(path, KITH_ERROR_LIMIT, value->origin,
+                            "only the first %d players can have gamepads", KITH_MAX_PADS);
+    binding->source = choice < AXES ? KITH_FROM_PAD_AXIS : KITH_FROM_BUTTON;
+    binding->number =
+        choice < AXES ? choice : KITH_FIRST_PAD_BUTTON + binding->player * BUTTONS + choice - AXES;
+    return KITH_OK;
+}
+
+static kith_status read_action(const kith_app *app, const kith_path *path, const kith_value *value,
+                               kith_action_binding *binding)
+{
+    const char *name;
+    KITH_TRY(kith_require_str(path, value, "action", &name));
+    kith_suggestion suggestion = {.written = name};
+    const kith_action_def *action;
+    for (int i = 0; app->def.sim && (action = kith_action_at(app->def.sim, i)) != NULL; i++) {
+        binding->action = action->name;
+        if (kith_same(action->name, name)) return KITH_OK;
+        kith_suggest(&suggestion, action->name);
+    }
+    return KITH_FAIL_AT(path, KITH_ERROR_UNKNOWN, kith_value_find(value, "action")->origin,
+                        "no class declares the action \"%s\"%s", name,
+                        kith_suggestion_text(&suggestion));
+}
+
+static kith_status read_binding(kith_app *app, const kith_path *path, const kith_value *value)
+{
+    static const char *const keys[] = {"key",    "mouse", "gamepad",  "action",
+                                       "player", "scale", "deadZone", NULL};
+    static kith_status (*const readers[])(const kith_path *, const kith_value *,
+                                          kith_action_binding *) = {read_key, read_mouse, read_pad};
+    kith_action_binding binding = {.scale = 1, .dead_zone = 0.2F};
+    int64_t player = 0;
+    KITH_TRY(kith_expect_keys(path, value, keys));
+    KITH_TRY(read_action(app, path, value, &binding));
+    KITH_TRY(kith_optional_integer(path, value, "player", 0, KITH_MAX_PLAYERS - 1, &player));
+    KITH_TRY(kith_optional_f32(path, value, "scale", &binding.scale));
+    KITH_TRY(kith_optional_f32(path, value, "deadZone", &binding.dead_zone));
+    if (binding.dead_zone < 0 || binding.dead_zone >= 1)
+        return KITH_FAIL_AT(path, KITH_ERROR_VALUE, value->origin,
+                            "deadZone must be from 0 to below 1");
+    binding.player = (int)player;
+
+    int before = app->devices.bindings.count;
+    for (int i = 0; i < KITH_COUNT_OF(readers); i++) {
+        const kith_value *given = kith_optional(value, keys[i]);
+        kith_path inner = kith_path_key(path, keys[i]);
+        bool several = given && given->kind == KITH_VALUE_LIST;
+        for (int j = 0; given && j < (several ? given->count : 1); j++) {
+            kith_action_binding one = binding;
+            KITH_TRY(readers[i](&inner, several ? &given->as.items[j] : given, &one));
+            if (!KITH_PUSH(&app->allocator, &app->devices.bindings, one))
+                return KITH_OUT_OF_MEMORY(path->report);
+        }
+    }
+    if (app->devices.bindings.count > before) return KITH_OK;
+    return KITH_FAIL_AT(path, KITH_ERROR_MISSING, value->origin,
+                        "a binding needs a key, mouse or gamepad");
+}
+
+kith_status kith_app_bind(kith_app *app, const kith_value *bindings)
+{
+    kith_path root = kith_path_root(&app->report, NULL, NULL);
+    kith_path path = kith_path_key(&root, "bindings");
+    KITH_TRY(kith_expect_list(&path, bindings));
+    int before = app->devices.bindings.count;
+    kith_status status = KITH_OK;
+    for (int i = 0; status == KITH_OK && i < bindings->count; i++) {
+        kith_path item = kith_path_index(&path, i);
+        status = read_binding(app, &item, &bindings->as.items[i]);
+    }
+    if (status != KITH_OK) app->devices.bindings.count = before;
+    return status;
+}
+
+kith_status kith_app_bind_file(kith_app *app, const char *path)
+{
+    kith_arena *arena = kith_arena_create(&app->allocator);
+    if (!arena) return KITH_OUT_OF_MEMORY(&app->report);
+    kith_value document;
+    kith_status status = kith_read_document(arena, path, &document, &app->report);
+    if (status == KITH_OK) {
+        const kith_value *list = kith_value_find(&document, "bindings");
+        status = kith_app_bind(app, list ? list : &document);
+    }
+    kith_arena_destroy(arena);
+    return status;
+}
+
+void kith_app_clear_bindings(kith_app *app)
+{
+    for (int i = 0; i < app->devices.bindings.count; i++)
+        kith_set_action(app->def.sim, app->devices.bindings.items[i].player,
+                        app->devices.bindings.items[i].action, 0);
+    app->devices.bindings.count = 0;
+}
+
+static float read_source(const kith_devices *devices, const kith_action_binding *binding)
+{
+    if (binding->source == KITH_FROM_MOUSE_MOTION) return devices->unfed_motion[binding->number];
+    if (binding->source == KITH_FROM_BUTTON)
+        return devices->buttons[binding->number].down || devices->buttons[binding->number].latched;
+    SDL_GameController *pad = devices->pads[binding->player];
+    float tilt =
+        pad ? (float)SDL_GameControllerGetAxis(pad, (SDL_GameControllerAxis)binding->number) /
+                  SDL_JOYSTICK_AXIS_MAX
+            : 0;
+    return copysignf(
+        kith_clamp((fabsf(tilt) - binding->dead_zone) / (1 - binding->dead_zone), 0, 1), tilt);
+}
+
+void kith_feed_actions(kith_app *app)
+{
+    kith_devices *devices = &app->devices;
+    const kith_action_binding *bindings = devices->bindings.items;
+    for (int i = 0; i < devices->bindings.count; i++) {
+        float sum = 0;
+        for (int j = 0; j < devices->bindings.count; j++)
+            if (bindings[j].action == bindings[i].action &&
+                bindings[j].player == bindings[i].player)
+                sum += read_source(devices, &bindings[j]) * bindings[j].scale;
+        kith_set_action(app->def.sim, bindings[i].player, bindings[i].action,
+                        kith_clamp(sum, -1e30F, 1e30F));
+    }
+    for (int i = 0; i < KITH_BUTTON_COUNT; i++) devices->buttons[i].latched = false;
+    memset(devices->unfed_motion, 0, sizeof devices->unfed_motion);
+}
