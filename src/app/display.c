@@ -58,7 +58,10 @@ static void start_opengl(kith_app *app)
 
 kith_status kith_open_display(kith_app *app)
 {
-    if (app->def.offscreen || !start_video(app, false)) start_video(app, true);
+    // Looking for a display that nothing names makes Wayland's library print an error.
+    bool named =
+        SDL_getenv("DISPLAY") || SDL_getenv("WAYLAND_DISPLAY") || SDL_getenv("SDL_VIDEODRIVER");
+    if (app->def.offscreen || !named || !start_video(app, false)) start_video(app, true);
     if (!app->def.offscreen && !app->has_window)
         kith_warn(&app->report, KITH_ERROR_UNSUPPORTED, NULL,
                   "there is no display, so there will be no window");

@@ -21,16 +21,23 @@ static kith_vec3 sample(const kith_drawn_part *part, int map, kith_vec2 uv, floa
     const kith_texture *texture = part->maps[map];
     if (!texture) return (kith_vec3){1, 1, 1};
     const kith_picture *picture = &part->textures[map]->picture;
-    kith_rgba texel =
-        picture->pixels[wrapped(uv.y, picture->height, texture->wrap_v) * picture->width +
-                        wrapped(uv.x, picture->width, texture->wrap_u)];
-    float channels[3];
-    for (int i = 0; i < 3; i++) {
-        channels[i] = (float)kith_channel(texel, i) / 255;
-        if (map == KITH_MAP_COLOR || map == KITH_MAP_EMISSIVE)
-            channels[i] = powf(channels[i], 2.2F);
+    kith_vec2 size = {(float)picture->width, (float)picture->height};
+    kith_vec2 at = {uv.x * size.x - 0.5F, uv.y * size.y - 0.5F};
+    if (texture->nearest) at = (kith_vec2){roundf(at.x), roundf(at.y)};
+    float channels[4] = {0};
+    for (int corner = 0; corner < 4; corner++) {
+        kith_vec2 centre = {floorf(at.x) + (float)(corner & 1),
+                            floorf(at.y) + (float)(corner >> 1)};
+        float weight = (1 - fabsf(at.x - centre.x)) * (1 - fabsf(at.y - centre.y)) / 255;
+        int row = wrapped((centre.y + 0.5F) / size.y, picture->height, texture->wrap_v);
+        int column = wrapped((centre.x + 0.5F) / size.x, picture->width, texture->wrap_u);
+        for (int i = 0; i < 4; i++)
+            channels[i] +=
+                weight * (float)kith_channel(picture->pixels[row * picture->width + column], i);
     }
-    if (alpha) *alpha *= (float)kith_channel(texel, 3) / 255;
+    for (int i = 0; i < 3 && (map == KITH_MAP_COLOR || map == KITH_MAP_EMISSIVE); i++)
+        channels[i] = powf(channels[i], 2.2F);
+    if (alpha) *alpha *= channels[3];
     return (kith_vec3){channels[0], channels[1], channels[2]};
 }
 
