@@ -1,0 +1,35 @@
+# A level with no Blender scene: all of it is placed.
+name: summit
+physics: {gravity: [0, -18, 0]}
+bindings: controls.yaml
+
+definitions:
+  - things.yaml
+  - type: Plateau
+    behaviors: [Body]
+    defaultState: {mass: 0, shape: mesh}
+    mesh: {source: cylinder, params: {height: 4, diameter: 26, tessellation: 12}, material: {color: {r: 0.11, g: 0.08, b: 0.14}}}
+  - type: Gate
+    tags: [gate]
+    behaviors: [Body, Lock, Sliding]
+    defaultState: {mass: 0}
+    mesh: {source: box, params: {width: 1.5, height: 2.6, depth: 0.2}, material: {color: {r: 0.7, g: 0.5, b: 0.3}}}
+
+place:
+  - {entity: Plateau, config: {position: [0, -2, 0]}}
+  - {entity: Pillar, config: {position: [-1.15, 1.7, -10]}}
+  - {entity: Pillar, config: {position: [1.15, 1.7, -10]}}
+  - {entity: Pillar, config: {position: [0, 1.7, -11.2], rotation: [0, 0.7071068, 0, 0.7071068]}}
+  - {entity: Lintel, config: {position: [0, 3, -10]}}
+  - {entity: Gate, config: {position: [0, 1.3, -9.4]}}
+  - {entity: Portal, config: {position: [0, 1.25, -10.4]}}
+  - {entity: Plate, displayName: Button, tags: [way_out], config: {position: [-8, 0.1, -2], doorName: gate}}
+  - {entity: Hatchery, config: {position: [-6, 1, -7]}}
+  - {entity: Hatchery, config: {position: [6, 1, -7], wait: 200}}
+  - {entity: Drone, config: {position: [7, 0.9, -1], centre: [4, 0.9, -1], radius: 3}}
+  - {entity: Drone, config: {position: [0, 0.9, -3], centre: [-2, 0.9, -3], radius: 2}}
+  - {entity: Pillar, config: {position: [2, 1.7, 5]}}
+  - {entity: Kit, config: {position: [9, 0.8, 4]}}
+  - {entity: Crate, config: {position: [-6, 0.55, 6]}}
+  - {entity: Crate, config: {position: [-7.2, 0.55, 5.5]}}
+  - {entity: Crate, config: {position: [5, 0.55, 6]}}

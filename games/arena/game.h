@@ -1,0 +1,44 @@
+// The arena as a program: all that is seen and heard, none of which is state.
+#ifndef ARENA_GAME_H
+#define ARENA_GAME_H
+
+#include "rules.h"
+
+#include <kith/audio.h>
+#include <kith/controls.h>
+
+enum { MOST_SPARKS = 256, NOISE_COUNT = Noise_portal + 1 };
+
+typedef struct spark {
+    kith_vec3 position, velocity;
+    kith_color color;
+    float life;
+} spark;
+
+typedef struct game {
+    kith_sim *sim;
+    kith_app *app;
+    kith_audio *audio;
+    kith_sound sounds[NOISE_COUNT];
+    const kith_mesh *cube, *ball;
+    spark sparks[MOST_SPARKS];
+    unsigned next_spark;
+    kith_vec3 focus; // of the camera
+    float time;
+    bool autopilot, rewinding;
+    const char *notice;
+    float notice_until;
+} game;
+
+void begin_effects(game *self);
+void draw_sparks(game *self);
+void draw_looks(game *self);
+void draw_hud(game *self);
+
+// Plays the game, by setting the actions for the next step.
+void steer(kith_sim *sim);
+
+// Draws `mesh` scaled, turned and moved.
+void draw_shape(game *self, const kith_mesh *mesh, kith_transform place, kith_look look);
+
+#endif

@@ -1,0 +1,9 @@
+// The arena's rules for `kith run --game`.
+#include "arena.kith.h"
+
+#include <kith/game.h>
+
+KITH_GAME(sim, report)
+{
+    return kith_register_schema(kith_sim_registry(sim), &arena_schema, report);
+}
