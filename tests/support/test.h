@@ -54,6 +54,9 @@ typedef struct counting_memory {
 
 kith_allocator counting_allocator(counting_memory *memory);
 
+// For the programs that a test runs from now on, if they open a display.
+void ignore_leaks_of_programs(void);
+
 // A seeded generator for property tests, apart from any simulation's.
 uint64_t test_random(uint64_t *seed);
 int test_random_below(uint64_t *seed, int limit);

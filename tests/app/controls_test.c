@@ -1,0 +1,156 @@
+// Bindings and the inspector, driven by synthetic events and a virtual gamepad.
+#include "app/app_rig.h"
+
+#include <SDL.h>
+
+static void key(SDL_Scancode code, bool down)
+{
+    SDL_PushEvent(
+        &(SDL_Event){.key = {.type = down ? SDL_KEYDOWN : SDL_KEYUP, .keysym.scancode = code}});
+}
+
+static void tap(SDL_Scancode code)
+{
+    key(code, true);
+    key(code, false);
+}
+
+static void click(kith_app *app, int x, int y)
+{
+    SDL_PushEvent(&(SDL_Event){
+        .button = {.type = SDL_MOUSEBUTTONDOWN, .button = SDL_BUTTON_LEFT, .x = x, .y = y}});
+    SDL_PushEvent(&(SDL_Event){
+        .button = {.type = SDL_MOUSEBUTTONUP, .button = SDL_BUTTON_LEFT, .x = x, .y = y}});
+    draw(app, 0);
+}
+
+static void type(kith_app *app, const char *text)
+{
+    SDL_Event event = {.type = SDL_TEXTINPUT};
+    snprintf(event.text.text, sizeof event.text.text, "%s", text);
+    SDL_PushEvent(&event);
+    tap(SDL_SCANCODE_RETURN);
+    draw(app, 0);
+}
+
+static kith_status bind(kith_app *app, const char *text)
+{
+    kith_value bindings = parse(kith_app_sim(app), text);
+    return kith_app_bind(app, &bindings);
+}
+
+#define STEP (1.0001 / 60)
+
+TEST(keys_and_the_mouse_reach_the_simulation_once_a_step_and_a_tap_is_not_lost)
+{
+    kith_app *app = open_app(KITH_RENDERER_NONE);
+    kith_sim *sim = kith_app_sim(app);
+    assert_int_equal(bind(app,
+                          "[{action: walk, key: [D, Right]}, {action: walk, key: A, scale: -0.25},"
+                          " {action: fire, key: Space, mouse: left},"
+                          " {action: walk, mouse: x, scale: 0.01, player: 1}]"),
+                     KITH_OK);
+    key(SDL_SCANCODE_D, true);
+    key(SDL_SCANCODE_A, true);
+    tap(SDL_SCANCODE_SPACE);
+    SDL_PushEvent(&(SDL_Event){.motion = {.type = SDL_MOUSEMOTION, .xrel = 30}});
+    draw(app, 0);
+    assert_true(kith_app_pressed(app, "Space") && kith_app_down(app, "D"));
+    assert_near(kith_action(sim, 0, "walk"), 0, 0);
+    draw(app, STEP);
+    assert_near(kith_action(sim, 0, "walk"), 0.75, 0);
+    assert_near(kith_action(sim, 0, "fire"), 1, 0);
+    assert_near(kith_action(sim, 1, "walk"), 0.3, 1e-6);
+    draw(app, STEP);
+    assert_near(kith_action(sim, 0, "fire") + kith_action(sim, 1, "walk"), 0, 0);
+    close_app(app);
+}
+
+TEST(a_virtual_gamepad_drives_its_player_past_the_dead_zone)
+{
+    SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1");
+    kith_app *app = open_app(KITH_RENDERER_NONE);
+    kith_sim *sim = kith_app_sim(app);
+    assert_int_equal(bind(app, "[{action: walk, gamepad: leftx}, {action: fire, gamepad: a}]"),
+                     KITH_OK);
+    int device = SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_GAMECONTROLLER,
+                                           SDL_CONTROLLER_AXIS_MAX, SDL_CONTROLLER_BUTTON_MAX, 0);
+    SDL_Joystick *pad = SDL_JoystickOpen(device);
+    draw(app, STEP);
+    SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_LEFTX, -19660);
+    SDL_JoystickSetVirtualButton(pad, SDL_CONTROLLER_BUTTON_A, 1);
+    draw(app, STEP);
+    assert_near(kith_action(sim, 0, "walk"), -(0.6 - 0.2) / 0.8, 1e-3);
+    assert_near(kith_action(sim, 0, "fire"), 1, 0);
+    SDL_JoystickClose(pad);
+    SDL_JoystickDetachVirtual(device);
+    draw(app, STEP);
+    assert_near(fabsf(kith_action(sim, 0, "walk")) + kith_action(sim, 0, "fire"), 0, 0);
+    close_app(app);
+}
+
+TEST(a_wrong_binding_names_its_place_and_suggests)
+{
+    kith_app *app = open_app(KITH_RENDERER_RAYTRACE);
+    assert_int_equal(bind(app, "[{action: wakl, key: A}]"), KITH_ERROR_UNKNOWN);
+    assert_contains(kith_app_last_error(app)->message, "did you mean \"walk\"");
+    assert_int_equal(bind(app, "- {action: walk, key: A}\n- {action: walk, key: Spcae}"),
+                     KITH_ERROR_UNKNOWN);
+    assert_contains(kith_app_last_error(app)->message, "text:2:23:");
+    assert_contains(kith_app_last_error(app)->message, "did you mean \"Space\"");
+    assert_int_equal(bind(app, "[{action: walk}]"), KITH_ERROR_MISSING);
+    close_app(app);
+}
+
+TEST(the_inspector_picks_searches_edits_pauses_steps_and_scrubs)
+{
+    kith_sim *sim = open_stage();
+    kith_app *app = open_app_on(sim, KITH_RENDERER_RASTER, 800, 400);
+    look_flat(app);
+    kith_entity ring = spawn(sim, "Ring", "{position: [0, 9, 0]}");
+    kith_entity box = spawn(sim, "Red", "{tags: [prize]}");
+    tap(SDL_SCANCODE_F1);
+    click(app, 400, 200);
+    assert_int_equal(kith_app_selected(app), box);
+    click(app, 100, 165);
+    assert_int_equal(kith_app_selected(app), ring);
+    click(app, 100, 135);
+    type(app, "PRIZ");
+    click(app, 100, 165);
+    assert_int_equal(kith_app_selected(app), box);
+
+    // Its fields begin 56 pixels down and are 20 high. The seventh is `velocity`.
+    click(app, 700, 56 + 6 * 20 + 10);
+    type(app, "fast");
+    assert_true(holds(sim, box, "velocity", "{x: 0, y: 0, z: 0}"));
+    tap(SDL_SCANCODE_ESCAPE);
+    click(app, 700, 56 + 6 * 20 + 10);
+    type(app, "[60, 0, 0]");
+    draw(app, 8 * STEP);
+    assert_at(sim, box, 8, 0, 0);
+
+    click(app, 140, 22);
+    draw(app, 1);
+    click(app, 230, 22);
+    draw(app, 0);
+    assert_int_equal(kith_step_count(sim), 9);
+    click(app, 16 + 248 / 3, 50);
+    assert_at(sim, box, 3, 0, 0);
+    click(app, 50, 22);
+    assert_at(sim, box, 2, 0, 0);
+    click(app, 263, 50);
+    assert_at(sim, box, 9, 0, 0);
+    assert_int_equal(rig_of(sim)->problems.errors, 0);
+    close_app(app);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(keys_and_the_mouse_reach_the_simulation_once_a_step_and_a_tap_is_not_lost),
+        cmocka_unit_test(a_virtual_gamepad_drives_its_player_past_the_dead_zone),
+        cmocka_unit_test(a_wrong_binding_names_its_place_and_suggests),
+        cmocka_unit_test(the_inspector_picks_searches_edits_pauses_steps_and_scrubs),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
