@@ -221,6 +221,7 @@ static kith_mat4 world_matrix(void *forest, int node)
 }
 
 const contender array_contender = {
-    create,    destroy,       spawn,    despawn,       sum_hp,         step,       checkpoint,
-    roll_back, save_and_load, checksum, create_forest, destroy_forest, move_nodes, world_matrix,
+    create,        destroy,        spawn,      despawn,       sum_hp,
+    step,          checkpoint,     roll_back,  save_and_load, checksum,
+    create_forest, destroy_forest, move_nodes, world_matrix,  NULL,
 };

@@ -20,4 +20,16 @@ figures measure_memory(workload load);
 // How many times as fast two workers run a compute-heavy batch as one does.
 double measure_worker_speedup(workload load);
 
+// These choose their own sizes, and print their own lines.
+void report_resimulation(void);
+void report_bulk_spawn(void);
+void report_node_batch(void);
+void report_json_and_hash(void);
+void report_idle_entities(void);
+void report_flat_memory(void);
+void report_spatial_queries(void);
+void report_collisions(void);
+void report_bodies(void);
+void report_drawing(void);
+
 #endif

@@ -13,7 +13,7 @@ typedef struct creature {
     int32_t hp, rate, fighting;
 } creature;
 
-enum { FULL_HP = 100, FLEEING_HP = 20, WOUND = 4, MIXED_CLASSES = 8 };
+enum { FULL_HP = 100, FLEEING_HP = 20, WOUND = 4, MIXED_CLASSES = 8, RESIMULATED_STEPS = 8 };
 #define STEP_SECONDS (1.0F / 60)
 
 typedef enum stepping_style {
@@ -46,6 +46,9 @@ typedef struct contender {
     // Sets the nodes' positions, and brings every world matrix up to date.
     void (*move_nodes)(void *forest, const int *nodes, const kith_vec3 *positions, int count);
     kith_mat4 (*world_matrix)(void *forest, int node);
+
+    // Goes back to the last `checkpoint`, and steps again with a new one after each. May be null.
+    void (*resimulate)(void *world);
 } contender;
 
 extern const contender kith_contender, entt_contender, array_contender;

@@ -52,7 +52,7 @@ struct Reader {
 struct World {
     entt::registry registry;
     stepping_style style = STEP_ORDERED;
-    Archive archive;
+    Archive archive, later[RESIMULATED_STEPS];
 };
 
 World &world_of(void *opaque)
@@ -145,16 +145,20 @@ void step(void *world)
         step_world(world_of(world));
 }
 
-void checkpoint(void *opaque)
+void write_snapshot(const World &world, Archive &archive)
 {
-    World &world = world_of(opaque);
-    world.archive.at = 0;
-    Writer writer{world.archive};
+    archive.at = 0;
+    Writer writer{archive};
     entt::snapshot{world.registry}
         .get<entt::entity>(writer)
         .get<Position>(writer)
         .get<Velocity>(writer)
         .get<Health>(writer);
+}
+
+void checkpoint(void *world)
+{
+    write_snapshot(world_of(world), world_of(world).archive);
 }
 
 void roll_back(void *opaque)
@@ -169,6 +173,15 @@ void roll_back(void *opaque)
         .get<Position>(reader)
         .get<Velocity>(reader)
         .get<Health>(reader);
+}
+
+void resimulate(void *world)
+{
+    roll_back(world);
+    for (Archive &archive : world_of(world).later) {
+        step(world);
+        write_snapshot(world_of(world), archive);
+    }
 }
 
 void save_and_load(void *world)
@@ -282,6 +295,7 @@ kith_mat4 world_matrix(void *opaque, int node)
 } // namespace
 
 const contender entt_contender = {
-    create,    destroy,       spawn,    despawn,       sum_hp,         step,       checkpoint,
-    roll_back, save_and_load, checksum, create_forest, destroy_forest, move_nodes, world_matrix,
+    create,        destroy,        spawn,      despawn,       sum_hp,
+    step,          checkpoint,     roll_back,  save_and_load, checksum,
+    create_forest, destroy_forest, move_nodes, world_matrix,  resimulate,
 };

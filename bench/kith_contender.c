@@ -11,7 +11,7 @@
 typedef struct kith_world {
     kith_sim *sim;
     stepping_style style;
-    kith_checkpoint *checkpoint;
+    kith_checkpoint *checkpoint, *later[RESIMULATED_STEPS];
     kith_entity *nodes;
 } kith_world;
 
@@ -106,6 +106,17 @@ static void roll_back(void *opaque)
     check(world, kith_rollback(world->checkpoint));
 }
 
+static void resimulate(void *opaque)
+{
+    kith_world *world = opaque;
+    roll_back(world);
+    for (int i = 0; i < RESIMULATED_STEPS; i++) {
+        step(world);
+        if (!world->later[i]) world->later[i] = kith_checkpoint_create(world->sim);
+        check(world, kith_checkpoint_take(world->later[i]));
+    }
+}
+
 static void save_and_load(void *opaque)
 {
     kith_world *world = opaque;
@@ -184,6 +195,7 @@ static kith_mat4 world_matrix(void *opaque, int node)
 }
 
 const contender kith_contender = {
-    create,    destroy,       spawn,    despawn,       sum_hp,  step,       checkpoint,
-    roll_back, save_and_load, checksum, create_forest, destroy, move_nodes, world_matrix,
+    create,        destroy,    spawn,      despawn,       sum_hp,
+    step,          checkpoint, roll_back,  save_and_load, checksum,
+    create_forest, destroy,    move_nodes, world_matrix,  resimulate,
 };

@@ -25,6 +25,22 @@ static const struct {
     {"memory", measure_memory, 1.0, 0},
 };
 
+static const struct {
+    const char *name;
+    void (*report)(void);
+} reports[] = {
+    {"resimulation", report_resimulation},
+    {"bulk", report_bulk_spawn},
+    {"nodes", report_node_batch},
+    {"json_hash", report_json_and_hash},
+    {"idle", report_idle_entities},
+    {"flat", report_flat_memory},
+    {"spatial", report_spatial_queries},
+    {"collisions", report_collisions},
+    {"bodies", report_bodies},
+    {"drawing", report_drawing},
+};
+
 enum { CASE_COUNT = sizeof cases / sizeof *cases, JSON_SIZE = 100000 };
 
 static void print_ratio(double kith, double other, double target)
@@ -42,6 +58,9 @@ static void print_ratio(double kith, double other, double target)
 static void run_size(int size, const char *only, figures results[CASE_COUNT])
 {
     workload load = {size, size >= 1000000 ? 5 : size >= 100000 ? 15 : 50};
+    bool wanted = !only || strstr("workers", only);
+    for (int i = 0; i < CASE_COUNT; i++) wanted |= only && strstr(cases[i].name, only);
+    if (!wanted) return;
     printf("\n%d entities; ns, or bytes, for each\n", size);
     printf("%-14s %9s %9s %7s  %-11s %9s %7s  %s\n", "case", "Kith", "EnTT", "ratio", "target",
            "arrays", "ratio", "target");
@@ -59,6 +78,27 @@ static void run_size(int size, const char *only, figures results[CASE_COUNT])
         double speedup = measure_worker_speedup(load);
         printf("%-14s two run a heavy batch %.2f times as fast as one; 1.60 %s\n", "workers",
                speedup, speedup >= 1.6 ? "met" : "MISSED");
+    }
+}
+
+static void run_all_sizes(const char *only)
+{
+    figures results[3][CASE_COUNT] = {{{{0}}}};
+    for (int i = 0, size = 10000; i < 3; i++, size *= 10) run_size(size, only, results[i]);
+    if (!only)
+        puts("\ngrowth from 100 thousand to a million: Kith's, the arrays', and theirs plus half");
+    for (int i = 0; !only && i < CASE_COUNT; i++) {
+        double kith = results[2][i].of[KITH] / results[1][i].of[KITH];
+        double floor = results[2][i].of[FLOOR] / results[1][i].of[FLOOR];
+        printf("%-14s %9.2f %9.2f %7.2f %s\n", cases[i].name, kith, floor, floor + 0.5,
+               kith <= floor + 0.5 ? "met" : "MISSED");
+    }
+    putchar('\n');
+    for (size_t i = 0; i < sizeof reports / sizeof *reports; i++) {
+        if (only && !strstr(reports[i].name, only)) continue;
+        printf("%-14s ", reports[i].name);
+        reports[i].report();
+        fflush(stdout);
     }
 }
 
@@ -105,7 +145,7 @@ int main(int argc, char **argv)
 
     figures results[CASE_COUNT] = {{{0}}};
     if (size > 0) run_size((int)size, only, results);
-    for (int each = 10000; size == 0 && each <= 1000000; each *= 10) run_size(each, only, results);
+    if (size == 0) run_all_sizes(only);
 
     FILE *file = json ? fopen(json, "w") : NULL;
     if (!json || (file && write_json(file, results))) return EXIT_GOOD;

@@ -1,5 +1,7 @@
 #include "measure.h"
 
+#include <kith/sim.h>
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,6 +32,32 @@ void keep_best(figures *result, int side, double started, int entity_count)
 {
     double nanoseconds = (seconds_now() - started) * 1e9 / entity_count;
     if (result->of[side] == 0 || nanoseconds < result->of[side]) result->of[side] = nanoseconds;
+}
+
+double best_time(void (*run)(void *user), void *user, int rounds)
+{
+    double best = 0;
+    for (int round = 0; round < rounds; round++) {
+        double started = seconds_now();
+        run(user);
+        double taken = seconds_now() - started;
+        if (round == 0 || taken < best) best = taken;
+    }
+    return best;
+}
+
+kith_sim *open_sim(void)
+{
+    kith_sim_def def = kith_default_sim_def();
+    def.name = "bench";
+    kith_sim *sim = kith_sim_create(&def, NULL);
+    require(sim != NULL, "cannot make a simulation");
+    return sim;
+}
+
+void step_sim(void *sim)
+{
+    require(kith_step(sim) == KITH_OK, kith_last_error(sim)->message);
 }
 
 void *allocate(int count, size_t size)

@@ -28,6 +28,13 @@ double seconds_now(void);
 // Keeps the time since `started` as the side's figure, if it is the best so far.
 void keep_best(figures *result, int side, double started, int entity_count);
 
+// The best of several timings of `run`, in seconds.
+double best_time(void (*run)(void *user), void *user, int rounds);
+
+// An empty simulation, and a function for best_time that steps one.
+struct kith_sim *open_sim(void);
+void step_sim(void *sim);
+
 // Zeroed, and every page touched. Free it with free().
 void *allocate(int count, size_t size);
 

@@ -19,9 +19,9 @@ function(kith_generate target schema folder)
         VERBATIM)
     target_sources(${target} PRIVATE ${output}.c ${output}.h)
     # gcc's -O2 vectorises only the loops that leave no remainder, which a batch hook's may.
+    set(gcc $<OR:$<COMPILE_LANG_AND_ID:C,GNU>,$<COMPILE_LANG_AND_ID:CXX,GNU>>)
     target_compile_options(${target} PRIVATE
-        $<$<COMPILE_LANG_AND_ID:C,GNU>:-fvect-cost-model=dynamic>
-        $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fvect-cost-model=dynamic>)
+        $<$<AND:${gcc},$<NOT:$<CONFIG:Release>>>:-fvect-cost-model=dynamic>)
 endfunction()
 
 function(kith_add_schema target)

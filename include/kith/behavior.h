@@ -106,7 +106,7 @@ void *kith_self_private(kith_self self);
 void kith_self_set_private(kith_self self, void *pointer);
 
 // Finds `behavior`, or a subclass of it, on `entity`, to read and to call operations on. False if
-// the entity is gone or has none. `self` may be null.
+// the entity is gone or has none, and `self`, which may be null, is then of no use.
 bool kith_view(kith_sim *sim, kith_entity entity, const kith_behavior *behavior, kith_self *self);
 
 // As kith_view, but to write as well. For the game's main loop, systems and tools: in a hook it is

@@ -71,6 +71,8 @@ struct kith_schema {
     int behavior_count;
     const kith_class *const *classes;
     int class_count;
+    const struct kith_fused_update *fused_updates; // `kith gen` alone fills these
+    int fused_update_count;
 };
 
 // As kith_view, over the whole composition of an entity of `entity_class`. Fields are numbered in
@@ -89,6 +91,12 @@ bool kith_edit_class(kith_sim *sim, kith_entity entity, const kith_class *entity
 // its C form, or is null for the default; `values` and `id` may be null. Fails as kith_spawn does.
 kith_entity kith_spawn_class(kith_sim *sim, const kith_class *entity_class, const char *id,
                              const void *const *values);
+
+// Spawns `count` entities of the class. `arrays[i]` points at `count` values of field i, or is null
+// for the default; `arrays` and `entities` may be null. Returns how many it spawned: it stops at
+// the first that fails.
+int kith_spawn_many(kith_sim *sim, const kith_class *entity_class, int count,
+                    const void *const *arrays, kith_entity *entities);
 
 KITH_END_C
 

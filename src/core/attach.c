@@ -118,6 +118,7 @@ static kith_status move_entity(kith_sim *sim, kith_place *place, kith_layout *to
     kith_slot *slot = &store->slots.items[place->slot];
     slot->layout = (uint16_t)to->number;
     kith_slot_set_row(slot, row);
+    sim->store.structure = 0;
     *place = kith_place_of_slot(sim, place->slot);
     sim->order_epoch++;
     return KITH_OK;

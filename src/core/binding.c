@@ -65,8 +65,41 @@ static bool list_updaters(kith_arena *arena, kith_layout *layout)
     return true;
 }
 
+static bool find_fused_update(kith_sim *sim, kith_layout *layout)
+{
+    const kith_port **ports = KITH_NEW(sim->arena, const kith_port *, layout->updater_count);
+    for (int i = 0; ports && i < layout->updater_count; i++) ports[i] = layout->updaters[i].ports;
+    layout->plan.ports = ports;
+    for (int i = 0; i < sim->registry->schemas.count; i++) {
+        const kith_schema *schema = sim->registry->schemas.items[i];
+        for (int j = 0; j < schema->fused_update_count; j++) {
+            const kith_fused_update *fused = &schema->fused_updates[j];
+            if (fused->behavior_count == layout->behavior_count &&
+                memcmp((const void *)fused->behaviors, (const void *)layout->behaviors,
+                       sizeof *fused->behaviors * (size_t)fused->behavior_count) == 0)
+                layout->fused_update = fused->function;
+        }
+    }
+    return ports != NULL;
+}
+
+static int count_plain_fields(const kith_layout *layout)
+{
+    if (layout->node || layout->sets_up || layout->has_create ||
+        !*(const bool *)layout->defaults[KITH_COLUMN_ENABLED])
+        return -1;
+    int count = 0;
+    for (int i = KITH_FIRST_FIELD + KITH_PLAIN_FIELD_COUNT; i < layout->field_end; i++) {
+        if (!kith_kind_is_plain(layout->columns[i].type->kind)) continue;
+        if (layout->columns[i].lazy) return -1;
+        count++;
+    }
+    return count;
+}
+
 bool kith_layout_make_bindings(kith_sim *sim, kith_layout *layout)
 {
+    layout->plain_count = count_plain_fields(layout);
     const kith_behavior *own = layout->entry->definition.own;
     int next_private = layout->field_end;
     layout->whole =
@@ -84,7 +117,7 @@ bool kith_layout_make_bindings(kith_sim *sim, kith_layout *layout)
     fill_callees(layout, NULL, layout->whole);
     for (int i = first_behavior; i < layout->part_count; i++)
         fill_callees(layout, layout->parts[i].behavior, layout->parts[i].binding);
-    return list_updaters(sim->arena, layout);
+    return list_updaters(sim->arena, layout) && find_fused_update(sim, layout);
 }
 
 static void bind_ports(kith_binding *binding, const kith_rows *rows)
@@ -105,7 +138,7 @@ static void bind_ports(kith_binding *binding, const kith_rows *rows)
 void kith_layout_bind(kith_sim *sim, kith_layout *layout)
 {
     const kith_rows *rows = kith_live_rows(sim, layout);
-    layout->owners = kith_owners(rows);
+    layout->plan.owners = layout->owners = kith_owners(rows);
     bind_ports(layout->whole, rows);
     for (int i = 0; i < layout->part_count; i++) bind_ports(layout->parts[i].binding, rows);
 }

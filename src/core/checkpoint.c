@@ -45,6 +45,7 @@ kith_status kith_checkpoint_take(kith_checkpoint *checkpoint)
     KITH_TRY(kith_settle_all(sim));
     if (!kith_store_reserve_copy(sim, &checkpoint->store, &sim->store))
         return KITH_OUT_OF_MEMORY(&sim->report);
+    if (sim->store.structure == 0) sim->store.structure = ++sim->last_structure;
     kith_store_copy(&checkpoint->store, &sim->store);
     return KITH_OK;
 }

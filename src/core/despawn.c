@@ -6,6 +6,7 @@ static inline void bury(kith_sim *sim, kith_slot *slot)
     kith_rows_make_hole(&sim->store.rows.items[slot->layout], kith_slot_row(slot));
     slot->flags = KITH_SLOT_DEAD;
     sim->store.scalars.alive--;
+    sim->store.structure = 0;
 }
 
 static void destroy(kith_sim *sim, kith_entity entity)

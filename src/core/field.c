@@ -63,6 +63,7 @@ static kith_status write_enabled(kith_sim *sim, kith_place place, bool enabled)
         kith_store_put(sim, &sim->store, place.layout, KITH_COLUMN_ENABLED, place.row, &enabled));
     kith_rows *rows = kith_live_rows(sim, place.layout);
     kith_owners(rows)[place.row] ^= KITH_ROW_DISABLED;
+    sim->store.structure = 0;
     rows->used.disabled += enabled ? -1 : 1;
 
     kith_enter_hooks(sim);

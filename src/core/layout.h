@@ -85,6 +85,14 @@ typedef struct kith_updater {
     const kith_port *ports;
 } kith_updater;
 
+// `ports` is null if the layout lacks the behavior.
+typedef struct kith_found_part {
+    const kith_behavior *behavior;
+    const kith_port *ports;
+} kith_found_part;
+
+enum { KITH_FOUND_PARTS = 16 };
+
 struct kith_layout {
     int number;
     const kith_entry *entry;
@@ -101,16 +109,21 @@ struct kith_layout {
     const void **defaults; // of each column at spawn, and what a lazy one holds
     uint64_t names_hash;
 
-    kith_updater own_updater; // the class's, which replaces the others
+    kith_found_part found[KITH_FOUND_PARTS]; // a cache of lookups
+    kith_updater own_updater;                // the class's, which replaces the others
     kith_updater *updaters;
     int updater_count;
+    kith_fused_update_fn *fused_update; // null if no schema has one for these behaviors
+    kith_update_plan plan;
     const uint32_t *owners; // the live owner column
 
     bool node;
     bool whole_class; // begins with all of the class's behaviors
     bool computes;
     bool batches;
-    bool sets_up; // has state_ready, release, a computation or a private pointer
+    bool sets_up;    // has state_ready, release, a computation or a private pointer
+    int plain_count; // of fields that a quick spawn writes itself; -1 if the class has no quick
+                     // spawn
     bool has_create, has_start, has_destroy;
 };
 

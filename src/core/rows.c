@@ -85,13 +85,29 @@ bool kith_rows_reserve_copy(const kith_allocator *allocator, const kith_layout *
     return true;
 }
 
-void kith_rows_copy(kith_rows *to, const kith_rows *from)
+void kith_rows_copy(kith_rows *to, const kith_rows *from, bool owners_too)
 {
     to->used = from->used;
-    kith_copy_bytes(kith_owners(to), kith_owners(from),
-                    sizeof(uint32_t) * (size_t)from->used.count);
+    if (owners_too)
+        kith_copy_bytes(kith_owners(to), kith_owners(from),
+                        sizeof(uint32_t) * (size_t)from->used.count);
     for (int i = 0; i < to->stored_count; i++) {
         const kith_cells *cells = &to->cells[to->stored[i]];
         copy_column(cells->data, cells->stride, &from->cells[to->stored[i]], from->used.count);
     }
+}
+
+// Without a branch, which would be mispredicted at every hole.
+void kith_rows_sort_holes(kith_rows *rows)
+{
+    uint32_t *owners = kith_owners(rows);
+    uint32_t next = 0;
+    for (uint32_t row = (uint32_t)rows->used.count; row-- > 0;) {
+        uint32_t owner = owners[row];
+        uint32_t hole_mask = 0 - (owner >> 31);
+        owners[row] = owner ^ ((owner ^ (KITH_ROW_HOLE | next)) & hole_mask);
+        next ^= (next ^ row) & hole_mask;
+    }
+    rows->used.first_hole = (int)next;
+    rows->used.unsorted = 0;
 }

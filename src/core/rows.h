@@ -17,7 +17,7 @@
 #define KITH_ROW_HOLE 0x80000000U // the number below is then the next hole
 #define KITH_ROW_DISABLED 0x40000000U
 #define KITH_ROW_MOVED 0x20000000U // by a batch hook, and the scene has yet to be told
-#define KITH_ROW_IDLE (KITH_ROW_HOLE | KITH_ROW_DISABLED)
+_Static_assert(KITH_ROW_IDLE == (KITH_ROW_HOLE | KITH_ROW_DISABLED), "generated code tests these");
 
 // A lazy column that takes no memory has a stride of zero, and `data` is then its default.
 typedef struct kith_cells {
@@ -28,6 +28,7 @@ typedef struct kith_cells {
 typedef struct kith_row_counts {
     int count; // holes included
     int holes, first_hole;
+    int unsorted; // holes made since they were last put in order
     int disabled;
     int displaced; // roughly how many rows are out of insertion order
 } kith_row_counts;
@@ -53,7 +54,10 @@ bool kith_rows_reshape(const kith_allocator *allocator, const kith_layout *layou
 // kith_rows_copy cannot fail once kith_rows_reserve_copy has succeeded.
 bool kith_rows_reserve_copy(const kith_allocator *allocator, const kith_layout *layout,
                             kith_rows *to, const kith_rows *from);
-void kith_rows_copy(kith_rows *to, const kith_rows *from);
+void kith_rows_copy(kith_rows *to, const kith_rows *from, bool owners_too);
+
+// Chains the holes in rising order.
+void kith_rows_sort_holes(kith_rows *rows);
 
 static inline void *kith_cell_at(const kith_rows *rows, int column, uint32_t row)
 {
@@ -95,6 +99,7 @@ static inline void kith_rows_make_hole(kith_rows *rows, uint32_t row)
     *owner = KITH_ROW_HOLE | (uint32_t)rows->used.first_hole;
     rows->used.first_hole = (int)row;
     rows->used.holes++;
+    rows->used.unsorted++;
 }
 
 #endif

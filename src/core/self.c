@@ -1,6 +1,8 @@
 // What hooks and views can do through a kith_self, and how one is found.
 #include "core/field.h"
 
+#include <kith/detail/access.h>
+
 static kith_place place_of(kith_self self)
 {
     return (kith_place){kith_binding_of(self)->layout, self.row, self.slot};
@@ -24,7 +26,7 @@ static bool check_number(const kith_binding *binding, const char *what, int numb
     return false;
 }
 
-void kith_self_get(kith_self self, int field, void *value)
+__attribute__((noinline)) void kith_self_get(kith_self self, int field, void *value)
 {
     const kith_binding *binding = kith_binding_of(self);
     if (!check_number(binding, "field", field, binding->field_count)) return;
@@ -33,7 +35,7 @@ void kith_self_get(kith_self self, int field, void *value)
                    binding->layout->columns[column].size);
 }
 
-void kith_self_set(kith_self self, int field, const void *value)
+__attribute__((noinline)) void kith_self_set(kith_self self, int field, const void *value)
 {
     const kith_binding *binding = kith_binding_of(self);
     kith_sim *sim = binding->sim;
@@ -51,6 +53,16 @@ void kith_self_set(kith_self self, int field, const void *value)
     }
     kith_status status = kith_write_field(sim, place_of(self), column, value);
     if (KITH_UNLIKELY(status != KITH_OK)) kith_fail_step(sim, status);
+}
+
+void kith_get_slowly(kith_self self, int field, void *value)
+{
+    kith_self_get(self, field, value);
+}
+
+void kith_set_slowly(kith_self self, int field, const void *value)
+{
+    kith_self_set(self, field, value);
 }
 
 static void *private_cell(kith_self self)
@@ -86,17 +98,40 @@ static inline const kith_slot *look_up(kith_sim *sim, kith_entity entity)
     return kith_store_slot(&sim->store, entity);
 }
 
-bool kith_view(kith_sim *sim, kith_entity entity, const kith_behavior *behavior, kith_self *self)
+static inline kith_found_part *found_line(kith_layout *layout, const kith_behavior *behavior)
 {
-    const kith_slot *slot = look_up(sim, entity);
-    if (!slot) return false;
-    kith_place place = {sim->layouts.items[slot->layout], kith_slot_row(slot),
-                        kith_slot_number(entity)};
+    return &layout->found[(uintptr_t)behavior / 32 % KITH_FOUND_PARTS];
+}
+
+__attribute__((noinline)) static kith_self find_self_slowly(kith_sim *sim, kith_entity entity,
+                                                            const kith_behavior *behavior)
+{
+    if (!look_up(sim, entity)) return (kith_self){0};
+    kith_place place = kith_place_of_slot(sim, kith_slot_number(entity));
     int part = kith_layout_part(place.layout, behavior);
     // A class's own behavior is bound by the whole composition's numbers, not by its own.
-    if (part < 0 || place.layout->parts[part].binding == place.layout->whole) return false;
-    if (self) *self = kith_make_self(sim, place.layout->parts[part].binding, place);
-    return true;
+    const kith_binding *binding =
+        part < 0 ? place.layout->whole : place.layout->parts[part].binding;
+    if (binding == place.layout->whole) binding = NULL;
+    *found_line(place.layout, behavior) =
+        (kith_found_part){behavior, binding ? binding->ports : NULL};
+    return binding ? kith_make_self(sim, binding, place) : (kith_self){0};
+}
+
+kith_self kith_find_self(kith_sim *sim, kith_entity entity, const kith_behavior *behavior)
+{
+    const kith_slot *slot = kith_store_slot(&sim->store, entity);
+    if (KITH_LIKELY(slot && !(sim->creating | sim->guard))) {
+        const kith_found_part *found = found_line(sim->layouts.items[slot->layout], behavior);
+        if (KITH_LIKELY(found->behavior == behavior))
+            return (kith_self){found->ports, kith_slot_row(slot), kith_slot_number(entity)};
+    }
+    return find_self_slowly(sim, entity, behavior);
+}
+
+bool kith_view(kith_sim *sim, kith_entity entity, const kith_behavior *behavior, kith_self *self)
+{
+    return kith_keep_self(kith_find_self(sim, entity, behavior), self);
 }
 
 bool kith_view_class(kith_sim *sim, kith_entity entity, const kith_class *entity_class,

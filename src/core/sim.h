@@ -46,7 +46,12 @@ typedef struct kith_computing {
     bool setting;
 } kith_computing;
 
-enum { KITH_CLASS_CACHE_SIZE = 61, KITH_MAX_STEP_RATE = 10000 };
+typedef struct kith_cached_class {
+    const kith_class *entity_class;
+    kith_layout *layout;
+} kith_cached_class;
+
+enum { KITH_CLASS_CACHE_SIZE = 256, KITH_MAX_STEP_RATE = 10000 };
 
 struct kith_sim {
     kith_guard guard;
@@ -57,12 +62,13 @@ struct kith_sim {
     kith_entity next_handle; // every handle so far is below it
     KITH_ARRAY(kith_layout *) layouts;
     kith_store store;
+    uint64_t last_structure;
     uint64_t order_epoch; // changes whenever the order is more than appended to
 
     bool stepping, input_taken, events_overflowed;
     kith_error step_error;    // the first that the step will return
     kith_entity step_horizon; // entities from here on were spawned during this step
-    kith_entity updating;     // how far the walk of `update` hooks has come; none outside it
+    kith_entity updating;     // whose class's own `update` hook is running, or none
     kith_slot_list updated;   // the slots flagged KITH_SLOT_UPDATED
 
     kith_allocator allocator;
@@ -74,10 +80,7 @@ struct kith_sim {
     kith_checkpoint *checkpoints;
     kith_registry *registry;
     kith_index layouts_by_behaviors;
-    struct {
-        const kith_class *entity_class;
-        kith_layout *layout;
-    } class_cache[KITH_CLASS_CACHE_SIZE];
+    kith_cached_class class_cache[KITH_CLASS_CACHE_SIZE];
 
     KITH_ARRAY(kith_system) systems;
     KITH_ARRAY(kith_subscriber) subscribers;
@@ -199,17 +202,13 @@ static inline void kith_leave_hooks(kith_sim *sim)
         kith_apply_changes(sim);
 }
 
-// Gives a reserved slot and row to a new entity, last in the order. `cells` must be the store's
-// own.
-static inline kith_entity kith_store_add(kith_sim *sim, kith_store *store,
-                                         const kith_layout *layout, const void *const *cells,
-                                         uint64_t id_number, uint8_t flags)
+// Stamps a new entity's slot, and returns its handle.
+static inline kith_entity kith_store_stamp(kith_sim *sim, kith_store *store,
+                                           const kith_layout *layout, uint32_t number, uint32_t row,
+                                           uint64_t id_number, uint8_t flags)
 {
     uint64_t stamp = sim->next_handle;
     sim->next_handle += UINT64_C(1) << KITH_NUMBER_BITS;
-    uint32_t number = kith_store_add_slot(store);
-    uint32_t row =
-        kith_store_add_row(&store->rows.items[layout->number], number, cells, sim->depth == 0);
     store->slots.items[number] = (kith_slot){
         .key = stamp | row,
         .number_low = (uint32_t)id_number,
@@ -218,6 +217,18 @@ static inline kith_entity kith_store_add(kith_sim *sim, kith_store *store,
         .flags = flags,
     };
     return stamp | number;
+}
+
+// Gives a reserved slot and row to a new entity, last in the order. `cells` must be the store's
+// own.
+static inline kith_entity kith_store_add(kith_sim *sim, kith_store *store,
+                                         const kith_layout *layout, const void *const *cells,
+                                         uint64_t id_number, uint8_t flags)
+{
+    uint32_t number = kith_store_add_slot(store);
+    uint32_t row =
+        kith_store_add_row(&store->rows.items[layout->number], number, cells, sim->depth == 0);
+    return kith_store_stamp(sim, store, layout, number, row, id_number, flags);
 }
 
 // Empties every checkpoint, for when what they refer to outside the store has changed.

@@ -181,8 +181,8 @@ static inline kith_status spawn_entity(const spawning *spawn, kith_entity *entit
     return KITH_OK;
 }
 
-static kith_status find_class_layout(kith_sim *sim, const kith_class *entity_class,
-                                     kith_layout **layout)
+kith_status kith_layout_of_class(kith_sim *sim, const kith_class *entity_class,
+                                 kith_layout **layout)
 {
     KITH_TRY(kith_check_may_change(sim, "spawning"));
     kith_registry *registry = sim->registry;
@@ -199,12 +199,11 @@ static kith_status find_class_layout(kith_sim *sim, const kith_class *entity_cla
 kith_entity kith_spawn_class(kith_sim *sim, const kith_class *entity_class, const char *id,
                              const void *const *values)
 {
-    size_t line = (uintptr_t)entity_class / sizeof(void *) % KITH_CLASS_CACHE_SIZE;
-    spawning spawn = {sim, sim->class_cache[line].layout, id, values, NULL};
-    if (KITH_UNLIKELY(sim->class_cache[line].entity_class != entity_class)) {
-        if (find_class_layout(sim, entity_class, &spawn.layout) != KITH_OK) return KITH_NONE;
-        sim->class_cache[line].entity_class = entity_class;
-        sim->class_cache[line].layout = spawn.layout;
+    kith_cached_class *cached = kith_class_cache_line(sim, entity_class);
+    spawning spawn = {sim, cached->layout, id, values, NULL};
+    if (KITH_UNLIKELY(cached->entity_class != entity_class)) {
+        if (kith_layout_of_class(sim, entity_class, &spawn.layout) != KITH_OK) return KITH_NONE;
+        *cached = (kith_cached_class){entity_class, spawn.layout};
     }
     kith_entity entity = KITH_NONE;
     spawn_entity(&spawn, &entity);

@@ -16,4 +16,14 @@ void kith_warn_of_misspellings(kith_sim *sim, const kith_path *path, const kith_
 kith_status kith_spawn_in_layout(kith_sim *sim, kith_layout *layout, const char *id,
                                  const kith_value *state, kith_entity *entity);
 
+// Registers the class if need be.
+kith_status kith_layout_of_class(kith_sim *sim, const kith_class *entity_class,
+                                 kith_layout **layout);
+
+static inline kith_cached_class *kith_class_cache_line(kith_sim *sim,
+                                                       const kith_class *entity_class)
+{
+    return &sim->class_cache[(uintptr_t)entity_class / 32 % KITH_CLASS_CACHE_SIZE];
+}
+
 #endif

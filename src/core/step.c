@@ -30,6 +30,7 @@ static void start_new_entities(kith_sim *sim)
         kith_slot *slot = &store->slots.items[store->order.items[i]];
         if (!(slot->flags & KITH_SLOT_UNSTARTED)) continue;
         slot->flags &= (uint8_t)~KITH_SLOT_UNSTARTED;
+        store->structure = 0;
         if (sim->layouts.items[slot->layout]->has_start)
             kith_run_hooks(sim, kith_place_of_slot(sim, store->order.items[i]), KITH_HOOK(start));
     }

@@ -63,14 +63,18 @@ void kith_store_copy(kith_store *to, const kith_store *from)
                       : from->scalars.player_count;
     kith_copy_bytes(to->input, from->input, (size_t)players * sizeof(kith_input));
     to->scalars = from->scalars;
+    bool same_structure = from->structure != 0 && to->structure == from->structure;
+    to->structure = from->structure;
     for (int i = 0; i < to->rows.count; i++) {
         if (i < from->rows.count)
-            kith_rows_copy(&to->rows.items[i], &from->rows.items[i]);
+            kith_rows_copy(&to->rows.items[i], &from->rows.items[i], !same_structure);
         else
             to->rows.items[i].used = (kith_row_counts){0};
     }
-    KITH_COPY_ARRAY(&to->slots, &from->slots);
-    KITH_COPY_ARRAY(&to->order, &from->order);
+    if (!same_structure) {
+        KITH_COPY_ARRAY(&to->slots, &from->slots);
+        KITH_COPY_ARRAY(&to->order, &from->order);
+    }
     KITH_COPY_ARRAY(&to->events, &from->events);
     kith_ids_copy(&to->ids, &from->ids);
     kith_heap_share(&to->heap, from->heap);

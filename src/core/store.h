@@ -49,6 +49,9 @@ typedef struct kith_store {
     KITH_ARRAY(kith_slot) slots;
     // Insertion order. A dead slot stays listed, and is not reused, until the list is compacted.
     kith_slot_list order;
+    // Names what the slots, the order and the owner columns hold, so that a copy can pass over them
+    // while they are unchanged. Whatever changes them sets it to zero, for no name.
+    uint64_t structure;
     kith_ids ids;
     kith_heap *heap;
     KITH_ARRAY(kith_event) events;
@@ -131,24 +134,33 @@ static inline void *kith_store_cell(const kith_store *store, const kith_slot *sl
 // The position in `list`, which is in insertion order, of the first entity not older than `entity`.
 int kith_store_search(const kith_store *store, const kith_slot_list *list, kith_entity entity);
 
+// Takes a reserved row, which the caller fills. A hole may be reused only while no view of its last
+// entity can exist.
+static inline uint32_t kith_store_take_row(kith_rows *rows, bool reuse_holes)
+{
+    kith_row_counts *used = &rows->used;
+    if (!reuse_holes || used->holes == 0) return (uint32_t)used->count++;
+    if (used->holes == used->count) {
+        *used = (kith_row_counts){.count = 1};
+        return 0;
+    }
+    // Filled in rising order, many holes cost far fewer cache misses.
+    if (used->unsorted > used->count / 16 + 64) kith_rows_sort_holes(rows);
+    uint32_t row = (uint32_t)used->first_hole;
+    used->first_hole = (int)(kith_owners(rows)[row] & KITH_NUMBER_MASK);
+    used->holes--;
+    used->unsorted -= used->unsorted > 0;
+    used->displaced += used->displaced < used->count;
+    return row;
+}
+
 // Takes a reserved row and fills it from `cells`, by column, which must already be the store's own.
-// A hole may be reused only while no view of its last entity can exist.
 static inline uint32_t kith_store_add_row(kith_rows *rows, uint32_t slot_number,
                                           const void *const *cells, bool reuse_holes)
 {
+    uint32_t row = kith_store_take_row(rows, reuse_holes);
     kith_row_counts *used = &rows->used;
     uint32_t *owners = kith_owners(rows);
-    uint32_t row;
-    if (reuse_holes && used->holes == used->count) *used = (kith_row_counts){0};
-    if (reuse_holes && used->holes > 0) {
-        row = (uint32_t)used->first_hole;
-        used->first_hole = (int)(owners[row] & KITH_NUMBER_MASK);
-        used->holes--;
-        used->displaced += used->displaced < used->count;
-    } else {
-        row = (uint32_t)used->count++;
-    }
-
     bool disabled = !*(const bool *)cells[KITH_COLUMN_ENABLED];
     owners[row] = slot_number | (disabled ? KITH_ROW_DISABLED : 0);
     used->disabled += disabled;
@@ -174,6 +186,7 @@ static inline uint32_t kith_store_add_slot(kith_store *store)
     }
     store->order.items[store->order.count++] = number;
     scalars->alive++;
+    store->structure = 0;
     return number;
 }
 

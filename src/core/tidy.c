@@ -21,6 +21,7 @@ void kith_store_compact_order(kith_sim *sim, kith_store *store)
         kept += !(slots[order[i]].flags & KITH_SLOT_DEAD);
     }
     store->order.count = kept;
+    store->structure = 0;
     sim->order_epoch++;
 
     if (kept == 0) store->slots.count = 0;
@@ -67,7 +68,8 @@ static void close_holes(kith_store *store, kith_rows *rows)
         hole = next;
     }
     used->count = (int)alive;
-    used->holes = 0;
+    used->holes = used->unsorted = 0;
+    store->structure = 0;
 }
 
 static void permute(kith_cells cells, const uint32_t *sources, int count, char *spare)
@@ -109,6 +111,7 @@ static void sort_rows(kith_sim *sim, const kith_layout *layout, kith_rows *rows)
     for (int i = 0; i < rows->stored_count; i++)
         permute(rows->cells[rows->stored[i]], sources, (int)count, spare);
     rows->used.displaced = 0;
+    store->structure = 0;
 }
 
 void kith_store_tidy_rows(kith_sim *sim)

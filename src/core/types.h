@@ -24,6 +24,13 @@ const char *kith_type_flaw(const kith_type *type);
 // As a schema spells it: `i32`, `[Loot]`.
 kith_phrase kith_type_phrase(const kith_type *type);
 
+// Whether the kind is a boolean, a number, a vector or an entity: one that a copy can store, once
+// any floats in it are known to be finite.
+static inline bool kith_kind_is_plain(kith_kind kind)
+{
+    return kind <= KITH_KIND_ENTITY && kind != KITH_KIND_STR;
+}
+
 // How many floats a vector or rotation has; zero for other kinds.
 int kith_vector_length(kith_kind kind);
 

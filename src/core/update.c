@@ -14,11 +14,55 @@ static inline void update_behaviors(const kith_layout *layout, uint32_t row, uin
     }
 }
 
+static void run_rows(const kith_layout *layout, const kith_visit_row *rows, int count, float dt)
+{
+    if (KITH_LIKELY(layout->fused_update != NULL))
+        layout->fused_update(&layout->plan, rows, count, dt);
+    else
+        for (int i = 0; i < count; i++) update_behaviors(layout, rows[i].row, rows[i].slot, dt);
+}
+
+// No row moves during a step, and a despawn shows in its row, so the rows can be gathered ahead.
+static void walk_in_runs(kith_sim *sim, const kith_slot_list *list, int end, float dt)
+{
+    enum { GATHERED = 128 };
+    kith_visit_row rows[GATHERED + 1];
+    int layouts[GATHERED + 1];
+    for (int first = 0; first < end; first += GATHERED) {
+        const kith_slot *slots = sim->store.slots.items;
+        const uint32_t *numbers = list->items + first;
+        int count = 0;
+        for (int i = 0, last = end - first < GATHERED ? end - first : GATHERED; i < last; i++) {
+            const kith_slot *slot = &slots[numbers[i]];
+            rows[count] = (kith_visit_row){kith_slot_row(slot), numbers[i]};
+            layouts[count] = slot->layout;
+            count += !(slot->flags & KITH_SLOT_DEAD);
+        }
+        layouts[count] = -1;
+        for (int start = 0, stop = 0; start < count; start = stop) {
+            while (layouts[++stop] == layouts[start]) continue;
+            run_rows(sim->layouts.items[layouts[start]], rows + start, stop - start, dt);
+        }
+    }
+}
+
+static bool anyone_drives(const kith_sim *sim)
+{
+    for (int i = 0; i < sim->layouts.count; i++)
+        if (sim->layouts.items[i]->own_updater.function && sim->store.rows.items[i].stepping > 0)
+            return true;
+    return false;
+}
+
 void kith_run_updates(kith_sim *sim, float dt)
 {
     kith_store *store = &sim->store;
     const kith_slot_list *list = kith_roster_list(sim, (kith_filter){KITH_FILTER_UPDATES, NULL});
     int end = kith_store_search(store, list, sim->step_horizon);
+    if (!anyone_drives(sim)) {
+        walk_in_runs(sim, list, end, dt);
+        return;
+    }
     for (int i = 0; i < end; i++) {
         if (i + PREFETCH_DISTANCE < end)
             __builtin_prefetch(&store->slots.items[list->items[i + PREFETCH_DISTANCE]]);
@@ -28,7 +72,7 @@ void kith_run_updates(kith_sim *sim, float dt)
 
         const kith_layout *layout = sim->layouts.items[slot->layout];
         uint32_t row = kith_slot_row(slot);
-        sim->updating = slot->key;
+        sim->updating = layout->own_updater.function ? slot->key : KITH_NONE;
         if (KITH_UNLIKELY(layout->own_updater.function != NULL)) {
             if (!(layout->owners[row] & KITH_ROW_IDLE))
                 layout->own_updater.function((kith_self){layout->own_updater.ports, row, number},
@@ -46,7 +90,7 @@ void kith_run_updates(kith_sim *sim, float dt)
 void kith_update_behaviors(kith_sim *sim, kith_entity entity)
 {
     if (sim->updating == KITH_NONE || sim->guard != KITH_GUARD_OPEN) {
-        (void)KITH_MISUSE(sim, "kith_update_behaviors is for update hooks");
+        (void)KITH_MISUSE(sim, "kith_update_behaviors is for a class's own update hook");
         return;
     }
     kith_slot *slot = kith_store_slot(&sim->store, entity);

@@ -206,11 +206,36 @@ kith_transform kith_node_unscaled_world(kith_scene *scene, int node)
     return result;
 }
 
+// A node leads to its slot, and that to its columns, so each is fetched a few turns before the
+// next.
+static inline void prefetch_ahead(const kith_scene *scene, int at)
+{
+    enum { LEAD = 6 };
+    if (at + 3 * LEAD >= scene->stale.count) return;
+    const int *coming = scene->stale.items + at;
+    const kith_scene_node *nodes = scene->nodes.items;
+    const kith_store *store = &scene->sim->store;
+    __builtin_prefetch(&nodes[coming[3 * LEAD]].entity);
+    const kith_scene_node *later = &nodes[coming[2 * LEAD]];
+    __builtin_prefetch(&later->world);
+    __builtin_prefetch(&store->slots.items[kith_slot_number(later->entity)]);
+    if (later->parent != KITH_NO_NODE) {
+        __builtin_prefetch(&nodes[later->parent].world);
+        __builtin_prefetch(&nodes[later->parent].flags);
+    }
+    kith_entity entity = nodes[coming[LEAD]].entity;
+    if (entity == KITH_NONE) return;
+    const kith_slot *slot = &store->slots.items[kith_slot_number(entity)];
+    __builtin_prefetch(kith_store_cell(store, slot, KITH_COLUMN_POSITION));
+    __builtin_prefetch(kith_store_cell(store, slot, KITH_COLUMN_ROTATION));
+}
+
 void kith_scene_flush(kith_scene *scene)
 {
     for (int i = 0; scene->computed_count > 0 && i < scene->nodes.count; i++) ask_getters(scene, i);
     for (int i = 0; i < scene->stale.count; i++) {
         int node = scene->stale.items[i];
+        prefetch_ahead(scene, i);
         refresh(scene, node);
         scene->nodes.items[node].flags &= (uint16_t)~KITH_NODE_LISTED;
         kith_node_enqueue(scene, node);

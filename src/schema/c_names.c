@@ -177,3 +177,8 @@ bool first_time(generator *gen, name_list *list, const char *name)
     *SCHEMA_APPEND(gen->unit, list) = name;
     return true;
 }
+
+const char *own_name(generator *gen, const declaration *item, const char *suffix)
+{
+    return claim_name(gen, (name_use){.owner = item}, TEXT(gen, "%s%s", item->c_name, suffix));
+}

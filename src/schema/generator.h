@@ -37,6 +37,9 @@ typedef struct generator {
 const char *claim_name(generator *gen, name_use use, const char *name);
 const char *claim_type(generator *gen, name_use use, const char *name);
 
+// The same for `suffix` after the C name of `item`.
+const char *own_name(generator *gen, const declaration *item, const char *suffix);
+
 // The same for a member or a parameter, which comes back as c_member gives it.
 const char *claim_member(generator *gen, name_use use, const char *scope, const char *name);
 
@@ -89,11 +92,14 @@ reachable_list reachable_operations(generator *gen, const declaration *item);
 void put_list_types(generator *gen, const declaration *item);
 void put_type_declaration(generator *gen, const declaration *item);
 void put_views(generator *gen, const declaration *item);
+void put_spawning(generator *gen, const declaration *item, reachable_list fields);
 void put_hook_declarations(generator *gen, const declaration *item);
 kith_status put_header(generator *gen);
 
 // The source's parts.
 void put_functions(generator *gen, const declaration *item);
+bool has_fused_update(const declaration *item);
+void put_fused_update(generator *gen, const declaration *item);
 void put_source(generator *gen);
 
 #endif

@@ -3,11 +3,6 @@
 #include "core/types.h"
 #include "schema/generator.h"
 
-static const char *own_name(generator *gen, const declaration *item, const char *suffix)
-{
-    return claim_name(gen, (name_use){.owner = item}, TEXT(gen, "%s%s", item->c_name, suffix));
-}
-
 // Lets a function that takes the view take the writable handle too, and a subclass's handles.
 static void put_widening(generator *gen, const declaration *item, const char *function,
                          bool has_arguments)
@@ -56,12 +51,18 @@ static void put_lookups(generator *gen, const declaration *item)
     const char *variant = is_class ? "_class" : "";
     PUT(gen, "extern const kith%s %s;\n\n", is_class ? "_class" : "_behavior", table);
 
-    PUT(gen, "// False if the entity is gone or %s %s. `view` may be null.\n",
+    PUT(gen,
+        "// False if the entity is gone or %s %s. `view` may be null, and is of no use after "
+        "false.\n",
         is_class ? "is no" : "has no", item->name.text);
     PUT(gen, "static inline bool %s(kith_sim *sim, kith_entity entity, %sView *view)\n{\n",
         own_name(gen, item, "_of"), name);
-    PUT(gen, "    return kith_view%s(sim, entity, &%s, view ? &view->as_%s : NULL);\n}\n\n",
-        variant, table, name);
+    PUT(gen,
+        is_class
+            ? "    return kith_view_class(sim, entity, &%s, view ? &view->as_%s : NULL);\n}\n\n"
+            : "    return kith_keep_self(kith_find_self(sim, entity, &%s), view ? &view->as_%s : "
+              "NULL);\n}\n\n",
+        table, name);
 
     PUT(gen, "// The same, to write as well. For systems and the main loop; misuse in a hook.\n");
     PUT(gen, "static inline bool %s(kith_sim *sim, kith_entity entity, %s *self)\n{\n",
@@ -140,29 +141,6 @@ static void put_emitter(generator *gen, const declaration *item, const kith_type
     PUT(gen, "    kith_event event = {&%s_type, %s_entity(self), target, %s};\n",
         DECLARATION_OF(event, type)->c_name, name, has_data ? "&data" : "NULL");
     PUT(gen, "    return kith_emit(%s_sim(self), &event);\n}\n\n", name);
-}
-
-static void put_spawning(generator *gen, const declaration *item, reachable_list fields)
-{
-    const char *name = item->c_name;
-    const char *init = claim_type(gen, (name_use){.owner = item}, TEXT(gen, "%sInit", name));
-    PUT(gen, "// Fill it with KITH_WITH(field, value). A field left out takes its default.\n");
-    PUT(gen, "typedef struct %s {\n", init);
-    for (int i = 0; i < fields.count; i++)
-        PUT(gen, "    KITH_OPTIONAL(%s, with_%s);\n", c_type(gen, fields.items[i].type),
-            fields.items[i].name.text);
-    PUT(gen, "} %s;\n\n", init);
-
-    PUT(gen, "// These return KITH_NONE on failure: see kith_last_error.\n");
-    PUT(gen, "static inline kith_entity %s(kith_sim *sim, const char *id, %s init)\n{\n",
-        own_name(gen, item, "_spawn_with_id"), init);
-    PUT(gen, "    const void *values[] = {\n");
-    for (int i = 0; i < fields.count; i++)
-        PUT(gen, "        KITH_IF_SUPPLIED(init.with_%s),\n", fields.items[i].name.text);
-    PUT(gen, "    };\n    return kith_spawn_class(sim, &%s_class, id, values);\n}\n\n", name);
-    PUT(gen, "static inline kith_entity %s(kith_sim *sim, %s init)\n{\n",
-        own_name(gen, item, "_spawn"), init);
-    PUT(gen, "    return %s_spawn_with_id(sim, NULL, init);\n}\n\n", name);
 }
 
 void put_views(generator *gen, const declaration *item)

@@ -219,6 +219,29 @@ TEST(each_allocation_of_a_spawn_or_an_attachment_can_fail_with_no_change_or_leak
     }
 }
 
+// A checkpoint passes over what it believes unchanged, so each kind of change is tried alone.
+TEST(a_rollback_undoes_each_kind_of_change_between_two_checkpoints)
+{
+    for (int change = 0; change < 5; change++) {
+        kith_sim *sim = open_rules();
+        kith_entity first = spawn(sim, "Player", "{}");
+        if (change != 4) run_steps(sim, 1);
+        kith_checkpoint *before = checkpoint_of(sim);
+        uint64_t hash = kith_hash(sim);
+        if (change == 0) Player_spawn(sim, (PlayerInit){0});
+        if (change == 1) kith_despawn(sim, first);
+        if (change == 2) assert_done(sim, kith_set_enabled(sim, first, false));
+        if (change == 3) assert_done(sim, kith_attach(sim, first, &Lock_behavior));
+        if (change == 4) run_steps(sim, 1);
+        checkpoint_of(sim);
+        assert_done(sim, kith_rollback(before));
+        assert_int_equal(kith_hash(sim), hash);
+        run_steps(sim, 1);
+        assert_int_equal(integer_of(sim, first, "hp"), change == 4 ? 101 : 102);
+        close_rig(sim);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -234,6 +257,7 @@ int main(void)
         cmocka_unit_test(once_warm_steps_churn_checkpoints_and_rollbacks_allocate_nothing),
         cmocka_unit_test(
             each_allocation_of_a_spawn_or_an_attachment_can_fail_with_no_change_or_leak),
+        cmocka_unit_test(a_rollback_undoes_each_kind_of_change_between_two_checkpoints),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -221,6 +221,36 @@ TEST(motion_moves_and_lifetime_ends_on_the_step_that_arithmetic_gives)
     close_rig(sim);
 }
 
+TEST(every_way_to_spawn_gives_the_same_state_and_refuses_the_same)
+{
+    enum { COUNT = 100 };
+    kith_vec3 velocities[COUNT];
+    for (int i = 0; i < COUNT; i++)
+        velocities[i] = (kith_vec3){(float)i, 0, i == 90 ? INFINITY : 0};
+    uint64_t hashes[3];
+    for (int way = 0; way < 3; way++) {
+        kith_sim *sim = open_rules();
+        kith_despawn(sim, spawn(sim, "Spark", "{tags: [odd]}"));
+        spawn(sim, "Spark", "{}");
+        kith_despawn(sim, spawn(sim, "Spark", "{}"));
+        int done =
+            way == 0 ? Spark_spawn_many(sim, 50, (SparkArrays){.velocity = velocities}, NULL) : 0;
+        if (way == 0)
+            done += Spark_spawn_many(sim, 50, (SparkArrays){.velocity = velocities + 50}, NULL);
+        while (way == 1 && Spark_spawn(sim, (SparkInit){KITH_WITH(velocity, velocities[done])}))
+            done++;
+        while (way == 2 &&
+               Spark_spawn_with_id(sim, NULL, (SparkInit){KITH_WITH(velocity, velocities[done])}))
+            done++;
+        assert_int_equal(done, 90);
+        assert_error(kith_last_error(sim), KITH_ERROR_VALUE, "velocity");
+        assert_true(holds(sim, entity_of(sim, "arena-53"), "velocity", "{x: 49, y: 0, z: 0}"));
+        hashes[way] = kith_hash(sim);
+        close_rig(sim);
+    }
+    assert_true(hashes[0] == hashes[2] && hashes[1] == hashes[2]);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -239,6 +269,7 @@ int main(void)
         cmocka_unit_test(the_newest_computation_answers_and_the_older_takes_over_its_last_answer),
         cmocka_unit_test(a_composition_made_at_run_time_gets_the_same_checks),
         cmocka_unit_test(motion_moves_and_lifetime_ends_on_the_step_that_arithmetic_gives),
+        cmocka_unit_test(every_way_to_spawn_gives_the_same_state_and_refuses_the_same),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -17,7 +17,69 @@
     KITH_BATCH_AVX2(Behavior)                                                                      \
     KITH_BATCH_BODY(Behavior, b, dt)
 
+KITH_BEGIN_C
+
+// As kith_view, with the answer in registers. Its `ports` is null if there is none.
+kith_self kith_find_self(kith_sim *sim, kith_entity entity, const kith_behavior *behavior);
+
+static inline bool kith_keep_self(kith_self found, kith_self *self)
+{
+    if (self) *self = found;
+    return found.ports != NULL;
+}
+
+// The rarely taken paths of accessors, which the compiler then keeps out of a hook's way.
+__attribute__((cold)) void kith_get_slowly(kith_self self, int field, void *value);
+__attribute__((cold)) void kith_set_slowly(kith_self self, int field, const void *value);
+
+typedef struct kith_newcomer {
+    const kith_port *ports;
+    const void *const *defaults;
+    uint32_t row;
+} kith_newcomer;
+
+// Adds an entity whose booleans, numbers, vectors and entities the caller then writes. None, having
+// done nothing, wherever a spawn needs more than that; kith_spawn_class then does it.
+kith_entity kith_spawn_quickly(kith_sim *sim, const kith_class *entity_class,
+                               kith_newcomer *newcomer);
+
+// These leave the top bit set if a number is not finite.
+static inline uint32_t kith_flaw_of_f32(float number)
+{
+    uint32_t bits;
+    __builtin_memcpy(&bits, &number, sizeof bits);
+    return (bits & 0x7f800000U) + 0x00800000U;
+}
+
+static inline uint32_t kith_flaw_of_f64(double number)
+{
+    uint64_t bits;
+    __builtin_memcpy(&bits, &number, sizeof bits);
+    return ((uint32_t)(bits >> 32) & 0x7ff00000U) + 0x00100000U;
+}
+
+static inline uint32_t kith_flaw_of_vec2(kith_vec2 v)
+{
+    return kith_flaw_of_f32(v.x) | kith_flaw_of_f32(v.y);
+}
+
+static inline uint32_t kith_flaw_of_vec3(kith_vec3 v)
+{
+    return kith_flaw_of_f32(v.x) | kith_flaw_of_f32(v.y) | kith_flaw_of_f32(v.z);
+}
+
+static inline uint32_t kith_flaw_of_quat(kith_quat q)
+{
+    return kith_flaw_of_f32(q.x) | kith_flaw_of_f32(q.y) | kith_flaw_of_f32(q.z) |
+           kith_flaw_of_f32(q.w);
+}
+
+KITH_END_C
+
 // NOLINTBEGIN(bugprone-macro-parentheses): these take types and the names of declarations
+
+#define KITH_IN_LINE __attribute__((always_inline)) static inline
+#define KITH_OUT_OF_LINE __attribute__((noinline, unused)) static
 
 #define KITH_BATCH_BODY(Behavior, b, dt)                                                           \
     __attribute__((always_inline)) static inline void kith_gen_batch_##Behavior(                   \
@@ -48,7 +110,7 @@
     Type const *column = (Type const *)(self).ports[field].read;                                   \
     if (__builtin_expect(column != NULL, 1)) return column[(self).row];                            \
     Type answer;                                                                                   \
-    kith_self_get(self, field, &answer);                                                           \
+    kith_get_slowly(self, field, &answer);                                                         \
     return answer
 
 // The slow path takes the address of a copy, so that the fast one keeps `value` in registers.
@@ -59,7 +121,7 @@
         return;                                                                                    \
     }                                                                                              \
     Type copy = value;                                                                             \
-    kith_self_set(self, field, &copy)
+    kith_set_slowly(self, field, &copy)
 
 #ifdef __cplusplus
 #define KITH_OMITTED = {}
@@ -73,6 +135,22 @@
         Type value;                                                                                \
     } name KITH_OMITTED
 
+#define KITH_PUT_FIELD(Type, newcomer, field, optional)                                            \
+    ((Type *)(newcomer).ports[field].write)[(newcomer).row] =                                      \
+        (optional).supplied ? (optional).value : *(Type const *)(newcomer).defaults[field]
+
+#define KITH_UPDATE_ONE(Behavior, plan, number, at, dt)                                            \
+    if (__builtin_expect((plan)->owners[(at)->row] & KITH_ROW_IDLE, 0)) continue;                  \
+    Behavior self##number;                                                                         \
+    self##number.as_##Behavior.ports = (plan)->ports[number];                                      \
+    self##number.as_##Behavior.row = (at)->row;                                                    \
+    self##number.as_##Behavior.slot = (at)->slot;                                                  \
+    Behavior##_on_update(self##number, dt)
+
+#define KITH_COPY_OPTIONAL(optional)                                                               \
+    {                                                                                              \
+        (optional).supplied, (optional).value                                                      \
+    }
 #define KITH_IF_SUPPLIED(optional) ((optional).supplied ? &(optional).value : NULL)
 
 // NOLINTEND(bugprone-macro-parentheses)

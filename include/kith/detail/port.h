@@ -2,11 +2,34 @@
 #ifndef KITH_DETAIL_PORT_H
 #define KITH_DETAIL_PORT_H
 
+#include <stdint.h>
+
 // `self.ports[field]` holds the field's column, to be indexed by `self.row`. Where a pointer is
 // null the access needs more than a copy, and goes through kith_self_get or kith_self_set.
 typedef struct kith_port {
     const void *read;
     void *write;
 } kith_port;
+
+typedef struct kith_visit_row {
+    uint32_t row, slot;
+} kith_visit_row;
+
+typedef struct kith_update_plan {
+    const uint32_t *owners;        // by row; a hook may move them, and may make its row idle
+    const kith_port *const *ports; // of each behavior that has an `update` hook
+} kith_update_plan;
+
+#define KITH_ROW_IDLE 0xc0000000U
+
+typedef void kith_fused_update_fn(const kith_update_plan *plan, const kith_visit_row *rows,
+                                  int count, float dt);
+
+// Runs the `update` hooks of one list of behaviors by direct calls, which a compiler can inline.
+typedef struct kith_fused_update {
+    const struct kith_behavior *const *behaviors;
+    int behavior_count;
+    kith_fused_update_fn *function;
+} kith_fused_update;
 
 #endif
