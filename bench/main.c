@@ -115,7 +115,8 @@ static bool write_json(FILE *file, const figures results[CASE_COUNT])
         separator = ",\n";
     }
     fputs(separator[0] == '{' ? "{}\n" : "\n}\n", file);
-    return !ferror(file) & (fclose(file) == 0);
+    bool written = !ferror(file);
+    return fclose(file) == 0 && written;
 }
 
 int main(int argc, char **argv)

@@ -10,7 +10,7 @@ enum { KITH, ENTT, FLOOR, SIDE_COUNT };
 extern const contender *const sides[SIDE_COUNT];
 
 #define FOR_EACH_SIDE(side)                                                                        \
-    for (int side = 0; side < SIDE_COUNT; side++)                                                  \
+    for (int(side) = 0; (side) < SIDE_COUNT; (side)++)                                             \
         if (sides[side])
 
 // Nanoseconds, or bytes, for each entity. Zero where a side was not measured.

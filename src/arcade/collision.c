@@ -2,7 +2,6 @@
 #include "arcade/outline.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 // One that covers more cells than this is tested against every other instead.
 enum { MOST_CELLS = 64 };
@@ -47,13 +46,12 @@ static bool find_range(const grid *self, const kith_outline *body, cell_range *r
     return (range->right - range->left + 1) * (range->bottom - range->top + 1) <= MOST_CELLS;
 }
 
-static void test_pair(const grid *self, int first, int second)
+static void test_pair(const grid *self, int one, int other)
 {
-    const kith_outline *a = &self->bodies[first < second ? first : second];
-    const kith_outline *b = &self->bodies[first < second ? second : first];
-    if (kith_outlines_touch((const kith_vec2 *)(void *)self->arcade->points.data, a, b))
-        kith_buffer_append(&self->arcade->pairs, &(kith_pair){a->entity, b->entity},
-                           sizeof(kith_pair));
+    const int pair[2] = {one < other ? one : other, one < other ? other : one};
+    if (kith_outlines_touch((const kith_vec2 *)(void *)self->arcade->points.data,
+                            &self->bodies[pair[0]], &self->bodies[pair[1]]))
+        kith_buffer_append(&self->arcade->sorted, pair, sizeof pair);
 }
 
 // Counts into `ends`, or with `entries` fills each bucket backwards, leaving `ends` as its start.
@@ -114,22 +112,42 @@ static bool search_grid(grid *self)
     for (uint32_t i = 0; i <= self->mask; i++)
         test_bucket(self, entries + starts[i], entries + starts[i + 1]);
     test_large_bodies(self);
-    return !arcade->pairs.failed;
+    return !arcade->sorted.failed;
 }
 
-static int compare_pairs(const void *first, const void *second)
+// A counting sort by one of a pair's bodies, which keeps the order that the other gave.
+static void sort_by(const grid *self, int side, const int *from, int *to, int count)
 {
-    const kith_pair *a = first;
-    const kith_pair *b = second;
-    if (a->first != b->first) return a->first < b->first ? -1 : 1;
-    return (a->second > b->second) - (a->second < b->second);
+    uint32_t *starts =
+        memset(self->arcade->cell_starts.data, 0, sizeof *starts * (size_t)(self->count + 1));
+    for (int i = 0; i < count; i++) starts[from[2 * i + side] + 1]++;
+    for (int i = 0; i < self->count; i++) starts[i + 1] += starts[i];
+    for (int i = 0; i < count; i++)
+        memcpy(&to[2 * starts[from[2 * i + side]]++], &from[2 * i], 2 * sizeof *to);
+}
+
+// Returns how many there are, or -1 without memory.
+static int order_pairs(const grid *self)
+{
+    kith_arcade *arcade = self->arcade;
+    int *found = (int *)(void *)arcade->sorted.data;
+    int count = (int)(arcade->sorted.size / (2 * sizeof *found));
+    int *spare = KITH_ROOM(&arcade->cells, int, 2 * count);
+    kith_pair *pairs = KITH_ROOM(&arcade->pairs, kith_pair, count);
+    if (!spare || !pairs) return -1;
+    sort_by(self, 1, found, spare, count);
+    sort_by(self, 0, spare, found, count);
+    for (int i = 0; i < count; i++)
+        pairs[i] =
+            (kith_pair){self->bodies[found[2 * i]].entity, self->bodies[found[2 * i + 1]].entity};
+    return count;
 }
 
 // Fills `arcade->pairs`, and returns how many there are.
 static int find_pairs(kith_arcade *arcade)
 {
     kith_sim *sim = arcade->sim;
-    kith_buffer_clear(&arcade->pairs);
+    kith_buffer_clear(&arcade->sorted);
     kith_buffer_clear(&arcade->points);
     kith_outline *bodies = KITH_ROOM(&arcade->bodies, kith_outline, kith_entity_count(sim));
     grid self = {.arcade = arcade, .bodies = bodies};
@@ -145,13 +163,9 @@ static int find_pairs(kith_arcade *arcade)
         self.count++;
     }
     self.cells_to_a_unit = self.count > 0 ? exp2(-1.5 - (double)exponents / self.count) : 1;
-    if (!bodies || arcade->points.failed || !search_grid(&self)) {
-        kith_fail_step(sim, KITH_OUT_OF_MEMORY(&sim->report));
-        return 0;
-    }
-    size_t count = arcade->pairs.size / sizeof(kith_pair);
-    if (count > 1) qsort(arcade->pairs.data, count, sizeof(kith_pair), compare_pairs);
-    return (int)count;
+    int count = bodies && !arcade->points.failed && search_grid(&self) ? order_pairs(&self) : -1;
+    if (count < 0) kith_fail_step(sim, KITH_OUT_OF_MEMORY(&sim->report));
+    return count < 0 ? 0 : count;
 }
 
 int kith_arcade_collisions(kith_sim *sim, kith_pair *pairs, int capacity)

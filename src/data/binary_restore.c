@@ -133,7 +133,8 @@ static kith_status check_rules(column_loader *loader, const kith_path *root,
     kith_path path = kith_path_key(root, loader->taker->field);
     if (column != KITH_COLUMN_TAGS && column != KITH_COLUMN_GROUPS)
         return kith_validate_cell(shape->name ? &path : root, shape->type, cell);
-    return kith_validate_tags(&path, *(const kith_str_list *)cell, NULL);
+    kith_list tags = kith_cell_list(cell);
+    return kith_validate_tags(&path, (kith_str_list){tags.items, tags.count}, NULL);
 }
 
 // Names the entity only once it is known to be at fault, because formatting an ID costs.

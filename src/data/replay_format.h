@@ -1,4 +1,4 @@
-// The framing of a replay: a header, and then records that are only ever appended. docs/replays.md
+// The framing of a replay: a header, and then records that are only ever appended. docs/rollback.md
 // gives it all.
 #ifndef KITH_DATA_REPLAY_FORMAT_H
 #define KITH_DATA_REPLAY_FORMAT_H

@@ -18,3 +18,6 @@ foreach(source ${sources})
     set_tests_properties(example_${name} PROPERTIES
         TIMEOUT 120 ENVIRONMENT SDL_VIDEODRIVER=offscreen)
 endforeach()
+
+# It opens OpenGL; see tests/support/leaks.c.
+set_property(TEST example_arcade APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)

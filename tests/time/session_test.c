@@ -38,7 +38,7 @@ TEST(peers_with_late_and_reordered_input_reach_the_hash_of_a_run_that_had_it_on_
             assert_done(sim, ended ? kith_session_correct(session) : kith_session_advance(session));
             repeated += kith_session_progress_of(session).steps_repeated;
         }
-        uint64_t hash;
+        uint64_t hash = 0;
         assert_true(repeated > 0 && kith_session_hash(session, STEPS, &hash));
         assert_int_equal(hash, kith_hash(punctual));
         assert_int_equal(kith_hash(sim), hash);

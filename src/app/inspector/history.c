@@ -5,7 +5,7 @@ enum { MOST_ENTITIES = 1000000 };
 
 static kith_checkpoint **place_for(const kith_history *history, int64_t step)
 {
-    return &history->ring.items[step % history->ring.count];
+    return &history->ring.items[history->ring.count > 0 ? step % history->ring.count : 0];
 }
 
 // A restore, a rollback by the game or a change of level ends the timeline that the history has.

@@ -230,6 +230,7 @@ bool kith_build_primitive(kith_arena *arena, const kith_mesh_config *config, kit
         [KITH_MESH_TORUS_KNOT] = {"torusKnot", build_torus_knot},
     };
     kith_mesh_builder builder = {.allocator = kith_arena_allocator(arena)};
+    if (!shapes[config->kind].build) return false; // a file
     shapes[config->kind].build(&builder, config);
     if (!kith_finish_mesh(&builder, arena, mesh)) return false;
     mesh->name = shapes[config->kind].name;
