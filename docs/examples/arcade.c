@@ -15,6 +15,8 @@ int main(void)
     kith_app_def def = kith_default_app_def();
     def.sim = sim;
     def.offscreen = true;
+    def.width = 640;
+    def.height = 260;
     def.renderer = KITH_RENDERER_NONE;
     kith_app *app = kith_app_create(&def, NULL);
     EXPECT(app && kith_app_begin_frame(app, 1.0 / 60));
