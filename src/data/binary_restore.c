@@ -237,8 +237,9 @@ static kith_status load_cells(column_loader *loader, kith_layout *layout, int co
         kith_arena_reset(sim->scratch);
         taker->values = 0;
         void *cell = kith_take_room(taker, 1, shape->size);
-        if (cell) take_cell(loader, shape->type, cell);
-        if (cell && taker->status == KITH_OK) check_form(taker, layout, column, cell);
+        if (!cell) break;
+        take_cell(loader, shape->type, cell);
+        if (taker->status == KITH_OK) check_form(taker, layout, column, cell);
         KITH_TRY(taker->status);
         KITH_TRY(check_cell(loader, layout, column, row, cell));
         KITH_TRY(kith_store_put(sim, store, layout, column, (uint32_t)row, cell));
