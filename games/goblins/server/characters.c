@@ -1,0 +1,167 @@
+#include "server/characters.h"
+
+#include "common/protocol.h"
+#include "common/records.h"
+
+#include <sqlite3.h>
+
+typedef struct staged_row {
+    kith_key_text key;
+    char name[LONGEST_NAME + 1];
+    char *state;
+} staged_row;
+
+struct character_store {
+    sqlite3 *database;
+    sqlite3_stmt *select, *replace;
+    char *path;
+    staged_row *staged;
+    int staged_count;
+};
+
+static bool failed(const character_store *store, kith_error *error)
+{
+    bool busy = sqlite3_errcode(store->database) == SQLITE_BUSY;
+    fail_at(error, NULL, "%s: %s", store->path,
+            busy ? "another server is using it" : sqlite3_errmsg(store->database));
+    if (busy) error->code = KITH_ERROR_DUPLICATE;
+    return false;
+}
+
+static bool execute(const character_store *store, const char *statements, kith_error *error)
+{
+    return sqlite3_exec(store->database, statements, NULL, NULL, NULL) == SQLITE_OK ||
+           failed(store, error);
+}
+
+static bool prepare(const character_store *store, const char *text, sqlite3_stmt **statement,
+                    kith_error *error)
+{
+    return sqlite3_prepare_v2(store->database, text, -1, statement, NULL) == SQLITE_OK ||
+           failed(store, error);
+}
+
+static bool check_version(const character_store *store, kith_error *error)
+{
+    sqlite3_stmt *query;
+    if (!prepare(store, "PRAGMA user_version", &query, error)) return false;
+    bool read = sqlite3_step(query) == SQLITE_ROW || failed(store, error);
+    int version = read ? sqlite3_column_int(query, 0) : 0;
+    sqlite3_finalize(query);
+    return read && (version <= 1 ||
+                    fail_at(error, NULL, "%s has format %d, and this program reads only format 1",
+                            store->path, version));
+}
+
+character_store *open_characters(const char *path, kith_error *error)
+{
+    // With a write-ahead log, a commit survives a killed process without waiting for the disk.
+    static const char set_up[] =
+        "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; BEGIN EXCLUSIVE;"
+        "CREATE TABLE IF NOT EXISTS characters"
+        " (key TEXT PRIMARY KEY, name TEXT NOT NULL, state TEXT NOT NULL);"
+        "PRAGMA user_version = 1; COMMIT";
+    character_store *store = allocate(1, sizeof *store);
+    store->path = need(strdup(path));
+    if ((sqlite3_open(path, &store->database) == SQLITE_OK || failed(store, error)) &&
+        execute(store, "PRAGMA locking_mode = EXCLUSIVE", error) && check_version(store, error) &&
+        execute(store, set_up, error) &&
+        prepare(store, "SELECT state FROM characters WHERE key = ?", &store->select, error) &&
+        prepare(store,
+                "INSERT INTO characters VALUES (?1, ?2, ?3)"
+                " ON CONFLICT (key) DO UPDATE SET name = ?2, state = ?3",
+                &store->replace, error))
+        return store;
+    close_characters(store);
+    return NULL;
+}
+
+static void forget_staged(character_store *store)
+{
+    while (store->staged_count) free(store->staged[--store->staged_count].state);
+}
+
+void close_characters(character_store *store)
+{
+    if (!store) return;
+    sqlite3_finalize(store->select);
+    sqlite3_finalize(store->replace);
+    sqlite3_close(store->database);
+    forget_staged(store);
+    free(store->staged);
+    free(store->path);
+    free(store);
+}
+
+static staged_row *find_staged(const character_store *store, const char *key)
+{
+    for (int i = 0; i < store->staged_count; i++)
+        if (same(store->staged[i].key.text, key)) return &store->staged[i];
+    return NULL;
+}
+
+bool load_character(character_store *store, kith_key key, kith_arena *arena, Character *character,
+                    bool *found, kith_error *error)
+{
+    kith_key_text name = kith_format_key(key);
+    const staged_row *staged = find_staged(store, name.text);
+    const char *state = staged ? staged->state : NULL;
+    bool good = true;
+    if (!state) {
+        sqlite3_bind_text(store->select, 1, name.text, -1, SQLITE_STATIC);
+        int result = sqlite3_step(store->select);
+        if (result == SQLITE_ROW) state = (const char *)sqlite3_column_text(store->select, 0);
+        good = state || result == SQLITE_DONE || failed(store, error);
+    }
+    *found = state != NULL;
+    if (state) {
+        const record_reader reader = {arena, store->path, "character", -1e9, 1e9, error};
+        kith_value document;
+        good = parse_text(arena, "character.json", state, &document, error) &&
+               read_record(&reader, "", &Character_type, &document, character);
+    }
+    sqlite3_reset(store->select);
+    sqlite3_clear_bindings(store->select);
+    return good;
+}
+
+void stage_character(character_store *store, kith_key key, const char *name,
+                     const Character *character)
+{
+    kith_key_text text = kith_format_key(key);
+    staged_row *row = find_staged(store, text.text);
+    if (row) {
+        free(row->state);
+    } else {
+        store->staged =
+            need(realloc(store->staged, sizeof *store->staged * (size_t)++store->staged_count));
+        row = &store->staged[store->staged_count - 1];
+    }
+    *row = (staged_row){.key = text};
+    snprintf(row->name, sizeof row->name, "%s", name);
+    size_t size;
+    FILE *out = need(open_memstream(&row->state, &size));
+    write_json(out, &Character_type, character);
+    fclose(out);
+    need(row->state);
+}
+
+bool commit_characters(character_store *store, kith_error *error)
+{
+    if (!store->staged_count) return true;
+    bool good = execute(store, "BEGIN", error);
+    for (int i = 0; good && i < store->staged_count; i++) {
+        const staged_row *row = &store->staged[i];
+        sqlite3_bind_text(store->replace, 1, row->key.text, -1, SQLITE_STATIC);
+        sqlite3_bind_text(store->replace, 2, row->name, -1, SQLITE_STATIC);
+        sqlite3_bind_text(store->replace, 3, row->state, -1, SQLITE_STATIC);
+        good = sqlite3_step(store->replace) == SQLITE_DONE || failed(store, error);
+        sqlite3_reset(store->replace);
+    }
+    good = good && execute(store, "COMMIT", error);
+    if (good)
+        forget_staged(store);
+    else
+        sqlite3_exec(store->database, "ROLLBACK", NULL, NULL, NULL);
+    return good;
+}

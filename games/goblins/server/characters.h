@@ -1,0 +1,28 @@
+// Characters in SQLite, one row for each player's key.
+#ifndef GOBLINS_CHARACTERS_H
+#define GOBLINS_CHARACTERS_H
+
+#include "common/basics.h"
+
+#include <kith/net.h>
+
+typedef struct character_store character_store;
+
+// Creates the database if there is none, and keeps other programs out of it while it is open. Null
+// on failure; if another server has it, the error's code is KITH_ERROR_DUPLICATE.
+character_store *open_characters(const char *path, kith_error *error);
+void close_characters(character_store *store);
+
+// Sets `found`, and if it is true fills `character` from `arena`. Sees staged characters too.
+bool load_character(character_store *store, kith_key key, kith_arena *arena, Character *character,
+                    bool *found, kith_error *error);
+
+// Keeps a copy for the next commit.
+void stage_character(character_store *store, kith_key key, const char *name,
+                     const Character *character);
+
+// Writes all that is staged, or none of it, which then stays staged. An item that went from one
+// player to another is therefore never stored with both.
+bool commit_characters(character_store *store, kith_error *error);
+
+#endif
