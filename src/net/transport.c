@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum {
-    MOST_ROUNDS = 32,        // of up to 256 datagrams, so that a flood cannot hold a tick for ever
+    MOST_ROUNDS = 64,        // of up to 256 datagrams, so that a flood cannot hold a tick for ever
     SOCKET_BUFFER = 4 << 20, // the system may allow less
     LEAST_WAITING = 1 << 18,
 };
@@ -67,33 +67,34 @@ void kith_tune_peer(ENetPeer *peer, double timeout)
     enet_peer_timeout(peer, 0, milliseconds, milliseconds);
 }
 
-// ENet's own totals have 32 bits.
-static void count_traffic(ENetHost *host, kith_traffic *traffic)
+static bool has_datagram(const ENetHost *host)
 {
+    enet_uint32 ready = ENET_SOCKET_WAIT_RECEIVE;
+    return enet_socket_wait(host->socket, &ready, 0) == 0 && (ready & ENET_SOCKET_WAIT_RECEIVE);
+}
+
+// One service stops early at a new connection, and at an empty or oversized datagram, which anyone
+// can send. Without an event to fill, it would discard what a new connection sends first.
+bool kith_next_arrival(ENetHost *host, int *rounds, ENetEvent *event)
+{
+    while (enet_host_check_events(host, event) <= 0) {
+        if (*rounds == MOST_ROUNDS || (*rounds > 0 && !has_datagram(host))) return false;
+        ++*rounds;
+        if (enet_host_service(host, event, 0) > 0) break;
+    }
+    return true;
+}
+
+// ENet's own totals have 32 bits.
+void kith_flush_host(ENetHost *host, kith_traffic *traffic)
+{
+    enet_host_flush(host);
     traffic->bytes_sent += host->totalSentData;
     traffic->bytes_received += host->totalReceivedData;
     traffic->datagrams_sent += host->totalSentPackets;
     traffic->datagrams_received += host->totalReceivedPackets;
     host->totalSentData = host->totalReceivedData = 0;
     host->totalSentPackets = host->totalReceivedPackets = 0;
-}
-
-// One service stops early at an empty or oversized datagram, which anyone can send.
-void kith_pump_host(ENetHost *host, kith_traffic *traffic)
-{
-    enet_uint32 ready = ENET_SOCKET_WAIT_RECEIVE;
-    for (int round = 0; round < MOST_ROUNDS && (ready & ENET_SOCKET_WAIT_RECEIVE); round++) {
-        enet_host_service(host, NULL, 0);
-        ready = ENET_SOCKET_WAIT_RECEIVE;
-        if (enet_socket_wait(host->socket, &ready, 0) != 0) break;
-    }
-    count_traffic(host, traffic);
-}
-
-void kith_flush_host(ENetHost *host, kith_traffic *traffic)
-{
-    enet_host_flush(host);
-    count_traffic(host, traffic);
 }
 
 ENetPacket *kith_seal_packet(kith_cipher *cipher, kith_channel channel, const kith_buffer *message)

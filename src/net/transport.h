@@ -16,8 +16,9 @@ kith_status kith_open_host(const ENetAddress *address, int peers, size_t largest
 
 void kith_tune_peer(ENetPeer *peer, double timeout);
 
-// Reads what has arrived, for enet_host_check_events to hand out.
-void kith_pump_host(ENetHost *host, kith_traffic *traffic);
+// Hands out what has arrived, until it is false. `*rounds` starts at zero.
+bool kith_next_arrival(ENetHost *host, int *rounds, ENetEvent *event);
+
 void kith_flush_host(ENetHost *host, kith_traffic *traffic);
 
 // Null without memory, or if the message ran out of it.

@@ -121,8 +121,8 @@ static void say_hello(kith_client *client)
 
 void kith_take_packets(kith_client *client)
 {
-    kith_pump_host(client->host, &client->traffic);
-    for (ENetEvent event; enet_host_check_events(client->host, &event) > 0;) {
+    int rounds = 0;
+    for (ENetEvent event; kith_next_arrival(client->host, &rounds, &event);) {
         kith_channel channel = event.channelID ? KITH_UNRELIABLE : KITH_RELIABLE;
         if (event.type == ENET_EVENT_TYPE_CONNECT)
             say_hello(client);

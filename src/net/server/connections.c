@@ -4,8 +4,8 @@
 #include <sodium.h>
 
 enum {
-    HANDSHAKES_AT_ONCE =
-        8, // each costs five curve multiplications, and a crowd must not stall play
+    // Each costs five curve multiplications, and a crowd must not stall play.
+    HANDSHAKES_AT_ONCE = 8,
     CLOSING_SECONDS = 2,
 };
 
@@ -195,8 +195,8 @@ static void take_packet(kith_server *server, kith_connection *connection, kith_c
 
 void kith_take_arrivals(kith_server *server)
 {
-    kith_pump_host(server->host, &server->traffic);
-    for (ENetEvent event; enet_host_check_events(server->host, &event) > 0;) {
+    int rounds = 0;
+    for (ENetEvent event; kith_next_arrival(server->host, &rounds, &event);) {
         kith_connection *connection = &server->connections[event.peer->incomingPeerID];
         if (event.type == ENET_EVENT_TYPE_RECEIVE) {
             take_packet(server, connection, event.channelID ? KITH_UNRELIABLE : KITH_RELIABLE,
