@@ -22,10 +22,44 @@ static void run_rows(const kith_layout *layout, const kith_visit_row *rows, int 
         for (int i = 0; i < count; i++) update_behaviors(layout, rows[i].row, rows[i].slot, dt);
 }
 
+static int count_runs(const int *layouts, int count)
+{
+    int runs = 0;
+    for (int i = 0; i < count; i++) runs += layouts[i] != layouts[i + 1];
+    return runs;
+}
+
+// Interleaved classes make more streams than a processor follows by itself.
+static void prefetch_next_rows(const kith_sim *sim, const kith_visit_row *rows, const int *layouts,
+                               int count)
+{
+    enum { TRACKED = 16, AHEAD = 24, LINE = 64, MOST_COLUMNS = 12 };
+    int last[TRACKED], seen[TRACKED] = {0};
+    for (int i = 0; i < count; i++) {
+        last[layouts[i] % TRACKED] = i;
+        seen[layouts[i] % TRACKED]++;
+    }
+    for (int i = 0; i < TRACKED; i++) {
+        if (seen[i] == 0) continue;
+        const kith_layout *layout = sim->layouts.items[layouts[last[i]]];
+        const kith_rows *table = &sim->store.rows.items[layout->number];
+        size_t from = rows[last[i]].row + 1, to = from + AHEAD;
+        if (to > (size_t)table->used.count) continue;
+        __builtin_prefetch(layout->owners + to);
+        for (int j = 0; j < table->stored_count && j < MOST_COLUMNS; j++) {
+            const kith_cells *cells = &table->cells[table->stored[j]];
+            for (size_t at = from * cells->stride; at < to * cells->stride; at += LINE)
+                __builtin_prefetch(cells->data + at);
+        }
+    }
+}
+
 // No row moves during a step, and a despawn shows in its row, so the rows can be gathered ahead.
 static void walk_in_runs(kith_sim *sim, const kith_slot_list *list, int end, float dt)
 {
-    enum { GATHERED = 128 };
+    // The end of a short run is a mispredicted branch, which costs more than a call for each
+    // entity.
+    enum { GATHERED = 128, SHORTEST_RUN = 4 };
     kith_visit_row rows[GATHERED + 1];
     int layouts[GATHERED + 1];
     for (int first = 0; first < end; first += GATHERED) {
@@ -39,6 +73,12 @@ static void walk_in_runs(kith_sim *sim, const kith_slot_list *list, int end, flo
             count += !(slot->flags & KITH_SLOT_DEAD);
         }
         layouts[count] = -1;
+        if (count_runs(layouts, count) * SHORTEST_RUN > count) {
+            prefetch_next_rows(sim, rows, layouts, count);
+            for (int i = 0; i < count; i++)
+                run_rows(sim->layouts.items[layouts[i]], rows + i, 1, dt);
+            continue;
+        }
         for (int start = 0, stop = 0; start < count; start = stop) {
             while (layouts[++stop] == layouts[start]) continue;
             run_rows(sim->layouts.items[layouts[start]], rows + start, stop - start, dt);

@@ -143,8 +143,7 @@ KITH_END_C
     if (__builtin_expect((plan)->owners[(at)->row] & KITH_ROW_IDLE, 0)) continue;                  \
     Behavior self##number;                                                                         \
     self##number.as_##Behavior.ports = (plan)->ports[number];                                      \
-    self##number.as_##Behavior.row = (at)->row;                                                    \
-    self##number.as_##Behavior.slot = (at)->slot;                                                  \
+    __builtin_memcpy((char *)&self##number + offsetof(kith_self, row), at, sizeof *(at));          \
     Behavior##_on_update(self##number, dt)
 
 #define KITH_COPY_OPTIONAL(optional)                                                               \

@@ -11,6 +11,7 @@ typedef struct kith_port {
     void *write;
 } kith_port;
 
+// Laid out as the end of a kith_self.
 typedef struct kith_visit_row {
     uint32_t row, slot;
 } kith_visit_row;
