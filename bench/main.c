@@ -1,5 +1,6 @@
 // Runs the cases, and prints each beside its target.
 #include "cases.h"
+#include "chart.h"
 #include "cli/arguments.h"
 
 #include <stdio.h>
@@ -81,9 +82,8 @@ static void run_size(int size, const char *only, figures results[CASE_COUNT])
     }
 }
 
-static void run_all_sizes(const char *only)
+static void run_all_sizes(const char *only, figures results[3][CASE_COUNT])
 {
-    figures results[3][CASE_COUNT] = {{{{0}}}};
     for (int i = 0, size = 10000; i < 3; i++, size *= 10) run_size(size, only, results[i]);
     if (!only)
         puts("\ngrowth from 100 thousand to a million: Kith's, the arrays', and theirs plus half");
@@ -119,13 +119,26 @@ static bool write_json(FILE *file, const figures results[CASE_COUNT])
     return fclose(file) == 0 && written;
 }
 
+static void draw_ratios(const char *path, const figures results[CASE_COUNT])
+{
+    chart_bar bars[CASE_COUNT];
+    int count = 0;
+    for (int i = 0; i < CASE_COUNT; i++)
+        if (results[i].of[ENTT] > 0)
+            bars[count++] = (chart_bar){cases[i].name, results[i].of[KITH] / results[i].of[ENTT],
+                                        cases[i].of_entt};
+    write_chart(path, bars, count);
+}
+
 int main(int argc, char **argv)
 {
     const char *json = NULL;
     const char *only = NULL;
+    const char *chart = NULL;
     uint64_t size = 0;
     const option options[] = {
         {"--json", "FILE", "run 100 thousand entities, and write the figures here", .text = &json},
+        {"--chart", "SVG", "draw the ratios at 100 thousand entities", .text = &chart},
         {"--size", "N", "run this many entities alone", .number = &size, .least = 100,
          .most = 1000000},
         {"--case", "NAME", "run only the cases with this in their name", .text = &only},
@@ -144,9 +157,10 @@ int main(int argc, char **argv)
              "  micromamba create -y -p build/entt -c conda-forge entt\n"
              "or set ENTT_ROOT to the folder that holds include/entt. Then run ./dev bench again.");
 
-    figures results[CASE_COUNT] = {{{0}}};
+    figures by_size[3][CASE_COUNT] = {{{{0}}}}, *results = by_size[1];
     if (size > 0) run_size((int)size, only, results);
-    if (size == 0) run_all_sizes(only);
+    if (size == 0) run_all_sizes(only, by_size);
+    if (chart) draw_ratios(chart, results);
 
     FILE *file = json ? fopen(json, "w") : NULL;
     if (!json || (file && write_json(file, results))) return EXIT_GOOD;

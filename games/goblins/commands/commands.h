@@ -27,6 +27,9 @@ int report_failure(const kith_error *error);
 // Where keys, characters and the zone are kept unless --data says otherwise.
 file_path default_folder(void);
 
+// From now on SIGTERM and SIGINT set the flag that this returns.
+const atomic_bool *catch_stop_signals(void);
+
 // Ticks in real time until `stop` is set, and reloads the zone when `reload`, which may be null,
 // is.
 void run_world(world *game, const atomic_bool *stop, atomic_bool *reload);

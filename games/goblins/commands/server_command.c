@@ -60,6 +60,15 @@ static void on_signal(int number)
     atomic_store(number == SIGHUP ? &reload_asked : &stop_asked, true);
 }
 
+const atomic_bool *catch_stop_signals(void)
+{
+    const struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
+    sigaction(SIGTERM, &action, NULL);
+    sigaction(SIGINT, &action, NULL);
+    signal(SIGPIPE, SIG_IGN);
+    return &stop_asked;
+}
+
 int server_command(const char *command, char **arguments)
 {
     file_path folder = default_folder();
@@ -75,14 +84,11 @@ int server_command(const char *command, char **arguments)
     int status = read_options(command, arguments, options, COUNT_OF(options));
     if (status != CARRY_ON) return status;
 
-    const struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
-    sigaction(SIGTERM, &action, NULL);
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGHUP, &action, NULL);
-    signal(SIGPIPE, SIG_IGN);
+    const atomic_bool *stop = catch_stop_signals();
+    sigaction(SIGHUP, &(struct sigaction){.sa_handler = on_signal, .sa_flags = SA_RESTART}, NULL);
     kith_error error;
     world *game = open_world(&def, &error);
     if (!game) return report_failure(&error);
-    run_world(game, &stop_asked, &reload_asked);
+    run_world(game, stop, &reload_asked);
     return close_world(game) ? 0 : 1;
 }

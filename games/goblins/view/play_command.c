@@ -94,9 +94,10 @@ static int play(view *window, play_plan plan)
     if (!shown && !plan.screenshot) plan.screenshot = "goblins.png";
     kith_client_set_link(link->client, (kith_link){.delay = plan.lag / 2000.0});
 
+    const atomic_bool *stop = catch_stop_signals();
     double end = plan.seconds ? seconds_now() + plan.seconds : (double)INFINITY;
-    while (window->now < end && !has_parted(link) && !link->problem.message[0] &&
-           kith_app_begin_frame(window->app, KITH_REAL_TIME)) {
+    while (window->now < end && !atomic_load(stop) && !has_parted(link) &&
+           !link->problem.message[0] && kith_app_begin_frame(window->app, KITH_REAL_TIME)) {
         window->now = seconds_now();
         update_session(link, window->now);
         draw_frame(window);

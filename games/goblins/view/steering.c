@@ -147,7 +147,10 @@ void place_camera(view *window, PlayerView self)
         teleported ? latest : along(window->feet_before, way, kith_app_fraction(window->app));
 
     bool editing = window->open == EDITOR;
-    kith_vec3 pivot = raised(window->feet, editing ? 0 : 2.5F);
+    // Over the right shoulder, so that the player does not hide whoever it is fighting.
+    kith_vec3 pivot =
+        editing ? window->feet
+                : along(raised(window->feet, 2.3F), heading(window->yaw - KITH_PI / 2, 0), 1.1F);
     kith_vec3 gaze = heading(window->yaw, editing ? -0.95F : window->pitch - 0.27F);
     float distance = editing ? 32 : CAMERA_DISTANCE;
     if (!editing) // so that it stays out of walls and above the ground
