@@ -105,7 +105,7 @@ static void describe_type(kith_buffer *out, const kith_type *type, double precis
     kith_to_words(&kith_type_f64, 0, &precision, &bits);
     kith_wire_put(out, (uint64_t)bits);
     kith_wire_put(out, type->kind);
-    kith_wire_put(out, (uint64_t)(type->member_count + type->choice_count));
+    kith_wire_put(out, (uint64_t)type->member_count + (uint64_t)type->choice_count);
     if (type->kind == KITH_KIND_LIST) describe_type(out, type->element, 0);
     for (int i = 0; i < type->choice_count; i++) kith_wire_put_text(out, type->choices[i]);
     for (int i = 0; i < type->member_count; i++) {

@@ -10,7 +10,7 @@ kith_tracked *kith_track(kith_server *server, kith_entity entity, const kith_for
         if (!KITH_PUSH(server->allocator, &server->tracked, NULL)) return NULL;
     kith_tracked *tracked = form->owned ? NULL : server->tracked.items[slot];
     if (!tracked || tracked->entity != entity) {
-        size_t words = (size_t)(KITH_HISTORY * form->word_count + form->field_count);
+        size_t words = KITH_HISTORY * (size_t)form->word_count + (size_t)form->field_count;
         tracked =
             kith_allocate_zeroed(server->allocator, sizeof *tracked + words * sizeof(int64_t));
         if (!tracked) return NULL;
