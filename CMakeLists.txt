@@ -3,6 +3,7 @@ project(kith VERSION 0.1.0 DESCRIPTION "An entity runtime for games" LANGUAGES C
 
 option(KITH_DEVELOPMENT "Build the tests, games and benchmark" ${PROJECT_IS_TOP_LEVEL})
 option(KITH_WERROR "Treat warnings in Kith's own code as errors" OFF)
+option(KITH_FUZZ "Build the fuzz targets for libFuzzer; needs clang" OFF)
 set(KITH_SANITIZE "" CACHE STRING "Sanitizers for everything, as -fsanitize takes them")
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -19,6 +20,11 @@ if(KITH_SANITIZE)
     add_compile_options(-fsanitize=${KITH_SANITIZE} -fno-sanitize-recover=all
                         -fno-omit-frame-pointer)
     add_link_options(-fsanitize=${KITH_SANITIZE})
+endif()
+
+if(KITH_FUZZ)
+    add_compile_options(-fsanitize=fuzzer-no-link)
+    add_link_options(-fsanitize=fuzzer-no-link)
 endif()
 
 find_package(PkgConfig REQUIRED)

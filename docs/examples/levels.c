@@ -19,7 +19,7 @@ int main(void)
     EXPECT(kith_save_memory(sim, KITH_SAVE_BINARY, arena, &bytes, &size) == KITH_OK);
 
     kith_entity hero = kith_first(sim, &(kith_query){.tag = "hero"});
-    kith_entering entering = kith_default_entering();
+    kith_entering_def entering = kith_default_entering_def();
     entering.carry = &hero;
     entering.carry_count = 1;
     EXPECT(kith_change_level(sim, "attic.yaml", &entering) == KITH_OK);

@@ -65,7 +65,7 @@ int main(void)
     }
 
     RunnerView own;
-    EXPECT(Runner_of(replica, kith_client_status(client).entity, &own));
+    EXPECT(Runner_of(replica, kith_client_info_of(client).entity, &own));
     EXPECT(fabsf(Runner_position(own).x - 6) < 0.01F);
     EXPECT(Runner_score(own) == 3 && Runner_cheat_strikes(own) == 0);
 

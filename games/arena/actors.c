@@ -82,7 +82,7 @@ void Pilot_on_trigger_entered(Pilot self, kith_entity sender, const trigger_ente
         Pilot_emit_noise(self, KITH_NONE, (noise_event){Noise_portal, Pilot_position(self)});
         if (Pilot_escaped(self)) return;
         Pilot_set_position(self, Exit_arrival(exit));
-        kith_entering entering = kith_default_entering();
+        kith_entering_def entering = kith_default_entering_def();
         entering.carry = &sender;
         entering.carry_count = 1;
         kith_change_level(sim, Exit_level(exit), &entering);

@@ -29,7 +29,7 @@ static void present(void *user, const kith_event *event)
     playing.positional = noise->kind != Noise_portal;
     playing.position = noise->at;
     playing.full_volume_within = 7;
-    kith_play(self->audio, self->sounds[noise->kind], "effects", &playing);
+    kith_play_sound(self->audio, self->sounds[noise->kind], "effects", &playing);
     for (int i = 0; i < noises[noise->kind].sparks; i++) {
         float turn = (float)(++self->next_spark % 1000) * 2.4F;
         float speed = 1.5F + fmodf(turn, 3.7F);

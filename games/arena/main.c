@@ -61,7 +61,7 @@ static void aim_with_mouse(game *self)
     kith_set_action(self->sim, 0, "point_z", way.z);
 }
 
-static kith_status advance(kith_app *app, void *user)
+static kith_status advance(void *user, kith_app *app)
 {
     game *self = user;
     self->rewinding = kith_app_down(app, "R") || kith_app_down(app, "Pad leftshoulder");
@@ -124,7 +124,7 @@ static bool open_app(game *self, const options *chosen)
     sound.channels = (const char *const[]){"effects"};
     sound.channel_count = !self->autopilot;
     sound.on_problem = print_problem;
-    self->audio = kith_audio_create(&sound);
+    self->audio = kith_audio_create(&sound, NULL);
     begin_effects(self);
     kith_app_set_inspecting(self->app, chosen->inspect);
     kith_app_select(self->app, chosen->inspect ? find_player(self->sim) : KITH_NONE);

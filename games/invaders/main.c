@@ -40,7 +40,7 @@ static void play_cue(void *user, const kith_event *event)
     kith_playing playing = kith_default_playing();
     playing.volume = which == Cue_shoot || which == Cue_crumble ? 0.3F : 0.7F;
     if (which == Cue_march) playing.pitch = 1.3F - 0.1F * (float)(self->beats++ % 4);
-    kith_play(self->audio, self->sounds[which], "effects", &playing);
+    kith_play_sound(self->audio, self->sounds[which], "effects", &playing);
 }
 
 static bool set_up(kith_sim *sim)
@@ -117,7 +117,7 @@ static bool play(kith_app *app)
     def.channels = (const char *const[]){"effects"};
     def.channel_count = 1;
     def.on_problem = print_problem;
-    speaker sound = {.audio = kith_audio_create(&def)};
+    speaker sound = {.audio = kith_audio_create(&def, NULL)};
     for (int i = 0; i <= Cue_power; i++) sound.sounds[i] = kith_make_tone(sound.audio, tones[i]);
     kith_subscription hearing =
         kith_subscribe_effect(kith_app_sim(app), &cue_type, play_cue, &sound);

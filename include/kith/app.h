@@ -25,7 +25,7 @@ typedef enum kith_renderer {
 
 // Moves the simulation on by one fixed step, in the game's own way: from a replay, backwards, or
 // with a server. What it moves is interpolated. A failure ends the app's loop.
-typedef kith_status kith_advance_fn(kith_app *app, void *user);
+typedef kith_status kith_advance_fn(void *user, kith_app *app);
 
 typedef struct kith_app_def {
     uint32_t abi;
@@ -42,7 +42,7 @@ typedef struct kith_app_def {
     bool inspector;           // F1 opens and shuts it; true
     int history_steps;        // kept to scrub and rewind through, if memory allows; 600
     // Called once the inspector or kith_app_rewind has changed state between steps. May be null.
-    void (*on_change)(kith_app *app, void *user);
+    void (*on_change)(void *user, kith_app *app);
     kith_problem_fn *on_problem; // hears errors and warnings; null for the simulation's
     void *user;                  // given to the functions above
 } kith_app_def;

@@ -25,8 +25,9 @@ typedef struct kith_audio_def {
 
 kith_audio_def kith_default_audio_def(void);
 
-// Null for a game with no channels, and, with a warning, if there is no device or no memory.
-kith_audio *kith_audio_create(const kith_audio_def *def);
+// Null for a game with no channels, and, with a warning, if there is no device or no memory. The
+// warning goes to `report`, or to `on_problem` if that is null. Every function takes a null audio.
+kith_audio *kith_audio_create(const kith_audio_def *def, kith_report *report);
 void kith_audio_destroy(kith_audio *audio);
 
 // A null `channel` is the master. Volumes multiply, and start at 1. An unknown channel is a
@@ -74,8 +75,8 @@ typedef uint64_t kith_voice;
 
 // `playing` may be null. Up to 32 sounds play at once, and then the oldest that is no loop gives
 // way.
-kith_voice kith_play(kith_audio *audio, kith_sound sound, const char *channel,
-                     const kith_playing *playing);
+kith_voice kith_play_sound(kith_audio *audio, kith_sound sound, const char *channel,
+                           const kith_playing *playing);
 void kith_move_voice(kith_audio *audio, kith_voice voice, kith_vec3 position);
 void kith_stop_voice(kith_audio *audio, kith_voice voice);
 

@@ -20,6 +20,11 @@
 // carry this stamp, and one built against another is refused with a request to rebuild.
 #define KITH_ABI 0x4b490001U
 
+// A release may add members to any struct and values to any enum. So start a def from its
+// kith_default_ function, write other structs with designated initialisers, and give a switch a
+// default. Names that start with `kith_` or `KITH_` are Kith's, and those that are declared only
+// under kith/detail are not API. A callback takes its `user` first.
+
 KITH_BEGIN_C
 
 // Where memory comes from. A zeroed allocator means the C library's.

@@ -29,7 +29,7 @@ typedef void kith_batch_fn(void *const *columns, int count, float dt);
 // Any hook may be null. A subclass inherits each one that it leaves null.
 typedef struct kith_hooks {
     kith_hook_fn *state_ready; // after spawn, restore and rollback; must not change state
-    kith_hook_fn *create;      // after spawn only; must not look up older entities
+    kith_hook_fn *create;      // after spawn or attach; must not look up older entities
     kith_hook_fn *start;       // once, in the entity's first step
     kith_hook_fn *enable;
     kith_hook_fn *disable;
@@ -38,7 +38,7 @@ typedef struct kith_hooks {
     kith_update_fn *update;
     kith_hook_fn *invalidate;
     kith_hook_fn *mesh_loaded; // must not change state
-    kith_hook_fn *destroy;     // on despawn only
+    kith_hook_fn *destroy;     // on despawn or detach, never on a restore
     kith_hook_fn *release;     // undoes state_ready; must not change state
 } kith_hooks;
 
@@ -106,7 +106,8 @@ void *kith_self_private(kith_self self);
 void kith_self_set_private(kith_self self, void *pointer);
 
 // Finds `behavior`, or a subclass of it, on `entity`, to read and to call operations on. False if
-// the entity is gone or has none, and `self`, which may be null, is then of no use.
+// the entity is gone or has none, and `self`, which may be null, is then of no use. Give it to no
+// setter: generated code makes that a compile error, but kith_self_set cannot tell.
 bool kith_view(kith_sim *sim, kith_entity entity, const kith_behavior *behavior, kith_self *self);
 
 // As kith_view, but to write as well. For the game's main loop, systems and tools: in a hook it is

@@ -21,7 +21,7 @@ void kith_level_destroy(kith_level *level);
 // The level's `name`, which a simulation that starts in it should take as its own.
 const char *kith_level_name(const kith_level *level);
 
-typedef struct kith_entering {
+typedef struct kith_entering_def {
     uint32_t abi;
     // Pass over the markers and `place`, because a save is about to be loaded.
     bool restoring;
@@ -30,19 +30,19 @@ typedef struct kith_entering {
     int carry_count;
     // A node of the new level. The carried entities move, together, to put the first one there.
     const char *arrival;
-} kith_entering;
+} kith_entering_def;
 
-kith_entering kith_default_entering(void);
+kith_entering_def kith_default_entering_def(void);
 
 // Registers the level's definitions, despawns every entity that is not carried, puts its scene in
 // place of the old one, drops all checkpoints and spawns its entities. For between steps. If it
 // fails, the simulation is as it was. Either way it takes `level` over. `entering` may be null.
-kith_status kith_enter_level(kith_sim *sim, kith_level *level, const kith_entering *entering);
+kith_status kith_enter_level(kith_sim *sim, kith_level *level, const kith_entering_def *entering);
 
 // Reads and enters the level at `path`, which is taken as the present level's own paths are. In a
 // step, a hook may call it: the change then waits for the step to end, and if it fails so does the
 // step. Of several in one step the first counts.
-kith_status kith_change_level(kith_sim *sim, const char *path, const kith_entering *entering);
+kith_status kith_change_level(kith_sim *sim, const char *path, const kith_entering_def *entering);
 
 // Null before the first is entered. It lasts until the level is left, which a restore may also do.
 const kith_level *kith_current_level(const kith_sim *sim);

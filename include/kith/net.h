@@ -38,7 +38,8 @@ kith_key_text kith_format_key(kith_key key);
 // Reads 64 hexadecimal digits of either case, with any white space around them.
 kith_status kith_parse_key(const char *text, kith_key *key, kith_report *report);
 
-// One stay of one client on a server. Never zero, and never used twice by that server.
+// One stay of one client on a server. Never zero, and never used twice by that server. It is
+// not the `player` of <kith/input.h>, which numbers the seats of one simulation from zero.
 typedef uint64_t kith_player;
 
 // One step's worth of one player's input, to be applied to that player's entity.

@@ -55,7 +55,7 @@ void kith_client_destroy(kith_client *client);
 
 // Takes what has arrived, brings the replica up to `now`, and runs the callbacks. `now` is in
 // seconds, on any clock that does not go back. It ends what was borrowed from the replica, as a
-// step does. Fails only for misuse: a connection that ends shows in kith_client_status.
+// step does. Fails only for misuse: a connection that ends shows in kith_client_info_of.
 kith_status kith_client_update(kith_client *client, double now);
 
 // Sends one step's input, a record of the protocol's input type, and predicts its outcome with
@@ -80,7 +80,7 @@ typedef struct kith_client_info {
 } kith_client_info;
 
 // `reason` lasts as long as the client.
-kith_client_info kith_client_status(const kith_client *client);
+kith_client_info kith_client_info_of(const kith_client *client);
 
 // A copy has an ID of the replica's own, because it may come and go many times. This gives its ID
 // on the server; empty if it is not a copy.

@@ -30,8 +30,8 @@ kith_entity kith_next(kith_sim *sim, const kith_query *query, kith_entity previo
 // Writes the first `capacity` matches to `entities`, and returns how many there are in all.
 int kith_find_all(kith_sim *sim, const kith_query *query, kith_entity *entities, int capacity);
 
-// A game's own groups need no declaring, hold an entity at most once, and are saved. Names that
-// start with `kith` are refused.
+// A game's own groups need no declaring, hold an entity at most once, and are saved. The name
+// `kith`, and those that start with `kith_` or `kith.`, are refused.
 kith_status kith_join_group(kith_sim *sim, kith_entity entity, const char *group);
 kith_status kith_leave_group(kith_sim *sim, kith_entity entity, const char *group);
 bool kith_in_group(const kith_sim *sim, kith_entity entity, const char *group);

@@ -8,7 +8,7 @@
 
 KITH_BEGIN_C
 
-#define KITH_MAX_WINDOW 64
+#define KITH_MAX_SESSION_WINDOW 64
 
 // How many steps from the confirmed one input is taken for, and how many hashes are remembered.
 #define KITH_SESSION_REACH 256
@@ -27,7 +27,7 @@ kith_session_def kith_default_session_def(void);
 
 // Starts at the simulation's present state, which every peer must share. From then on change that
 // state only through the session. Destroy the session before the simulation. Null on failure, with
-// the reason in kith_last_error.
+// the reason in kith_last_error. `def` may be null.
 kith_session *kith_session_create(kith_sim *sim, const kith_session_def *def);
 
 // Null is ignored.

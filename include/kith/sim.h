@@ -68,7 +68,8 @@ kith_status kith_step(kith_sim *sim);
 // How many steps have completed.
 int64_t kith_step_count(const kith_sim *sim);
 
-// The length of a step in seconds: the `dt` that hooks are given.
+// The length of a step in seconds: the `dt` that hooks are given. It is state, so a load brings the
+// save's own, with a warning if that differs.
 float kith_step_seconds(const kith_sim *sim);
 
 typedef enum kith_phase {
@@ -78,7 +79,7 @@ typedef enum kith_phase {
     KITH_PHASE_TRANSFORMS, // last of all
 } kith_phase;
 
-typedef void kith_system_fn(kith_sim *sim, void *user);
+typedef void kith_system_fn(void *user, kith_sim *sim);
 
 // Has `function` run in `phase` of every step, after those added before it. Systems may write any
 // entity. They are code, not state, so add the same ones wherever a save is restored.

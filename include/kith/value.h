@@ -8,7 +8,7 @@
 KITH_BEGIN_C
 
 // How deep lists and maps may nest in one field.
-#define KITH_MAX_DEPTH 64
+#define KITH_MAX_VALUE_DEPTH 64
 
 typedef enum kith_value_kind {
     KITH_VALUE_NULL = 0,

@@ -53,11 +53,7 @@ static kith_status prepare(kith_app *app)
 
 kith_app *kith_app_create(const kith_app_def *def, kith_report *report)
 {
-    if (def->abi != KITH_ABI) {
-        kith_report_error(report, KITH_ERROR_MISUSE, NULL,
-                          "the def does not come from this release's kith_default_app_def");
-        return NULL;
-    }
+    if (KITH_CHECK_DEF(report, def, app) != KITH_OK) return NULL;
     if (check_size(report, def->width, def->height) != KITH_OK) return NULL;
     kith_allocator allocator = def->sim ? def->sim->allocator : (kith_allocator){0};
     kith_arena *arena = kith_arena_create(&allocator);
@@ -127,7 +123,7 @@ kith_status kith_app_step(kith_app *app)
     kith_stage_catch_up(&app->stage, false);
     kith_feed_actions(app);
     kith_history_record(app);
-    kith_status status = app->def.advance ? app->def.advance(app, app->def.user)
+    kith_status status = app->def.advance ? app->def.advance(app->def.user, app)
                          : sim            ? kith_step(sim)
                                           : KITH_OK;
     kith_stage_catch_up(&app->stage, true);

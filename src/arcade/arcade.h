@@ -34,7 +34,7 @@ kith_arcade *kith_require_arcade(kith_sim *sim, const char *call);
 
 // Null for collision.
 const kith_behavior *kith_system_behavior(kith_arcade_system system);
-void kith_send_collisions(kith_sim *sim, void *user);
+void kith_send_collisions(void *user, kith_sim *sim);
 
 // As kith_arcade_spawn, with `shift` added to the centre. Problems are named after `path`.
 kith_status kith_arcade_build(kith_arcade *arcade, const kith_path *path, const kith_value *data,

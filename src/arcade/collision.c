@@ -200,7 +200,7 @@ static void tell(kith_sim *sim, kith_entity entity, kith_entity other)
     if (wanted) kith_fail_step(sim, kith_collided_emit(sim, entity, (kith_collided_event){other}));
 }
 
-void kith_send_collisions(kith_sim *sim, void *user)
+void kith_send_collisions(void *user, kith_sim *sim)
 {
     kith_arcade *arcade = user;
     int count = find_pairs(arcade);

@@ -27,7 +27,7 @@ kith_value kith_draft_part(const kith_value *map, const char *key)
 // The members of `over` come last, which tells what was written later.
 kith_value kith_draft_merge(kith_draft *draft, kith_value under, kith_value over, int depth)
 {
-    if (under.kind != KITH_VALUE_MAP || over.kind != KITH_VALUE_MAP || depth > KITH_MAX_DEPTH)
+    if (under.kind != KITH_VALUE_MAP || over.kind != KITH_VALUE_MAP || depth > KITH_MAX_VALUE_DEPTH)
         return over;
     kith_member *members = KITH_NEW(draft->arena, kith_member, under.count + over.count);
     draft->failed |= !members;

@@ -3,6 +3,7 @@
 #include "core/text.h"
 #include "data/binary_envelope.h"
 #include "data/files.h"
+#include "data/replay_read.h"
 #include "scene/level_spawning.h"
 #include "scene/meshes/class_mesh.h"
 #include "schema/compiler.h"
@@ -85,6 +86,15 @@ static void check_schema(file_check *check)
     kith_check_schema_file(check->path, &check->report);
 }
 
+static void check_replay(file_check *check)
+{
+    kith_recording recording = {0};
+    kith_recording_read(&c_library, check->path, &recording, &check->report);
+    check->left_out = recording.cut_off ? "cut off, but it plays that far"
+                                        : "`kith run --replay` checks its steps";
+    kith_recording_free(&recording);
+}
+
 typedef void check_fn(file_check *check);
 
 static check_fn *check_for_document(const kith_value *document)
@@ -108,6 +118,7 @@ static check_fn *choose_check(file_check *check)
     if (kith_has_extension(path, ".kith")) return check_schema;
     if (kith_has_extension(path, ".glb") || kith_has_extension(path, ".gltf")) return check_gltf;
     if (kith_has_extension(path, ".sav")) return check_save;
+    if (kith_has_extension(path, ".replay")) return check_replay;
 
     kith_buffer bytes = {.allocator = &c_library};
     kith_status status = kith_read_file(path, KITH_MAX_SAVE_SIZE, NULL, &bytes, &check->report);
@@ -172,8 +183,8 @@ int check_command(int argc, char **argv)
     command_line line = {
         .usage = "kith check FILE... [--game LIB] [--assets DIR]",
         .summary = "Reports every problem in schemas, levels with their scenes, definitions, glTF\n"
-                   "files and saves, and exits with 1 if any is an error. A save whose game or\n"
-                   "level is not at hand has its structure checked.",
+                   "files, saves and replays, and exits with 1 if any is an error. A save whose\n"
+                   "game or level is not at hand has its structure checked.",
         .options = options,
         .least_operands = 1,
         .most_operands = argc + 1,

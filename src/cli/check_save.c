@@ -93,7 +93,7 @@ static const char *find_level(const file_check *check, const char *file, const c
 // The level's own problems are the save's only if the game is there to rule out the usual cause.
 static bool enter_saved_level(file_check *check, kith_sim *sim, const char *path, const char *root)
 {
-    kith_entering entering = kith_default_entering();
+    kith_entering_def entering = kith_default_entering_def();
     entering.restoring = true;
     if (!check->game->handle) sim->report.on_problem = NULL;
     kith_level *level = kith_level_read(path, root, NULL, &sim->report);

@@ -53,7 +53,7 @@ static kith_sim *start(const run_options *options, const game_library *game)
         kith_level_destroy(level);
         return NULL;
     }
-    kith_entering entering = kith_default_entering();
+    kith_entering_def entering = kith_default_entering_def();
     entering.restoring = options->load || options->runner.replay;
     kith_status status = kith_enter_level(sim, level, &entering);
     if (status == KITH_OK) status = add_level_arcade(sim, !entering.restoring);

@@ -18,7 +18,7 @@ typedef struct viewer {
 } viewer;
 
 // A replay that has ended stays on screen, to be scrubbed.
-static kith_status advance(kith_app *app, void *user)
+static kith_status advance(void *user, kith_app *app)
 {
     viewer *self = user;
     if (self->steps_left == 0) return KITH_OK;
@@ -31,7 +31,7 @@ static kith_status advance(kith_app *app, void *user)
     return runner_step(self->run);
 }
 
-static void note_change(kith_app *app, void *user)
+static void note_change(void *user, kith_app *app)
 {
     if (runner_note_change(((viewer *)user)->run) != KITH_OK) kith_app_set_paused(app, true);
 }

@@ -156,6 +156,10 @@ void kith_drop_lost_events(kith_store *store)
 
 static kith_subscription add_subscriber(kith_sim *sim, kith_subscriber subscriber)
 {
+    if (!subscriber.function || (subscriber.type && subscriber.type->kind != KITH_KIND_RECORD)) {
+        (void)KITH_MISUSE(sim, "a subscription needs a function, and an event's type or null");
+        return 0;
+    }
     subscriber.subscription = sim->last_subscription + 1;
     if (KITH_PUSH(&sim->allocator, &sim->subscribers, subscriber)) return ++sim->last_subscription;
     (void)KITH_OUT_OF_MEMORY(&sim->report);

@@ -103,7 +103,7 @@ kith_status kith_write_field(kith_sim *sim, kith_place place, int column, const 
     const kith_column *shape = &place.layout->columns[column];
     if ((shape->traits & KITH_HOLDS_POINTERS) && !kith_cell_copyable(shape->type, cell))
         return KITH_MISUSE(sim, "the value for \"%s\" is malformed, or nests deeper than %d levels",
-                           shape->name, KITH_MAX_DEPTH);
+                           shape->name, KITH_MAX_VALUE_DEPTH);
     // A behavior that has despawned its own entity may finish what it was doing, to no effect.
     if (kith_place_gone(place))
         return kith_store_put(sim, &sim->store, place.layout, column, place.row, cell);

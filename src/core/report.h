@@ -46,4 +46,13 @@ static inline bool kith_carry_on(const kith_report *report, kith_status *first, 
     return status == KITH_OK || (report && report->keep_going && status != KITH_ERROR_MEMORY);
 }
 
+// Refuses a def that is null, or that does not come from this release's kith_default_NAME_def.
+#define KITH_CHECK_DEF(report, def, name)                                                          \
+    (!(def) ? KITH_FAIL(report, KITH_ERROR_MISUSE, NULL,                                           \
+                        "the def is null; start from kith_default_" #name "_def")                  \
+     : (def)->abi != KITH_ABI                                                                      \
+         ? KITH_FAIL(report, KITH_ERROR_VERSION, NULL,                                             \
+                     "the def does not come from this release's kith_default_" #name "_def")       \
+         : KITH_OK)
+
 #endif

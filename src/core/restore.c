@@ -84,6 +84,10 @@ static kith_status check_shape(const kith_sim *sim, const kith_path *root,
     int count = 0;
     while (keys[count]) count++;
     for (int i = 0; i < sim->module_count; i++) keys[count++] = sim->modules[i].section;
+    const kith_value *level = kith_optional(snapshot, "level");
+    if (level && kith_str_list_find((kith_str_list){keys, count}, "level") < 0)
+        return KITH_FAIL_AT(root, KITH_ERROR_VALUE, level->origin,
+                            "this save was made in a level, so enter that level before loading it");
     return kith_expect_keys(root, snapshot, keys);
 }
 
@@ -111,6 +115,10 @@ static kith_status stage_scalars(kith_staging *staging, const kith_path *root)
     KITH_TRY(kith_optional_integer(root, snapshot, "step", 0, INT64_MAX / 2, &scalars->step));
     KITH_TRY(kith_optional_integer(root, snapshot, "stepsPerSecond", 1, KITH_MAX_STEP_RATE, &rate));
     scalars->steps_per_second = (int)rate;
+    if (rate != live->scalars.steps_per_second)
+        kith_warn(root->report, KITH_ERROR_VALUE, snapshot->origin,
+                  "the save runs at %d steps a second, which replaces this simulation's %d",
+                  (int)rate, live->scalars.steps_per_second);
 
     scalars->random = live->scalars.random;
     const kith_value *random = kith_optional(snapshot, "random");

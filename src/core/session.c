@@ -39,7 +39,7 @@ struct kith_session {
     // Rings, by step.
     arrivals arrived[KITH_SESSION_REACH];
     hashed_state hashes[KITH_SESSION_REACH];
-    guess guesses[KITH_MAX_WINDOW + 1];
+    guess guesses[KITH_MAX_SESSION_WINDOW + 1];
 };
 
 kith_session_def kith_default_session_def(void)
@@ -52,15 +52,13 @@ static kith_status check_def(kith_sim *sim, const kith_session_def *def)
 {
     kith_report *report = &sim->report;
     KITH_TRY(kith_check_between_steps(sim, "kith_session_create"));
-    if (def->abi != KITH_ABI)
-        return KITH_FAIL(report, KITH_ERROR_VERSION, NULL,
-                         "the def does not come from this release's kith_default_session_def");
+    KITH_TRY(KITH_CHECK_DEF(report, def, session));
     if (def->players < 1 || def->players > KITH_MAX_PLAYERS)
         return KITH_FAIL(report, KITH_ERROR_VALUE, NULL, "players must be from 1 to %d",
                          KITH_MAX_PLAYERS);
-    if (def->window < 0 || def->window > KITH_MAX_WINDOW)
+    if (def->window < 0 || def->window > KITH_MAX_SESSION_WINDOW)
         return KITH_FAIL(report, KITH_ERROR_VALUE, NULL, "window must be from 0 to %d",
-                         KITH_MAX_WINDOW);
+                         KITH_MAX_SESSION_WINDOW);
     if (def->hash_interval < 0 || def->effect_slack < 0)
         return KITH_FAIL(report, KITH_ERROR_VALUE, NULL,
                          "hash_interval and effect_slack must not be negative");
@@ -93,6 +91,8 @@ static bool fill_rings(kith_session *session)
 
 kith_session *kith_session_create(kith_sim *sim, const kith_session_def *def)
 {
+    kith_session_def defaults = kith_default_session_def();
+    if (!def) def = &defaults;
     if (check_def(sim, def) != KITH_OK) return NULL;
     kith_arena *arena = kith_arena_create(&sim->allocator);
     kith_session *session = arena ? KITH_NEW(arena, kith_session, 1) : NULL;

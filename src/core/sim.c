@@ -19,9 +19,7 @@ static bool ends_in_digit_or_letter(const char *text)
 
 static kith_status check_def(const kith_sim_def *def, kith_report *report)
 {
-    if (def->abi != KITH_ABI)
-        return KITH_FAIL(report, KITH_ERROR_VERSION, NULL,
-                         "the def does not come from this release's kith_default_sim_def");
+    KITH_TRY(KITH_CHECK_DEF(report, def, sim));
     if (def->steps_per_second < 1 || def->steps_per_second > KITH_MAX_STEP_RATE)
         return KITH_FAIL(report, KITH_ERROR_VALUE, NULL, "steps_per_second must be from 1 to %d",
                          KITH_MAX_STEP_RATE);

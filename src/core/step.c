@@ -16,7 +16,7 @@ static void run_systems(kith_sim *sim, kith_phase phase)
 {
     for (int i = 0; i < sim->systems.count; i++) {
         kith_system system = sim->systems.items[i];
-        if (system.phase == phase) system.function(sim, system.user);
+        if (system.phase == phase) system.function(system.user, sim);
     }
 }
 

@@ -71,9 +71,9 @@ static kith_status validate_at_depth(const kith_path *path, const kith_value *va
         return validate_text(path, value->as.string, value->origin);
     if (value->kind != KITH_VALUE_LIST && value->kind != KITH_VALUE_MAP) return KITH_OK;
 
-    if (depth >= KITH_MAX_DEPTH)
+    if (depth >= KITH_MAX_VALUE_DEPTH)
         return KITH_FAIL_AT(path, KITH_ERROR_LIMIT, value->origin,
-                            "nested deeper than the limit of %d levels", KITH_MAX_DEPTH);
+                            "nested deeper than the limit of %d levels", KITH_MAX_VALUE_DEPTH);
     if (value->count < 0 || (value->count > 0 && !value->as.items))
         return KITH_FAIL_AT(path, KITH_ERROR_VALUE, value->origin, "the count is wrong");
     if (value->kind == KITH_VALUE_MAP) return validate_map(path, value, depth);
@@ -139,7 +139,7 @@ static bool value_copyable(const kith_value *value, int depth)
 {
     bool map = value->kind == KITH_VALUE_MAP;
     if (!map && value->kind != KITH_VALUE_LIST) return true;
-    if (depth >= KITH_MAX_DEPTH || (value->count > 0 && !value->as.items)) return false;
+    if (depth >= KITH_MAX_VALUE_DEPTH || (value->count > 0 && !value->as.items)) return false;
     for (int i = 0; i < value->count; i++) {
         if (map && !value->as.members[i].key) return false;
         if (!value_copyable(map ? &value->as.members[i].value : &value->as.items[i], depth + 1))

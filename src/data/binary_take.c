@@ -9,7 +9,7 @@
 enum {
     MAX_TYPE_DEPTH = 16,
     // A field's own depth, below a type's, below the snapshot's.
-    MAX_VALUE_DEPTH = 2 * KITH_MAX_DEPTH,
+    MAX_VALUE_DEPTH = 2 * KITH_MAX_VALUE_DEPTH,
 };
 
 static const char *const ends_early = "it ends too soon";

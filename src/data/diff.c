@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-enum { FEW_MEMBERS = 16, MAX_DEPTH = 4 * KITH_MAX_DEPTH };
+enum { FEW_MEMBERS = 16, MAX_DEPTH = 4 * KITH_MAX_VALUE_DEPTH };
 
 typedef struct differ {
     const kith_allocator *allocator;

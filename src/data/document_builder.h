@@ -8,7 +8,7 @@
 
 #include <locale.h>
 
-// Room for a field of KITH_MAX_DEPTH inside any file's own structure.
+// Room for a field of KITH_MAX_VALUE_DEPTH inside any file's own structure.
 #define KITH_MAX_DOCUMENT_DEPTH 128
 #define KITH_MAX_JSON_SIZE ((size_t)1 << 30)
 #define KITH_MAX_JSON_VALUES 100000000

@@ -126,9 +126,7 @@ kith_migrations_def kith_default_migrations_def(void)
 
 kith_status kith_add_migrations(kith_sim *sim, const kith_migrations_def *def)
 {
-    if (def->abi != KITH_ABI)
-        return KITH_MISUSE(sim,
-                           "the def does not come from this release's kith_default_migrations_def");
+    KITH_TRY(KITH_CHECK_DEF(&sim->report, def, migrations));
     if (def->migration_count < 0 || (def->migration_count > 0 && !def->migrations))
         return KITH_MISUSE(sim, "the def counts %d migrations that it does not have",
                            def->migration_count);

@@ -4,7 +4,7 @@
 #include "core/text.h"
 
 // Above what any reader allows; it stops a snapshot made in C that contains itself.
-enum { MOST_DEPTH = 4 * KITH_MAX_DEPTH };
+enum { MOST_DEPTH = 4 * KITH_MAX_VALUE_DEPTH };
 
 static kith_status copy_parts(kith_arena *arena, kith_value *value, int depth, kith_report *report)
 {

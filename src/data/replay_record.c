@@ -79,9 +79,7 @@ static kith_status put_key_frame(kith_recorder *recorder, kith_record_kind kind)
 static kith_status check_def(kith_sim *sim, const kith_recorder_def *def)
 {
     KITH_TRY(kith_check_between_steps(sim, "kith_recorder_create"));
-    if (def->abi != KITH_ABI)
-        return KITH_FAIL(&sim->report, KITH_ERROR_VERSION, NULL,
-                         "the def does not come from this release's kith_default_recorder_def");
+    KITH_TRY(KITH_CHECK_DEF(&sim->report, def, recorder));
     if (def->hash_interval >= 0 && def->key_frame_interval >= 0) return KITH_OK;
     return KITH_FAIL(&sim->report, KITH_ERROR_VALUE, NULL,
                      "hash_interval and key_frame_interval must not be negative");

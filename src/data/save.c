@@ -40,6 +40,7 @@ kith_status kith_save_buffer(kith_sim *sim, kith_save_format format, kith_buffer
 kith_status kith_save_file(kith_sim *sim, const char *path)
 {
     KITH_TRY(kith_check_between_steps(sim, "saving"));
+    if (!path) return KITH_MISUSE(sim, "kith_save_file needs a path");
     kith_save_format format = kith_has_extension(path, ".json") ? KITH_SAVE_JSON : KITH_SAVE_BINARY;
     kith_buffer out = {.allocator = &sim->allocator};
     const kith_origin file = {.file = path};

@@ -130,7 +130,7 @@ static void take_words(kith_wire *in, const kith_type *type, double precision, v
 static void take_value(kith_decoder *decoder, kith_value *value, int depth)
 {
     kith_wire *in = decoder->in;
-    int kinds = depth < KITH_MAX_DEPTH ? KITH_VALUE_MAP + 1 : KITH_VALUE_LIST;
+    int kinds = depth < KITH_MAX_VALUE_DEPTH ? KITH_VALUE_MAP + 1 : KITH_VALUE_LIST;
     value->kind = (kith_value_kind)kith_wire_take_below(in, kinds);
     if (value->kind == KITH_VALUE_BOOL) {
         value->as.boolean = kith_wire_take_below(in, 2) != 0;

@@ -31,7 +31,7 @@ static void warn_of_resting_bodies(kith_sim *sim, const kith_level *level)
                   "the level has bodies, but they will not move without \"physics: true\"");
 }
 
-static void run_phase(kith_sim *sim, void *user)
+static void run_phase(void *user, kith_sim *sim)
 {
     kith_physics *physics = user;
     const kith_level *level = physics->scene->level;

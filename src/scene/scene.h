@@ -106,7 +106,7 @@ typedef struct kith_scene {
 
     // A change of level that waits for the step to end.
     const char *requested_path;
-    kith_entering request;
+    kith_entering_def request;
     kith_arena *request_arena;
 
     // What a restore that fails must take back.

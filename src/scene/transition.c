@@ -16,14 +16,14 @@
 typedef struct transition {
     kith_scene *scene;
     kith_level *level;
-    const kith_entering *entering;
+    const kith_entering_def *entering;
     KITH_ARRAY(kith_entity) carried; // with their descendants; sorted
     int arrival;
 } transition;
 
-kith_entering kith_default_entering(void)
+kith_entering_def kith_default_entering_def(void)
 {
-    return (kith_entering){.abi = KITH_ABI};
+    return (kith_entering_def){.abi = KITH_ABI};
 }
 
 const kith_level *kith_current_level(const kith_sim *sim)
@@ -208,19 +208,17 @@ static kith_status enter(transition *change)
     return KITH_OK;
 }
 
-static kith_status check_call(kith_sim *sim, const kith_entering *entering)
+static kith_status check_call(kith_sim *sim, const kith_entering_def *entering)
 {
-    if (entering->abi != KITH_ABI)
-        return KITH_MISUSE(sim,
-                           "the options do not come from this release's kith_default_entering");
+    KITH_TRY(KITH_CHECK_DEF(&sim->report, entering, entering));
     if (kith_scene_of(sim) && kith_scene_of(sim)->changing_level)
         return KITH_MISUSE(sim, "a level is asked for while one is being entered");
     return kith_add_scene(sim);
 }
 
-kith_status kith_enter_level(kith_sim *sim, kith_level *level, const kith_entering *entering)
+kith_status kith_enter_level(kith_sim *sim, kith_level *level, const kith_entering_def *entering)
 {
-    const kith_entering defaults = kith_default_entering();
+    const kith_entering_def defaults = kith_default_entering_def();
     transition change = {
         .level = level, .entering = entering ? entering : &defaults, .arrival = -1};
     kith_status status = level ? kith_check_between_steps(sim, "kith_enter_level")
@@ -255,14 +253,15 @@ kith_status kith_level_read_named(kith_scene *scene, const char *name, const kit
     return *level ? KITH_OK : sim->report.last_error.code;
 }
 
-static kith_status change_now(kith_scene *scene, const char *path, const kith_entering *entering)
+static kith_status change_now(kith_scene *scene, const char *path,
+                              const kith_entering_def *entering)
 {
     kith_level *level;
     KITH_TRY(kith_level_read_named(scene, path, NULL, &level));
     return kith_enter_level(scene->sim, level, entering);
 }
 
-static kith_status request(kith_scene *scene, const char *path, const kith_entering *entering)
+static kith_status request(kith_scene *scene, const char *path, const kith_entering_def *entering)
 {
     if (scene->requested_path) return KITH_OK;
     if (!scene->request_arena) scene->request_arena = kith_arena_create(&scene->sim->allocator);
@@ -279,9 +278,9 @@ static kith_status request(kith_scene *scene, const char *path, const kith_enter
     return scene->requested_path ? KITH_OK : KITH_OUT_OF_MEMORY(&scene->sim->report);
 }
 
-kith_status kith_change_level(kith_sim *sim, const char *path, const kith_entering *entering)
+kith_status kith_change_level(kith_sim *sim, const char *path, const kith_entering_def *entering)
 {
-    const kith_entering defaults = kith_default_entering();
+    const kith_entering_def defaults = kith_default_entering_def();
     if (!entering) entering = &defaults;
     KITH_TRY(kith_check_may_change(sim, "kith_change_level"));
     KITH_TRY(check_call(sim, entering));

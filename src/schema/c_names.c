@@ -15,7 +15,9 @@ static const char taken_words[] =
     " register reinterpret_cast requires restrict return self short signed sizeof static"
     " static_assert static_cast stderr stdin stdout struct switch template this thread_local throw"
     " true try typedef typeid typename typeof union unix unsigned using virtual void volatile"
-    " wchar_t while xor xor_eq ";
+    " wchar_t while xor xor_eq"
+    " int8_t int16_t uint8_t uint16_t uint32_t uint64_t intmax_t uintmax_t intptr_t uintptr_t"
+    " max_align_t offsetof ptrdiff_t size_t ";
 
 static bool is_taken_word(const char *name)
 {
@@ -95,6 +97,24 @@ static kith_status check_word(generator *gen, const name_claim *claim)
     return KITH_OK;
 }
 
+static int compare_name(const void *name, const void *claim)
+{
+    return strcmp(name, ((const name_claim *)claim)->name);
+}
+
+// A member or parameter would hide a type of its name from those that follow. Claims are sorted.
+static kith_status check_member(generator *gen, const name_claim *claim)
+{
+    const char *dot = strrchr(claim->name, '.');
+    if (!dot || !claim->use.owner) return KITH_OK;
+    const name_claim *type =
+        bsearch(dot + 1, gen->claims.items, (size_t)gen->claims.count, sizeof *type, compare_name);
+    if (!type || !type->is_type) return KITH_OK;
+    return KITH_FAIL(gen->unit->report, KITH_ERROR_DUPLICATE, origin_of(&claim->use),
+                     "rename %s: in C it would hide the type of that name",
+                     describe(gen, &claim->use));
+}
+
 // One slip usually makes several names collide, so only the earliest is told of.
 kith_status check_claims(generator *gen)
 {
@@ -107,6 +127,7 @@ kith_status check_claims(generator *gen)
         if (kith_same(claims[i - 1].name, claims[i].name) &&
             (!later || claims[i].order < later->order))
             later = &claims[i];
+    for (int i = 0; !later && i < gen->claims.count; i++) KITH_TRY(check_member(gen, &claims[i]));
     if (!later) return KITH_OK;
 
     const name_use *earlier = &later[-1].use;

@@ -87,9 +87,9 @@ static kith_status read_map(token_reader *reader, int depth, kith_value *value)
 static kith_status read_nested(token_reader *reader, int depth, kith_value *value)
 {
     const token *first = reader->next;
-    if (depth > KITH_MAX_DEPTH)
+    if (depth > KITH_MAX_VALUE_DEPTH)
         return SCHEMA_FAIL(reader->unit, KITH_ERROR_LIMIT, first,
-                           "a value nests deeper than the limit of %d", KITH_MAX_DEPTH);
+                           "a value nests deeper than the limit of %d", KITH_MAX_VALUE_DEPTH);
     if (accept_token(reader, "[")) {
         KITH_TRY(read_list(reader, depth, value));
     } else if (accept_token(reader, "{")) {

@@ -36,7 +36,7 @@ static kith_audio *open_audio(problem_log *log, bool loopback)
     def.loopback = loopback;
     def.on_problem = record_problem;
     def.user = log;
-    return kith_audio_create(&def);
+    return kith_audio_create(&def, NULL);
 }
 
 // A second of 8-bit mono at 8000 samples a second, with a square wave of 200 Hz.
@@ -52,10 +52,11 @@ TEST(wav_and_ogg_play_at_their_pitch_and_then_end)
 {
     problem_log log = {0};
     kith_audio *audio = open_audio(&log, true);
-    kith_voice voice = kith_play(audio, load_wav(audio), "effects", NULL);
+    kith_voice voice = kith_play_sound(audio, load_wav(audio), "effects", NULL);
     assert_in_range(listen(audio).crossings, 19, 21);
     kith_stop_voice(audio, voice);
-    kith_play(audio, kith_load_sound(audio, SOURCE_DIR "/tests/app/sine-440.ogg"), "music", NULL);
+    kith_play_sound(audio, kith_load_sound(audio, SOURCE_DIR "/tests/app/sine-440.ogg"), "music",
+                    NULL);
     assert_in_range(listen(audio).crossings, 43, 45);
     for (int i = 0; i < 3; i++) listen(audio);
     assert_near(listen(audio).left, 0, 1e-4);
@@ -69,7 +70,7 @@ TEST(volumes_multiply_under_the_master_and_muting_keeps_them)
     kith_audio *audio = open_audio(&log, true);
     kith_playing playing = kith_default_playing();
     playing.loop = true;
-    kith_play(audio, load_wav(audio), "effects", &playing);
+    kith_play_sound(audio, load_wav(audio), "effects", &playing);
     double full = listen(audio).left;
     assert_true(full > 0.05);
     kith_audio_set_volume(audio, "effects", 0.5F);
@@ -90,7 +91,7 @@ TEST(a_positional_sound_comes_from_its_side_and_fades_with_distance)
     kith_playing playing = kith_default_playing();
     playing.loop = playing.positional = true;
     playing.position.x = 4;
-    kith_voice voice = kith_play(audio, load_wav(audio), "effects", &playing);
+    kith_voice voice = kith_play_sound(audio, load_wav(audio), "effects", &playing);
     heard near = listen(audio);
     assert_true(near.right > 3 * near.left);
     kith_move_voice(audio, voice, (kith_vec3){16, 0, 0});
@@ -103,8 +104,8 @@ TEST(a_positional_sound_comes_from_its_side_and_fades_with_distance)
 TEST(no_channels_give_no_manager_and_what_is_missing_is_a_warning)
 {
     kith_audio_def def = kith_default_audio_def();
-    assert_null(kith_audio_create(&def));
-    assert_int_equal(kith_play(NULL, kith_make_tone(NULL, (kith_tone){0}), "music", NULL), 0);
+    assert_null(kith_audio_create(&def, NULL));
+    assert_int_equal(kith_play_sound(NULL, kith_make_tone(NULL, (kith_tone){0}), "music", NULL), 0);
 
     problem_log log = {0};
     assert_null(open_audio(&log, false));
@@ -113,7 +114,7 @@ TEST(no_channels_give_no_manager_and_what_is_missing_is_a_warning)
     assert_int_equal(kith_load_sound(audio, "lost.wav"), 0);
     assert_int_equal(
         kith_load_sound(audio, write_temporary_text("bad.ogg", "OggS and no more").text), 0);
-    assert_int_equal(kith_play(audio, load_wav(audio), "musik", NULL), 0);
+    assert_int_equal(kith_play_sound(audio, load_wav(audio), "musik", NULL), 0);
     assert_int_equal(log.warnings, 4);
     assert_contains(log.text, "did you mean \"music\"");
     kith_audio_destroy(audio);

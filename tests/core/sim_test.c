@@ -204,7 +204,7 @@ TEST(restoring_three_times_keeps_the_count_and_the_hash)
     close_rig(sim);
 }
 
-static void trace_input(kith_sim *sim, void *user)
+static void trace_input(void *user, kith_sim *sim)
 {
     (void)user;
     trace(sim, "%g%s", (double)kith_action(sim, 1, "jump"),

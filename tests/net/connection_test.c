@@ -6,7 +6,7 @@
 
 static kith_parting parting_of(const guest *player)
 {
-    return kith_client_status(player->client).parting;
+    return kith_client_info_of(player->client).parting;
 }
 
 TEST(a_client_is_told_why_it_may_not_join)
@@ -25,7 +25,7 @@ TEST(a_client_is_told_why_it_may_not_join)
     def.greeting = "rude";
     guest *rude = add_guest(&test, &def);
     assert_int_equal(parting_of(rude), KITH_PARTING_REFUSED);
-    assert_string_equal(kith_client_status(rude->client).reason, "mind your manners");
+    assert_string_equal(kith_client_info_of(rude->client).reason, "mind your manners");
     assert_int_equal(kith_server_player_count(test.server), 0);
     close_rig(&test);
 }
@@ -44,8 +44,8 @@ TEST(a_key_is_one_player_and_may_be_an_administrator)
     guest *commoner = add_guest(&test, NULL), *earlier = add_guest(&test, &def),
           *later = add_guest(&test, &def);
     assert_int_equal(parting_of(earlier), KITH_PARTING_REPLACED);
-    assert_true(kith_client_status(later->client).administrator);
-    assert_false(kith_client_status(commoner->client).administrator);
+    assert_true(kith_client_info_of(later->client).administrator);
+    assert_false(kith_client_info_of(commoner->client).administrator);
     assert_int_equal(parting_of(add_guest(&test, NULL)), KITH_PARTING_FULL);
     close_rig(&test);
 }
@@ -61,7 +61,7 @@ TEST(each_way_of_leaving_is_reported)
     kith_server_kick(test.server, test.joined.player, "enough");
     run_ticks(&test, 2);
     assert_int_equal(parting_of(kicked), KITH_PARTING_KICKED);
-    assert_string_equal(kith_client_status(kicked->client).reason, "enough");
+    assert_string_equal(kith_client_info_of(kicked->client).reason, "enough");
 
     kith_client_destroy(quits->client);
     quits->client = NULL;
@@ -182,7 +182,7 @@ TEST(replayed_input_and_stray_datagrams_change_nothing)
     assert_near(place_of(test.sim, raw.info.entity).x, WALK_SPEED / RATE, 1e-6);
     assert_int_equal(kith_server_traffic(test.server).packets_refused, 4);
     assert_int_equal(kith_server_player_count(test.server), 2);
-    assert_true(kith_client_status(bystander->client).joined);
+    assert_true(kith_client_info_of(bystander->client).joined);
     close_raw(&raw);
     close_rig(&test);
 }

@@ -5,7 +5,7 @@
 
 static float own_x(const guest *player)
 {
-    return place_of(player->replica, kith_client_status(player->client).entity).x;
+    return place_of(player->replica, kith_client_info_of(player->client).entity).x;
 }
 
 TEST(input_shows_at_once_and_needs_no_correction_under_delay)
@@ -22,7 +22,7 @@ TEST(input_shows_at_once_and_needs_no_correction_under_delay)
     assert_near(place_of(test.sim, test.joined.entity).x, 0, 0);
     run_ticks(&test, 57);
     assert_near(own_x(player), 2 * WALK_SPEED, 1e-3);
-    assert_int_equal(kith_client_status(player->client).corrections, 0);
+    assert_int_equal(kith_client_info_of(player->client).corrections, 0);
     close_rig(&test);
 }
 
@@ -47,7 +47,7 @@ TEST(prediction_converges_under_delay_loss_and_reordering)
         assert_near(truth, 25, 4);
         assert_near(own_x(player), truth, 0);
         assert_near(place_of(watcher->replica, copy_of(&test, watcher, walker)).x, truth, 0.006);
-        kith_client_info status = kith_client_status(player->client);
+        kith_client_info status = kith_client_info_of(player->client);
         assert_in_range(status.corrections, 1, 15);
         assert_true(status.traffic.packets_refused > 0); // those that were overtaken
         close_rig(&test);

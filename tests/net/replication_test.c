@@ -94,13 +94,13 @@ TEST(a_moving_entity_costs_a_few_bytes_a_tick)
         things[i] = Thing_spawn(
             test.sim, (ThingInit){KITH_WITH(label, "a long label that is sent only once")});
     run_ticks(&test, 5);
-    uint64_t before = kith_client_status(viewer->client).traffic.bytes_received;
+    uint64_t before = kith_client_info_of(viewer->client).traffic.bytes_received;
     for (int tick = 1; tick <= 60; tick++) {
         for (int i = 0; i < 100; i++) put_at(test.sim, things[i], 0.2F * (float)tick);
         run_ticks(&test, 1);
     }
     // Its number, a mask and one difference, and a share of the packet's heading.
-    assert_in_range(kith_client_status(viewer->client).traffic.bytes_received - before,
+    assert_in_range(kith_client_info_of(viewer->client).traffic.bytes_received - before,
                     60 * 100 * 3, 60 * 100 * 5);
     close_rig(&test);
 }
@@ -231,7 +231,7 @@ TEST(a_replica_ends_equal_after_churn_on_a_bad_link_with_a_small_budget)
             run_ticks(&test, 1);
         }
         run_ticks(&test, 200);
-        assert_true(kith_client_status(viewer->client).joined);
+        assert_true(kith_client_info_of(viewer->client).joined);
         int in_view = 0;
         for (int i = 0; i < 40; i++) {
             ThingView real;

@@ -139,7 +139,7 @@ guest *add_guest(rig *test, const kith_client_def *def)
     assert_non_null(added->client);
     for (kith_client_info status = {0}; !status.entity && !status.parting;) {
         run_ticks(test, 1);
-        status = kith_client_status(added->client);
+        status = kith_client_info_of(added->client);
     }
     return added;
 }

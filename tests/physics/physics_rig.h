@@ -36,7 +36,7 @@ static inline kith_sim *open_arena(const char *rest, bool restoring)
              rest);
     write_temporary_text("arena.yaml", text);
     kith_sim *sim = open_physics();
-    kith_entering entering = kith_default_entering();
+    kith_entering_def entering = kith_default_entering_def();
     entering.restoring = restoring;
     if (enter_file(sim, "arena.yaml", &entering) != KITH_OK)
         fail_msg("%s", rig_of(sim)->problems.text);

@@ -6,7 +6,7 @@
 static const char *const shapes[] = {"box", "sphere", "capsule", "cylinder", "mesh"};
 
 // Spawns, despawns and kicks by the simulation's own generator, and so alike after a restore.
-static void stir(kith_sim *sim, void *user)
+static void stir(void *user, kith_sim *sim)
 {
     (void)user;
     int64_t step = kith_step_count(sim);

@@ -153,7 +153,7 @@ TEST(sources_chain_and_are_told_the_scene_the_name_and_the_state)
     close_rig(sim);
 }
 
-static void pick_in_step(kith_sim *sim, void *hits)
+static void pick_in_step(void *hits, kith_sim *sim)
 {
     *(int *)hits = kith_pick_all(sim, (kith_ray){{0, 9, 0}, {0, -1, 0}, 99}, NULL, NULL, 0);
 }
@@ -174,7 +174,7 @@ TEST(no_step_waits_for_a_mesh_and_its_timing_changes_nothing)
         assert_int_equal(kith_pending_meshes(sim), early ? 0 : 2);
         assert_int_equal(hits, 1);
         hashes[early] = kith_hash(sim);
-        pick_in_step(sim, &hits);
+        pick_in_step(&hits, sim);
         assert_int_equal(hits, early ? 2 : 1);
         set_gate(&source, true);
         close_rig(sim);
@@ -244,7 +244,7 @@ static void run_order(int order)
     kith_entity kept = spawn(sim, "Shot", "{}");
     kith_entity doomed = spawn(sim, "Shot", "{}");
     kith_checkpoint *checkpoint = checkpoint_of(sim);
-    kith_entering entering = kith_default_entering();
+    kith_entering_def entering = kith_default_entering_def();
     entering.carry = &kept;
     entering.carry_count = 1;
 

@@ -50,7 +50,7 @@ static inline void watcher_update(kith_self self, float dt)
     char path[64];
     snprintf(path, sizeof path, "%s", exit);
     kith_entity entity = kith_self_entity(self);
-    kith_entering entering = kith_default_entering();
+    kith_entering_def entering = kith_default_entering_def();
     entering.carry = &entity;
     entering.carry_count = 1;
     kith_change_level(kith_self_sim(self), path, &entering);
@@ -174,7 +174,8 @@ static inline void write_scene(const char *name, const char *roots, const char *
 }
 
 // Reads and enters a level in the temporary folder, reporting to the rig.
-static inline kith_status enter_file(kith_sim *sim, const char *name, const kith_entering *entering)
+static inline kith_status enter_file(kith_sim *sim, const char *name,
+                                     const kith_entering_def *entering)
 {
     kith_report report = {.on_problem = record_problem, .user = rig_of(sim)};
     kith_level *level = kith_level_read(temporary_path(name).text, NULL, NULL, &report);
@@ -184,7 +185,7 @@ static inline kith_status enter_file(kith_sim *sim, const char *name, const kith
 static inline kith_sim *open_level_with(const char *name, bool restoring)
 {
     kith_sim *sim = open_scene();
-    kith_entering entering = kith_default_entering();
+    kith_entering_def entering = kith_default_entering_def();
     entering.restoring = restoring;
     if (enter_file(sim, name, &entering) != KITH_OK) fail_msg("%s", rig_of(sim)->problems.text);
     return sim;

@@ -27,9 +27,9 @@ static int write_levels(void **state)
     return 0;
 }
 
-static kith_entering carrying(const kith_entity *entities, int count, const char *arrival)
+static kith_entering_def carrying(const kith_entity *entities, int count, const char *arrival)
 {
-    kith_entering entering = kith_default_entering();
+    kith_entering_def entering = kith_default_entering_def();
     entering.carry = entities;
     entering.carry_count = count;
     entering.arrival = arrival;
@@ -45,7 +45,7 @@ TEST(a_transition_carries_the_chosen_and_keeps_the_name_and_the_counter)
     kith_entity sword = spawn(sim, "Thing", "{parentID: arena-1, position: [0, 0, 2]}");
     kith_checkpoint *before = checkpoint_of(sim);
     clear_trace(sim);
-    kith_entering entering = carrying(party, 3, "Mouth");
+    kith_entering_def entering = carrying(party, 3, "Mouth");
     assert_done(sim, kith_change_level(sim, "cave.yaml", &entering));
 
     assert_trace(sim, "destroy:arena-2 ");
@@ -73,7 +73,7 @@ TEST(a_failed_transition_leaves_the_old_level_running)
     set(sim, well, "position", "[0, 1, 9]");
     uint64_t hash = kith_hash(sim);
 
-    kith_entering entering = carrying(&hero, 1, "Moth");
+    kith_entering_def entering = carrying(&hero, 1, "Moth");
     assert_refused(sim, kith_change_level(sim, "gone.yaml", NULL), KITH_ERROR_IO, "gone.yaml");
     assert_refused(sim, kith_change_level(sim, "cave.yaml", &entering), KITH_ERROR_UNKNOWN, "Moth");
     entering = carrying(&well, 1, NULL);
@@ -121,7 +121,7 @@ TEST(a_save_names_its_level_and_loads_from_any_other)
     kith_entity hero = entity_of(sim, "arena-1");
     const kith_value *in_town = snapshot_of(sim);
     uint64_t town_hash = kith_hash(sim);
-    kith_entering entering = carrying(&hero, 1, NULL);
+    kith_entering_def entering = carrying(&hero, 1, NULL);
     assert_done(sim, kith_change_level(sim, "cave.yaml", &entering));
     const kith_value *level = kith_value_find(snapshot_of(sim), "level");
     assert_string_equal(kith_value_find(level, "name")->as.string, "cave");
@@ -164,7 +164,7 @@ TEST(carrying_every_link_of_a_long_chain_takes_linear_memory)
     kith_entity chain[LENGTH] = {entity_of(sim, "arena-1")};
     for (int i = 1; i < LENGTH; i++)
         chain[i] = kith_spawn_child(sim, chain[i - 1], "Thing", kith_value_null());
-    kith_entering entering = carrying(chain, LENGTH, "Mouth");
+    kith_entering_def entering = carrying(chain, LENGTH, "Mouth");
     assert_done(sim, kith_change_level(sim, "cave.yaml", &entering));
     assert_at(sim, chain[LENGTH - 1], 0, 50, 0);
     close_rig(sim);
@@ -188,7 +188,7 @@ static kith_status spawn_sword(kith_sim *sim)
 static kith_status go_to_cave(kith_sim *sim)
 {
     kith_entity hero = entity_of(sim, "arena-1");
-    kith_entering entering = carrying(&hero, 1, "Mouth");
+    kith_entering_def entering = carrying(&hero, 1, "Mouth");
     return kith_change_level(sim, "cave.yaml", &entering);
 }
 

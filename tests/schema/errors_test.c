@@ -36,6 +36,8 @@ static const char *const wrong_schemas[][2] = {
     {"behavior Motion_position {}\nentity E = Motion", "the generated name \"Motion_position\""},
     {"record int {}", "1:8: error: rename record int"},
     {"behavior kith_A {}", "reserved"},
+    {"record size_t { a: i32 }", "C or C++ has its own use for that word"},
+    {"record Item { a: i32 }\nbehavior B { op f(Item: Item, b: Item) }", "it would hide the type"},
     {"import kith.physics\nentity E = Motion, Body", "2:20: error: E: Body excludes Motion"},
     {"import kith.phisics", "did you mean \"kith.physics\"?"},
     {"import \"game.kith\"", "1:8: error: imports go round in a circle"},

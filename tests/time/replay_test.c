@@ -47,7 +47,7 @@ TEST(a_replay_plays_and_seeks_to_the_recorded_states)
     close_rig(sim);
 }
 
-static void meddle(kith_sim *sim, void *user)
+static void meddle(void *user, kith_sim *sim)
 {
     (void)user;
     if (kith_step_count(sim) == 12) set(sim, entity_of(sim, "arena-2"), "x", "99");

@@ -105,12 +105,12 @@ void update_session(session *link, double now)
 
 bool own_player(const session *link, PlayerView *self)
 {
-    return link->land && Player_of(link->replica, kith_client_status(link->client).entity, self);
+    return link->land && Player_of(link->replica, kith_client_info_of(link->client).entity, self);
 }
 
 bool has_parted(const session *link)
 {
-    return kith_client_status(link->client).parting != KITH_PARTING_NONE;
+    return kith_client_info_of(link->client).parting != KITH_PARTING_NONE;
 }
 
 bool is_spent(const session *link, const char *node)

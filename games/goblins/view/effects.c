@@ -34,16 +34,16 @@ void hear_event(void *user, const kith_event *event)
         memmove(window->notices + 1, window->notices, sizeof(notice) * (MOST_NOTICES - 1));
         window->notices[0] = (notice){.refusal = told->refusal, .began = window->now};
         snprintf(window->notices[0].text, sizeof window->notices[0].text, "%s", told->text);
-        if (!told->refusal) kith_play(window->audio, window->chime, "effects", &playing);
+        if (!told->refusal) kith_play_sound(window->audio, window->chime, "effects", &playing);
     } else if (event->type == &Impact_type) {
         const Impact *impact = event->data;
-        bool own = event->target == kith_client_status(window->link->client).entity;
+        bool own = event->target == kith_client_info_of(window->link->client).entity;
         window->splashes[window->next_splash] = (splash){*impact, own, window->now};
         window->next_splash = (window->next_splash + 1) % MOST_SPLASHES;
         if (impact->outcome == Outcome_wound) gait_of(window, event->target)->hurt_at = window->now;
         playing.positional = true;
         playing.position = impact->position;
-        kith_play(window->audio, window->sounds[impact->outcome], "effects", &playing);
+        kith_play_sound(window->audio, window->sounds[impact->outcome], "effects", &playing);
     }
 }
 

@@ -48,7 +48,7 @@ static bool open_window(view *window, const play_plan *plan)
     sound.channels = (const char *const[]){"effects"};
     sound.channel_count = kith_app_has_window(window->app);
     sound.on_problem = print_problem;
-    window->audio = kith_audio_create(&sound);
+    window->audio = kith_audio_create(&sound, NULL);
     make_sounds(window);
     return true;
 }
@@ -76,7 +76,7 @@ static void draw_frame(view *window)
 
 static int explain_end(const session *link)
 {
-    kith_client_info status = kith_client_status(link->client);
+    kith_client_info status = kith_client_info_of(link->client);
     if (link->problem.message[0]) return report_failure(&link->problem);
     if (status.parting == KITH_PARTING_NONE) return 0;
     fprintf(stderr, "goblins: %s%s%s\n", kith_parting_text(status.parting),

@@ -33,7 +33,7 @@ static Controls read_controls(view *window)
     return input;
 }
 
-kith_status send_input(kith_app *app, void *user)
+kith_status send_input(void *user, kith_app *app)
 {
     (void)app;
     view *window = user;

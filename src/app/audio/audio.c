@@ -51,22 +51,19 @@ static bool copy_channels(kith_audio *audio, const kith_audio_def *def)
     return audio->channels != NULL;
 }
 
-kith_audio *kith_audio_create(const kith_audio_def *def)
+kith_audio *kith_audio_create(const kith_audio_def *def, kith_report *report)
 {
-    kith_report report = {.on_problem = def->on_problem, .user = def->user};
-    if (def->abi != KITH_ABI)
-        kith_report_error(&report, KITH_ERROR_MISUSE, NULL,
-                          "the def does not come from this release's kith_default_audio_def");
-    if (def->abi != KITH_ABI || def->channel_count <= 0) return NULL;
+    if (KITH_CHECK_DEF(report, def, audio) != KITH_OK || def->channel_count <= 0) return NULL;
+    kith_report later = {.on_problem = def->on_problem, .user = def->user};
     kith_arena *arena = kith_arena_create(&def->allocator);
     kith_audio *audio = arena ? KITH_NEW(arena, kith_audio, 1) : NULL;
     if (audio)
-        *audio = (kith_audio){arena, report, .loopback = def->loopback, .master.volume = 1,
+        *audio = (kith_audio){arena, later, .loopback = def->loopback, .master.volume = 1,
                               .channel_count = def->channel_count};
     bool has_memory = audio && copy_channels(audio, def);
     if (has_memory && open_device(audio)) return audio;
-    kith_warn(&report, KITH_ERROR_UNSUPPORTED, NULL, "there is no %s, so there will be no sound",
-              has_memory ? "audio device" : "memory");
+    kith_warn(report ? report : &later, KITH_ERROR_UNSUPPORTED, NULL,
+              "there is no %s, so there will be no sound", has_memory ? "audio device" : "memory");
     if (audio)
         kith_audio_destroy(audio);
     else
@@ -163,8 +160,8 @@ static kith_audio_voice *free_voice(kith_audio *audio)
     return oldest;
 }
 
-kith_voice kith_play(kith_audio *audio, kith_sound sound, const char *channel,
-                     const kith_playing *playing)
+kith_voice kith_play_sound(kith_audio *audio, kith_sound sound, const char *channel,
+                           const kith_playing *playing)
 {
     const kith_audio_channel *found = find_channel(audio, channel);
     kith_audio_voice *voice =

@@ -77,7 +77,7 @@ bool kith_app_rewind(kith_app *app)
 
 void kith_note_change(kith_app *app)
 {
-    if (app->def.on_change) app->def.on_change(app, app->def.user);
+    if (app->def.on_change) app->def.on_change(app->def.user, app);
 }
 
 void kith_history_free(kith_app *app)

@@ -58,11 +58,7 @@ static kith_status start(kith_client *client, const kith_client_def *def)
 
 kith_client *kith_client_create(kith_sim *replica, const kith_client_def *def)
 {
-    if (def->abi != KITH_ABI) {
-        (void)KITH_FAIL(&replica->report, KITH_ERROR_VERSION, NULL,
-                        "start from kith_default_client_def, and rebuild against this release");
-        return NULL;
-    }
+    if (KITH_CHECK_DEF(&replica->report, def, client) != KITH_OK) return NULL;
     kith_client *client = kith_allocate_zeroed(&replica->allocator, sizeof *client);
     if (!client) {
         (void)KITH_OUT_OF_MEMORY(&replica->report);
@@ -195,7 +191,7 @@ kith_status kith_client_request(kith_client *client, const kith_type *type, cons
     return joined(client) ? KITH_OK : KITH_OUT_OF_MEMORY(report);
 }
 
-kith_client_info kith_client_status(const kith_client *client)
+kith_client_info kith_client_info_of(const kith_client *client)
 {
     return (kith_client_info){
         .joined = joined(client),

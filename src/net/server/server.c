@@ -80,11 +80,7 @@ static kith_status start(kith_server *server, const kith_server_def *def)
 
 kith_server *kith_server_create(kith_sim *sim, const kith_server_def *def)
 {
-    if (def->abi != KITH_ABI) {
-        (void)KITH_FAIL(&sim->report, KITH_ERROR_VERSION, NULL,
-                        "start from kith_default_server_def, and rebuild against this release");
-        return NULL;
-    }
+    if (KITH_CHECK_DEF(&sim->report, def, server) != KITH_OK) return NULL;
     kith_server *server = kith_allocate_zeroed(&sim->allocator, sizeof *server);
     if (!server) {
         (void)KITH_OUT_OF_MEMORY(&sim->report);

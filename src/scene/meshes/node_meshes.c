@@ -252,9 +252,7 @@ kith_meshes_def kith_default_meshes_def(void)
 
 static kith_status check_def(kith_sim *sim, const kith_meshes_def *def)
 {
-    if (def->abi != KITH_ABI)
-        return KITH_MISUSE(sim,
-                           "the def does not come from this release's kith_default_meshes_def");
+    KITH_TRY(KITH_CHECK_DEF(&sim->report, def, meshes));
     if (def->source_count < 0 || def->pool_size < 0)
         return KITH_MISUSE(sim, "kith_add_meshes: a count is negative");
     for (int i = 0; i < def->source_count; i++)

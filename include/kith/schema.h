@@ -1,0 +1,17 @@
+// The macros that go with generated code. Every generated header includes this.
+#ifndef KITH_SCHEMA_H
+#define KITH_SCHEMA_H
+
+// Supplies one field of a spawn: `(PlayerInit){KITH_WITH(hp, 0), KITH_WITH(position, {1, 0, 2})}`.
+// C++ wants them in the order of the struct.
+#define KITH_WITH(field, ...) .with_##field = {true, __VA_ARGS__}
+
+// Begins a behavior's batch hook. `b` has `count`, and an array of that length for each field; no
+// two of them overlap. The body is compiled once for any processor and, on x86, once for AVX2.
+#define KITH_BATCH(Behavior, b, dt)                                                                \
+    KITH_BATCH_BODY(Behavior, b, dt);                                                              \
+    KITH_BATCH_VARIANT(Behavior, _on_batch, noinline)                                              \
+    KITH_BATCH_AVX2(Behavior)                                                                      \
+    KITH_BATCH_BODY(Behavior, b, dt)
+
+#endif
