@@ -3,7 +3,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(kith-bench ${sources} ${PROJECT_SOURCE_DIR}/src/cli/arguments.c)
 kith_internal(kith-bench)
 kith_add_schema(kith-bench creatures.kith)
-target_link_libraries(kith-bench PRIVATE kith::physics kith::app PkgConfig::ODE)
+target_link_libraries(kith-bench PRIVATE kith::physics kith::app PkgConfig::kith_physics_libraries)
 
 find_path(ENTT_INCLUDE_DIR entt/entt.hpp
     HINTS ENV ENTT_ROOT ENV CONDA_PREFIX ${PROJECT_BINARY_DIR}/entt PATH_SUFFIXES include src)

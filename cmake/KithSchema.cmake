@@ -6,7 +6,7 @@ set(KITH_GEN "" CACHE FILEPATH "When cross-compiling: a kith-gen that was built 
 function(kith_generate target schema folder)
     get_filename_component(schema ${schema} ABSOLUTE)
     get_filename_component(stem ${schema} NAME_WLE)
-    set(generator kith-gen)
+    set(generator kith::gen)
     if(KITH_GEN)
         set(generator ${KITH_GEN})
     endif()
@@ -18,6 +18,9 @@ function(kith_generate target schema folder)
         COMMENT "Compiling ${stem}.kith"
         VERBATIM)
     target_sources(${target} PRIVATE ${output}.c ${output}.h)
+    if(NOT CMAKE_C_COMPILER_LOADED)
+        set_source_files_properties(${output}.c PROPERTIES LANGUAGE CXX)
+    endif()
     # gcc's -O2 vectorises only the loops that leave no remainder, which a batch hook's may.
     set(gcc $<OR:$<COMPILE_LANG_AND_ID:C,GNU>,$<COMPILE_LANG_AND_ID:CXX,GNU>>)
     target_compile_options(${target} PRIVATE

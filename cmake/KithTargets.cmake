@@ -25,12 +25,66 @@ function(kith_library_settings target)
     kith_internal(${target})
 endfunction()
 
-# Makes kith::NAME from the C files in the calling folder and the folders below it.
+# Links a module's static or shared library to what KithModules.cmake says that it needs.
+function(kith_link_module target name suffix)
+    list(TRANSFORM kith_${name}_needs PREPEND kith_ OUTPUT_VARIABLE needs)
+    list(TRANSFORM needs APPEND "${suffix}")
+    if(name STREQUAL core)
+        set(needs kith_headers Threads::Threads m)
+    endif()
+    target_link_libraries(${target} PUBLIC ${needs})
+    if(kith_${name}_packages)
+        target_link_libraries(${target} PRIVATE PkgConfig::kith_${name}_libraries)
+    endif()
+    set_target_properties(${target} PROPERTIES
+        EXPORT_NAME ${name}${suffix} OUTPUT_NAME kith_${name})
+    add_library(kith::${name}${suffix} ALIAS ${target})
+endfunction()
+
+# The names in the folder's exports.txt are API. Modules need the rest from each other, and a
+# version of their own marks those as private.
+function(kith_add_shared_library name)
+    set(target kith_${name}_shared)
+    add_library(${target} SHARED $<TARGET_OBJECTS:kith_${name}> ${ARGN})
+    kith_link_module(${target} ${name} _shared)
+    add_dependencies(${target} kith_${name})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS exports.txt)
+    file(STRINGS exports.txt public)
+    set(script ${CMAKE_CURRENT_BINARY_DIR}/exports.map)
+    file(CONFIGURE OUTPUT ${script}
+        CONTENT "KITH { global: @public@; };\nKITH_PRIVATE { global: kith_*; local: *; };\n")
+    target_link_options(${target} PRIVATE
+        LINKER:--version-script=${script} LINKER:-Bsymbolic-functions LINKER:--no-undefined)
+    set_target_properties(${target} PROPERTIES
+        LINKER_LANGUAGE C LINK_DEPENDS ${script} INSTALL_RPATH $ORIGIN VERSION ${PROJECT_VERSION}
+        SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+endfunction()
+
+# Makes kith::NAME from the C files in the calling folder and the folders below it, or else from
+# SOURCES and the OBJECTS of another target.
 function(kith_add_library name)
-    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-    add_library(kith_${name} STATIC ${sources})
-    add_library(kith::${name} ALIAS kith_${name})
+    cmake_parse_arguments(given "" "" "SOURCES;OBJECTS" ${ARGN})
+    if(NOT given_SOURCES)
+        file(GLOB_RECURSE given_SOURCES CONFIGURE_DEPENDS *.c)
+    endif()
+    add_library(kith_${name} STATIC ${given_SOURCES} ${given_OBJECTS})
     kith_library_settings(kith_${name})
+    kith_link_module(kith_${name} ${name} "")
+    if(KITH_INSTALL)
+        kith_add_shared_library(${name} ${given_OBJECTS})
+    endif()
+endfunction()
+
+# Writes the C initialisers `{"NAME", bytes},` for files that a program carries.
+function(kith_embed_files result)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+    foreach(path ${ARGN})
+        get_filename_component(name ${path} NAME)
+        file(READ ${path} bytes HEX)
+        string(REGEX REPLACE "(..)" "0x\\1," bytes ${bytes})
+        string(APPEND entries "    {\"${name}\", (const unsigned char[]){${bytes}0}},\n")
+    endforeach()
+    set(${result} "${entries}" PARENT_SCOPE)
 endfunction()
 
 # As kith_add_schema, for a library's own schema. Its header is <kith/NAME.kith.h>.

@@ -3,7 +3,7 @@
 #define KITH_DOCUMENT_H
 
 #include <kith/error.h>
-#include <kith/value.h>
+#include <kith/types.h>
 
 KITH_BEGIN_C
 
@@ -17,6 +17,13 @@ kith_status kith_parse_yaml(kith_arena *arena, const char *name, const char *tex
                             kith_value *document, kith_report *report);
 kith_status kith_parse_json(kith_arena *arena, const char *name, const char *text, size_t size,
                             kith_value *document, kith_report *report);
+
+// Reads `value` into the C form of `type`, such as a schema's record, as leniently as state is
+// read. Members that are left out take their defaults, and an `entity` must be none. `result` then
+// points into `arena` and `value`; a failure leaves it alone. `subject` starts each message, and
+// may be null.
+kith_status kith_read_typed(kith_arena *arena, const char *subject, const kith_type *type,
+                            const kith_value *value, void *result, kith_report *report);
 
 KITH_END_C
 

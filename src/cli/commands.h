@@ -10,6 +10,7 @@ int scene_command(int argc, char **argv);
 int run_command(int argc, char **argv);
 int diff_command(int argc, char **argv);
 int template_command(int argc, char **argv);
+int new_command(int argc, char **argv);
 
 // `kith gen`, which with `module` compiles one of Kith's own schemas.
 int run_generator(int argc, char **argv, bool module);

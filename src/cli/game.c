@@ -5,7 +5,9 @@
 #include "scene/level.h"
 
 #include <kith/arcade.h>
+#if WITH_PHYSICS
 #include <kith/physics.h>
+#endif
 
 #include <dlfcn.h>
 #include <limits.h>
@@ -64,7 +66,10 @@ kith_sim *create_game_sim(const game_library *game, kith_sim_def def)
     kith_sim *sim = kith_sim_create(&def, &report);
     if (!sim) return NULL;
 
-    kith_status status = kith_add_physics(sim);
+    kith_status status = KITH_OK;
+#if WITH_PHYSICS
+    status = kith_add_physics(sim);
+#endif
     if (status == KITH_OK) status = kith_add_arcade(sim, kith_arcade_viewport(sim));
     if (status == KITH_OK && game->set_up) status = game->set_up(sim, &report);
     if (status == KITH_OK) return sim;

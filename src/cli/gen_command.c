@@ -1,15 +1,14 @@
 // kith gen: compiles schemas to C.
 #include "cli/commands.h"
+#include "cli/folders.h"
 #include "core/arena.h"
 #include "core/text.h"
 #include "data/atomic_file.h"
 #include "data/files.h"
 #include "schema/compiler.h"
 
-#include <errno.h>
 #include <limits.h>
 #include <stdio.h>
-#include <sys/stat.h>
 
 typedef struct gen_job {
     const char *folder, *depfile;
@@ -18,21 +17,6 @@ typedef struct gen_job {
     int count;
     kith_report report;
 } gen_job;
-
-static kith_status make_folders(const char *folder, kith_report *report)
-{
-    char path[PATH_MAX];
-    size_t length = (size_t)snprintf(path, sizeof path, "%s/", folder);
-    for (size_t i = 1; i < length && i < sizeof path; i++) {
-        if (path[i] != '/') continue;
-        path[i] = '\0';
-        if (mkdir(path, 0777) != 0 && errno != EEXIST)
-            return KITH_FAIL(report, KITH_ERROR_IO, &(kith_origin){.file = path},
-                             "cannot make the folder: %s", strerror(errno));
-        path[i] = '/';
-    }
-    return KITH_OK;
-}
 
 // A file that would not change keeps its time, so that what includes it is not rebuilt.
 static kith_status write_output(gen_job *job, const char *stem, char extension, const char *text)

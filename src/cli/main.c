@@ -9,6 +9,7 @@ static const struct {
     int (*run)(int argc, char **argv);
     const char *help;
 } commands[] = {
+    {"new", new_command, "make a small game to start from"},
     {"gen", gen_command, "compile schemas to C"},
     {"check", check_command, "validate schemas, levels, definitions and saves"},
     {"scene", scene_command, "show a glTF file's tree and markers"},

@@ -9,7 +9,9 @@
 #include <kith/arcade.h>
 #include <kith/controls.h>
 #include <kith/mesh_source.h>
+#if WITH_PHYSICS
 #include <kith/physics.h>
+#endif
 
 typedef struct viewer {
     runner *run;
@@ -69,17 +71,23 @@ static kith_status bind_controls(kith_app *app, kith_sim *sim)
     return kith_app_bind_file(app, path);
 }
 
+#if WITH_PHYSICS
 static void draw_collider_line(void *app, kith_vec3 from, kith_vec3 to, kith_color color)
 {
     const float channels[] = {kith_encode_light(color.r), kith_encode_light(color.g),
                               kith_encode_light(color.b), 255};
     kith_app_draw_line(app, from, to, kith_pack_rgba(channels));
 }
+#endif
 
 static kith_status end_frame(kith_app *app, bool colliders)
 {
     kith_app_draw_arcade(app, kith_Layer_world, kith_Layer_debug);
+#if WITH_PHYSICS
     kith_trace_colliders(kith_app_sim(app), colliders, draw_collider_line, app);
+#else
+    (void)colliders;
+#endif
     return kith_app_end_frame(app);
 }
 

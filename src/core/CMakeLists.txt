@@ -1,6 +1,7 @@
 pkg_check_modules(XXHASH REQUIRED libxxhash)
 
 add_library(kith_headers INTERFACE)
+set_target_properties(kith_headers PROPERTIES EXPORT_NAME headers)
 target_include_directories(kith_headers INTERFACE
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
     $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)
@@ -14,8 +15,5 @@ kith_library_settings(kith_core_parts)
 target_include_directories(kith_core_parts PRIVATE ${XXHASH_INCLUDE_DIRS})
 target_link_libraries(kith_core_parts PRIVATE kith_headers)
 
-add_library(kith_core STATIC builtin/builtin.c $<TARGET_OBJECTS:kith_core_parts>)
-add_library(kith::core ALIAS kith_core)
-kith_library_settings(kith_core)
+kith_add_library(core SOURCES builtin/builtin.c OBJECTS $<TARGET_OBJECTS:kith_core_parts>)
 kith_add_module_schema(kith_core builtin/builtin.kith)
-target_link_libraries(kith_core PUBLIC kith_headers Threads::Threads m)

@@ -15,7 +15,7 @@ static kith_status decode_entity(const kith_converter *converter, const kith_pat
     if (converter->resolve)
         return converter->resolve(converter->user, path, id, value->origin, entity);
     return KITH_FAIL_AT(path, KITH_ERROR_VALUE, value->origin,
-                        "a default cannot refer to an entity, so \"%s\" must be null", id);
+                        "no entity can be named here, so \"%s\" must be null", id);
 }
 
 static kith_status decode_list(const kith_converter *converter, const kith_path *path,

@@ -28,7 +28,7 @@ static void put_value(const kith_encoder *encoder, const kith_value *value)
     case KITH_VALUE_BOOL: kith_wire_put(out, value->as.boolean); break;
     case KITH_VALUE_INTEGER: kith_wire_put_signed(out, value->as.integer); break;
     case KITH_VALUE_F32:
-    case KITH_VALUE_F64: kith_put_cell(encoder, &kith_type_f64, 0, &value->as.real); break;
+    case KITH_VALUE_F64: kith_put_wire_cell(encoder, &kith_type_f64, 0, &value->as.real); break;
     case KITH_VALUE_STRING: kith_wire_put_text(out, kith_cell_str(&value->as.string)); break;
     case KITH_VALUE_LIST:
         kith_wire_put(out, (uint64_t)value->count);
@@ -57,8 +57,8 @@ static void put_words(kith_buffer *out, const kith_type *type, double precision,
     }
 }
 
-void kith_put_cell(const kith_encoder *encoder, const kith_type *type, double precision,
-                   const void *cell)
+void kith_put_wire_cell(const kith_encoder *encoder, const kith_type *type, double precision,
+                        const void *cell)
 {
     kith_buffer *out = encoder->out;
     if (type->kind == KITH_KIND_STR) {
@@ -72,13 +72,13 @@ void kith_put_cell(const kith_encoder *encoder, const kith_type *type, double pr
         kith_list list = kith_cell_list(cell);
         kith_wire_put(out, (uint64_t)(list.count > 0 ? list.count : 0));
         for (int i = 0; i < list.count; i++)
-            kith_put_cell(encoder, type->element, precision, kith_list_item(type, list, i));
+            kith_put_wire_cell(encoder, type->element, precision, kith_list_item(type, list, i));
     } else if (type->kind == KITH_KIND_RECORD) {
         if (type->member_count == 0) kith_wire_put(out, 0);
         for (int i = 0; i < type->member_count; i++) {
             const kith_field *member = &type->members[i];
-            kith_put_cell(encoder, member->type, kith_member_precision(member, precision),
-                          kith_member_cell(member, cell));
+            kith_put_wire_cell(encoder, member->type, kith_member_precision(member, precision),
+                               kith_member_cell(member, cell));
         }
     } else {
         put_words(out, type, precision, cell);
@@ -187,7 +187,7 @@ static void take_into(kith_decoder *decoder, const kith_type *type, double preci
     }
 }
 
-void *kith_take_cell(kith_decoder *decoder, const kith_type *type, double precision)
+void *kith_take_wire_cell(kith_decoder *decoder, const kith_type *type, double precision)
 {
     void *cell = allocate(decoder, type->size);
     if (cell) take_into(decoder, type, precision, cell);

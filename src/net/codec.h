@@ -27,8 +27,8 @@ typedef struct kith_encoder {
 } kith_encoder;
 
 // What is not valid state is sent as zero or empty, so that it cannot cost a client its connection.
-void kith_put_cell(const kith_encoder *encoder, const kith_type *type, double precision,
-                   const void *cell);
+void kith_put_wire_cell(const kith_encoder *encoder, const kith_type *type, double precision,
+                        const void *cell);
 
 typedef struct kith_decoder {
     kith_wire *in;
@@ -39,6 +39,6 @@ typedef struct kith_decoder {
 } kith_decoder;
 
 // A value that is valid state, in the arena. Null on failure, and the wire has then failed.
-void *kith_take_cell(kith_decoder *decoder, const kith_type *type, double precision);
+void *kith_take_wire_cell(kith_decoder *decoder, const kith_type *type, double precision);
 
 #endif

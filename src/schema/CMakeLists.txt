@@ -1,13 +1,7 @@
 # Games import Kith's own schemas by name, so the compiler carries their text.
 file(GLOB_RECURSE module_schemas CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/*.kith)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${module_schemas})
-foreach(schema ${module_schemas})
-    get_filename_component(name ${schema} NAME_WE)
-    file(READ ${schema} bytes HEX)
-    string(REGEX REPLACE "(..)" "0x\\1," bytes ${bytes})
-    string(APPEND module_texts "static const unsigned char ${name}_text[] = {${bytes}0};\n")
-    string(APPEND module_entries "    {\"${name}\", ${name}_text},\n")
-endforeach()
+kith_embed_files(module_entries ${module_schemas})
+string(REPLACE ".kith\"" "\"" module_entries "${module_entries}")
 configure_file(modules.c.in modules.c @ONLY)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
@@ -23,7 +17,9 @@ add_library(kith_bootstrap STATIC $<TARGET_OBJECTS:kith_core_parts>
 kith_internal(kith_bootstrap)
 target_link_libraries(kith_bootstrap PUBLIC kith_headers m)
 
-add_executable(kith-gen bootstrap/main.c ../cli/arguments.c ../cli/gen_command.c)
+add_executable(kith-gen bootstrap/main.c ../cli/arguments.c ../cli/folders.c ../cli/gen_command.c)
+add_executable(kith::gen ALIAS kith-gen)
 kith_internal(kith-gen)
-set_target_properties(kith-gen PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+set_target_properties(kith-gen PROPERTIES
+    EXPORT_NAME gen RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(kith-gen PRIVATE kith_schema kith_bootstrap)

@@ -133,10 +133,17 @@ TEST(a_saves_structure_is_checked_without_them)
     assert_contains(run.out, "format-1.sav: ok (structure only");
 }
 
+TEST(a_replay_is_checked_and_a_damaged_one_refused)
+{
+    assert_exit(RUN_KITH("check", SOURCE_DIR "/tests/samples/format-1.replay"), 0);
+    assert_exit(RUN_KITH("check", write_temporary_text("not.replay", "name: arena").text), 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(good_files_of_each_kind_pass),
+        cmocka_unit_test(a_replay_is_checked_and_a_damaged_one_refused),
         cmocka_unit_test(every_problem_of_a_level_is_reported),
         cmocka_unit_test(what_fails_only_as_it_spawns_is_found_too),
         cmocka_unit_test(a_bad_file_does_not_stop_the_rest_and_a_warning_is_no_failure),

@@ -80,6 +80,33 @@ TEST(a_field_reads_a_scalar_as_the_type_that_it_wants)
     assert_error(&report.last_error, KITH_ERROR_VALUE, "file:1:36:");
 }
 
+TEST(a_document_is_read_into_a_record_whole_or_not_at_all)
+{
+    typedef struct tuning {
+        const char *code;
+        int32_t lives;
+        kith_vec2 start;
+    } tuning;
+    static const int32_t three = 3;
+    static const kith_field members[] = {
+        {"code", &kith_type_str, NULL, offsetof(tuning, code), {0}},
+        {"lives", &kith_type_i32, &three, offsetof(tuning, lives), {0}},
+        {"start", &kith_type_vec2, NULL, offsetof(tuning, start), {0}}};
+    static const kith_type type = {KITH_KIND_RECORD, "Tuning", sizeof(tuning), .members = members,
+                                   .member_count = 3};
+    tuning read = {0};
+    kith_report report = {0};
+    kith_value good = parsed(kith_parse_yaml, "{code: 007, start: [1, 2]}");
+    assert_ok(&report.last_error, kith_read_typed(documents, NULL, &type, &good, &read, &report));
+    assert_true(read.lives == 3 && read.start.y == 2);
+
+    kith_value bad = parsed(kith_parse_yaml, "code: other\nlives: 1.5");
+    assert_int_not_equal(kith_read_typed(documents, "tuning", &type, &bad, &read, &report),
+                         KITH_OK);
+    assert_contains(report.last_error.message, "file:2:8: error: tuning: lives:");
+    assert_string_equal(read.code, "007");
+}
+
 TEST(values_and_keys_know_where_they_were_written)
 {
     kith_value document = yaml(sample);
@@ -284,6 +311,7 @@ int main(void)
         cmocka_unit_test(scalars_follow_the_core_schema),
         cmocka_unit_test(a_field_reads_a_scalar_as_the_type_that_it_wants),
         cmocka_unit_test(values_and_keys_know_where_they_were_written),
+        cmocka_unit_test(a_document_is_read_into_a_record_whole_or_not_at_all),
         cmocka_unit_test(anchors_and_merges),
         cmocka_unit_test(mistakes_are_named_with_their_place),
         cmocka_unit_test(encodings_and_line_ends_change_nothing),

@@ -68,12 +68,12 @@ TEST(a_bad_file_names_the_object_and_key_and_the_running_zone_stays)
 {
     static const char *const cases[][2] = {
         {"\"prefab\": \"rok\", \"x\": 1, \"z\": 1", "prefab"},
-        {"\"prefab\": \"rock\", \"x\": \"far\", \"z\": 1", "\"x\""},
+        {"\"prefab\": \"rock\", \"x\": \"far\", \"z\": 1", "x: expected a number"},
         {"\"prefab\": \"rock\", \"x\": 1", "\"z\""},
-        {"\"prefab\": \"rock\", \"x\": 1, \"z\": 1, \"sacle\": 2", "sacle"},
+        {"\"prefab\": \"rock\", \"x\": 1, \"z\": 1, \"sacle\": 2", "did you mean \"scale\""},
         {"\"prefab\": \"mob_camp\", \"x\": 1, \"z\": 1, \"props\": {\"goblins\": [\"ogre\"], "
          "\"radius\": 1}",
-         "props.goblins"},
+         "props: goblins[0]"},
         {"\"prefab\": \"safe_zone\", \"x\": 1, \"z\": 1, \"props\": {\"radius\": -1}",
          "props.radius"},
     };
@@ -95,6 +95,24 @@ TEST(a_bad_file_names_the_object_and_key_and_the_running_zone_stays)
     // Nor is the file that somebody is mending written over.
     edit(&test, chief, Edit_delete, (Placement){.id = "rock_1"});
     assert_true(file_holds(&test, "odd"));
+    close_table(&test);
+}
+
+TEST(a_zone_is_read_as_leniently_as_a_level)
+{
+    table test;
+    kith_error error;
+    open_table(&test, "");
+    zone *land =
+        read_zone(test.game->figures, "zone.yaml",
+                  "\xef\xbb\xbf- &first {id: 007, prefab: rock, x: 1, z: 2, yaw: 0, scale: 1}\r\n"
+                  "- {<<: *first, id: no, x: 3.0}\r\n",
+                  &error);
+    assert_non_null(land);
+    assert_near(find_object(land, "007")->place.x, 1, 0);
+    assert_near(find_object(land, "no")->place.x, 3, 0);
+    assert_near(find_object(land, "no")->place.z, 2, 0);
+    free_zone(land);
     close_table(&test);
 }
 
@@ -120,6 +138,7 @@ int main(void)
         cmocka_unit_test(only_an_administrator_edits_or_has_god_mode),
         cmocka_unit_test(edits_change_the_world_the_file_and_every_client_and_can_be_undone),
         cmocka_unit_test(a_bad_file_names_the_object_and_key_and_the_running_zone_stays),
+        cmocka_unit_test(a_zone_is_read_as_leniently_as_a_level),
         cmocka_unit_test(a_zone_of_format_1_opens_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

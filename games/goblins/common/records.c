@@ -22,73 +22,67 @@ static bool refuse(const record_reader *reader, const kith_value *at, const char
     return fail_at(reader->error, origin, "%s: \"%s\" %s", reader->subject, key, cause);
 }
 
-static bool read_number(const record_reader *reader, const char *key, const kith_value *value,
-                        bool whole, double *number)
+static bool check_range(const record_reader *reader, const char *key, const kith_value *value)
 {
-    *number = kith_value_number(value, NAN);
-    if (*number >= reader->lowest && *number <= reader->highest &&
-        (!whole || *number == floor(*number)))
-        return true;
+    double number = kith_value_number(value, 0);
+    if (number >= reader->lowest && number <= reader->highest) return true;
     char cause[96];
-    snprintf(cause, sizeof cause, "must be a %s from %.0f to %.0f",
-             whole ? "whole number" : "number", reader->lowest, reader->highest);
+    snprintf(cause, sizeof cause, "must be from %.0f to %.0f", reader->lowest, reader->highest);
     return refuse(reader, value, key, cause);
 }
 
-static bool read_choice(const record_reader *reader, const char *key, const kith_type *type,
-                        const kith_value *value, int32_t *choice)
-{
-    char cause[512] = "must be one of";
-    for (*choice = 0; *choice < type->choice_count; ++*choice) {
-        const char *name = type->choices[*choice];
-        if (value->kind == KITH_VALUE_STRING && same(value->as.string, name)) return true;
-        size_t used = strlen(cause);
-        snprintf(cause + used, sizeof cause - used, "%s %s", *choice ? "," : "", name);
-    }
-    return refuse(reader, value, key, cause);
-}
-
-static bool read_list(const record_reader *reader, const char *key, const kith_type *type,
-                      const kith_value *value, void *list)
-{
-    if (value->kind != KITH_VALUE_LIST) return refuse(reader, value, key, "must be a list");
-    size_t size = type->element->size;
-    char *items = need(kith_arena_allocate(reader->arena, size * (size_t)value->count + 1));
-    for (int i = 0; i < value->count; i++) {
-        char inner[256];
-        snprintf(inner, sizeof inner, "%s[%d]", key, i);
-        if (!read_record(reader, inner, type->element, &value->as.items[i], items + size * i))
-            return false;
-    }
-    memcpy(list, &(kith_list){items, value->count}, sizeof(kith_list));
-    return true;
-}
-
-static bool read_members(const record_reader *reader, const char *key, const kith_type *type,
-                         const kith_value *value, char *record)
+// What Kith's reader leaves to the game: ranges, members that are required, and keeping the text.
+static bool finish(const record_reader *reader, const char *key, const kith_type *type,
+                   const kith_value *value, char *data)
 {
     char inner[256];
-    if (value->kind != KITH_VALUE_MAP) return refuse(reader, value, key, "must be a map");
-    for (int i = 0; i < value->count; i++) {
-        const kith_member *given = &value->as.members[i];
-        bool known = false;
-        for (int j = 0; j < type->member_count; j++)
-            known |= same(type->members[j].name, given->key);
-        if (known) continue;
-        snprintf(inner, sizeof inner, "%s%s%s", key, *key ? "." : "", given->key);
-        return refuse(reader, &given->value, inner, "is not a known key");
+    kith_list list;
+    bool good = true;
+    switch (type->kind) {
+    case KITH_KIND_I32:
+    case KITH_KIND_F32: return check_range(reader, key, value);
+    case KITH_KIND_STR:
+        *(const char **)data = copy_text(reader->arena, *(const char **)data);
+        return true;
+    case KITH_KIND_VEC3:
+        for (int i = 0; good && i < value->count; i++)
+            good = check_range(reader, key,
+                               value->kind == KITH_VALUE_LIST ? &value->as.items[i]
+                                                              : &value->as.members[i].value);
+        return good;
+    case KITH_KIND_LIST:
+        memcpy(&list, data, sizeof list);
+        for (int i = 0; good && i < list.count; i++) {
+            snprintf(inner, sizeof inner, "%s[%d]", key, i);
+            good = finish(reader, inner, type->element, &value->as.items[i],
+                          (char *)list.items + type->element->size * i);
+        }
+        return good;
+    case KITH_KIND_RECORD:
+        for (int i = 0; good && i < type->member_count; i++) {
+            const kith_field *member = &type->members[i];
+            const kith_value *given = kith_value_find(value, member->name);
+            snprintf(inner, sizeof inner, "%s%s%s", key, *key ? "." : "", member->name);
+            if (given)
+                good = finish(reader, inner, member->type, given, data + member->offset);
+            else if (!member->initial)
+                good = refuse(reader, value, inner, "is missing");
+        }
+        return good;
+    default: return true;
     }
-    for (int i = 0; i < type->member_count; i++) {
-        const kith_field *member = &type->members[i];
-        const kith_value *given = kith_value_find(value, member->name);
-        snprintf(inner, sizeof inner, "%s%s%s", key, *key ? "." : "", member->name);
-        if (!given && !member->initial) return refuse(reader, value, inner, "is missing");
-        if (!given)
-            memcpy(record + member->offset, member->initial, member->type->size);
-        else if (!read_record(reader, inner, member->type, given, record + member->offset))
-            return false;
-    }
-    return true;
+}
+
+bool read_record(const record_reader *reader, const char *key, const kith_type *type,
+                 const kith_value *value, void *record)
+{
+    char subject[256];
+    snprintf(subject, sizeof subject, "%s%s%s", reader->subject, *key ? ": " : "", key);
+    kith_report report = {0};
+    if (kith_read_typed(reader->arena, subject, type, value, record, &report) == KITH_OK)
+        return finish(reader, key, type, value, record);
+    *reader->error = report.last_error;
+    return false;
 }
 
 static const kith_field vector_members[] = {
@@ -98,36 +92,6 @@ static const kith_field vector_members[] = {
 };
 static const kith_type vector_record = {
     .kind = KITH_KIND_RECORD, .members = vector_members, .member_count = COUNT_OF(vector_members)};
-
-bool read_record(const record_reader *reader, const char *key, const kith_type *type,
-                 const kith_value *value, void *record)
-{
-    double number;
-    switch (type->kind) {
-    case KITH_KIND_BOOL:
-        if (value->kind != KITH_VALUE_BOOL)
-            return refuse(reader, value, key, "must be true or false");
-        *(bool *)record = value->as.boolean;
-        return true;
-    case KITH_KIND_I32:
-        if (!read_number(reader, key, value, true, &number)) return false;
-        *(int32_t *)record = (int32_t)number;
-        return true;
-    case KITH_KIND_F32:
-        if (!read_number(reader, key, value, false, &number)) return false;
-        *(float *)record = (float)number;
-        return true;
-    case KITH_KIND_STR:
-        if (value->kind != KITH_VALUE_STRING) return refuse(reader, value, key, "must be text");
-        *(const char **)record = copy_text(reader->arena, value->as.string);
-        return true;
-    case KITH_KIND_ENUM: return read_choice(reader, key, type, value, record);
-    case KITH_KIND_LIST: return read_list(reader, key, type, value, record);
-    case KITH_KIND_VEC3: return read_members(reader, key, &vector_record, value, record);
-    case KITH_KIND_RECORD: return read_members(reader, key, type, value, record);
-    default: return refuse(reader, value, key, "has a type that files cannot hold");
-    }
-}
 
 static void write_string(FILE *out, const char *text)
 {

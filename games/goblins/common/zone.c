@@ -59,7 +59,8 @@ static bool read_object(const Figures *figures, zone *land, record_reader reader
     else
         snprintf(subject, sizeof subject, "object number %d", (int)(object - land->objects) + 1);
     reader.subject = subject;
-    if (value->kind != KITH_VALUE_MAP) return read_record(&reader, "", &NoProps_type, value, NULL);
+    if (value->kind != KITH_VALUE_MAP)
+        return read_record(&reader, "", &Placement_type, value, &object->place);
 
     // The prefab decides what the props are, so they are read apart from the rest.
     kith_member *members = allocate(value->count, sizeof *members);

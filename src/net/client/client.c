@@ -180,7 +180,7 @@ kith_status kith_client_request(kith_client *client, const kith_type *type, cons
     kith_wire_put(encoder.out, KITH_MESSAGE_REQUEST);
     kith_wire_put(encoder.out, (uint64_t)index);
     size_t heading = encoder.out->size;
-    kith_put_cell(&encoder, type, 0, data);
+    kith_put_wire_cell(&encoder, type, 0, data);
     if (encoder.out->failed) return KITH_OUT_OF_MEMORY(report);
     if (encoder.out->size - heading > (size_t)client->max_request_bytes)
         return KITH_FAIL(report, KITH_ERROR_LIMIT, NULL,

@@ -57,7 +57,7 @@ kith_status kith_predict(kith_client *client, const void *input)
     kith_arena_reset(client->outgoing);
     KITH_TRY(kith_check_record(client->sim, client->outgoing, type, &input));
     kith_encoder encoder = kith_client_encoder(client);
-    kith_put_cell(&encoder, type, 0, input);
+    kith_put_wire_cell(&encoder, type, 0, input);
     if (encoder.out->failed) return KITH_OUT_OF_MEMORY(&client->sim->report);
     if (encoder.out->size > KITH_MAX_INPUT_BYTES)
         return KITH_FAIL(&client->sim->report, KITH_ERROR_LIMIT, NULL,

@@ -36,7 +36,7 @@ void *kith_client_take_cell(kith_client *client, kith_wire *in, const kith_type 
                             double precision)
 {
     kith_decoder decoder = {in, client->decoded, resolve, client, false};
-    void *cell = kith_take_cell(&decoder, type, precision);
+    void *cell = kith_take_wire_cell(&decoder, type, precision);
     if (decoder.out_of_memory) kith_part_client(client, KITH_PARTING_FAILURE, "out of memory");
     return cell;
 }

@@ -140,7 +140,7 @@ static void take_request(kith_server *server, kith_connection *connection, kith_
         in->failed = true;
     }
     if (in->failed) return;
-    const void *data = kith_take_record(server, connection, protocol->requests[index], in);
+    const void *data = kith_take_wire_record(server, connection, protocol->requests[index], in);
     if (data && server->def.on_request)
         server->def.on_request(server->def.user, &connection->info, protocol->requests[index],
                                data);

@@ -22,7 +22,7 @@ static kith_status queue(kith_server *server, kith_told told)
                          type && type->name ? type->name : "the type");
     KITH_TRY(kith_check_record(server->sim, server->told_arena, type, &told.event.data));
     kith_buffer_clear(&server->spare);
-    kith_put_cell(&(kith_encoder){&server->spare, widest, NULL}, type, 0, told.event.data);
+    kith_put_wire_cell(&(kith_encoder){&server->spare, widest, NULL}, type, 0, told.event.data);
     if (server->spare.size > KITH_MAX_EVENT_BYTES)
         return KITH_FAIL(report, KITH_ERROR_LIMIT, NULL, "%s takes %zu bytes, and the limit is %d",
                          type->name, server->spare.size, KITH_MAX_EVENT_BYTES);
@@ -73,8 +73,8 @@ void kith_write_events(kith_server *server, const kith_connection *connection)
         if (told->to_viewers && !refer(&listener, told->about)) continue;
         kith_wire_put(encoder.out, KITH_ITEM_EVENT);
         kith_wire_put(encoder.out, (uint64_t)told->type_index);
-        kith_put_cell(&encoder, &kith_type_entity, 0, &told->event.sender);
-        kith_put_cell(&encoder, &kith_type_entity, 0, &told->event.target);
-        kith_put_cell(&encoder, told->event.type, 0, told->event.data);
+        kith_put_wire_cell(&encoder, &kith_type_entity, 0, &told->event.sender);
+        kith_put_wire_cell(&encoder, &kith_type_entity, 0, &told->event.target);
+        kith_put_wire_cell(&encoder, told->event.type, 0, told->event.data);
     }
 }

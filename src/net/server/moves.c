@@ -12,12 +12,12 @@ static kith_entity resolve(const void *user, kith_reference reference)
     return reference == kith_make_reference(number, known->uses) ? known->entity : KITH_NONE;
 }
 
-const void *kith_take_record(kith_server *server, kith_connection *connection,
-                             const kith_type *type, kith_wire *in)
+const void *kith_take_wire_record(kith_server *server, kith_connection *connection,
+                                  const kith_type *type, kith_wire *in)
 {
     kith_arena_reset(server->decoded);
     kith_decoder decoder = {in, server->decoded, resolve, connection, false};
-    const void *record = kith_take_cell(&decoder, type, 0);
+    const void *record = kith_take_wire_cell(&decoder, type, 0);
     if (kith_wire_done(in)) return record;
     if (decoder.out_of_memory)
         kith_drop(connection, KITH_PARTING_FAILURE, NULL);
@@ -75,7 +75,7 @@ static const void *next_input(kith_server *server, kith_connection *connection, 
     }
     const kith_queued_input *input = pop(&connection->inputs);
     kith_wire in = kith_wire_over(input->bytes, (size_t)input->size);
-    const void *record = kith_take_record(server, connection, type, &in);
+    const void *record = kith_take_wire_record(server, connection, type, &in);
     if (!record) server->traffic.packets_refused++;
     return record;
 }

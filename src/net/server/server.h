@@ -176,8 +176,8 @@ void kith_run_moves(kith_server *server, kith_connection *connection);
 void kith_owe_move(const kith_server *server, kith_input_queue *queue);
 
 // Reads a record from a client, into `server->decoded`. Null on failure, and the client is dropped.
-const void *kith_take_record(kith_server *server, kith_connection *connection,
-                             const kith_type *type, kith_wire *in);
+const void *kith_take_wire_record(kith_server *server, kith_connection *connection,
+                                  const kith_type *type, kith_wire *in);
 
 // interest.c; false without memory
 bool kith_locate_entities(kith_server *server);

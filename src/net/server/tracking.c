@@ -46,8 +46,8 @@ static bool read_whole_fields(kith_server *server, kith_tracked *tracked, kith_p
         const kith_sent_field *field = &form->fields[i];
         if (field->marks.once) continue;
         kith_buffer_clear(encoder.out);
-        kith_put_cell(&encoder, field->type, field->marks.precision,
-                      kith_read_sent(server->sim, place, form, i));
+        kith_put_wire_cell(&encoder, field->type, field->marks.precision,
+                           kith_read_sent(server->sim, place, form, i));
         if (encoder.out->failed) return false;
         int64_t hash = (int64_t)kith_hash_bytes(encoder.out->data, encoder.out->size, 0);
         if (hash != hashes[i]) tracked->changed_fields |= UINT64_C(1) << i;

@@ -129,8 +129,8 @@ static void put_fields(kith_server *server, const kith_connection *connection,
     kith_encoder encoder = {out, refer, &connection->view};
     for (int i = form->worded_count; i < form->field_count; i++)
         if (fields >> i & 1)
-            kith_put_cell(&encoder, form->fields[i].type, form->fields[i].marks.precision,
-                          kith_read_sent(server->sim, place, form, i));
+            kith_put_wire_cell(&encoder, form->fields[i].type, form->fields[i].marks.precision,
+                               kith_read_sent(server->sim, place, form, i));
 }
 
 // References follow in an item of their own, once all that they may name has entered.

@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.21)
+project(game LANGUAGES C)
+
+set(KITH_GIT "" CACHE STRING "A git URL to build Kith from, in place of an installed one")
+set(KITH_GIT_TAG main CACHE STRING "The branch, tag or commit to take from it")
+if(KITH_GIT)
+    include(FetchContent)
+    FetchContent_Declare(kith GIT_REPOSITORY ${KITH_GIT} GIT_TAG ${KITH_GIT_TAG})
+    FetchContent_MakeAvailable(kith)
+else()
+    find_package(kith 0.1 REQUIRED COMPONENTS scene)
+endif()
+
+# libgame.so: the rules alone, for `kith run --game` and `kith check --game`.
+add_library(game MODULE rules.c)
+kith_add_schema(game game.kith)
+target_link_libraries(game PRIVATE kith::game)
+
+# The game as a program of its own.
+if(TARGET kith::app)
+    add_executable(play main.c rules.c)
+    kith_add_schema(play game.kith)
+    target_link_libraries(play PRIVATE kith::app)
+    target_compile_definitions(play PRIVATE ASSETS="${CMAKE_CURRENT_SOURCE_DIR}")
+else()
+    message(WARNING "This Kith has no kith::app, so `play` is left out")
+endif()

@@ -1,0 +1,17 @@
+# A client for each release. None is ever edited: one that stops working is a broken promise.
+file(GLOB clients CONFIGURE_DEPENDS client_*.c)
+foreach(source ${clients})
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} ${source})
+    kith_strict(${name})
+    kith_add_schema(${name} ${name}.kith)
+    set_target_properties(${name} PROPERTIES
+        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+    target_link_libraries(${name} PRIVATE kith::scene)
+    add_test(NAME compatibility_${name} COMMAND ${name})
+endforeach()
+
+if(KITH_INSTALL)
+    add_test(NAME compatibility_api COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/api.sh
+        ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+endif()
