@@ -2,6 +2,8 @@
 #ifndef KITH_SCHEMA_H
 #define KITH_SCHEMA_H
 
+#include <kith/detail/access.h>
+
 // Supplies one field of a spawn: `(PlayerInit){KITH_WITH(hp, 0), KITH_WITH(position, {1, 0, 2})}`.
 // C++ wants them in the order of the struct.
 #define KITH_WITH(field, ...) .with_##field = {true, __VA_ARGS__}

@@ -127,8 +127,8 @@ static kith_status check_shape(const kith_checker *checker, const kith_behavior 
     for (const kith_behavior *base = behavior->base; base; base = base->base)
         if (++ancestors > KITH_MAX_ANCESTORS)
             return REFUSE(checker, behavior,
-                          "%s extends itself, or more than %d behaviors in a row", behavior->name,
-                          KITH_MAX_ANCESTORS);
+                          "%s extends itself, or has more than the limit of %d bases",
+                          behavior->name, KITH_MAX_ANCESTORS);
     if (kith_total_fields(behavior) > KITH_MAX_FIELDS)
         return KITH_FAIL(checker->report, KITH_ERROR_LIMIT, kith_locate(checker, behavior),
                          "%s has more than the limit of %d fields", behavior->name,

@@ -20,7 +20,6 @@ typedef struct json_reader {
     const char *line_start; // moved on by each byte that continues a character
     bool origins;
     bool token_by_token; // inside a piece that was too large or wrong, to find the very place
-    int value_count;
 } json_reader;
 
 static char peek(const json_reader *reader)
@@ -207,11 +206,6 @@ static kith_status read_piece(json_reader *reader, int depth, kith_value *value)
 static kith_status read_value(json_reader *reader, json_t *node, int depth, kith_value *value)
 {
     skip_space(reader);
-    if (++reader->value_count > KITH_MAX_JSON_VALUES) {
-        kith_origin origin = here(reader);
-        return KITH_FAIL(reader->builder.report, KITH_ERROR_LIMIT, &origin,
-                         "more than the limit of %d values", KITH_MAX_JSON_VALUES);
-    }
     if (peek(reader) == '{' || peek(reader) == '[')
         return node || depth < PIECE_DEPTH || reader->token_by_token
                    ? read_container(reader, node, depth, value)
@@ -224,14 +218,37 @@ static kith_status read_value(json_reader *reader, json_t *node, int depth, kith
     return status;
 }
 
+// Counted ahead of parsing, which would need gigabytes to get that far. Each value but the first
+// follows a comma or begins a list or map.
+static bool has_too_many_values(const char *at, const char *end)
+{
+    if (end - at <= KITH_MAX_JSON_VALUES) return false;
+    int count = 1;
+    bool quoted = false, opened = false;
+    for (; at < end && count <= KITH_MAX_JSON_VALUES; at++) {
+        if (quoted) {
+            quoted = *at != '"';
+            if (*at == '\\' && at + 1 < end) at++;
+        } else if ((unsigned char)*at > ' ') {
+            count += *at == ',' || (opened && *at != ']' && *at != '}');
+            opened = *at == '[' || *at == '{';
+            quoted = *at == '"';
+        }
+    }
+    return count > KITH_MAX_JSON_VALUES;
+}
+
 static kith_status read_text(json_reader *reader, kith_value *document)
 {
     reader->at = reader->line_start = reader->builder.text.start;
     reader->end = reader->builder.text.end;
     skip_space(reader);
+    kith_origin file = {.file = reader->builder.text.file};
     if (reader->at == reader->end)
-        return KITH_FAIL(reader->builder.report, KITH_ERROR_SYNTAX,
-                         &(kith_origin){.file = reader->builder.text.file}, "the file is empty");
+        return KITH_FAIL(reader->builder.report, KITH_ERROR_SYNTAX, &file, "the file is empty");
+    if (has_too_many_values(reader->at, reader->end))
+        return KITH_FAIL(reader->builder.report, KITH_ERROR_LIMIT, &file,
+                         "more than the limit of %d values", KITH_MAX_JSON_VALUES);
     KITH_TRY(read_value(reader, NULL, 0, document));
     skip_space(reader);
     return reader->at == reader->end ? KITH_OK : unexpected(reader, "the end of the file");

@@ -24,11 +24,11 @@ refused() {
 write() {
     awk -v before="$2" -v count="$3" -v piece="$4" -v after="$5" 'BEGIN {
         printf "%s", before
-        numbered = piece ~ /[@~]/
+        last = split(piece, parts, /[@~]/)
+        gsub(/[^@~]/, "", piece)
         for (i = 1; i <= count; i++) {
-            text = piece
-            if (numbered) { gsub(/@/, i, text); gsub(/~/, i - 1, text) }
-            printf "%s", text
+            for (p = 1; p < last; p++) printf "%s%d", parts[p], i - (substr(piece, p, 1) == "~")
+            printf "%s", parts[last]
         }
         printf "%s", after }' >"$1"
 }
@@ -58,7 +58,8 @@ many deep.json '' 1000000 '[' '' 'limit of 128'
 many deep_aliases.yaml 'a0: &a0 x\n' 200 'a@: &a@ [*a~]\n' '' 'limit of 128'
 many values.yaml '[' 10000001 '1,' ']' 'limit of 10000000 keys and values'
 many doubling.yaml 'a0: &a0 x\n' 60 'a@: &a@ [*a~, *a~]\n' '' 'limit of 10000000 keys and values'
-many merges.yaml 'a0: &a0 {k0: 1}\n' 20000 'a@: &a@ {<<: *a~, k@: 1}\n' '' 'limit of 10000000 keys'
+write keys.txt '' 2000 'k@: 1, ' ''
+many merges.yaml "- &a {$(cat keys.txt)}\n" 20000 '- {<<: *a}\n' '' 'limit of 10000000 keys'
 many text.yaml "- &a $(printf '%0100000d' 0)x\n" 3000 '- *a\n' '' 'limit of 256 MiB of text'
 many tags.yaml '' 100000 '%TAG !t@! x\n' '---\n' 'limit of 100 %TAG'
 many values.json '[' 10000001 '1,1,1,1,1,1,1,1,1,1,' '1]' 'limit of 100000000 values'
@@ -69,7 +70,7 @@ many tags.yaml "${thing}tags: [" 100000 't@,' ']}]' 'limit of 1024'
 many behaviors.yaml '{type: T, behaviors: [' 100000 'Named,' ']}' 'limit of 100 behaviors'
 many actions.yaml '{type: T, behaviors: [], actions: [' 100000 '{name: a@, type: digital},' ']}' 'limit of 64'
 many classes.yaml '' 20001 '- {type: T@, behaviors: []}\n' '' 'limit of 20000 classes'
-many grid.yaml 'name: x\narcade: {entities: [{grid: {columns: 100000, rows: 100000}}]}' 0 '' '' 'limit of'
+many grid.yaml 'name: x\narcade: {entities: [{grid: {columns: 100000, rows: 100000}}]}' 0 '' '' 'range 1 to 1000'
 write changes.yaml 'migrations:\n- version: 2\n  changes:\n' 10001 '  - {dropField: f@}\n' ''
 many migrating.yaml '{name: x, migrations: changes.yaml}' 0 '' '' 'limit of 10000 migrations'
 many groups.json '{"format": 1, "entities": [{"id": "a", "name": "Entity2D", "state": {}, "groups": [' \
@@ -85,7 +86,8 @@ many declarations.kith '' 5001 'event e@ {}\n' '' 'limit of 5000 declarations'
 many members.kith 'record R {\n' 1001 'f@: i32\n' '}' 'limit of 1000 items'
 many fields.kith 'behavior B {\n' 251 'f@: i32 = 0\n' '}' 'limit of 250 fields'
 many bases.kith 'behavior B0 {}\n' 4000 'behavior B@ extends B~ {}\n' '' 'limit of 16'
-many types.kith 'record R { f: ' 1000000 '[' '' 'limit of'
+write closers.txt i32 100000 ']' ' }'
+many types.kith 'record R { f: ' 100000 '[' "$(cat closers.txt)" 'more than 16 deep'
 many default.kith 'behavior B { f: any = ' 1000000 '[' '' 'limit of'
 write fields.txt 'behavior B {\n' 240 'f@: vec3 = [0, 0, 0]\n' '}\n'
 many names.kith "$(cat fields.txt)\n" 4000 'entity E@ = B\n' '' 'limit of 500000 generated names'
