@@ -3,7 +3,7 @@
 
 static void put_includes(generator *gen)
 {
-    PUT(gen, "#include <kith/detail/access.h>\n");
+    PUT(gen, "#include <kith/schema.h>\n");
     for (int i = 0; i < gen->file->imports.count; i++) {
         const schema_file *imported = gen->file->imports.items[i].file;
         PUT(gen, imported->module ? "#include <kith/%s.kith.h>\n" : "#include \"%s.kith.h\"\n",

@@ -116,6 +116,19 @@ TEST(a_zone_is_read_as_leniently_as_a_level)
     close_table(&test);
 }
 
+TEST(a_file_in_utf16_reads_as_its_text)
+{
+    kith_error error;
+    char *little = read_text_file(write_temporary("little", "\xff\xfez\0\xe9\0", 6).text, &error);
+    char *big = read_text_file(write_temporary("big", "\xfe\xff\0z\0\xe9", 6).text, &error);
+    assert_string_equal(little, "z\xc3\xa9");
+    assert_string_equal(big, "z\xc3\xa9");
+    assert_null(read_text_file(write_temporary("cut", "\xff\xfez\0\xe9", 5).text, &error));
+    assert_contains(error.message, "save it as UTF-8");
+    free(little);
+    free(big);
+}
+
 TEST(a_zone_of_format_1_opens_whole)
 {
     table test;
@@ -139,6 +152,7 @@ int main(void)
         cmocka_unit_test(edits_change_the_world_the_file_and_every_client_and_can_be_undone),
         cmocka_unit_test(a_bad_file_names_the_object_and_key_and_the_running_zone_stays),
         cmocka_unit_test(a_zone_is_read_as_leniently_as_a_level),
+        cmocka_unit_test(a_file_in_utf16_reads_as_its_text),
         cmocka_unit_test(a_zone_of_format_1_opens_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

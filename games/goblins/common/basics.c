@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <iconv.h>
 #include <stdarg.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -81,6 +82,21 @@ void remove_scratch_folder(const char *path)
     rmdir(path);
 }
 
+// Replaces `*text` with its UTF-8 form, or leaves it if it is not whole UTF-16. Returns its size.
+static size_t convert_utf16(char **text, size_t size)
+{
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter == -1) return size;
+    char *converted = allocate((int)size + 1, 2), *in = *text, *out = converted;
+    size_t left = size, room = size * 2;
+    bool whole = iconv(converter, &in, &left, &out, &room) != (size_t)-1;
+    iconv_close(converter);
+    if (whole) size = (size_t)(out - converted);
+    free(whole ? *text : converted);
+    if (whole) *text = converted;
+    return size;
+}
+
 char *read_text_file(const char *path, kith_error *error)
 {
     enum { LARGEST = 16 << 20 };
@@ -94,8 +110,10 @@ char *read_text_file(const char *path, kith_error *error)
     } else {
         text = allocate((int)about.st_size + 1, 1);
         size_t size = fread(text, 1, (size_t)about.st_size, file);
+        if (!strncmp(text, "\xff\xfe", 2) || !strncmp(text, "\xfe\xff", 2))
+            size = convert_utf16(&text, size);
         if (ferror(file) || strlen(text) != size) {
-            fail_at(error, NULL, "cannot read %s as UTF-8 text", path);
+            fail_at(error, NULL, "cannot read %s as text; save it as UTF-8", path);
             free(text);
             text = NULL;
         }

@@ -4,7 +4,6 @@
 
 #include <kith/detail/port.h>
 #include <kith/kith.h>
-#include <kith/schema.h>
 
 KITH_BEGIN_C
 
