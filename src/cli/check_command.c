@@ -1,5 +1,6 @@
 #include "cli/check.h"
 #include "cli/commands.h"
+#include "cli/viewer.h"
 #include "core/text.h"
 #include "data/binary_envelope.h"
 #include "data/files.h"
@@ -57,10 +58,12 @@ static void check_level(file_check *check)
         kith_check_class_meshes(scene);
         scene->root_without_level = NULL;
     }
-    if (!sim || status != KITH_OK)
+    if (!sim || status != KITH_OK) {
         kith_level_destroy(level);
-    else if (kith_enter_level(sim, level, NULL) == KITH_OK)
+    } else if (kith_enter_level(sim, level, NULL) == KITH_OK) {
         add_level_arcade(sim, true);
+        check_controls(sim);
+    }
     kith_sim_destroy(sim);
 }
 

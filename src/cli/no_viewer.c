@@ -22,3 +22,9 @@ kith_status take_screenshot(kith_sim *sim, const viewer_options *options)
             options->screenshot);
     return KITH_ERROR_UNSUPPORTED;
 }
+
+// With no window, bindings are never read.
+void check_controls(kith_sim *sim)
+{
+    (void)sim;
+}

@@ -1,5 +1,6 @@
 #include "cli/viewer.h"
 
+#include "app/controls/bindings.h"
 #include "app/view.h"
 #include "cli/arguments.h"
 #include "core/reading.h"
@@ -8,6 +9,7 @@
 
 #include <kith/arcade.h>
 #include <kith/controls.h>
+#include <kith/document.h>
 #include <kith/mesh_source.h>
 #if WITH_PHYSICS
 #include <kith/physics.h>
@@ -59,16 +61,33 @@ static kith_app *open_app(kith_sim *sim, const viewer_options *options, viewer *
     return app;
 }
 
-static kith_status bind_controls(kith_app *app, kith_sim *sim)
+// The list in the level, or in the file that the level names.
+static kith_status find_bindings(kith_sim *sim, kith_value *bindings)
 {
     const kith_level *level = kith_current_level(sim);
-    const kith_value *bindings = level ? kith_optional(&level->document, "bindings") : NULL;
-    if (!bindings) return KITH_OK;
-    if (bindings->kind != KITH_VALUE_STRING) return kith_app_bind(app, bindings);
+    const kith_value *given = level ? kith_optional(&level->document, "bindings") : NULL;
+    *bindings = given ? *given : (kith_value){.kind = KITH_VALUE_LIST};
+    if (!given || given->kind != KITH_VALUE_STRING) return KITH_OK;
     const char *path;
-    KITH_TRY(kith_resolve_asset(sim->arena, level->asset_root, level->folder, bindings->as.string,
-                                bindings->origin, &path, &sim->report));
-    return kith_app_bind_file(app, path);
+    KITH_TRY(kith_resolve_asset(sim->arena, level->asset_root, level->folder, given->as.string,
+                                given->origin, &path, &sim->report));
+    KITH_TRY(kith_read_document(sim->arena, path, bindings, &sim->report));
+    const kith_value *list = kith_value_find(bindings, "bindings");
+    if (list) *bindings = *list;
+    return KITH_OK;
+}
+
+static kith_status bind_controls(kith_app *app, kith_sim *sim)
+{
+    kith_value bindings;
+    KITH_TRY(find_bindings(sim, &bindings));
+    return kith_app_bind(app, &bindings);
+}
+
+void check_controls(kith_sim *sim)
+{
+    kith_value bindings;
+    if (find_bindings(sim, &bindings) == KITH_OK) kith_check_bindings(sim, &bindings, &sim->report);
 }
 
 #if WITH_PHYSICS

@@ -20,4 +20,7 @@ kith_status show_run(runner *run, const viewer_options *options, uint64_t steps,
 
 kith_status take_screenshot(kith_sim *sim, const viewer_options *options);
 
+// Reports what the window would refuse in the current level's bindings.
+void check_controls(kith_sim *sim);
+
 #endif

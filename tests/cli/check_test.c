@@ -49,6 +49,23 @@ TEST(every_problem_of_a_level_is_reported)
     assert_contains(run.out, "bad.yaml: 7 errors");
 }
 
+TEST(a_levels_bindings_are_checked_without_a_window)
+{
+    write_temporary_text("keys.yaml", "- {action: jump, key: Space}\n"
+                                      "- {action: jupm, key: W}\n"
+                                      "- {action: jump, key: Spcae}\n");
+    test_path level = write_temporary_text(
+        "keyed.yaml", "name: keyed\n"
+                      "bindings: keys.yaml\n"
+                      "definitions:\n"
+                      "  - {type: Hero, behaviors: [], actions: [{name: jump, type: digital}]}\n");
+    process_result run = RUN_KITH("check", level.text);
+    assert_exit(run, 1);
+    assert_contains(run.err, "keys.yaml:2:12");
+    assert_contains(run.err, "did you mean \"Space\"");
+    assert_contains(run.out, "keyed.yaml: 2 errors");
+}
+
 TEST(what_fails_only_as_it_spawns_is_found_too)
 {
     test_path level =
@@ -145,6 +162,7 @@ int main(void)
         cmocka_unit_test(good_files_of_each_kind_pass),
         cmocka_unit_test(a_replay_is_checked_and_a_damaged_one_refused),
         cmocka_unit_test(every_problem_of_a_level_is_reported),
+        cmocka_unit_test(a_levels_bindings_are_checked_without_a_window),
         cmocka_unit_test(what_fails_only_as_it_spawns_is_found_too),
         cmocka_unit_test(a_bad_file_does_not_stop_the_rest_and_a_warning_is_no_failure),
         cmocka_unit_test(a_saves_state_is_checked_when_its_game_and_level_are_at_hand),

@@ -113,6 +113,9 @@ TEST(a_zone_is_read_as_leniently_as_a_level)
     assert_near(find_object(land, "no")->place.x, 3, 0);
     assert_near(find_object(land, "no")->place.z, 2, 0);
     free_zone(land);
+    assert_null(
+        read_zone(test.game->figures, "zone.yaml", "version: 1\nnmae: x\nobjects: []", &error));
+    assert_contains(error.message, "zone.yaml:2:1: zone: unknown key \"nmae\"");
     close_table(&test);
 }
 

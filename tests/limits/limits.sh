@@ -3,6 +3,8 @@
 # processor time, `kith check` must refuse the file and name the limit.
 # usage: limits.sh KITH
 set -euo pipefail
+# shellcheck source=tests/limits/write.sh
+. "$(dirname "$0")/write.sh"
 kith=$1
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -18,19 +20,6 @@ refused() {
         failed=1
     fi
     rm "$2"
-}
-
-# write FILE BEFORE COUNT PIECE AFTER, where each @ in PIECE is its number and each ~ the one before.
-write() {
-    awk -v before="$2" -v count="$3" -v piece="$4" -v after="$5" 'BEGIN {
-        printf "%s", before
-        last = split(piece, parts, /[@~]/)
-        gsub(/[^@~]/, "", piece)
-        for (i = 1; i <= count; i++) {
-            for (p = 1; p < last; p++) printf "%s%d", parts[p], i - (substr(piece, p, 1) == "~")
-            printf "%s", parts[last]
-        }
-        printf "%s", after }' >"$1"
 }
 
 # many FILE BEFORE COUNT PIECE AFTER MESSAGE

@@ -117,11 +117,13 @@ static const kith_value *read_heading(zone *land, const record_reader *reader,
     const kith_origin file = {.file = reader->file};
     if (document->kind == KITH_VALUE_LIST) return document;
     const kith_value *objects = kith_value_find(document, "objects");
+    const kith_value *version = kith_value_find(document, "version");
     bool good = true;
     if (!objects || objects->kind != KITH_VALUE_LIST)
         good = fail_at(reader->error, &file, "a zone must have a list of \"objects\"");
-    else if (kith_value_number(kith_value_find(document, "version"), 0) != 1)
-        good = fail_at(reader->error, &file, "a zone must have \"version\": 1");
+    else if (kith_value_number(version, 0) != 1)
+        good = fail_at(reader->error, version ? version->origin : &file,
+                       "a zone must have \"version\": 1");
     for (int i = 0; good && i < document->count; i++) {
         const kith_member *member = &document->as.members[i];
         if (same(member->key, "name"))
@@ -129,7 +131,9 @@ static const kith_value *read_heading(zone *land, const record_reader *reader,
         else if (same(member->key, "size"))
             good = read_record(reader, "size", &kith_type_f32, &member->value, &land->size);
         else if (!same(member->key, "objects") && !same(member->key, "version"))
-            good = fail_at(reader->error, &file, "zone: \"%s\" is not a known key", member->key);
+            good = fail_at(reader->error, member->origin,
+                           "zone: unknown key \"%s\"; the keys are version, name, size and objects",
+                           member->key);
     }
     if (good && land->size < 10)
         good = fail_at(reader->error, &file, "zone: \"size\" must be at least 10");

@@ -1,12 +1,20 @@
 // Reading bindings, and turning the devices' state into actions.
-#include "app/app.h"
+#include "app/controls/bindings.h"
 
+#include "app/app.h"
 #include "core/reading.h"
 #include "core/text.h"
 
 #include <kith/document.h>
 
 #include <math.h>
+
+typedef struct binding_reader {
+    kith_sim *sim;
+    const kith_allocator *allocator;
+    kith_action_bindings *list;
+    kith_report *report;
+} binding_reader;
 
 static kith_status read_key(const kith_path *path, const kith_value *value,
                             kith_action_binding *binding)
@@ -53,14 +61,14 @@ static kith_status read_pad(const kith_path *path, const kith_value *value,
     return KITH_OK;
 }
 
-static kith_status read_action(const kith_app *app, const kith_path *path, const kith_value *value,
+static kith_status read_action(kith_sim *sim, const kith_path *path, const kith_value *value,
                                kith_action_binding *binding)
 {
     const char *name;
     KITH_TRY(kith_require_str(path, value, "action", &name));
     kith_suggestion suggestion = {.written = name};
     const kith_action_def *action;
-    for (int i = 0; app->def.sim && (action = kith_action_at(app->def.sim, i)) != NULL; i++) {
+    for (int i = 0; sim && (action = kith_action_at(sim, i)) != NULL; i++) {
         binding->action = action->name;
         if (kith_same(action->name, name)) return KITH_OK;
         kith_suggest(&suggestion, action->name);
@@ -70,7 +78,8 @@ static kith_status read_action(const kith_app *app, const kith_path *path, const
                         kith_suggestion_text(&suggestion));
 }
 
-static kith_status read_binding(kith_app *app, const kith_path *path, const kith_value *value)
+static kith_status read_binding(const binding_reader *reader, const kith_path *path,
+                                const kith_value *value)
 {
     static const char *const keys[] = {"key",    "mouse", "gamepad",  "action",
                                        "player", "scale", "deadZone", NULL};
@@ -79,7 +88,7 @@ static kith_status read_binding(kith_app *app, const kith_path *path, const kith
     kith_action_binding binding = {.scale = 1, .dead_zone = 0.2F};
     int64_t player = 0;
     KITH_TRY(kith_expect_keys(path, value, keys));
-    KITH_TRY(read_action(app, path, value, &binding));
+    KITH_TRY(read_action(reader->sim, path, value, &binding));
     KITH_TRY(kith_optional_integer(path, value, "player", 0, KITH_MAX_PLAYERS - 1, &player));
     KITH_TRY(kith_optional_f32(path, value, "scale", &binding.scale));
     KITH_TRY(kith_optional_f32(path, value, "deadZone", &binding.dead_zone));
@@ -88,7 +97,7 @@ static kith_status read_binding(kith_app *app, const kith_path *path, const kith
                             "deadZone must be from 0 to below 1");
     binding.player = (int)player;
 
-    int before = app->devices.bindings.count;
+    int before = reader->list->count;
     for (int i = 0; i < KITH_COUNT_OF(readers); i++) {
         const kith_value *given = kith_optional(value, keys[i]);
         kith_path inner = kith_path_key(path, keys[i]);
@@ -96,27 +105,45 @@ static kith_status read_binding(kith_app *app, const kith_path *path, const kith
         for (int j = 0; given && j < (several ? given->count : 1); j++) {
             kith_action_binding one = binding;
             KITH_TRY(readers[i](&inner, several ? &given->as.items[j] : given, &one));
-            if (!KITH_PUSH(&app->allocator, &app->devices.bindings, one))
+            if (!KITH_PUSH(reader->allocator, reader->list, one))
                 return KITH_OUT_OF_MEMORY(path->report);
         }
     }
-    if (app->devices.bindings.count > before) return KITH_OK;
+    if (reader->list->count > before) return KITH_OK;
     return KITH_FAIL_AT(path, KITH_ERROR_MISSING, value->origin,
                         "a binding needs a key, mouse or gamepad");
 }
 
-kith_status kith_app_bind(kith_app *app, const kith_value *bindings)
+static kith_status read_bindings(const binding_reader *reader, const kith_value *bindings)
 {
-    kith_path root = kith_path_root(&app->report, NULL, NULL);
+    kith_path root = kith_path_root(reader->report, NULL, NULL);
     kith_path path = kith_path_key(&root, "bindings");
     KITH_TRY(kith_expect_list(&path, bindings));
-    int before = app->devices.bindings.count;
+    int before = reader->list->count;
     kith_status status = KITH_OK;
-    for (int i = 0; status == KITH_OK && i < bindings->count; i++) {
+    for (int i = 0; i < bindings->count; i++) {
         kith_path item = kith_path_index(&path, i);
-        status = read_binding(app, &item, &bindings->as.items[i]);
+        if (!kith_carry_on(reader->report, &status,
+                           read_binding(reader, &item, &bindings->as.items[i])))
+            break;
     }
-    if (status != KITH_OK) app->devices.bindings.count = before;
+    if (status != KITH_OK) reader->list->count = before;
+    return status;
+}
+
+kith_status kith_app_bind(kith_app *app, const kith_value *bindings)
+{
+    return read_bindings(
+        &(binding_reader){app->def.sim, &app->allocator, &app->devices.bindings, &app->report},
+        bindings);
+}
+
+kith_status kith_check_bindings(kith_sim *sim, const kith_value *bindings, kith_report *report)
+{
+    const kith_allocator c_library = {0};
+    kith_action_bindings list = {0};
+    kith_status status = read_bindings(&(binding_reader){sim, &c_library, &list, report}, bindings);
+    kith_free(&c_library, list.items);
     return status;
 }
 

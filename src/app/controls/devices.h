@@ -37,12 +37,14 @@ typedef struct kith_action_binding {
     float scale, dead_zone;
 } kith_action_binding;
 
+typedef KITH_ARRAY(kith_action_binding) kith_action_bindings;
+
 typedef struct kith_devices {
     kith_button buttons[KITH_BUTTON_COUNT];
     kith_mouse mouse;
     float unfed_motion[3];
     SDL_GameController *pads[KITH_MAX_PADS]; // by player
-    KITH_ARRAY(kith_action_binding) bindings;
+    kith_action_bindings bindings;
 } kith_devices;
 
 // -1 for an unknown name. A gamepad's button is the first player's.
