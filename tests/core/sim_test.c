@@ -29,6 +29,9 @@ static void assert_def_refused(kith_sim_def def, kith_status code, const char *p
 
 TEST(a_def_is_checked)
 {
+    kith_report report = {0};
+    assert_null(kith_sim_create(NULL, &report));
+    assert_error(&report.last_error, KITH_ERROR_MISUSE, "kith_default_sim_def");
     assert_def_refused(kith_default_sim_def(), KITH_ERROR_MISSING, "needs a name");
     assert_def_refused((kith_sim_def){.name = "arena"}, KITH_ERROR_VERSION, "kith_default_sim_def");
     kith_sim_def def = arena_def();
@@ -204,6 +207,31 @@ TEST(restoring_three_times_keeps_the_count_and_the_hash)
     close_rig(sim);
 }
 
+TEST(a_restore_tells_of_another_step_rate_and_of_a_level_that_was_not_entered)
+{
+    kith_sim_def def = arena_def();
+    def.steps_per_second = 30;
+    kith_sim *slow = open_rig(def, &schema), *sim = open_rig(arena_def(), &schema);
+    assert_done(sim, kith_restore(sim, snapshot_of(slow)));
+    assert_contains(rig_of(sim)->problems.text, "30 steps a second");
+
+    kith_value in_level =
+        KITH_MAP(KITH_KEY("format", kith_value_integer(1)),
+                 KITH_KEY("entities", (kith_value){.kind = KITH_VALUE_LIST}),
+                 KITH_KEY("level", KITH_MAP(KITH_KEY("name", kith_value_string("keep")))));
+    assert_refused(sim, kith_restore(sim, &in_level), KITH_ERROR_VALUE, "enter that level");
+    close_rig(slow);
+    close_rig(sim);
+}
+
+TEST(a_subscription_without_a_function_is_misuse)
+{
+    kith_sim *sim = open_rig(arena_def(), &schema);
+    assert_int_equal(kith_subscribe(sim, NULL, NULL, NULL), 0);
+    assert_int_equal(rig_of(sim)->misuses, 1);
+    close_rig(sim);
+}
+
 static void trace_input(void *user, kith_sim *sim)
 {
     (void)user;
@@ -313,6 +341,8 @@ int main(void)
         cmocka_unit_test(a_rollback_brings_back_the_item_and_mints_the_bullets_id_again),
         cmocka_unit_test(an_empty_checkpoint_is_refused),
         cmocka_unit_test(restoring_three_times_keeps_the_count_and_the_hash),
+        cmocka_unit_test(a_restore_tells_of_another_step_rate_and_of_a_level_that_was_not_entered),
+        cmocka_unit_test(a_subscription_without_a_function_is_misuse),
         cmocka_unit_test(input_arrives_with_a_step_and_holds),
         cmocka_unit_test(input_is_brought_into_range_or_refused),
         cmocka_unit_test(the_generator_gives_the_published_values_across_a_restore),
