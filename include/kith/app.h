@@ -164,6 +164,9 @@ void kith_app_draw_light(kith_app *app, kith_vec3 position, kith_color color, fl
 // A thin line in the world, seen through everything: for colliders and other debugging.
 void kith_app_draw_line(kith_app *app, kith_vec3 from, kith_vec3 to, kith_rgba color);
 
+// The solid colour that the renderers show for this much light.
+kith_rgba kith_color_to_rgba(kith_color color);
+
 // The generic mesh behavior: has a node entity drawn with `mesh` in place of its class's, by the
 // app's first render module, and returns which that is. It is not state. The mesh must last until
 // it is replaced (null takes it off) or the entity is gone. None if the entity has no node.

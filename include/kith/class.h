@@ -12,6 +12,8 @@ typedef struct kith_color {
     float r, g, b;
 } kith_color;
 
+// In C a member that is left out is zero, so give `color` and `roughness`. In data they default
+// to 1.
 typedef struct kith_standard_material {
     kith_color color, emissive;
 } kith_standard_material;

@@ -14,6 +14,7 @@ KITH_BEGIN_C
 // An entity matches if it meets every member that is set. A null query matches all.
 typedef struct kith_query {
     const char *name; // its registry key
+    // Also those that have detached one of its behaviors, which cannot be viewed as the class.
     const kith_class *entity_class;
     const kith_behavior *behavior; // subclasses count
     const char *tag;

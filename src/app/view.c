@@ -115,3 +115,9 @@ float kith_encode_light(float light)
     if (light > 0.8F) light = 1 - 0.04F / (light - 0.6F);
     return 255 * (light > 0.0031308F ? 1.055F * powf(light, 1 / 2.4F) - 0.055F : 12.92F * light);
 }
+
+kith_rgba kith_color_to_rgba(kith_color color)
+{
+    return kith_pack_rgba((const float[]){kith_encode_light(color.r), kith_encode_light(color.g),
+                                          kith_encode_light(color.b), 255});
+}

@@ -21,5 +21,11 @@ typedef struct file_check {
 kith_sim *create_check_sim(file_check *check, const char *name);
 
 void check_save(file_check *check);
+void check_arcade(file_check *check);
+void check_migrations(file_check *check);
+void check_lone_bindings(file_check *check);
+
+// Builds each template and layout of a document whose arcade has been added. Despawns all else.
+void check_unspawned_arcade(kith_sim *sim, const kith_value *document);
 
 #endif

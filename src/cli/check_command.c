@@ -4,6 +4,7 @@
 #include "core/text.h"
 #include "data/binary_envelope.h"
 #include "data/files.h"
+#include "data/replay_format.h"
 #include "data/replay_read.h"
 #include "scene/level_spawning.h"
 #include "scene/meshes/class_mesh.h"
@@ -43,6 +44,17 @@ kith_sim *create_check_sim(file_check *check, const char *name)
     return sim;
 }
 
+// Some values, such as a body's mass, are refused only by the first step.
+static void check_entered_level(kith_sim *sim)
+{
+    kith_status arcade = add_level_arcade(sim, true);
+    check_controls(sim);
+    if (arcade != KITH_OK) return;
+    const kith_level *level = kith_current_level(sim);
+    kith_step(sim);
+    if (kith_current_level(sim) == level) check_unspawned_arcade(sim, &level->document);
+}
+
 // What shows only as entities spawn is looked for last, once all else is right.
 static void check_level(file_check *check)
 {
@@ -61,8 +73,7 @@ static void check_level(file_check *check)
     if (!sim || status != KITH_OK) {
         kith_level_destroy(level);
     } else if (kith_enter_level(sim, level, NULL) == KITH_OK) {
-        add_level_arcade(sim, true);
-        check_controls(sim);
+        check_entered_level(sim);
     }
     kith_sim_destroy(sim);
 }
@@ -107,6 +118,13 @@ static check_fn *check_for_document(const kith_value *document)
     if (kith_value_find(document, "format") ||
         (entities && entities->kind == KITH_VALUE_LIST && !kith_value_find(document, "name")))
         return check_save;
+    if (kith_value_find(kith_value_at(document, 0), "action")) return check_lone_bindings;
+    if (!kith_value_find(document, "name")) {
+        if (kith_value_find(document, "arcade")) return check_arcade;
+        if (kith_value_at(kith_value_find(document, "migrations"), 0)) return check_migrations;
+        if (document->count == 1 && kith_value_find(document, "bindings"))
+            return check_lone_bindings;
+    }
     if (document->kind == KITH_VALUE_LIST || kith_value_find(document, "type") ||
         kith_value_find(document, "behaviors") ||
         (document->count == 1 && kith_value_find(document, "definitions")))
@@ -125,14 +143,16 @@ static check_fn *choose_check(file_check *check)
 
     kith_buffer bytes = {.allocator = &c_library};
     kith_status status = kith_read_file(path, KITH_MAX_SAVE_SIZE, NULL, &bytes, &check->report);
-    bool binary_save = status == KITH_OK && kith_is_binary_save(bytes.data, bytes.size);
+    check_fn *binary = NULL;
+    if (status == KITH_OK && kith_is_binary_save(bytes.data, bytes.size)) binary = check_save;
+    if (status == KITH_OK && kith_is_replay(bytes.data, bytes.size)) binary = check_replay;
     kith_value document;
-    if (status == KITH_OK && !binary_save)
+    if (status == KITH_OK && !binary)
         status = (kith_has_extension(path, ".json") ? kith_parse_json : kith_parse_yaml)(
             check->arena, path, bytes.data, bytes.size, &document, &check->report);
     kith_buffer_free(&bytes);
     if (status != KITH_OK) return NULL;
-    return binary_save ? check_save : check_for_document(&document);
+    return binary ? binary : check_for_document(&document);
 }
 
 static void print_verdict(const file_check *check, const tally *counts)
@@ -185,9 +205,11 @@ int check_command(int argc, char **argv)
     };
     command_line line = {
         .usage = "kith check FILE... [--game LIB] [--assets DIR]",
-        .summary = "Reports every problem in schemas, levels with their scenes, definitions, glTF\n"
-                   "files, saves and replays, and exits with 1 if any is an error. A save whose\n"
-                   "game or level is not at hand has its structure checked.",
+        .summary =
+            "Reports every problem in schemas, levels, definitions, 2D scenes, migrations,\n"
+            "glTF files, saves and replays, and exits with 1 if any is an error. A level is\n"
+            "run for one step. A save whose game or level is not at hand has its structure\n"
+            "checked.",
         .options = options,
         .least_operands = 1,
         .most_operands = argc + 1,

@@ -1,11 +1,12 @@
 #include "cli/viewer.h"
 
 #include "app/controls/bindings.h"
-#include "app/view.h"
 #include "cli/arguments.h"
 #include "core/reading.h"
 #include "core/text.h"
 #include "data/files.h"
+#include "scene/level.h"
+#include "scene/scene.h"
 
 #include <kith/arcade.h>
 #include <kith/controls.h>
@@ -93,9 +94,7 @@ void check_controls(kith_sim *sim)
 #if WITH_PHYSICS
 static void draw_collider_line(void *app, kith_vec3 from, kith_vec3 to, kith_color color)
 {
-    const float channels[] = {kith_encode_light(color.r), kith_encode_light(color.g),
-                              kith_encode_light(color.b), 255};
-    kith_app_draw_line(app, from, to, kith_pack_rgba(channels));
+    kith_app_draw_line(app, from, to, kith_color_to_rgba(color));
 }
 #endif
 

@@ -14,14 +14,14 @@ typedef struct migration_run {
     kith_value *level; // the scene's section, or null
 } migration_run;
 
-// What follows the name in a marker's label: nothing, or a count such as `#2`. Null if the label
-// is another's.
+// What follows the name in a marker's label: nothing, a count such as `#2`, or a `place`
+// entry's display name. Null if the label is another's.
 static const char *label_ending(const char *label, const char *prefix, const char *name)
 {
     if (!kith_starts_with(label, prefix) || !kith_starts_with(label + strlen(prefix), name))
         return NULL;
     const char *ending = label + strlen(prefix) + strlen(name);
-    if (!*ending) return ending;
+    if (!*ending || (*prefix && kith_starts_with(ending, " \""))) return ending;
     bool counted = *ending == '#' && ending[1] && !ending[1 + strspn(ending + 1, "0123456789")];
     return counted ? ending : NULL;
 }

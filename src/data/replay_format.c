@@ -21,6 +21,11 @@ static uint64_t header_checksum(const kith_replay_header *header)
     return kith_hash_bytes(header, offsetof(kith_replay_header, checksum), 0);
 }
 
+bool kith_is_replay(const void *bytes, size_t size)
+{
+    return size >= sizeof magic && memcmp(bytes, magic, sizeof magic) == 0;
+}
+
 void kith_seal_replay_header(kith_replay_header *header)
 {
     memcpy(header->magic, magic, sizeof magic);

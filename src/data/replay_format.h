@@ -31,6 +31,7 @@ typedef struct kith_input_change {
 } kith_input_change;
 
 // Sets the magic and the checksum.
+bool kith_is_replay(const void *bytes, size_t size);
 void kith_seal_replay_header(kith_replay_header *header);
 kith_status kith_read_replay_header(const char *path, const kith_buffer *file,
                                     kith_replay_header *header, kith_report *report);

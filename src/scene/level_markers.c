@@ -100,15 +100,20 @@ static kith_status find_entry(const marker_walk *walk, const kith_path *path,
                         kith_suggestion_text(&suggestion));
 }
 
-// A repeated label gets a count: `Enemy`, `Enemy#2`.
-static kith_status add_marker(marker_walk *walk, kith_marker marker, const char *prefix,
-                              const char *name)
+// Saves know a marker by its label: its node's name, or for a `place` entry `place:Coin`, or with a
+// display name `place:Coin "Gold"`. A repeated label gets a count: `Enemy`, `Enemy#2`.
+static kith_status add_marker(marker_walk *walk, kith_marker marker)
 {
     kith_level *level = walk->level;
-    size_t size = strlen(prefix) + strlen(name) + 16;
+    bool placed = marker.node < 0;
+    const char *name = placed ? marker.entry->entity : level->model.nodes[marker.node].name;
+    const kith_value *shown = placed ? kith_value_find(&marker.entry->state, "displayName") : NULL;
+    const char *title = shown && shown->kind == KITH_VALUE_STRING ? shown->as.string : "";
+    size_t size = strlen(name) + strlen(title) + 32;
     char *label = kith_arena_allocate(level->arena, size);
     if (!label) return KITH_OUT_OF_MEMORY(walk->report);
-    int length = snprintf(label, size, "%s%s", prefix, name);
+    int length = snprintf(label, size, "%s%s", placed ? "place:" : "", name);
+    if (*title) length += snprintf(label + length, size - (size_t)length, " \"%s\"", title);
 
     int first = level->marker_count;
     uint64_t hash = kith_hash_text(label, 0);
@@ -152,7 +157,7 @@ static kith_status read_marker(marker_walk *walk, const kith_path *root, int ind
                             "node number %d needs a name to be adopted by", index);
     if (marker.adopts)
         KITH_TRY(kith_level_require_node(level, root, &walk->scene_file, node->name, &marker.node));
-    return add_marker(walk, marker, "", node->name);
+    return add_marker(walk, marker);
 }
 
 static kith_status read_collider(const marker_walk *walk, const kith_path *root, int index)
@@ -189,9 +194,7 @@ static kith_status walk_scene(marker_walk *walk)
     }
     for (int i = 0; i < level->place.count; i++) {
         const kith_level_entry *entry = &level->place.entries[i];
-        if (entry->entity)
-            KITH_TRY(add_marker(walk, (kith_marker){.entry = entry, .node = -1},
-                                "place:", entry->entity));
+        if (entry->entity) KITH_TRY(add_marker(walk, (kith_marker){.entry = entry, .node = -1}));
     }
     return status;
 }

@@ -54,6 +54,12 @@ TEST(a_shadow_falls_where_the_sun_puts_it_and_light_is_written_as_srgb)
     }
 }
 
+// In sRGB, 0.5 is 187.5 of 255 and 0.2 is 123.6.
+TEST(a_colour_converts_to_srgb)
+{
+    assert_int_equal(kith_color_to_rgba((kith_color){0.5F, 0.2F, 0}), 0xbc7c00ff);
+}
+
 TEST(a_mirrored_mesh_is_not_inside_out)
 {
     FOR_BOTH (renderer) {
@@ -249,6 +255,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_red_box_covers_the_place_that_it_projects_to),
         cmocka_unit_test(a_shadow_falls_where_the_sun_puts_it_and_light_is_written_as_srgb),
+        cmocka_unit_test(a_colour_converts_to_srgb),
         cmocka_unit_test(a_mirrored_mesh_is_not_inside_out),
         cmocka_unit_test(raster_and_ray_traced_silhouettes_agree),
         cmocka_unit_test(moves_are_interpolated_but_a_spawn_and_a_teleport_do_not_streak),

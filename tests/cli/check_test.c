@@ -66,6 +66,40 @@ TEST(a_levels_bindings_are_checked_without_a_window)
     assert_contains(run.out, "keyed.yaml: 2 errors");
 }
 
+TEST(a_bodys_values_and_unused_templates_and_layouts_are_checked)
+{
+    test_path level =
+        write_temporary_text("odd.yaml", "name: odd\n"
+                                         "physics: true\n"
+                                         "definitions: [{type: Rock, behaviors: [Body]}]\n"
+                                         "place: [{entity: Rock, config: {mass: -1}}]\n"
+                                         "arcade:\n"
+                                         "  templates: {good: {}, bad: {shape: {kind: blob}}}\n"
+                                         "  layouts: {wave: [{template: gone}]}\n");
+    process_result run = RUN_KITH("check", level.text);
+    assert_exit(run, 1);
+    assert_contains(run.err, "mass");
+    assert_contains(run.err, "blob");
+    assert_contains(run.err, "gone");
+    assert_contains(run.out, "odd.yaml: 3 errors");
+}
+
+TEST(the_parts_of_a_level_are_known_as_files_of_their_own)
+{
+    test_path replay = temporary_path("run.bin");
+    assert_exit(RUN_KITH("run", LEVELS "arena.yaml", "--headless", "--record", replay.text), 0);
+    test_path changes = write_temporary_text("changes.yaml", "migrations: [{version: 2}]");
+    test_path flat = write_temporary_text("flat.yaml", "arcade: {templates: {a: {}}}");
+    assert_exit(RUN_KITH("check", replay.text, changes.text, flat.text,
+                         SOURCE_DIR "/games/starter/controls.yaml"),
+                0);
+    write_temporary_text("changes.yaml", "migrations: [{version: 2, changes: [{renameField: a}]}]");
+    write_temporary_text("flat.yaml", "arcade: {templates: {a: {shape: {kind: blob}}}}");
+    process_result run = RUN_KITH("check", changes.text, flat.text);
+    assert_contains(run.err, "renameField needs a \"to\"");
+    assert_contains(run.err, "blob");
+}
+
 TEST(what_fails_only_as_it_spawns_is_found_too)
 {
     test_path level =
@@ -163,6 +197,8 @@ int main(void)
         cmocka_unit_test(a_replay_is_checked_and_a_damaged_one_refused),
         cmocka_unit_test(every_problem_of_a_level_is_reported),
         cmocka_unit_test(a_levels_bindings_are_checked_without_a_window),
+        cmocka_unit_test(a_bodys_values_and_unused_templates_and_layouts_are_checked),
+        cmocka_unit_test(the_parts_of_a_level_are_known_as_files_of_their_own),
         cmocka_unit_test(what_fails_only_as_it_spawns_is_found_too),
         cmocka_unit_test(a_bad_file_does_not_stop_the_rest_and_a_warning_is_no_failure),
         cmocka_unit_test(a_saves_state_is_checked_when_its_game_and_level_are_at_hand),

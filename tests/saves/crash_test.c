@@ -153,8 +153,11 @@ TEST(so_does_a_kill_from_outside_at_any_moment)
         assert_ok(kith_last_error(older), kith_save_file(older, path.text));
         pid_t child = fork();
         assert_true(child >= 0);
-        for (int i = 0; child == 0; i++)
-            if (kith_save_file(i % 2 ? older : newer, path.text) != KITH_OK) _exit(1);
+        if (child == 0) {
+            for (bool odd = false; kith_save_file(odd ? older : newer, path.text) == KITH_OK;)
+                odd = !odd;
+            _exit(1);
+        }
         nanosleep(&(struct timespec){.tv_nsec = test_random_below(&seed, 10000000)}, NULL);
         kill(child, SIGKILL);
         assert_true(was_killed(child));

@@ -185,6 +185,29 @@ TEST(restoring_passes_over_markers_and_new_ones_spawn_on_request)
     close_rig(sim);
 }
 
+TEST(a_named_place_entry_stays_seen_when_it_moves_and_its_class_is_renamed)
+{
+    write_temporary_text("hoard.yaml",
+                         "{name: hoard, definitions: [{type: Coin, behaviors: []}], place: ["
+                         "{entity: Coin, displayName: A}, {entity: Coin, displayName: B}]}");
+    kith_sim *sim = open_level("hoard.yaml");
+    kith_despawn(sim, entity_of(sim, "arena-2"));
+
+    write_temporary_text("changes.yaml",
+                         "migrations: [{version: 2, changes: [{renameClass: Coin, to: Thing}]}]");
+    write_temporary_text("hoard.yaml",
+                         "{name: hoard, migrations: changes.yaml, place: ["
+                         "{entity: Thing, displayName: New, config: {position: [7, 0, 0]}},"
+                         "{entity: Thing, displayName: A}, {entity: Thing, displayName: B}]}");
+    kith_sim *later = open_level_with("hoard.yaml", true);
+    assert_done(later, kith_restore(later, snapshot_of(sim)));
+    assert_done(later, kith_spawn_new_markers(later));
+    assert_int_equal(kith_entity_count(later), 2);
+    assert_at(later, entity_of(later, "arena-3"), 7, 0, 0);
+    close_rig(later);
+    close_rig(sim);
+}
+
 TEST(a_property_that_points_at_a_marked_node_becomes_its_id)
 {
     write_scene("links.gltf", "0, 1, 2",
@@ -295,6 +318,7 @@ int main(void)
         cmocka_unit_test(a_node_that_cannot_be_adopted_is_named),
         cmocka_unit_test(an_adopted_node_outlives_its_entity_and_saves_remember_where),
         cmocka_unit_test(restoring_passes_over_markers_and_new_ones_spawn_on_request),
+        cmocka_unit_test(a_named_place_entry_stays_seen_when_it_moves_and_its_class_is_renamed),
         cmocka_unit_test(a_property_that_points_at_a_marked_node_becomes_its_id),
         cmocka_unit_test(a_marker_on_a_mesh_counts_as_its_nodes),
         cmocka_unit_test(a_scene_without_extras_draws_a_warning_about_the_export_option),
