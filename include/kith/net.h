@@ -44,8 +44,8 @@ typedef uint64_t kith_player;
 
 // One step's worth of one player's input, to be applied to that player's entity.
 typedef struct kith_move {
-    kith_sim *sim; // the server's, or a client's replica
-    kith_entity entity;
+    kith_sim *sim;      // the server's, or a client's replica
+    kith_entity entity; // alive, but of whichever class the server chose
     const void *input;  // a record of the protocol's input type; valid, but the player's to choose
     float dt;           // the server's step
     kith_player player; // zero on a client, so test it before doing what only a server may

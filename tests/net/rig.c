@@ -9,7 +9,7 @@ static void walk(void *user, const kith_move *move)
 {
     (void)user;
     Walker self;
-    assert_true(Walker_edit(move->sim, move->entity, &self));
+    if (!Walker_edit(move->sim, move->entity, &self)) return;
     float x = fmaxf(-1, fminf(1, ((const Walk *)move->input)->x));
     Walker_set_position_x(self, Walker_position(self).x + x * WALK_SPEED * move->dt);
 }
