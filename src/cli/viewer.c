@@ -10,7 +10,6 @@
 
 #include <kith/arcade.h>
 #include <kith/controls.h>
-#include <kith/document.h>
 #include <kith/mesh_source.h>
 #if WITH_PHYSICS
 #include <kith/physics.h>
@@ -72,10 +71,7 @@ static kith_status find_bindings(kith_sim *sim, kith_value *bindings)
     const char *path;
     KITH_TRY(kith_resolve_asset(sim->arena, level->asset_root, level->folder, given->as.string,
                                 given->origin, &path, &sim->report));
-    KITH_TRY(kith_read_document(sim->arena, path, bindings, &sim->report));
-    const kith_value *list = kith_value_find(bindings, "bindings");
-    if (list) *bindings = *list;
-    return KITH_OK;
+    return kith_read_bindings_file(sim->arena, path, bindings, &sim->report);
 }
 
 static kith_status bind_controls(kith_app *app, kith_sim *sim)

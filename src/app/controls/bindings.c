@@ -147,16 +147,22 @@ kith_status kith_check_bindings(kith_sim *sim, const kith_value *bindings, kith_
     return status;
 }
 
+kith_status kith_read_bindings_file(kith_arena *arena, const char *path, kith_value *bindings,
+                                    kith_report *report)
+{
+    KITH_TRY(kith_read_document(arena, path, bindings, report));
+    const kith_value *list = kith_value_find(bindings, "bindings");
+    if (list) *bindings = *list;
+    return KITH_OK;
+}
+
 kith_status kith_app_bind_file(kith_app *app, const char *path)
 {
     kith_arena *arena = kith_arena_create(&app->allocator);
     if (!arena) return KITH_OUT_OF_MEMORY(&app->report);
-    kith_value document;
-    kith_status status = kith_read_document(arena, path, &document, &app->report);
-    if (status == KITH_OK) {
-        const kith_value *list = kith_value_find(&document, "bindings");
-        status = kith_app_bind(app, list ? list : &document);
-    }
+    kith_value bindings;
+    kith_status status = kith_read_bindings_file(arena, path, &bindings, &app->report);
+    if (status == KITH_OK) status = kith_app_bind(app, &bindings);
     kith_arena_destroy(arena);
     return status;
 }
