@@ -30,8 +30,9 @@ typedef struct kith_input_change {
     float value;
 } kith_input_change;
 
-// Sets the magic and the checksum.
 bool kith_is_replay(const void *bytes, size_t size);
+
+// Sets the magic and the checksum.
 void kith_seal_replay_header(kith_replay_header *header);
 kith_status kith_read_replay_header(const char *path, const kith_buffer *file,
                                     kith_replay_header *header, kith_report *report);
