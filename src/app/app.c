@@ -1,7 +1,7 @@
 // An app's life, and its frames.
 #include "app/app.h"
 
-#include "scene/nodes.h"
+#include "scene/graph/nodes.h"
 
 #include <kith/mesh_source.h>
 
@@ -31,10 +31,11 @@ static kith_status check_size(kith_report *report, int width, int height)
 static kith_status prepare(kith_app *app)
 {
     kith_sim *sim = app->def.sim;
-    app->stage = (kith_stage){.sim = sim,
-                              .models = {.allocator = &app->allocator, .report = &app->report},
-                              .fraction = 1,
-                              .teleport_distance = app->def.teleport_distance};
+    app->render_scene =
+        (kith_render_scene){.sim = sim,
+                            .models = {.allocator = &app->allocator, .report = &app->report},
+                            .fraction = 1,
+                            .teleport_distance = app->def.teleport_distance};
     kith_mesh_cache_begin(&app->meshes, &app->allocator);
     if (!kith_canvas_prepare(&app->canvas, &app->allocator, &app->report))
         return KITH_OUT_OF_MEMORY(&app->report);
@@ -95,7 +96,7 @@ void kith_app_destroy(kith_app *app)
     kith_inspector_free(app);
     kith_history_free(app);
     kith_devices_free(app);
-    kith_stage_free(&app->stage);
+    kith_render_scene_free(&app->render_scene);
     kith_close_display(app);
     kith_mesh_cache_end(&app->meshes);
     kith_canvas_release(&app->canvas);
@@ -120,13 +121,13 @@ kith_status kith_app_step(kith_app *app)
 {
     kith_sim *sim = app->def.sim;
     kith_claim_context(app);
-    kith_stage_catch_up(&app->stage, false);
+    kith_render_scene_catch_up(&app->render_scene, false);
     kith_feed_actions(app);
     kith_history_record(app);
     kith_status status = app->def.advance ? app->def.advance(app->def.user, app)
                          : sim            ? kith_step(sim)
                                           : KITH_OK;
-    kith_stage_catch_up(&app->stage, true);
+    kith_render_scene_catch_up(&app->render_scene, true);
     if (status != KITH_OK && sim) app->report.last_error = *kith_last_error(sim);
     return status;
 }
@@ -152,7 +153,7 @@ bool kith_app_begin_frame(kith_app *app, double seconds)
     for (; steps > 0 && !app->quitting && !app->paused; steps--)
         app->quitting |= kith_app_step(app) != KITH_OK;
     if (sim) kith_attach_meshes(sim);
-    app->stage.fraction = app->paused ? 1 : kith_clock_fraction(&app->clock);
+    app->render_scene.fraction = app->paused ? 1 : kith_clock_fraction(&app->clock);
     kith_canvas_begin(&app->canvas, app->width, app->height);
     return !app->quitting;
 }
@@ -186,7 +187,8 @@ static bool draw_on_processor(kith_app *app, const kith_view3d *view)
         return false;
     for (int i = 0; !view && i < picture->width * picture->height; i++) picture->pixels[i] = 0xff;
     int samples = app->def.samples ? app->def.samples : 1;
-    if (view && !kith_trace_rays(&app->stage, view, samples, app->has_window ? 4 : 1, picture))
+    if (view &&
+        !kith_trace_rays(&app->render_scene, view, samples, app->has_window ? 4 : 1, picture))
         return false;
     kith_canvas_paint(&app->canvas, picture);
     return true;
@@ -198,29 +200,29 @@ kith_status kith_app_end_frame(kith_app *app)
     kith_claim_context(app);
     kith_canvas_reset(&app->canvas);
     kith_inspector_mark_selection(app);
-    kith_stage_prepare(&app->stage);
+    kith_render_scene_prepare(&app->render_scene);
     kith_view3d view = {kith_app_camera(app), app->canvas.width, app->canvas.height,
                         app->atmosphere, .lamp_count = 0};
     kith_view_add_level_lights(&view, app->def.sim);
     for (int i = 0; i < app->lamps.count; i++) kith_view_add_lamp(&view, app->lamps.items[i]);
     app->lamps.count = 0;
-    if (app->renderer == KITH_RENDERER_UI) kith_draw_flat(&app->stage, &app->canvas);
+    if (app->renderer == KITH_RENDERER_UI) kith_draw_flat(&app->render_scene, &app->canvas);
     draw_lines(app, &view.camera);
     kith_inspector_draw(app);
     // The inspector may have edited the scene, or gone back in time.
-    if (app->inspector.open) kith_stage_prepare(&app->stage);
+    if (app->inspector.open) kith_render_scene_prepare(&app->render_scene);
 
     bool solid = app->renderer == KITH_RENDERER_RASTER || app->renderer == KITH_RENDERER_RAYTRACE;
     app->counters = (kith_draw_counters){0};
-    app->drawn = app->raster ? kith_raster_draw(app->raster, &app->stage, solid ? &view : NULL,
-                                                &app->canvas, &app->counters)
+    app->drawn = app->raster ? kith_raster_draw(app->raster, &app->render_scene,
+                                                solid ? &view : NULL, &app->canvas, &app->counters)
                              : draw_on_processor(app, solid ? &view : NULL);
     app->picture_current = !app->raster;
     app->drawn_width = view.width;
     app->drawn_height = view.height;
-    bool whole = app->drawn && !app->stage.failed && !app->canvas.failed;
+    bool whole = app->drawn && !app->render_scene.failed && !app->canvas.failed;
     if (app->drawn) kith_show_frame(app);
-    kith_stage_end_frame(&app->stage);
+    kith_render_scene_end_frame(&app->render_scene);
     app->counters.seconds = (float)((double)(SDL_GetPerformanceCounter() - began) /
                                     (double)SDL_GetPerformanceFrequency());
     return whole ? KITH_OK : KITH_OUT_OF_MEMORY(&app->report);

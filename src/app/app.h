@@ -3,7 +3,7 @@
 #define KITH_APP_APP_H
 
 #include "app/controls/devices.h"
-#include "app/inspector/inspector.h"
+#include "app/editor/inspector.h"
 #include "app/raster/raster.h"
 #include "scene/meshes/mesh_cache.h"
 
@@ -45,7 +45,7 @@ struct kith_app {
     float frame_seconds;
     bool paused, quitting;
 
-    kith_stage stage;
+    kith_render_scene render_scene;
     kith_mesh_cache meshes; // those of kith_app_mesh
     kith_atmosphere atmosphere;
     kith_camera camera;

@@ -85,7 +85,7 @@ kith_status kith_add_arcade_system(kith_sim *sim, kith_arcade_system system)
     return KITH_OK;
 }
 
-char *kith_tidy_tag(kith_arena *arena, const char *tag)
+char *kith_normalize_tag(kith_arena *arena, const char *tag)
 {
     static const char blanks[] = " \t\r\n";
     tag += strspn(tag, blanks);
@@ -108,7 +108,7 @@ int kith_arcade_find_all(kith_sim *sim, const char *tag, kith_entity *entities, 
     if (!arcade) return 0;
     if (!arcade->building) arcade->building = kith_arena_create(&sim->allocator);
     if (arcade->building && arcade->building_depth == 0) kith_arena_reset(arcade->building);
-    kith_query query = {.tag = arcade->building ? kith_tidy_tag(arcade->building, tag) : NULL};
+    kith_query query = {.tag = arcade->building ? kith_normalize_tag(arcade->building, tag) : NULL};
     if (query.tag) return kith_find_all(sim, &query, entities, capacity);
     kith_fail_step(sim, KITH_OUT_OF_MEMORY(&sim->report));
     return 0;

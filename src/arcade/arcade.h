@@ -2,7 +2,7 @@
 #ifndef KITH_ARCADE_ARCADE_H
 #define KITH_ARCADE_ARCADE_H
 
-#include "core/sim.h"
+#include "core/sim/sim.h"
 
 #include <kith/arcade.h>
 
@@ -44,7 +44,7 @@ kith_status kith_arcade_build(kith_arcade *arcade, const kith_path *path, const 
 kith_status kith_read_rgba(const kith_path *path, const kith_value *value, int32_t channels[4]);
 
 // Trimmed and lower-cased, in `arena`. Null without memory.
-char *kith_tidy_tag(kith_arena *arena, const char *tag);
+char *kith_normalize_tag(kith_arena *arena, const char *tag);
 
 // Sizes `buffer` for `count` items, and returns them. Null without memory.
 #define KITH_ROOM(buffer, Type, count)                                                             \

@@ -1,8 +1,8 @@
 // From data to an entity.
 #include "arcade/draft.h"
 
-#include "core/reading.h"
-#include "core/spawn.h"
+#include "core/reflect/value_reader.h"
+#include "core/sim/spawn.h"
 
 typedef struct behavior_list {
     const kith_behavior *items[KITH_MAX_BEHAVIORS + 1];
@@ -18,7 +18,8 @@ static void add_behavior(behavior_list *list, const kith_behavior *behavior)
 }
 
 // The class's behaviors, then the entity's, then the systems.
-static kith_status choose_layout(kith_arcade *arcade, kith_draft *draft, kith_layout **layout)
+static kith_status choose_archetype(kith_arcade *arcade, kith_draft *draft,
+                                    kith_archetype **archetype)
 {
     kith_sim *sim = arcade->sim;
     const char *key = kith_Entity2D_class.name;
@@ -45,7 +46,7 @@ static kith_status choose_layout(kith_arcade *arcade, kith_draft *draft, kith_la
 
     kith_draft_put(draft, &draft->state, "entity", kith_value_null());
     kith_draft_put(draft, &draft->state, "behaviors", kith_value_null());
-    return kith_layout_for(sim, entry, list.items, list.count, names.origin, layout);
+    return kith_find_archetype(sim, entry, list.items, list.count, names.origin, archetype);
 }
 
 static kith_status build(kith_arcade *arcade, kith_draft *draft, kith_value overrides,
@@ -63,10 +64,10 @@ static kith_status build(kith_arcade *arcade, kith_draft *draft, kith_value over
         }
         draft->state = kith_draft_merge(draft, draft->state, overrides, 0);
     }
-    kith_layout *layout;
-    KITH_TRY(choose_layout(arcade, draft, &layout));
+    kith_archetype *archetype;
+    KITH_TRY(choose_archetype(arcade, draft, &archetype));
     KITH_TRY(kith_resolve_draft(draft));
-    return kith_spawn_in_layout(arcade->sim, layout, NULL, &draft->state, entity);
+    return kith_spawn_in_archetype(arcade->sim, archetype, NULL, &draft->state, entity);
 }
 
 kith_status kith_arcade_build(kith_arcade *arcade, const kith_path *path, const kith_value *data,

@@ -1,5 +1,5 @@
 // Finding every pair of colliders that touch, through a hashed grid that is made anew each time.
-#include "arcade/outline.h"
+#include "arcade/collider.h"
 
 #include <math.h>
 
@@ -19,7 +19,7 @@ typedef struct cell_entry {
 
 typedef struct grid {
     kith_arcade *arcade;
-    const kith_outline *bodies;
+    const kith_collider2d *bodies;
     int count;
     double cells_to_a_unit;
     uint32_t mask;
@@ -39,7 +39,7 @@ static uint32_t cell_key(int64_t x, int64_t y)
 }
 
 // False for a body that is too large for the grid.
-static bool find_range(const grid *self, const kith_outline *body, cell_range *range)
+static bool find_range(const grid *self, const kith_collider2d *body, cell_range *range)
 {
     *range = (cell_range){cell_at(self, body->low.x), cell_at(self, body->low.y),
                           cell_at(self, body->high.x), cell_at(self, body->high.y)};
@@ -49,8 +49,8 @@ static bool find_range(const grid *self, const kith_outline *body, cell_range *r
 static void test_pair(const grid *self, int one, int other)
 {
     const int pair[2] = {one < other ? one : other, one < other ? other : one};
-    if (kith_outlines_touch((const kith_vec2 *)(void *)self->arcade->points.data,
-                            &self->bodies[pair[0]], &self->bodies[pair[1]]))
+    if (kith_colliders2d_touch((const kith_vec2 *)(void *)self->arcade->points.data,
+                               &self->bodies[pair[0]], &self->bodies[pair[1]]))
         kith_buffer_append(&self->arcade->sorted, pair, sizeof pair);
 }
 
@@ -59,7 +59,7 @@ static void spread(const grid *self, uint32_t *ends, cell_entry *entries)
 {
     cell_range range;
     for (int i = 0; i < self->count; i++) {
-        const kith_outline *body = &self->bodies[i];
+        const kith_collider2d *body = &self->bodies[i];
         if (!find_range(self, body, &range)) continue;
         for (int64_t y = range.top; y <= range.bottom; y++) {
             for (int64_t x = range.left; x <= range.right; x++) {
@@ -91,7 +91,7 @@ static void test_large_bodies(const grid *self)
     for (int i = 0; i < self->count; i++) {
         if (find_range(self, &self->bodies[i], &range)) continue;
         for (int j = 0; j < self->count; j++)
-            if (kith_outlines_near(&self->bodies[i], &self->bodies[j]) &&
+            if (kith_colliders2d_near(&self->bodies[i], &self->bodies[j]) &&
                 (j > i || find_range(self, &self->bodies[j], &range)))
                 test_pair(self, i, j);
     }
@@ -149,15 +149,15 @@ static int find_pairs(kith_arcade *arcade)
     kith_sim *sim = arcade->sim;
     kith_buffer_clear(&arcade->sorted);
     kith_buffer_clear(&arcade->points);
-    kith_outline *bodies = KITH_ROOM(&arcade->bodies, kith_outline, kith_entity_count(sim));
+    kith_collider2d *bodies = KITH_ROOM(&arcade->bodies, kith_collider2d, kith_entity_count(sim));
     grid self = {.arcade = arcade, .bodies = bodies};
     // The mean of the exponents, which a few huge walls do not sway as they would that of the
     // sizes.
     int64_t exponents = 0;
     KITH_EACH_ARCADE (sim, entity) {
-        kith_outline *body = bodies ? &bodies[self.count] : NULL;
+        kith_collider2d *body = bodies ? &bodies[self.count] : NULL;
         if (!body || !kith_enabled(sim, entity) ||
-            !kith_make_outline(sim, entity, &arcade->points, body))
+            !kith_make_collider2d(sim, entity, &arcade->points, body))
             continue;
         exponents += ilogb((double)body->high.x - body->low.x + body->high.y - body->low.y + 1e-3);
         self.count++;
@@ -182,12 +182,12 @@ bool kith_arcade_touching(kith_sim *sim, kith_entity first, kith_entity second)
 {
     kith_arcade *arcade = kith_require_arcade(sim, "kith_arcade_touching");
     if (!arcade) return false;
-    kith_outline a;
-    kith_outline b;
+    kith_collider2d a;
+    kith_collider2d b;
     kith_buffer_clear(&arcade->points);
-    return kith_make_outline(sim, first, &arcade->points, &a) &&
-           kith_make_outline(sim, second, &arcade->points, &b) &&
-           kith_outlines_touch((const kith_vec2 *)(void *)arcade->points.data, &a, &b);
+    return kith_make_collider2d(sim, first, &arcade->points, &a) &&
+           kith_make_collider2d(sim, second, &arcade->points, &b) &&
+           kith_colliders2d_touch((const kith_vec2 *)(void *)arcade->points.data, &a, &b);
 }
 
 static void tell(kith_sim *sim, kith_entity entity, kith_entity other)

@@ -1,8 +1,8 @@
 // Colours, as people write them.
 #include "arcade/arcade.h"
 
-#include "core/reading.h"
-#include "data/number.h"
+#include "core/base/number.h"
+#include "core/reflect/value_reader.h"
 
 #include <math.h>
 

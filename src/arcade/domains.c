@@ -1,14 +1,14 @@
 // ID domains.
 #include "arcade/arcade.h"
 
-#include "core/text.h"
+#include "core/base/text.h"
 
 #include <stdlib.h>
 
 static const kith_domain *find_domain(const kith_arcade *arcade, const char *name)
 {
     for (int i = 0; i < arcade->domains.count; i++)
-        if (kith_same(arcade->domains.items[i].name, name)) return &arcade->domains.items[i];
+        if (kith_streq(arcade->domains.items[i].name, name)) return &arcade->domains.items[i];
     return NULL;
 }
 

@@ -1,7 +1,7 @@
 #include "arcade/draft.h"
 
-#include "core/reading.h"
-#include "core/text.h"
+#include "core/base/text.h"
+#include "core/reflect/value_reader.h"
 
 #include <math.h>
 
@@ -13,7 +13,7 @@ void kith_draft_put(kith_draft *draft, kith_value *map, const char *key, kith_va
     if (!members) return;
     int kept = 0;
     for (int i = 0; i < count; i++)
-        if (!kith_same(map->as.members[i].key, key)) members[kept++] = map->as.members[i];
+        if (!kith_streq(map->as.members[i].key, key)) members[kept++] = map->as.members[i];
     if (value.kind != KITH_VALUE_NULL) members[kept++] = (kith_member){key, value, value.origin};
     *map = (kith_value){KITH_VALUE_MAP, kept, .as.members = members, .origin = map->origin};
 }
@@ -57,10 +57,10 @@ static kith_status resolve_tags(kith_draft *draft)
     for (int i = 0; items && i < count; i++) {
         const char *tag;
         KITH_TRY(kith_read_str(&path, &written[i], &tag));
-        tag = kith_tidy_tag(draft->arena, tag);
+        tag = kith_normalize_tag(draft->arena, tag);
         if (!tag) return KITH_OUT_OF_MEMORY(path.report);
         bool wanted = *tag;
-        for (int j = 0; j < kept; j++) wanted &= !kith_same(items[j].as.string, tag);
+        for (int j = 0; j < kept; j++) wanted &= !kith_streq(items[j].as.string, tag);
         if (wanted) items[kept++] = kith_value_string(tag);
     }
     draft->failed |= !items;
@@ -72,7 +72,7 @@ static kith_status resolve_names(kith_draft *draft)
 {
     const char *name = "";
     KITH_TRY(kith_optional_str(draft->path, &draft->state, "name", &name));
-    char *codename = kith_tidy_tag(draft->arena, name);
+    char *codename = kith_normalize_tag(draft->arena, name);
     if (!codename) return KITH_OUT_OF_MEMORY(draft->path->report);
     for (char *space = codename; (space = strchr(space, ' ')) != NULL;) *space = '_';
     if (!kith_optional(&draft->state, "codename"))
@@ -154,7 +154,7 @@ static kith_status resolve_pictures(kith_draft *draft)
 static bool kind_is(const kith_value *part, const char *kind)
 {
     const kith_value *value = kith_value_find(part, "kind");
-    return value && value->kind == KITH_VALUE_STRING && kith_same(value->as.string, kind);
+    return value && value->kind == KITH_VALUE_STRING && kith_streq(value->as.string, kind);
 }
 
 static kith_value pair(kith_draft *draft, const char *first, float x, const char *second, float y)
@@ -170,7 +170,7 @@ static kith_status resolve_outline(kith_draft *draft, const char *key)
 {
     kith_value part = kith_draft_part(&draft->state, key);
     if (part.kind != KITH_VALUE_MAP) return KITH_OK;
-    bool collider = kith_same(key, "collider");
+    bool collider = kith_streq(key, "collider");
     kith_value shape = kith_draft_part(&draft->state, "shape");
     kith_vec2 size = draft->size;
     kith_value defaults = kith_value_null();

@@ -1,11 +1,11 @@
 // A 2D scene in a file: the `arcade` key of a level.
 #include "arcade/draft.h"
 
-#include "core/default_place.h"
-#include "core/reading.h"
-#include "core/text.h"
-#include "core/types.h"
-#include "data/files.h"
+#include "core/base/default_place.h"
+#include "core/base/text.h"
+#include "core/os/files.h"
+#include "core/reflect/types.h"
+#include "core/reflect/value_reader.h"
 
 #include <kith/document.h>
 

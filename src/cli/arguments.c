@@ -1,6 +1,6 @@
 #include "cli/arguments.h"
 
-#include "core/text.h"
+#include "core/base/text.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -63,7 +63,7 @@ static int take_option(const command_line *line, int argc, char **argv, int *ind
     snprintf(name, sizeof name, "%.*s", (int)strcspn(argv[*index], "="), argv[*index]);
     kith_suggestion suggestion = {.written = name};
     const option *entry = line->options;
-    for (; entry && entry->name && !kith_same(entry->name, name); entry++)
+    for (; entry && entry->name && !kith_streq(entry->name, name); entry++)
         kith_suggest(&suggestion, entry->name);
     if (!entry || !entry->name)
         return usage_error(line, "unknown option \"%s\"%s", name,
@@ -87,9 +87,9 @@ bool parse_arguments(command_line *line, int argc, char **argv)
     for (int i = 0; i < argc && line->exit_status == EXIT_GOOD; i++) {
         if (options_ended || argv[i][0] != '-' || !argv[i][1]) {
             argv[line->operand_count++] = argv[i];
-        } else if (kith_same(argv[i], "--")) {
+        } else if (kith_streq(argv[i], "--")) {
             options_ended = true;
-        } else if (kith_same(argv[i], "--help") || kith_same(argv[i], "-h")) {
+        } else if (kith_streq(argv[i], "--help") || kith_streq(argv[i], "-h")) {
             print_help(line);
             return false;
         } else {

@@ -3,7 +3,7 @@
 #define KITH_CLI_CHECK_H
 
 #include "cli/game.h"
-#include "core/arena.h"
+#include "core/base/arena.h"
 
 // The check of one file.
 typedef struct file_check {

@@ -1,12 +1,12 @@
 #include "cli/check.h"
 #include "cli/commands.h"
 #include "cli/viewer.h"
-#include "core/text.h"
-#include "data/binary_envelope.h"
-#include "data/files.h"
-#include "data/replay_format.h"
-#include "data/replay_read.h"
-#include "scene/level_spawning.h"
+#include "core/base/text.h"
+#include "core/os/files.h"
+#include "data/replay/format.h"
+#include "data/replay/read.h"
+#include "data/save/container.h"
+#include "scene/level/spawn.h"
 #include "scene/meshes/class_mesh.h"
 #include "schema/compiler.h"
 
@@ -25,7 +25,7 @@ static const kith_allocator c_library = {0};
 static void count_problem(void *user, const kith_error *problem)
 {
     tally *counts = user;
-    if (!kith_index_first_sight(&c_library, &counts->printed, kith_hash_text(problem->message, 0)))
+    if (!kith_index_add_unique(&c_library, &counts->printed, kith_hash_text(problem->message, 0)))
         return;
     ++*(problem->warning ? &counts->warnings : &counts->errors);
     print_problem(NULL, problem);
@@ -66,7 +66,7 @@ static void check_level(file_check *check)
         kith_scene *scene = kith_scene_of(sim);
         check->last_level = check->path;
         scene->root_without_level = level->asset_root;
-        kith_carry_on(&sim->report, &status, kith_level_prepare(scene, level));
+        kith_keep_going(&sim->report, &status, kith_level_prepare(scene, level));
         kith_check_class_meshes(scene);
         scene->root_without_level = NULL;
     }

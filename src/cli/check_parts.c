@@ -1,6 +1,6 @@
 // Checks of what a level may hold or name, and which may also be a file of its own.
 #include "cli/check.h"
-#include "core/reading.h"
+#include "core/reflect/value_reader.h"
 
 #include <kith/arcade.h>
 #include <kith/document.h>

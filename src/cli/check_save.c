@@ -1,9 +1,9 @@
 // Checks a save by loading it: as it is if its level and game are at hand, and otherwise in
 // outline.
 #include "cli/check.h"
-#include "core/sim.h"
-#include "core/text.h"
-#include "data/files.h"
+#include "core/base/text.h"
+#include "core/os/files.h"
+#include "core/sim/sim.h"
 
 #include <kith/level.h>
 #include <kith/save.h>
@@ -22,7 +22,7 @@ static kith_member *filter_map(kith_arena *arena, kith_value *map, const char *c
     int count = 0;
     for (int i = 0; members && i < map->count; i++) {
         const char *const *key = keys;
-        while (*key && !kith_same(*key, map->as.members[i].key)) key++;
+        while (*key && !kith_streq(*key, map->as.members[i].key)) key++;
         if ((*key != NULL) == keep_listed) members[count++] = map->as.members[i];
     }
     map->as.members = members;
@@ -41,7 +41,7 @@ static kith_status outline_entity(file_check *check, kith_sim *sim, kith_value *
     kith_member *members = filter_map(check->arena, entity, behaviors, false);
     for (int i = 0; members && i < entity->count; i++) {
         kith_value *state = &members[i].value;
-        if (!kith_same(members[i].key, "state") || state->kind != KITH_VALUE_MAP) continue;
+        if (!kith_streq(members[i].key, "state") || state->kind != KITH_VALUE_MAP) continue;
         bool has_node = kith_value_find(state, "nodeName") != NULL;
         if (!filter_map(check->arena, state, has_node ? node_fields : node_fields + 1, true))
             members = NULL;

@@ -1,8 +1,8 @@
 #include "cli/game.h"
 
 #include "cli/arguments.h"
-#include "core/reading.h"
-#include "scene/level.h"
+#include "core/reflect/value_reader.h"
+#include "scene/graph/level.h"
 
 #include <kith/arcade.h>
 #if WITH_PHYSICS

@@ -1,10 +1,10 @@
 // kith gen: compiles schemas to C.
 #include "cli/commands.h"
-#include "cli/folders.h"
-#include "core/arena.h"
-#include "core/text.h"
-#include "data/atomic_file.h"
-#include "data/files.h"
+#include "core/base/arena.h"
+#include "core/base/text.h"
+#include "core/os/atomic_file.h"
+#include "core/os/files.h"
+#include "core/os/folders.h"
 #include "schema/compiler.h"
 
 #include <limits.h>
@@ -25,7 +25,7 @@ static kith_status write_output(gen_job *job, const char *stem, char extension, 
     snprintf(path, sizeof path, "%s/%s.kith.%c", job->folder, stem, extension);
     kith_buffer old = {0};
     bool same = kith_read_file(path, strlen(text), NULL, &old, NULL) == KITH_OK && old.data &&
-                kith_same(old.data, text);
+                kith_streq(old.data, text);
     kith_buffer_free(&old);
     return same ? KITH_OK : kith_write_file(path, text, strlen(text), &job->report);
 }
@@ -69,7 +69,7 @@ static kith_status generate(gen_job *job, char **paths, kith_arena *arena)
     for (int i = 0; i < job->count; i++) {
         KITH_TRY(kith_compile_schema(paths[i], job->module, arena, &job->schemas[i], &job->report));
         for (int earlier = 0; earlier < i; earlier++)
-            if (kith_same(job->schemas[earlier].stem, job->schemas[i].stem))
+            if (kith_streq(job->schemas[earlier].stem, job->schemas[i].stem))
                 return KITH_FAIL(&job->report, KITH_ERROR_DUPLICATE,
                                  &(kith_origin){.file = paths[i]},
                                  "%s would also generate %s.kith.h; rename one", paths[earlier],

@@ -1,6 +1,6 @@
 #include "cli/commands.h"
-#include "core/memory.h"
-#include "core/text.h"
+#include "core/base/memory.h"
+#include "core/base/text.h"
 
 #include <stdio.h>
 
@@ -32,17 +32,17 @@ static int dispatch(int argc, char **argv)
         print_usage(stderr);
         return EXIT_BAD_USAGE;
     }
-    if (kith_same(argv[1], "--help") || kith_same(argv[1], "-h") || kith_same(argv[1], "help")) {
+    if (kith_streq(argv[1], "--help") || kith_streq(argv[1], "-h") || kith_streq(argv[1], "help")) {
         print_usage(stdout);
         return EXIT_GOOD;
     }
-    if (kith_same(argv[1], "--version")) {
+    if (kith_streq(argv[1], "--version")) {
         puts("kith " KITH_VERSION);
         return EXIT_GOOD;
     }
     kith_suggestion suggestion = {.written = argv[1]};
     for (int i = 0; i < KITH_COUNT_OF(commands); i++) {
-        if (kith_same(argv[1], commands[i].name)) return commands[i].run(argc - 2, argv + 2);
+        if (kith_streq(argv[1], commands[i].name)) return commands[i].run(argc - 2, argv + 2);
         kith_suggest(&suggestion, commands[i].name);
     }
     fprintf(stderr, "error: unknown command \"%s\"%s\n", argv[1],

@@ -1,7 +1,7 @@
 #include "cli/commands.h"
-#include "cli/folders.h"
 #include "cli/starter.h"
-#include "data/atomic_file.h"
+#include "core/os/atomic_file.h"
+#include "core/os/folders.h"
 
 #include <limits.h>
 #include <stdio.h>

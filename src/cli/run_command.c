@@ -3,7 +3,7 @@
 #include "cli/progress.h"
 #include "cli/runner.h"
 #include "cli/viewer.h"
-#include "core/text.h"
+#include "core/base/text.h"
 
 #include <kith/level.h>
 #include <kith/save.h>
@@ -109,7 +109,7 @@ static const char *find_conflict(const run_options *options)
     const runner_options *stepping = &options->runner;
     const viewer_options *viewer = &options->viewer;
     int side;
-    if (!kith_same(viewer->renderer, "raster") && !kith_same(viewer->renderer, "raytrace"))
+    if (!kith_streq(viewer->renderer, "raster") && !kith_streq(viewer->renderer, "raytrace"))
         return "--renderer is raster or raytrace";
     if (!parse_size(viewer->size, &side, &side)) return "--size takes a size such as 1280x720";
     if (options->new_markers && !options->load) return "--new-markers needs --load";

@@ -1,6 +1,6 @@
 #include "cli/runner.h"
 
-#include "core/report.h"
+#include "core/base/report.h"
 
 kith_status begin_runner(runner *run, kith_sim *sim, const runner_options *options)
 {

@@ -1,9 +1,9 @@
 // `kith scene`: what a glTF file holds, as a tree for people or as JSON.
 #include "cli/commands.h"
-#include "core/report.h"
-#include "core/value.h"
-#include "data/json_writer.h"
-#include "scene/model.h"
+#include "core/base/report.h"
+#include "core/reflect/value.h"
+#include "data/document/json_writer.h"
+#include "scene/gltf/model.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,9 +1,9 @@
 // kith template: prints the state of the 2D entity that a template builds.
 #include "cli/commands.h"
 #include "cli/game.h"
-#include "core/snapshot.h"
-#include "core/text.h"
-#include "data/json_writer.h"
+#include "core/base/text.h"
+#include "core/state/snapshot.h"
+#include "data/document/json_writer.h"
 
 #include <kith/arcade.h>
 #include <kith/document.h>

@@ -2,11 +2,11 @@
 
 #include "app/controls/bindings.h"
 #include "cli/arguments.h"
-#include "core/reading.h"
-#include "core/text.h"
-#include "data/files.h"
-#include "scene/level.h"
-#include "scene/scene.h"
+#include "core/base/text.h"
+#include "core/os/files.h"
+#include "core/reflect/value_reader.h"
+#include "scene/graph/level.h"
+#include "scene/graph/scene.h"
 
 #include <kith/arcade.h>
 #include <kith/controls.h>
@@ -52,7 +52,7 @@ static kith_app *open_app(kith_sim *sim, const viewer_options *options, viewer *
     def.advance = advance;
     def.on_change = note_change;
     def.user = self;
-    if (kith_same(options->renderer, "raytrace"))
+    if (kith_streq(options->renderer, "raytrace"))
         def.renderer = KITH_RENDERER_RAYTRACE;
     else if (level && kith_optional(&level->document, "arcade") && level->model.node_count == 0)
         def.renderer = KITH_RENDERER_NONE;

@@ -9,7 +9,8 @@ target_include_directories(kith_headers INTERFACE
 target_compile_options(kith_headers INTERFACE -ffp-contract=off)
 
 # All but the built-in behaviors, which need the schema compiler, which needs these.
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/builtin/[^/]*$")
 add_library(kith_core_parts OBJECT ${sources})
 kith_library_settings(kith_core_parts)
 target_include_directories(kith_core_parts PRIVATE ${XXHASH_INCLUDE_DIRS})

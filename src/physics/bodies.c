@@ -1,6 +1,6 @@
 // From the bodies' fields to their colliders, and back.
 #include "physics/world.h"
-#include "scene/nodes.h"
+#include "scene/graph/nodes.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -48,7 +48,7 @@ static void refuse(kith_physics *physics, kith_entity entity, const char *flaw)
 {
     kith_sim *sim = physics->sim;
     kith_id id;
-    kith_path path = kith_place_path(sim, kith_place_of_slot(sim, kith_slot_number(entity)), &id);
+    kith_path path = kith_location_path(sim, kith_locate_slot(sim, kith_slot_number(entity)), &id);
     kith_fail_step(sim, KITH_FAIL_AT(&path, KITH_ERROR_VALUE, NULL, "%s", flaw));
 }
 

@@ -1,6 +1,6 @@
 // ODE's geometry for each collider, and the tree that finds neighbours.
 #include "physics/world.h"
-#include "scene/nodes.h"
+#include "scene/graph/nodes.h"
 
 #include <math.h>
 
@@ -17,7 +17,7 @@ kith_collider *kith_collider_for(kith_physics *physics, int item)
     const kith_allocator *allocator = &physics->sim->allocator;
     kith_collider_list *table = item % 2 ? &physics->of_node : &physics->of_slot;
     if (KITH_RESERVE(allocator, table, item / 2 + 1) &&
-        kith_box_tree_reserve(allocator, &physics->tree, physics->collider_count + 1))
+        kith_bvh_reserve(allocator, &physics->tree, physics->collider_count + 1))
         collider = KITH_NEW(physics->sim->arena, kith_collider, 1);
     if (!collider) {
         physics->failed = true;
@@ -37,7 +37,7 @@ void kith_collider_remove(kith_physics *physics, kith_collider *collider)
     collider->geom = NULL;
     collider->triangles = NULL;
     collider->mesh_memory = NULL;
-    kith_box_tree_remove(&physics->tree, &collider->leaf);
+    kith_bvh_remove(&physics->tree, &collider->leaf);
 }
 
 // ODE normalises each triangle's normal and edges, and aborts if it cannot.
@@ -96,7 +96,7 @@ static dGeomID make_geom(kith_physics *physics, kith_collider *collider)
     case kith_Shape_box: return dCreateBox(NULL, size.x, size.y, size.z);
     case kith_Shape_sphere: return dCreateSphere(NULL, size.x / 2);
     case kith_Shape_capsule:
-        return dCreateCapsule(NULL, size.x / 2, kith_greater(size.y - size.x, 1e-4F));
+        return dCreateCapsule(NULL, size.x / 2, kith_maxf(size.y - size.x, 1e-4F));
     case kith_Shape_cylinder: return dCreateCylinder(NULL, size.x / 2, size.y);
     default: return make_mesh_geom(physics, collider);
     }
@@ -141,7 +141,7 @@ void kith_collider_place(kith_physics *physics, int item, const kith_form *form,
     if (!collider->geom) return;
     pose_geom(collider);
     collider->geometry_behind = false;
-    kith_box_tree_place(&physics->tree, &collider->leaf, collider->box, item);
+    kith_bvh_place(&physics->tree, &collider->leaf, collider->box, item);
 }
 
 static void place_level_collider(kith_physics *physics, int node)
@@ -213,5 +213,5 @@ static void add_candidate(void *user, int item)
 void kith_find_candidates(kith_physics *physics, kith_box box)
 {
     physics->candidates.count = 0;
-    kith_box_tree_query(&physics->tree, box, add_candidate, &(neighbourhood){physics, box});
+    kith_bvh_query(&physics->tree, box, add_candidate, &(neighbourhood){physics, box});
 }

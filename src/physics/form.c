@@ -1,8 +1,8 @@
 #include "physics/form.h"
 
+#include "scene/graph/nodes.h"
 #include "scene/meshes/class_mesh.h"
-#include "scene/nodes.h"
-#include "scene/spatial/box_tree.h"
+#include "scene/spatial/bvh.h"
 
 #include <math.h>
 
@@ -15,7 +15,7 @@ static kith_vec3 product(kith_vec3 a, kith_vec3 b)
 
 static float usable_width(float width)
 {
-    return kith_lesser(kith_greater(fabsf(width), KITH_SMALLEST_SIZE), KITH_LARGEST_SIZE);
+    return kith_minf(kith_maxf(fabsf(width), KITH_SMALLEST_SIZE), KITH_LARGEST_SIZE);
 }
 
 static kith_vec3 usable_size(kith_vec3 size)
@@ -63,10 +63,9 @@ kith_form kith_make_form(kith_Shape shape, kith_vec3 size, const kith_mesh *mesh
         form.mesh = mesh;
         form.scale = scale;
     } else if (shape != kith_Shape_box) {
-        float width = kith_greater(form.size.x, form.size.z);
-        if (shape == kith_Shape_sphere) width = kith_greater(width, form.size.y);
-        float height =
-            shape == kith_Shape_cylinder ? form.size.y : kith_greater(form.size.y, width);
+        float width = kith_maxf(form.size.x, form.size.z);
+        if (shape == kith_Shape_sphere) width = kith_maxf(width, form.size.y);
+        float height = shape == kith_Shape_cylinder ? form.size.y : kith_maxf(form.size.y, width);
         form.size = (kith_vec3){width, height, width};
     }
     return form;
@@ -129,11 +128,11 @@ kith_status kith_body_form(kith_scene *scene, kith_BodyView body, kith_vec3 scal
         kith_entity entity = kith_Body_entity(body);
         int node = kith_node_of(scene, entity);
         const kith_model_node *authored = node < 0 ? NULL : kith_authored_node(scene, node);
-        kith_place place = kith_place_of_slot(scene->sim, kith_slot_number(entity));
+        kith_location place = kith_locate_slot(scene->sim, kith_slot_number(entity));
         if (authored)
             mesh = authored->mesh;
         else
-            KITH_TRY(kith_class_mesh(scene, place.layout->entry, &mesh));
+            KITH_TRY(kith_class_mesh(scene, place.archetype->entry, &mesh));
     }
     *form = kith_make_form(shape, size, mesh, scale);
     return KITH_OK;

@@ -2,7 +2,7 @@
 #ifndef KITH_PHYSICS_FORM_H
 #define KITH_PHYSICS_FORM_H
 
-#include "scene/scene.h"
+#include "scene/graph/scene.h"
 
 #include <kith/physics.h>
 

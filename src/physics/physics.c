@@ -25,8 +25,8 @@ static bool begin_world(kith_physics *physics)
 
 static void warn_of_resting_bodies(kith_sim *sim, const kith_level *level)
 {
-    if (kith_index_first_sight(&sim->allocator, &sim->warned,
-                               kith_hash_text(level->path, 0x70687973)))
+    if (kith_index_add_unique(&sim->allocator, &sim->warned,
+                              kith_hash_text(level->path, 0x70687973)))
         kith_warn(&sim->report, KITH_ERROR_MISSING, &(kith_origin){.file = level->path},
                   "the level has bodies, but they will not move without \"physics: true\"");
 }
@@ -97,7 +97,7 @@ static void destroy(void *user)
         physics->partners.items,
     };
     for (int i = 0; i < KITH_COUNT_OF(blocks); i++) kith_free(&physics->sim->allocator, blocks[i]);
-    kith_box_tree_free(&physics->sim->allocator, &physics->tree);
+    kith_bvh_free(&physics->sim->allocator, &physics->tree);
 }
 
 kith_status kith_add_physics(kith_sim *sim)

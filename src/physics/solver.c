@@ -118,7 +118,7 @@ static void add_joints(kith_physics *physics, const kith_meeting *meeting)
     if (!(a->dynamic && a->body) && !(b->dynamic && b->body)) return;
     dContact contact = {.surface = {.mode = dContactApprox1 | dContactBounce,
                                     .mu = sqrt((double)a->friction * b->friction),
-                                    .bounce = kith_greater(a->restitution, b->restitution),
+                                    .bounce = kith_maxf(a->restitution, b->restitution),
                                     .bounce_vel = 1}};
     for (int i = 0; i < meeting->contact_count; i++) {
         contact.geom = physics->contacts.items[meeting->first_contact + i];
@@ -131,7 +131,7 @@ static void take_result(kith_physics *physics, kith_collider *collider)
 {
     const float still = 0.05F;
     // Without a little of this a ball would roll for ever.
-    const float spin_kept = 1 - 0.3F * kith_lesser(kith_step_seconds(physics->sim), 1);
+    const float spin_kept = 1 - 0.3F * kith_minf(kith_step_seconds(physics->sim), 1);
     kith_Body self = collider->self;
     kith_pose start = collider->centre;
     kith_vec3 velocity = narrow_limited(dBodyGetLinearVel(collider->body), FASTEST);
@@ -152,7 +152,7 @@ static void take_result(kith_physics *physics, kith_collider *collider)
     }
 
     // One that drifts, touching nothing, never sleeps.
-    float speed = kith_greater(kith_vec3_length(velocity), kith_vec3_length(spin));
+    float speed = kith_maxf(kith_vec3_length(velocity), kith_vec3_length(spin));
     bool supported = kith_Body_touchingScenery(self) || kith_Body_touching(self).count > 0;
     collider->exact.idle =
         speed == 0 || (supported && speed < still) ? collider->exact.idle + 1 : 0;

@@ -44,7 +44,7 @@ void kith_sweep_body(kith_physics *physics, kith_collider *collider, const kith_
     double *end = collider->centre.position;
     path way = {.probe = physics->probe, .start = start->position};
     // A little smaller, so that what the body slides along is not in its way.
-    way.radius = 0.45 * kith_lesser(size.x, kith_lesser(size.y, size.z));
+    way.radius = 0.45 * kith_minf(size.x, kith_minf(size.y, size.z));
     dSubtractVectors3(way.travel, end, start->position);
     way.length = dCalcVectorLength3(way.travel);
     if (way.length <= way.radius) return;

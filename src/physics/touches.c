@@ -57,11 +57,10 @@ static void send_began(kith_physics *physics, const kith_touch *touch)
     kith_vec3 normal = kith_vec3_scale((kith_vec3){(float)n[0], (float)n[1], (float)n[2]},
                                        touch->self == meeting->first ? 1 : -1);
     kith_vec3 closing = kith_vec3_subtract(touch->other->velocity, touch->self->velocity);
-    kith_contact_began_event data = {
-        touch->other->entity,
-        {(float)p[0], (float)p[1], (float)p[2]},
-        normal,
-        kith_lesser(kith_greater(kith_vec3_dot(closing, normal), 0), 2e4F)};
+    kith_contact_began_event data = {touch->other->entity,
+                                     {(float)p[0], (float)p[1], (float)p[2]},
+                                     normal,
+                                     kith_minf(kith_maxf(kith_vec3_dot(closing, normal), 0), 2e4F)};
     send(physics, &kith_contact_began_type, touch->self->entity, &data);
     if (data.other == KITH_NONE || kith_Body_of(physics->sim, data.other, NULL)) return;
     data.other = touch->self->entity;

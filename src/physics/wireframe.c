@@ -1,6 +1,6 @@
 // Colliders as lines, for `debugCollider`.
 #include "physics/form.h"
-#include "scene/nodes.h"
+#include "scene/graph/nodes.h"
 
 typedef struct tracer {
     kith_line_fn *line;
@@ -86,11 +86,11 @@ static bool choose_color(kith_sim *sim, kith_entity entity, bool every, kith_col
 {
     *color = (kith_color){0.1F, 1, 0.1F};
     if (entity == KITH_NONE) return every;
-    kith_place place = kith_place_of_slot(sim, kith_slot_number(entity));
+    kith_location place = kith_locate_slot(sim, kith_slot_number(entity));
     kith_value declared;
     const kith_value *wish =
-        kith_value_find(kith_place_cell(sim, place, KITH_COLUMN_UNDECLARED), "debugCollider");
-    if (kith_layout_column(place.layout, "debugCollider") >= 0 &&
+        kith_value_find(kith_location_cell(sim, place, KITH_COLUMN_UNDECLARED), "debugCollider");
+    if (kith_archetype_column(place.archetype, "debugCollider") >= 0 &&
         kith_get(sim, entity, "debugCollider", &declared) == KITH_OK)
         wish = &declared;
     if (!wish) return every;

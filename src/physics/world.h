@@ -5,7 +5,7 @@
 #define KITH_PHYSICS_WORLD_H
 
 #include "physics/form.h"
-#include "scene/spatial/box_tree.h"
+#include "scene/spatial/bvh.h"
 
 #include <ode/ode.h>
 
@@ -63,7 +63,7 @@ typedef struct kith_physics {
 
     // Null where there is none. In the tree, slot n is item 2n, and node n is item 2n + 1.
     kith_collider_list of_slot, of_node;
-    kith_box_tree tree;
+    kith_bvh tree;
     int collider_count;
     kith_collider_list bodies, former_bodies, level_colliders, searching, candidates;
     KITH_ARRAY(kith_meeting) meetings;

@@ -1,6 +1,6 @@
 #include "schema/compiler.h"
 
-#include "schema/generator.h"
+#include "schema/emit/generator.h"
 
 // Every file's header is written, for the names that it claims. The last is the one asked for.
 static kith_status generate(compilation *unit, kith_compiled_schema *result)

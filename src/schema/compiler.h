@@ -2,7 +2,7 @@
 #ifndef KITH_SCHEMA_COMPILER_H
 #define KITH_SCHEMA_COMPILER_H
 
-#include "core/report.h"
+#include "core/base/report.h"
 
 // The texts are in the arena that was given.
 typedef struct kith_compiled_schema {

@@ -2,7 +2,7 @@
 // order, IDs, state and the hooks that ran.
 #include "model_game.h"
 
-#include "core/sim.h"
+#include "core/sim/sim.h"
 
 #include <stdlib.h>
 
@@ -225,7 +225,8 @@ static void step(trial *run)
     const kith_heap *heap = store->heap;
     int listed = store->order.count;
     int displaced[4] = {0};
-    for (int i = 0; i < store->rows.count; i++) displaced[i] = store->rows.items[i].used.displaced;
+    for (int i = 0; i < store->tables.count; i++)
+        displaced[i] = store->tables.items[i].used.displaced;
 
     next_serial = run->world.count;
     assert_ok(kith_last_error(run->sim), kith_step(run->sim));
@@ -233,8 +234,8 @@ static void step(trial *run)
 
     run->collections += store->heap != heap;
     run->compactions += store->order.count < listed;
-    for (int i = 0; i < store->rows.count; i++)
-        run->sortings += store->rows.items[i].used.displaced < displaced[i];
+    for (int i = 0; i < store->tables.count; i++)
+        run->sortings += store->tables.items[i].used.displaced < displaced[i];
 }
 
 static void remember(trial *run, moment *now)

@@ -1,7 +1,7 @@
 // Entity classes written as data, and what their meshes may say.
 #include "data/parsing.h"
 
-#include "data/mesh_config.h"
+#include "core/registry/mesh_config.h"
 
 #include <kith/definition.h>
 

@@ -1,8 +1,8 @@
 // Reading files, and keeping names inside the asset root.
 #include "data/parsing.h"
 
-#include "data/document_builder.h"
-#include "data/files.h"
+#include "core/os/files.h"
+#include "data/document/builder.h"
 
 #include <sys/stat.h>
 #include <unistd.h>

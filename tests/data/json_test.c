@@ -1,11 +1,11 @@
 // Reading and writing JSON, and numbers as text.
 #include "data/parsing.h"
 
-#include "core/value.h"
-#include "data/document_builder.h"
-#include "data/json_reader.h"
-#include "data/json_writer.h"
-#include "data/number.h"
+#include "core/base/number.h"
+#include "core/reflect/value.h"
+#include "data/document/builder.h"
+#include "data/document/json_reader.h"
+#include "data/document/json_writer.h"
 #include "support/process.h"
 
 #include <float.h>

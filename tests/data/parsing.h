@@ -4,7 +4,7 @@
 
 #include "support/test.h"
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 
 #include <kith/document.h>
 

@@ -1,8 +1,8 @@
 // Reading YAML, and the encodings that it shares with JSON.
 #include "data/parsing.h"
 
-#include "core/reading.h"
-#include "data/document_builder.h"
+#include "core/reflect/value_reader.h"
+#include "data/document/builder.h"
 
 #include <math.h>
 

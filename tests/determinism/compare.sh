@@ -16,8 +16,8 @@ compare() {
     local runner=$1 workers result
     shift
     "$@" -std=c11 -ffp-contract=off -D_XOPEN_SOURCE=700 -pthread -I"$source/include" \
-        -I"$source/src" -I"$build/include" -I"$generated" -I"$work" "$source"/src/core/*.c \
-        "$source/src/core/builtin/builtin.c" "$build/include/kith/builtin.kith.c" \
+        -I"$source/src" -I"$build/include" -I"$generated" -I"$work" "$source"/src/core/*/*.c \
+        "$build/include/kith/builtin.kith.c" \
         "$generated/swarm.kith.c" "$source/tests/determinism/swarm.c" -lm -o "$work/swarm"
     for workers in 1 4; do
         result=$("$runner" "$work/swarm" "$workers")

@@ -2,7 +2,7 @@
 // mutation can change their lengths.
 #include "world.h"
 
-#include "core/arena.h"
+#include "core/base/arena.h"
 
 enum { JSON_AT = 20, CHUNK_HEAD = 8 };
 

@@ -3,7 +3,7 @@
 #include "net/raw_client.h"
 #include "target.h"
 
-#include "net/client/client.h"
+#include "net/replication/client/client.h"
 
 enum { TO_SERVER, TO_CLIENT };
 
@@ -80,7 +80,7 @@ bool try_input(const uint8_t *bytes, size_t size)
             run_raw(&raw, 1);
         } else if (!client->parting) {
             kith_wire in = kith_wire_over(bytes + at + 2, length);
-            kith_hear_server(client, channel, &in);
+            kith_receive_from_server(client, channel, &in);
             kith_client_input(client, NULL);
             kith_client_update(client, test.now += 0.03);
         }

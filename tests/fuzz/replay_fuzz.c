@@ -2,7 +2,7 @@
 // given good checksums.
 #include "target.h"
 
-#include "data/replay_format.h"
+#include "data/replay/format.h"
 #include "duel.kith.h"
 
 #include <kith/replay.h>

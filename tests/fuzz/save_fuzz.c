@@ -3,7 +3,7 @@
 #include "saves/game.h"
 #include "world.h"
 
-#include "data/binary_envelope.h"
+#include "data/save/container.h"
 
 enum { PAYLOAD = 1, WITH_LEVEL = 2 };
 
@@ -20,7 +20,7 @@ static void add_save(kith_sim *sim, int kind, kith_save_format format)
     kith_buffer seed = {0}, payload = {0};
     saved_bytes saved = save_bytes(sim, format);
     if (kind & PAYLOAD) {
-        assert_int_equal(kith_envelope_open(saved.data, saved.size, &payload, NULL), KITH_OK);
+        assert_int_equal(kith_container_open(saved.data, saved.size, &payload, NULL), KITH_OK);
         saved = (saved_bytes){payload.data, payload.size};
     }
     kith_buffer_append(&seed, &(char){(char)kind}, 1);
@@ -62,7 +62,7 @@ bool try_input(const uint8_t *bytes, size_t size)
     if (size < 2) return false;
     kith_buffer given = {0}, sealed = {0};
     kith_buffer_append(&given, bytes + 1, size - 1);
-    if (bytes[0] & PAYLOAD) assert_int_equal(kith_envelope_seal(&given, &sealed, NULL), KITH_OK);
+    if (bytes[0] & PAYLOAD) assert_int_equal(kith_container_seal(&given, &sealed, NULL), KITH_OK);
     const kith_buffer *file = bytes[0] & PAYLOAD ? &sealed : &given;
 
     kith_sim *sim = make_sim(bytes[0]);

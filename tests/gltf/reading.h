@@ -4,8 +4,8 @@
 
 #include "support/test.h"
 
-#include "core/memory.h"
-#include "scene/model.h"
+#include "core/base/memory.h"
+#include "scene/gltf/model.h"
 
 static struct {
     kith_arena *arena;

@@ -1,6 +1,6 @@
 #include "raw_client.h"
 
-#include "net/plan.h"
+#include "net/replication/plan.h"
 
 static ENetEvent await_event(raw_client *raw)
 {
@@ -26,15 +26,15 @@ void join_raw(rig *test, raw_client *raw)
     assert_int_equal(await_event(raw).type, ENET_EVENT_TYPE_CONNECT);
     kith_tune_peer(raw->peer, 10);
 
-    kith_key_pair keys = fresh_keys(), passing;
+    kith_key_pair keys = fresh_keys(), ephemeral;
     kith_key server = test->def.keys.public_key;
     uint8_t hello[KITH_HELLO_SIZE];
-    assert_true(kith_make_hello(&keys, server, &passing, hello));
+    assert_true(kith_make_hello(&keys, server, &ephemeral, hello));
     kith_send_packet(raw->peer, KITH_RELIABLE,
                      enet_packet_create(hello, sizeof hello, ENET_PACKET_FLAG_RELIABLE));
     ENetPacket *answer = await_event(raw).packet;
     assert_non_null(answer);
-    assert_true(kith_accept_answer(&keys, &passing, server, answer->data, &raw->cipher));
+    assert_true(kith_accept_answer(&keys, &ephemeral, server, answer->data, &raw->cipher));
     enet_packet_destroy(answer);
 
     kith_plan plan;

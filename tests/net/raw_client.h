@@ -4,8 +4,8 @@
 
 #include "rig.h"
 
-#include "net/transport.h"
-#include "net/wire.h"
+#include "net/transport/transport.h"
+#include "net/transport/wire.h"
 
 typedef struct raw_client {
     rig *test;

@@ -1,7 +1,7 @@
 #include "saves/game.h"
 
-#include "core/arena.h"
-#include "data/json_writer.h"
+#include "core/base/arena.h"
+#include "data/document/json_writer.h"
 
 #include <kith/document.h>
 

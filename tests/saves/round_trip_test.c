@@ -1,7 +1,7 @@
 // What is saved comes back, in both formats.
 #include "saves/game.h"
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 // Recording and playing replays, whole, cut off and damaged.
 #include "time/duel_rig.h"
 
-#include "data/replay_format.h"
+#include "data/replay/format.h"
 
 #include <kith/replay.h>
 

@@ -17,49 +17,49 @@ static inline bool kith_keep_self(kith_self found, kith_self *self)
 }
 
 // The rarely taken paths of accessors, which the compiler then keeps out of a hook's way.
-__attribute__((cold)) void kith_get_slowly(kith_self self, int field, void *value);
-__attribute__((cold)) void kith_set_slowly(kith_self self, int field, const void *value);
+__attribute__((cold)) void kith_get_slow(kith_self self, int field, void *value);
+__attribute__((cold)) void kith_set_slow(kith_self self, int field, const void *value);
 
-typedef struct kith_newcomer {
+typedef struct kith_spawn_cursor {
     const kith_port *ports;
     const void *const *defaults;
     uint32_t row;
-} kith_newcomer;
+} kith_spawn_cursor;
 
 // Adds an entity whose booleans, numbers, vectors and entities the caller then writes. None, having
 // done nothing, wherever a spawn needs more than that; kith_spawn_class then does it.
-kith_entity kith_spawn_quickly(kith_sim *sim, const kith_class *entity_class,
-                               kith_newcomer *newcomer);
+kith_entity kith_spawn_fast(kith_sim *sim, const kith_class *entity_class,
+                            kith_spawn_cursor *cursor);
 
 // These leave the top bit set if a number is not finite.
-static inline uint32_t kith_flaw_of_f32(float number)
+static inline uint32_t kith_nonfinite_f32(float number)
 {
     uint32_t bits;
     __builtin_memcpy(&bits, &number, sizeof bits);
     return (bits & 0x7f800000U) + 0x00800000U;
 }
 
-static inline uint32_t kith_flaw_of_f64(double number)
+static inline uint32_t kith_nonfinite_f64(double number)
 {
     uint64_t bits;
     __builtin_memcpy(&bits, &number, sizeof bits);
     return ((uint32_t)(bits >> 32) & 0x7ff00000U) + 0x00100000U;
 }
 
-static inline uint32_t kith_flaw_of_vec2(kith_vec2 v)
+static inline uint32_t kith_nonfinite_vec2(kith_vec2 v)
 {
-    return kith_flaw_of_f32(v.x) | kith_flaw_of_f32(v.y);
+    return kith_nonfinite_f32(v.x) | kith_nonfinite_f32(v.y);
 }
 
-static inline uint32_t kith_flaw_of_vec3(kith_vec3 v)
+static inline uint32_t kith_nonfinite_vec3(kith_vec3 v)
 {
-    return kith_flaw_of_f32(v.x) | kith_flaw_of_f32(v.y) | kith_flaw_of_f32(v.z);
+    return kith_nonfinite_f32(v.x) | kith_nonfinite_f32(v.y) | kith_nonfinite_f32(v.z);
 }
 
-static inline uint32_t kith_flaw_of_quat(kith_quat q)
+static inline uint32_t kith_nonfinite_quat(kith_quat q)
 {
-    return kith_flaw_of_f32(q.x) | kith_flaw_of_f32(q.y) | kith_flaw_of_f32(q.z) |
-           kith_flaw_of_f32(q.w);
+    return kith_nonfinite_f32(q.x) | kith_nonfinite_f32(q.y) | kith_nonfinite_f32(q.z) |
+           kith_nonfinite_f32(q.w);
 }
 
 KITH_END_C
@@ -98,7 +98,7 @@ KITH_END_C
     Type const *column = (Type const *)(self).ports[field].read;                                   \
     if (__builtin_expect(column != NULL, 1)) return column[(self).row];                            \
     Type answer;                                                                                   \
-    kith_get_slowly(self, field, &answer);                                                         \
+    kith_get_slow(self, field, &answer);                                                           \
     return answer
 
 // The slow path takes the address of a copy, so that the fast one keeps `value` in registers.
@@ -109,7 +109,7 @@ KITH_END_C
         return;                                                                                    \
     }                                                                                              \
     Type copy = value;                                                                             \
-    kith_set_slowly(self, field, &copy)
+    kith_set_slow(self, field, &copy)
 
 #ifdef __cplusplus
 #define KITH_OMITTED = {}
@@ -123,9 +123,9 @@ KITH_END_C
         Type value;                                                                                \
     } name KITH_OMITTED
 
-#define KITH_PUT_FIELD(Type, newcomer, field, optional)                                            \
-    ((Type *)(newcomer).ports[field].write)[(newcomer).row] =                                      \
-        (optional).supplied ? (optional).value : *(Type const *)(newcomer).defaults[field]
+#define KITH_PUT_FIELD(Type, cursor, field, optional)                                              \
+    ((Type *)(cursor).ports[field].write)[(cursor).row] =                                          \
+        (optional).supplied ? (optional).value : *(Type const *)(cursor).defaults[field]
 
 #define KITH_UPDATE_ONE(Behavior, plan, number, at, dt)                                            \
     if (__builtin_expect((plan)->owners[(at)->row] & KITH_ROW_IDLE, 0)) continue;                  \

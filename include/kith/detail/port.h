@@ -12,9 +12,9 @@ typedef struct kith_port {
 } kith_port;
 
 // Laid out as the end of a kith_self.
-typedef struct kith_visit_row {
+typedef struct kith_row_ref {
     uint32_t row, slot;
-} kith_visit_row;
+} kith_row_ref;
 
 typedef struct kith_update_plan {
     const uint32_t *owners;        // by row; a hook may move them, and may make its row idle
@@ -23,8 +23,8 @@ typedef struct kith_update_plan {
 
 #define KITH_ROW_IDLE 0xc0000000U
 
-typedef void kith_fused_update_fn(const kith_update_plan *plan, const kith_visit_row *rows,
-                                  int count, float dt);
+typedef void kith_fused_update_fn(const kith_update_plan *plan, const kith_row_ref *rows, int count,
+                                  float dt);
 
 // Runs the `update` hooks of one list of behaviors by direct calls, which a compiler can inline.
 typedef struct kith_fused_update {

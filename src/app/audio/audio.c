@@ -1,8 +1,8 @@
 // The device, the channels and the voices.
 #include "app/audio/audio.h"
 
-#include "app/picture.h"
-#include "core/text.h"
+#include "app/canvas/picture.h"
+#include "core/base/text.h"
 
 #define AL_ALEXT_PROTOTYPES
 #include <AL/alext.h>
@@ -95,7 +95,7 @@ static kith_audio_channel *find_channel(kith_audio *audio, const char *name)
     if (!name) return &audio->master;
     kith_suggestion suggestion = {.written = name};
     for (int i = 0; i < audio->channel_count; i++) {
-        if (kith_same(audio->channels[i].name, name)) return &audio->channels[i];
+        if (kith_streq(audio->channels[i].name, name)) return &audio->channels[i];
         kith_suggest(&suggestion, audio->channels[i].name);
     }
     kith_warn(&audio->report, KITH_ERROR_UNKNOWN, NULL, "unknown audio channel \"%s\"%s", name,

@@ -2,8 +2,8 @@
 #ifndef KITH_APP_AUDIO_AUDIO_H
 #define KITH_APP_AUDIO_AUDIO_H
 
-#include "core/arena.h"
-#include "core/report.h"
+#include "core/base/arena.h"
+#include "core/base/report.h"
 
 #include <kith/audio.h>
 

@@ -1,8 +1,8 @@
 // Sounds from files, from samples and from a recipe.
 #include "app/audio/audio.h"
 
-#include "app/picture.h"
-#include "data/files.h"
+#include "app/canvas/picture.h"
+#include "core/os/files.h"
 
 #include <AL/alext.h>
 #include <SDL.h>

@@ -3,8 +3,8 @@
 #ifndef KITH_APP_CANVAS_CANVAS_H
 #define KITH_APP_CANVAS_CANVAS_H
 
-#include "app/picture.h"
-#include "core/index.h"
+#include "app/canvas/picture.h"
+#include "core/base/hash_index.h"
 
 // A vertex with this `u` takes no image, so shapes join any batch.
 #define KITH_UNTEXTURED (-1e6F)

@@ -1,7 +1,7 @@
 #include "app/canvas/fonts.h"
 
-#include "core/text.h"
-#include "data/files.h"
+#include "core/base/text.h"
+#include "core/os/files.h"
 
 #include <stb_easy_font.h>
 #include <stb_truetype.h>
@@ -130,7 +130,7 @@ kith_font kith_load_font(kith_canvas *canvas, const char *path)
 {
     kith_fonts *fonts = canvas->fonts;
     for (int i = 0; i < fonts->faces.count; i++)
-        if (fonts->faces.items[i] && kith_same(fonts->faces.items[i]->path, path)) return i;
+        if (fonts->faces.items[i] && kith_streq(fonts->faces.items[i]->path, path)) return i;
     if (!KITH_PUSH(canvas->allocator, &fonts->faces, NULL)) {
         canvas->failed = true;
         return -1;

@@ -1,8 +1,8 @@
 // A canvas's images, and drawing them as sprites.
 #include "app/canvas/canvas.h"
 
-#include "core/text.h"
-#include "data/files.h"
+#include "core/base/text.h"
+#include "core/os/files.h"
 
 enum { MAX_IMAGE_FILE = 256 << 20 };
 
@@ -58,7 +58,7 @@ kith_image kith_load_image(kith_canvas *canvas, const char *path, bool nearest)
 {
     for (int i = 1; i < canvas->images.count; i++) {
         const kith_canvas_image *known = &canvas->images.items[i];
-        if (known->path && known->nearest == nearest && kith_same(known->path, path))
+        if (known->path && known->nearest == nearest && kith_streq(known->path, path))
             return known->picture.pixels ? i : 0;
     }
     size_t size = strlen(path) + 1;

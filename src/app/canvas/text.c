@@ -1,5 +1,5 @@
 // Laying text out in lines.
-#include "core/text.h"
+#include "core/base/text.h"
 #include "app/canvas/fonts.h"
 
 #include <math.h>

@@ -2,8 +2,8 @@
 #include "app/controls/bindings.h"
 
 #include "app/app.h"
-#include "core/reading.h"
-#include "core/text.h"
+#include "core/base/text.h"
+#include "core/reflect/value_reader.h"
 
 #include <kith/document.h>
 
@@ -70,7 +70,7 @@ static kith_status read_action(kith_sim *sim, const kith_path *path, const kith_
     const kith_action_def *action;
     for (int i = 0; sim && (action = kith_action_at(sim, i)) != NULL; i++) {
         binding->action = action->name;
-        if (kith_same(action->name, name)) return KITH_OK;
+        if (kith_streq(action->name, name)) return KITH_OK;
         kith_suggest(&suggestion, action->name);
     }
     return KITH_FAIL_AT(path, KITH_ERROR_UNKNOWN, kith_value_find(value, "action")->origin,
@@ -123,8 +123,8 @@ static kith_status read_bindings(const binding_reader *reader, const kith_value 
     kith_status status = KITH_OK;
     for (int i = 0; i < bindings->count; i++) {
         kith_path item = kith_path_index(&path, i);
-        if (!kith_carry_on(reader->report, &status,
-                           read_binding(reader, &item, &bindings->as.items[i])))
+        if (!kith_keep_going(reader->report, &status,
+                             read_binding(reader, &item, &bindings->as.items[i])))
             break;
     }
     if (status != KITH_OK) reader->list->count = before;

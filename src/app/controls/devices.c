@@ -1,18 +1,17 @@
 #include "app/app.h"
 
-#include "core/text.h"
+#include "core/base/text.h"
 
 int kith_button_named(const char *name)
 {
     static const char *const mouse[] = {"Mouse left", "Mouse middle", "Mouse right"};
     for (int i = 0; i < 3; i++)
-        if (kith_same_ignoring_case(name, mouse[i])) return KITH_FIRST_MOUSE_BUTTON + i;
+        if (kith_strcaseeq(name, mouse[i])) return KITH_FIRST_MOUSE_BUTTON + i;
     if (kith_starts_with(name, "Pad ")) {
         int button = SDL_GameControllerGetButtonFromString(name + strlen("Pad "));
         return button < 0 ? -1 : KITH_FIRST_PAD_BUTTON + button;
     }
-    SDL_Scancode key =
-        SDL_GetScancodeFromName(kith_same_ignoring_case(name, "Enter") ? "Return" : name);
+    SDL_Scancode key = SDL_GetScancodeFromName(kith_strcaseeq(name, "Enter") ? "Return" : name);
     return key == SDL_SCANCODE_UNKNOWN ? -1 : (int)key;
 }
 

@@ -2,7 +2,7 @@
 #ifndef KITH_APP_CONTROLS_DEVICES_H
 #define KITH_APP_CONTROLS_DEVICES_H
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 
 #include <kith/controls.h>
 #include <kith/input.h>

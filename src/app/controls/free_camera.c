@@ -15,7 +15,7 @@ void kith_move_free_camera(kith_app *app)
     bool panning = kith_app_down(app, "Mouse middle");
     if (!orbiting && !panning && mouse.wheel == 0) return;
     kith_camera camera = kith_app_camera(app);
-    kith_box box = app->stage.box;
+    kith_box box = app->render_scene.box;
     float distance = app->orbit_distance;
     if (distance == 0)
         distance =

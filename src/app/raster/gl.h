@@ -45,15 +45,15 @@ bool kith_build_programs(kith_raster *raster, char why[KITH_MESSAGE_SIZE]);
 // Gives the GPU a part's vertices, unless it has them. False without memory.
 bool kith_upload_part(const kith_raster *raster, const kith_mesh_part *source,
                       kith_drawn_part *part);
-bool kith_upload_instances(kith_raster *raster, kith_stage *stage);
+bool kith_upload_instances(kith_raster *raster, kith_render_scene *render_scene);
 void kith_bind_maps(const kith_drawn_part *part);
 
-bool kith_draw_scene(kith_raster *raster, kith_stage *stage, const kith_view3d *view);
+bool kith_draw_scene(kith_raster *raster, kith_render_scene *render_scene, const kith_view3d *view);
 void kith_draw_canvas(kith_raster *raster, kith_canvas *canvas);
 
 // From the world to the sun's clip space. False if nothing is to be shadowed.
-bool kith_fit_shadow(const kith_stage *stage, const kith_view3d *view, int size, kith_mat4 *matrix,
-                     float *texel);
+bool kith_fit_shadow(const kith_render_scene *render_scene, const kith_view3d *view, int size,
+                     kith_mat4 *matrix, float *texel);
 
 #define UNIFORM(program, name) glGetUniformLocation(program, name)
 

@@ -96,12 +96,12 @@ static void copy_frame(const kith_raster *raster, GLuint from, GLuint to)
                       GL_COLOR_BUFFER_BIT, GL_NEAREST);
 }
 
-bool kith_raster_draw(kith_raster *raster, kith_stage *stage, const kith_view3d *view,
+bool kith_raster_draw(kith_raster *raster, kith_render_scene *render_scene, const kith_view3d *view,
                       kith_canvas *canvas, kith_draw_counters *counters)
 {
     raster->counters = counters;
     if (!resize(raster, canvas->width, canvas->height) ||
-        (view && !kith_draw_scene(raster, stage, view)))
+        (view && !kith_draw_scene(raster, render_scene, view)))
         return false;
     if (view && raster->samples) copy_frame(raster, raster->target, raster->resolved);
     glBindFramebuffer(GL_FRAMEBUFFER, raster->resolved);

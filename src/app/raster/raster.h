@@ -3,7 +3,7 @@
 #define KITH_APP_RASTER_RASTER_H
 
 #include "app/canvas/canvas.h"
-#include "app/view.h"
+#include "app/render/frame_view.h"
 
 typedef struct kith_raster kith_raster;
 
@@ -14,7 +14,7 @@ void kith_raster_destroy(kith_raster *raster);
 
 // Draws a frame into its own target. With no `view` it draws the canvas on black. False without
 // memory.
-bool kith_raster_draw(kith_raster *raster, kith_stage *stage, const kith_view3d *view,
+bool kith_raster_draw(kith_raster *raster, kith_render_scene *render_scene, const kith_view3d *view,
                       kith_canvas *canvas, kith_draw_counters *counters);
 
 // Copies the last frame to the window, and to a picture of its size.

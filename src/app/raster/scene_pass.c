@@ -6,21 +6,21 @@
 
 typedef struct pass {
     kith_raster *raster;
-    kith_stage *stage;
+    kith_render_scene *render_scene;
     bool for_shadow;
 } pass;
 
-static bool is_blended(const kith_item *item)
+static bool is_blended(const kith_drawable *item)
 {
     return item->instance.opacity < 1 || item->model->blended;
 }
 
-static int group_of(const kith_item *item)
+static int group_of(const kith_drawable *item)
 {
     return 2 * item->model->number + item->mirrored;
 }
 
-static bool in_view(vec4 planes[6], const kith_item *item)
+static bool in_view(vec4 planes[6], const kith_drawable *item)
 {
     for (int i = 0; i < 6; i++)
         if (planes[i][0] * item->centre.x + planes[i][1] * item->centre.y +
@@ -42,11 +42,11 @@ static int compare_listed(const void *first, const void *second)
 static int list_items(const pass *self, const kith_mat4 *to_clip, kith_vec3 eye)
 {
     kith_raster *raster = self->raster;
-    const kith_item *items = self->stage->items.items;
-    int groups = 2 * self->stage->models.models.count;
+    const kith_drawable *items = self->render_scene->items.items;
+    int groups = 2 * self->render_scene->models.models.count;
     int *starts = memset(raster->starts.items, 0, sizeof(int) * (size_t)(groups + 1));
     kith_listed *solid = raster->listed.items;
-    kith_listed *const end = solid + self->stage->items.count;
+    kith_listed *const end = solid + self->render_scene->items.count;
     kith_listed *blended = end;
     mat4 matrix;
     vec4 planes[6];
@@ -54,9 +54,9 @@ static int list_items(const pass *self, const kith_mat4 *to_clip, kith_vec3 eye)
     glm_frustum_planes(matrix, planes);
 
     int count = 0;
-    for (int i = 0; i < self->stage->items.count; i++) {
-        const kith_item *item = &items[i];
-        if (!kith_item_shown(item)) continue;
+    for (int i = 0; i < self->render_scene->items.count; i++) {
+        const kith_drawable *item = &items[i];
+        if (!kith_drawable_shown(item)) continue;
         if (!in_view(planes, item)) {
             raster->counters->culled += !self->for_shadow;
         } else if (!is_blended(item)) {
@@ -106,9 +106,9 @@ static void use_material(const kith_raster *raster, const kith_drawn_part *part)
 static bool draw_range(const pass *self, int first, int end)
 {
     kith_raster *raster = self->raster;
-    const kith_item *items = self->stage->items.items;
+    const kith_drawable *items = self->render_scene->items.items;
     for (int next = first; first < end; first = next) {
-        const kith_item *item = &items[raster->list.items[first]];
+        const kith_drawable *item = &items[raster->list.items[first]];
         while (next < end && group_of(&items[raster->list.items[next]]) == group_of(item)) next++;
         glFrontFace(item->mirrored ? GL_CW : GL_CCW);
         for (int i = 0; i < item->model->part_count; i++) {
@@ -130,9 +130,10 @@ static bool draw_range(const pass *self, int first, int end)
     return true;
 }
 
-static bool draw_shadows(kith_raster *raster, kith_stage *stage, const kith_mat4 *to_shadow)
+static bool draw_shadows(kith_raster *raster, kith_render_scene *render_scene,
+                         const kith_mat4 *to_shadow)
 {
-    pass self = {raster, stage, true};
+    pass self = {raster, render_scene, true};
     GLuint program = raster->programs[KITH_PROGRAM_SHADOW];
     glBindFramebuffer(GL_FRAMEBUFFER, raster->shadow_target);
     glViewport(0, 0, raster->shadow_size, raster->shadow_size);
@@ -191,21 +192,21 @@ static void draw_sky(kith_raster *raster, const kith_view3d *view)
     raster->counters->draw_calls++;
 }
 
-bool kith_draw_scene(kith_raster *raster, kith_stage *stage, const kith_view3d *view)
+bool kith_draw_scene(kith_raster *raster, kith_render_scene *render_scene, const kith_view3d *view)
 {
     const kith_allocator *allocator = raster->allocator;
-    if (!KITH_RESERVE(allocator, &raster->listed, stage->items.count + 1) ||
-        !KITH_RESERVE(allocator, &raster->list, stage->items.count + 1) ||
-        !KITH_RESERVE(allocator, &raster->starts, 2 * stage->models.models.count + 1) ||
-        !kith_upload_instances(raster, stage))
+    if (!KITH_RESERVE(allocator, &raster->listed, render_scene->items.count + 1) ||
+        !KITH_RESERVE(allocator, &raster->list, render_scene->items.count + 1) ||
+        !KITH_RESERVE(allocator, &raster->starts, 2 * render_scene->models.models.count + 1) ||
+        !kith_upload_instances(raster, render_scene))
         return false;
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_LEQUAL);
     glDisable(GL_BLEND);
     kith_mat4 to_shadow = {{0}};
     float texel = 0;
-    if (kith_fit_shadow(stage, view, raster->shadow_size, &to_shadow, &texel) &&
-        !draw_shadows(raster, stage, &to_shadow))
+    if (kith_fit_shadow(render_scene, view, raster->shadow_size, &to_shadow, &texel) &&
+        !draw_shadows(raster, render_scene, &to_shadow))
         return false;
 
     kith_mat4 to_clip = kith_camera_view_projection(
@@ -221,7 +222,7 @@ bool kith_draw_scene(kith_raster *raster, kith_stage *stage, const kith_view3d *
     glBindFramebuffer(GL_FRAMEBUFFER, raster->target);
     glViewport(0, 0, view->width, view->height);
     glClear(GL_DEPTH_BUFFER_BIT);
-    pass self = {raster, stage, false};
+    pass self = {raster, render_scene, false};
     int solid = list_items(&self, &to_clip, view->camera.position);
     raster->counters->instances = raster->list.count;
     bool drawn = draw_range(&self, 0, solid);

@@ -3,11 +3,11 @@
 
 #include <cglm/cglm.h>
 
-bool kith_fit_shadow(const kith_stage *stage, const kith_view3d *view, int size, kith_mat4 *matrix,
-                     float *texel)
+bool kith_fit_shadow(const kith_render_scene *render_scene, const kith_view3d *view, int size,
+                     kith_mat4 *matrix, float *texel)
 {
     const kith_atmosphere *air = &view->atmosphere;
-    kith_box box = stage->box;
+    kith_box box = render_scene->box;
     if (!(air->shadow_distance > 0) || !(box.low.x <= box.high.x) ||
         !(air->sun_color.r + air->sun_color.g + air->sun_color.b > 0))
         return false;

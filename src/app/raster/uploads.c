@@ -79,10 +79,10 @@ void kith_bind_maps(const kith_drawn_part *part)
 }
 
 // Each run of items that have changed is one upload.
-bool kith_upload_instances(kith_raster *raster, kith_stage *stage)
+bool kith_upload_instances(kith_raster *raster, kith_render_scene *render_scene)
 {
-    kith_item *items = stage->items.items;
-    int count = stage->items.count;
+    kith_drawable *items = render_scene->items.items;
+    int count = render_scene->items.count;
     if (!KITH_RESERVE(raster->allocator, &raster->uploads, count)) return false;
     glBindBuffer(GL_TEXTURE_BUFFER, raster->instance_buffer);
     bool grown = count > raster->instance_capacity;

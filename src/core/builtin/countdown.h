@@ -2,7 +2,7 @@
 #ifndef KITH_CORE_BUILTIN_COUNTDOWN_H
 #define KITH_CORE_BUILTIN_COUNTDOWN_H
 
-#include "core/sim.h"
+#include "core/sim/sim.h"
 
 #include <float.h>
 #include <math.h>

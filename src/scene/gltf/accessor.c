@@ -1,5 +1,5 @@
 // Decodes accessors, whatever their layout and component type, into plain floats and indices.
-#include "core/text.h"
+#include "core/base/text.h"
 #include "scene/gltf/reader.h"
 
 #include <limits.h>
@@ -59,9 +59,9 @@ static kith_status read_format(const gltf_object *accessor, gltf_use use, elemen
     *format = (element_format){.stored_width = width, .width = width};
     format->is_index = use == GLTF_INDICES;
     KITH_TRY(kith_require_str(&accessor->path, &accessor->map, "type", &type));
-    if (use == GLTF_COLORS && kith_same(type, "VEC4"))
+    if (use == GLTF_COLORS && kith_streq(type, "VEC4"))
         format->stored_width = 4;
-    else if (!kith_same(type, uses[use].type))
+    else if (!kith_streq(type, uses[use].type))
         return GLTF_FAIL(accessor, "type", KITH_ERROR_TYPE, "%s must be %s, not \"%.40s\"",
                          uses[use].noun, uses[use].type, type);
     // Whole numbers make no sense as colours, so those are normalised by default.

@@ -1,5 +1,5 @@
 // Tells what a file is by its content, and finds its JSON and its binary chunk.
-#include "data/files.h"
+#include "core/os/files.h"
 #include "scene/gltf/reader.h"
 
 #include <kith/document.h>

@@ -3,7 +3,7 @@
 #ifndef KITH_SCENE_GLTF_OBJECT_H
 #define KITH_SCENE_GLTF_OBJECT_H
 
-#include "core/reading.h"
+#include "core/reflect/value_reader.h"
 
 // One that the file leaves out reads as empty.
 typedef struct gltf_object {

@@ -1,8 +1,8 @@
 // Checks that Kith can read a document at all, and then runs the stages that do.
 #include "scene/gltf/reader.h"
 
-#include "core/text.h"
-#include "data/files.h"
+#include "core/base/text.h"
+#include "core/os/files.h"
 
 #include <stdio.h>
 
@@ -22,10 +22,10 @@ static kith_status check_version(const gltf_object *root)
     if (!first_version) KITH_TRY(GLTF_REQUIRE(&asset, "version"));
     KITH_TRY(kith_optional_str(&asset.path, &asset.map, "version", &version));
     KITH_TRY(kith_optional_str(&asset.path, &asset.map, "minVersion", &least));
-    if (!kith_starts_with(version, "2.") && !kith_same(version, "2"))
+    if (!kith_starts_with(version, "2.") && !kith_streq(version, "2"))
         return GLTF_FAIL(&asset, "version", KITH_ERROR_VERSION,
                          "this is glTF %.20s; export it again as glTF 2.0", version);
-    if (!kith_same(least, "2.0"))
+    if (!kith_streq(least, "2.0"))
         return GLTF_FAIL(&asset, "minVersion", KITH_ERROR_VERSION,
                          "the file needs glTF %.20s, and Kith reads 2.0", least);
     return KITH_OK;

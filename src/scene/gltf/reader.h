@@ -2,9 +2,9 @@
 #ifndef KITH_SCENE_GLTF_READER_H
 #define KITH_SCENE_GLTF_READER_H
 
-#include "core/arena.h"
+#include "core/base/arena.h"
+#include "scene/gltf/model.h"
 #include "scene/gltf/object.h"
-#include "scene/model.h"
 
 enum {
     GLTF_MAX_INPUT = 1 << 30, // bytes, in the file and those that it names

@@ -1,5 +1,5 @@
 // Reads images and samplers, and joins them into textures. Images stay encoded.
-#include "core/text.h"
+#include "core/base/text.h"
 #include "scene/gltf/reader.h"
 
 #include <limits.h>

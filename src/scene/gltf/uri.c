@@ -1,6 +1,6 @@
 // Loads what a URI stands for: data within it, or a file under the asset root.
-#include "core/text.h"
-#include "data/files.h"
+#include "core/base/text.h"
+#include "core/os/files.h"
 #include "scene/gltf/reader.h"
 
 #define LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
@@ -83,8 +83,7 @@ static kith_status load_data(const gltf_object *object, char *content, gltf_byte
     *comma = '\0';
     const char *encoding = strrchr(content, ';');
     size_t size = decode_percents(comma + 1);
-    if (encoding && kith_same_ignoring_case(encoding, ";base64") &&
-        !decode_base64(comma + 1, &size))
+    if (encoding && kith_strcaseeq(encoding, ";base64") && !decode_base64(comma + 1, &size))
         return GLTF_FAIL(object, "uri", KITH_ERROR_SYNTAX, "letter %zu of the data is not base64",
                          size + 1);
     *bytes = (gltf_bytes){(const unsigned char *)comma + 1, size};
@@ -109,7 +108,7 @@ static kith_status load_side_file(gltf_reader *reader, const gltf_object *object
     kith_report quiet = {0};
     kith_status status = load_named(reader, decoded, bytes, &quiet);
     // Some exporters do not encode, so `100%25.bin` may be the name itself.
-    if (status == KITH_ERROR_IO && !kith_same(decoded, uri))
+    if (status == KITH_ERROR_IO && !kith_streq(decoded, uri))
         status = load_named(reader, uri, bytes, NULL);
     if (status == KITH_OK) return KITH_OK;
     if (status == KITH_ERROR_MEMORY) return KITH_OUT_OF_MEMORY(reader->report);
@@ -133,8 +132,7 @@ kith_status kith_gltf_load_uri(gltf_reader *reader, const gltf_object *object, b
     if (scheme_length == 0 || uri[scheme_length] != ':')
         return load_side_file(reader, object, uri, copy, needed, bytes);
     copy[scheme_length] = '\0';
-    if (kith_same_ignoring_case(copy, "data"))
-        return load_data(object, copy + scheme_length + 1, bytes);
+    if (kith_strcaseeq(copy, "data")) return load_data(object, copy + scheme_length + 1, bytes);
     return GLTF_FAIL(object, "uri", KITH_ERROR_UNSUPPORTED,
                      "\"%.200s\" is an absolute address; use a relative path or a data: URI", uri);
 }

@@ -1,6 +1,6 @@
 #include "scene/meshes/asset_cache.h"
 
-#include "core/text.h"
+#include "core/base/text.h"
 #include "scene/meshes/problems.h"
 
 #include <limits.h>
@@ -34,7 +34,7 @@ static kith_asset *find(const kith_asset_cache *cache, const char *real_path)
 {
     kith_asset *asset = cache->assets;
     while (asset &&
-           (!kith_same(asset->real_path, real_path) || asset->failure.code == KITH_ERROR_MEMORY))
+           (!kith_streq(asset->real_path, real_path) || asset->failure.code == KITH_ERROR_MEMORY))
         asset = asset->next;
     return asset;
 }

@@ -2,9 +2,9 @@
 #ifndef KITH_SCENE_MESHES_ASSET_CACHE_H
 #define KITH_SCENE_MESHES_ASSET_CACHE_H
 
-#include "core/arena.h"
-#include "core/report.h"
-#include "scene/model.h"
+#include "core/base/arena.h"
+#include "core/base/report.h"
+#include "scene/gltf/model.h"
 
 #include <pthread.h>
 

@@ -2,7 +2,7 @@
 #ifndef KITH_SCENE_MESHES_BUILDER_H
 #define KITH_SCENE_MESHES_BUILDER_H
 
-#include "core/arena.h"
+#include "core/base/arena.h"
 
 #include <kith/mesh.h>
 

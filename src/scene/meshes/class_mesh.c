@@ -140,8 +140,8 @@ kith_status kith_check_class_meshes(kith_scene *scene)
     kith_sim *sim = scene->sim;
     kith_status status = KITH_OK;
     for (int i = 0; i < sim->registry->entries.count; i++)
-        if (!kith_carry_on(&sim->report, &status,
-                           check_class(scene, sim->registry->entries.items[i])))
+        if (!kith_keep_going(&sim->report, &status,
+                             check_class(scene, sim->registry->entries.items[i])))
             break;
     return status;
 }

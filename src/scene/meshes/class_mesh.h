@@ -2,8 +2,8 @@
 #ifndef KITH_SCENE_MESHES_CLASS_MESH_H
 #define KITH_SCENE_MESHES_CLASS_MESH_H
 
+#include "scene/graph/scene.h"
 #include "scene/meshes/mesh_cache.h"
-#include "scene/scene.h"
 
 // The standard source's mesh for a class, or null for a class with none. It is loaded at once,
 // whether or not kith_add_meshes was called, and is the pointer that the standard source attaches.

@@ -1,8 +1,8 @@
 #include "scene/meshes/file_mesh.h"
 
-#include "core/arena.h"
-#include "core/report.h"
-#include "core/text.h"
+#include "core/base/arena.h"
+#include "core/base/report.h"
+#include "core/base/text.h"
 
 typedef struct search {
     kith_suggestion suggestion;
@@ -12,7 +12,7 @@ typedef struct search {
 
 static void consider(search *looking, const char *name, const kith_mesh *mesh)
 {
-    if (!kith_same(name, looking->suggestion.written)) {
+    if (!kith_streq(name, looking->suggestion.written)) {
         if (mesh && *name) kith_suggest(&looking->suggestion, name);
     } else if (!mesh) {
         looking->names_empty_node = true;

@@ -2,7 +2,7 @@
 #ifndef KITH_SCENE_MESHES_FILE_MESH_H
 #define KITH_SCENE_MESHES_FILE_MESH_H
 
-#include "scene/model.h"
+#include "scene/gltf/model.h"
 
 // The mesh of the node called `name`, or else the mesh called that, without its extras. The copy is
 // in `arena`, and points at the model's vertices and textures.

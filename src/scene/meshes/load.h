@@ -2,7 +2,7 @@
 #ifndef KITH_SCENE_MESHES_LOAD_H
 #define KITH_SCENE_MESHES_LOAD_H
 
-#include "core/registry.h"
+#include "core/registry/registry.h"
 #include "scene/meshes/mesh_cache.h"
 
 #include <kith/mesh_source.h>

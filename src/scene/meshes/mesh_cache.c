@@ -1,7 +1,7 @@
 #include "scene/meshes/mesh_cache.h"
 
-#include "core/text.h"
-#include "data/files.h"
+#include "core/base/text.h"
+#include "core/os/files.h"
 #include "scene/meshes/file_mesh.h"
 #include "scene/meshes/primitives.h"
 #include "scene/meshes/problems.h"
@@ -83,8 +83,8 @@ static kith_status read_def(const kith_mesh_def *def, kith_asset_place place,
 static bool same_key(const mesh_key *a, const mesh_key *b)
 {
     return memcmp((const char *)&a->plain, (const char *)&b->plain, sizeof a->plain) == 0 &&
-           kith_same(a->source, b->source) && kith_same(a->root, b->root) &&
-           kith_same(a->folder, b->folder);
+           kith_streq(a->source, b->source) && kith_streq(a->root, b->root) &&
+           kith_streq(a->folder, b->folder);
 }
 
 // Takes a reference to the mesh with this key. If there is none, `made` becomes it, memory

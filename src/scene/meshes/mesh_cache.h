@@ -3,7 +3,7 @@
 #ifndef KITH_SCENE_MESHES_MESH_CACHE_H
 #define KITH_SCENE_MESHES_MESH_CACHE_H
 
-#include "core/index.h"
+#include "core/base/hash_index.h"
 #include "scene/meshes/asset_cache.h"
 
 // Where a def's file is looked for; see kith_resolve_asset.

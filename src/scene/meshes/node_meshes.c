@@ -1,12 +1,12 @@
 #include "scene/meshes/node_meshes.h"
 
-#include "core/life.h"
-#include "core/snapshot.h"
-#include "core/validate.h"
-#include "data/mesh_config.h"
+#include "core/reflect/validate.h"
+#include "core/registry/mesh_config.h"
+#include "core/sim/lifecycle.h"
+#include "core/state/snapshot.h"
+#include "scene/graph/nodes.h"
 #include "scene/meshes/class_mesh.h"
 #include "scene/meshes/problems.h"
-#include "scene/nodes.h"
 
 static const char observer_name[] = "node meshes";
 
@@ -66,26 +66,26 @@ kith_mesh_load *kith_request_load(kith_node_meshes *meshes, const kith_entry *en
 
 typedef struct placed_entity {
     kith_sim *sim;
-    kith_place place;
+    kith_location place;
 } placed_entity;
 
 // State that a save would refuse is left null.
 static bool copy_entity_state(const void *user, kith_arena *arena, kith_value *state)
 {
     const placed_entity *entity = user;
-    const kith_layout *layout = entity->place.layout;
+    const kith_archetype *archetype = entity->place.archetype;
     kith_path quiet = kith_path_root(NULL, NULL, NULL);
-    for (int i = KITH_FIRST_FIELD; i < layout->field_end; i++)
-        if (kith_validate_cell(&quiet, layout->columns[i].type,
-                               kith_place_cell(entity->sim, entity->place, i)) != KITH_OK)
+    for (int i = KITH_FIRST_FIELD; i < archetype->field_end; i++)
+        if (kith_validate_cell(&quiet, archetype->columns[i].type,
+                               kith_location_cell(entity->sim, entity->place, i)) != KITH_OK)
             return true;
     kith_converter converter = kith_live_converter(entity->sim, arena);
     return kith_snapshot_state(entity->sim, &converter, entity->place, state);
 }
 
-static kith_place place_of_node(const kith_scene *scene, int node)
+static kith_location place_of_node(const kith_scene *scene, int node)
 {
-    return kith_place_of_slot(scene->sim, kith_slot_number(scene->nodes.items[node].entity));
+    return kith_locate_slot(scene->sim, kith_slot_number(scene->nodes.items[node].entity));
 }
 
 // Without memory the node stays wanting, and is asked for again.
@@ -95,7 +95,7 @@ static void ask_for(void *user, int node)
     kith_node_load *slot = &meshes->nodes.items[node];
     if (!slot->wanting || slot->load) return;
     placed_entity entity = {meshes->scene->sim, place_of_node(meshes->scene, node)};
-    const kith_entry *entry = entity.place.layout->entry;
+    const kith_entry *entry = entity.place.archetype->entry;
     slot->load = kith_pool_claim(meshes, entry);
     if (!slot->load) slot->load = kith_request_load(meshes, entry, copy_entity_state, &entity);
     if (!slot->load) meshes->ran_out_of_memory = true;

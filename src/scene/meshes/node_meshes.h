@@ -2,8 +2,8 @@
 #ifndef KITH_SCENE_MESHES_NODE_MESHES_H
 #define KITH_SCENE_MESHES_NODE_MESHES_H
 
+#include "scene/graph/scene.h"
 #include "scene/meshes/load.h"
-#include "scene/scene.h"
 
 #include <kith/pool.h>
 

@@ -2,7 +2,7 @@
 #ifndef KITH_SCENE_MESHES_POLYHEDRA_H
 #define KITH_SCENE_MESHES_POLYHEDRA_H
 
-#include "data/mesh_config.h"
+#include "core/registry/mesh_config.h"
 #include "scene/meshes/builder.h"
 
 // As in Babylon.js, a corner points along z, and `size` reaches from the centre to the middle of an

@@ -1,5 +1,5 @@
 // A set is a load: the scene reuses the node's own memory whether or not its class is poolable.
-#include "core/state_reading.h"
+#include "core/registry/state_reader.h"
 #include "scene/meshes/node_meshes.h"
 
 static int room_for(const kith_node_meshes *meshes, const kith_entry *entry, int pooled)

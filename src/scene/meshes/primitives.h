@@ -2,7 +2,7 @@
 #ifndef KITH_SCENE_MESHES_PRIMITIVES_H
 #define KITH_SCENE_MESHES_PRIMITIVES_H
 
-#include "data/mesh_config.h"
+#include "core/registry/mesh_config.h"
 
 #include <kith/mesh.h>
 

@@ -38,6 +38,6 @@ void kith_warn_once(kith_sim *sim, const kith_error *problem)
 {
     kith_error warning = problem->warning ? *problem : reword(problem, "warning: ");
     warning.warning = true;
-    if (kith_index_first_sight(&sim->allocator, &sim->warned, kith_hash_text(warning.message, 0)))
+    if (kith_index_add_unique(&sim->allocator, &sim->warned, kith_hash_text(warning.message, 0)))
         kith_repeat_problem(&sim->report, &warning);
 }

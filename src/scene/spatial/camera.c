@@ -1,4 +1,4 @@
-#include "scene/nodes.h"
+#include "scene/graph/nodes.h"
 
 #include <kith/camera.h>
 

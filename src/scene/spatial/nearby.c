@@ -39,7 +39,7 @@ static int find(kith_sim *sim, search *self, kith_entity *entities, int capacity
     if (!self->index) return 0;
     kith_buffer *found = &self->index->found;
     kith_buffer_clear(found);
-    kith_box_tree_query(&self->index->points, self->box, consider, self);
+    kith_bvh_query(&self->index->points, self->box, consider, self);
     if (found->failed) {
         kith_fail_step(sim, KITH_OUT_OF_MEMORY(&sim->report));
         return 0;

@@ -1,5 +1,5 @@
 // Rays and moving spheres against the scene's meshes.
-#include "scene/nodes.h"
+#include "scene/graph/nodes.h"
 #include "scene/spatial/spatial_index.h"
 
 #include <math.h>
@@ -31,7 +31,7 @@ static void consider(void *user, int node)
     const kith_indexed_node *indexed = &self->index->nodes.items[node];
     // What a hook or a system finds must not depend on when a mesh arrived.
     bool simulating = scene->sim->depth > 0;
-    kith_mesh_tree *tree = indexed->loaded && !simulating ? indexed->loaded : indexed->fixed;
+    kith_mesh_bvh *tree = indexed->loaded && !simulating ? indexed->loaded : indexed->fixed;
     if (!tree || (indexed->hidden && !(self->filter && self->filter->hidden_too))) return;
 
     kith_node_hit hit = {.node = node, .entity = kith_node_owner(scene, node)};
@@ -52,7 +52,7 @@ bool kith_sweep_scene(kith_spatial_index *index, kith_sweep sweep, const kith_sp
                       kith_node_hit *hit)
 {
     search self = {index, filter, sweep, hit, false};
-    kith_box_tree_sweep(&index->meshes, &self.sweep, consider, &self);
+    kith_bvh_sweep(&index->meshes, &self.sweep, consider, &self);
     return self.found;
 }
 
@@ -95,7 +95,7 @@ int kith_pick_all(kith_sim *sim, kith_ray ray, const kith_space_filter *filter, 
     if (!self.index) return 0;
     kith_buffer *found = &self.index->found;
     kith_buffer_clear(found);
-    kith_box_tree_sweep(&self.index->meshes, &self.sweep, consider, &self);
+    kith_bvh_sweep(&self.index->meshes, &self.sweep, consider, &self);
     if (found->failed) {
         kith_fail_step(sim, KITH_OUT_OF_MEMORY(&sim->report));
         return 0;

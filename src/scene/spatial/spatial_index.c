@@ -1,7 +1,7 @@
 #include "scene/spatial/spatial_index.h"
 
+#include "scene/graph/nodes.h"
 #include "scene/meshes/class_mesh.h"
-#include "scene/nodes.h"
 
 static const char observer_name[] = "spatial index";
 
@@ -10,20 +10,20 @@ static const kith_allocator *allocator_of(const kith_spatial_index *index)
     return &index->scene->sim->allocator;
 }
 
-static kith_mesh_tree *new_tree(const kith_spatial_index *index, const kith_mesh *mesh)
+static kith_mesh_bvh *new_tree(const kith_spatial_index *index, const kith_mesh *mesh)
 {
-    kith_mesh_tree *tree = kith_allocate_zeroed(allocator_of(index), sizeof *tree);
+    kith_mesh_bvh *tree = kith_allocate_zeroed(allocator_of(index), sizeof *tree);
     if (tree) tree->mesh = mesh;
     return tree;
 }
 
-static void free_tree(const kith_spatial_index *index, kith_mesh_tree *tree)
+static void free_tree(const kith_spatial_index *index, kith_mesh_bvh *tree)
 {
-    if (tree) kith_box_tree_free(allocator_of(index), &tree->triangles);
+    if (tree) kith_bvh_free(allocator_of(index), &tree->triangles);
     kith_free(allocator_of(index), tree);
 }
 
-static kith_mesh_tree *fixed_tree(kith_spatial_index *index, const kith_mesh *mesh)
+static kith_mesh_bvh *fixed_tree(kith_spatial_index *index, const kith_mesh *mesh)
 {
     uint64_t hash = kith_hash_bytes((const void *)&mesh, sizeof mesh, 0);
     for (kith_probe probe = kith_probe_for(&index->fixed_by_mesh, hash); kith_probe_next(&probe);)
@@ -31,7 +31,7 @@ static kith_mesh_tree *fixed_tree(kith_spatial_index *index, const kith_mesh *me
             return index->fixed_trees.items[probe.number];
 
     int number = index->fixed_trees.count;
-    kith_mesh_tree *tree = new_tree(index, mesh);
+    kith_mesh_bvh *tree = new_tree(index, mesh);
     if (!tree || !kith_index_reserve(allocator_of(index), &index->fixed_by_mesh, number + 1) ||
         !KITH_PUSH(allocator_of(index), &index->fixed_trees, tree)) {
         free_tree(index, tree);
@@ -52,7 +52,7 @@ static bool find_trees(kith_spatial_index *index, int number)
     indexed->hidden = false;
     if (present && number >= scene->level_node_count) {
         const kith_entry *entry =
-            kith_place_of_slot(scene->sim, kith_slot_number(node->entity)).layout->entry;
+            kith_locate_slot(scene->sim, kith_slot_number(node->entity)).archetype->entry;
         if (kith_class_mesh(scene, entry, &fixed) == KITH_ERROR_MEMORY) return false;
         indexed->hidden = entry->definition.mesh.hidden;
     }
@@ -73,17 +73,16 @@ static bool place_mesh(kith_spatial_index *index, int number)
 {
     kith_indexed_node *indexed = &index->nodes.items[number];
     if (!find_trees(index, number)) return false;
-    const kith_mesh_tree *first = indexed->fixed ? indexed->fixed : indexed->loaded;
-    const kith_mesh_tree *second = indexed->loaded ? indexed->loaded : indexed->fixed;
+    const kith_mesh_bvh *first = indexed->fixed ? indexed->fixed : indexed->loaded;
+    const kith_mesh_bvh *second = indexed->loaded ? indexed->loaded : indexed->fixed;
     if (!first || !second) {
-        kith_box_tree_remove(&index->meshes, &indexed->mesh_leaf);
+        kith_bvh_remove(&index->meshes, &indexed->mesh_leaf);
         return true;
     }
     kith_box box = kith_box_union((kith_box){first->mesh->low, first->mesh->high},
                                   (kith_box){second->mesh->low, second->mesh->high});
-    kith_box_tree_place(&index->meshes, &indexed->mesh_leaf,
-                        kith_box_transformed(box, &index->scene->nodes.items[number].world),
-                        number);
+    kith_bvh_place(&index->meshes, &indexed->mesh_leaf,
+                   kith_box_transformed(box, &index->scene->nodes.items[number].world), number);
     return true;
 }
 
@@ -93,9 +92,9 @@ static void place_point(kith_spatial_index *index, int number)
     int *leaf = &index->nodes.items[number].point_leaf;
     kith_vec3 point = {node->world.m[12], node->world.m[13], node->world.m[14]};
     if (node->entity == KITH_NONE)
-        kith_box_tree_remove(&index->points, leaf);
+        kith_bvh_remove(&index->points, leaf);
     else
-        kith_box_tree_place(&index->points, leaf, (kith_box){point, point}, number);
+        kith_bvh_place(&index->points, leaf, (kith_box){point, point}, number);
 }
 
 // The trees of fixed meshes go, because the meshes do. Every node is about to be queued.
@@ -104,7 +103,7 @@ static void level_changed(void *user)
     kith_spatial_index *index = user;
     for (int i = 0; i < index->nodes.count; i++) {
         kith_indexed_node *indexed = &index->nodes.items[i];
-        kith_box_tree_remove(&index->meshes, &indexed->mesh_leaf);
+        kith_bvh_remove(&index->meshes, &indexed->mesh_leaf);
         free_tree(index, indexed->loaded);
         indexed->fixed = indexed->loaded = NULL;
     }
@@ -117,8 +116,8 @@ static void destroy(void *user)
 {
     kith_spatial_index *index = user;
     level_changed(index);
-    kith_box_tree_free(allocator_of(index), &index->points);
-    kith_box_tree_free(allocator_of(index), &index->meshes);
+    kith_bvh_free(allocator_of(index), &index->points);
+    kith_bvh_free(allocator_of(index), &index->meshes);
     kith_free(allocator_of(index), index->nodes.items);
     kith_free(allocator_of(index), (void *)index->fixed_trees.items);
     kith_index_free(allocator_of(index), &index->fixed_by_mesh);
@@ -146,8 +145,8 @@ static bool catch_up(kith_spatial_index *index, bool *wanted)
     for (int i = 0; !*wanted && i < count; i++) kith_node_enqueue_on(scene, i, KITH_QUEUE_SPATIAL);
     *wanted = true;
     if (!KITH_RESERVE(allocator, &index->nodes, count) ||
-        (index->has_points && !kith_box_tree_reserve(allocator, &index->points, count)) ||
-        (index->has_meshes && !kith_box_tree_reserve(allocator, &index->meshes, count)))
+        (index->has_points && !kith_bvh_reserve(allocator, &index->points, count)) ||
+        (index->has_meshes && !kith_bvh_reserve(allocator, &index->meshes, count)))
         return false;
     while (index->nodes.count < count)
         index->nodes.items[index->nodes.count++] = (kith_indexed_node){0};

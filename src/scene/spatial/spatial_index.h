@@ -3,26 +3,26 @@
 #ifndef KITH_SCENE_SPATIAL_SPATIAL_INDEX_H
 #define KITH_SCENE_SPATIAL_SPATIAL_INDEX_H
 
-#include "core/index.h"
-#include "scene/scene.h"
-#include "scene/spatial/mesh_tree.h"
+#include "core/base/hash_index.h"
+#include "scene/graph/scene.h"
+#include "scene/spatial/mesh_bvh.h"
 
 #include <kith/picking.h>
 
 typedef struct kith_indexed_node {
     int point_leaf, mesh_leaf;
-    kith_mesh_tree *fixed;  // of the level's mesh or the class's, which no timing decides
-    kith_mesh_tree *loaded; // the node's own, for a mesh that another source gave
-    uint32_t mesh_stamp;    // that `loaded` is for
+    kith_mesh_bvh *fixed;  // of the level's mesh or the class's, which no timing decides
+    kith_mesh_bvh *loaded; // the node's own, for a mesh that another source gave
+    uint32_t mesh_stamp;   // that `loaded` is for
     bool hidden;
 } kith_indexed_node;
 
 typedef struct kith_spatial_index {
     kith_scene *scene;
     KITH_ARRAY(kith_indexed_node) nodes;
-    kith_box_tree points, meshes;
+    kith_bvh points, meshes;
     bool has_points, has_meshes;
-    KITH_ARRAY(kith_mesh_tree *) fixed_trees;
+    KITH_ARRAY(kith_mesh_bvh *) fixed_trees;
     kith_index fixed_by_mesh;
     kith_buffer found; // a query's results, before they are sorted
     bool filtering;

@@ -1,0 +1,64 @@
+// What the render modules keep for each mesh and each texture, for as long as something shows it.
+#ifndef KITH_APP_RENDER_MODEL_CACHE_H
+#define KITH_APP_RENDER_MODEL_CACHE_H
+
+#include "app/canvas/picture.h"
+#include "core/base/hash_index.h"
+#include "scene/spatial/mesh_bvh.h"
+
+typedef struct kith_drawn_texture {
+    const void *bytes; // its key
+    int references;
+    kith_picture picture; // empty if it could not be used
+    uint32_t gl_texture;
+} kith_drawn_texture;
+
+enum {
+    KITH_MAP_COLOR,
+    KITH_MAP_METAL_ROUGH,
+    KITH_MAP_NORMAL,
+    KITH_MAP_OCCLUSION,
+    KITH_MAP_EMISSIVE,
+    KITH_MAP_COUNT,
+};
+
+typedef struct kith_drawn_part {
+    const kith_material *material;            // never null
+    const kith_texture *maps[KITH_MAP_COUNT]; // null where there is none that can be used
+    kith_drawn_texture *textures[KITH_MAP_COUNT];
+    uint32_t gl_array, gl_buffers[2];
+} kith_drawn_part;
+
+// `tree.mesh` may have been freed once the model has no references, and is then not followed.
+typedef struct kith_drawn_model {
+    kith_mesh_bvh tree;
+    int references;
+    int number; // in the list
+    kith_vec3 centre;
+    float radius;
+    bool blended; // some part is
+    int part_count;
+    kith_drawn_part parts[];
+} kith_drawn_model;
+
+typedef struct kith_models {
+    const kith_allocator *allocator;
+    kith_report *report;
+    KITH_ARRAY(kith_drawn_model *) models;
+    kith_index by_mesh;
+    KITH_ARRAY(kith_drawn_texture *) textures;
+    bool has_unused;
+} kith_models;
+
+// Null without memory.
+kith_drawn_model *kith_acquire_model(kith_models *models, const kith_mesh *mesh);
+
+// Null is ignored.
+void kith_release_model(kith_models *models, kith_drawn_model *model);
+
+// Frees what has no references. Do it between releasing and acquiring: a new mesh may have the
+// address of one that has gone.
+void kith_sweep_models(kith_models *models);
+void kith_free_models(kith_models *models);
+
+#endif

@@ -1,0 +1,185 @@
+#include "app/render/render_scene.h"
+
+#include "scene/graph/nodes.h"
+
+#include <math.h>
+
+// This frame's extra items move up to make room.
+static bool cover_nodes(kith_render_scene *render_scene, int count)
+{
+    int added = count - render_scene->node_count;
+    if (added <= 0) return true;
+    if (!KITH_RESERVE(render_scene->models.allocator, &render_scene->items,
+                      render_scene->items.count + added) ||
+        !KITH_RESERVE(render_scene->models.allocator, &render_scene->queued, count))
+        return false;
+    kith_drawable *end = render_scene->items.items + render_scene->node_count;
+    memmove(end + added, end,
+            sizeof *end * (size_t)(render_scene->items.count - render_scene->node_count));
+    memset(end, 0, sizeof *end * (size_t)added);
+    render_scene->items.count += added;
+    render_scene->node_count = count;
+    return true;
+}
+
+static void take_in(kith_render_scene *render_scene, kith_drawable *item,
+                    const kith_scene_node *node, bool after_step)
+{
+    bool same = item->entity == node->entity && item->mesh_stamp == node->mesh_stamp &&
+                item->latest.m[15] == 1;
+    const kith_mesh *mesh = item->attached ? item->attached : node->mesh;
+    if (mesh && !item->model) {
+        item->model = kith_acquire_model(&render_scene->models, mesh);
+        render_scene->failed |= !item->model;
+    }
+    bool moved = memcmp(&item->latest, &node->world, sizeof node->world) != 0;
+    if (moved || !same) {
+        item->moving =
+            after_step && same &&
+            kith_vec3_distance(kith_translation(&item->latest), kith_translation(&node->world)) <=
+                render_scene->teleport_distance;
+        item->previous = item->latest;
+    }
+    item->latest = node->world;
+    item->entity = node->entity;
+    item->mesh_stamp = node->mesh_stamp;
+    item->hidden = (node->flags & KITH_NODE_HIDDEN) && !item->attached;
+    item->stale = true;
+}
+
+void kith_render_scene_catch_up(kith_render_scene *render_scene, bool after_step)
+{
+    kith_scene *scene = render_scene->sim ? kith_scene_of(render_scene->sim) : NULL;
+    if (!scene) return;
+    if (!cover_nodes(render_scene, scene->nodes.count)) {
+        render_scene->failed = true;
+        return;
+    }
+    kith_drawable *items = render_scene->items.items;
+    for (int i = 0; after_step && i < render_scene->node_count; i++) {
+        items[i].stale |= items[i].moving;
+        items[i].moving = false;
+    }
+    kith_scene_flush(scene);
+    render_scene->queued.count = 0;
+    for (int number; (number = kith_scene_dequeue(scene, KITH_QUEUE_UPLOAD)) != KITH_NO_NODE;) {
+        const kith_scene_node *node = &scene->nodes.items[number];
+        kith_drawable *item = &items[number];
+        render_scene->queued.items[render_scene->queued.count++] = number;
+        bool replaced =
+            item->attached ? item->entity != node->entity : item->mesh_stamp != node->mesh_stamp;
+        if (!replaced) continue;
+        kith_release_model(&render_scene->models, item->model);
+        item->model = NULL;
+        item->attached = NULL;
+    }
+    kith_sweep_models(&render_scene->models);
+    for (int i = 0; i < render_scene->queued.count; i++)
+        take_in(render_scene, &items[render_scene->queued.items[i]],
+                &scene->nodes.items[render_scene->queued.items[i]], after_step);
+}
+
+kith_mat4 kith_drawable_matrix(const kith_render_scene *render_scene, const kith_drawable *item)
+{
+    kith_mat4 matrix = item->latest;
+    float fraction = render_scene->fraction;
+    if (!item->moving || fraction >= 1) return matrix;
+    if (memcmp(item->previous.m, matrix.m, 12 * sizeof(float)) != 0) {
+        kith_transform from = kith_mat4_to_transform(&item->previous);
+        kith_transform to = kith_mat4_to_transform(&matrix);
+        to.rotation = kith_quat_slerp(from.rotation, to.rotation, fraction);
+        matrix = kith_mat4_from_transform(to);
+    }
+    kith_vec3 place =
+        kith_mix(kith_translation(&item->previous), kith_translation(&item->latest), fraction);
+    memcpy(&matrix.m[12], &place, sizeof place);
+    return matrix;
+}
+
+static void work_out(const kith_render_scene *render_scene, kith_drawable *item)
+{
+    kith_look look = kith_default_look();
+    kith_mat4 world = kith_drawable_matrix(render_scene, item);
+    if (item->look) {
+        const kith_node_look *chosen = &render_scene->looks.items[item->look - 1];
+        look = chosen->look;
+        kith_mat4 change = kith_mat4_from_transform(look.transform);
+        kith_mat4 owner =
+            chosen->node < 0
+                ? world
+                : kith_drawable_matrix(render_scene, &render_scene->items.items[chosen->node]);
+        kith_mat4 inverse;
+        if (kith_mat4_invert(&owner, &inverse)) {
+            change = kith_mat4_multiply(&owner, &change);
+            world = kith_mat4_multiply(&inverse, &world);
+            world = kith_mat4_multiply(&change, &world);
+        }
+    }
+    kith_instance instance = {.tint = look.tint, .opacity = look.opacity, .glow = look.glow};
+    float stretch = 0;
+    for (int row = 0; row < 3; row++) {
+        for (int column = 0; column < 4; column++)
+            instance.rows[row][column] = world.m[4 * column + row];
+        const float *axis = &world.m[4 * row];
+        stretch = kith_maxf(stretch, axis[0] * axis[0] + axis[1] * axis[1] + axis[2] * axis[2]);
+    }
+    item->changed |= memcmp(&instance, &item->instance, sizeof instance) != 0;
+    item->world = world;
+    item->centre = kith_mat4_point(&world, item->model->centre);
+    item->radius = item->model->radius * sqrtf(stretch) * 1.05F;
+    item->mirrored = kith_mat4_determinant(&world) < 0;
+    if (!isfinite(item->centre.x + item->centre.y + item->centre.z + item->radius))
+        instance.opacity = 0;
+    item->instance = instance;
+}
+
+void kith_render_scene_prepare(kith_render_scene *render_scene)
+{
+    kith_render_scene_catch_up(render_scene, false);
+    render_scene->box =
+        (kith_box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+    for (int i = 0; i < render_scene->items.count; i++) {
+        kith_drawable *item = &render_scene->items.items[i];
+        if (!item->model) continue;
+        if (item->stale || item->moving || item->look) work_out(render_scene, item);
+        item->stale = false;
+        const kith_mesh *mesh = item->model->tree.mesh;
+        if (kith_drawable_shown(item))
+            render_scene->box = kith_box_union(
+                render_scene->box,
+                kith_box_transformed((kith_box){mesh->low, mesh->high}, &item->world));
+    }
+}
+
+void kith_render_scene_end_frame(kith_render_scene *render_scene)
+{
+    while (render_scene->items.count > render_scene->node_count)
+        kith_release_model(&render_scene->models,
+                           render_scene->items.items[--render_scene->items.count].model);
+    kith_sweep_models(&render_scene->models);
+    for (int i = 0; render_scene->looks.count > 0 && i < render_scene->node_count; i++) {
+        render_scene->items.items[i].stale |= render_scene->items.items[i].look != 0;
+        render_scene->items.items[i].look = 0;
+    }
+    render_scene->looks.count = 0;
+    render_scene->failed = false;
+}
+
+void kith_render_scene_free(kith_render_scene *render_scene)
+{
+    const kith_allocator *allocator = render_scene->models.allocator;
+    kith_free_models(&render_scene->models);
+    kith_free(allocator, render_scene->items.items);
+    kith_free(allocator, render_scene->queued.items);
+    kith_free(allocator, render_scene->looks.items);
+}
+
+kith_drawable *kith_get_drawable(kith_render_scene *render_scene, kith_entity entity)
+{
+    kith_scene *scene = render_scene->sim ? kith_scene_of(render_scene->sim) : NULL;
+    int node = kith_node_of(scene, entity);
+    if (node == KITH_NO_NODE) return NULL;
+    if (scene->stale.count > 0 || scene->queues[KITH_QUEUE_UPLOAD].count > 0)
+        kith_render_scene_catch_up(render_scene, false);
+    return node < render_scene->node_count ? &render_scene->items.items[node] : NULL;
+}

@@ -1,0 +1,84 @@
+// The app's picture of the scene: an item for each node, kept up to date from the upload queue, and
+// after those an item for each mesh that the game draws in this frame.
+#ifndef KITH_APP_RENDER_RENDER_SCENE_H
+#define KITH_APP_RENDER_RENDER_SCENE_H
+
+#include "app/render/model_cache.h"
+#include "scene/graph/scene.h"
+
+#include <kith/app.h>
+
+// As the shaders take it.
+typedef struct kith_instance {
+    float rows[3][4];
+    kith_color tint;
+    float opacity;
+    kith_color glow;
+    float unused;
+} kith_instance;
+
+typedef struct kith_drawable {
+    kith_drawn_model *model; // null for nothing to draw
+    kith_entity entity;
+    uint32_t mesh_stamp;
+    const kith_mesh *attached; // in place of the node's own
+    kith_mat4 previous, latest;
+    int look; // one more than its place in `looks`; zero for none
+    bool hidden, moving;
+    bool stale;   // what follows must be worked out again
+    bool changed; // and has been, since it was last uploaded
+
+    kith_mat4 world;
+    kith_instance instance;
+    kith_vec3 centre;
+    float radius;
+    bool mirrored;
+} kith_drawable;
+
+typedef struct kith_node_look {
+    kith_look look;
+    int node; // that it is relative to
+} kith_node_look;
+
+typedef struct kith_render_scene {
+    kith_sim *sim; // may be null
+    kith_models models;
+    KITH_ARRAY(kith_drawable) items;
+    int node_count; // the items after these last one frame
+    kith_node_list queued;
+    KITH_ARRAY(kith_node_look) looks;
+    float fraction, teleport_distance;
+    bool failed;  // memory ran out in this frame
+    kith_box box; // around all that is drawn; `low` is above `high` for nothing
+} kith_render_scene;
+
+// Takes in what has changed. What a step has moved is interpolated, and the rest is not.
+void kith_render_scene_catch_up(kith_render_scene *render_scene, bool after_step);
+
+// Brings every item's `world` and `instance` up to date.
+void kith_render_scene_prepare(kith_render_scene *render_scene);
+
+// Drops this frame's looks and extra meshes.
+void kith_render_scene_end_frame(kith_render_scene *render_scene);
+void kith_render_scene_free(kith_render_scene *render_scene);
+
+// Null if the entity has no node.
+kith_drawable *kith_get_drawable(kith_render_scene *render_scene, kith_entity entity);
+kith_mat4 kith_drawable_matrix(const kith_render_scene *render_scene, const kith_drawable *item);
+
+static inline bool kith_drawable_shown(const kith_drawable *item)
+{
+    return item->model && !item->hidden && item->instance.opacity > 0;
+}
+
+static inline kith_vec3 kith_mix(kith_vec3 from, kith_vec3 to, float fraction)
+{
+    return kith_vec3_add(from, kith_vec3_scale(kith_vec3_subtract(to, from), fraction));
+}
+
+static inline kith_vec3 kith_translation(const kith_mat4 *matrix)
+{
+    return (kith_vec3){matrix->m[12], matrix->m[13], matrix->m[14]};
+}
+
+#endif

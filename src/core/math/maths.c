@@ -1,0 +1,88 @@
+// Vectors and quaternions. Squares are summed in double, where no float's can overflow or vanish.
+#include "core/math/trigonometry.h"
+
+#include <kith/maths.h>
+
+#include <math.h>
+
+static double length_of(double x, double y, double z, double w)
+{
+    return sqrt(x * x + y * y + z * z + w * w);
+}
+
+float kith_vec3_length(kith_vec3 vector)
+{
+    return (float)length_of(vector.x, vector.y, vector.z, 0);
+}
+
+float kith_vec3_distance(kith_vec3 a, kith_vec3 b)
+{
+    return (float)length_of((double)a.x - b.x, (double)a.y - b.y, (double)a.z - b.z, 0);
+}
+
+kith_vec3 kith_vec3_normalize(kith_vec3 vector)
+{
+    double length = length_of(vector.x, vector.y, vector.z, 0);
+    if (length == 0) return vector;
+    double factor = 1 / length;
+    return (kith_vec3){(float)(vector.x * factor), (float)(vector.y * factor),
+                       (float)(vector.z * factor)};
+}
+
+kith_quat kith_quat_from_axis_angle(kith_vec3 axis, float angle)
+{
+    double length = length_of(axis.x, axis.y, axis.z, 0);
+    if (length == 0) return (kith_quat){0, 0, 0, 1};
+    double factor = kith_precise_sin(angle / 2) / length;
+    return (kith_quat){(float)(axis.x * factor), (float)(axis.y * factor), (float)(axis.z * factor),
+                       kith_cos(angle / 2)};
+}
+
+kith_quat kith_quat_multiply(kith_quat a, kith_quat b)
+{
+    return (kith_quat){a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y,
+                       a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
+                       a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w,
+                       a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
+}
+
+kith_quat kith_quat_conjugate(kith_quat rotation)
+{
+    return (kith_quat){-rotation.x, -rotation.y, -rotation.z, rotation.w};
+}
+
+kith_quat kith_quat_normalize(kith_quat rotation)
+{
+    double length = length_of(rotation.x, rotation.y, rotation.z, rotation.w);
+    if (length == 0) return (kith_quat){0, 0, 0, 1};
+    double factor = 1 / length;
+    return (kith_quat){(float)(rotation.x * factor), (float)(rotation.y * factor),
+                       (float)(rotation.z * factor), (float)(rotation.w * factor)};
+}
+
+kith_quat kith_quat_slerp(kith_quat a, kith_quat b, float fraction)
+{
+    a = kith_quat_normalize(a);
+    b = kith_quat_normalize(b);
+    if (a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w < 0) b = (kith_quat){-b.x, -b.y, -b.z, -b.w};
+
+    // Unlike the arc cosine of the dot product, this stays accurate for rotations that are close.
+    double apart = length_of(a.x - b.x, a.y - b.y, a.z - b.z, a.w - b.w);
+    double together = length_of(a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w);
+    float angle = (float)(2 * kith_precise_atan2(apart, together));
+    if (angle < 1e-20F) return a;
+
+    double sine = kith_precise_sin(angle);
+    double of_a = kith_precise_sin((1 - fraction) * angle) / sine;
+    double of_b = kith_precise_sin(fraction * angle) / sine;
+    return (kith_quat){(float)(a.x * of_a + b.x * of_b), (float)(a.y * of_a + b.y * of_b),
+                       (float)(a.z * of_a + b.z * of_b), (float)(a.w * of_a + b.w * of_b)};
+}
+
+kith_vec3 kith_quat_rotate(kith_quat rotation, kith_vec3 vector)
+{
+    kith_vec3 axis = {rotation.x, rotation.y, rotation.z};
+    kith_vec3 side = kith_vec3_scale(kith_vec3_cross(axis, vector), 2);
+    return kith_vec3_add(kith_vec3_add(vector, kith_vec3_scale(side, rotation.w)),
+                         kith_vec3_cross(axis, side));
+}

@@ -1,0 +1,130 @@
+#include "core/os/atomic_file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MOST_LINKS = 40, MOST_TEMPORARY_NAMES = 10000 };
+
+typedef struct destination {
+    char path[PATH_MAX]; // not a link
+    bool exists;
+    struct stat status;
+} destination;
+
+// With its last slash.
+static size_t folder_length(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? (size_t)(slash - path) + 1 : 0;
+}
+
+// These functions return zero or an errno. This one is not realpath, because a link may point at a
+// file that is yet to be made.
+static int follow_links(const char *path, destination *target)
+{
+    if (!*path) return ENOENT;
+    if (snprintf(target->path, PATH_MAX, "%s", path) >= PATH_MAX) return ENAMETOOLONG;
+    for (int i = 0; i < MOST_LINKS; i++) {
+        target->exists = lstat(target->path, &target->status) == 0;
+        if (!target->exists) return errno == ENOENT ? 0 : errno;
+        if (!S_ISLNK(target->status.st_mode)) return 0;
+
+        char link[PATH_MAX];
+        ssize_t length = readlink(target->path, link, sizeof link);
+        if (length <= 0) return length < 0 ? errno : ENOENT;
+        size_t start = link[0] == '/' ? 0 : folder_length(target->path);
+        if (start + (size_t)length >= PATH_MAX) return ENAMETOOLONG;
+        memcpy(target->path + start, link, (size_t)length);
+        target->path[start + (size_t)length] = '\0';
+    }
+    return ELOOP;
+}
+
+// Not mkstemp, whose file ignores the umask; nor can the umask be read safely among threads.
+static int create_temporary(const destination *target, char name[PATH_MAX], int *file)
+{
+    for (int i = 0; i < MOST_TEMPORARY_NAMES; i++) {
+        if (snprintf(name, PATH_MAX, "%.*s.kith-%ld-%d.tmp", (int)folder_length(target->path),
+                     target->path, (long)getpid(), i) >= PATH_MAX)
+            return ENAMETOOLONG;
+        *file = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, target->exists ? 0600 : 0666);
+        if (*file >= 0) return 0;
+        if (errno != EEXIST) return errno;
+    }
+    return EEXIST;
+}
+
+// Not every user may give a file away, and not every file system has permissions. Neither is a
+// reason to lose a save.
+static void inherit_access(int file, const struct stat *old)
+{
+    bool same_group =
+        fchown(file, old->st_uid, old->st_gid) == 0 || fchown(file, (uid_t)-1, old->st_gid) == 0;
+    fchmod(file, old->st_mode & (same_group ? 0777 : 0707));
+}
+
+static int fill(int file, const char *bytes, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        ssize_t count = write(file, bytes + done, size - done);
+        if (count < 0 && errno == EINTR) continue;
+        if (count <= 0) return count < 0 ? errno : ENOSPC;
+        done += (size_t)count;
+    }
+    return fsync(file) == 0 ? 0 : errno;
+}
+
+static int replace(const destination *target, const void *bytes, size_t size)
+{
+    if (target->exists && faccessat(AT_FDCWD, target->path, W_OK, AT_EACCESS) != 0) return errno;
+    char temporary[PATH_MAX];
+    int file = -1;
+    int error = create_temporary(target, temporary, &file);
+    if (error) return error;
+
+    if (target->exists) inherit_access(file, &target->status);
+    error = fill(file, bytes, size);
+    if (close(file) != 0 && !error) error = errno;
+    if (!error && rename(temporary, target->path) != 0) error = errno;
+    if (error) unlink(temporary);
+    return error;
+}
+
+static int sync_folder(const destination *target)
+{
+    char name[PATH_MAX + 1];
+    snprintf(name, sizeof name, "%.*s.", (int)folder_length(target->path), target->path);
+    int folder = open(name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0) return errno;
+    // EINVAL is a file system that has no such thing.
+    int error = fsync(folder) == 0 || errno == EINVAL ? 0 : errno;
+    close(folder);
+    return error;
+}
+
+kith_status kith_write_file(const char *path, const void *bytes, size_t size, kith_report *report)
+{
+    const kith_origin origin = {.file = path};
+    // The kernel is asked first, since it can follow links that name no path, as /dev/stdout may.
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+        return KITH_FAIL(report, KITH_ERROR_IO, &origin, "cannot write the file: it is %s",
+                         S_ISDIR(status.st_mode) ? "a folder" : "not a regular file");
+
+    destination target;
+    int error = follow_links(path, &target);
+    if (!error) error = replace(&target, bytes, size);
+    if (error)
+        return KITH_FAIL(report, KITH_ERROR_IO, &origin, "cannot write the file: %s",
+                         strerror(error));
+    error = sync_folder(&target);
+    if (error)
+        kith_warn(report, KITH_ERROR_IO, &origin,
+                  "the file is written, but its folder could not be synced: %s", strerror(error));
+    return KITH_OK;
+}

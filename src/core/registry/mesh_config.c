@@ -1,0 +1,312 @@
+#include "core/registry/mesh_config.h"
+
+#include "core/base/text.h"
+#include "core/reflect/value.h"
+#include "core/reflect/value_reader.h"
+
+#include <stdio.h>
+
+enum { MOST_PARAMS = 6, MOST_DIVISIONS = 512, MOST_ICOSPHERE_DIVISIONS = 128, MOST_WINDINGS = 32 };
+enum { LONGEST = 1000000 };
+
+typedef enum param_type { LENGTH, LENGTH_OR_ZERO, WHOLE, FLAG } param_type;
+
+// A param with no place, such as `size`, sets those that name it as their `general`, and comes
+// before them.
+typedef struct param {
+    const char *name;
+    param_type type;
+    size_t place; // in a kith_mesh_config
+    float initial;
+    int low, high; // of a whole number
+    const char *general;
+} param;
+
+typedef struct primitive {
+    const char *name;
+    kith_mesh_kind kind;
+    param params[MOST_PARAMS];
+} primitive;
+
+#define PLACE(member) .place = offsetof(kith_mesh_config, as.member)
+// clang-format off
+#define GENERAL(key) {key, LENGTH, .initial = 1}
+#define AXIS(key, member, from) {key, LENGTH, PLACE(member), .general = (from)}
+#define SIZE(key, member, value) {key, LENGTH, PLACE(member), .initial = (value)}
+#define RANGE(key, member, value, least, most) \
+    {key, WHOLE, PLACE(member), .initial = (value), .low = (least), .high = (most)}
+#define COUNT(key, member, value, least) RANGE(key, member, value, least, MOST_DIVISIONS)
+
+static const primitive primitives[] = {
+    {"box", KITH_MESH_BOX, {
+        GENERAL("size"),
+        AXIS("width", box.width, "size"),
+        AXIS("height", box.height, "size"),
+        AXIS("depth", box.depth, "size")}},
+    {"sphere", KITH_MESH_SPHERE, {
+        GENERAL("diameter"),
+        AXIS("diameterX", sphere.diameter.x, "diameter"),
+        AXIS("diameterY", sphere.diameter.y, "diameter"),
+        AXIS("diameterZ", sphere.diameter.z, "diameter"),
+        COUNT("segments", sphere.segments, 32, 1)}},
+    {"capsule", KITH_MESH_CAPSULE, {
+        SIZE("height", capsule.height, 1),
+        SIZE("radius", capsule.radius, 0.25F),
+        COUNT("tessellation", capsule.tessellation, 16, 3),
+        COUNT("subdivisions", capsule.subdivisions, 2, 1),
+        COUNT("capSubdivisions", capsule.cap_subdivisions, 6, 1)}},
+    {"cylinder", KITH_MESH_CYLINDER, {
+        SIZE("height", cylinder.height, 2),
+        GENERAL("diameter"),
+        {"diameterTop", LENGTH_OR_ZERO, PLACE(cylinder.diameter_top), .general = "diameter"},
+        {"diameterBottom", LENGTH_OR_ZERO, PLACE(cylinder.diameter_bottom), .general = "diameter"},
+        COUNT("tessellation", cylinder.tessellation, 24, 3),
+        COUNT("subdivisions", cylinder.subdivisions, 1, 1)}},
+    {"ground", KITH_MESH_GROUND, {
+        GENERAL("size"),
+        AXIS("width", ground.width, "size"),
+        AXIS("height", ground.height, "size"),
+        {"subdivisions", WHOLE, .initial = 1, .low = 1, .high = MOST_DIVISIONS},
+        {"subdivisionsX", WHOLE, PLACE(ground.subdivisions_x), .low = 1, .high = MOST_DIVISIONS,
+         .general = "subdivisions"},
+        {"subdivisionsY", WHOLE, PLACE(ground.subdivisions_y), .low = 1, .high = MOST_DIVISIONS,
+         .general = "subdivisions"}}},
+    {"plane", KITH_MESH_PLANE, {
+        GENERAL("size"),
+        AXIS("width", plane.width, "size"),
+        AXIS("height", plane.height, "size")}},
+    {"disc", KITH_MESH_DISC, {
+        SIZE("radius", disc.radius, 0.5F),
+        COUNT("tessellation", disc.tessellation, 64, 3)}},
+    {"torus", KITH_MESH_TORUS, {
+        SIZE("diameter", torus.diameter, 1),
+        SIZE("thickness", torus.thickness, 0.5F),
+        COUNT("tessellation", torus.tessellation, 16, 3)}},
+    {"icosphere", KITH_MESH_ICOSPHERE, {
+        GENERAL("radius"),
+        AXIS("radiusX", icosphere.radius.x, "radius"),
+        AXIS("radiusY", icosphere.radius.y, "radius"),
+        AXIS("radiusZ", icosphere.radius.z, "radius"),
+        RANGE("subdivisions", icosphere.subdivisions, 4, 1, MOST_ICOSPHERE_DIVISIONS),
+        {"flat", FLAG, PLACE(icosphere.flat), .initial = 1}}},
+    {"polyhedron", KITH_MESH_POLYHEDRON, {
+        RANGE("type", polyhedron.type, KITH_TETRAHEDRON, KITH_TETRAHEDRON, KITH_ICOSAHEDRON),
+        GENERAL("size"),
+        AXIS("sizeX", polyhedron.size.x, "size"),
+        AXIS("sizeY", polyhedron.size.y, "size"),
+        AXIS("sizeZ", polyhedron.size.z, "size")}},
+    {"torusKnot", KITH_MESH_TORUS_KNOT, {
+        SIZE("radius", torus_knot.radius, 2),
+        SIZE("tube", torus_knot.tube, 0.5F),
+        COUNT("radialSegments", torus_knot.radial_segments, 32, 3),
+        COUNT("tubularSegments", torus_knot.tubular_segments, 32, 3),
+        RANGE("p", torus_knot.p, 2, 1, MOST_WINDINGS),
+        RANGE("q", torus_knot.q, 3, 1, MOST_WINDINGS)}},
+};
+// clang-format on
+
+// Case does not count, nor what stands between words.
+static const primitive *find_primitive(const char *source)
+{
+    char joined[32] = "";
+    if (strlen(source) >= sizeof joined) return NULL;
+    for (char *next = joined; *source; source++)
+        if (!strchr(" _-", *source)) *next++ = *source;
+    for (int i = 0; i < KITH_COUNT_OF(primitives); i++)
+        if (kith_strcaseeq(joined, primitives[i].name)) return &primitives[i];
+    return NULL;
+}
+
+static kith_status read_param(const kith_path *path, const param *wanted, const kith_value *value,
+                              float *result)
+{
+    if (wanted->type == WHOLE) {
+        int64_t whole;
+        KITH_TRY(kith_read_integer(path, value, wanted->low, wanted->high, &whole));
+        *result = (float)whole;
+    } else if (wanted->type == FLAG) {
+        bool flag;
+        KITH_TRY(kith_read_bool(path, value, &flag));
+        *result = flag;
+    } else {
+        KITH_TRY(kith_read_f32(path, value, result));
+        if (*result < 0 || (*result == 0 && wanted->type == LENGTH) || *result > LONGEST)
+            return KITH_FAIL_AT(path, KITH_ERROR_VALUE, value->origin,
+                                "a length must be above 0 and at most %d, found %s", LONGEST,
+                                kith_value_phrase(value).text);
+    }
+    return KITH_OK;
+}
+
+static void store_param(const param *wanted, float number, kith_mesh_config *config)
+{
+    char *place = (char *)config + wanted->place;
+    if (wanted->type == WHOLE)
+        memcpy(place, &(int){(int)number}, sizeof(int));
+    else if (wanted->type == FLAG)
+        memcpy(place, &(bool){number != 0}, sizeof(bool));
+    else
+        memcpy(place, &number, sizeof number);
+}
+
+static kith_status read_params(const kith_path *path, const primitive *shape,
+                               const kith_value *params, kith_mesh_config *config)
+{
+    const char *names[MOST_PARAMS];
+    kith_str_list known = {names, 0};
+    for (; known.count < MOST_PARAMS && shape->params[known.count].name; known.count++)
+        names[known.count] = shape->params[known.count].name;
+    kith_status status = KITH_OK;
+    if (params->kind != KITH_VALUE_NULL &&
+        !kith_keep_going(path->report, &status, kith_expect_key_list(path, params, known)))
+        return status;
+
+    float numbers[MOST_PARAMS] = {0};
+    for (int i = 0; i < known.count; i++) {
+        const param *wanted = &shape->params[i];
+        int general = wanted->general ? kith_str_list_find(known, wanted->general) : -1;
+        numbers[i] = general >= 0 ? numbers[general] : wanted->initial;
+        const kith_value *value = kith_optional(params, wanted->name);
+        kith_path inner = kith_path_key(path, wanted->name);
+        if (value &&
+            !kith_keep_going(path->report, &status, read_param(&inner, wanted, value, &numbers[i])))
+            break;
+        if (wanted->place) store_param(wanted, numbers[i], config);
+    }
+    return status;
+}
+
+static kith_status reconcile(const kith_path *path, const kith_origin *origin,
+                             kith_mesh_config *config)
+{
+    if (config->kind == KITH_MESH_CYLINDER && config->as.cylinder.diameter_top == 0 &&
+        config->as.cylinder.diameter_bottom == 0)
+        return KITH_FAIL_AT(path, KITH_ERROR_VALUE, origin,
+                            "diameterTop and diameterBottom cannot both be 0");
+    if (config->kind == KITH_MESH_CAPSULE &&
+        config->as.capsule.height < 2 * config->as.capsule.radius) {
+        KITH_WARN_AT(path, KITH_ERROR_VALUE, origin,
+                     "a capsule's height takes in its caps, so it is raised to twice the radius");
+        config->as.capsule.height = 2 * config->as.capsule.radius;
+    }
+    return KITH_OK;
+}
+
+static bool ends_as_gltf(const char *text, size_t length)
+{
+    char ending[6] = "";
+    size_t count = length < 5 ? length : 5;
+    memcpy(ending, text + length - count, count);
+    return count == 5 && (kith_strcaseeq(ending, ".gltf") || kith_strcaseeq(ending + 1, ".glb"));
+}
+
+// A folder's name or a mesh's may hold a `#` too.
+static const char *find_fragment(const char *source)
+{
+    const char *mark = strchr(source, '#');
+    while (mark && !ends_as_gltf(source, (size_t)(mark - source))) mark = strchr(mark + 1, '#');
+    return mark;
+}
+
+static kith_status refuse_source(const kith_path *path, const kith_origin *origin,
+                                 const char *source)
+{
+    const char *mark = find_fragment(source);
+    size_t length = mark ? (size_t)(mark - source) : strlen(source);
+    if (ends_as_gltf(source, length))
+        return KITH_FAIL_AT(path, KITH_ERROR_VALUE, origin,
+                            "\"%.200s\" is a whole file; name one mesh in it, with no space before "
+                            "the '#', as in \"%.*s#crate\"",
+                            source, length < 200 ? (int)length : 200, source);
+
+    kith_suggestion suggestion = {.written = source};
+    char known[256] = "; expected \"file.glb#name\" or one of";
+    for (int i = 0; i < KITH_COUNT_OF(primitives); i++) {
+        kith_suggest(&suggestion, primitives[i].name);
+        size_t used = strlen(known);
+        snprintf(known + used, sizeof known - used, "%s %s", i > 0 ? "," : "", primitives[i].name);
+    }
+    return KITH_FAIL_AT(path, KITH_ERROR_UNKNOWN, origin, "unknown mesh source \"%.200s\"%s",
+                        source, suggestion.best ? kith_suggestion_text(&suggestion) : known);
+}
+
+kith_status kith_resolve_mesh_def(const kith_path *path, const kith_origin *origin,
+                                  const kith_mesh_def *mesh, kith_mesh_config *config)
+{
+    memset(config, 0, sizeof *config);
+    if (!mesh->source) return KITH_OK;
+    kith_path params = kith_path_key(path, "params");
+    const kith_origin *params_origin = mesh->params.origin ? mesh->params.origin : origin;
+
+    const char *mark = find_fragment(mesh->source);
+    if (mark && mark[1]) {
+        config->kind = KITH_MESH_FILE;
+        config->as.file.path = mesh->source;
+        config->as.file.path_length = (size_t)(mark - mesh->source);
+        config->as.file.name = mark + 1;
+        if (mesh->params.kind != KITH_VALUE_NULL) KITH_TRY(kith_expect_map(&params, &mesh->params));
+        if (mesh->params.count > 0)
+            KITH_WARN_AT(&params, KITH_ERROR_VALUE, params_origin,
+                         "these do nothing for a mesh from a file");
+        return KITH_OK;
+    }
+
+    const primitive *shape = find_primitive(mesh->source);
+    kith_path source = kith_path_key(path, "source");
+    if (!shape) return refuse_source(&source, origin, mesh->source);
+    config->kind = shape->kind;
+    KITH_TRY(read_params(&params, shape, &mesh->params, config));
+    return reconcile(&params, params_origin, config);
+}
+
+static bool is_fraction(float number)
+{
+    return number >= 0 && number <= 1;
+}
+
+kith_status kith_check_fraction(const kith_path *path, const kith_origin *origin, float fraction)
+{
+    if (is_fraction(fraction)) return KITH_OK;
+    return KITH_FAIL_AT(path, KITH_ERROR_VALUE, origin, "it must be from 0 to 1");
+}
+
+kith_status kith_check_color(const kith_path *path, const kith_origin *origin, kith_color color)
+{
+    if (is_fraction(color.r) && is_fraction(color.g) && is_fraction(color.b)) return KITH_OK;
+    return KITH_FAIL_AT(
+        path, KITH_ERROR_VALUE, origin,
+        "r, g and b must be from 0 to 1; write a colour of 0 to 255 as \"#rrggbb\"");
+}
+
+static kith_status check_colors(const kith_path *material, const kith_origin *origin,
+                                kith_color color, kith_color emissive)
+{
+    kith_path path = kith_path_key(material, "color");
+    KITH_TRY(kith_check_color(&path, origin, color));
+    path.key = "emissive";
+    return kith_check_color(&path, origin, emissive);
+}
+
+static kith_status check_material(const kith_path *material, const kith_origin *origin,
+                                  const kith_mesh_def *mesh)
+{
+    if (mesh->standard)
+        KITH_TRY(check_colors(material, origin, mesh->standard->color, mesh->standard->emissive));
+    if (!mesh->pbr) return KITH_OK;
+    KITH_TRY(check_colors(material, origin, mesh->pbr->color, mesh->pbr->emissive));
+    kith_path path = kith_path_key(material, "metallic");
+    KITH_TRY(kith_check_fraction(&path, origin, mesh->pbr->metallic));
+    path.key = "roughness";
+    return kith_check_fraction(&path, origin, mesh->pbr->roughness);
+}
+
+kith_status kith_check_mesh_def(const kith_path *path, const kith_origin *origin,
+                                const kith_mesh_def *mesh)
+{
+    kith_mesh_config config;
+    kith_path material = kith_path_key(path, "material");
+    kith_status status = KITH_OK;
+    if (kith_keep_going(path->report, &status, kith_resolve_mesh_def(path, origin, mesh, &config)))
+        kith_keep_going(path->report, &status, check_material(&material, origin, mesh));
+    return status;
+}

@@ -1,0 +1,166 @@
+#include "core/rollback/effect_ledger.h"
+
+#include "core/reflect/cell.h"
+#include "core/state/hash.h"
+
+#include <kith/entity.h>
+
+#include <stdlib.h>
+
+// From the surest pairing to the loosest, so that a loose one never takes an exact one's partner.
+typedef enum closeness { IDENTICAL, ALIKE, ALIKE_NEARBY } closeness;
+
+void kith_ledger_free(kith_effect_ledger *ledger)
+{
+    const kith_allocator *allocator = &ledger->sim->allocator;
+    kith_free(allocator, ledger->played.items);
+    kith_free(allocator, ledger->undone.items);
+    kith_free(allocator, ledger->pending.items);
+    kith_arena_destroy(ledger->arena);
+}
+
+static uint64_t hash_name(const kith_sim *sim, kith_entity entity, uint64_t seed)
+{
+    const char *name = kith_entity_name(sim, entity);
+    return kith_hash_text(name ? name : "", seed);
+}
+
+// Which sound it is counts. Where and how loud do not, since a correction nudges real numbers.
+static uint64_t hash_likeness(const kith_sim *sim, const kith_type *type, const void *cell,
+                              uint64_t hash)
+{
+    switch (type->kind) {
+    case KITH_KIND_BOOL:
+    case KITH_KIND_I32:
+    case KITH_KIND_I64:
+    case KITH_KIND_ENUM: return kith_hash_bytes(cell, type->size, hash);
+    case KITH_KIND_STR: return kith_hash_text(kith_cell_str(cell), hash);
+    case KITH_KIND_ENTITY: return hash_name(sim, *(const kith_entity *)cell, hash);
+    case KITH_KIND_RECORD:
+        for (int i = 0; i < type->member_count; i++)
+            hash = hash_likeness(sim, type->members[i].type,
+                                 kith_member_cell(&type->members[i], cell), hash);
+        return hash;
+    case KITH_KIND_LIST:
+        for (int i = 0; i < kith_cell_list(cell).count; i++)
+            hash = hash_likeness(sim, type->element, kith_list_item(type, kith_cell_list(cell), i),
+                                 hash);
+        return hash;
+    default: return hash;
+    }
+}
+
+// Reserves for every move between the lists, so that only this can run out of memory.
+static bool make_room(kith_effect_ledger *ledger)
+{
+    const kith_allocator *allocator = &ledger->sim->allocator;
+    int all = ledger->played.count + ledger->undone.count + ledger->pending.count + 1;
+    if (!ledger->arena) ledger->arena = kith_arena_create(allocator);
+    return ledger->arena && KITH_RESERVE(allocator, &ledger->played, all) &&
+           KITH_RESERVE(allocator, &ledger->undone, all) &&
+           KITH_RESERVE(allocator, &ledger->pending, ledger->pending.count + 1);
+}
+
+void kith_ledger_record(void *user, const kith_event *event)
+{
+    kith_effect_ledger *ledger = user;
+    kith_sim *sim = ledger->sim;
+    const kith_type *type = event->type;
+    void *data = make_room(ledger) ? kith_cell_clone(ledger->arena, type, event->data) : NULL;
+    if (!data) {
+        kith_fail_step(sim, KITH_OUT_OF_MEMORY(&sim->report));
+        return;
+    }
+    ledger->pending.items[ledger->pending.count++] = (kith_effect){
+        .step = kith_step_count(sim),
+        .exact = kith_hash_event(sim, event),
+        .likeness = hash_likeness(sim, type, data, kith_hash_text(type->name, 0)),
+        .sender = {.entity = event->sender, .name = hash_name(sim, event->sender, 0)},
+        .target = {.entity = event->target, .name = hash_name(sim, event->target, 0)},
+        .event = {type, event->sender, event->target, data},
+    };
+}
+
+static int first_from(const kith_effect_list *list, int64_t step)
+{
+    int first = list->count;
+    while (first > 0 && list->items[first - 1].step >= step) first--;
+    return first;
+}
+
+void kith_ledger_rewind(kith_effect_ledger *ledger, int64_t step, kith_entity first_new_handle)
+{
+    kith_effect_list *undone = &ledger->undone;
+    int first = first_from(&ledger->played, step);
+    for (int i = first; i < ledger->played.count; i++)
+        undone->items[undone->count++] = ledger->played.items[i];
+    ledger->played.count = first;
+    ledger->pending.count = first_from(&ledger->pending, step);
+
+    for (int i = 0; i < undone->count; i++) {
+        kith_effect *effect = &undone->items[i];
+        effect->paired = false;
+        effect->sender.undone |= effect->sender.entity >= first_new_handle;
+        effect->target.undone |= effect->target.entity >= first_new_handle;
+    }
+}
+
+// Handles only grow, so an entity that has been spawned again has a later one.
+static bool same_party(const kith_effect_entity *before, const kith_effect_entity *now)
+{
+    if (before->undone) return now->entity > before->entity && now->name == before->name;
+    return now->entity == before->entity;
+}
+
+static bool is_close(const kith_effect_ledger *ledger, const kith_effect *before,
+                     const kith_effect *now, closeness wanted)
+{
+    if (llabs(before->step - now->step) > (wanted == ALIKE_NEARBY ? ledger->slack : 0))
+        return false;
+    if (wanted == IDENTICAL && before->exact != now->exact) return false;
+    return before->likeness == now->likeness && same_party(&before->sender, &now->sender) &&
+           same_party(&before->target, &now->target);
+}
+
+// Most effects come back in their old order, so each search starts where the last one succeeded.
+static void pair_up(kith_effect_ledger *ledger, closeness wanted)
+{
+    kith_effect_list *undone = &ledger->undone;
+    int start = 0;
+    for (int i = 0; i < ledger->pending.count; i++) {
+        kith_effect *now = &ledger->pending.items[i];
+        for (int tried = 0; !now->paired && tried < undone->count; tried++) {
+            int at = (start + tried) % undone->count;
+            kith_effect *before = &undone->items[at];
+            if (before->paired || !is_close(ledger, before, now, wanted)) continue;
+            before->paired = now->paired = true;
+            start = at + 1;
+        }
+    }
+}
+
+static void keep_unpaired_from(kith_effect_list *list, int64_t step)
+{
+    int kept = 0;
+    for (int i = 0; i < list->count; i++)
+        if (!list->items[i].paired && list->items[i].step >= step)
+            list->items[kept++] = list->items[i];
+    list->count = kept;
+}
+
+void kith_ledger_flush(kith_effect_ledger *ledger, int64_t confirmed_step)
+{
+    pair_up(ledger, IDENTICAL);
+    pair_up(ledger, ALIKE);
+    pair_up(ledger, ALIKE_NEARBY);
+    for (int i = 0; i < ledger->pending.count; i++) {
+        kith_effect effect = ledger->pending.items[i];
+        if (!effect.paired) kith_play_effect(ledger->sim, effect.event);
+        effect.paired = false;
+        ledger->played.items[ledger->played.count++] = effect;
+    }
+    ledger->pending.count = 0;
+    if (ledger->arena) kith_arena_reset(ledger->arena);
+    keep_unpaired_from(&ledger->played, confirmed_step);
+    keep_unpaired_from(&ledger->undone, confirmed_step - ledger->slack);
+}

@@ -1,0 +1,318 @@
+#include "core/rollback/effect_ledger.h"
+
+#include <kith/session.h>
+#include <kith/snapshot.h>
+
+#include <inttypes.h>
+#include <math.h>
+
+// The input that has come for a step.
+typedef struct arrivals {
+    int64_t step;
+    uint32_t players; // a bit each
+    kith_input *input;
+} arrivals;
+
+// A step that is not confirmed, and the way back to its beginning.
+typedef struct prediction {
+    kith_checkpoint *before;
+    kith_entity first_new_handle; // later entities were spawned after the checkpoint
+    kith_input *input;            // that it ran with
+} prediction;
+
+typedef struct hashed_state {
+    int64_t step;
+    uint64_t hash;
+} hashed_state;
+
+struct kith_session {
+    kith_sim *sim;
+    kith_session_def def;
+    kith_arena *arena; // holds the session too
+    kith_session_progress progress;
+    int64_t step;    // where the session left the simulation
+    int64_t reached; // the furthest it has been; ahead of `step` while a transition waits
+    uint64_t replacements;
+    int64_t awaited[KITH_MAX_PLAYERS];
+    kith_input confirmed_input[KITH_MAX_PLAYERS]; // of the last confirmed step
+    kith_effect_ledger effects;
+    // Rings, by step.
+    arrivals arrived[KITH_SESSION_REACH];
+    hashed_state hashes[KITH_SESSION_REACH];
+    prediction predictions[KITH_MAX_SESSION_WINDOW + 1];
+};
+
+kith_session_def kith_default_session_def(void)
+{
+    return (kith_session_def){
+        .abi = KITH_ABI, .players = 2, .window = 8, .hash_interval = 1, .effect_slack = 2};
+}
+
+static kith_status check_def(kith_sim *sim, const kith_session_def *def)
+{
+    kith_report *report = &sim->report;
+    KITH_TRY(kith_check_between_steps(sim, "kith_session_create"));
+    KITH_TRY(KITH_CHECK_DEF(report, def, session));
+    if (def->players < 1 || def->players > KITH_MAX_PLAYERS)
+        return KITH_FAIL(report, KITH_ERROR_VALUE, NULL, "players must be from 1 to %d",
+                         KITH_MAX_PLAYERS);
+    if (def->window < 0 || def->window > KITH_MAX_SESSION_WINDOW)
+        return KITH_FAIL(report, KITH_ERROR_VALUE, NULL, "window must be from 0 to %d",
+                         KITH_MAX_SESSION_WINDOW);
+    if (def->hash_interval < 0 || def->effect_slack < 0)
+        return KITH_FAIL(report, KITH_ERROR_VALUE, NULL,
+                         "hash_interval and effect_slack must not be negative");
+    return KITH_OK;
+}
+
+static void hash_state(kith_session *session)
+{
+    int interval = session->def.hash_interval;
+    if (interval > 0 && session->step % interval == 0)
+        session->hashes[session->step % KITH_SESSION_REACH] =
+            (hashed_state){session->step, kith_hash(session->sim)};
+}
+
+static bool fill_rings(kith_session *session)
+{
+    int players = session->def.players;
+    for (int i = 0; i < KITH_SESSION_REACH; i++) {
+        session->hashes[i].step = -1;
+        session->arrived[i].input = KITH_NEW(session->arena, kith_input, players);
+        if (!session->arrived[i].input) return false;
+    }
+    for (int i = 0; i <= session->def.window; i++) {
+        prediction *slot = &session->predictions[i];
+        slot->input = KITH_NEW(session->arena, kith_input, players);
+        if (!slot->input || !(slot->before = kith_checkpoint_create(session->sim))) return false;
+    }
+    return true;
+}
+
+kith_session *kith_session_create(kith_sim *sim, const kith_session_def *def)
+{
+    kith_session_def defaults = kith_default_session_def();
+    if (!def) def = &defaults;
+    if (check_def(sim, def) != KITH_OK) return NULL;
+    kith_arena *arena = kith_arena_create(&sim->allocator);
+    kith_session *session = arena ? KITH_NEW(arena, kith_session, 1) : NULL;
+    if (!session) {
+        kith_arena_destroy(arena);
+        (void)KITH_OUT_OF_MEMORY(&sim->report);
+        return NULL;
+    }
+    session->sim = sim;
+    session->def = *def;
+    session->arena = arena;
+    session->step = session->reached = session->progress.confirmed_step = kith_step_count(sim);
+    session->replacements = sim->replacements;
+    session->effects = (kith_effect_ledger){.sim = sim, .slack = def->effect_slack};
+    for (int i = 0; i < def->players; i++) session->awaited[i] = session->step;
+    if (!fill_rings(session)) {
+        kith_session_destroy(session);
+        (void)KITH_OUT_OF_MEMORY(&sim->report);
+        return NULL;
+    }
+    hash_state(session);
+    return session;
+}
+
+void kith_session_destroy(kith_session *session)
+{
+    if (!session || kith_check_between_steps(session->sim, "kith_session_destroy") != KITH_OK)
+        return;
+    for (int i = 0; i <= session->def.window; i++)
+        kith_checkpoint_destroy(session->predictions[i].before);
+    kith_ledger_free(&session->effects);
+    kith_arena_destroy(session->arena);
+}
+
+// Null if it has not come.
+static const kith_input *arrived_input(const kith_session *session, int player, int64_t step)
+{
+    const arrivals *slot = &session->arrived[step % KITH_SESSION_REACH];
+    return slot->step == step && (slot->players >> player & 1) ? &slot->input[player] : NULL;
+}
+
+static bool same_input(const kith_input *a, const kith_input *b)
+{
+    for (int i = 0; i < KITH_MAX_ACTIONS; i++)
+        if (a->actions[i] != b->actions[i]) return false;
+    return true;
+}
+
+static kith_status check_input(const kith_session *session, int player, int64_t step,
+                               const kith_input *input)
+{
+    kith_report *report = &session->sim->report;
+    KITH_TRY(kith_check_between_steps(session->sim, "kith_session_add_input"));
+    if (player < 0 || player >= session->def.players)
+        return KITH_FAIL(report, KITH_ERROR_UNKNOWN, NULL,
+                         "the session has players 0 to %d, and no player %d",
+                         session->def.players - 1, player);
+    if (step >= session->progress.confirmed_step + KITH_SESSION_REACH)
+        return KITH_FAIL(report, KITH_ERROR_LIMIT, NULL,
+                         "player %d's input for step %" PRId64
+                         " is past the limit of %d steps from the confirmed one, %" PRId64,
+                         player, step, KITH_SESSION_REACH, session->progress.confirmed_step);
+    for (int i = 0; i < KITH_MAX_ACTIONS; i++)
+        if (!isfinite(input->actions[i]))
+            return KITH_FAIL(report, KITH_ERROR_VALUE, NULL,
+                             "player %d's input for step %" PRId64
+                             " is not a finite number at action %d",
+                             player, step, i);
+    return KITH_OK;
+}
+
+kith_status kith_session_add_input(kith_session *session, int player, int64_t step,
+                                   const kith_input *input)
+{
+    KITH_TRY(check_input(session, player, step, input));
+    if (step < session->progress.confirmed_step) return KITH_OK;
+    const kith_input *earlier = arrived_input(session, player, step);
+    if (earlier && !same_input(earlier, input))
+        return KITH_FAIL(&session->sim->report, KITH_ERROR_DUPLICATE, NULL,
+                         "player %d has already given other input for step %" PRId64, player, step);
+
+    arrivals *slot = &session->arrived[step % KITH_SESSION_REACH];
+    if (slot->step != step) slot->players = 0;
+    slot->step = step;
+    slot->players |= 1U << player;
+    slot->input[player] = *input;
+    while (arrived_input(session, player, session->awaited[player])) session->awaited[player]++;
+    return KITH_OK;
+}
+
+int64_t kith_session_awaited(const kith_session *session, int player)
+{
+    return player >= 0 && player < session->def.players ? session->awaited[player] : -1;
+}
+
+// The first step that lacks anybody's input.
+static int64_t first_incomplete(const kith_session *session)
+{
+    int64_t first = INT64_MAX;
+    for (int i = 0; i < session->def.players; i++)
+        if (session->awaited[i] < first) first = session->awaited[i];
+    return first;
+}
+
+static prediction *prediction_at(kith_session *session, int64_t step)
+{
+    return &session->predictions[step % (session->def.window + 1)];
+}
+
+// A player whose input has not come is taken to go on as in the step before.
+static const kith_input *best_input(kith_session *session, int player, int64_t step)
+{
+    const kith_input *input = arrived_input(session, player, step);
+    if (input) return input;
+    if (step == session->progress.confirmed_step) return &session->confirmed_input[player];
+    return &prediction_at(session, step - 1)->input[player];
+}
+
+static int64_t first_misprediction(kith_session *session)
+{
+    for (int64_t step = session->progress.confirmed_step; step < session->step; step++)
+        for (int i = 0; i < session->def.players; i++)
+            if (!same_input(&prediction_at(session, step)->input[i], best_input(session, i, step)))
+                return step;
+    return session->step;
+}
+
+static kith_status roll_back(kith_session *session, int64_t step)
+{
+    const prediction *slot = prediction_at(session, step);
+    KITH_TRY(kith_rollback(slot->before));
+    session->step = step;
+    session->replacements = session->sim->replacements;
+    kith_ledger_rewind(&session->effects, step, slot->first_new_handle);
+    return KITH_OK;
+}
+
+// Every step so far must have run with the best input there is.
+static void confirm(kith_session *session)
+{
+    int64_t step = first_incomplete(session);
+    if (step > session->step) step = session->step;
+    if (step == session->progress.confirmed_step) return;
+    session->progress.confirmed_step = step;
+    for (int i = 0; i < session->def.players; i++)
+        session->confirmed_input[i] = *arrived_input(session, i, step - 1);
+}
+
+// Fails if the session cannot go on. A step's own error, after which it can, goes to `step_status`.
+static kith_status run_step(kith_session *session, kith_status *step_status)
+{
+    prediction *slot = prediction_at(session, session->step);
+    kith_step_options options = {.input = slot->input,
+                                 .player_count = session->def.players,
+                                 .muted = true,
+                                 .divert = kith_ledger_record,
+                                 .user = &session->effects,
+                                 .provisional = session->step >= first_incomplete(session)};
+    if (options.provisional) KITH_TRY(kith_checkpoint_take(slot->before));
+    slot->first_new_handle = session->sim->next_handle;
+    for (int i = 0; i < session->def.players; i++)
+        slot->input[i] = *best_input(session, i, session->step);
+
+    kith_status status = kith_step_with(session->sim, &options);
+    if (status != KITH_OK) *step_status = status;
+    if (options.held) {
+        // The store had room for this checkpoint a step ago, so the rollback needs no memory.
+        session->progress.waiting = true;
+        return roll_back(session, session->step);
+    }
+    if (session->step++ < session->reached) session->progress.steps_repeated++;
+    if (session->step > session->reached) session->reached = session->step;
+    hash_state(session);
+    confirm(session);
+    return KITH_OK;
+}
+
+static kith_status run_to(kith_session *session, int64_t goal)
+{
+    kith_sim *sim = session->sim;
+    KITH_TRY(kith_check_between_steps(sim, "advancing a session"));
+    if (kith_step_count(sim) != session->step || sim->replacements != session->replacements)
+        return KITH_MISUSE(sim, "the simulation was stepped, restored or rolled back behind its "
+                                "session; make a new session");
+    session->progress.steps_repeated = 0;
+    session->progress.waiting = false;
+    int64_t wrong = first_misprediction(session);
+    if (wrong < session->step) KITH_TRY(roll_back(session, wrong));
+    confirm(session);
+
+    int64_t limit = first_incomplete(session) + session->def.window;
+    int64_t end = goal < limit ? goal : limit;
+    kith_status status = KITH_OK;
+    kith_status step_status = KITH_OK;
+    while (status == KITH_OK && session->step < end && !session->progress.waiting)
+        status = run_step(session, &step_status);
+    if (goal > limit) session->progress.waiting = true;
+    kith_ledger_flush(&session->effects, session->progress.confirmed_step);
+    return status != KITH_OK ? status : step_status;
+}
+
+kith_status kith_session_advance(kith_session *session)
+{
+    return run_to(session, session->reached + 1);
+}
+
+kith_status kith_session_correct(kith_session *session)
+{
+    return run_to(session, session->reached);
+}
+
+kith_session_progress kith_session_progress_of(const kith_session *session)
+{
+    return session->progress;
+}
+
+bool kith_session_hash(const kith_session *session, int64_t step, uint64_t *hash)
+{
+    if (step < 0 || step > session->progress.confirmed_step) return false;
+    const hashed_state *state = &session->hashes[step % KITH_SESSION_REACH];
+    if (state->step == step) *hash = state->hash;
+    return state->step == step;
+}

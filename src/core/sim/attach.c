@@ -1,0 +1,264 @@
+// Adding a behavior to a live entity, or taking one off: its row moves to another archetype.
+#include "core/registry/state_reader.h"
+#include "core/sim/field.h"
+#include "core/sim/lifecycle.h"
+
+// What the entity will be once the changes that are waiting have been made.
+static kith_archetype *pending_archetype(const kith_sim *sim, kith_entity entity,
+                                         kith_archetype *present)
+{
+    const kith_slot *slot = kith_store_slot(&sim->store, entity);
+    for (int i = sim->changes.count; (slot->flags & KITH_SLOT_CHANGING) && i-- > 0;)
+        if (sim->changes.items[i].entity == entity) return sim->changes.items[i].archetype;
+    return present;
+}
+
+// Fields that `to` drops join the undeclared ones.
+static kith_status gather_undeclared(kith_sim *sim, kith_location from, const kith_archetype *to,
+                                     kith_value *undeclared)
+{
+    const kith_archetype *archetype = from.archetype;
+    kith_converter converter = kith_live_converter(sim, sim->scratch);
+    kith_map_builder dropped = kith_map_begin(sim->scratch, archetype->field_end);
+    if (!dropped.members) return KITH_OUT_OF_MEMORY(&sim->report);
+    for (int i = KITH_FIRST_FIELD; i < archetype->field_end; i++) {
+        const kith_column *column = &archetype->columns[i];
+        if (kith_archetype_column(to, column->name) < 0 &&
+            !kith_encode(&converter, column->type, kith_location_cell(sim, from, i),
+                         kith_map_add(&dropped, column->name)))
+            return KITH_OUT_OF_MEMORY(&sim->report);
+    }
+    kith_value map = kith_map_end(&dropped);
+    if (kith_merge_maps(sim->scratch, kith_location_cell(sim, from, KITH_COLUMN_UNDECLARED), &map,
+                        undeclared))
+        return KITH_OK;
+    return KITH_OUT_OF_MEMORY(&sim->report);
+}
+
+static kith_status own_cell(kith_sim *sim, const kith_type *type, const void **cell)
+{
+    *cell = kith_cell_clone(sim->store.heap->arena, type, *cell);
+    return *cell ? KITH_OK : KITH_OUT_OF_MEMORY(&sim->report);
+}
+
+// Works out each cell of the entity's new row. Undeclared values that `to` declares become fields.
+static kith_status gather_cells(kith_sim *sim, kith_location from, const kith_archetype *to,
+                                const void **cells)
+{
+    kith_arena_reset(sim->scratch);
+    memset(cells, 0, (size_t)to->column_count * sizeof *cells);
+    kith_id id;
+    kith_path path = kith_location_path(sim, from, &id);
+    kith_converter converter = kith_live_converter(sim, sim->scratch);
+    kith_value loose;
+    kith_value undeclared;
+    KITH_TRY(gather_undeclared(sim, from, to, &loose));
+    KITH_TRY(kith_read_state(&converter, &path, &to->composition, &loose, cells + KITH_FIRST_FIELD,
+                             &undeclared));
+    cells[KITH_COLUMN_UNDECLARED] = &undeclared;
+    KITH_TRY(own_cell(sim, &kith_type_any, &cells[KITH_COLUMN_UNDECLARED]));
+    cells[KITH_COLUMN_ID] = kith_location_cell(sim, from, KITH_COLUMN_ID);
+    cells[KITH_COLUMN_GROUPS] = kith_location_cell(sim, from, KITH_COLUMN_GROUPS);
+
+    for (int i = KITH_FIRST_FIELD; i < to->field_end; i++) {
+        int old = kith_archetype_column(from.archetype, to->columns[i].name);
+        if (old >= 0) {
+            cells[i] = kith_location_cell(sim, from, old);
+            continue;
+        }
+        if (!cells[i]) cells[i] = to->composition.fields[i - KITH_FIRST_FIELD].initial;
+        KITH_TRY(own_cell(sim, to->columns[i].type, &cells[i]));
+    }
+    for (int i = 0; i < to->part_count; i++) {
+        int column = to->parts[i].binding->private_column;
+        int old = kith_archetype_part(from.archetype, to->parts[i].behavior);
+        if (column && old >= 0)
+            cells[column] =
+                kith_location_cell(sim, from, from.archetype->parts[old].binding->private_column);
+    }
+    for (int i = 0; i < to->column_count; i++)
+        if (!cells[i]) cells[i] = to->defaults[i];
+    return KITH_OK;
+}
+
+static kith_status prepare_move(kith_sim *sim, kith_location from, kith_archetype *to,
+                                const void **cells)
+{
+    KITH_TRY(kith_store_reserve_row(sim, &sim->store, to));
+    KITH_TRY(gather_cells(sim, from, to, cells));
+    for (int i = 0; i < to->field_end; i++)
+        KITH_TRY(kith_store_reserve_cell(sim, &sim->store, to, i, cells[i]));
+    return KITH_OK;
+}
+
+// Takes the memory for a move ahead of hooks that cannot be undone.
+static kith_status reserve_move(kith_sim *sim, kith_location from, kith_archetype *to)
+{
+    kith_arena *heap = sim->store.heap->arena;
+    size_t used = kith_arena_used(heap);
+    const void *cells[KITH_MAX_COLUMNS];
+    KITH_TRY(prepare_move(sim, from, to, cells));
+    if (kith_arena_reserve(heap, kith_arena_used(heap) - used) &&
+        kith_arena_reserve(sim->scratch, kith_arena_used(sim->scratch)))
+        return KITH_OK;
+    return KITH_OUT_OF_MEMORY(&sim->report);
+}
+
+// No computation stands on the new row, or on the old one, which a view may still reach.
+static kith_status move_entity(kith_sim *sim, kith_location *location, kith_archetype *to)
+{
+    kith_store *store = &sim->store;
+    const void *cells[KITH_MAX_COLUMNS];
+    KITH_TRY(prepare_move(sim, *location, to, cells));
+    if (location->archetype->computes)
+        memset(kith_location_cell(sim, *location, KITH_COLUMN_ACTIVE_PARTS), 0, sizeof(int32_t));
+
+    kith_table *table = kith_live_table(sim, to);
+    uint32_t row = kith_store_add_row(table, location->slot, cells, false);
+    table->used.displaced += table->used.displaced < table->used.count;
+    kith_table_make_hole(kith_live_table(sim, location->archetype), location->row);
+    kith_slot *slot = &store->slots.items[location->slot];
+    slot->archetype = (uint16_t)to->number;
+    kith_slot_set_row(slot, row);
+    sim->store.structure = 0;
+    *location = kith_locate_slot(sim, location->slot);
+    sim->order_epoch++;
+    return KITH_OK;
+}
+
+static void activate_computations(kith_sim *sim, kith_location location, int first, int end)
+{
+    for (int i = first; location.archetype->computes && i < end; i++)
+        kith_activate_computations(sim, location, i, KITH_GUARD_MUTED);
+}
+
+static kith_status add_behavior(kith_sim *sim, kith_location location, kith_archetype *to)
+{
+    int added = location.archetype->part_count;
+    KITH_TRY(kith_flush_computed_entity(sim, location));
+    KITH_TRY(move_entity(sim, &location, to));
+    activate_computations(sim, location, 0, added);
+    kith_run_state_ready(sim, location, added, added + 1, KITH_GUARD_OWN_FIELDS);
+    kith_run_create(sim, location, added);
+    if (!(sim->store.slots.items[location.slot].flags & KITH_SLOT_UNSTARTED))
+        kith_run_part_hooks(sim, location, KITH_HOOK(start), added, added + 1);
+    return KITH_OK;
+}
+
+static kith_status remove_behavior(kith_sim *sim, kith_location location, kith_archetype *to)
+{
+    int removed = 0;
+    while (removed < to->part_count &&
+           to->parts[removed].behavior == location.archetype->parts[removed].behavior)
+        removed++;
+    KITH_TRY(kith_flush_computed_entity(sim, location));
+    KITH_TRY(reserve_move(sim, location, to));
+    kith_deactivate_computations(sim, location);
+    sim->detaching_part = removed;
+    sim->detaching = kith_store_handle(&sim->store, location.slot);
+    kith_run_part_hooks(sim, location, KITH_HOOK(destroy), removed, removed + 1);
+    sim->detaching = KITH_NONE;
+    if (kith_location_dead(location)) return KITH_OK;
+
+    kith_release_parts(sim, location, removed, removed + 1);
+    kith_status status = move_entity(sim, &location, to);
+    if (status != KITH_OK) {
+        activate_computations(sim, location, 0, removed);
+        kith_run_state_ready(sim, location, removed, removed + 1, KITH_GUARD_MUTED);
+    }
+    activate_computations(sim, location, status == KITH_OK ? 0 : removed + 1,
+                          location.archetype->part_count);
+    return status;
+}
+
+static kith_status apply(kith_sim *sim, kith_change change)
+{
+    kith_slot *slot = kith_store_slot(&sim->store, change.entity);
+    if (!slot) return KITH_OK;
+    kith_location location = kith_locate_slot(sim, kith_slot_number(change.entity));
+    // An earlier change to this entity failed, so this one no longer fits.
+    if (location.archetype != change.from) return KITH_OK;
+    bool grows = change.archetype->part_count > location.archetype->part_count;
+    return (grows ? add_behavior : remove_behavior)(sim, location, change.archetype);
+}
+
+static kith_status apply_all(kith_sim *sim)
+{
+    kith_status first = KITH_OK;
+    kith_enter_hooks(sim);
+    for (int i = 0; i < sim->changes.count; i++) {
+        kith_status status = apply(sim, sim->changes.items[i]);
+        kith_fail_step(sim, status);
+        if (first == KITH_OK) first = status;
+    }
+    for (int i = 0; i < sim->changes.count; i++) {
+        kith_slot *slot = kith_store_slot(&sim->store, sim->changes.items[i].entity);
+        if (slot) slot->flags &= (uint8_t)~KITH_SLOT_CHANGING;
+    }
+    sim->changes.count = 0;
+    kith_leave_hooks(sim);
+    return first;
+}
+
+void kith_apply_changes(kith_sim *sim)
+{
+    if (sim->changes.count > 0) apply_all(sim);
+}
+
+static kith_status request(kith_sim *sim, kith_location location, kith_archetype *from,
+                           const kith_behavior *const *behaviors, int behavior_count)
+{
+    kith_change change = {kith_store_handle(&sim->store, location.slot), from, NULL};
+    kith_arena_reset(sim->scratch);
+    KITH_TRY(
+        kith_find_archetype(sim, from->entry, behaviors, behavior_count, NULL, &change.archetype));
+    // A trial, so that an undeclared value that the newcomer cannot take is refused now.
+    const void *cells[KITH_MAX_COLUMNS];
+    if (from == location.archetype) KITH_TRY(gather_cells(sim, location, change.archetype, cells));
+
+    if (sim->changes.count >= sim->event_limit)
+        return KITH_MISUSE(sim, "a runaway chain of attachments passed the limit of %d",
+                           sim->event_limit);
+    if (!KITH_PUSH(&sim->allocator, &sim->changes, change)) return KITH_OUT_OF_MEMORY(&sim->report);
+    sim->store.slots.items[location.slot].flags |= KITH_SLOT_CHANGING;
+    return sim->depth == 0 ? apply_all(sim) : KITH_OK;
+}
+
+kith_status kith_attach(kith_sim *sim, kith_entity entity, const kith_behavior *behavior)
+{
+    kith_location location;
+    KITH_TRY(kith_locate_for_change(sim, "kith_attach", entity, &location));
+    KITH_TRY(kith_register_behavior(sim->registry, behavior, &sim->report));
+    kith_archetype *from = pending_archetype(sim, entity, location.archetype);
+
+    const kith_behavior *behaviors[KITH_MAX_BEHAVIORS + 1];
+    for (int i = 0; i < from->behavior_count; i++) behaviors[i] = from->behaviors[i];
+    behaviors[from->behavior_count] = behavior;
+    return request(sim, location, from, behaviors, from->behavior_count + 1);
+}
+
+kith_status kith_detach(kith_sim *sim, kith_entity entity, const kith_behavior *behavior)
+{
+    kith_location location;
+    KITH_TRY(kith_locate_for_change(sim, "kith_detach", entity, &location));
+    kith_archetype *from = pending_archetype(sim, entity, location.archetype);
+    const kith_class *definition = &from->entry->definition;
+    int removed = kith_archetype_part(from, behavior) - (definition->own != NULL);
+
+    kith_id id;
+    kith_path path = kith_location_path(sim, location, &id);
+    if (removed < 0)
+        return KITH_FAIL_AT(&path, KITH_ERROR_UNKNOWN, NULL, "it has no behavior %s",
+                            behavior ? behavior->name : "(null)");
+    if (definition->own && removed < definition->behavior_count)
+        return KITH_FAIL_AT(&path, KITH_ERROR_COMPOSITION, NULL,
+                            "%s cannot be detached, because the class has code of its own that "
+                            "relies on it",
+                            behavior->name);
+
+    const kith_behavior *behaviors[KITH_MAX_BEHAVIORS + 1];
+    int count = 0;
+    for (int i = 0; i < from->behavior_count; i++)
+        if (i != removed) behaviors[count++] = from->behaviors[i];
+    return request(sim, location, from, behaviors, count);
+}

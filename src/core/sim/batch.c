@@ -1,0 +1,200 @@
+// Batch hooks. Each block of rows goes through all of its hooks while it is in the cache, and
+// blocks are shared among the workers. A hook sees only rows, each on its own, so neither the
+// cutting nor the number of workers can change a result.
+#include "core/sim/field.h"
+#include "core/sim/step.h"
+
+enum { LARGEST_BLOCK = 2048, SMALLEST_BLOCK = 64, WATCHED_RUN = 256 };
+
+typedef struct batch_round {
+    const kith_archetype *archetype;
+    const kith_table *table;
+    int first_part, end_part;
+    int block_size;
+    float dt;
+} batch_round;
+
+static void run_hooks(const batch_round *round, int first, int count)
+{
+    void *columns[KITH_MAX_FIELDS];
+    for (int i = round->first_part; i < round->end_part; i++) {
+        const kith_part *part = &round->archetype->parts[i];
+        if (!part->hooks.batch) continue;
+        for (int field = 0; field < part->binding->field_count; field++)
+            columns[field] =
+                kith_cell_at(round->table, part->binding->columns[field], (uint32_t)first);
+        part->hooks.batch(columns, count, round->dt);
+    }
+}
+
+static bool watches(const kith_archetype *archetype, int column)
+{
+    return archetype->node && archetype->columns[column].batched;
+}
+
+static void mark_changed(const batch_round *round, int column, int first, int count,
+                         const void *old)
+{
+    const char *before = old;
+    const char *after = kith_cell_at(round->table, column, (uint32_t)first);
+    size_t size = round->table->cells[column].stride;
+    if (memcmp(before, after, size * (size_t)count) == 0) return;
+    uint32_t *owners = kith_owners(round->table) + first;
+    for (int i = 0; i < count; i++, before += size, after += size) {
+        bool same = size == sizeof(kith_vec3) ? memcmp(before, after, sizeof(kith_vec3)) == 0
+                                              : memcmp(before, after, sizeof(kith_quat)) == 0;
+        owners[i] |= same ? 0 : KITH_ROW_MOVED;
+    }
+}
+
+// Hooks write columns directly, so which nodes moved is found by comparing.
+static void run_watched(const batch_round *round, int first, int count)
+{
+    static const int watched[] = {KITH_COLUMN_POSITION, KITH_COLUMN_ROTATION};
+    kith_quat before[2][WATCHED_RUN];
+    for (int i = 0; i < 2; i++)
+        if (watches(round->archetype, watched[i]))
+            memcpy(before[i], kith_cell_at(round->table, watched[i], (uint32_t)first),
+                   round->table->cells[watched[i]].stride * (size_t)count);
+    run_hooks(round, first, count);
+    for (int i = 0; i < 2; i++)
+        if (watches(round->archetype, watched[i]))
+            mark_changed(round, watched[i], first, count, before[i]);
+}
+
+static bool moves_nodes(const kith_archetype *archetype)
+{
+    return watches(archetype, KITH_COLUMN_POSITION) || watches(archetype, KITH_COLUMN_ROTATION);
+}
+
+static void run_rows(const batch_round *round, int first, int end)
+{
+    if (!moves_nodes(round->archetype)) {
+        run_hooks(round, first, end - first);
+        return;
+    }
+    for (; first < end; first += WATCHED_RUN)
+        run_watched(round, first, end - first < WATCHED_RUN ? end - first : WATCHED_RUN);
+}
+
+static void run_block(void *user, int block)
+{
+    const batch_round *round = user;
+    const kith_table *table = round->table;
+    int row = block * round->block_size;
+    int end = table->stepping - row < round->block_size ? table->stepping : row + round->block_size;
+    if (table->used.holes == 0 && table->used.disabled == 0) {
+        run_rows(round, row, end);
+        return;
+    }
+    const uint32_t *owners = kith_owners(table);
+    for (; row < end; row++) {
+        int first = row;
+        while (row < end && !(owners[row] & KITH_ROW_IDLE)) row++;
+        if (row > first) run_rows(round, first, row);
+    }
+}
+
+static void run_parts(kith_sim *sim, const kith_archetype *archetype, int first, int end, float dt)
+{
+    batch_round round = {archetype, kith_live_table(sim, archetype), first, end, LARGEST_BLOCK, dt};
+    int count = round.table->stepping;
+    // Several blocks to each worker even out their loads.
+    while (sim->worker_count > 1 && round.block_size > SMALLEST_BLOCK &&
+           count / round.block_size < 4 * sim->worker_count)
+        round.block_size /= 2;
+    kith_workers_run(sim->workers, run_block, &round,
+                     (count + round.block_size - 1) / round.block_size);
+}
+
+// False for a row that batch hooks skip.
+static bool active_place(kith_archetype *archetype, int row, kith_location *location)
+{
+    *location =
+        (kith_location){archetype, (uint32_t)row, archetype->owners[row] & KITH_NUMBER_MASK};
+    return !(archetype->owners[row] & KITH_ROW_IDLE);
+}
+
+// Brings a column up to date with its computations and with despawns.
+static void refresh_column(kith_sim *sim, kith_archetype *archetype, int column)
+{
+    const kith_column *info = &archetype->columns[column];
+    if (info->accessor_count == 0 && !(info->traits & KITH_HOLDS_ENTITIES)) return;
+    kith_location location;
+    for (int row = 0; row < kith_live_table(sim, archetype)->stepping; row++)
+        if (active_place(archetype, row, &location)) kith_read_field(sim, location, column);
+}
+
+// Appends the computed columns that a hook can write to the spare buffer, and lists them.
+static int keep_computed(kith_sim *sim, const kith_binding *binding, int *columns)
+{
+    const kith_table *table = kith_live_table(sim, binding->archetype);
+    int count = 0;
+    for (int i = 0; i < binding->field_count; i++) {
+        const kith_column *info = &binding->archetype->columns[binding->columns[i]];
+        if (info->accessor_count == 0 || (info->traits & KITH_HOLDS_POINTERS)) continue;
+        columns[count++] = binding->columns[i];
+        size_t size = info->size * (size_t)table->stepping;
+        kith_buffer_append(&sim->spare, table->cells[binding->columns[i]].data, size);
+    }
+    return count;
+}
+
+// The columns are kept before the hook and after it, because a setter may read other computed
+// fields, which overwrites what the hook left there.
+static void run_computed(kith_sim *sim, kith_archetype *archetype, int part, float dt)
+{
+    const kith_binding *binding = archetype->parts[part].binding;
+    for (int i = 0; i < binding->field_count; i++)
+        refresh_column(sim, archetype, binding->columns[i]);
+
+    int columns[KITH_MAX_FIELDS];
+    kith_buffer_clear(&sim->spare);
+    keep_computed(sim, binding, columns);
+    size_t after = sim->spare.size;
+    run_parts(sim, archetype, part, part + 1, dt);
+    int column_count = keep_computed(sim, binding, columns);
+    if (sim->spare.failed) {
+        kith_fail_step(sim, KITH_OUT_OF_MEMORY(&sim->report));
+        return;
+    }
+
+    const char *before = sim->spare.data;
+    for (int i = 0; i < column_count; i++) {
+        size_t size = archetype->columns[columns[i]].size;
+        kith_location location;
+        for (int row = 0; row < kith_live_table(sim, archetype)->stepping; row++, before += size)
+            if (active_place(archetype, row, &location) &&
+                memcmp(before, before + after, size) != 0)
+                kith_call_setter(sim, location, columns[i], before + after, KITH_GUARD_OWN_FIELDS);
+    }
+}
+
+static void run_archetype(kith_sim *sim, kith_archetype *archetype, float dt)
+{
+    if (archetype->computes) {
+        // One hook at a time, because a setter may change what the next hook should see.
+        for (int i = 0; i < archetype->part_count; i++)
+            if (archetype->parts[i].hooks.batch) run_computed(sim, archetype, i, dt);
+    } else {
+        for (int i = KITH_FIRST_FIELD; i < archetype->field_end; i++)
+            if (archetype->columns[i].batched) refresh_column(sim, archetype, i);
+        run_parts(sim, archetype, 0, archetype->part_count, dt);
+    }
+    if (!moves_nodes(archetype)) return;
+
+    const kith_table *table = kith_live_table(sim, archetype);
+    uint32_t *owners = kith_owners(table);
+    for (int row = 0; row < table->stepping; row++) {
+        if (!(owners[row] & KITH_ROW_MOVED)) continue;
+        owners[row] &= ~KITH_ROW_MOVED;
+        sim->nodes.moved(sim->nodes.user, owners[row] & KITH_NUMBER_MASK);
+    }
+}
+
+void kith_run_batches(kith_sim *sim, float dt)
+{
+    for (int i = 0; i < sim->archetypes.count; i++)
+        if (sim->archetypes.items[i]->batches && sim->store.tables.items[i].stepping > 0)
+            run_archetype(sim, sim->archetypes.items[i], dt);
+}

@@ -1,0 +1,48 @@
+#include "core/sim/field.h"
+#include "core/sim/lifecycle.h"
+
+static inline void mark_dead(kith_sim *sim, kith_slot *slot)
+{
+    kith_table_make_hole(&sim->store.tables.items[slot->archetype], kith_slot_row(slot));
+    slot->flags = KITH_SLOT_DEAD;
+    sim->store.scalars.alive--;
+    sim->store.structure = 0;
+}
+
+static void destroy(kith_sim *sim, kith_entity entity)
+{
+    kith_location location = kith_locate_slot(sim, kith_slot_number(entity));
+    const kith_node_host *nodes = &sim->nodes;
+    kith_entity creating = sim->creating;
+    sim->creating = KITH_NONE;
+    sim->store.slots.items[location.slot].flags |= KITH_SLOT_DYING;
+    kith_enter_hooks(sim);
+
+    if (location.archetype->node) nodes->despawning(nodes->user, entity);
+    kith_pop_computations(sim, location);
+    // A behavior that despawns its entity as it is being detached has had its `destroy`.
+    for (int i = 0; location.archetype->has_destroy && i < location.archetype->part_count; i++)
+        if (entity != sim->detaching || i != sim->detaching_part)
+            kith_run_part_hooks(sim, location, KITH_HOOK(destroy), i, i + 1);
+    if (location.archetype->sets_up)
+        kith_release_parts(sim, location, 0, location.archetype->part_count);
+    if (location.archetype->node) nodes->removed(nodes->user, entity);
+    mark_dead(sim, &sim->store.slots.items[location.slot]);
+
+    sim->creating = creating;
+    kith_leave_hooks(sim);
+}
+
+bool kith_despawn(kith_sim *sim, kith_entity entity)
+{
+    kith_slot *slot = kith_store_slot(&sim->store, entity);
+    if (!slot || (slot->flags & KITH_SLOT_DYING)) return false;
+    if (kith_check_may_change(sim, "kith_despawn") != KITH_OK) return false;
+
+    const kith_archetype *archetype = sim->archetypes.items[slot->archetype];
+    if (archetype->node || archetype->sets_up || archetype->has_destroy)
+        destroy(sim, entity);
+    else
+        mark_dead(sim, slot);
+    return true;
+}

@@ -1,0 +1,191 @@
+#include "core/reflect/validate.h"
+#include "core/registry/inheritance.h"
+#include "core/sim/field.h"
+#include "core/sim/step.h"
+
+#include <kith/effect.h>
+
+static kith_status refuse_runaway(kith_sim *sim, const kith_event *event)
+{
+    if (sim->events_overflowed) return KITH_ERROR_LIMIT;
+    sim->events_overflowed = sim->stepping;
+    kith_status status = KITH_FAIL(&sim->report, KITH_ERROR_LIMIT, NULL,
+                                   "a runaway chain of events passed the limit of %d in one step, "
+                                   "at \"%s\"",
+                                   sim->event_limit, event->type->name);
+    kith_fail_step(sim, status);
+    return status;
+}
+
+kith_status kith_emit(kith_sim *sim, const kith_event *event)
+{
+    KITH_TRY(kith_check_may_change(sim, "emitting an event"));
+    const kith_type *type = event->type;
+    if (!kith_named_by_table(&sim->registry->events, type))
+        return KITH_MISUSE(sim, "event \"%s\" is outside the vocabulary; register its schema",
+                           type && type->name ? type->name : "");
+    kith_store *store = &sim->store;
+    if (store->events.count >= sim->event_limit) return refuse_runaway(sim, event);
+    kith_path path = kith_path_root(&sim->report, type->name, NULL);
+    if (event->data) KITH_TRY(kith_validate_cell(&path, type, event->data));
+
+    void *data = kith_arena_allocate(store->heap->arena, type->size);
+    if (data && event->data) memcpy(data, event->data, type->size);
+    if (data && !event->data) kith_cell_default(type, data);
+    if (data && kith_cell_own(store->heap->arena, type, data) &&
+        KITH_PUSH(&sim->allocator, &store->events,
+                  (kith_event){type, event->sender, event->target, data}))
+        return KITH_OK;
+    return KITH_OUT_OF_MEMORY(&sim->report);
+}
+
+// The event as a listener sees it now, after what the listeners before it despawned.
+static const kith_event *clear_dead_references(kith_sim *sim, kith_event *event)
+{
+    if (!kith_store_slot(&sim->store, event->sender)) event->sender = KITH_NONE;
+    if (!kith_has_stale(sim, event->type, event->data)) return event;
+    // The queued data may be shared with a checkpoint.
+    void *data = kith_arena_copy(sim->store.heap->arena, event->data, event->type->size);
+    if (data) {
+        kith_clear_stale(sim, event->type, data);
+        event->data = data;
+    } else {
+        kith_fail_step(sim, KITH_OUT_OF_MEMORY(&sim->report));
+    }
+    return event;
+}
+
+static void deliver_to(kith_sim *sim, uint32_t slot_number, kith_event *event)
+{
+    if (sim->store.slots.items[slot_number].flags & KITH_SLOT_DEAD) return;
+    kith_location location = kith_locate_slot(sim, slot_number);
+    const kith_archetype *archetype = location.archetype;
+    for (int i = 0; i < archetype->part_count && !(archetype->owners[location.row] & KITH_ROW_IDLE);
+         i++) {
+        kith_handler_fn *handler =
+            kith_inherited_handler(archetype->parts[i].behavior, event->type);
+        if (handler)
+            handler(kith_make_self(sim, archetype->parts[i].binding, location),
+                    clear_dead_references(sim, event));
+    }
+}
+
+static bool listens(const kith_subscriber *subscriber, const kith_type *type, bool effect)
+{
+    return subscriber->function && subscriber->effect == effect &&
+           (!subscriber->type || subscriber->type == type);
+}
+
+static bool is_effect(const kith_sim *sim, const kith_type *type)
+{
+    for (int i = 0; i < sim->subscribers.count; i++)
+        if (listens(&sim->subscribers.items[i], type, true)) return true;
+    return false;
+}
+
+static void tell_effect_subscribers(kith_sim *sim, const kith_event *event)
+{
+    kith_guard guard = sim->guard;
+    kith_enter_hooks(sim);
+    sim->guard = KITH_GUARD_FROZEN;
+    for (int i = 0, end = sim->subscribers.count; i < end; i++) {
+        kith_subscriber subscriber = sim->subscribers.items[i];
+        if (listens(&subscriber, event->type, true)) subscriber.function(subscriber.user, event);
+    }
+    sim->guard = guard;
+    kith_leave_hooks(sim);
+}
+
+void kith_play_effect(kith_sim *sim, kith_event event)
+{
+    if (!kith_store_slot(&sim->store, event.sender)) event.sender = KITH_NONE;
+    kith_clear_stale(sim, event.type, (void *)event.data);
+    tell_effect_subscribers(sim, &event);
+}
+
+static void deliver(kith_sim *sim, kith_event event)
+{
+    const kith_step_options *options = sim->step_options;
+    if (options && options->divert && is_effect(sim, event.type))
+        options->divert(options->user, &event);
+
+    kith_enter_hooks(sim);
+    if (event.target != KITH_NONE) {
+        deliver_to(sim, kith_slot_number(event.target), &event);
+    } else {
+        const kith_slot_list *list =
+            kith_cached_query(sim, (kith_filter){KITH_FILTER_EVENT, event.type});
+        for (int i = 0, end = list->count; i < end; i++) deliver_to(sim, list->items[i], &event);
+    }
+    kith_leave_hooks(sim);
+
+    for (int i = 0, end = sim->subscribers.count; i < end; i++) {
+        kith_subscriber subscriber = sim->subscribers.items[i];
+        if (listens(&subscriber, event.type, false))
+            subscriber.function(subscriber.user, clear_dead_references(sim, &event));
+    }
+    if (!(options && options->muted) && is_effect(sim, event.type))
+        tell_effect_subscribers(sim, clear_dead_references(sim, &event));
+}
+
+static void drop_ended_subscribers(kith_sim *sim)
+{
+    int kept = 0;
+    for (int i = 0; i < sim->subscribers.count; i++)
+        if (sim->subscribers.items[i].function)
+            sim->subscribers.items[kept++] = sim->subscribers.items[i];
+    sim->subscribers.count = kept;
+}
+
+void kith_deliver_events(kith_sim *sim)
+{
+    kith_store *store = &sim->store;
+    sim->events_overflowed = false;
+    for (int i = 0; i < store->events.count && !sim->events_overflowed; i++)
+        if (!kith_event_lost(store, &store->events.items[i])) deliver(sim, store->events.items[i]);
+    store->events.count = 0;
+    sim->events_overflowed = false;
+    drop_ended_subscribers(sim);
+}
+
+void kith_drop_lost_events(kith_store *store)
+{
+    int kept = 0;
+    for (int i = 0; i < store->events.count; i++)
+        if (!kith_event_lost(store, &store->events.items[i]))
+            store->events.items[kept++] = store->events.items[i];
+    store->events.count = kept;
+}
+
+static kith_subscription add_subscriber(kith_sim *sim, kith_subscriber subscriber)
+{
+    if (!subscriber.function || (subscriber.type && subscriber.type->kind != KITH_KIND_RECORD)) {
+        (void)KITH_MISUSE(sim, "a subscription needs a function, and an event's type or null");
+        return 0;
+    }
+    subscriber.subscription = sim->last_subscription + 1;
+    if (KITH_PUSH(&sim->allocator, &sim->subscribers, subscriber)) return ++sim->last_subscription;
+    (void)KITH_OUT_OF_MEMORY(&sim->report);
+    return 0;
+}
+
+kith_subscription kith_subscribe(kith_sim *sim, const kith_type *type, kith_subscriber_fn *function,
+                                 void *user)
+{
+    return add_subscriber(sim, (kith_subscriber){.type = type, .function = function, .user = user});
+}
+
+kith_subscription kith_subscribe_effect(kith_sim *sim, const kith_type *type,
+                                        kith_subscriber_fn *function, void *user)
+{
+    return add_subscriber(
+        sim, (kith_subscriber){.type = type, .function = function, .user = user, .effect = true});
+}
+
+void kith_unsubscribe(kith_sim *sim, kith_subscription subscription)
+{
+    for (int i = 0; i < sim->subscribers.count; i++)
+        if (sim->subscribers.items[i].subscription == subscription)
+            sim->subscribers.items[i].function = NULL;
+    if (sim->depth == 0) drop_ended_subscribers(sim);
+}

@@ -1,0 +1,129 @@
+#include "core/sim/field.h"
+
+#include "core/reflect/validate.h"
+#include "core/sim/lifecycle.h"
+
+// With `clear`, the cell must be the caller's own copy all the way down.
+static bool find_stale(const kith_store *store, const kith_type *type, void *cell, bool clear)
+{
+    bool found = false;
+    if (type->kind == KITH_KIND_ENTITY) {
+        kith_entity *entity = cell;
+        found = *entity != KITH_NONE && !kith_store_slot(store, *entity);
+        if (found && clear) *entity = KITH_NONE;
+    } else if (type->kind == KITH_KIND_LIST &&
+               (kith_type_traits(type->element) & KITH_HOLDS_ENTITIES)) {
+        kith_list list = kith_cell_list(cell);
+        for (int i = 0; i < list.count; i++)
+            found |= find_stale(store, type->element, (void *)kith_list_item(type, list, i), clear);
+    }
+    for (int i = 0; i < type->member_count; i++)
+        found |=
+            find_stale(store, type->members[i].type, (char *)cell + type->members[i].offset, clear);
+    return found;
+}
+
+bool kith_has_stale(const kith_sim *sim, const kith_type *type, const void *cell)
+{
+    return find_stale(&sim->store, type, (void *)cell, false);
+}
+
+void kith_clear_stale(kith_sim *sim, const kith_type *type, void *cell)
+{
+    kith_store *store = &sim->store;
+    if (!kith_has_stale(sim, type, cell)) return;
+    if (!(kith_type_traits(type) & KITH_HOLDS_POINTERS)) {
+        find_stale(store, type, cell, true);
+        return;
+    }
+    // What is in the heap may be borrowed, or shared with a checkpoint.
+    void *copy = kith_cell_clone(store->heap->arena, type, cell);
+    if (!copy) {
+        kith_fail_step(sim, KITH_OUT_OF_MEMORY(&sim->report));
+        return;
+    }
+    find_stale(store, type, copy, true);
+    memcpy(cell, copy, type->size);
+}
+
+const void *kith_read_field(kith_sim *sim, kith_location location, int column)
+{
+    const kith_column *info = &location.archetype->columns[column];
+    void *cell = info->accessor_count > 0 ? kith_computed_cell(sim, location, column)
+                                          : kith_location_cell(sim, location, column);
+    if (info->traits & KITH_HOLDS_ENTITIES) kith_clear_stale(sim, info->type, cell);
+    return cell;
+}
+
+static kith_status write_enabled(kith_sim *sim, kith_location location, bool enabled)
+{
+    if (enabled == *(const bool *)kith_location_cell(sim, location, KITH_COLUMN_ENABLED))
+        return KITH_OK;
+    KITH_TRY(kith_check_may_change(sim, "enabling or disabling"));
+    KITH_TRY(kith_store_put(sim, &sim->store, location.archetype, KITH_COLUMN_ENABLED, location.row,
+                            &enabled));
+    kith_table *table = kith_live_table(sim, location.archetype);
+    kith_owners(table)[location.row] ^= KITH_ROW_DISABLED;
+    sim->store.structure = 0;
+    table->used.disabled += enabled ? -1 : 1;
+
+    kith_enter_hooks(sim);
+    // A hook may undo the change, and the later behaviors must then not hear of it last.
+    for (int i = 0;
+         i < location.archetype->part_count &&
+         enabled == *(const bool *)kith_location_cell(sim, location, KITH_COLUMN_ENABLED);
+         i++)
+        kith_run_part_hooks(sim, location, enabled ? KITH_HOOK(enable) : KITH_HOOK(disable), i,
+                            i + 1);
+    kith_leave_hooks(sim);
+    return KITH_OK;
+}
+
+// The checks that a column's role asks for.
+static kith_status check_write(kith_sim *sim, kith_location location, int column, const void *cell)
+{
+    const kith_column *info = &location.archetype->columns[column];
+    kith_id id;
+    kith_path root = kith_location_path(sim, location, &id);
+    kith_path path = kith_path_key(&root, info->name);
+    if (info->role == KITH_ROLE_TAGS) {
+        kith_str_list tags;
+        memcpy(&tags, cell, sizeof tags);
+        return kith_validate_tags(&path, tags, NULL);
+    }
+    if (info->role == KITH_ROLE_FIXED) {
+        if (kith_cell_equal(info->type, cell, kith_location_cell(sim, location, column)))
+            return KITH_OK;
+        return KITH_FAIL_AT(&path, KITH_ERROR_VALUE, NULL, "it cannot change after the spawn");
+    }
+    KITH_TRY(kith_check_may_change(sim, "changing a parent"));
+    KITH_TRY(kith_store_reserve_cell(sim, &sim->store, location.archetype, column, cell));
+    return sim->nodes.reparent(sim->nodes.user, &path,
+                               kith_store_handle(&sim->store, location.slot),
+                               *(const kith_entity *)cell);
+}
+
+kith_status kith_write_field(kith_sim *sim, kith_location location, int column, const void *cell)
+{
+    const kith_column *info = &location.archetype->columns[column];
+    if ((info->traits & KITH_HOLDS_POINTERS) && !kith_cell_copyable(info->type, cell))
+        return KITH_MISUSE(sim, "the value for \"%s\" is malformed, or nests deeper than %d levels",
+                           info->name, KITH_MAX_VALUE_DEPTH);
+    // A behavior that has despawned its own entity may finish what it was doing, to no effect.
+    if (kith_location_dead(location))
+        return kith_store_put(sim, &sim->store, location.archetype, column, location.row, cell);
+    if (info->accessor_count > 0 &&
+        kith_call_setter(sim, location, column, cell, KITH_GUARD_OWN_FIELDS))
+        return KITH_OK;
+
+    if (info->role == KITH_ROLE_ENABLED) return write_enabled(sim, location, *(const bool *)cell);
+    if (info->role == KITH_ROLE_TRANSFORM) {
+        void *stored = kith_location_cell(sim, location, column);
+        if (memcmp(stored, cell, info->size) == 0) return KITH_OK;
+        kith_copy_cell(stored, cell, info->size);
+        sim->nodes.moved(sim->nodes.user, location.slot);
+        return KITH_OK;
+    }
+    if (info->role != KITH_ROLE_PLAIN) KITH_TRY(check_write(sim, location, column, cell));
+    return kith_store_put(sim, &sim->store, location.archetype, column, location.row, cell);
+}

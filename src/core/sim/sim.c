@@ -1,0 +1,195 @@
+// Making and destroying a simulation, and what is plugged into it.
+#include "core/sim/sim.h"
+
+#include "core/base/text.h"
+#include "core/sim/lifecycle.h"
+#include "core/sim/random.h"
+
+kith_sim_def kith_default_sim_def(void)
+{
+    return (kith_sim_def){
+        .abi = KITH_ABI, .steps_per_second = 60, .workers = 1, .event_limit = 1000000};
+}
+
+static bool ends_in_digit_or_letter(const char *text)
+{
+    char last = text[strlen(text) - 1];
+    return (last >= '0' && last <= '9') || ((last | ' ') >= 'a' && (last | ' ') <= 'z');
+}
+
+static kith_status check_def(const kith_sim_def *def, kith_report *report)
+{
+    KITH_TRY(KITH_CHECK_DEF(report, def, sim));
+    if (def->steps_per_second < 1 || def->steps_per_second > KITH_MAX_STEP_RATE)
+        return KITH_FAIL(report, KITH_ERROR_VALUE, NULL, "steps_per_second must be from 1 to %d",
+                         KITH_MAX_STEP_RATE);
+    if (def->workers < 1 || def->workers > KITH_MAX_WORKERS)
+        return KITH_FAIL(report, KITH_ERROR_VALUE, NULL, "workers must be from 1 to %d",
+                         KITH_MAX_WORKERS);
+    if (def->event_limit < 1)
+        return KITH_FAIL(report, KITH_ERROR_VALUE, NULL, "event_limit must be at least 1");
+    if (def->id_prefix_count < 0 || (def->id_prefix_count > 0 && !def->id_prefixes))
+        return KITH_FAIL(report, KITH_ERROR_VALUE, NULL, "id_prefix_count is wrong");
+    for (int i = 0; i < def->id_prefix_count; i++) {
+        const char *prefix = def->id_prefixes[i].prefix;
+        if (!def->id_prefixes[i].name || !prefix || !*prefix || !kith_utf8_valid(prefix) ||
+            strlen(prefix) > KITH_MAX_NAME_LENGTH || ends_in_digit_or_letter(prefix))
+            return KITH_FAIL(report, KITH_ERROR_VALUE, NULL,
+                             "ID prefix %d needs a name, and 1 to %d bytes of UTF-8 that do not "
+                             "end in a letter or a digit",
+                             i, KITH_MAX_NAME_LENGTH);
+        // Base 36 and base 10 would then spell different numbers alike.
+        if (def->name && kith_starts_with(prefix, def->name) &&
+            kith_streq(prefix + strlen(def->name), "-"))
+            return KITH_FAIL(report, KITH_ERROR_VALUE, NULL,
+                             "ID prefix \"%s\" is the one that the simulation's name makes",
+                             prefix);
+    }
+    return KITH_OK;
+}
+
+static bool copy_prefixes(kith_sim *sim, const kith_sim_def *def)
+{
+    sim->id_prefixes = KITH_NEW(sim->arena, kith_id_prefix, def->id_prefix_count);
+    if (!sim->id_prefixes) return false;
+    for (; sim->id_prefix_count < def->id_prefix_count; sim->id_prefix_count++) {
+        const kith_id_prefix *given = &def->id_prefixes[sim->id_prefix_count];
+        kith_id_prefix copy = {kith_arena_string(sim->arena, given->name),
+                               kith_arena_string(sim->arena, given->prefix)};
+        if (!copy.name || !copy.prefix) return false;
+        sim->id_prefixes[sim->id_prefix_count] = copy;
+    }
+    return true;
+}
+
+static bool allocate_parts(kith_sim *sim, const kith_sim_def *def)
+{
+    const kith_allocator *allocator = &sim->allocator;
+    sim->arena = kith_arena_create(allocator);
+    sim->scratch = kith_arena_create(allocator);
+    sim->registry = def->registry ? kith_registry_clone(def->registry, allocator)
+                                  : kith_registry_create(allocator);
+    if (!sim->arena || !sim->scratch || !sim->registry || !copy_prefixes(sim, def)) return false;
+    kith_heap_share(&sim->store.heap, kith_heap_acquire(sim));
+    if (def->workers > 1) sim->workers = kith_workers_create(allocator, def->workers - 1);
+    return sim->store.heap && (def->workers == 1 || sim->workers);
+}
+
+static kith_status set_up(kith_sim *sim, const kith_sim_def *def, kith_report *report)
+{
+    sim->allocator = def->allocator;
+    sim->spare.allocator = &sim->allocator;
+    sim->next_handle = UINT64_C(1) << KITH_NUMBER_BITS;
+    sim->worker_count = def->workers;
+    sim->event_limit = def->event_limit;
+    sim->mint_id = def->mint_id;
+    sim->report = (kith_report){.on_problem = def->on_problem, .user = def->user};
+    sim->on_misuse = def->on_misuse;
+    sim->user = def->user;
+
+    kith_store *store = &sim->store;
+    kith_store_init(sim, store);
+    store->scalars.steps_per_second = def->steps_per_second;
+    store->scalars.random = kith_random_seed(def->seed);
+    memcpy(store->ids.counter.mint_state, def->mint_state, sizeof def->mint_state);
+    kith_path path = kith_path_root(report, NULL, NULL);
+    KITH_TRY(kith_ids_set_name(&path, NULL, &store->ids, def->name));
+    return allocate_parts(sim, def) ? KITH_OK : KITH_OUT_OF_MEMORY(report);
+}
+
+static void free_sim(kith_sim *sim)
+{
+    kith_allocator allocator = sim->allocator;
+    while (sim->checkpoints) kith_checkpoint_destroy(sim->checkpoints);
+    kith_workers_destroy(&allocator, sim->workers);
+    kith_store_free(sim, &sim->store);
+    kith_heap_free_all(sim);
+    kith_free_query_caches(sim);
+    kith_buffer_free(&sim->spare);
+    kith_index_free(&allocator, &sim->archetypes_by_behaviors);
+    kith_index_free(&allocator, &sim->warned);
+    kith_free(&allocator, sim->archetypes.items);
+    kith_free(&allocator, sim->updated.items);
+    kith_free(&allocator, sim->systems.items);
+    kith_free(&allocator, sim->subscribers.items);
+    kith_free(&allocator, sim->changes.items);
+    kith_registry_destroy(sim->registry);
+    kith_arena_destroy(sim->scratch);
+    kith_arena_destroy(sim->arena);
+    kith_free(&allocator, sim);
+}
+
+kith_sim *kith_sim_create(const kith_sim_def *def, kith_report *report)
+{
+    if (check_def(def, report) != KITH_OK) return NULL;
+    kith_sim *sim = kith_allocate_zeroed(&def->allocator, sizeof *sim);
+    if (!sim) {
+        (void)KITH_OUT_OF_MEMORY(report);
+        return NULL;
+    }
+    if (set_up(sim, def, report) == KITH_OK) return sim;
+    free_sim(sim);
+    return NULL;
+}
+
+void kith_sim_destroy(kith_sim *sim)
+{
+    if (!sim || kith_check_between_steps(sim, "kith_sim_destroy") != KITH_OK) return;
+    kith_release_all(sim);
+    for (int i = sim->module_count; i-- > 0;)
+        if (sim->modules[i].destroy) sim->modules[i].destroy(sim->modules[i].user);
+    free_sim(sim);
+}
+
+kith_registry *kith_sim_registry(kith_sim *sim)
+{
+    return sim->registry;
+}
+
+const char *kith_sim_name(const kith_sim *sim)
+{
+    return sim->store.ids.counter.name;
+}
+
+void *kith_sim_user(const kith_sim *sim)
+{
+    return sim->user;
+}
+
+const kith_error *kith_last_error(const kith_sim *sim)
+{
+    return &sim->report.last_error;
+}
+
+kith_status kith_add_system(kith_sim *sim, kith_phase phase, kith_system_fn *function, void *user)
+{
+    if (!function) return KITH_MISUSE(sim, "kith_add_system needs a function");
+    if (KITH_PUSH(&sim->allocator, &sim->systems, (kith_system){phase, function, user}))
+        return KITH_OK;
+    return KITH_OUT_OF_MEMORY(&sim->report);
+}
+
+void kith_remove_system(kith_sim *sim, kith_system_fn *function, void *user)
+{
+    if (kith_check_between_steps(sim, "kith_remove_system") != KITH_OK) return;
+    int kept = 0;
+    for (int i = 0; i < sim->systems.count; i++) {
+        kith_system system = sim->systems.items[i];
+        if (system.function != function || system.user != user) sim->systems.items[kept++] = system;
+    }
+    sim->systems.count = kept;
+}
+
+int kith_add_module(kith_sim *sim, const kith_module *module)
+{
+    if (sim->module_count == KITH_MAX_MODULES || kith_module_user(sim, module->section)) return -1;
+    sim->modules[sim->module_count] = *module;
+    return sim->module_count++;
+}
+
+void *kith_module_user(const kith_sim *sim, const char *section)
+{
+    for (int i = 0; i < sim->module_count; i++)
+        if (kith_streq(sim->modules[i].section, section)) return sim->modules[i].user;
+    return NULL;
+}

@@ -1,0 +1,274 @@
+// All that can fail comes first and changes no state; then the entity is added; then its hooks run.
+#include "core/sim/spawn.h"
+
+#include "core/base/text.h"
+#include "core/reflect/validate.h"
+#include "core/registry/state_reader.h"
+#include "core/sim/lifecycle.h"
+
+typedef struct spawning {
+    kith_sim *sim;
+    kith_archetype *archetype;
+    const char *id;
+    const void *const *supplied;  // by field, or null
+    const kith_value *undeclared; // or null
+} spawning;
+
+static kith_path path_of(const spawning *spawn)
+{
+    return kith_path_root(&spawn->sim->report, spawn->archetype->entry->key, spawn->id);
+}
+
+static inline bool all_finite(const void *cell, int count)
+{
+    const uint32_t exponent = 0x7f800000U;
+    bool finite = true;
+    for (int i = 0; i < count; i++) {
+        uint32_t bits;
+        memcpy(&bits, (const char *)cell + sizeof bits * (size_t)i, sizeof bits);
+        finite &= (bits & exponent) != exponent;
+    }
+    return finite;
+}
+
+// Makes `cell` fit to be stored: copied into the heap, with its column taking memory if need be.
+static kith_status take_cell(const spawning *spawn, int column, const void *cell,
+                             const void **cells)
+{
+    kith_sim *sim = spawn->sim;
+    const kith_column *info = &spawn->archetype->columns[column];
+    if (info->traits & KITH_HOLDS_POINTERS) {
+        if (kith_cell_equal(info->type, cell, cells[column])) return KITH_OK;
+        cell = kith_cell_clone(sim->store.heap->arena, info->type, cell);
+        if (!cell) return KITH_OUT_OF_MEMORY(&sim->report);
+    }
+    cells[column] = cell;
+    return kith_store_reserve_cell(sim, &sim->store, spawn->archetype, column, cell);
+}
+
+static kith_status take_field(const spawning *spawn, int column, const void *cell,
+                              const void **cells)
+{
+    const kith_column *info = &spawn->archetype->columns[column];
+    kith_path root = path_of(spawn);
+    kith_path path = kith_path_key(&root, info->name);
+    if (info->role != KITH_ROLE_TAGS) {
+        KITH_TRY(kith_validate_cell(&path, info->type, cell));
+        return take_cell(spawn, column, cell, cells);
+    }
+    kith_str_list tags;
+    kith_str_list class_tags;
+    memcpy(&tags, cell, sizeof tags);
+    memcpy(&class_tags, cells[column], sizeof class_tags);
+    KITH_TRY(kith_validate_tags(&path, tags, NULL));
+    if (!kith_merge_tags(spawn->sim->store.heap->arena, class_tags, tags, &tags))
+        return KITH_OUT_OF_MEMORY(path.report);
+    KITH_TRY(kith_validate_tags(&path, tags, NULL));
+    return take_cell(spawn, column, &tags, cells);
+}
+
+static inline kith_status take_supplied(const spawning *spawn, const void **cells)
+{
+    const kith_archetype *archetype = spawn->archetype;
+    for (int column = KITH_FIRST_FIELD; column < archetype->field_end; column++) {
+        const void *cell = spawn->supplied[column - KITH_FIRST_FIELD];
+        if (!cell) continue;
+        const kith_column *info = &archetype->columns[column];
+        bool ready = info->float_count > 0 ? all_finite(cell, info->float_count)
+                                           : !(info->traits & KITH_HOLDS_RULES) && !info->lazy;
+        if (KITH_LIKELY(ready))
+            cells[column] = cell;
+        else
+            KITH_TRY(take_field(spawn, column, cell, cells));
+    }
+    return KITH_OK;
+}
+
+static kith_status take_undeclared(const spawning *spawn, const void **cells)
+{
+    kith_sim *sim = spawn->sim;
+    kith_value merged;
+    if (!kith_merge_maps(sim->scratch, cells[KITH_COLUMN_UNDECLARED], spawn->undeclared, &merged))
+        return KITH_OUT_OF_MEMORY(&sim->report);
+    return take_cell(spawn, KITH_COLUMN_UNDECLARED, &merged, cells);
+}
+
+static kith_status admit_node(const spawning *spawn, const void **cells)
+{
+    const kith_node_host *nodes = &spawn->sim->nodes;
+    kith_path path = path_of(spawn);
+    if (nodes->admit)
+        return nodes->admit(nodes->user, &path, spawn->archetype, spawn->supplied, cells);
+    return KITH_FAIL_AT(&path, KITH_ERROR_UNSUPPORTED, NULL,
+                        "a node entity needs a scene; call kith_add_scene or load a level");
+}
+
+// The last step that can fail, so it also uses the ID up.
+static kith_status take_given_id(const spawning *spawn, const void **cells, uint64_t *number)
+{
+    kith_path path = path_of(spawn);
+    kith_id_plan plan;
+    KITH_TRY(kith_id_plan_spawn(spawn->sim, &path, spawn->archetype, spawn->id, &plan));
+    const char *text = plan.id.text;
+    if (plan.as_text) KITH_TRY(take_cell(spawn, KITH_COLUMN_ID, &text, cells));
+    kith_id_commit(&spawn->sim->store.ids, &plan);
+    *number = plan.number;
+    return KITH_OK;
+}
+
+static inline kith_status take_id(const spawning *spawn, const void **cells, uint64_t *number)
+{
+    kith_sim *sim = spawn->sim;
+    kith_ids *ids = &sim->store.ids;
+    if (KITH_UNLIKELY(spawn->id || sim->mint_id)) return take_given_id(spawn, cells, number);
+    if (KITH_UNLIKELY(ids->counter.next + (uint64_t)ids->claimed.count > KITH_MAX_COUNTER))
+        return KITH_FAIL(&sim->report, KITH_ERROR_LIMIT, NULL, "the ID counter has run out");
+    if (KITH_UNLIKELY(ids->claimed.count > 0)) kith_ids_skip_claimed(ids);
+    *number = ids->counter.next++;
+    return KITH_OK;
+}
+
+static inline kith_status reserve(kith_sim *sim, kith_archetype *archetype)
+{
+    kith_store *store = &sim->store;
+    const kith_table *table = kith_live_table(sim, archetype);
+    if (KITH_UNLIKELY(table->used.count == table->capacity))
+        KITH_TRY(kith_store_reserve_row(sim, store, archetype));
+    bool has_slot = store->scalars.free_slots > 0 || (store->slots.count < store->slots.capacity &&
+                                                      store->order.count == store->scalars.alive);
+    if (has_slot && store->order.count < store->order.capacity &&
+        store->scalars.alive < KITH_MAX_ENTITIES)
+        return KITH_OK;
+    return kith_store_reserve_slot(sim, store);
+}
+
+static void run_spawn_hooks(kith_sim *sim, kith_entity entity)
+{
+    kith_location location = kith_locate_slot(sim, kith_slot_number(entity));
+    const kith_archetype *archetype = location.archetype;
+    kith_enter_hooks(sim);
+    if (archetype->node) sim->nodes.added(sim->nodes.user, entity);
+    if (archetype->sets_up)
+        kith_run_state_ready(sim, location, 0, archetype->part_count, KITH_GUARD_OWN_FIELDS);
+    if (archetype->has_create) kith_run_create(sim, location, 0);
+    if (archetype->node && !kith_location_dead(location))
+        sim->nodes.created(sim->nodes.user, entity);
+    kith_leave_hooks(sim);
+}
+
+// Kept apart from the hooks, so that `cells` is off the stack when they spawn in turn.
+__attribute__((noinline)) static kith_status add_entity(const spawning *spawn, kith_entity *entity)
+{
+    kith_sim *sim = spawn->sim;
+    kith_archetype *archetype = spawn->archetype;
+    KITH_TRY(kith_check_may_change(sim, "spawning"));
+    KITH_TRY(reserve(sim, archetype));
+
+    const void *cells[KITH_MAX_COLUMNS];
+    memcpy(cells, archetype->defaults, (size_t)archetype->column_count * sizeof *cells);
+    if (spawn->supplied) KITH_TRY(take_supplied(spawn, cells));
+    if (spawn->undeclared) KITH_TRY(take_undeclared(spawn, cells));
+    if (archetype->node) KITH_TRY(admit_node(spawn, cells));
+    uint64_t number;
+    KITH_TRY(take_id(spawn, cells, &number));
+    *entity = kith_store_add(sim, &sim->store, archetype, cells, number, KITH_SLOT_UNSTARTED);
+    return KITH_OK;
+}
+
+static inline kith_status spawn_entity(const spawning *spawn, kith_entity *entity)
+{
+    const kith_archetype *archetype = spawn->archetype;
+    KITH_TRY(add_entity(spawn, entity));
+    if (archetype->node || archetype->sets_up || archetype->has_create)
+        run_spawn_hooks(spawn->sim, *entity);
+    return KITH_OK;
+}
+
+kith_status kith_archetype_of_class(kith_sim *sim, const kith_class *entity_class,
+                                    kith_archetype **archetype)
+{
+    KITH_TRY(kith_check_may_change(sim, "spawning"));
+    kith_registry *registry = sim->registry;
+    for (int i = 0; i < registry->entries.count; i++) {
+        const kith_entry *entry = registry->entries.items[i];
+        if (kith_entry_is(entry, entity_class) &&
+            kith_streq(entry->definition.name, entity_class->name))
+            return kith_entry_archetype(sim, entry, archetype);
+    }
+    KITH_TRY(kith_register_class(registry, NULL, entity_class, &sim->report));
+    return kith_entry_archetype(sim, kith_find_entry(registry, entity_class->name), archetype);
+}
+
+kith_entity kith_spawn_class(kith_sim *sim, const kith_class *entity_class, const char *id,
+                             const void *const *values)
+{
+    kith_cached_class *cached = kith_class_cache_line(sim, entity_class);
+    spawning spawn = {sim, cached->archetype, id, values, NULL};
+    if (KITH_UNLIKELY(cached->entity_class != entity_class)) {
+        if (kith_archetype_of_class(sim, entity_class, &spawn.archetype) != KITH_OK)
+            return KITH_NONE;
+        *cached = (kith_cached_class){entity_class, spawn.archetype};
+    }
+    kith_entity entity = KITH_NONE;
+    spawn_entity(&spawn, &entity);
+    return entity;
+}
+
+void kith_warn_of_misspellings(kith_sim *sim, const kith_path *path,
+                               const kith_archetype *archetype, const kith_value *undeclared)
+{
+    for (int i = 0; i < undeclared->count; i++) {
+        const kith_member *member = &undeclared->as.members[i];
+        uint64_t line = member->origin ? (uint64_t)member->origin->line : 0;
+        if (kith_misspelled_field(&archetype->composition, member->key) &&
+            kith_index_add_unique(&sim->allocator, &sim->warned,
+                                  kith_hash_text(member->key, archetype->names_hash + line)))
+            kith_warn_if_misspelled(path, &archetype->composition, member);
+    }
+}
+
+kith_status kith_spawn_in_archetype(kith_sim *sim, kith_archetype *archetype, const char *id,
+                                    const kith_value *state, kith_entity *entity)
+{
+    kith_arena_reset(sim->scratch);
+    spawning spawn = {.sim = sim, .archetype = archetype, .id = id};
+    const kith_composition *composition = &spawn.archetype->composition;
+    const void **fields = KITH_NEW(sim->scratch, const void *, composition->field_count);
+    if (!fields) return KITH_OUT_OF_MEMORY(&sim->report);
+
+    kith_converter converter = kith_live_converter(sim, sim->scratch);
+    kith_path path = path_of(&spawn);
+    kith_value undeclared;
+    KITH_TRY(kith_read_state(&converter, &path, composition, state, fields, &undeclared));
+    kith_warn_of_misspellings(sim, &path, spawn.archetype, &undeclared);
+    spawn.supplied = fields;
+    spawn.undeclared = undeclared.count > 0 ? &undeclared : NULL;
+    return spawn_entity(&spawn, entity);
+}
+
+kith_status kith_spawn_entry(kith_sim *sim, const kith_entry *entry, const char *id,
+                             const kith_value *state, kith_entity *entity)
+{
+    *entity = KITH_NONE;
+    // Before anything else: a restore or a setter may be using the archetypes and the scratch
+    // arena.
+    KITH_TRY(kith_check_may_change(sim, "spawning"));
+    kith_archetype *archetype;
+    KITH_TRY(kith_entry_archetype(sim, entry, &archetype));
+    return kith_spawn_in_archetype(sim, archetype, id, state, entity);
+}
+
+kith_entity kith_spawn_with_id(kith_sim *sim, const char *name, const char *id, kith_value state)
+{
+    kith_path path = kith_path_root(&sim->report, NULL, NULL);
+    const kith_entry *entry;
+    kith_entity entity = KITH_NONE;
+    if (kith_require_entry(sim->registry, &path, name ? name : "", NULL, &entry) == KITH_OK)
+        kith_spawn_entry(sim, entry, id, &state, &entity);
+    return entity;
+}
+
+kith_entity kith_spawn(kith_sim *sim, const char *name, kith_value state)
+{
+    return kith_spawn_with_id(sim, name, NULL, state);
+}

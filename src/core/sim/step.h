@@ -1,0 +1,21 @@
+// The phases of a step that have files of their own.
+#ifndef KITH_CORE_SIM_STEP_H
+#define KITH_CORE_SIM_STEP_H
+
+#include "core/sim/sim.h"
+
+void kith_take_input(kith_sim *sim);
+void kith_run_batches(kith_sim *sim, float dt);
+void kith_run_updates(kith_sim *sim, float dt);
+void kith_deliver_events(kith_sim *sim);
+
+// A save leaves these out, so they must not count towards a step's limit.
+void kith_drop_lost_events(kith_store *store);
+
+// Whether a queued event will be dropped, because its target is gone.
+static inline bool kith_event_lost(const kith_store *store, const kith_event *event)
+{
+    return event->target != KITH_NONE && !kith_store_slot(store, event->target);
+}
+
+#endif

@@ -1,0 +1,176 @@
+// What hooks and views can do through a kith_self, and how one is found.
+#include "core/sim/field.h"
+
+#include <kith/detail/access.h>
+
+static kith_location place_of(kith_self self)
+{
+    return (kith_location){kith_binding_of(self)->archetype, self.row, self.slot};
+}
+
+kith_sim *kith_self_sim(kith_self self)
+{
+    return kith_binding_of(self)->sim;
+}
+
+kith_entity kith_self_entity(kith_self self)
+{
+    return kith_store_handle(&kith_self_sim(self)->store, self.slot);
+}
+
+static bool check_number(const kith_binding *binding, const char *what, int number, int count)
+{
+    if (number >= 0 && number < count) return true;
+    (void)KITH_MISUSE(binding->sim, "%s: there is no %s number %d", binding->archetype->entry->key,
+                      what, number);
+    return false;
+}
+
+__attribute__((noinline)) void kith_self_get(kith_self self, int field, void *value)
+{
+    const kith_binding *binding = kith_binding_of(self);
+    if (!check_number(binding, "field", field, binding->field_count)) return;
+    int column = binding->columns[field];
+    kith_copy_cell(value, kith_read_field(binding->sim, place_of(self), column),
+                   binding->archetype->columns[column].size);
+}
+
+__attribute__((noinline)) void kith_self_set(kith_self self, int field, const void *value)
+{
+    const kith_binding *binding = kith_binding_of(self);
+    kith_sim *sim = binding->sim;
+    if (!check_number(binding, "field", field, binding->field_count)) return;
+    int column = binding->columns[field];
+    if (KITH_UNLIKELY(binding->guarded == binding)) {
+        if (sim->guard == KITH_GUARD_MUTED) return;
+        kith_id id;
+        kith_path path = kith_location_path(sim, place_of(self), &id);
+        (void)KITH_MISUSE(sim,
+                          "%s %s: \"%s\" is written from state_ready, release, mesh_loaded or a "
+                          "computation that must not change it",
+                          path.key, id.text, binding->archetype->columns[column].name);
+        return;
+    }
+    kith_status status = kith_write_field(sim, place_of(self), column, value);
+    if (KITH_UNLIKELY(status != KITH_OK)) kith_fail_step(sim, status);
+}
+
+void kith_get_slow(kith_self self, int field, void *value)
+{
+    kith_self_get(self, field, value);
+}
+
+void kith_set_slow(kith_self self, int field, const void *value)
+{
+    kith_self_set(self, field, value);
+}
+
+static void *private_cell(kith_self self)
+{
+    const kith_binding *binding = kith_binding_of(self);
+    if (binding->private_column)
+        return kith_location_cell(binding->sim, place_of(self), binding->private_column);
+    (void)KITH_MISUSE(binding->sim, "%s: the behavior declares no private pointer",
+                      binding->archetype->entry->key);
+    return NULL;
+}
+
+void *kith_self_private(kith_self self)
+{
+    void *pointer = NULL;
+    const void *cell = private_cell(self);
+    if (cell) memcpy(&pointer, cell, sizeof pointer);
+    return pointer;
+}
+
+void kith_self_set_private(kith_self self, void *pointer)
+{
+    void *cell = private_cell(self);
+    if (cell) memcpy(cell, &pointer, sizeof pointer);
+}
+
+static inline const kith_slot *look_up(kith_sim *sim, kith_entity entity)
+{
+    if (KITH_UNLIKELY(entity < sim->creating) && entity != KITH_NONE) {
+        kith_refuse_lookup(sim);
+        return NULL;
+    }
+    return kith_store_slot(&sim->store, entity);
+}
+
+static inline kith_cached_part *found_line(kith_archetype *archetype, const kith_behavior *behavior)
+{
+    return &archetype->found[(uintptr_t)behavior / 32 % KITH_PART_CACHE_SIZE];
+}
+
+__attribute__((noinline)) static kith_self find_self_slow(kith_sim *sim, kith_entity entity,
+                                                          const kith_behavior *behavior)
+{
+    if (!look_up(sim, entity)) return (kith_self){0};
+    kith_location location = kith_locate_slot(sim, kith_slot_number(entity));
+    int part = kith_archetype_part(location.archetype, behavior);
+    // A class's own behavior is bound by the whole composition's numbers, not by its own.
+    const kith_binding *binding =
+        part < 0 ? location.archetype->whole : location.archetype->parts[part].binding;
+    if (binding == location.archetype->whole) binding = NULL;
+    *found_line(location.archetype, behavior) =
+        (kith_cached_part){behavior, binding ? binding->ports : NULL};
+    return binding ? kith_make_self(sim, binding, location) : (kith_self){0};
+}
+
+kith_self kith_find_self(kith_sim *sim, kith_entity entity, const kith_behavior *behavior)
+{
+    const kith_slot *slot = kith_store_slot(&sim->store, entity);
+    if (KITH_LIKELY(slot && !(sim->creating | sim->guard))) {
+        const kith_cached_part *found =
+            found_line(sim->archetypes.items[slot->archetype], behavior);
+        if (KITH_LIKELY(found->behavior == behavior))
+            return (kith_self){found->ports, kith_slot_row(slot), kith_slot_number(entity)};
+    }
+    return find_self_slow(sim, entity, behavior);
+}
+
+bool kith_view(kith_sim *sim, kith_entity entity, const kith_behavior *behavior, kith_self *self)
+{
+    return kith_keep_self(kith_find_self(sim, entity, behavior), self);
+}
+
+bool kith_view_class(kith_sim *sim, kith_entity entity, const kith_class *entity_class,
+                     kith_self *self)
+{
+    if (!look_up(sim, entity)) return false;
+    kith_location location = kith_locate_slot(sim, kith_slot_number(entity));
+    if (!kith_entry_is(location.archetype->entry, entity_class) || !location.archetype->whole_class)
+        return false;
+    if (self) *self = kith_make_self(sim, location.archetype->whole, location);
+    return true;
+}
+
+bool kith_edit(kith_sim *sim, kith_entity entity, const kith_behavior *behavior, kith_self *self)
+{
+    return kith_check_outside_hooks(sim, "kith_edit") == KITH_OK &&
+           kith_view(sim, entity, behavior, self);
+}
+
+bool kith_edit_class(kith_sim *sim, kith_entity entity, const kith_class *entity_class,
+                     kith_self *self)
+{
+    return kith_check_outside_hooks(sim, "kith_edit_class") == KITH_OK &&
+           kith_view_class(sim, entity, entity_class, self);
+}
+
+kith_function *kith_call_begin(kith_self self, int operation, kith_self *callee)
+{
+    const kith_binding *binding = kith_binding_of(self);
+    if (!check_number(binding, "operation", operation, binding->callee_count) ||
+        kith_location_dead(place_of(self)))
+        return NULL;
+    *callee = kith_make_self(binding->sim, binding->callees[operation].binding, place_of(self));
+    kith_enter_hooks(binding->sim);
+    return binding->callees[operation].function;
+}
+
+void kith_call_end(kith_self callee)
+{
+    kith_leave_hooks(kith_self_sim(callee));
+}

@@ -1,0 +1,209 @@
+// The state hash. It reads values only: never padding, handles, addresses or the order of rows.
+#include "core/state/hash.h"
+
+#include "core/sim/field.h"
+#include "core/sim/step.h"
+
+#include <kith/snapshot.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
+               "numbers are hashed as they lie in memory");
+
+// xxHash is much faster on long runs than on a field at a time.
+typedef struct hasher {
+    XXH3_state_t state;
+    const kith_sim *sim;
+    size_t used;
+    char pending[4096];
+} hasher;
+
+static void begin(hasher *hash, const kith_sim *sim)
+{
+    XXH3_INITSTATE(&hash->state);
+    XXH3_64bits_reset(&hash->state);
+    hash->sim = sim;
+    hash->used = 0;
+}
+
+static void flush(hasher *hash)
+{
+    XXH3_64bits_update(&hash->state, hash->pending, hash->used);
+    hash->used = 0;
+}
+
+static uint64_t finish(hasher *hash)
+{
+    flush(hash);
+    return XXH3_64bits_digest(&hash->state);
+}
+
+static inline void add_bytes(hasher *hash, const void *bytes, size_t size)
+{
+    if (KITH_UNLIKELY(size > sizeof hash->pending - hash->used)) {
+        flush(hash);
+        XXH3_64bits_update(&hash->state, bytes, size);
+        return;
+    }
+    kith_copy_cell(hash->pending + hash->used, bytes, size);
+    hash->used += size;
+}
+
+static inline void add_number(hasher *hash, uint64_t number)
+{
+    add_bytes(hash, &number, sizeof number);
+}
+
+static inline void add_count(hasher *hash, int32_t count)
+{
+    add_bytes(hash, &count, sizeof count);
+}
+
+static void add_text(hasher *hash, const char *text)
+{
+    add_bytes(hash, text, strlen(text) + 1);
+}
+
+static void add_value(hasher *hash, const kith_value *value)
+{
+    add_count(hash, (int32_t)value->kind);
+    switch (value->kind) {
+    case KITH_VALUE_NULL: break;
+    case KITH_VALUE_BOOL: add_count(hash, value->as.boolean); break;
+    case KITH_VALUE_STRING: add_text(hash, value->as.string); break;
+    case KITH_VALUE_LIST:
+        add_count(hash, value->count);
+        for (int i = 0; i < value->count; i++) add_value(hash, &value->as.items[i]);
+        break;
+    case KITH_VALUE_MAP:
+        add_count(hash, value->count);
+        for (int i = 0; i < value->count; i++) {
+            add_text(hash, value->as.members[i].key);
+            add_value(hash, &value->as.members[i].value);
+        }
+        break;
+    default: add_number(hash, (uint64_t)value->as.integer); // a real, by its bits
+    }
+}
+
+static inline void add_identity(hasher *hash, const kith_slot *slot)
+{
+    add_number(hash, slot ? kith_slot_id_number(slot) : UINT64_MAX);
+    if (!slot) return;
+    const char *text = kith_cell_str(kith_store_cell(&hash->sim->store, slot, KITH_COLUMN_ID));
+    add_bytes(hash, text, *text ? strlen(text) + 1 : 1);
+}
+
+static void add_reference(hasher *hash, kith_entity entity)
+{
+    add_identity(hash, kith_store_slot(&hash->sim->store, entity));
+}
+
+static void add_cell(hasher *hash, const kith_type *type, const void *cell)
+{
+    switch (type->kind) {
+    case KITH_KIND_STR: add_text(hash, kith_cell_str(cell)); break;
+    case KITH_KIND_ANY: add_value(hash, cell); break;
+    case KITH_KIND_ENTITY: add_reference(hash, *(const kith_entity *)cell); break;
+    case KITH_KIND_RECORD:
+        for (int i = 0; i < type->member_count; i++)
+            add_cell(hash, type->members[i].type, kith_member_cell(&type->members[i], cell));
+        break;
+    case KITH_KIND_LIST: {
+        kith_list list = kith_cell_list(cell);
+        add_count(hash, list.count);
+        for (int i = 0; i < list.count; i++)
+            add_cell(hash, type->element, kith_list_item(type, list, i));
+        break;
+    }
+    default: add_bytes(hash, cell, type->size);
+    }
+}
+
+static void add_entity(hasher *hash, const kith_slot *slot)
+{
+    const kith_store *store = &hash->sim->store;
+    const kith_archetype *archetype = hash->sim->archetypes.items[slot->archetype];
+    const kith_table *table = &store->tables.items[slot->archetype];
+    uint32_t row = kith_slot_row(slot);
+    add_number(hash, archetype->names_hash + ((slot->flags & KITH_SLOT_UNSTARTED) != 0));
+    add_identity(hash, slot);
+    add_cell(hash, &kith_type_str_list, kith_cell_at(table, KITH_COLUMN_GROUPS, row));
+    add_value(hash, kith_cell_at(table, KITH_COLUMN_UNDECLARED, row));
+    for (int i = KITH_FIRST_FIELD; i < archetype->field_end; i++)
+        add_cell(hash, archetype->columns[i].type, kith_cell_at(table, i, row));
+}
+
+static void add_event(hasher *hash, const kith_event *event)
+{
+    add_text(hash, event->type->name);
+    add_reference(hash, event->sender);
+    add_reference(hash, event->target);
+    add_cell(hash, event->type, event->data);
+}
+
+// Sets are summed, so that the order their members are kept in does not count.
+static uint64_t hash_given_ids(const kith_sim *sim)
+{
+    uint64_t sum = 0;
+    size_t offset = 0;
+    for (const char *id; (id = kith_ids_next_given(sim, &sim->store.ids, &offset));)
+        sum += kith_hash_text(id, 0);
+    return sum;
+}
+
+static uint64_t hash_input(const kith_sim *sim)
+{
+    uint64_t sum = 0;
+    for (int player = 0; player < sim->store.scalars.player_count; player++) {
+        for (int i = 0; i < sim->registry->actions.count; i++) {
+            const float *value = &sim->store.input[player].actions[i];
+            if (*value == 0) continue;
+            uint64_t name = kith_hash_text(sim->registry->actions.items[i].name, (uint64_t)player);
+            sum += kith_hash_bytes(value, sizeof *value, name);
+        }
+    }
+    return sum;
+}
+
+uint64_t kith_hash(kith_sim *sim)
+{
+    if (kith_check_between_steps(sim, "kith_hash") != KITH_OK) return 0;
+    kith_flush_computed(sim);
+    const kith_store *store = &sim->store;
+    hasher hash;
+    begin(&hash, sim);
+    add_text(&hash, store->ids.counter.name);
+    add_number(&hash, (uint64_t)store->scalars.step);
+    add_count(&hash, store->scalars.steps_per_second);
+    add_number(&hash, store->scalars.random);
+    add_number(&hash, store->ids.counter.next);
+    add_bytes(&hash, store->ids.counter.mint_state, sizeof store->ids.counter.mint_state);
+    add_number(&hash, hash_given_ids(sim));
+    add_number(&hash, hash_input(sim));
+
+    add_count(&hash, store->scalars.alive);
+    for (int i = 0; i < store->order.count; i++) {
+        const kith_slot *slot = &store->slots.items[store->order.items[i]];
+        if (!(slot->flags & KITH_SLOT_DEAD)) add_entity(&hash, slot);
+    }
+    for (int i = 0; i < store->events.count; i++)
+        if (!kith_event_lost(store, &store->events.items[i]))
+            add_event(&hash, &store->events.items[i]);
+    for (int i = 0; i < sim->module_count; i++) {
+        if (store->modules[i].size == 0) continue;
+        add_text(&hash, sim->modules[i].section);
+        add_number(&hash, kith_hash_bytes(store->modules[i].data, store->modules[i].size, 0));
+    }
+    return finish(&hash);
+}
+
+uint64_t kith_hash_event(const kith_sim *sim, const kith_event *event)
+{
+    hasher hash;
+    begin(&hash, sim);
+    add_event(&hash, event);
+    return finish(&hash);
+}

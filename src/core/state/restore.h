@@ -1,0 +1,40 @@
+// A restore is built in a store of its own, and replaces the live one only when all of it is good.
+#ifndef KITH_CORE_STATE_RESTORE_H
+#define KITH_CORE_STATE_RESTORE_H
+
+#include "core/sim/sim.h"
+
+typedef struct kith_staging {
+    kith_sim *sim;
+    const kith_value *snapshot;
+    kith_store store;
+    kith_converter converter; // into the simulation's scratch arena, resolving the staged IDs
+    kith_index undeclared; // hashes of the `Class.field` names that need no report, or have had one
+} kith_staging;
+
+// Checks what needs no game: the format, and that "entities" lists maps with an ID and a name.
+kith_status kith_check_snapshot(const kith_value *snapshot, kith_report *report);
+
+// Whether the snapshot is from an older version of the game. Only kith_restore migrates one.
+bool kith_migration_due(const kith_sim *sim, const kith_value *snapshot);
+
+// Adds the entities to the staged store, with kith_stage_entity, then gives them their state.
+typedef kith_status kith_stage_fn(kith_staging *staging, void *user);
+
+// kith_restore, with the entities from `stage_entities` rather than from the snapshot.
+kith_status kith_restore_with(kith_sim *sim, const kith_value *snapshot,
+                              kith_stage_fn *stage_entities, void *user);
+
+// The kith_stage_fn that reads the snapshot's "entities".
+kith_status kith_stage_listed_entities(kith_staging *staging, void *user);
+
+// The archetype for an element of "entities", from its "name", "attached" and "detached".
+kith_status kith_stage_archetype(kith_staging *staging, const kith_path *path,
+                                 const kith_value *entity, kith_archetype **archetype);
+
+// Adds an entity that holds its archetype's defaults. The nth one added has slot number n.
+kith_status kith_stage_entity(kith_staging *staging, const kith_path *path,
+                              const kith_origin *origin, kith_archetype *archetype, const char *id,
+                              bool started);
+
+#endif

@@ -1,0 +1,34 @@
+// The parts of a snapshot, for a save format that writes entities straight from their columns.
+#ifndef KITH_CORE_STATE_SNAPSHOT_H
+#define KITH_CORE_STATE_SNAPSHOT_H
+
+#include "core/sim/sim.h"
+
+#include <kith/snapshot.h>
+
+// Settles computed fields, and checks that every entity's state can be saved.
+kith_status kith_snapshot_prepare(kith_sim *sim);
+
+// Whether a quick look finds that a column may be saved. If not, its cells must be validated.
+bool kith_column_quick_check(const kith_archetype *archetype, const kith_table *table, int column);
+
+// Whether a snapshot leaves the field out while it is an empty string.
+static inline bool kith_snapshot_omits_empty(const kith_column *column)
+{
+    return column->role == KITH_ROLE_FIXED && column->lazy;
+}
+
+// One entity's stored fields, which must be valid, as a map. False without memory.
+bool kith_snapshot_state(kith_sim *sim, const kith_converter *converter, kith_location location,
+                         kith_value *state);
+
+// The snapshot of a prepared simulation, with `entities` in its place.
+kith_status kith_snapshot_around(kith_sim *sim, kith_arena *arena, kith_value entities,
+                                 kith_value *snapshot);
+
+// Adds "attached" and "detached" to `map`, each only if the archetype differs so from its class.
+// Saving the difference lets an entity gain what its class gains in a later version of the game.
+bool kith_snapshot_behaviors(const kith_sim *sim, kith_arena *arena,
+                             const kith_archetype *archetype, kith_map_builder *map);
+
+#endif

@@ -1,0 +1,146 @@
+// Makes an archetype's bindings, and keeps their ports pointing at the live columns.
+#include "core/registry/inheritance.h"
+#include "core/sim/sim.h"
+
+static kith_binding *new_binding(kith_sim *sim, const kith_binding *model)
+{
+    kith_binding *binding = kith_arena_allocate(
+        sim->arena, sizeof *binding + (size_t)model->field_count * sizeof(kith_port));
+    if (binding) *binding = *model;
+    return binding;
+}
+
+// `behavior` is null for the whole composition. The callees are filled in once every part is bound.
+static kith_binding *make_binding(kith_sim *sim, kith_archetype *archetype,
+                                  const kith_behavior *behavior, int private_column)
+{
+    const kith_composition *composition = &archetype->composition;
+    kith_binding model = {
+        .sim = sim,
+        .archetype = archetype,
+        .field_count = behavior ? kith_total_fields(behavior) : composition->field_count,
+        .callee_count = behavior ? kith_total_operations(behavior) : composition->operation_count,
+        .private_column = private_column,
+    };
+    int *columns = KITH_NEW(sim->arena, int, model.field_count);
+    model.columns = columns;
+    model.callees = KITH_NEW(sim->arena, kith_callee, model.callee_count);
+    if (!columns || !model.callees) return NULL;
+    for (int i = 0; i < model.field_count; i++)
+        columns[i] = behavior ? kith_archetype_column(archetype, kith_field_at(behavior, i)->name)
+                              : KITH_FIRST_FIELD + i;
+
+    model.guarded = new_binding(sim, &model);
+    if (!model.guarded) return NULL;
+    model.guarded->guarded = model.guarded;
+    return new_binding(sim, &model);
+}
+
+static void fill_callees(const kith_archetype *archetype, const kith_behavior *behavior,
+                         kith_binding *binding)
+{
+    const kith_composition *composition = &archetype->composition;
+    for (int i = 0; i < binding->callee_count; i++) {
+        int number = i;
+        if (behavior)
+            number = kith_composition_operation(composition, kith_operation_at(behavior, i)->name);
+        const kith_composed_operation *provided = &composition->operations[number];
+        binding->callees[i] =
+            (kith_callee){provided->operation->function, archetype->parts[provided->part].binding};
+    }
+}
+
+static bool list_updaters(kith_arena *arena, kith_archetype *archetype)
+{
+    archetype->updaters = KITH_NEW(arena, kith_updater, archetype->part_count);
+    if (!archetype->updaters) return false;
+    for (int i = 0; i < archetype->part_count; i++) {
+        const kith_part *part = &archetype->parts[i];
+        kith_updater updater = {part->hooks.update, part->binding->ports};
+        if (part->binding == archetype->whole)
+            archetype->own_updater = updater;
+        else if (updater.function)
+            archetype->updaters[archetype->updater_count++] = updater;
+    }
+    return true;
+}
+
+static bool find_fused_update(kith_sim *sim, kith_archetype *archetype)
+{
+    const kith_port **ports = KITH_NEW(sim->arena, const kith_port *, archetype->updater_count);
+    for (int i = 0; ports && i < archetype->updater_count; i++)
+        ports[i] = archetype->updaters[i].ports;
+    archetype->plan.ports = ports;
+    for (int i = 0; i < sim->registry->schemas.count; i++) {
+        const kith_schema *schema = sim->registry->schemas.items[i];
+        for (int j = 0; j < schema->fused_update_count; j++) {
+            const kith_fused_update *fused = &schema->fused_updates[j];
+            if (fused->behavior_count == archetype->behavior_count &&
+                memcmp((const void *)fused->behaviors, (const void *)archetype->behaviors,
+                       sizeof *fused->behaviors * (size_t)fused->behavior_count) == 0)
+                archetype->fused_update = fused->function;
+        }
+    }
+    return ports != NULL;
+}
+
+static int count_plain_fields(const kith_archetype *archetype)
+{
+    if (archetype->node || archetype->sets_up || archetype->has_create ||
+        !*(const bool *)archetype->defaults[KITH_COLUMN_ENABLED])
+        return -1;
+    int count = 0;
+    for (int i = KITH_FIRST_FIELD + KITH_PLAIN_FIELD_COUNT; i < archetype->field_end; i++) {
+        if (!kith_kind_is_plain(archetype->columns[i].type->kind)) continue;
+        if (archetype->columns[i].lazy) return -1;
+        count++;
+    }
+    return count;
+}
+
+bool kith_archetype_make_bindings(kith_sim *sim, kith_archetype *archetype)
+{
+    archetype->plain_count = count_plain_fields(archetype);
+    const kith_behavior *own = archetype->entry->definition.own;
+    int next_private = archetype->field_end;
+    archetype->whole =
+        make_binding(sim, archetype, NULL, kith_inherited_has_private(own) ? next_private++ : 0);
+    if (!archetype->whole) return false;
+
+    int first_behavior = own != NULL;
+    if (own) archetype->parts[0].binding = archetype->whole;
+    for (int i = first_behavior; i < archetype->part_count; i++) {
+        kith_part *part = &archetype->parts[i];
+        part->binding =
+            make_binding(sim, archetype, part->behavior,
+                         kith_inherited_has_private(part->behavior) ? next_private++ : 0);
+        if (!part->binding) return false;
+    }
+    fill_callees(archetype, NULL, archetype->whole);
+    for (int i = first_behavior; i < archetype->part_count; i++)
+        fill_callees(archetype, archetype->parts[i].behavior, archetype->parts[i].binding);
+    return list_updaters(sim->arena, archetype) && find_fused_update(sim, archetype);
+}
+
+static void bind_ports(kith_binding *binding, const kith_table *table)
+{
+    for (int i = 0; i < binding->field_count; i++) {
+        const kith_column *column = &binding->archetype->columns[binding->columns[i]];
+        const kith_column_data *cells = &table->cells[binding->columns[i]];
+        bool direct = cells->stride > 0 && column->accessor_count == 0;
+        bool readable = direct && !(column->traits & KITH_HOLDS_ENTITIES);
+        bool writable =
+            direct && column->role == KITH_ROLE_PLAIN && !(column->traits & KITH_HOLDS_POINTERS);
+        binding->ports[i] =
+            (kith_port){readable ? cells->data : NULL, writable ? cells->data : NULL};
+        binding->guarded->ports[i].read = binding->ports[i].read;
+    }
+}
+
+void kith_archetype_bind(kith_sim *sim, kith_archetype *archetype)
+{
+    const kith_table *table = kith_live_table(sim, archetype);
+    archetype->plan.owners = archetype->owners = kith_owners(table);
+    bind_ports(archetype->whole, table);
+    for (int i = 0; i < archetype->part_count; i++) bind_ports(archetype->parts[i].binding, table);
+}

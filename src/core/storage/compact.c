@@ -1,0 +1,128 @@
+// Housekeeping that keeps a store dense and its walks sequential. None of it changes what the
+// state means, and its cost is spread over the despawns that made it necessary.
+#include "core/sim/sim.h"
+
+enum {
+    LEAST_DEAD_SLOTS = 32,
+    LEAST_SORTED_ROWS = 2048, // fewer fit in the cache whatever their order
+};
+
+void kith_store_compact_order(kith_sim *sim, kith_store *store)
+{
+    kith_scalars *scalars = &store->scalars;
+    int dead = store->order.count - scalars->alive;
+    if (dead < LEAST_DEAD_SLOTS || dead < store->slots.count / 4) return;
+
+    kith_slot *slots = store->slots.items;
+    uint32_t *order = store->order.items;
+    int kept = 0;
+    for (int i = 0; kept < scalars->alive; i++) {
+        order[kept] = order[i];
+        kept += !(slots[order[i]].flags & KITH_SLOT_DEAD);
+    }
+    store->order.count = kept;
+    store->structure = 0;
+    sim->order_epoch++;
+
+    if (kept == 0) store->slots.count = 0;
+    while (store->slots.count > 0 && (slots[store->slots.count - 1].flags & KITH_SLOT_DEAD))
+        store->slots.count--;
+    // Chained in rising order, so that later spawns and walks move forward through memory. Written
+    // without a branch, which would be mispredicted for every fourth slot.
+    uint64_t next = 0;
+    for (int i = store->slots.count; i-- > 0;) {
+        uint64_t dead_mask = 0 - (uint64_t)(slots[i].flags & KITH_SLOT_DEAD);
+        slots[i].key ^= (slots[i].key ^ next) & dead_mask;
+        next ^= (next ^ (uint64_t)i) & dead_mask;
+    }
+    scalars->first_free_slot = (uint32_t)next;
+    scalars->free_slots = store->slots.count - kept;
+}
+
+static void move_row(kith_store *store, kith_table *table, uint32_t from, uint32_t to)
+{
+    uint32_t *owners = kith_owners(table);
+    owners[to] = owners[from];
+    kith_slot_set_row(&store->slots.items[owners[to] & KITH_NUMBER_MASK], to);
+    for (int i = 0; i < table->stored_count; i++) {
+        int column = table->stored[i];
+        kith_copy_cell(kith_cell_at(table, column, to), kith_cell_at(table, column, from),
+                       table->cells[column].stride);
+    }
+}
+
+static void close_holes(kith_store *store, kith_table *table)
+{
+    const uint32_t *owners = kith_owners(table);
+    kith_table_counts *used = &table->used;
+    uint32_t alive = (uint32_t)kith_table_alive(table);
+    uint32_t last = (uint32_t)used->count;
+    uint32_t hole = (uint32_t)used->first_hole;
+    for (int i = 0; alive > 0 && i < used->holes; i++) {
+        uint32_t next = owners[hole] & KITH_NUMBER_MASK;
+        if (hole < alive) {
+            while (owners[--last] & KITH_ROW_HOLE) continue;
+            move_row(store, table, last, hole);
+            used->displaced += used->displaced < used->count;
+        }
+        hole = next;
+    }
+    used->count = (int)alive;
+    used->holes = used->unsorted = 0;
+    store->structure = 0;
+}
+
+static void permute(kith_column_data cells, const uint32_t *sources, int count, char *spare)
+{
+    for (int i = 0; i < count; i++)
+        kith_copy_cell(spare + cells.stride * (size_t)i, cells.data + cells.stride * sources[i],
+                       cells.stride);
+    memcpy(cells.data, spare, cells.stride * (size_t)count);
+}
+
+static bool wants_sorting(const kith_archetype *archetype, const kith_table *table)
+{
+    return (archetype->updater_count > 0 || archetype->own_updater.function) &&
+           table->used.count >= LEAST_SORTED_ROWS && table->used.displaced > table->used.count / 4;
+}
+
+// Without memory the rows just stay as they are.
+static void sort_rows(kith_sim *sim, const kith_archetype *archetype, kith_table *table)
+{
+    size_t widest = sizeof(uint32_t);
+    for (int i = 0; i < table->stored_count; i++)
+        if (table->cells[table->stored[i]].stride > widest)
+            widest = table->cells[table->stored[i]].stride;
+    size_t count = (size_t)table->used.count;
+    if (!kith_buffer_reserve(&sim->spare, (size_t)table->capacity * (sizeof(uint32_t) + widest)))
+        return;
+
+    kith_store *store = &sim->store;
+    uint32_t *sources = (uint32_t *)(void *)sim->spare.data;
+    uint32_t placed = 0;
+    for (int i = 0; placed < count; i++) {
+        kith_slot *slot = &store->slots.items[store->order.items[i]];
+        if (slot->archetype != archetype->number || (slot->flags & KITH_SLOT_DEAD)) continue;
+        sources[placed] = kith_slot_row(slot);
+        kith_slot_set_row(slot, placed++);
+    }
+    char *spare = (char *)(sources + count);
+    permute(table->cells[KITH_COLUMN_OWNER], sources, (int)count, spare);
+    for (int i = 0; i < table->stored_count; i++)
+        permute(table->cells[table->stored[i]], sources, (int)count, spare);
+    table->used.displaced = 0;
+    store->structure = 0;
+}
+
+void kith_compact_tables(kith_sim *sim)
+{
+    for (int i = 0; i < sim->archetypes.count; i++) {
+        kith_table *table = &sim->store.tables.items[i];
+        if (table->used.holes > 0) close_holes(&sim->store, table);
+        // Sorting reads the whole order, which a small table among many others does not repay.
+        if (wants_sorting(sim->archetypes.items[i], table) &&
+            table->used.count > sim->store.order.count / 64)
+            sort_rows(sim, sim->archetypes.items[i], table);
+        table->stepping = table->used.count;
+    }
+}

@@ -1,0 +1,29 @@
+// Where the strings, lists and free-form values of state live. A heap only grows and nothing in it
+// ever changes, so a checkpoint shares it instead of copying it. Between steps the live values move
+// to a fresh heap, and the old one is reused once no checkpoint needs it.
+#ifndef KITH_CORE_STORAGE_HEAP_H
+#define KITH_CORE_STORAGE_HEAP_H
+
+#include "core/base/arena.h"
+
+#include <kith/types.h>
+
+typedef struct kith_heap {
+    kith_arena *arena;
+    int users;
+    size_t collect_at; // bytes used
+    struct kith_heap *next;
+} kith_heap;
+
+// An empty heap with no users yet. Null without memory.
+kith_heap *kith_heap_acquire(kith_sim *sim);
+
+// Makes `*user` use `heap`, which may be null, instead of the one it has.
+void kith_heap_share(kith_heap **user, kith_heap *heap);
+
+// Drops the live heap's garbage, if there is enough. Rows must have no holes. Ends all borrowing.
+void kith_heap_collect(kith_sim *sim);
+
+void kith_heap_free_all(kith_sim *sim);
+
+#endif

@@ -1,0 +1,163 @@
+#include "core/storage/store.h"
+
+#include "core/reflect/cell.h"
+#include "core/sim/sim.h"
+
+void kith_store_init(kith_sim *sim, kith_store *store)
+{
+    memset(store, 0, sizeof *store);
+    kith_ids_init(&sim->allocator, &store->ids);
+    for (int i = 0; i < KITH_MAX_MODULES; i++) store->modules[i].allocator = &sim->allocator;
+}
+
+void kith_store_free(kith_sim *sim, kith_store *store)
+{
+    const kith_allocator *allocator = &sim->allocator;
+    for (int i = 0; i < store->tables.count; i++)
+        kith_table_free(allocator, &store->tables.items[i]);
+    kith_free(allocator, store->tables.items);
+    kith_free(allocator, store->slots.items);
+    kith_free(allocator, store->order.items);
+    kith_free(allocator, store->events.items);
+    kith_ids_free(allocator, &store->ids);
+    kith_index_free(allocator, &store->id_index.index);
+    for (int i = 0; i < KITH_MAX_MODULES; i++) kith_buffer_free(&store->modules[i]);
+    kith_heap_share(&store->heap, NULL);
+}
+
+bool kith_store_add_tables(kith_sim *sim, kith_store *store)
+{
+    if (!KITH_RESERVE(&sim->allocator, &store->tables, sim->archetypes.count)) return false;
+    for (int i = store->tables.count; i < sim->archetypes.count; i++) {
+        if (!kith_table_init(&sim->allocator, sim->archetypes.items[i], &store->tables.items[i]))
+            return false;
+        store->tables.count++;
+    }
+    return true;
+}
+
+bool kith_store_reserve_copy(kith_sim *sim, kith_store *to, const kith_store *from)
+{
+    const kith_allocator *allocator = &sim->allocator;
+    if (!kith_store_add_tables(sim, to)) return false;
+    for (int i = 0; i < from->tables.count; i++) {
+        kith_table *table = &to->tables.items[i];
+        bool reserved = kith_table_reserve_copy(allocator, sim->archetypes.items[i], table,
+                                                &from->tables.items[i]);
+        if (to == &sim->store) kith_archetype_bind(sim, sim->archetypes.items[i]);
+        if (!reserved) return false;
+    }
+    for (int i = 0; i < KITH_MAX_MODULES; i++)
+        if (from->modules[i].size > 0 &&
+            !kith_buffer_reserve(&to->modules[i], from->modules[i].size))
+            return false;
+    return KITH_RESERVE(allocator, &to->slots, from->slots.count) &&
+           KITH_RESERVE(allocator, &to->order, from->order.count) &&
+           KITH_RESERVE(allocator, &to->events, from->events.count) &&
+           kith_ids_reserve_copy(allocator, &to->ids, &from->ids);
+}
+
+void kith_store_copy(kith_store *to, const kith_store *from)
+{
+    int players = to->scalars.player_count > from->scalars.player_count
+                      ? to->scalars.player_count
+                      : from->scalars.player_count;
+    kith_copy_bytes(to->input, from->input, (size_t)players * sizeof(kith_input));
+    to->scalars = from->scalars;
+    bool same_structure = from->structure != 0 && to->structure == from->structure;
+    to->structure = from->structure;
+    for (int i = 0; i < to->tables.count; i++) {
+        if (i < from->tables.count)
+            kith_table_copy(&to->tables.items[i], &from->tables.items[i], !same_structure);
+        else
+            to->tables.items[i].used = (kith_table_counts){0};
+    }
+    if (!same_structure) {
+        KITH_COPY_ARRAY(&to->slots, &from->slots);
+        KITH_COPY_ARRAY(&to->order, &from->order);
+    }
+    KITH_COPY_ARRAY(&to->events, &from->events);
+    kith_ids_copy(&to->ids, &from->ids);
+    kith_heap_share(&to->heap, from->heap);
+    for (int i = 0; i < KITH_MAX_MODULES; i++) kith_buffer_copy(&to->modules[i], &from->modules[i]);
+    to->id_index.covered = KITH_NONE;
+}
+
+static kith_status too_many(kith_sim *sim)
+{
+    return KITH_FAIL(&sim->report, KITH_ERROR_LIMIT, NULL, "more than the limit of %d entities",
+                     KITH_MAX_ENTITIES);
+}
+
+static kith_status reshape(kith_sim *sim, kith_store *store, kith_archetype *archetype,
+                           int capacity, int column)
+{
+    if (!kith_table_reshape(&sim->allocator, archetype, &store->tables.items[archetype->number],
+                            capacity, column))
+        return KITH_OUT_OF_MEMORY(&sim->report);
+    if (store == &sim->store) kith_archetype_bind(sim, archetype);
+    return KITH_OK;
+}
+
+kith_status kith_store_reserve_row(kith_sim *sim, kith_store *store, kith_archetype *archetype)
+{
+    const kith_table *table = &store->tables.items[archetype->number];
+    if (table->used.count < table->capacity || (table->used.holes > 0 && sim->depth == 0))
+        return KITH_OK;
+    if ((uint32_t)table->capacity > KITH_NUMBER_MASK) return too_many(sim);
+    return reshape(sim, store, archetype, table->capacity > 0 ? table->capacity * 2 : 8,
+                   KITH_COLUMN_OWNER);
+}
+
+kith_status kith_store_reserve_slot(kith_sim *sim, kith_store *store)
+{
+    if (store->scalars.free_slots == 0 && sim->depth == 0) kith_store_compact_order(sim, store);
+    bool new_slot = store->scalars.free_slots == 0;
+    if (store->scalars.alive >= KITH_MAX_ENTITIES ||
+        (new_slot && (uint32_t)store->slots.count >= KITH_NUMBER_MASK))
+        return too_many(sim);
+    if (KITH_RESERVE(&sim->allocator, &store->slots, store->slots.count + new_slot) &&
+        KITH_RESERVE(&sim->allocator, &store->order, store->order.count + 1))
+        return KITH_OK;
+    return KITH_OUT_OF_MEMORY(&sim->report);
+}
+
+kith_status kith_store_reserve_cell(kith_sim *sim, kith_store *store, kith_archetype *archetype,
+                                    int column, const void *cell)
+{
+    const kith_table *table = &store->tables.items[archetype->number];
+    if (table->cells[column].stride > 0 ||
+        kith_cell_equal(archetype->columns[column].type, cell, archetype->defaults[column]))
+        return KITH_OK;
+    return reshape(sim, store, archetype, table->capacity, column);
+}
+
+kith_status kith_store_put(kith_sim *sim, kith_store *store, kith_archetype *archetype, int column,
+                           uint32_t row, const void *cell)
+{
+    const kith_column *info = &archetype->columns[column];
+    const kith_table *table = &store->tables.items[archetype->number];
+    if (info->traits & KITH_HOLDS_POINTERS) {
+        if (kith_cell_equal(info->type, cell, kith_cell_at(table, column, row))) return KITH_OK;
+        cell = kith_cell_clone(store->heap->arena, info->type, cell);
+        if (!cell) return KITH_OUT_OF_MEMORY(&sim->report);
+    }
+    KITH_TRY(kith_store_reserve_cell(sim, store, archetype, column, cell));
+    if (table->cells[column].stride > 0)
+        memmove(kith_cell_at(table, column, row), cell, info->size);
+    return KITH_OK;
+}
+
+int kith_store_search(const kith_store *store, const kith_slot_list *list, kith_entity entity)
+{
+    int low = 0;
+    int high = list->count;
+    while (low < high) {
+        int middle = low + (high - low) / 2;
+        if (kith_store_handle(store, list->items[middle]) < entity)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}

@@ -1,0 +1,193 @@
+// A store is all of a simulation's state. The live one, a checkpoint and a restore in preparation
+// are the same struct, so rolling back is a copy and restoring is a swap.
+#ifndef KITH_CORE_STORAGE_STORE_H
+#define KITH_CORE_STORAGE_STORE_H
+
+#include "core/storage/heap.h"
+#include "core/storage/ids.h"
+#include "core/storage/table.h"
+
+#include <kith/input.h>
+
+#define KITH_MAX_MODULES 6
+
+enum {
+    KITH_SLOT_DEAD = 1,
+    KITH_SLOT_DYING = 2, // its `destroy` or `release` hooks are running
+    KITH_SLOT_UNSTARTED = 4,
+    KITH_SLOT_UPDATED = 8,   // kith_update_behaviors has run its behaviors in this step
+    KITH_SLOT_CHANGING = 16, // an attachment or detachment waits for clean-up
+};
+
+// A handle is a stamp above a slot's number. Stamps count spawns and are never rewound, so a handle
+// from an abandoned timeline matches nothing, and handles sort in insertion order.
+typedef struct kith_slot {
+    uint64_t key;        // the stamp, above the row; in a free slot, the next free one
+    uint32_t number_low; // of a counted ID; zero for none
+    uint16_t archetype;
+    uint8_t number_high;
+    uint8_t flags;
+} kith_slot;
+
+typedef KITH_ARRAY(uint32_t) kith_slot_list;
+
+// The part of a store that is copied by assignment.
+typedef struct kith_scalars {
+    int64_t step;
+    int steps_per_second;
+    uint64_t random;
+    int alive;
+    int free_slots;
+    uint32_t first_free_slot;
+    kith_entity unstarted_from; // no older entity waits for `start`
+    int player_count;           // later players' input is all zero
+} kith_scalars;
+
+typedef struct kith_store {
+    kith_scalars scalars;
+    KITH_ARRAY(kith_table) tables; // by archetype number
+    KITH_ARRAY(kith_slot) slots;
+    // Insertion order. A dead slot stays listed, and is not reused, until the list is compacted.
+    kith_slot_list order;
+    // Names what the slots, the order and the owner columns hold, so that a copy can pass over them
+    // while they are unchanged. Whatever changes them sets it to zero, for no name.
+    uint64_t structure;
+    kith_ids ids;
+    kith_heap *heap;
+    KITH_ARRAY(kith_event) events;
+    kith_buffer modules[KITH_MAX_MODULES]; // each module's own state, as plain bytes
+    kith_input input[KITH_MAX_PLAYERS];    // of the latest step
+    kith_id_index id_index;                // derived
+} kith_store;
+
+// Makes an empty store with no heap.
+void kith_store_init(kith_sim *sim, kith_store *store);
+void kith_store_free(kith_sim *sim, kith_store *store);
+
+// Gives the store rows for every archetype of the simulation. False without memory.
+bool kith_store_add_tables(kith_sim *sim, kith_store *store);
+
+// kith_store_copy cannot fail once kith_store_reserve_copy has succeeded.
+bool kith_store_reserve_copy(kith_sim *sim, kith_store *to, const kith_store *from);
+void kith_store_copy(kith_store *to, const kith_store *from);
+
+// Makes room for one more row. Reports to the simulation.
+kith_status kith_store_reserve_row(kith_sim *sim, kith_store *store, kith_archetype *archetype);
+
+// Makes room for one more entity, apart from its row.
+kith_status kith_store_reserve_slot(kith_sim *sim, kith_store *store);
+
+// Makes sure that `column` can hold `cell`: a lazy one takes memory unless that is its default.
+kith_status kith_store_reserve_cell(kith_sim *sim, kith_store *store, kith_archetype *archetype,
+                                    int column, const void *cell);
+
+// Sets a cell to a deep copy of `cell`, with none of a write's consequences.
+kith_status kith_store_put(kith_sim *sim, kith_store *store, kith_archetype *archetype, int column,
+                           uint32_t row, const void *cell);
+
+// Frees the dead slots, if there are enough to be worth it. Nothing may be walking the order.
+void kith_store_compact_order(kith_sim *sim, kith_store *store);
+
+// Makes the live rows dense and, where `update` hooks walk them, mostly ordered. Ends all views.
+void kith_compact_tables(kith_sim *sim);
+
+static inline uint32_t kith_slot_number(kith_entity entity)
+{
+    return (uint32_t)entity & KITH_NUMBER_MASK;
+}
+
+static inline uint32_t kith_slot_row(const kith_slot *slot)
+{
+    return (uint32_t)slot->key & KITH_NUMBER_MASK;
+}
+
+static inline void kith_slot_set_row(kith_slot *slot, uint32_t row)
+{
+    slot->key = (slot->key & ~(uint64_t)KITH_NUMBER_MASK) | row;
+}
+
+static inline uint64_t kith_slot_id_number(const kith_slot *slot)
+{
+    return (uint64_t)slot->number_high << 32 | slot->number_low;
+}
+
+static inline kith_entity kith_store_handle(const kith_store *store, uint32_t slot_number)
+{
+    return (store->slots.items[slot_number].key & ~(uint64_t)KITH_NUMBER_MASK) | slot_number;
+}
+
+// Null if the entity is gone. The pointer lasts until the next spawn.
+static inline kith_slot *kith_store_slot(const kith_store *store, kith_entity entity)
+{
+    uint32_t number = kith_slot_number(entity);
+    if (number >= (uint32_t)store->slots.count) return NULL;
+    kith_slot *slot = &store->slots.items[number];
+    bool alive = (slot->key ^ entity) <= KITH_NUMBER_MASK && !(slot->flags & KITH_SLOT_DEAD);
+    return alive ? slot : NULL;
+}
+
+static inline void *kith_store_cell(const kith_store *store, const kith_slot *slot, int column)
+{
+    return kith_cell_at(&store->tables.items[slot->archetype], column, kith_slot_row(slot));
+}
+
+// The position in `list`, which is in insertion order, of the first entity not older than `entity`.
+int kith_store_search(const kith_store *store, const kith_slot_list *list, kith_entity entity);
+
+// Takes a reserved row, which the caller fills. A hole may be reused only while no view of its last
+// entity can exist.
+static inline uint32_t kith_store_take_row(kith_table *table, bool reuse_holes)
+{
+    kith_table_counts *used = &table->used;
+    if (!reuse_holes || used->holes == 0) return (uint32_t)used->count++;
+    if (used->holes == used->count) {
+        *used = (kith_table_counts){.count = 1};
+        return 0;
+    }
+    // Filled in rising order, many holes cost far fewer cache misses.
+    if (used->unsorted > used->count / 16 + 64) kith_table_sort_holes(table);
+    uint32_t row = (uint32_t)used->first_hole;
+    used->first_hole = (int)(kith_owners(table)[row] & KITH_NUMBER_MASK);
+    used->holes--;
+    used->unsorted -= used->unsorted > 0;
+    used->displaced += used->displaced < used->count;
+    return row;
+}
+
+// Takes a reserved row and fills it from `cells`, by column, which must already be the store's own.
+static inline uint32_t kith_store_add_row(kith_table *table, uint32_t slot_number,
+                                          const void *const *cells, bool reuse_holes)
+{
+    uint32_t row = kith_store_take_row(table, reuse_holes);
+    kith_table_counts *used = &table->used;
+    uint32_t *owners = kith_owners(table);
+    bool disabled = !*(const bool *)cells[KITH_COLUMN_ENABLED];
+    owners[row] = slot_number | (disabled ? KITH_ROW_DISABLED : 0);
+    used->disabled += disabled;
+    const kith_column_data *columns = table->cells;
+    const uint16_t *stored = table->stored;
+    for (int i = table->stored_count; i-- > 0;) {
+        kith_column_data column = columns[stored[i]];
+        kith_copy_cell(column.data + column.stride * row, cells[stored[i]], column.stride);
+    }
+    return row;
+}
+
+// Takes a reserved slot and puts it last in the order. The caller fills it in.
+static inline uint32_t kith_store_add_slot(kith_store *store)
+{
+    kith_scalars *scalars = &store->scalars;
+    uint32_t number = scalars->first_free_slot;
+    if (scalars->free_slots > 0) {
+        scalars->free_slots--;
+        scalars->first_free_slot = kith_slot_row(&store->slots.items[number]);
+    } else {
+        number = (uint32_t)store->slots.count++;
+    }
+    store->order.items[store->order.count++] = number;
+    scalars->alive++;
+    store->structure = 0;
+    return number;
+}
+
+#endif

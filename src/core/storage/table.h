@@ -1,0 +1,106 @@
+// The state of the entities of one archetype: an array for each column, all in one block.
+//
+// Despawning leaves a hole rather than moving a neighbour into it, so a view of one entity survives
+// the despawn of another. Holes are reused by spawns between steps, and closed as a step begins.
+#ifndef KITH_CORE_STORAGE_TABLE_H
+#define KITH_CORE_STORAGE_TABLE_H
+
+#include "core/storage/archetype.h"
+
+#include <string.h>
+
+// Slots and rows are numbered in 24 bits.
+#define KITH_NUMBER_BITS 24
+#define KITH_NUMBER_MASK ((1U << KITH_NUMBER_BITS) - 1)
+
+// Flags in the owner column.
+#define KITH_ROW_HOLE 0x80000000U // the number below is then the next hole
+#define KITH_ROW_DISABLED 0x40000000U
+#define KITH_ROW_MOVED 0x20000000U // by a batch hook, and the scene has yet to be told
+_Static_assert(KITH_ROW_IDLE == (KITH_ROW_HOLE | KITH_ROW_DISABLED), "generated code tests these");
+
+// A lazy column that takes no memory has a stride of zero, and `data` is then its default.
+typedef struct kith_column_data {
+    char *data;
+    size_t stride;
+} kith_column_data;
+
+typedef struct kith_table_counts {
+    int count; // holes included
+    int holes, first_hole;
+    int unsorted; // holes made since they were last put in order
+    int disabled;
+    int displaced; // roughly how many rows are out of insertion order
+} kith_table_counts;
+
+typedef struct kith_table {
+    kith_column_data *cells;
+    uint16_t *stored; // the columns that take memory, but for the owner
+    int stored_count;
+    void *block;
+    int capacity;
+    kith_table_counts used;
+    int stepping; // rows from here on were spawned during this step
+} kith_table;
+
+bool kith_table_init(const kith_allocator *allocator, const kith_archetype *archetype,
+                     kith_table *table);
+void kith_table_free(const kith_allocator *allocator, kith_table *table);
+
+// Moves the rows to a new block with room for `capacity`, in which lazy column `column` takes
+// memory too (the owner column asks for nothing). False without memory, and nothing has changed.
+bool kith_table_reshape(const kith_allocator *allocator, const kith_archetype *archetype,
+                        kith_table *table, int capacity, int column);
+
+// kith_table_copy cannot fail once kith_table_reserve_copy has succeeded.
+bool kith_table_reserve_copy(const kith_allocator *allocator, const kith_archetype *archetype,
+                             kith_table *to, const kith_table *from);
+void kith_table_copy(kith_table *to, const kith_table *from, bool owners_too);
+
+// Chains the holes in rising order.
+void kith_table_sort_holes(kith_table *table);
+
+static inline void *kith_cell_at(const kith_table *table, int column, uint32_t row)
+{
+    return table->cells[column].data + table->cells[column].stride * row;
+}
+
+static inline uint32_t *kith_owners(const kith_table *table)
+{
+    return (uint32_t *)(void *)table->cells[KITH_COLUMN_OWNER].data;
+}
+
+static inline int kith_table_alive(const kith_table *table)
+{
+    return table->used.count - table->used.holes;
+}
+
+// memcpy, without a call for the sizes that most fields have.
+static inline void kith_copy_cell(void *to, const void *from, size_t size)
+{
+    if (size == 4)
+        memcpy(to, from, 4);
+    else if (size == 12)
+        memcpy(to, from, 12);
+    else if (size == 8)
+        memcpy(to, from, 8);
+    else if (size == 16)
+        memcpy(to, from, 16);
+    else if (size == 1)
+        memcpy(to, from, 1);
+    else
+        memcpy(to, from, size);
+}
+
+static inline void kith_table_make_hole(kith_table *table, uint32_t row)
+{
+    uint32_t *owner = &kith_owners(table)[row];
+    // Most tables have nothing disabled, and the row then need not be fetched.
+    if (table->used.disabled > 0 && (*owner & KITH_ROW_DISABLED)) table->used.disabled--;
+    *owner = KITH_ROW_HOLE | (uint32_t)table->used.first_hole;
+    table->used.first_hole = (int)row;
+    table->used.holes++;
+    table->used.unsorted++;
+}
+
+#endif

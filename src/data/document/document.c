@@ -1,0 +1,19 @@
+#include <kith/document.h>
+
+#include "core/os/files.h"
+#include "data/document/builder.h"
+
+kith_status kith_read_document(kith_arena *arena, const char *path, kith_value *document,
+                               kith_report *report)
+{
+    bool json = kith_has_extension(path, ".json");
+    kith_buffer bytes = {.allocator = kith_arena_allocator(arena)};
+    *document = kith_value_null();
+    kith_status status =
+        kith_read_file(path, json ? KITH_MAX_JSON_SIZE : KITH_MAX_YAML_SIZE, NULL, &bytes, report);
+    if (status == KITH_OK)
+        status = (json ? kith_parse_json : kith_parse_yaml)(arena, path, bytes.data, bytes.size,
+                                                            document, report);
+    kith_buffer_free(&bytes);
+    return status;
+}

@@ -1,0 +1,18 @@
+// Says what is wrong with JSON in a person's terms. Each function reports KITH_ERROR_SYNTAX.
+#ifndef KITH_DATA_DOCUMENT_JSON_ERRORS_H
+#define KITH_DATA_DOCUMENT_JSON_ERRORS_H
+
+#include "data/document/encoding.h"
+
+// `expected` should have been at `at`, and something else is.
+void kith_json_unexpected(const kith_document_text *text, const char *at, const char *expected,
+                          kith_report *report);
+
+// The string that opens at `at` was refused for `cause`, in jansson's words.
+void kith_json_bad_string(const kith_document_text *text, const char *at, const char *cause,
+                          kith_report *report);
+
+// Where the number or bare word at `at` ends.
+const char *kith_json_word_end(const char *at, const char *end);
+
+#endif

@@ -1,0 +1,93 @@
+#include "data/document/yaml_errors.h"
+
+#include "core/base/text.h"
+
+#include <stdio.h>
+
+// Parts of libyaml's messages, and the mistakes that usually lie behind them.
+static const struct {
+    const char *problem, *advice;
+} hints[] = {
+    {"mapping values are not allowed", "check the indentation, and put text with ': ' in quotes"},
+    {"did not find expected key", "check that the keys line up, and that quotes are paired"},
+    {"did not find expected '-'", "check that the items line up"},
+    {"could not find expected ':'", "a key needs a colon and then a space"},
+    {"unknown escape character", "write a backslash as \\\\, or use single quotes or /"},
+    {"expected hexdecimal number", "write a backslash as \\\\, or use single quotes or /"},
+    {"invalid Unicode character escape", "write the character itself, or \\U and 8 digits"},
+    {"cannot start any token", "put text that starts with this character in quotes"},
+    {"alphabetic or numeric character", "put text that starts with '*' or '&' in quotes"},
+    {"unexpected end of stream", "the closing quote is missing, or the file ends early"},
+    {"did not find expected ','", "a comma or a closing bracket is missing"},
+};
+
+static bool is_line_break(char letter)
+{
+    return letter == '\n' || letter == '\r';
+}
+
+// libyaml counts characters, not bytes.
+static const char *find_mark(const kith_document_text *text, yaml_mark_t mark)
+{
+    const char *at = text->start;
+    for (size_t left = mark.index; at < text->end; at++)
+        if (((unsigned char)*at & 0xc0) != 0x80 && left-- == 0) break;
+    return at;
+}
+
+// The causes that a person cannot see, on the line of `at`.
+static const char *advice_on_line(const kith_document_text *text, const char *at)
+{
+    if (at < text->end && *at == '\t') return "YAML allows no tab here; indent with spaces";
+    while (at > text->start && !is_line_break(at[-1])) at--;
+    while (at < text->end && *at == ' ') at++;
+    if (at < text->end && *at == '\t') return "this line is indented with a tab; use spaces";
+    for (; at < text->end && !is_line_break(*at) && !strchr("\"'#", *at); at++) {
+        const char *advice = kith_pasting_advice(at, text->end);
+        if (advice) return advice;
+    }
+    return NULL;
+}
+
+static const char *advice_on_problem(const char *problem, bool at_end)
+{
+    if (at_end && strstr(problem, "did not find expected"))
+        return "a closing bracket is missing, or the file ends early";
+    for (int i = 0; i < KITH_COUNT_OF(hints); i++)
+        if (strstr(problem, hints[i].problem)) return hints[i].advice;
+    return NULL;
+}
+
+void kith_report_yaml_problem(const yaml_parser_t *parser, const kith_document_text *text,
+                              kith_report *report)
+{
+    if (parser->error == YAML_MEMORY_ERROR || !parser->problem) {
+        kith_report_error(report, KITH_ERROR_MEMORY, NULL, "out of memory");
+        return;
+    }
+    if (parser->error == YAML_READER_ERROR) { // the encoding is sound, so it is a control character
+        kith_origin origin = kith_origin_in_text(text, text->start + parser->problem_offset);
+        kith_report_error(report, KITH_ERROR_SYNTAX, &origin,
+                          "the control character U+%04X is not allowed; delete it",
+                          (unsigned)parser->problem_value);
+        return;
+    }
+
+    // A key without its colon is noticed only on a later line.
+    bool no_colon = strstr(parser->problem, "could not find expected ':'");
+    yaml_mark_t mark = no_colon ? parser->context_mark : parser->problem_mark;
+    kith_origin origin = kith_yaml_origin(text, mark);
+    const char *at = find_mark(text, mark);
+    const char *advice = at < text->end ? advice_on_line(text, at) : NULL;
+    if (advice) {
+        kith_report_error(report, KITH_ERROR_SYNTAX, &origin, "%s", advice);
+        return;
+    }
+    char context[128] = "";
+    if (parser->context && parser->context_mark.line != mark.line)
+        snprintf(context, sizeof context, " %s from line %zu", parser->context,
+                 parser->context_mark.line + 1);
+    advice = advice_on_problem(parser->problem, at == text->end);
+    kith_report_error(report, KITH_ERROR_SYNTAX, &origin, "%s%s%s%s", parser->problem, context,
+                      advice ? "; " : "", advice ? advice : "");
+}

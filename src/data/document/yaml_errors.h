@@ -1,0 +1,18 @@
+// Says what libyaml refused, and what to do about it.
+#ifndef KITH_DATA_DOCUMENT_YAML_ERRORS_H
+#define KITH_DATA_DOCUMENT_YAML_ERRORS_H
+
+#include "data/document/encoding.h"
+
+#include <yaml.h>
+
+// Reports why `parser` failed on `text`: KITH_ERROR_MEMORY, or else KITH_ERROR_SYNTAX.
+void kith_report_yaml_problem(const yaml_parser_t *parser, const kith_document_text *text,
+                              kith_report *report);
+
+static inline kith_origin kith_yaml_origin(const kith_document_text *text, yaml_mark_t mark)
+{
+    return (kith_origin){text->file, (int)mark.line + 1, (int)mark.column + 1, NULL};
+}
+
+#endif

@@ -1,0 +1,21 @@
+#include "data/replay/desync.h"
+
+#include <kith/diff.h>
+
+#include <stdio.h>
+
+static bool keep_first(void *user, const kith_difference *difference)
+{
+    kith_diagnosis *diagnosis = user;
+    kith_desync *desync = &diagnosis->desync;
+    (void)snprintf(desync->id, sizeof desync->id, "%s", difference->id ? difference->id : "");
+    (void)snprintf(desync->field, sizeof desync->field, "%s", difference->field);
+    (void)snprintf(diagnosis->text, sizeof diagnosis->text, "%s", difference->text);
+    return false;
+}
+
+kith_status kith_diagnose(kith_sim *sim, const kith_value *expected, const kith_value *found,
+                          kith_diagnosis *diagnosis)
+{
+    return kith_diff(&sim->allocator, expected, found, keep_first, diagnosis, &sim->report);
+}

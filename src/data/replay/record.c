@@ -1,0 +1,252 @@
+#include "core/os/atomic_file.h"
+#include "data/replay/format.h"
+#include "data/save/columns_encode.h"
+#include "data/save/save.h"
+
+#include <kith/replay.h>
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <unistd.h>
+
+struct kith_recorder {
+    kith_sim *sim;
+    kith_recorder_def def;
+    int file; // -1 until it is open
+    size_t file_size;
+    kith_buffer out; // records that are not yet written
+    uint32_t chain;
+    kith_status failure;
+    int64_t first_step, step, key_frame_step;
+    uint64_t hash; // of the state at `step`, if `hashed`
+    bool hashed;
+    int action_count;                   // named in the file
+    kith_input input[KITH_MAX_PLAYERS]; // as playback will have it
+    char path[];
+};
+
+kith_recorder_def kith_default_recorder_def(void)
+{
+    return (kith_recorder_def){.abi = KITH_ABI, .hash_interval = 1, .key_frame_interval = 600};
+}
+
+static kith_status fail_to_write(kith_recorder *recorder)
+{
+    char reason[128] = "";
+    (void)strerror_r(errno, reason, sizeof reason);
+    return KITH_FAIL(&recorder->sim->report, KITH_ERROR_IO, &(kith_origin){.file = recorder->path},
+                     "cannot write the replay: %s", reason);
+}
+
+// Each step goes to the system at once, so a game that crashes leaves all that led to the crash.
+static kith_status write_out(kith_recorder *recorder)
+{
+    kith_report *report = &recorder->sim->report;
+    kith_buffer *out = &recorder->out;
+    if (out->failed) return KITH_OUT_OF_MEMORY(report);
+    if (out->size > KITH_MAX_REPLAY_SIZE - recorder->file_size)
+        return KITH_FAIL(report, KITH_ERROR_LIMIT, &(kith_origin){.file = recorder->path},
+                         "the replay has reached the limit of %zu MiB", KITH_MAX_REPLAY_SIZE >> 20);
+    for (size_t done = 0; done < out->size;) {
+        ssize_t written = write(recorder->file, out->data + done, out->size - done);
+        if (written < 0 && errno != EINTR) return fail_to_write(recorder);
+        if (written > 0) done += (size_t)written;
+    }
+    recorder->file_size += out->size;
+    kith_buffer_clear(out);
+    return KITH_OK;
+}
+
+static kith_status put_key_frame(kith_recorder *recorder, kith_record_kind kind)
+{
+    kith_sim *sim = recorder->sim;
+    kith_buffer save = {.allocator = &sim->allocator};
+    kith_status status = kith_save_buffer(sim, KITH_SAVE_BINARY, &save);
+    if (status == KITH_OK) {
+        size_t start = kith_begin_record(&recorder->out);
+        kith_put_number(&recorder->out, (uint64_t)kith_step_count(sim));
+        kith_buffer_append(&recorder->out, save.data, save.size);
+        kith_end_record(&recorder->out, start, kind, &recorder->chain);
+        // Playback may begin here, so the next step's changes are from no input.
+        memset(recorder->input, 0, sizeof recorder->input);
+        recorder->step = recorder->key_frame_step = kith_step_count(sim);
+    }
+    kith_buffer_free(&save);
+    return status;
+}
+
+static kith_status check_def(kith_sim *sim, const kith_recorder_def *def)
+{
+    KITH_TRY(kith_check_between_steps(sim, "kith_recorder_create"));
+    KITH_TRY(KITH_CHECK_DEF(&sim->report, def, recorder));
+    if (def->hash_interval >= 0 && def->key_frame_interval >= 0) return KITH_OK;
+    return KITH_FAIL(&sim->report, KITH_ERROR_VALUE, NULL,
+                     "hash_interval and key_frame_interval must not be negative");
+}
+
+// The start replaces the old file whole or not at all.
+static kith_status begin_file(kith_recorder *recorder)
+{
+    kith_report *report = &recorder->sim->report;
+    kith_buffer *out = &recorder->out;
+    kith_replay_header header = {
+        .format = KITH_REPLAY_FORMAT, .rules_version = KITH_RULES_VERSION, .release = KITH_VERSION};
+    kith_seal_replay_header(&header);
+    kith_buffer_append(out, &header, sizeof header);
+    recorder->chain = (uint32_t)header.checksum;
+    KITH_TRY(put_key_frame(recorder, KITH_RECORD_CHANGE));
+    if (out->failed) return KITH_OUT_OF_MEMORY(report);
+    KITH_TRY(kith_write_file(recorder->path, out->data, out->size, report));
+    recorder->file_size = out->size;
+    kith_buffer_clear(out);
+    recorder->file = open(recorder->path, O_WRONLY | O_APPEND | O_CLOEXEC);
+    return recorder->file >= 0 ? KITH_OK : fail_to_write(recorder);
+}
+
+static void free_recorder(kith_recorder *recorder)
+{
+    if (recorder->file >= 0) close(recorder->file);
+    kith_buffer_free(&recorder->out);
+    kith_free(&recorder->sim->allocator, recorder);
+}
+
+kith_recorder *kith_recorder_create(kith_sim *sim, const char *path, const kith_recorder_def *def)
+{
+    const kith_recorder_def defaults = kith_default_recorder_def();
+    if (!def) def = &defaults;
+    if (check_def(sim, def) != KITH_OK) return NULL;
+    size_t path_size = strlen(path) + 1;
+    kith_recorder *recorder = kith_allocate_zeroed(&sim->allocator, sizeof *recorder + path_size);
+    if (!recorder) {
+        (void)KITH_OUT_OF_MEMORY(&sim->report);
+        return NULL;
+    }
+    recorder->sim = sim;
+    recorder->def = *def;
+    recorder->file = -1;
+    recorder->out.allocator = &sim->allocator;
+    recorder->first_step = kith_step_count(sim);
+    memcpy(recorder->path, path, path_size);
+    if (begin_file(recorder) == KITH_OK) return recorder;
+    free_recorder(recorder);
+    return NULL;
+}
+
+// A level that is entered may bring more actions, and those before it keep their numbers.
+static void put_new_actions(kith_recorder *recorder)
+{
+    for (const kith_action_def *action;
+         (action = kith_action_at(recorder->sim, recorder->action_count));
+         recorder->action_count++) {
+        size_t start = kith_begin_record(&recorder->out);
+        kith_buffer_append(&recorder->out, action->name, strlen(action->name) + 1);
+        kith_end_record(&recorder->out, start, KITH_RECORD_ACTION, &recorder->chain);
+    }
+}
+
+static void put_input(kith_recorder *recorder)
+{
+    const kith_input *taken = recorder->sim->store.input;
+    uint64_t count = 0;
+    for (int player = 0; player < KITH_MAX_PLAYERS; player++)
+        for (int i = 0; i < recorder->action_count; i++)
+            count += taken[player].actions[i] != recorder->input[player].actions[i];
+    kith_put_number(&recorder->out, count);
+
+    for (int player = 0; count > 0 && player < KITH_MAX_PLAYERS; player++) {
+        for (int i = 0; i < recorder->action_count; i++) {
+            float value = taken[player].actions[i];
+            if (value == recorder->input[player].actions[i]) continue;
+            kith_put_input_change(&recorder->out, (kith_input_change){player, i, value});
+            recorder->input[player].actions[i] = value;
+        }
+    }
+}
+
+static bool is_due(int64_t steps, int interval)
+{
+    return interval > 0 && steps % interval == 0;
+}
+
+static kith_status append_step(kith_recorder *recorder)
+{
+    kith_sim *sim = recorder->sim;
+    int64_t steps = ++recorder->step - recorder->first_step;
+    bool key_frame = is_due(steps, recorder->def.key_frame_interval);
+    put_new_actions(recorder);
+    size_t start = kith_begin_record(&recorder->out);
+    put_input(recorder);
+    recorder->hashed = key_frame || is_due(steps, recorder->def.hash_interval);
+    if (recorder->hashed) {
+        recorder->hash = kith_hash(sim);
+        kith_buffer_append(&recorder->out, &recorder->hash, sizeof recorder->hash);
+    }
+    kith_end_record(&recorder->out, start, KITH_RECORD_STEP, &recorder->chain);
+    KITH_TRY(write_out(recorder));
+    if (!key_frame) return KITH_OK;
+    KITH_TRY(put_key_frame(recorder, KITH_RECORD_KEY_FRAME));
+    return write_out(recorder);
+}
+
+static kith_status check_usable(const kith_recorder *recorder, const char *call)
+{
+    KITH_TRY(kith_check_between_steps(recorder->sim, call));
+    if (recorder->failure == KITH_OK) return KITH_OK;
+    return KITH_FAIL(&recorder->sim->report, recorder->failure,
+                     &(kith_origin){.file = recorder->path},
+                     "the recording stopped at an earlier failure");
+}
+
+kith_status kith_record_step(kith_recorder *recorder)
+{
+    KITH_TRY(check_usable(recorder, "kith_record_step"));
+    int64_t step = kith_step_count(recorder->sim);
+    if (step - 1 != recorder->step)
+        return KITH_MISUSE(recorder->sim,
+                           "kith_record_step is for after each step: the replay is at step %" PRId64
+                           ", and the simulation at %" PRId64,
+                           recorder->step, step);
+    return recorder->failure = append_step(recorder);
+}
+
+kith_status kith_record_change(kith_recorder *recorder)
+{
+    KITH_TRY(check_usable(recorder, "kith_record_change"));
+    int64_t step = kith_step_count(recorder->sim);
+    if (step < recorder->first_step || step > recorder->step)
+        return KITH_FAIL(&recorder->sim->report, KITH_ERROR_VALUE,
+                         &(kith_origin){.file = recorder->path},
+                         "the simulation is at step %" PRId64
+                         ", outside the recorded steps %" PRId64 " to %" PRId64,
+                         step, recorder->first_step, recorder->step);
+    recorder->failure = put_key_frame(recorder, KITH_RECORD_CHANGE);
+    if (recorder->failure == KITH_OK) recorder->failure = write_out(recorder);
+    return recorder->failure;
+}
+
+// The game may have left the recorded state by now, and a key frame of another would mislead.
+static bool wants_last_key_frame(const kith_recorder *recorder)
+{
+    return recorder->key_frame_step != recorder->step &&
+           kith_step_count(recorder->sim) == recorder->step &&
+           (!recorder->hashed || kith_hash(recorder->sim) == recorder->hash);
+}
+
+static kith_status end_file(kith_recorder *recorder)
+{
+    KITH_TRY(check_usable(recorder, "kith_recorder_finish"));
+    if (wants_last_key_frame(recorder)) KITH_TRY(put_key_frame(recorder, KITH_RECORD_KEY_FRAME));
+    size_t start = kith_begin_record(&recorder->out);
+    kith_end_record(&recorder->out, start, KITH_RECORD_END, &recorder->chain);
+    KITH_TRY(write_out(recorder));
+    return fsync(recorder->file) == 0 ? KITH_OK : fail_to_write(recorder);
+}
+
+kith_status kith_recorder_finish(kith_recorder *recorder)
+{
+    if (!recorder) return KITH_OK;
+    kith_status status = end_file(recorder);
+    free_recorder(recorder);
+    return status;
+}

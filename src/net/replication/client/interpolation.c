@@ -1,0 +1,146 @@
+// Snapshots fill each copy's history, which serves both as the baselines of later deltas and as
+// what `smooth` fields are interpolated along.
+#include "net/replication/client/client.h"
+
+#include "net/replication/quantize.h"
+
+#include <math.h>
+
+enum { LONGEST_BLEND = 15 }; // ticks
+
+#define CLOCK_EASING 0.05 // of the error, in each snapshot
+#define CLOCK_JUMP 0.5    // seconds
+
+static void read_field(kith_client *client, const kith_sent_field *field, const int64_t *words,
+                       kith_small_cell *cell)
+{
+    bool valid = true;
+    memset(cell, 0, field->type->size);
+    kith_dequantize(field->type, field->marks.precision, words + field->first_word, cell, &valid);
+    if (!valid) kith_disconnect_client(client, KITH_PARTING_VIOLATION, NULL);
+}
+
+void kith_show_field(kith_client *client, const kith_replica *copy, int field, const int64_t *words)
+{
+    kith_small_cell cell;
+    read_field(client, &copy->form->fields[field], words, &cell);
+    kith_write_replica(client, copy, field, &cell);
+}
+
+static void record(kith_replica *copy, int64_t tick, const int64_t *words)
+{
+    memmove(kith_replica_values(copy, tick), words, sizeof *words * (size_t)copy->form->word_count);
+    copy->ticks[tick % KITH_HISTORY] = copy->latest = tick;
+}
+
+static void apply(kith_client *client, kith_replica *copy, int64_t tick, const int64_t *words)
+{
+    const kith_field_set *form = copy->form;
+    const int64_t *before = kith_replica_values(copy, copy->latest);
+    for (int i = 0; i < form->quantized_count; i++) {
+        const kith_sent_field *field = &form->fields[i];
+        int end = i + 1 < form->quantized_count ? field[1].first_word : form->word_count;
+        if (!field->marks.smooth && !field->marks.predicted &&
+            memcmp(before + field->first_word, words + field->first_word,
+                   sizeof *words * (size_t)(end - field->first_word)) != 0)
+            kith_show_field(client, copy, i, words);
+    }
+    // What a complete snapshot left out had not moved, so it starts from there and not from when it
+    // was last heard of.
+    int64_t still_until = tick - LONGEST_BLEND;
+    if (client->complete > copy->known_after && client->complete > still_until)
+        still_until = client->complete;
+    if (still_until > copy->latest) record(copy, still_until, before);
+    record(copy, tick, words);
+    copy->settled = false;
+}
+
+static void take_delta(kith_client *client, kith_wire *in, kith_replica *copy, int64_t tick,
+                       int age)
+{
+    // Its entry is still on the way, or this is older than the entry.
+    if (!copy || tick <= copy->entered_at) {
+        kith_take_delta(in, NULL, 0);
+        return;
+    }
+    int64_t *words = client->words[0];
+    size_t size = sizeof *words * (size_t)copy->form->word_count;
+    if (age == 0)
+        memset(words, 0, size);
+    else if (age < tick && copy->ticks[(tick - age) % KITH_HISTORY] == tick - age)
+        memcpy(words, kith_replica_values(copy, tick - age), size);
+    else
+        in->failed = true;
+    kith_take_delta(in, words, copy->form->word_count);
+    if (!in->failed) apply(client, copy, tick, words);
+}
+
+static void set_clock(kith_client *client, int64_t tick)
+{
+    double offset = (double)tick / client->steps_per_second - client->now;
+    double error = offset - client->clock_offset;
+    bool jumps = client->snapshot == 0 || fabs(error) > CLOCK_JUMP;
+    client->clock_offset = jumps ? offset : client->clock_offset + error * CLOCK_EASING;
+}
+
+void kith_take_snapshot(kith_client *client, kith_wire *in)
+{
+    int64_t heading = kith_wire_take_serial(in);
+    int64_t tick = heading >> 1;
+    int64_t applied = kith_wire_take_serial(in);
+    if (tick <= client->snapshot || applied > client->input_sequence) in->failed = true;
+    for (int age = 0; kith_wire_more(in);) {
+        int entry = kith_wire_take_below(in, 2 * KITH_MAX_IN_VIEW);
+        if (entry & 1) age = kith_wire_take_below(in, KITH_HISTORY);
+        take_delta(client, in, kith_replica_at(client, entry >> 1), tick, age);
+    }
+    if (in->failed) return;
+    set_clock(client, tick);
+    client->snapshot = tick;
+    client->snapshot_batch = client->batch;
+    if (heading & 1) client->complete = tick;
+    client->applied_sequence = applied;
+    client->must_reconcile = true;
+    client->unacknowledged++;
+}
+
+static void show_copy(kith_client *client, kith_replica *copy)
+{
+    int64_t from = 0;
+    int64_t to = copy->latest;
+    for (int i = 0; i < KITH_HISTORY; i++) {
+        int64_t tick = copy->ticks[i];
+        if ((double)tick <= client->shown)
+            from = tick > from ? tick : from;
+        else if (tick < to)
+            to = tick;
+    }
+    if (from == 0) from = to;
+    copy->settled = from == copy->latest;
+
+    for (int i = 0; i < copy->form->quantized_count; i++) {
+        const kith_sent_field *field = &copy->form->fields[i];
+        if (!field->marks.smooth) continue;
+        kith_small_cell cell, goal;
+        read_field(client, field, kith_replica_values(copy, from), &cell);
+        if (to > from) {
+            read_field(client, field, kith_replica_values(copy, to), &goal);
+            kith_blend_cell(field->type, field->marks.angle, client->def.snap_distance, &cell,
+                            &goal, (float)((client->shown - (double)from) / (double)(to - from)));
+        }
+        kith_write_replica(client, copy, i, &cell);
+    }
+}
+
+void kith_show_replicas(kith_client *client)
+{
+    if (client->snapshot == 0) return;
+    double seconds = client->now + client->clock_offset - client->def.interpolation_delay;
+    // Never backwards, and never past what is known.
+    client->shown =
+        fmax(client->shown, fmin(seconds * client->steps_per_second, (double)client->snapshot));
+    for (int i = 0; i < client->copies.count; i++) {
+        kith_replica *copy = client->copies.items[i];
+        if (copy && !copy->settled) show_copy(client, copy);
+    }
+}

@@ -1,0 +1,62 @@
+// What is sent of each class, worked out once from the marks in the field tables. Classes and
+// fields are sorted by name, so two ends agree however their registries were filled.
+#ifndef KITH_NET_REPLICATION_PLAN_H
+#define KITH_NET_REPLICATION_PLAN_H
+
+#include "core/sim/sim.h"
+
+#include <kith/net.h>
+
+typedef struct kith_sent_field {
+    const char *name;
+    const kith_type *type;
+    kith_replication marks; // as they apply to one form
+    int number;             // in the class's composition
+    int first_word;
+} kith_sent_field;
+
+// A class as its owner gets it, or as everyone else does. The fields that have words come first,
+// and travel in snapshots. The rest travel whole and reliably; the masks have a bit for each field.
+typedef struct kith_field_set {
+    const kith_entry *entry;
+    int class_number;
+    bool owned;
+    kith_sent_field *fields;
+    int field_count, quantized_count;
+    int word_count;
+    uint64_t whole;     // those without words
+    uint64_t once;      // of those, the ones that are spawn data alone
+    uint64_t referring; // of those, the ones that hold entities
+} kith_field_set;
+
+typedef struct kith_sent_class {
+    kith_field_set forms[2]; // by `owned`
+} kith_sent_class;
+
+typedef struct kith_plan {
+    kith_arena *arena;
+    kith_protocol protocol;
+    kith_sent_class *classes;
+    int class_count;
+    int most_words; // of any form
+    uint64_t fingerprint;
+} kith_plan;
+
+// Reports to the simulation. Free the plan whether or not this fails.
+kith_status kith_make_plan(kith_sim *sim, const kith_protocol *protocol, kith_plan *plan);
+void kith_free_plan(kith_plan *plan);
+
+// The index of `type` in a list of the protocol's, or -1.
+int kith_type_index(const kith_type *const *types, int count, const kith_type *type);
+
+// The column that holds a field, or -1 if its behavior has been detached.
+int kith_sent_column(const kith_archetype *archetype, const kith_sent_field *field);
+
+const void *kith_read_sent(kith_sim *sim, kith_location place, const kith_field_set *form,
+                           int field);
+
+// Checks a record that the game wants sent. Null `*data` is replaced by defaults in `arena`.
+kith_status kith_check_record(kith_sim *sim, kith_arena *arena, const kith_type *type,
+                              const void **data);
+
+#endif

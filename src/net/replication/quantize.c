@@ -1,0 +1,209 @@
+#include "net/replication/quantize.h"
+
+#include "core/reflect/cell.h"
+
+#include <float.h>
+#include <math.h>
+
+enum { MASK_BITS = 7, MASK_CONTINUES = 0x80 };
+
+#define MOST_STEPS 4503599627370496.0 // 2^52, below which a double holds each whole number
+#define TURN 6.283185307179586
+
+int kith_quantized_count(const kith_type *type)
+{
+    if (kith_type_traits(type) & (KITH_HOLDS_POINTERS | KITH_HOLDS_ENTITIES)) return 0;
+    if (type->kind != KITH_KIND_RECORD)
+        return kith_vector_length(type->kind) > 0 ? kith_vector_length(type->kind) : 1;
+    int count = 0;
+    for (int i = 0; i < type->member_count; i++) {
+        int words = kith_quantized_count(type->members[i].type);
+        if (words == 0) return 0;
+        count += words;
+    }
+    return count <= KITH_MAX_QUANTIZED && type->size <= sizeof(kith_small_cell) ? count : 0;
+}
+
+static int64_t quantise(double real, double precision)
+{
+    double steps = real / precision;
+    if (fabs(steps) > MOST_STEPS) steps = copysign(MOST_STEPS, steps);
+    return (int64_t)(steps + copysign(0.5, steps));
+}
+
+static int64_t float_word(float real, double precision)
+{
+    if (!isfinite(real)) return 0;
+    if (precision > 0) return quantise((double)real, precision);
+    uint32_t bits;
+    memcpy(&bits, &real, sizeof bits);
+    return bits;
+}
+
+static int64_t double_word(double real, double precision)
+{
+    if (!isfinite(real)) return 0;
+    if (precision > 0) return quantise(real, precision);
+    int64_t bits;
+    memcpy(&bits, &real, sizeof bits);
+    return bits;
+}
+
+int kith_quantize(const kith_type *type, double precision, const void *cell, int64_t *words)
+{
+    int count = 0;
+    switch (type->kind) {
+    case KITH_KIND_BOOL: *words = *(const bool *)cell; return 1;
+    case KITH_KIND_I32: *words = *(const int32_t *)cell; return 1;
+    case KITH_KIND_I64: *words = *(const int64_t *)cell; return 1;
+    case KITH_KIND_F32: *words = float_word(*(const float *)cell, precision); return 1;
+    case KITH_KIND_F64: *words = double_word(*(const double *)cell, precision); return 1;
+    case KITH_KIND_ENUM:
+        *words = *(const int32_t *)cell;
+        if (*words < 0 || *words >= type->choice_count) *words = 0;
+        return 1;
+    case KITH_KIND_RECORD:
+        for (int i = 0; i < type->member_count; i++) {
+            const kith_field *member = &type->members[i];
+            count += kith_quantize(member->type, kith_member_precision(member, precision),
+                                   kith_member_cell(member, cell), words + count);
+        }
+        return count;
+    default:
+        count = kith_vector_length(type->kind);
+        for (int i = 0; i < count; i++) words[i] = float_word(((const float *)cell)[i], precision);
+        return count;
+    }
+}
+
+static int64_t within(int64_t word, int64_t least, int64_t most, bool *valid)
+{
+    if (word >= least && word <= most) return word;
+    *valid = false;
+    return 0;
+}
+
+static double double_of(int64_t word, double precision, bool *valid)
+{
+    double real = (double)word * precision;
+    if (!(precision > 0)) memcpy(&real, &word, sizeof real);
+    if (isfinite(real)) return real;
+    *valid = false;
+    return 0;
+}
+
+static float float_of(int64_t word, double precision, bool *valid)
+{
+    if (precision > 0)
+        return (float)fmax(-FLT_MAX, fmin(FLT_MAX, double_of(word, precision, valid)));
+    uint32_t bits = (uint32_t)within(word, 0, UINT32_MAX, valid);
+    float real;
+    memcpy(&real, &bits, sizeof real);
+    if (isfinite(real)) return real;
+    *valid = false;
+    return 0;
+}
+
+int kith_dequantize(const kith_type *type, double precision, const int64_t *words, void *cell,
+                    bool *valid)
+{
+    int count = 0;
+    switch (type->kind) {
+    case KITH_KIND_BOOL: *(bool *)cell = within(*words, 0, 1, valid) != 0; return 1;
+    case KITH_KIND_I32:
+        *(int32_t *)cell = (int32_t)within(*words, INT32_MIN, INT32_MAX, valid);
+        return 1;
+    case KITH_KIND_I64: *(int64_t *)cell = *words; return 1;
+    case KITH_KIND_F32: *(float *)cell = float_of(*words, precision, valid); return 1;
+    case KITH_KIND_F64: *(double *)cell = double_of(*words, precision, valid); return 1;
+    case KITH_KIND_ENUM:
+        *(int32_t *)cell = (int32_t)within(*words, 0, type->choice_count - 1, valid);
+        return 1;
+    case KITH_KIND_RECORD:
+        for (int i = 0; i < type->member_count; i++) {
+            const kith_field *member = &type->members[i];
+            count += kith_dequantize(member->type, kith_member_precision(member, precision),
+                                     words + count, (char *)cell + member->offset, valid);
+        }
+        return count;
+    default:
+        count = kith_vector_length(type->kind);
+        for (int i = 0; i < count; i++) ((float *)cell)[i] = float_of(words[i], precision, valid);
+        // Rounding leaves a rotation a little too long or too short.
+        if (type->kind == KITH_KIND_QUAT && precision > 0)
+            *(kith_quat *)cell = kith_quat_normalize(*(kith_quat *)cell);
+        return count;
+    }
+}
+
+static double blend(double from, double to, bool angle, float fraction)
+{
+    double way = angle ? remainder(to - from, TURN) : to - from;
+    return isfinite(way) ? from + way * (double)fraction : to;
+}
+
+static void blend_floats(float *from, const float *to, int count, bool angle, float snap_distance,
+                         float fraction)
+{
+    double squared = 0;
+    for (int i = 0; i < count; i++) {
+        double way = (double)to[i] - (double)from[i];
+        squared += way * way;
+    }
+    bool snaps = count > 1 && !angle && squared > (double)snap_distance * (double)snap_distance;
+    for (int i = 0; i < count; i++)
+        from[i] = snaps ? to[i] : (float)blend((double)from[i], (double)to[i], angle, fraction);
+}
+
+void kith_blend_cell(const kith_type *type, bool angle, float snap_distance, void *cell,
+                     const void *to, float fraction)
+{
+    if (type->kind == KITH_KIND_QUAT)
+        *(kith_quat *)cell = kith_quat_slerp(*(kith_quat *)cell, *(const kith_quat *)to, fraction);
+    else if (type->kind == KITH_KIND_F64)
+        *(double *)cell = blend(*(double *)cell, *(const double *)to, angle, fraction);
+    else
+        blend_floats(cell, to, type->kind == KITH_KIND_F32 ? 1 : kith_vector_length(type->kind),
+                     angle, snap_distance, fraction);
+    for (int i = 0; i < type->member_count; i++) {
+        const kith_field *member = &type->members[i];
+        kith_blend_cell(member->type, angle || member->replication.angle, snap_distance,
+                        (char *)cell + member->offset, kith_member_cell(member, to), fraction);
+    }
+}
+
+static int64_t difference(const int64_t *baseline, const int64_t *words, int index)
+{
+    return (int64_t)((uint64_t)words[index] - (uint64_t)(baseline ? baseline[index] : 0));
+}
+
+void kith_put_delta(kith_buffer *out, const int64_t *baseline, const int64_t *words, int count)
+{
+    while (count > 0 && difference(baseline, words, count - 1) == 0) count--;
+    int first = 0;
+    do {
+        int end = first + MASK_BITS < count ? first + MASK_BITS : count;
+        unsigned mask = end < count ? MASK_CONTINUES : 0;
+        for (int i = first; i < end; i++)
+            if (difference(baseline, words, i) != 0) mask |= 1U << (i - first);
+        kith_wire_put_fixed(out, mask, 1);
+        for (int i = first; i < end; i++)
+            if (mask >> (i - first) & 1) kith_wire_put_signed(out, difference(baseline, words, i));
+        first = end;
+    } while (first < count);
+}
+
+void kith_take_delta(kith_wire *in, int64_t *words, int count)
+{
+    uint64_t mask = MASK_CONTINUES;
+    for (int first = 0; mask & MASK_CONTINUES; first += MASK_BITS) {
+        mask = kith_wire_take_fixed(in, 1);
+        for (int bit = 0; bit < MASK_BITS; bit++) {
+            if (!(mask >> bit & 1)) continue;
+            uint64_t change = (uint64_t)kith_wire_take_signed(in);
+            if (words && first + bit >= count) in->failed = true;
+            if (words && !in->failed)
+                words[first + bit] = (int64_t)((uint64_t)words[first + bit] + change);
+        }
+    }
+}

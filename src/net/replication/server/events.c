@@ -1,0 +1,82 @@
+// Events wait for the next send, where each is written for each player as its view then stands.
+#include "net/replication/server/server.h"
+
+#include "core/reflect/cell.h"
+
+// The longest that a reference can be.
+static kith_reference widest(const void *user, kith_entity entity)
+{
+    (void)user;
+    (void)entity;
+    return kith_make_reference(KITH_MAX_IN_VIEW - 1, UINT32_MAX);
+}
+
+static kith_status queue(kith_server *server, kith_outgoing_event told)
+{
+    kith_report *report = &server->sim->report;
+    const kith_protocol *protocol = &server->plan.protocol;
+    const kith_type *type = told.event.type;
+    told.type_index = kith_type_index(protocol->events, protocol->event_count, type);
+    if (told.type_index < 0)
+        return KITH_FAIL(report, KITH_ERROR_UNKNOWN, NULL, "%s is not one of the protocol's events",
+                         type && type->name ? type->name : "the type");
+    KITH_TRY(kith_check_record(server->sim, server->told_arena, type, &told.event.data));
+    kith_buffer_clear(&server->spare);
+    kith_put_wire_cell(&(kith_encoder){&server->spare, widest, NULL}, type, 0, told.event.data);
+    if (server->spare.size > KITH_MAX_EVENT_BYTES)
+        return KITH_FAIL(report, KITH_ERROR_LIMIT, NULL, "%s takes %zu bytes, and the limit is %d",
+                         type->name, server->spare.size, KITH_MAX_EVENT_BYTES);
+    told.event.data = kith_cell_clone(server->told_arena, type, told.event.data);
+    if (server->spare.failed || !told.event.data ||
+        !KITH_PUSH(server->allocator, &server->told, told))
+        return KITH_OUT_OF_MEMORY(report);
+    return KITH_OK;
+}
+
+kith_status kith_server_tell(kith_server *server, kith_player player, const kith_event *event)
+{
+    // Player zero is nobody, as kith_server_owner gives it, and must not come to mean everybody.
+    return queue(server, (kith_outgoing_event){
+                             .event = *event, .player = player, .to_viewers = player == 0});
+}
+
+kith_status kith_server_tell_all(kith_server *server, const kith_event *event)
+{
+    return queue(server, (kith_outgoing_event){.event = *event});
+}
+
+kith_status kith_server_tell_viewers(kith_server *server, kith_entity entity,
+                                     const kith_event *event)
+{
+    return queue(server,
+                 (kith_outgoing_event){.event = *event, .to_viewers = true, .about = entity});
+}
+
+typedef struct audience {
+    const kith_sim *sim;
+    const kith_seen_list *view;
+} audience;
+
+// One that was despawned in this tick still counts; one that has gone out of sight does not.
+static kith_reference refer(const void *user, kith_entity entity)
+{
+    const audience *listener = user;
+    const kith_seen *seen = kith_find_seen(listener->view, entity);
+    return seen && !(seen->leaving && kith_alive(listener->sim, entity)) ? seen->reference : 0;
+}
+
+void kith_write_events(kith_server *server, const kith_connection *connection)
+{
+    audience listener = {server->sim, &connection->view};
+    kith_encoder encoder = {&server->message, refer, &listener};
+    for (int i = 0; i < server->told.count; i++) {
+        const kith_outgoing_event *told = &server->told.items[i];
+        if (told->player && told->player != connection->info.player) continue;
+        if (told->to_viewers && !refer(&listener, told->about)) continue;
+        kith_wire_put(encoder.out, KITH_ITEM_EVENT);
+        kith_wire_put(encoder.out, (uint64_t)told->type_index);
+        kith_put_wire_cell(&encoder, &kith_type_entity, 0, &told->event.sender);
+        kith_put_wire_cell(&encoder, &kith_type_entity, 0, &told->event.target);
+        kith_put_wire_cell(&encoder, told->event.type, 0, told->event.data);
+    }
+}

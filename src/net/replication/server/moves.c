@@ -1,0 +1,112 @@
+// Inputs queue, and each tick pays for one of them, so sending more moves nobody faster.
+#include "net/replication/server/server.h"
+
+enum { TOLERATED_QUEUE = 2 };
+
+static kith_entity resolve(const void *user, kith_reference reference)
+{
+    const kith_connection *connection = user;
+    int number = kith_reference_number(reference);
+    if (number >= connection->numbers.count) return KITH_NONE;
+    const kith_view_number *known = &connection->numbers.items[number];
+    return reference == kith_make_reference(number, known->uses) ? known->entity : KITH_NONE;
+}
+
+const void *kith_take_wire_record(kith_server *server, kith_connection *connection,
+                                  const kith_type *type, kith_wire *in)
+{
+    kith_arena_reset(server->decoded);
+    kith_decoder decoder = {in, server->decoded, resolve, connection, false};
+    const void *record = kith_take_wire_cell(&decoder, type, 0);
+    if (kith_wire_done(in)) return record;
+    if (decoder.out_of_memory)
+        kith_drop(connection, KITH_PARTING_FAILURE, NULL);
+    else
+        kith_drop(connection, KITH_PARTING_VIOLATION, "a message was malformed");
+    return NULL;
+}
+
+// What is skipped counts as applied, so the client stops predicting with it.
+static const kith_queued_input *pop(kith_input_queue *queue)
+{
+    const kith_queued_input *input = &queue->items[queue->first];
+    queue->first = (queue->first + 1) % KITH_INPUT_QUEUE;
+    queue->count--;
+    queue->applied = input->sequence;
+    return input;
+}
+
+void kith_take_inputs(kith_server *server, kith_connection *connection, kith_wire *in)
+{
+    kith_input_queue *queue = &connection->inputs;
+    int64_t tick = kith_wire_take_serial(in);
+    int64_t batch = kith_wire_take_serial(in);
+    int64_t newest = kith_wire_take_serial(in);
+    int count =
+        kith_wire_take_below(in, server->plan.protocol.input ? KITH_INPUTS_IN_PACKET + 1 : 1);
+    if (tick > server->tick || batch > server->tick) in->failed = true;
+    if (in->failed) return;
+    if (tick > connection->acknowledged) {
+        connection->acknowledged = tick;
+        connection->acknowledged_batch = batch;
+    }
+    for (int64_t sequence = newest - count + 1; sequence <= newest; sequence++) {
+        int size = kith_wire_take_below(in, KITH_MAX_INPUT_BYTES + 1);
+        const uint8_t *bytes = kith_wire_take_bytes(in, (uint64_t)size);
+        if (!bytes || sequence <= queue->received) continue;
+        if (queue->count == KITH_INPUT_QUEUE) pop(queue);
+        kith_queued_input *input =
+            &queue->items[(queue->first + queue->count++) % KITH_INPUT_QUEUE];
+        input->sequence = queue->received = sequence;
+        input->size = size;
+        memcpy(input->bytes, bytes, (size_t)size);
+    }
+}
+
+static const void *next_input(kith_server *server, kith_connection *connection, bool missing)
+{
+    const kith_type *type = server->plan.protocol.input;
+    if (missing) {
+        const void *defaults = NULL;
+        kith_arena_reset(server->decoded);
+        if (kith_check_record(server->sim, server->decoded, type, &defaults) != KITH_OK)
+            kith_drop(connection, KITH_PARTING_FAILURE, NULL);
+        return defaults;
+    }
+    const kith_queued_input *input = pop(&connection->inputs);
+    kith_wire in = kith_wire_over(input->bytes, (size_t)input->size);
+    const void *record = kith_take_wire_record(server, connection, type, &in);
+    if (!record) server->traffic.packets_refused++;
+    return record;
+}
+
+void kith_run_moves(kith_server *server, kith_connection *connection)
+{
+    kith_input_queue *queue = &connection->inputs;
+    if (!server->plan.protocol.input) return;
+    for (; queue->owed > 0 && connection->parting == KITH_PARTING_NONE; queue->owed--) {
+        bool missing = queue->count == 0;
+        // Late input is waited for, but not for ever: a silent player must still fall.
+        if (missing && queue->flowing && queue->owed < KITH_MAX_MOVES) return;
+        queue->flowing = !missing;
+        kith_move move = {
+            .sim = server->sim,
+            .entity = connection->info.entity,
+            .input = next_input(server, connection, missing),
+            .dt = kith_step_seconds(server->sim),
+            .player = connection->info.player,
+            .missing = missing,
+        };
+        if (move.input && kith_alive(move.sim, move.entity))
+            server->plan.protocol.move(server->def.user, &move);
+    }
+}
+
+void kith_owe_move(const kith_server *server, kith_input_queue *queue)
+{
+    if (queue->owed < KITH_MAX_MOVES) queue->owed++;
+    // A queue that stays long for a second is pure delay, left by a stall or a fast clock.
+    queue->ticks_behind = queue->count > TOLERATED_QUEUE ? queue->ticks_behind + 1 : 0;
+    if (queue->ticks_behind <= server->sim->store.scalars.steps_per_second) return;
+    while (queue->count > 1) pop(queue);
+}

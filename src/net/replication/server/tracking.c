@@ -1,0 +1,76 @@
+// The recent state of the entities that are in some view. No other entity's fields are read.
+#include "net/replication/server/server.h"
+
+#include "net/replication/quantize.h"
+
+kith_tracked *kith_track(kith_server *server, kith_entity entity, const kith_field_set *form)
+{
+    int slot = (int)kith_slot_number(entity);
+    while (server->tracked.count <= slot)
+        if (!KITH_PUSH(server->allocator, &server->tracked, NULL)) return NULL;
+    kith_tracked *tracked = form->owned ? NULL : server->tracked.items[slot];
+    if (!tracked || tracked->entity != entity) {
+        size_t words = KITH_HISTORY * (size_t)form->word_count + (size_t)form->field_count;
+        tracked =
+            kith_allocate_zeroed(server->allocator, sizeof *tracked + words * sizeof(int64_t));
+        if (!tracked) return NULL;
+        tracked->entity = entity;
+        tracked->form = form;
+        if (!form->owned) server->tracked.items[slot] = tracked;
+    }
+    tracked->viewers++;
+    return tracked;
+}
+
+void kith_untrack(kith_server *server, kith_tracked *tracked)
+{
+    if (--tracked->viewers > 0) return;
+    kith_tracked **shared = &server->tracked.items[kith_slot_number(tracked->entity)];
+    if (*shared == tracked) *shared = NULL;
+    kith_free(server->allocator, tracked);
+}
+
+static kith_reference handle_itself(const void *user, kith_entity entity)
+{
+    (void)user;
+    return entity;
+}
+
+static bool read_whole_fields(kith_server *server, kith_tracked *tracked, kith_location place)
+{
+    const kith_field_set *form = tracked->form;
+    int64_t *hashes = tracked->memory + KITH_HISTORY * form->word_count;
+    kith_encoder encoder = {&server->spare, handle_itself, NULL};
+    tracked->changed_fields = 0;
+    for (int i = form->quantized_count; i < form->field_count; i++) {
+        const kith_sent_field *field = &form->fields[i];
+        if (field->marks.once) continue;
+        kith_buffer_clear(encoder.out);
+        kith_put_wire_cell(&encoder, field->type, field->marks.precision,
+                           kith_read_sent(server->sim, place, form, i));
+        if (encoder.out->failed) return false;
+        int64_t hash = (int64_t)kith_hash_bytes(encoder.out->data, encoder.out->size, 0);
+        if (hash != hashes[i]) tracked->changed_fields |= UINT64_C(1) << i;
+        hashes[i] = hash;
+    }
+    return true;
+}
+
+bool kith_read_tracked(kith_server *server, kith_tracked *tracked)
+{
+    if (tracked->read_at == server->tick) return true;
+    const kith_field_set *form = tracked->form;
+    kith_location place = kith_locate_slot(server->sim, kith_slot_number(tracked->entity));
+    int64_t *words = kith_tracked_values(tracked, server->tick);
+    for (int i = 0; i < form->quantized_count; i++) {
+        const kith_sent_field *field = &form->fields[i];
+        kith_quantize(field->type, field->marks.precision,
+                      kith_read_sent(server->sim, place, form, i), words + field->first_word);
+    }
+    if (memcmp(words, kith_tracked_values(tracked, server->tick - 1),
+               sizeof *words * (size_t)form->word_count) != 0)
+        tracked->changed_at = server->tick;
+    if (!read_whole_fields(server, tracked, place)) return false;
+    tracked->read_at = server->tick;
+    return true;
+}

@@ -1,0 +1,206 @@
+// A player's view, and the reliable batch that keeps its client in step with it: entries, fields
+// that travel whole, events and exits, in that order.
+#include "net/replication/server/server.h"
+
+#include "net/replication/quantize.h"
+
+kith_seen *kith_find_seen(const kith_seen_list *view, kith_entity entity)
+{
+    int low = 0;
+    int high = view->count;
+    while (low < high) {
+        int middle = low + (high - low) / 2;
+        if (view->items[middle].entity < entity)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < view->count && view->items[low].entity == entity ? &view->items[low] : NULL;
+}
+
+void kith_clear_view(kith_server *server, kith_connection *connection)
+{
+    for (int i = 0; i < connection->view.count; i++)
+        kith_untrack(server, connection->view.items[i].tracked);
+    kith_free(server->allocator, connection->view.items);
+    kith_free(server->allocator, connection->numbers.items);
+    memset(&connection->view, 0, sizeof connection->view);
+    memset(&connection->numbers, 0, sizeof connection->numbers);
+}
+
+// A number is reused only once the client knows that it is free, or a snapshot that overtook the
+// exit would be applied to the wrong entity. `*cursor` saves searching the same numbers again.
+static kith_reference take_number(kith_server *server, kith_connection *connection,
+                                  kith_entity entity, int *cursor)
+{
+    for (; *cursor < connection->numbers.count; ++*cursor) {
+        const kith_view_number *number = &connection->numbers.items[*cursor];
+        if (!number->entity && number->freed_at <= connection->acknowledged_batch) break;
+    }
+    if (*cursor == KITH_MAX_IN_VIEW) {
+        kith_drop(connection, KITH_PARTING_FAILURE, "too many entities are in view");
+        return 0;
+    }
+    if (*cursor == connection->numbers.count &&
+        !KITH_PUSH(server->allocator, &connection->numbers, (kith_view_number){0}))
+        return 0;
+    kith_view_number *number = &connection->numbers.items[*cursor];
+    number->entity = entity;
+    number->uses = number->uses % UINT32_MAX + 1;
+    return kith_make_reference(*cursor, number->uses);
+}
+
+static void write_exit(kith_server *server, kith_connection *connection, const kith_seen *seen)
+{
+    int number = kith_reference_number(seen->reference);
+    kith_wire_put(&server->message, KITH_ITEM_EXIT);
+    kith_wire_put(&server->message, (uint64_t)number);
+    connection->numbers.items[number].entity = KITH_NONE;
+    connection->numbers.items[number].freed_at = server->tick;
+    kith_untrack(server, seen->tracked);
+}
+
+static bool enter(kith_server *server, kith_connection *connection, const kith_candidate *candidate,
+                  int *cursor)
+{
+    kith_reference reference = take_number(server, connection, candidate->entity, cursor);
+    kith_tracked *tracked =
+        reference ? kith_track(server, candidate->entity, candidate->form) : NULL;
+    if (!tracked) return false;
+    server->next_view.items[server->next_view.count++] = (kith_seen){
+        .entity = candidate->entity,
+        .tracked = tracked,
+        .reference = reference,
+        .entered_at = server->tick,
+        .sent_at = server->tick,
+        .baseline = server->tick,
+        .distance_squared = candidate->distance_squared,
+    };
+    return true;
+}
+
+// Merges the candidates into the view. It goes to the end even after a failure, so that the view
+// still accounts for all that it tracks.
+static bool merge(kith_server *server, kith_connection *connection, bool *changed)
+{
+    kith_seen_list *view = &connection->view;
+    kith_seen_list *next = &server->next_view;
+    int count = server->interest.candidates.count;
+    if (!KITH_RESERVE(server->allocator, next, view->count + count) ||
+        !KITH_RESERVE(server->allocator, view, view->count + count))
+        return false;
+    next->count = 0;
+    bool whole = true;
+    for (int old = 0, fresh = 0, cursor = 0; old < view->count || fresh < count;) {
+        const kith_candidate *candidates = server->interest.candidates.items;
+        if (old == view->count ||
+            (fresh < count && candidates[fresh].entity < view->items[old].entity)) {
+            whole = whole && enter(server, connection, &candidates[fresh], &cursor);
+            fresh++;
+            *changed = true;
+            continue;
+        }
+        kith_seen *seen = &view->items[old++];
+        seen->leaving = fresh == count || candidates[fresh].entity != seen->entity;
+        if (!seen->leaving && candidates[fresh].form != seen->tracked->form) {
+            // It has gained or lost its owner, and enters again with other fields.
+            write_exit(server, connection, seen);
+            continue;
+        }
+        if (!seen->leaving) seen->distance_squared = candidates[fresh++].distance_squared;
+        *changed |= seen->leaving;
+        next->items[next->count++] = *seen;
+    }
+    KITH_COPY_ARRAY(view, next);
+    return whole;
+}
+
+static kith_reference refer(const void *view, kith_entity entity)
+{
+    const kith_seen *seen = kith_find_seen(view, entity);
+    return seen && !seen->leaving ? seen->reference : 0;
+}
+
+static void put_fields(kith_server *server, const kith_connection *connection,
+                       const kith_seen *seen, uint64_t fields, kith_buffer *out)
+{
+    const kith_field_set *form = seen->tracked->form;
+    kith_location place = kith_locate_slot(server->sim, kith_slot_number(seen->entity));
+    kith_encoder encoder = {out, refer, &connection->view};
+    for (int i = form->quantized_count; i < form->field_count; i++)
+        if (fields >> i & 1)
+            kith_put_wire_cell(&encoder, form->fields[i].type, form->fields[i].marks.precision,
+                               kith_read_sent(server->sim, place, form, i));
+}
+
+// References follow in an item of their own, once all that they may name has entered.
+static void write_entry(kith_server *server, const kith_connection *connection,
+                        const kith_seen *seen)
+{
+    const kith_field_set *form = seen->tracked->form;
+    kith_buffer *out = &server->message;
+    kith_wire_put(out, KITH_ITEM_ENTER);
+    kith_wire_put(out, seen->reference);
+    kith_wire_put(out, (uint64_t)form->class_number << 1 | form->owned);
+    kith_wire_put_text(out, kith_entity_id(server->sim, seen->entity).text);
+    kith_put_delta(out, NULL, kith_tracked_values(seen->tracked, server->tick), form->word_count);
+    put_fields(server, connection, seen, form->whole & ~form->referring, out);
+}
+
+// What a reference comes to depends on the view, so it is compared as this client would get it.
+static bool write_fields(kith_server *server, const kith_connection *connection, kith_seen *seen,
+                         bool view_changed)
+{
+    const kith_field_set *form = seen->tracked->form;
+    uint64_t changed = seen->tracked->changed_fields;
+    uint64_t referring = form->referring & ~form->once;
+    uint64_t fields = seen->entered_at == server->tick ? form->referring : changed & ~referring;
+    if (referring && (view_changed || (changed & referring))) {
+        kith_buffer_clear(&server->spare);
+        put_fields(server, connection, seen, referring, &server->spare);
+        if (server->spare.failed) return false;
+        uint64_t hash = kith_hash_bytes(server->spare.data, server->spare.size, 0);
+        if (hash != seen->references_hash) fields |= referring;
+        seen->references_hash = hash;
+    }
+    if (!fields) return true;
+    kith_wire_put(&server->message, KITH_ITEM_FIELDS);
+    kith_wire_put(&server->message, (uint64_t)kith_reference_number(seen->reference));
+    kith_wire_put(&server->message, fields >> form->quantized_count);
+    put_fields(server, connection, seen, fields, &server->message);
+    return true;
+}
+
+bool kith_write_batch(kith_server *server, kith_connection *connection)
+{
+    kith_seen_list *view = &connection->view;
+    kith_buffer *out = &server->message;
+    kith_buffer_clear(out);
+    kith_wire_put(out, KITH_MESSAGE_BATCH);
+    kith_wire_put(out, (uint64_t)server->tick);
+    size_t heading = out->size;
+
+    bool changed = false;
+    if (!merge(server, connection, &changed)) return false;
+    for (int i = 0; i < view->count; i++) {
+        const kith_seen *seen = &view->items[i];
+        if (!seen->leaving && !kith_read_tracked(server, seen->tracked)) return false;
+        if (seen->entered_at == server->tick) write_entry(server, connection, seen);
+    }
+    for (int i = 0; i < view->count; i++)
+        if (!view->items[i].leaving && !write_fields(server, connection, &view->items[i], changed))
+            return false;
+    kith_write_events(server, connection);
+
+    int kept = 0;
+    for (int i = 0; i < view->count; i++) {
+        if (view->items[i].leaving)
+            write_exit(server, connection, &view->items[i]);
+        else
+            view->items[kept++] = view->items[i];
+    }
+    view->count = kept;
+    if (out->failed) return false;
+    if (out->size == heading) kith_buffer_clear(out);
+    return true;
+}

@@ -1,0 +1,161 @@
+// Key pairs, and the files that keep them.
+#include "core/base/report.h"
+#include "net/transport/cipher.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <sodium.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define HEADING "kith key pair "
+#define SPACE " \t\r\n"
+
+enum { FILE_VERSION = 1, DIGITS = 64, FILE_CAPACITY = 512 };
+
+kith_status kith_make_key_pair(kith_key_pair *pair, kith_report *report)
+{
+    KITH_TRY(kith_start_cryptography(report));
+    crypto_kx_keypair(pair->public_key.bytes, pair->secret);
+    return KITH_OK;
+}
+
+kith_key_text kith_format_key(kith_key key)
+{
+    kith_key_text text;
+    sodium_bin2hex(text.text, sizeof text.text, key.bytes, sizeof key.bytes);
+    return text;
+}
+
+static size_t count_digits(const char *text)
+{
+    return strspn(text, "0123456789abcdefABCDEF");
+}
+
+kith_status kith_parse_key(const char *text, kith_key *key, kith_report *report)
+{
+    const char *start = text ? text + strspn(text, SPACE) : "";
+    size_t digits = count_digits(start);
+    if (start[digits + strspn(start + digits, SPACE)] != '\0')
+        return KITH_FAIL(report, KITH_ERROR_SYNTAX, NULL,
+                         "a key is 64 hexadecimal digits, but character %zu is not one",
+                         digits + 1);
+    if (digits != DIGITS)
+        return KITH_FAIL(report, KITH_ERROR_SYNTAX, NULL,
+                         "a key is 64 hexadecimal digits, but this has %zu", digits);
+    sodium_hex2bin(key->bytes, sizeof key->bytes, start, DIGITS, NULL, NULL, NULL);
+    return KITH_OK;
+}
+
+// Reads `label` and a key. Returns what follows, or null.
+static const char *take_line(const char *text, const char *label, uint8_t bytes[32])
+{
+    if (!text) return NULL;
+    text += strspn(text, SPACE);
+    if (strncmp(text, label, strlen(label)) != 0) return NULL;
+    text += strlen(label);
+    if (count_digits(text) != DIGITS) return NULL;
+    sodium_hex2bin(bytes, 32, text, DIGITS, NULL, NULL, NULL);
+    return text + DIGITS;
+}
+
+static kith_status parse_pair(const kith_origin *file, const char *text, size_t size,
+                              kith_key_pair *pair, kith_report *report)
+{
+    if (strncmp(text, HEADING, strlen(HEADING)) != 0)
+        return KITH_FAIL(report, KITH_ERROR_DAMAGED, file, "this is not a key file");
+    char *after;
+    long version = strtol(text + strlen(HEADING), &after, 10);
+    if (version > FILE_VERSION)
+        return KITH_FAIL(report, KITH_ERROR_VERSION, file,
+                         "the key file is of version %ld, and this program reads up to %d", version,
+                         FILE_VERSION);
+    const char *rest = take_line(after, "public ", pair->public_key.bytes);
+    rest = take_line(rest, "secret ", pair->secret);
+    if (version != FILE_VERSION || !rest || rest + strspn(rest, SPACE) != text + size)
+        return KITH_FAIL(report, KITH_ERROR_DAMAGED, file,
+                         "the key file is damaged: expected a public and a secret line of 64 "
+                         "hexadecimal digits");
+    if (kith_key_pair_matches(pair)) return KITH_OK;
+    return KITH_FAIL(report, KITH_ERROR_DAMAGED, file,
+                     "the key file is damaged: its two keys do not belong together");
+}
+
+static kith_status read_pair(const kith_origin *file, int descriptor, kith_key_pair *pair,
+                             kith_report *report)
+{
+    struct stat about;
+    if (fstat(descriptor, &about) != 0 || !S_ISREG(about.st_mode))
+        return KITH_FAIL(report, KITH_ERROR_IO, file, "a key file must be a regular file");
+    if (about.st_mode & (S_IRWXG | S_IRWXO))
+        return KITH_FAIL(report, KITH_ERROR_IO, file,
+                         "other users have access to this key file; run chmod 600 on it");
+    char text[FILE_CAPACITY] = {0};
+    ssize_t size = read(descriptor, text, sizeof text - 1);
+    if (size < 0) return KITH_FAIL(report, KITH_ERROR_IO, file, "cannot read: %s", strerror(errno));
+    kith_key_pair parsed;
+    kith_status status = parse_pair(file, text, (size_t)size, &parsed, report);
+    if (status == KITH_OK) *pair = parsed;
+    sodium_memzero(text, sizeof text);
+    sodium_memzero(&parsed, sizeof parsed);
+    return status;
+}
+
+static bool write_new_pair(int descriptor)
+{
+    kith_key_pair pair;
+    char secret[DIGITS + 1];
+    char text[FILE_CAPACITY];
+    crypto_kx_keypair(pair.public_key.bytes, pair.secret);
+    sodium_bin2hex(secret, sizeof secret, pair.secret, sizeof pair.secret);
+    int size = snprintf(text, sizeof text, HEADING "%d\npublic %s\nsecret %s\n", FILE_VERSION,
+                        kith_format_key(pair.public_key).text, secret);
+    errno = ENOSPC; // what a short write means
+    bool written = write(descriptor, text, (size_t)size) == size && fsync(descriptor) == 0;
+    sodium_memzero(&pair, sizeof pair);
+    sodium_memzero(secret, sizeof secret);
+    sodium_memzero(text, sizeof text);
+    return written;
+}
+
+// The file appears whole or not at all. Unlike a rename, a link never replaces a file, so of two
+// programs that start together, both end up with the first one's pair.
+static kith_status create_file(const kith_origin *file, kith_report *report)
+{
+    char temporary[PATH_MAX];
+    if (snprintf(temporary, sizeof temporary, "%s.XXXXXX", file->file) >= (int)sizeof temporary)
+        return KITH_FAIL(report, KITH_ERROR_IO, file, "the path is too long");
+    int descriptor = mkstemp(temporary);
+    bool made = descriptor >= 0 && write_new_pair(descriptor) &&
+                (link(temporary, file->file) == 0 || errno == EEXIST);
+    int cause = errno;
+    if (descriptor >= 0) {
+        close(descriptor);
+        unlink(temporary);
+    }
+    if (made) return KITH_OK;
+    return KITH_FAIL(report, KITH_ERROR_IO, file, "cannot create: %s", strerror(cause));
+}
+
+kith_status kith_open_key_file(const char *path, kith_key_pair *pair, kith_report *report)
+{
+    if (!path || !*path)
+        return KITH_FAIL(report, KITH_ERROR_MISSING, NULL, "the key file's path is empty");
+    KITH_TRY(kith_start_cryptography(report));
+    const kith_origin file = {.file = path};
+    const int flags = O_RDONLY | O_CLOEXEC | O_NONBLOCK;
+    int descriptor = open(path, flags);
+    if (descriptor < 0 && errno == ENOENT) {
+        KITH_TRY(create_file(&file, report));
+        descriptor = open(path, flags);
+    }
+    if (descriptor < 0)
+        return KITH_FAIL(report, KITH_ERROR_IO, &file, "cannot open: %s", strerror(errno));
+    kith_status status = read_pair(&file, descriptor, pair, report);
+    close(descriptor);
+    return status;
+}

@@ -1,0 +1,17 @@
+#include "scene/gltf/model.h"
+
+#include "core/base/report.h"
+
+const kith_value *kith_node_property(const kith_model_node *node, const char *key)
+{
+    const kith_value *value = kith_value_find(&node->extras, key);
+    return value || !node->mesh ? value : kith_value_find(&node->mesh->extras, key);
+}
+
+void kith_warn_if_no_extras(const kith_model *model, kith_report *report)
+{
+    if (model->has_extras) return;
+    kith_warn(report, KITH_ERROR_MISSING, &(kith_origin){.file = model->path},
+              "the file has no extras, so no markers; in Blender's glTF export, tick Include > "
+              "Custom Properties");
+}

@@ -1,0 +1,88 @@
+// A level as its files describe it. It is read-only, and knows of no simulation.
+#ifndef KITH_SCENE_GRAPH_LEVEL_H
+#define KITH_SCENE_GRAPH_LEVEL_H
+
+#include "core/base/arena.h"
+#include "core/base/error_path.h"
+#include "core/base/hash_index.h"
+#include "scene/gltf/model.h"
+
+#include <kith/level.h>
+
+// An element of `spawns`, `entities` or `place`.
+typedef struct kith_level_entry {
+    const char *key; // null in `place`
+    const char *entity;
+    const kith_origin *origin; // of the entity's name
+    kith_value state;          // `config`, with `displayName`, `tags` and `debugCollider` laid over
+} kith_level_entry;
+
+typedef struct kith_entry_table {
+    kith_level_entry *entries; // `entity` is null in one that could not be read
+    int count;
+    const char *property; // the custom property that selects among them
+} kith_entry_table;
+
+// Something that spawns when the level is entered.
+typedef struct kith_marker {
+    const kith_level_entry *entry;
+    int node; // -1 for a `place` entry
+    bool adopts;
+    const char *label; // what a save knows it by; unique in the level
+} kith_marker;
+
+typedef enum kith_collider_shape {
+    KITH_COLLIDER_NONE,
+    KITH_COLLIDER_BOX,
+    KITH_COLLIDER_SPHERE,
+    KITH_COLLIDER_CAPSULE,
+    KITH_COLLIDER_CYLINDER,
+    KITH_COLLIDER_MESH,
+} kith_collider_shape;
+
+// What the level makes of a node of its scene.
+typedef struct kith_level_node {
+    int marker;    // -1 for none
+    int namesakes; // in the first node with a name: how many have it
+    bool disposed; // outside the default scene, a spawn marker, or a placeholder below one
+    kith_collider_shape collider; // a node that has one has a mesh
+} kith_level_node;
+
+struct kith_level {
+    kith_arena *arena;
+    const char *name;
+    const char *path, *folder, *asset_root;
+    const char *file;       // the path from the asset root
+    kith_value document;    // for the keys that other libraries read
+    kith_value definitions; // a list of definitions and file names
+    const char *migrations; // the path of its file, or null
+    const kith_origin *migrations_origin;
+    kith_entry_table spawns, entities, place;
+    bool physics;
+    kith_vec3 gravity;
+    const kith_origin *physics_origin;
+
+    kith_model model; // has no nodes if there is no scene
+    kith_level_node *nodes;
+    kith_index nodes_by_name;
+    kith_marker *markers; // in the order that they spawn
+    int marker_count;
+};
+
+// As kith_level_read, but gives whatever could be read even when it fails, so that a check can look
+// further. `*level` is null only without memory.
+kith_status kith_level_read_partly(const char *path, const char *asset_root,
+                                   const kith_allocator *allocator, kith_report *report,
+                                   kith_level **level);
+
+// Finds the markers and colliders of a level whose entries and model have been read.
+kith_status kith_level_find_markers(kith_level *level, kith_report *report);
+
+// The first node of the default scene with this name, or -1. It may be disposed, or have namesakes.
+int kith_level_first_named(const kith_level *level, const char *name);
+
+// Finds the one node with this name that is not disposed, or reports why there is none.
+kith_status kith_level_require_node(const kith_level *level, const kith_path *path,
+                                    const kith_origin *origin, const char *name, int *node);
+
+#endif

@@ -1,0 +1,252 @@
+#include "scene/graph/node_hooks.h"
+
+#include "core/sim/lifecycle.h"
+#include "scene/graph/level_state.h"
+#include "scene/graph/nodes.h"
+
+#include <math.h>
+
+static kith_status check_parent(const kith_scene *scene, const kith_path *path, kith_entity parent)
+{
+    const kith_sim *sim = scene->sim;
+    if (parent == KITH_NONE) return KITH_OK;
+    const kith_slot *slot = kith_store_slot(&sim->store, parent);
+    if (!slot) return KITH_FAIL_AT(path, KITH_ERROR_HIERARCHY, NULL, "the parent is missing");
+    if (slot->flags & KITH_SLOT_DYING)
+        return KITH_FAIL_AT(path, KITH_ERROR_HIERARCHY, NULL, "the parent %s is being despawned",
+                            kith_entity_id(sim, parent).text);
+    if (kith_node_of(scene, parent) != KITH_NO_NODE) return KITH_OK;
+    return KITH_FAIL_AT(path, KITH_ERROR_HIERARCHY, NULL, "the parent %s is not a node entity",
+                        kith_entity_id(sim, parent).text);
+}
+
+int kith_scene_parent_node(const kith_scene *scene, int node, kith_entity parent)
+{
+    if (parent != KITH_NONE) return kith_node_of(scene, parent);
+    return node < scene->level_node_count ? kith_node_rest_pose(scene, node).parent : KITH_NO_NODE;
+}
+
+static kith_status check_cycle(const kith_scene *scene, const kith_path *path, int node,
+                               kith_entity parent)
+{
+    int parent_node = kith_scene_parent_node(scene, node, parent);
+    if (parent_node == KITH_NO_NODE || !kith_node_within(scene, parent_node, node)) return KITH_OK;
+    if (parent == KITH_NONE)
+        return KITH_FAIL_AT(path, KITH_ERROR_HIERARCHY, NULL,
+                            "going back to its authored parent \"%s\" would make a cycle",
+                            kith_authored_node(scene, parent_node)->name);
+    return KITH_FAIL_AT(path, KITH_ERROR_HIERARCHY, NULL,
+                        "that would make a cycle: %s is this entity or lies below it",
+                        kith_entity_id(scene->sim, parent).text);
+}
+
+static kith_status admit_adoption(kith_scene *scene, const kith_path *root,
+                                  const void *const *supplied, const void **cells)
+{
+    const char *name = kith_cell_str(cells[KITH_COLUMN_NODE_NAME]);
+    kith_path path = kith_path_key(root, "nodeName");
+    int node;
+    KITH_TRY(kith_level_require_node(scene->level, &path, NULL, name, &node));
+    kith_entity holder = scene->nodes.items[node].entity;
+    if (holder != KITH_NONE)
+        return KITH_FAIL_AT(&path, KITH_ERROR_DUPLICATE, NULL,
+                            "%s has already adopted the node \"%s\"",
+                            kith_entity_id(scene->sim, holder).text, name);
+    path = kith_path_key(root, "parentID");
+    KITH_TRY(check_cycle(scene, &path, node, *(const kith_entity *)cells[KITH_COLUMN_PARENT]));
+
+    scene->adopting = kith_node_rest_pose(scene, node).local;
+    if (!supplied || !supplied[KITH_FIELD_POSITION])
+        cells[KITH_COLUMN_POSITION] = &scene->adopting.position;
+    if (!supplied || !supplied[KITH_FIELD_ROTATION])
+        cells[KITH_COLUMN_ROTATION] = &scene->adopting.rotation;
+    return KITH_OK;
+}
+
+static kith_status admit(void *user, const kith_path *root, const kith_archetype *archetype,
+                         const void *const *supplied, const void **cells)
+{
+    (void)archetype;
+    kith_scene *scene = user;
+    kith_path path = kith_path_key(root, "parentID");
+    KITH_TRY(check_parent(scene, &path, *(const kith_entity *)cells[KITH_COLUMN_PARENT]));
+    if (*kith_cell_str(cells[KITH_COLUMN_NODE_NAME]))
+        KITH_TRY(admit_adoption(scene, root, supplied, cells));
+    if (kith_scene_reserve(scene, scene->level_node_count + scene->entity_count + 1,
+                           scene->sim->store.slots.count + 1))
+        return KITH_OK;
+    return KITH_OUT_OF_MEMORY(root->report);
+}
+
+// Raising a computation always counts as a move, so no node that has one is missed.
+static void note_computed(kith_scene *scene, kith_scene_node *node, const kith_archetype *archetype)
+{
+    bool computed = archetype && archetype->computes &&
+                    (archetype->columns[KITH_COLUMN_POSITION].accessor_count > 0 ||
+                     archetype->columns[KITH_COLUMN_ROTATION].accessor_count > 0);
+    if (computed == ((node->flags & KITH_NODE_COMPUTED) != 0)) return;
+    node->flags ^= KITH_NODE_COMPUTED;
+    scene->computed_count += computed ? 1 : -1;
+}
+
+int kith_scene_bind(kith_scene *scene, kith_entity entity)
+{
+    kith_location place = kith_locate_slot(scene->sim, kith_slot_number(entity));
+    const char *name = kith_cell_str(kith_location_cell(scene->sim, place, KITH_COLUMN_NODE_NAME));
+    int node = *name ? kith_level_first_named(scene->level, name) : kith_node_allocate(scene);
+    scene->nodes.items[node].entity = entity;
+    scene->node_of_slot.items[place.slot] = node;
+    scene->entity_count++;
+    return node;
+}
+
+void kith_scene_unbind(kith_scene *scene, int node)
+{
+    for (int i = scene->observer_count; i-- > 0;)
+        if (scene->observers[i].removed)
+            scene->observers[i].removed(scene->observers[i].user, node);
+    note_computed(scene, &scene->nodes.items[node], NULL);
+    scene->nodes.items[node].entity = KITH_NONE;
+    scene->entity_count--;
+}
+
+void kith_scene_notify_added(kith_scene *scene, int node)
+{
+    for (int i = 0; i < scene->observer_count; i++)
+        if (scene->observers[i].added) scene->observers[i].added(scene->observers[i].user, node);
+}
+
+static void set_node_parent(kith_scene *scene, int node, kith_entity parent)
+{
+    uint16_t *flags = &scene->nodes.items[node].flags;
+    kith_node_unlink(scene, node);
+    *flags = (uint16_t)((*flags & ~KITH_NODE_PARENTED) | (parent ? KITH_NODE_PARENTED : 0));
+    kith_node_link(scene, node, kith_scene_parent_node(scene, node, parent));
+    kith_node_mark(scene, node);
+}
+
+static void added(void *user, kith_entity entity)
+{
+    kith_scene *scene = user;
+    int node = kith_scene_bind(scene, entity);
+    set_node_parent(scene, node, kith_parent(scene->sim, entity));
+    kith_scene_notify_added(scene, node);
+}
+
+static void created(void *user, kith_entity entity)
+{
+    kith_scene *scene = user;
+    int node = kith_node_of(scene, entity);
+    for (int i = 0; i < scene->observer_count; i++)
+        if (scene->observers[i].created)
+            scene->observers[i].created(scene->observers[i].user, node);
+    if (node >= scene->level_node_count) return;
+    kith_run_frozen_hooks(scene->sim, kith_locate_slot(scene->sim, kith_slot_number(entity)),
+                          KITH_HOOK(mesh_loaded));
+}
+
+static void moved(void *user, uint32_t slot_number)
+{
+    kith_scene *scene = user;
+    int node = scene->node_of_slot.items[slot_number];
+    const kith_archetype *archetype = kith_locate_slot(scene->sim, slot_number).archetype;
+    note_computed(scene, &scene->nodes.items[node], archetype);
+    if (!(scene->nodes.items[node].flags & KITH_NODE_STALE)) kith_node_mark(scene, node);
+}
+
+static kith_status reparent(void *user, const kith_path *path, kith_entity entity,
+                            kith_entity parent)
+{
+    kith_scene *scene = user;
+    int node = kith_node_of(scene, entity);
+    if (parent == kith_parent(scene->sim, entity)) return KITH_OK;
+    KITH_TRY(check_parent(scene, path, parent));
+    KITH_TRY(check_cycle(scene, path, node, parent));
+    set_node_parent(scene, node, parent);
+    scene->relinks++;
+    return KITH_OK;
+}
+
+static int first_living_child(const kith_scene *scene, int node)
+{
+    const kith_scene_node *nodes = scene->nodes.items;
+    int child = nodes[node].first_child;
+    while (child != KITH_NO_NODE &&
+           (!(nodes[child].flags & KITH_NODE_PARENTED) ||
+            (kith_store_slot(&scene->sim->store, nodes[child].entity)->flags & KITH_SLOT_DYING)))
+        child = nodes[child].next;
+    return child;
+}
+
+// Despawns from the leaves up, so that no despawn has a child left to recurse into.
+static void despawning(void *user, kith_entity entity)
+{
+    kith_scene *scene = user;
+    int root = kith_node_of(scene, entity);
+    for (int node = root;;) {
+        int child = first_living_child(scene, node);
+        if (child != KITH_NO_NODE) {
+            node = child;
+            continue;
+        }
+        if (node == root) return;
+        kith_entity parent = scene->nodes.items[scene->nodes.items[node].parent].entity;
+        uint64_t relinks = scene->relinks;
+        kith_despawn(scene->sim, scene->nodes.items[node].entity);
+        // Its hooks may have despawned its parent, or moved that out of this tree.
+        node = kith_node_of(scene, parent);
+        if (node == KITH_NO_NODE || relinks != scene->relinks) node = root;
+    }
+}
+
+// An adopted node stays where the entity had it in the world.
+static void leave_adopted(kith_scene *scene, int node)
+{
+    kith_transform place = kith_node_local(scene, node);
+    bool detached = kith_node_rest_pose(scene, node).parent == KITH_NO_NODE;
+    if (scene->nodes.items[node].flags & KITH_NODE_PARENTED) {
+        place = kith_node_unscaled_world(scene, node);
+        detached = true;
+    }
+    // With its entity gone, nothing could mend a value that a save must refuse.
+    kith_vec3 position = place.position;
+    kith_quat rotation = place.rotation;
+    if (!isfinite(position.x * 0 + position.y * 0 + position.z * 0 + rotation.x * 0 +
+                  rotation.y * 0 + rotation.z * 0 + rotation.w * 0))
+        place = kith_node_rest_pose(scene, node).local;
+    kith_leave_node(kith_live_level_state(scene), scene->level, node, place.position,
+                    place.rotation, detached);
+}
+
+static void removed(void *user, kith_entity entity)
+{
+    kith_scene *scene = user;
+    int node = kith_node_of(scene, entity);
+    // Any child that is left is itself being despawned, further up the stack.
+    for (int child = scene->nodes.items[node].last_child;
+         child != KITH_NO_NODE && (scene->nodes.items[child].flags & KITH_NODE_PARENTED);
+         child = scene->nodes.items[node].last_child) {
+        kith_node_unlink(scene, child);
+        kith_node_mark(scene, child);
+    }
+    bool adopted = node < scene->level_node_count;
+    if (adopted) leave_adopted(scene, node);
+    kith_scene_unbind(scene, node);
+    if (adopted)
+        set_node_parent(scene, node, KITH_NONE);
+    else
+        kith_node_free(scene, node);
+}
+
+static bool awaits_upload(void *user, uint32_t slot_number)
+{
+    const kith_scene *scene = user;
+    const kith_scene_node *node = &scene->nodes.items[scene->node_of_slot.items[slot_number]];
+    return (node->flags & KITH_NODE_LISTED) || (node->queued & 1U << KITH_QUEUE_UPLOAD);
+}
+
+kith_node_host kith_scene_host(kith_scene *scene)
+{
+    return (kith_node_host){scene,   admit, added,    created,      despawning,
+                            removed, moved, reparent, awaits_upload};
+}

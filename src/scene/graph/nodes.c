@@ -1,0 +1,244 @@
+#include "scene/graph/nodes.h"
+
+#include "core/sim/field.h"
+#include "scene/graph/level_state.h"
+
+int kith_node_allocate(kith_scene *scene)
+{
+    int index = scene->first_free;
+    if (index == KITH_NO_NODE) {
+        index = scene->nodes.count++;
+        scene->nodes.items[index] = (kith_scene_node){0};
+    } else {
+        scene->first_free = scene->nodes.items[index].next;
+    }
+    kith_scene_node *node = &scene->nodes.items[index];
+    node->parent = node->first_child = node->last_child = node->previous = node->next =
+        KITH_NO_NODE;
+    node->flags = (node->flags & KITH_NODE_LISTED) | KITH_NODE_USED;
+    return index;
+}
+
+void kith_node_free(kith_scene *scene, int node)
+{
+    kith_node_unlink(scene, node);
+    kith_scene_node *freed = &scene->nodes.items[node];
+    freed->flags &= KITH_NODE_LISTED;
+    freed->mesh = NULL;
+    freed->mesh_stamp++;
+    freed->next = scene->first_free;
+    scene->first_free = node;
+    kith_node_enqueue(scene, node);
+}
+
+void kith_node_link(kith_scene *scene, int node, int parent)
+{
+    kith_scene_node *nodes = scene->nodes.items;
+    nodes[node].parent = parent;
+    nodes[node].previous = nodes[node].next = KITH_NO_NODE;
+    if (parent == KITH_NO_NODE) return;
+
+    kith_entity rank = nodes[node].flags & KITH_NODE_PARENTED ? nodes[node].entity : KITH_NONE;
+    int before = nodes[parent].last_child;
+    int first = nodes[parent].first_child;
+    // Children mostly arrive newest last, but sometimes newest first.
+    if (first != KITH_NO_NODE && (nodes[first].flags & KITH_NODE_PARENTED) &&
+        nodes[first].entity > rank)
+        before = KITH_NO_NODE;
+    while (before != KITH_NO_NODE && (nodes[before].flags & KITH_NODE_PARENTED) &&
+           nodes[before].entity > rank)
+        before = nodes[before].previous;
+
+    int after = before == KITH_NO_NODE ? first : nodes[before].next;
+    nodes[node].previous = before;
+    nodes[node].next = after;
+    *(before == KITH_NO_NODE ? &nodes[parent].first_child : &nodes[before].next) = node;
+    *(after == KITH_NO_NODE ? &nodes[parent].last_child : &nodes[after].previous) = node;
+}
+
+void kith_node_unlink(kith_scene *scene, int node)
+{
+    kith_scene_node *nodes = scene->nodes.items;
+    int parent = nodes[node].parent;
+    if (parent == KITH_NO_NODE) return;
+    int before = nodes[node].previous;
+    int after = nodes[node].next;
+    *(before == KITH_NO_NODE ? &nodes[parent].first_child : &nodes[before].next) = after;
+    *(after == KITH_NO_NODE ? &nodes[parent].last_child : &nodes[after].previous) = before;
+    nodes[node].parent = nodes[node].previous = nodes[node].next = KITH_NO_NODE;
+}
+
+int kith_node_walk(const kith_scene *scene, int root, int node, bool enter_children)
+{
+    const kith_scene_node *nodes = scene->nodes.items;
+    if (enter_children && nodes[node].first_child != KITH_NO_NODE) return nodes[node].first_child;
+    while (node != root && nodes[node].next == KITH_NO_NODE) node = nodes[node].parent;
+    return node == root ? KITH_NO_NODE : nodes[node].next;
+}
+
+bool kith_node_within(const kith_scene *scene, int node, int ancestor)
+{
+    const kith_scene_node *nodes = scene->nodes.items;
+    if (nodes[ancestor].first_child == KITH_NO_NODE) return node == ancestor;
+    while (node != KITH_NO_NODE && node != ancestor) node = nodes[node].parent;
+    return node == ancestor;
+}
+
+kith_entity kith_node_owner(const kith_scene *scene, int node)
+{
+    const kith_scene_node *nodes = scene->nodes.items;
+    while (node != KITH_NO_NODE && nodes[node].entity == KITH_NONE) node = nodes[node].parent;
+    return node == KITH_NO_NODE ? KITH_NONE : nodes[node].entity;
+}
+
+void kith_node_mark(kith_scene *scene, int node)
+{
+    for (int root = node; node != KITH_NO_NODE;) {
+        uint16_t *flags = &scene->nodes.items[node].flags;
+        bool was_fresh = !(*flags & KITH_NODE_STALE);
+        if (!(*flags & KITH_NODE_LISTED)) scene->stale.items[scene->stale.count++] = node;
+        *flags |= KITH_NODE_STALE | KITH_NODE_LISTED;
+        node = kith_node_walk(scene, root, node, was_fresh);
+    }
+}
+
+void kith_node_enqueue_on(kith_scene *scene, int node, kith_queue queue)
+{
+    uint8_t *queued = &scene->nodes.items[node].queued;
+    if (*queued & 1U << queue) return;
+    scene->queues[queue].items[scene->queues[queue].count++] = node;
+    *queued |= (uint8_t)(1U << queue);
+}
+
+void kith_node_enqueue(kith_scene *scene, int node)
+{
+    for (int i = 0; i < KITH_QUEUE_COUNT; i++) kith_node_enqueue_on(scene, node, (kith_queue)i);
+}
+
+int kith_scene_dequeue(kith_scene *scene, kith_queue queue)
+{
+    kith_node_list *list = &scene->queues[queue];
+    if (list->count == 0) return KITH_NO_NODE;
+    int node = list->items[--list->count];
+    scene->nodes.items[node].queued &= (uint8_t) ~(1U << queue);
+    return node;
+}
+
+void kith_node_set_mesh(kith_scene *scene, int node, const kith_mesh *mesh, bool hidden)
+{
+    kith_scene_node *changed = &scene->nodes.items[node];
+    changed->mesh = mesh;
+    changed->mesh_stamp++;
+    changed->flags =
+        (uint16_t)((changed->flags & ~KITH_NODE_HIDDEN) | (hidden ? KITH_NODE_HIDDEN : 0));
+    kith_node_enqueue(scene, node);
+}
+
+kith_transform kith_node_local(const kith_scene *scene, int node)
+{
+    kith_entity entity = scene->nodes.items[node].entity;
+    if (entity == KITH_NONE) return kith_node_rest_pose(scene, node).local;
+
+    const kith_store *store = &scene->sim->store;
+    const kith_slot *slot = &store->slots.items[kith_slot_number(entity)];
+    const kith_model_node *authored = kith_authored_node(scene, node);
+    return (kith_transform){
+        *(const kith_vec3 *)kith_store_cell(store, slot, KITH_COLUMN_POSITION),
+        *(const kith_quat *)kith_store_cell(store, slot, KITH_COLUMN_ROTATION),
+        authored ? authored->local.scale : (kith_vec3){1, 1, 1},
+    };
+}
+
+// The parent must be up to date.
+static void update_world(kith_scene *scene, int index)
+{
+    kith_scene_node *node = &scene->nodes.items[index];
+    kith_transform local = kith_node_local(scene, index);
+    kith_mat4 matrix = kith_mat4_from_transform(local);
+    node->world = node->parent == KITH_NO_NODE
+                      ? matrix
+                      : kith_mat4_multiply(&scene->nodes.items[node->parent].world, &matrix);
+    node->position = local.position;
+    node->rotation = local.rotation;
+    node->flags &= (uint16_t)~KITH_NODE_STALE;
+}
+
+static void refresh(kith_scene *scene, int node)
+{
+    const kith_scene_node *nodes = scene->nodes.items;
+    int count = 0;
+    for (; node != KITH_NO_NODE && (nodes[node].flags & KITH_NODE_STALE); node = nodes[node].parent)
+        scene->chain.items[count++] = node;
+    while (count > 0) update_world(scene, scene->chain.items[--count]);
+}
+
+// A computed transform can change with no write to say so. Asking its getter marks it if it has.
+static void ask_getters(kith_scene *scene, int node)
+{
+    const kith_scene_node *asked = &scene->nodes.items[node];
+    if (!(asked->flags & KITH_NODE_COMPUTED) || scene->asking) return;
+    kith_location place = kith_locate_slot(scene->sim, kith_slot_number(asked->entity));
+    scene->asking = true;
+    kith_flush_computed_field(scene->sim, place, KITH_COLUMN_POSITION);
+    kith_flush_computed_field(scene->sim, place, KITH_COLUMN_ROTATION);
+    scene->asking = false;
+}
+
+const kith_mat4 *kith_node_world(kith_scene *scene, int node)
+{
+    for (int above = node; scene->computed_count > 0 && above != KITH_NO_NODE;
+         above = scene->nodes.items[above].parent)
+        ask_getters(scene, above);
+    refresh(scene, node);
+    return &scene->nodes.items[node].world;
+}
+
+kith_transform kith_node_unscaled_world(kith_scene *scene, int node)
+{
+    const float *world = kith_node_world(scene, node)->m;
+    kith_transform result = kith_node_local(scene, node);
+    int parent = scene->nodes.items[node].parent;
+    if (parent == KITH_NO_NODE) return result;
+    // Taking the node's own matrix apart would turn a mirror of its own into a half turn.
+    kith_quat above = kith_mat4_to_transform(&scene->nodes.items[parent].world).rotation;
+    result.position = (kith_vec3){world[12], world[13], world[14]};
+    result.rotation = kith_quat_multiply(above, result.rotation);
+    return result;
+}
+
+// A node leads to its slot, and that to its columns, so each is fetched a few turns before the
+// next.
+static inline void prefetch_ahead(const kith_scene *scene, int at)
+{
+    enum { LEAD = 6 };
+    if (at + 3 * LEAD >= scene->stale.count) return;
+    const int *coming = scene->stale.items + at;
+    const kith_scene_node *nodes = scene->nodes.items;
+    const kith_store *store = &scene->sim->store;
+    __builtin_prefetch(&nodes[coming[3 * LEAD]].entity);
+    const kith_scene_node *later = &nodes[coming[2 * LEAD]];
+    __builtin_prefetch(&later->world);
+    __builtin_prefetch(&store->slots.items[kith_slot_number(later->entity)]);
+    if (later->parent != KITH_NO_NODE) {
+        __builtin_prefetch(&nodes[later->parent].world);
+        __builtin_prefetch(&nodes[later->parent].flags);
+    }
+    kith_entity entity = nodes[coming[LEAD]].entity;
+    if (entity == KITH_NONE) return;
+    const kith_slot *slot = &store->slots.items[kith_slot_number(entity)];
+    __builtin_prefetch(kith_store_cell(store, slot, KITH_COLUMN_POSITION));
+    __builtin_prefetch(kith_store_cell(store, slot, KITH_COLUMN_ROTATION));
+}
+
+void kith_scene_flush(kith_scene *scene)
+{
+    for (int i = 0; scene->computed_count > 0 && i < scene->nodes.count; i++) ask_getters(scene, i);
+    for (int i = 0; i < scene->stale.count; i++) {
+        int node = scene->stale.items[i];
+        prefetch_ahead(scene, i);
+        refresh(scene, node);
+        scene->nodes.items[node].flags &= (uint16_t)~KITH_NODE_LISTED;
+        kith_node_enqueue(scene, node);
+    }
+    scene->stale.count = 0;
+}

@@ -1,0 +1,129 @@
+// Deriving the nodes again, after a restore, a rollback or a change of level.
+#include "scene/graph/level_state.h"
+#include "scene/graph/node_hooks.h"
+#include "scene/graph/nodes.h"
+
+static void forget_links(kith_scene *scene)
+{
+    for (int i = 0; i < scene->nodes.count; i++) {
+        kith_scene_node *node = &scene->nodes.items[i];
+        node->first_child = node->last_child = KITH_NO_NODE;
+    }
+}
+
+static void drop_departed(kith_scene *scene, bool everyone)
+{
+    for (int i = 0; i < scene->nodes.count; i++) {
+        kith_scene_node *node = &scene->nodes.items[i];
+        if (node->entity == KITH_NONE || (!everyone && kith_alive(scene->sim, node->entity)))
+            continue;
+        kith_scene_unbind(scene, i);
+        node->flags |= KITH_NODE_TOUCHED;
+        if (i < scene->level_node_count) continue;
+        node->parent = KITH_NO_NODE;
+        kith_node_free(scene, i);
+    }
+}
+
+// Numbers that the old level used stay in the array, so that the queues can say that they have
+// gone.
+static void install_level(kith_scene *scene)
+{
+    const kith_level *level = scene->next_level;
+    scene->previous_level = scene->level;
+    scene->level = scene->next_level;
+    scene->next_level = NULL;
+    scene->leaving_all_levels = false;
+    scene->level_node_count = level ? level->model.node_count : 0;
+    while (scene->nodes.count < scene->level_node_count)
+        scene->nodes.items[scene->nodes.count++] = (kith_scene_node){0};
+
+    scene->first_free = KITH_NO_NODE;
+    for (int i = scene->nodes.count; i-- > 0;) {
+        kith_scene_node *node = &scene->nodes.items[i];
+        node->parent = KITH_NO_NODE;
+        if (!level || i >= scene->level_node_count) {
+            kith_node_free(scene, i);
+            continue;
+        }
+        bool disposed = level->nodes[i].disposed;
+        node->mesh = disposed ? NULL : level->model.nodes[i].mesh;
+        node->mesh_stamp++;
+        node->flags = (uint16_t)((node->flags & KITH_NODE_LISTED) | KITH_NODE_USED |
+                                 KITH_NODE_TOUCHED | (disposed ? KITH_NODE_DISPOSED : 0));
+    }
+}
+
+static void relink(kith_scene *scene, int index, kith_entity parent)
+{
+    kith_scene_node *node = &scene->nodes.items[index];
+    int parent_node = kith_scene_parent_node(scene, index, parent);
+    kith_transform local = kith_node_local(scene, index);
+    if (parent_node != node->parent ||
+        memcmp(&local.position, &node->position, sizeof local.position) != 0 ||
+        memcmp(&local.rotation, &node->rotation, sizeof local.rotation) != 0)
+        node->flags |= KITH_NODE_TOUCHED;
+    node->flags =
+        (uint16_t)((node->flags & ~KITH_NODE_PARENTED) | (parent ? KITH_NODE_PARENTED : 0));
+    kith_node_link(scene, index, parent_node);
+}
+
+static void bind_if_new(kith_scene *scene, kith_entity entity)
+{
+    if (kith_node_of(scene, entity) != KITH_NO_NODE) return;
+    int node = kith_scene_bind(scene, entity);
+    scene->nodes.items[node].flags |= KITH_NODE_TOUCHED | KITH_NODE_NEW;
+}
+
+static void relink_entity(kith_scene *scene, kith_entity entity)
+{
+    int node = kith_node_of(scene, entity);
+    kith_entity parent = kith_parent(scene->sim, entity);
+    if (parent != KITH_NONE || node >= scene->level_node_count) relink(scene, node, parent);
+}
+
+static void announce(kith_scene *scene, kith_entity entity)
+{
+    int node = kith_node_of(scene, entity);
+    if (!(scene->nodes.items[node].flags & KITH_NODE_NEW)) return;
+    scene->nodes.items[node].flags &= (uint16_t)~KITH_NODE_NEW;
+    kith_scene_notify_added(scene, node);
+}
+
+static void for_each_node_entity(kith_scene *scene, void (*visit)(kith_scene *, kith_entity))
+{
+    const kith_sim *sim = scene->sim;
+    const kith_store *store = &sim->store;
+    for (int i = 0, left = kith_count_node_entities(sim, store); left > 0; i++) {
+        const kith_slot *slot = &store->slots.items[store->order.items[i]];
+        if ((slot->flags & KITH_SLOT_DEAD) || !sim->archetypes.items[slot->archetype]->node)
+            continue;
+        visit(scene, kith_store_handle(store, store->order.items[i]));
+        left--;
+    }
+}
+
+void kith_scene_rebuild(kith_scene *scene)
+{
+    bool new_level = scene->next_level || scene->leaving_all_levels;
+    drop_departed(scene, new_level);
+    if (new_level) install_level(scene);
+    bool newcomers = scene->entity_count < kith_count_node_entities(scene->sim, &scene->sim->store);
+    if (newcomers) for_each_node_entity(scene, bind_if_new);
+
+    forget_links(scene);
+    for (int i = 0; i < scene->level_node_count; i++)
+        if (kith_parent(scene->sim, scene->nodes.items[i].entity) == KITH_NONE)
+            relink(scene, i, KITH_NONE);
+    for_each_node_entity(scene, relink_entity);
+    for (int i = 0; i < scene->nodes.count; i++) {
+        if (!(scene->nodes.items[i].flags & KITH_NODE_TOUCHED)) continue;
+        scene->nodes.items[i].flags &= (uint16_t)~KITH_NODE_TOUCHED;
+        kith_node_mark(scene, i);
+    }
+
+    for (int i = 0; new_level && i < scene->observer_count; i++)
+        if (scene->observers[i].level_changed)
+            scene->observers[i].level_changed(scene->observers[i].user);
+    if (newcomers) for_each_node_entity(scene, announce);
+}

@@ -1,0 +1,158 @@
+// The inside of a scene. None of it is state: an entity's transform and parent are its own columns,
+// and the nodes here are derived from those and from the level.
+#ifndef KITH_SCENE_GRAPH_SCENE_H
+#define KITH_SCENE_GRAPH_SCENE_H
+
+#include "core/sim/sim.h"
+#include "scene/graph/level.h"
+
+#include <kith/scene.h>
+
+// Inside the library a node is its index: the level's come first, in file order, then built ones.
+// A public kith_node is the index plus one.
+#define KITH_NO_NODE (-1)
+
+enum {
+    KITH_NODE_USED = 1,
+    KITH_NODE_DISPOSED = 2, // a spawn marker, or below one: a transform and no more
+    KITH_NODE_HIDDEN = 4,
+    KITH_NODE_PARENTED = 8,  // hangs where it does because of its entity's `parentID`
+    KITH_NODE_STALE = 16,    // `world` is out of date, and then so is that of every node below
+    KITH_NODE_LISTED = 32,   // on the scene's `stale` list
+    KITH_NODE_COMPUTED = 64, // a behavior computes its position or rotation
+    KITH_NODE_TOUCHED = 128, // while rebuilding: it is not as it was
+    KITH_NODE_NEW = 256,     // while rebuilding: its entity has just appeared
+};
+
+typedef struct kith_scene_node {
+    kith_mat4 world; // read it through kith_node_world
+    kith_vec3 position;
+    kith_quat rotation; // these two: what `world` was last worked out from
+    int parent, first_child, last_child, previous, next;
+    uint16_t flags;
+    uint8_t queued;        // a bit for each queue that it is on
+    kith_entity entity;    // that built or adopted it
+    const kith_mesh *mesh; // the level's own, or what kith_node_set_mesh gave
+    // Changes whenever `mesh` does. A freed mesh's address can come back as another's, so whoever
+    // keeps something for a mesh must go by this.
+    uint32_t mesh_stamp;
+} kith_scene_node;
+
+// Each consumer of changes has a queue. One that nobody drains fills up and then costs nothing.
+typedef enum kith_queue {
+    KITH_QUEUE_UPLOAD,
+    KITH_QUEUE_SPATIAL,
+    KITH_QUEUE_COLLIDERS,
+    KITH_QUEUE_COUNT,
+} kith_queue;
+
+// What meshes, spatial queries and physics are told. Any function may be null.
+typedef struct kith_scene_observer {
+    const char *name;
+    void *user;
+    // Makes room for nodes below `capacity`, so that nothing below needs to fail. It never shrinks.
+    bool (*reserve)(void *user, int capacity);
+    // An entity has built or adopted a node, or is letting go of it: by a spawn or a despawn, and
+    // equally by a restore or a rollback, when `removed` comes after the entity has gone.
+    void (*added)(void *user, int node);
+    void (*removed)(void *user, int node);
+    void (*created)(void *user, int node); // by a spawn alone, after its `create` hooks
+    kith_status (*after_step)(void *user);
+    // Refuses a level before it is entered or restored. Reports to the simulation.
+    kith_status (*check_level)(void *user, const kith_level *level);
+    // Every node has been `removed`, and the scene has a new level (or none). Its nodes are all
+    // queued, and carried entities are about to be `added` again. The old level's memory is freed
+    // afterwards.
+    void (*level_changed)(void *user);
+    void (*destroy)(void *user);
+} kith_scene_observer;
+
+// A level whose definitions the simulation has.
+typedef struct kith_visited_level {
+    const char *name, *file, *folder;
+    int first_entry, end_entry; // the registry's entries that it added
+} kith_visited_level;
+
+typedef KITH_ARRAY(int) kith_node_list;
+
+enum { KITH_MAX_OBSERVERS = 8 };
+
+typedef struct kith_scene {
+    kith_sim *sim;
+    int module;              // its number, for its bytes in a store
+    kith_level *level;       // null until one is entered
+    kith_level *next_level;  // takes over when the store is next replaced
+    bool leaving_all_levels; // or none does, because entering the first has failed
+    bool changing_level;
+    kith_level *previous_level; // where a level that is replaced goes, for its owner to free
+    KITH_ARRAY(kith_visited_level) visits;
+    const char *root_without_level; // the asset root while files are only being checked
+
+    KITH_ARRAY(kith_scene_node) nodes;
+    int level_node_count;
+    int first_free;              // chained through `next`
+    int entity_count;            // of nodes that have one
+    int computed_count;          // of nodes with KITH_NODE_COMPUTED
+    bool asking;                 // a getter of one of those is running
+    int reserved;                // nodes that every list and observer has room for
+    uint64_t relinks;            // counts changes of parent
+    kith_node_list node_of_slot; // may be out of date: confirm with the node's `entity`
+    kith_node_list stale, chain;
+    kith_node_list queues[KITH_QUEUE_COUNT];
+    kith_transform adopting; // what an adopted node's entity starts with
+
+    kith_scene_observer observers[KITH_MAX_OBSERVERS];
+    int observer_count;
+
+    // A change of level that waits for the step to end.
+    const char *requested_path;
+    kith_entering_def request;
+    kith_arena *request_arena;
+
+    // What a restore that fails must take back.
+    bool restoring;
+    kith_registry_mark registry_mark;
+    int visit_mark;
+    kith_migrator migrator_mark;
+} kith_scene;
+
+// Null if the simulation has none.
+static inline kith_scene *kith_scene_of(const kith_sim *sim)
+{
+    return sim->nodes.user;
+}
+
+// Adds an observer, and tells it of the level and the entities that there already are.
+kith_status kith_scene_observe(kith_scene *scene, const kith_scene_observer *observer);
+
+// The `user` of the observer with this name, or null.
+void *kith_scene_observer_user(const kith_scene *scene, const char *name);
+
+// Makes room for `node_count` nodes and `slot_count` slots. False without memory.
+bool kith_scene_reserve(kith_scene *scene, int node_count, int slot_count);
+
+int kith_count_node_entities(const kith_sim *sim, const kith_store *store);
+
+// The folder that relative paths in a class are under: that of the level that defined it, or else
+// the asset root. Both are "." until a level is entered.
+const char *kith_scene_class_folder(const kith_scene *scene, const kith_entry *entry);
+const char *kith_scene_asset_root(const kith_scene *scene);
+
+// KITH_NO_NODE if the entity has none, or is gone.
+static inline int kith_node_of(const kith_scene *scene, kith_entity entity)
+{
+    if (!scene || entity == KITH_NONE || (int)kith_slot_number(entity) >= scene->node_of_slot.count)
+        return KITH_NO_NODE;
+    int node = scene->node_of_slot.items[kith_slot_number(entity)];
+    bool holds =
+        node >= 0 && node < scene->nodes.count && scene->nodes.items[node].entity == entity;
+    return holds ? node : KITH_NO_NODE;
+}
+
+// The level's description of a node; null for a built one.
+static inline const kith_model_node *kith_authored_node(const kith_scene *scene, int node)
+{
+    return node < scene->level_node_count ? &scene->level->model.nodes[node] : NULL;
+}
+
+#endif

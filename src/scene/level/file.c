@@ -1,0 +1,333 @@
+// Reading a level's own file.
+#include "core/base/text.h"
+#include "core/os/files.h"
+#include "core/reflect/validate.h"
+#include "core/reflect/value_reader.h"
+#include "core/registry/definition_mesh.h"
+#include "core/registry/state_reader.h"
+#include "core/storage/ids.h"
+#include "scene/graph/level.h"
+
+#include <kith/document.h>
+
+#include <limits.h>
+#include <stdlib.h>
+
+typedef struct level_reader {
+    kith_level *level;
+    kith_value document;
+    kith_path root;
+} level_reader;
+
+static kith_status check_debug_collider(const kith_path *path, kith_value *value)
+{
+    static const char *const keys[] = {"color", NULL};
+    if (value->kind != KITH_VALUE_MAP) {
+        bool drawn;
+        KITH_TRY(kith_read_bool(path, value, &drawn));
+        *value = kith_value_bool(drawn);
+        return KITH_OK;
+    }
+    KITH_TRY(kith_expect_keys(path, value, keys));
+    const kith_value *color = kith_optional(value, "color");
+    kith_path inner = kith_path_key(path, "color");
+    kith_color unused;
+    return color ? kith_read_color(&inner, color, &unused) : KITH_OK;
+}
+
+// The entry's tags come before any in its `config`.
+static kith_status read_tags(kith_arena *arena, const kith_path *parent, const kith_value *entry,
+                             kith_value *merged)
+{
+    const kith_value *sources[] = {kith_optional(entry, "tags"),
+                                   kith_optional(kith_optional(entry, "config"), "tags")};
+    kith_converter converter = {.arena = arena};
+    kith_path path = kith_path_key(parent, "tags");
+    kith_str_list tags = {NULL, 0};
+    for (int i = 0; i < KITH_COUNT_OF(sources); i++) {
+        kith_str_list more;
+        if (!sources[i]) continue;
+        KITH_TRY(kith_decode(&converter, &path, &kith_type_str_list, sources[i], &more));
+        KITH_TRY(kith_validate_tags(&path, more, sources[i]->origin));
+        if (!kith_merge_tags(arena, tags, more, &tags)) return KITH_OUT_OF_MEMORY(path.report);
+    }
+    if (kith_encode(&converter, &kith_type_str_list, &tags, merged)) return KITH_OK;
+    return KITH_OUT_OF_MEMORY(path.report);
+}
+
+static kith_status read_entry_state(kith_arena *arena, const kith_path *path,
+                                    const kith_value *value, kith_value *state)
+{
+    kith_map_builder over = kith_map_begin(arena, 3);
+    if (!over.members) return KITH_OUT_OF_MEMORY(path->report);
+    const char *display_name = NULL;
+    KITH_TRY(kith_optional_str(path, value, "displayName", &display_name));
+    if (display_name) {
+        kith_value *name = kith_map_add(&over, "displayName");
+        *name = kith_value_string(display_name);
+        name->origin = kith_value_find(value, "displayName")->origin;
+    }
+    if (kith_optional(value, "tags"))
+        KITH_TRY(read_tags(arena, path, value, kith_map_add(&over, "tags")));
+    if (kith_optional(value, "debugCollider")) {
+        kith_path inner = kith_path_key(path, "debugCollider");
+        kith_value *drawn = kith_map_add(&over, "debugCollider");
+        *drawn = *kith_value_find(value, "debugCollider");
+        KITH_TRY(check_debug_collider(&inner, drawn));
+    }
+
+    const kith_value none = kith_value_null();
+    const kith_value *config = kith_optional(value, "config");
+    kith_path inner = kith_path_key(path, "config");
+    if (config) KITH_TRY(kith_expect_map(&inner, config));
+    kith_value laid_over = kith_map_end(&over);
+    if (kith_merge_maps(arena, config ? config : &none, &laid_over, state)) return KITH_OK;
+    return KITH_OUT_OF_MEMORY(path->report);
+}
+
+static kith_status read_entry(kith_arena *arena, const kith_path *path, const kith_value *value,
+                              kith_level_entry *entry)
+{
+    static const char *const keys[] = {"entity", "displayName",   "tags",
+                                       "config", "debugCollider", NULL};
+    KITH_TRY(kith_expect_map(path, value));
+    kith_status status = KITH_OK;
+    if (!kith_keep_going(path->report, &status, kith_expect_keys(path, value, keys))) return status;
+    // A misspelled "entity" has been reported once already.
+    if (status != KITH_OK && !kith_value_find(value, "entity")) return status;
+
+    KITH_TRY(kith_require_str(path, value, "entity", &entry->entity));
+    entry->origin = kith_value_find(value, "entity")->origin;
+    kith_keep_going(path->report, &status, read_entry_state(arena, path, value, &entry->state));
+    return status;
+}
+
+static kith_status read_table(level_reader *reader, const char *key, kith_entry_table *table)
+{
+    const kith_value *value = kith_optional(&reader->document, key);
+    if (!value) return KITH_OK;
+    kith_path path = kith_path_key(&reader->root, key);
+    bool listed = table == &reader->level->place;
+    KITH_TRY(listed ? kith_expect_list(&path, value) : kith_expect_map(&path, value));
+    kith_arena *arena = reader->level->arena;
+    table->entries = KITH_NEW(arena, kith_level_entry, value->count);
+    if (!table->entries) return KITH_OUT_OF_MEMORY(path.report);
+
+    kith_status status = KITH_OK;
+    while (table->count < value->count) {
+        int i = table->count++;
+        const char *name = listed ? NULL : value->as.members[i].key;
+        const kith_value *item = listed ? &value->as.items[i] : &value->as.members[i].value;
+        kith_path inner = listed ? kith_path_index(&path, i) : kith_path_key(&path, name);
+        table->entries[i].key = name;
+        if (!kith_keep_going(path.report, &status,
+                             read_entry(arena, &inner, item, &table->entries[i])))
+            break;
+    }
+    return status;
+}
+
+static kith_status read_spawns(level_reader *reader)
+{
+    return read_table(reader, "spawns", &reader->level->spawns);
+}
+
+static kith_status read_entities(level_reader *reader)
+{
+    return read_table(reader, "entities", &reader->level->entities);
+}
+
+static kith_status read_place(level_reader *reader)
+{
+    return read_table(reader, "place", &reader->level->place);
+}
+
+static kith_status read_keys(level_reader *reader)
+{
+    static const char *const keys[] = {"name",        "scene",    "spawns",  "entities",
+                                       "definitions", "place",    "physics", "markers",
+                                       "migrations",  "bindings", "arcade",  NULL};
+    return kith_expect_keys(&reader->root, &reader->document, keys);
+}
+
+static kith_status read_name(level_reader *reader)
+{
+    const char *name;
+    kith_ids trial;
+    KITH_TRY(kith_require_str(&reader->root, &reader->document, "name", &name));
+    kith_path path = kith_path_key(&reader->root, "name");
+    KITH_TRY(
+        kith_ids_set_name(&path, kith_value_find(&reader->document, "name")->origin, &trial, name));
+    reader->level->name = name;
+    return KITH_OK;
+}
+
+static kith_status read_definitions(level_reader *reader)
+{
+    const kith_value *value = kith_optional(&reader->document, "definitions");
+    if (!value) return KITH_OK;
+    kith_path path = kith_path_key(&reader->root, "definitions");
+    if (value->kind != KITH_VALUE_STRING) KITH_TRY(kith_expect_list(&path, value));
+    reader->level->definitions =
+        value->kind == KITH_VALUE_LIST ? *value : kith_value_list(value, 1);
+    return KITH_OK;
+}
+
+static kith_status read_migrations(level_reader *reader)
+{
+    kith_level *level = reader->level;
+    level->document = reader->document;
+    const char *name = NULL;
+    KITH_TRY(kith_optional_str(&reader->root, &reader->document, "migrations", &name));
+    if (!name) return KITH_OK;
+    level->migrations_origin = kith_value_find(&reader->document, "migrations")->origin;
+    return kith_resolve_asset(level->arena, level->asset_root, level->folder, name,
+                              level->migrations_origin, &level->migrations, reader->root.report);
+}
+
+static kith_status read_physics(level_reader *reader)
+{
+    static const char *const keys[] = {"gravity", NULL};
+    kith_level *level = reader->level;
+    const kith_value *value = kith_optional(&reader->document, "physics");
+    if (!value) return KITH_OK;
+    kith_path path = kith_path_key(&reader->root, "physics");
+    level->physics_origin = value->origin;
+    if (value->kind != KITH_VALUE_MAP) return kith_read_bool(&path, value, &level->physics);
+
+    level->physics = true;
+    KITH_TRY(kith_expect_keys(&path, value, keys));
+    const kith_value *gravity = kith_optional(value, "gravity");
+    if (!gravity) return KITH_OK;
+    kith_path inner = kith_path_key(&path, "gravity");
+    float parts[3];
+    KITH_TRY(kith_read_floats(&inner, gravity, kith_axis_names, 3, parts));
+    level->gravity = (kith_vec3){parts[0], parts[1], parts[2]};
+    return KITH_OK;
+}
+
+static kith_status read_marker_names(level_reader *reader)
+{
+    static const char *const keys[] = {"spawn", "entity", NULL};
+    kith_level *level = reader->level;
+    const kith_value *value = kith_optional(&reader->document, "markers");
+    if (!value) return KITH_OK;
+    kith_path path = kith_path_key(&reader->root, "markers");
+    KITH_TRY(kith_expect_keys(&path, value, keys));
+    KITH_TRY(kith_optional_str(&path, value, "spawn", &level->spawns.property));
+    KITH_TRY(kith_optional_str(&path, value, "entity", &level->entities.property));
+    if (!kith_streq(level->spawns.property, level->entities.property)) return KITH_OK;
+    return KITH_FAIL_AT(&path, KITH_ERROR_DUPLICATE, value->origin,
+                        "spawn and entity markers need different property names");
+}
+
+static kith_status read_scene(level_reader *reader)
+{
+    kith_level *level = reader->level;
+    kith_report *report = reader->root.report;
+    const char *name = NULL;
+    KITH_TRY(kith_optional_str(&reader->root, &reader->document, "scene", &name));
+    if (!name) return KITH_OK;
+    const char *path;
+    kith_model model;
+    KITH_TRY(kith_resolve_asset(level->arena, level->asset_root, level->folder, name,
+                                kith_value_find(&reader->document, "scene")->origin, &path,
+                                report));
+    KITH_TRY(kith_read_gltf(level->arena, path, level->asset_root, &model, report));
+    kith_warn_if_no_extras(&model, report);
+    level->model = model;
+    return KITH_OK;
+}
+
+static kith_status find_markers(level_reader *reader)
+{
+    return kith_level_find_markers(reader->level, reader->root.report);
+}
+
+// How a save names the level, so that it opens wherever the assets have been moved to.
+static const char *path_from_root(kith_arena *arena, const kith_level *level)
+{
+    char root[PATH_MAX];
+    char folder[PATH_MAX];
+    const char *slash = strrchr(level->path, '/');
+    kith_buffer text = {.allocator = kith_arena_allocator(arena)};
+    if (realpath(level->asset_root, root) && realpath(level->folder, folder)) {
+        size_t length = kith_streq(root, "/") ? 0 : strlen(root);
+        if (strncmp(folder, root, length) == 0 && folder[length] == '/')
+            kith_buffer_text(&text, folder + length);
+    }
+    kith_buffer_format(&text, "/%s", slash ? slash + 1 : level->path);
+    const char *file = text.failed ? NULL : kith_arena_string(arena, text.data);
+    kith_buffer_free(&text);
+    return file;
+}
+
+static kith_level *create_level(const char *path, const char *asset_root,
+                                const kith_allocator *allocator)
+{
+    kith_arena *arena = kith_arena_create(allocator);
+    kith_level *level = arena ? KITH_NEW(arena, kith_level, 1) : NULL;
+    if (level) {
+        *level = (kith_level){
+            .arena = arena,
+            .name = "level",
+            .path = kith_arena_string(arena, path),
+            .folder = kith_folder_of(arena, path),
+            .spawns.property = "spawn",
+            .entities.property = "entity",
+            .gravity = {0, -9.81F, 0},
+        };
+        level->asset_root = asset_root ? kith_arena_string(arena, asset_root) : level->folder;
+        if (level->path && level->folder && level->asset_root)
+            level->file = path_from_root(arena, level);
+    }
+    if (level && level->file) return level;
+    kith_arena_destroy(arena);
+    return NULL;
+}
+
+kith_status kith_level_read_partly(const char *path, const char *asset_root,
+                                   const kith_allocator *allocator, kith_report *report,
+                                   kith_level **level)
+{
+    static kith_status (*const parts[])(level_reader *) = {
+        read_keys,     read_name,    read_definitions, read_spawns,
+        read_entities, read_place,   read_physics,     read_marker_names,
+        read_scene,    find_markers, read_migrations,
+    };
+    *level = create_level(path, asset_root, allocator);
+    if (!*level) return KITH_OUT_OF_MEMORY(report);
+    level_reader reader = {.level = *level, .root = kith_path_root(report, NULL, NULL)};
+    KITH_TRY(kith_read_document((*level)->arena, path, &reader.document, report));
+    if (reader.document.kind != KITH_VALUE_MAP)
+        return KITH_FAIL(report, KITH_ERROR_TYPE, &(kith_origin){.file = path, .line = 1},
+                         "a level is a map with a \"name\", but the file holds %s",
+                         kith_value_phrase(&reader.document).text);
+
+    kith_status status = KITH_OK;
+    for (int i = 0; i < KITH_COUNT_OF(parts); i++)
+        if (!kith_keep_going(report, &status, parts[i](&reader))) break;
+    return status;
+}
+
+kith_level *kith_level_read(const char *path, const char *asset_root,
+                            const kith_allocator *allocator, kith_report *report)
+{
+    kith_level *level;
+    if (kith_level_read_partly(path, asset_root, allocator, report, &level) == KITH_OK)
+        return level;
+    kith_level_destroy(level);
+    return NULL;
+}
+
+void kith_level_destroy(kith_level *level)
+{
+    if (!level) return;
+    kith_index_free(kith_arena_allocator(level->arena), &level->nodes_by_name);
+    kith_arena_destroy(level->arena);
+}
+
+const char *kith_level_name(const kith_level *level)
+{
+    return level->name;
+}

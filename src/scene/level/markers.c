@@ -1,0 +1,219 @@
+// Walks a level's scene for what its custom properties ask: markers and colliders.
+#include "core/base/text.h"
+#include "core/reflect/value.h"
+#include "core/reflect/value_reader.h"
+#include "scene/graph/level.h"
+
+#include <stdio.h>
+
+typedef struct marker_walk {
+    kith_level *level;
+    kith_report *report;
+    kith_origin scene_file;
+    kith_index entries; // of both tables, by key
+    kith_index labels;  // markers, by their label before any count is added
+    int *label_counts;  // in the first marker with a label: how many have it
+} marker_walk;
+
+int kith_level_first_named(const kith_level *level, const char *name)
+{
+    kith_probe probe = kith_probe_for(&level->nodes_by_name, kith_hash_text(name, 0));
+    while (kith_probe_next(&probe))
+        if (kith_streq(level->model.nodes[probe.number].name, name)) return (int)probe.number;
+    return -1;
+}
+
+kith_status kith_level_require_node(const kith_level *level, const kith_path *path,
+                                    const kith_origin *origin, const char *name, int *node)
+{
+    if (!level || !level->model.path)
+        return KITH_FAIL_AT(path, KITH_ERROR_UNKNOWN, origin,
+                            "there is no scene to find the node \"%s\" in", name);
+    *node = kith_level_first_named(level, name);
+    if (*node < 0) {
+        kith_suggestion suggestion = {.written = name};
+        for (int i = 0; i < level->model.node_count; i++)
+            if (!level->nodes[i].disposed) kith_suggest(&suggestion, level->model.nodes[i].name);
+        return KITH_FAIL_AT(path, KITH_ERROR_UNKNOWN, origin, "%s has no node named \"%s\"%s",
+                            level->model.path, name, kith_suggestion_text(&suggestion));
+    }
+    if (level->nodes[*node].namesakes > 1)
+        return KITH_FAIL_AT(path, KITH_ERROR_DUPLICATE, origin,
+                            "%s has %d nodes named \"%s\", so the name does not say which",
+                            level->model.path, level->nodes[*node].namesakes, name);
+    if (level->nodes[*node].disposed)
+        return KITH_FAIL_AT(path, KITH_ERROR_UNKNOWN, origin,
+                            "the node \"%s\" is a spawn marker, or lies below one, and is disposed",
+                            name);
+    return KITH_OK;
+}
+
+static bool index_names(kith_level *level)
+{
+    const kith_model *model = &level->model;
+    if (!kith_index_reserve(kith_arena_allocator(level->arena), &level->nodes_by_name,
+                            model->scene_node_count))
+        return false;
+    for (int i = 0; i < model->node_count; i++)
+        level->nodes[i] = (kith_level_node){.marker = -1, .disposed = true};
+    for (int i = 0; i < model->scene_node_count; i++) {
+        int node = model->scene_order[i];
+        const char *name = model->nodes[node].name;
+        int first = kith_level_first_named(level, name);
+        if (first < 0)
+            kith_index_insert(&level->nodes_by_name, kith_hash_text(name, 0), (uint32_t)node);
+        level->nodes[first < 0 ? node : first].namesakes++;
+    }
+    return true;
+}
+
+static uint64_t hash_entry(const kith_entry_table *table, const char *key)
+{
+    return kith_hash_text(key, kith_hash_text(table->property, 0));
+}
+
+static bool index_entries(marker_walk *walk, const kith_entry_table *table)
+{
+    if (!kith_index_reserve(kith_arena_allocator(walk->level->arena), &walk->entries,
+                            walk->entries.count + table->count))
+        return false;
+    for (int i = 0; i < table->count; i++)
+        kith_index_insert(&walk->entries, hash_entry(table, table->entries[i].key), (uint32_t)i);
+    return true;
+}
+
+static kith_status find_entry(const marker_walk *walk, const kith_path *path,
+                              const kith_entry_table *table, const char *key,
+                              const kith_level_entry **entry)
+{
+    for (kith_probe probe = kith_probe_for(&walk->entries, hash_entry(table, key));
+         kith_probe_next(&probe);) {
+        if ((int)probe.number >= table->count) continue;
+        *entry = &table->entries[probe.number];
+        if (kith_streq((*entry)->key, key)) return KITH_OK;
+    }
+    kith_suggestion suggestion = {.written = key};
+    for (int i = 0; i < table->count; i++) kith_suggest(&suggestion, table->entries[i].key);
+    return KITH_FAIL_AT(path, KITH_ERROR_UNKNOWN, &walk->scene_file,
+                        "\"%s\" has no entry under \"%s\" in %s%s", key,
+                        table == &walk->level->spawns ? "spawns" : "entities", walk->level->path,
+                        kith_suggestion_text(&suggestion));
+}
+
+// Saves know a marker by its label: its node's name, or for a `place` entry `place:Coin`, or with a
+// display name `place:Coin "Gold"`. A repeated label gets a count: `Enemy`, `Enemy#2`.
+static kith_status add_marker(marker_walk *walk, kith_marker marker)
+{
+    kith_level *level = walk->level;
+    bool placed = marker.node < 0;
+    const char *name = placed ? marker.entry->entity : level->model.nodes[marker.node].name;
+    const kith_value *shown = placed ? kith_value_find(&marker.entry->state, "displayName") : NULL;
+    const char *title = shown && shown->kind == KITH_VALUE_STRING ? shown->as.string : "";
+    size_t size = strlen(name) + strlen(title) + 32;
+    char *label = kith_arena_allocate(level->arena, size);
+    if (!label) return KITH_OUT_OF_MEMORY(walk->report);
+    int length = snprintf(label, size, "%s%s", placed ? "place:" : "", name);
+    if (*title) length += snprintf(label + length, size - (size_t)length, " \"%s\"", title);
+
+    int first = level->marker_count;
+    uint64_t hash = kith_hash_text(label, 0);
+    for (kith_probe probe = kith_probe_for(&walk->labels, hash); kith_probe_next(&probe);)
+        if (kith_streq(level->markers[probe.number].label, label)) first = (int)probe.number;
+    if (++walk->label_counts[first] == 1)
+        kith_index_insert(&walk->labels, hash, (uint32_t)first);
+    else
+        snprintf(label + length, size - (size_t)length, "#%d", walk->label_counts[first]);
+
+    marker.label = label;
+    if (marker.node >= 0) level->nodes[marker.node].marker = level->marker_count;
+    level->markers[level->marker_count++] = marker;
+    return KITH_OK;
+}
+
+static kith_status read_marker(marker_walk *walk, const kith_path *root, int index)
+{
+    kith_level *level = walk->level;
+    const kith_model_node *node = &level->model.nodes[index];
+    const kith_value *spawn = kith_node_property(node, level->spawns.property);
+    const kith_value *entity = kith_node_property(node, level->entities.property);
+    bool below_disposed = node->parent >= 0 && level->model.nodes[node->parent].in_scene &&
+                          level->nodes[node->parent].disposed;
+    level->nodes[index].disposed = spawn || (below_disposed && !entity);
+    if (!spawn && !entity) return KITH_OK;
+    if (spawn && entity)
+        return KITH_FAIL_AT(
+            root, KITH_ERROR_VALUE, &walk->scene_file,
+            "it has both \"%s\" and \"%s\"; a node is a place or an entity, not both",
+            level->spawns.property, level->entities.property);
+
+    const kith_entry_table *table = spawn ? &level->spawns : &level->entities;
+    kith_path path = kith_path_key(root, table->property);
+    kith_marker marker = {.node = index, .adopts = !spawn};
+    const char *key;
+    KITH_TRY(kith_read_str(&path, spawn ? spawn : entity, &key));
+    KITH_TRY(find_entry(walk, &path, table, key, &marker.entry));
+    if (marker.adopts && !*node->name)
+        return KITH_FAIL_AT(root, KITH_ERROR_MISSING, &walk->scene_file,
+                            "node number %d needs a name to be adopted by", index);
+    if (marker.adopts)
+        KITH_TRY(kith_level_require_node(level, root, &walk->scene_file, node->name, &marker.node));
+    return add_marker(walk, marker);
+}
+
+static kith_status read_collider(const marker_walk *walk, const kith_path *root, int index)
+{
+    static const char *const shapes[] = {"none", "box", "sphere", "capsule", "cylinder", "mesh"};
+    kith_level *level = walk->level;
+    const kith_model_node *node = &level->model.nodes[index];
+    const kith_value *value = kith_node_property(node, "collider");
+    if (!value || level->nodes[index].disposed) return KITH_OK;
+    kith_path path = kith_path_key(root, "collider");
+    int shape;
+    KITH_TRY(kith_read_choice(&path, value, shapes, KITH_COUNT_OF(shapes), &shape));
+    if (shape != KITH_COLLIDER_NONE && (!node->mesh || node->mesh->part_count == 0))
+        KITH_WARN_AT(&path, KITH_ERROR_MISSING, &walk->scene_file,
+                     "the node has no mesh to fit a collider to, so it gets none");
+    else
+        level->nodes[index].collider = (kith_collider_shape)shape;
+    return KITH_OK;
+}
+
+static kith_status walk_scene(marker_walk *walk)
+{
+    kith_level *level = walk->level;
+    const kith_model *model = &level->model;
+    kith_status status = KITH_OK;
+    for (int i = 0; i < model->scene_node_count; i++) {
+        int index = model->scene_order[i];
+        char quoted[128];
+        snprintf(quoted, sizeof quoted, "\"%.96s\"", model->nodes[index].name);
+        kith_path root = kith_path_root(walk->report, "node", quoted);
+        if (!kith_keep_going(walk->report, &status, read_marker(walk, &root, index)) ||
+            !kith_keep_going(walk->report, &status, read_collider(walk, &root, index)))
+            return status;
+    }
+    for (int i = 0; i < level->place.count; i++) {
+        const kith_level_entry *entry = &level->place.entries[i];
+        if (entry->entity) KITH_TRY(add_marker(walk, (kith_marker){.entry = entry, .node = -1}));
+    }
+    return status;
+}
+
+kith_status kith_level_find_markers(kith_level *level, kith_report *report)
+{
+    const kith_allocator *allocator = kith_arena_allocator(level->arena);
+    int most_markers = level->model.scene_node_count + level->place.count;
+    marker_walk walk = {
+        .level = level, .report = report, .scene_file = {.file = level->model.path}};
+
+    level->nodes = KITH_NEW(level->arena, kith_level_node, level->model.node_count);
+    level->markers = KITH_NEW(level->arena, kith_marker, most_markers);
+    walk.label_counts = KITH_NEW(level->arena, int, most_markers);
+    bool ready = level->nodes && level->markers && walk.label_counts && index_names(level) &&
+                 index_entries(&walk, &level->spawns) && index_entries(&walk, &level->entities) &&
+                 kith_index_reserve(allocator, &walk.labels, most_markers);
+    kith_status status = ready ? walk_scene(&walk) : KITH_OUT_OF_MEMORY(report);
+    kith_index_free(allocator, &walk.entries);
+    kith_index_free(allocator, &walk.labels);
+    return status;
+}

@@ -1,0 +1,21 @@
+// A level meeting a simulation: its definitions, and the entities of its markers.
+#ifndef KITH_SCENE_LEVEL_SPAWN_H
+#define KITH_SCENE_LEVEL_SPAWN_H
+
+#include "scene/graph/scene.h"
+
+// Registers the level's definitions and records the visit, unless it has been visited before. On
+// failure the caller takes both back, with kith_undo_definitions.
+kith_status kith_level_define(kith_scene *scene, const kith_level *level);
+
+// Notes what kith_undo_definitions returns the registry and the visits to.
+void kith_mark_definitions(kith_scene *scene);
+void kith_undo_definitions(kith_scene *scene);
+
+// kith_level_define, then all that can be known to go wrong before anything is spawned.
+kith_status kith_level_prepare(kith_scene *scene, const kith_level *level);
+
+// Spawns each marker of the present level that has not been seen, then links them to each other.
+kith_status kith_level_spawn_markers(kith_scene *scene);
+
+#endif

@@ -1,0 +1,100 @@
+// The header's declarations of the functions that the game defines.
+#include "core/reflect/types.h"
+#include "core/registry/inheritance.h"
+#include "schema/emit/generator.h"
+
+static const char *hook_name(generator *gen, const declaration *item, const char *what,
+                             const schema_name *part, const char *name)
+{
+    return claim_name(gen, (name_use){item, what, part}, TEXT(gen, "%s_on_%s", item->c_name, name));
+}
+
+static const char *column_type(generator *gen, const reachable *field)
+{
+    bool read_only =
+        (kith_type_traits(field->type) & (KITH_HOLDS_POINTERS | KITH_HOLDS_ENTITIES)) ||
+        kith_streq(field->name.text, "enabled");
+    const char *type = c_type(gen, field->type);
+    if (field->type->kind == KITH_KIND_STR) return "const char *const *";
+    return TEXT(gen, "%s%s *", read_only ? "const " : "", type);
+}
+
+// The three macros are how KITH_BATCH passes the columns as restrict parameters.
+static void put_batch(generator *gen, const declaration *item, const schema_name *hook)
+{
+    name_use use = {item, "hook", hook};
+    const char *type = claim_type(gen, use, TEXT(gen, "%sBatch", item->c_name));
+    reachable_list fields = reachable_fields(gen, item);
+    PUT(gen, "typedef struct %s {\n    int count;\n", type);
+    for (int i = 0; i < fields.count; i++) {
+        const reachable *field = &fields.items[i];
+        const char *name = kith_streq(field->name.text, "count") ? "count_" : field->name.text;
+        PUT(gen, "    %s%s;\n", column_type(gen, field),
+            claim_member(gen, (name_use){item, "field", &field->name}, type, name));
+    }
+    PUT(gen, "} %s;\n", type);
+
+    PUT(gen, "#define %s", claim_name(gen, use, TEXT(gen, "%s_PARAMETERS", type)));
+    for (int i = 0; i < fields.count; i++)
+        PUT(gen, " , %s__restrict kith_gen_%d", column_type(gen, &fields.items[i]), i);
+    PUT(gen, "\n#define %s", claim_name(gen, use, TEXT(gen, "%s_MEMBERS", type)));
+    for (int i = 0; i < fields.count; i++) PUT(gen, " , kith_gen_%d", i);
+    PUT(gen, "\n#define %s(columns)", claim_name(gen, use, TEXT(gen, "%s_ARGUMENTS", type)));
+    for (int i = 0; i < fields.count; i++)
+        PUT(gen, " , (%s)columns[%d]", column_type(gen, &fields.items[i]), fields.items[i].number);
+    PUT(gen, "\nkith_batch_fn %s, %s; // by KITH_BATCH(%s, b, dt) { ... }\n",
+        hook_name(gen, item, "hook", hook, "batch"),
+        hook_name(gen, item, "hook", hook, "batch_avx2"), item->c_name);
+}
+
+static void put_hook(generator *gen, const declaration *item, const schema_name *hook)
+{
+    if (kith_streq(hook->text, "batch"))
+        put_batch(gen, item, hook);
+    else
+        PUT(gen, "void %s(%s self%s);\n", hook_name(gen, item, "hook", hook, hook->text),
+            item->c_name, kith_streq(hook->text, "update") ? ", float dt" : "");
+}
+
+static void put_handler(generator *gen, const declaration *item, const kith_type *event)
+{
+    schema_name *part = SCHEMA_NEW(gen->unit, schema_name, 1);
+    *part = (schema_name){event->name, item->name.origin};
+    PUT(gen, "void %s(%s self, kith_entity sender%s);\n",
+        hook_name(gen, item, "the handler", part, event->name), item->c_name,
+        event->member_count > 0 ? TEXT(gen, ", const %s *event", c_type(gen, event)) : "");
+}
+
+static void put_computation(generator *gen, const declaration *item, const schema_name *field)
+{
+    const kith_type *type = kith_inherited_field(&item->behavior, field->text)->type;
+    const char *what = "computed field";
+    const char *getter = hook_name(gen, item, what, field, TEXT(gen, "get_%s", field->text));
+    const char *setter = hook_name(gen, item, what, field, TEXT(gen, "set_%s", field->text));
+    PUT(gen, "%s(%s self);\n", c_declare(gen, type, getter), item->c_name);
+    PUT(gen, "void %s(%s self, %s);\n", setter, item->c_name, c_declare(gen, type, "value"));
+}
+
+void put_hook_declarations(generator *gen, const declaration *item)
+{
+    const kith_behavior *behavior = &item->behavior;
+    int provided = 0;
+    for (int i = 0; i < behavior->operation_count; i++) provided += !behavior->operations[i].needed;
+    if (provided + item->handled.count + item->computed.count == 0) return;
+
+    PUT(gen, "// %s defines these.\n", item->file->module ? "Kith" : "The game");
+    for (int i = 0; i < item->hooks.count; i++) put_hook(gen, item, &item->hooks.items[i]);
+    for (int i = 0; i < behavior->handler_count; i++)
+        put_handler(gen, item, behavior->handlers[i].event);
+    for (int i = 0; i < behavior->operation_count; i++) {
+        const kith_operation *operation = &behavior->operations[i];
+        if (operation->needed) continue;
+        const char *function =
+            hook_name(gen, item, "operation", &item->operations.items[i].name, operation->name);
+        PUT(gen, "%s(%s self%s);\n", c_declare(gen, operation->result, function), item->c_name,
+            c_parameters(gen, operation));
+    }
+    for (int i = 0; i < item->computed.count; i++)
+        put_computation(gen, item, &item->computed.items[i]);
+    PUT(gen, "\n");
+}
