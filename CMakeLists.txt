@@ -23,6 +23,11 @@ if(KITH_SANITIZE)
     add_link_options(-fsanitize=${KITH_SANITIZE})
 endif()
 
+if(KITH_SANITIZE OR CMAKE_BUILD_TYPE STREQUAL Debug)
+    set(checked ON)
+endif()
+option(KITH_CHECKED "Run assertions and the validator, and catch more misuse" ${checked})
+
 if(KITH_FUZZ)
     add_compile_options(-fsanitize=fuzzer-no-link)
     add_link_options(-fsanitize=fuzzer-no-link)
@@ -50,6 +55,14 @@ if(KITH_DEVELOPMENT AND NOT kith_modules STREQUAL kith_all_modules)
 elseif(KITH_DEVELOPMENT)
     enable_language(CXX)
     enable_testing()
+    file(GLOB_RECURSE layered CONFIGURE_DEPENDS src/*.[ch] src/*.cpp)
+    add_custom_command(OUTPUT layers.checked
+        COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR}/src
+            -P ${PROJECT_SOURCE_DIR}/cmake/KithLayers.cmake
+        COMMAND ${CMAKE_COMMAND} -E touch layers.checked
+        DEPENDS ${layered} cmake/KithLayers.cmake
+        COMMENT "Checking the layers")
+    add_custom_target(layers ALL DEPENDS layers.checked)
     foreach(folder games/arena games/invaders games/goblins tests bench)
         add_subdirectory(${folder})
     endforeach()

@@ -11,7 +11,8 @@ typedef struct kith_schema kith_schema;
 
 // One behavior of one entity. Its members are Kith's own. Taken during a step, it lasts until that
 // step ends. Taken between steps, it lasts until the next step, restore or rollback, or until its
-// own entity is despawned. Either way it ends when its entity's behaviors change.
+// own entity is despawned. Either way it ends when its entity's behaviors change. A checked build
+// reports a write through one that no longer leads to its entity.
 typedef struct kith_self {
     const struct kith_port *ports;
     uint32_t row, slot;

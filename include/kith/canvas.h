@@ -76,13 +76,12 @@ kith_vec2 kith_image_size(const kith_canvas *canvas, kith_image image);
 void kith_draw_sprite(kith_canvas *canvas, kith_image image, const kith_rect *source,
                       kith_rect target, kith_rgba tint);
 
-// The three built in are DejaVu's. One that is missing draws a warning, and gives way to small
-// built-in ASCII letters.
+// The three built in are DejaVu's, and are part of the library.
 typedef int32_t kith_font;
 enum { KITH_FONT_SANS, KITH_FONT_BOLD, KITH_FONT_MONO };
 
-// Reads a TrueType file, which must be one that you trust. If it cannot be used, the font draws a
-// warning and the built-in letters.
+// Reads a TrueType or OpenType file. One that cannot be used draws a warning, and the font is then
+// drawn as KITH_FONT_SANS.
 kith_font kith_load_font(kith_canvas *canvas, const char *path);
 
 typedef enum kith_align { KITH_ALIGN_LEFT, KITH_ALIGN_CENTER, KITH_ALIGN_RIGHT } kith_align;

@@ -61,7 +61,8 @@ kith_status kith_set_enabled(kith_sim *sim, kith_entity entity, bool enabled);
 
 // Adds a behavior after the others, and runs its `state_ready`, `create` and, if the entity has
 // started, `start`. Values that the entity holds beat the newcomer's defaults. The composition is
-// checked at once; during a step or a hook, the change itself waits for clean-up.
+// checked at once; during a step or a hook, the change itself waits for clean-up, and asking again
+// for a change that is waiting does nothing.
 kith_status kith_attach(kith_sim *sim, kith_entity entity, const kith_behavior *behavior);
 
 // Runs the `destroy` and `release` hooks of `behavior`, or of the subclass that the entity has, and

@@ -34,6 +34,9 @@ typedef struct kith_error {
     bool warning;
     // One line, ready to print: `level.yaml:12:5: error: unknown key "tgas"; did you mean "tags"?`
     char message[KITH_MESSAGE_SIZE];
+    char file[KITH_MESSAGE_SIZE]; // empty if the problem is in no file
+    int line, column;             // from 1; zero if unknown
+    int text_offset;              // where `message` goes on, after the place and `error: `
 } kith_error;
 
 // Hears of an error or a warning as it is found. `problem` lasts until the call returns.
@@ -48,6 +51,8 @@ typedef struct kith_report {
     int error_count;
     int warning_count;
     kith_error last_error;
+    // The place of problems that have none of their own. May be null.
+    const struct kith_origin *default_origin;
 } kith_report;
 
 KITH_END_C

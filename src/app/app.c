@@ -33,7 +33,10 @@ static kith_status prepare(kith_app *app)
     kith_sim *sim = app->def.sim;
     app->render_scene =
         (kith_render_scene){.sim = sim,
-                            .models = {.allocator = &app->allocator, .report = &app->report},
+                            .models = {.allocator = &app->allocator,
+                                       .report = &app->report,
+                                       .forget_part = kith_raster_forget_part,
+                                       .forget_texture = kith_raster_forget_texture},
                             .fraction = 1,
                             .teleport_distance = app->def.teleport_distance};
     kith_mesh_cache_begin(&app->meshes, &app->allocator);
@@ -56,7 +59,7 @@ kith_app *kith_app_create(const kith_app_def *def, kith_report *report)
 {
     if (KITH_CHECK_DEF(report, def, app) != KITH_OK) return NULL;
     if (check_size(report, def->width, def->height) != KITH_OK) return NULL;
-    kith_allocator allocator = def->sim ? def->sim->allocator : (kith_allocator){0};
+    kith_allocator allocator = def->sim ? *kith_sim_allocator(def->sim) : (kith_allocator){0};
     kith_arena *arena = kith_arena_create(&allocator);
     kith_app *app = arena ? KITH_NEW(arena, kith_app, 1) : NULL;
     if (!app) {
@@ -74,7 +77,8 @@ kith_app *kith_app_create(const kith_app_def *def, kith_report *report)
                       .clock = kith_make_clock(60),
                       .report = {def->on_problem, .user = def->user}};
     if (!def->on_problem && def->sim)
-        app->report = (kith_report){def->sim->report.on_problem, .user = def->sim->report.user};
+        app->report = (kith_report){kith_sim_report(def->sim)->on_problem,
+                                    .user = kith_sim_report(def->sim)->user};
     bool borrowed = !app->report.on_problem && report;
     if (borrowed) app->report = (kith_report){report->on_problem, .user = report->user};
     kith_status status = prepare(app);
@@ -146,7 +150,7 @@ bool kith_app_begin_frame(kith_app *app, double seconds)
     kith_take_events(app);
     if (app->def.free_camera) kith_move_free_camera(app);
 
-    if (sim) app->clock.steps_per_second = sim->store.scalars.steps_per_second;
+    if (sim) app->clock.steps_per_second = kith_step_rate(sim);
     int steps = app->paused ? 0 : kith_clock_advance(&app->clock, seconds);
     for (; app->inspector.steps_wanted > 0; app->inspector.steps_wanted--)
         app->quitting |= kith_app_step(app) != KITH_OK;

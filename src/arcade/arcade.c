@@ -4,13 +4,13 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const char section[] = "kith.arcade";
+static const char plugin_name[] = "arcade";
 
 const kith_query kith_arcade_query = {.behavior = &kith_Arcade_behavior};
 
 kith_arcade *kith_arcade_of(const kith_sim *sim)
 {
-    return kith_module_user(sim, section);
+    return kith_plugin_user(sim, plugin_name);
 }
 
 kith_arcade *kith_require_arcade(kith_sim *sim, const char *call)
@@ -23,32 +23,33 @@ kith_arcade *kith_require_arcade(kith_sim *sim, const char *call)
 static void destroy(void *user)
 {
     kith_arcade *arcade = user;
-    kith_buffer *buffers[] = {&arcade->bodies, &arcade->cells,  &arcade->cell_starts,
-                              &arcade->pairs,  &arcade->points, &arcade->sorted};
+    kith_buffer *buffers[] = {&arcade->bodies, &arcade->sort_spare, &arcade->sort_counts,
+                              &arcade->pairs,  &arcade->points,     &arcade->sorted};
     for (int i = 0; i < KITH_COUNT_OF(buffers); i++) kith_buffer_free(buffers[i]);
-    kith_free(&arcade->sim->allocator, arcade->domains.items);
+    kith_free(kith_sim_allocator(arcade->sim), arcade->domains.items);
     kith_arena_destroy(arcade->file_arena);
     kith_arena_destroy(arcade->building);
+    kith_grid_free(&arcade->grid);
 }
 
 kith_status kith_add_arcade(kith_sim *sim, kith_vec2 viewport)
 {
     if (!(viewport.x > 0 && viewport.y > 0 && isfinite(viewport.x + viewport.y)))
-        return KITH_FAIL(&sim->report, KITH_ERROR_VALUE, NULL,
+        return KITH_FAIL(kith_sim_report(sim), KITH_ERROR_VALUE, NULL,
                          "a viewport's sides must be above 0");
     kith_arcade *arcade = kith_arcade_of(sim);
     if (!arcade) {
-        KITH_TRY(kith_register_schema(sim->registry, &kith_arcade_schema, &sim->report));
-        arcade = KITH_NEW(sim->arena, kith_arcade, 1);
-        if (!arcade) return KITH_OUT_OF_MEMORY(&sim->report);
+        KITH_TRY(
+            kith_register_schema(kith_registry_of(sim), &kith_arcade_schema, kith_sim_report(sim)));
+        arcade = KITH_NEW(kith_sim_arena(sim), kith_arcade, 1);
+        if (!arcade) return KITH_OUT_OF_MEMORY(kith_sim_report(sim));
         arcade->sim = sim;
+        arcade->grid.allocator = kith_sim_allocator(sim);
         arcade->background = 0x101018ff;
-        arcade->bodies = arcade->cells = arcade->cell_starts = arcade->pairs = arcade->points =
-            arcade->sorted = (kith_buffer){.allocator = &sim->allocator};
-        kith_module module = {.section = section, .user = arcade, .destroy = destroy};
-        if (kith_add_module(sim, &module) < 0)
-            return KITH_FAIL(&sim->report, KITH_ERROR_LIMIT, NULL,
-                             "the simulation has too many modules");
+        arcade->bodies = arcade->sort_spare = arcade->sort_counts = arcade->pairs = arcade->points =
+            arcade->sorted = (kith_buffer){.allocator = kith_sim_allocator(sim)};
+        KITH_TRY(kith_add_plugin(
+            sim, &(kith_plugin){.name = plugin_name, .user = arcade, .destroy = destroy}));
     }
     arcade->viewport = viewport;
     return KITH_OK;
@@ -106,11 +107,11 @@ int kith_arcade_find_all(kith_sim *sim, const char *tag, kith_entity *entities, 
 {
     kith_arcade *arcade = kith_require_arcade(sim, "a search by 2D tag");
     if (!arcade) return 0;
-    if (!arcade->building) arcade->building = kith_arena_create(&sim->allocator);
+    if (!arcade->building) arcade->building = kith_arena_create(kith_sim_allocator(sim));
     if (arcade->building && arcade->building_depth == 0) kith_arena_reset(arcade->building);
     kith_query query = {.tag = arcade->building ? kith_normalize_tag(arcade->building, tag) : NULL};
     if (query.tag) return kith_find_all(sim, &query, entities, capacity);
-    kith_fail_step(sim, KITH_OUT_OF_MEMORY(&sim->report));
+    kith_fail_step(sim, KITH_OUT_OF_MEMORY(kith_sim_report(sim)));
     return 0;
 }
 
@@ -138,7 +139,8 @@ static int compare_queued(const void *first, const void *second)
 int kith_arcade_draw_order(kith_sim *sim, kith_entity *entities, int capacity)
 {
     kith_arcade *arcade = kith_arcade_of(sim);
-    queued *queue = arcade ? KITH_ROOM(&arcade->sorted, queued, kith_entity_count(sim)) : NULL;
+    queued *queue =
+        arcade ? KITH_RESIZE_BUFFER(&arcade->sorted, queued, kith_entity_count(sim)) : NULL;
     if (!queue) return 0;
     int count = 0;
     kith_ArcadeView view;

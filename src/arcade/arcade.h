@@ -2,7 +2,8 @@
 #ifndef KITH_ARCADE_ARCADE_H
 #define KITH_ARCADE_ARCADE_H
 
-#include "core/sim/sim.h"
+#include "core/math/grid.h"
+#include "core/sim/plugin.h"
 
 #include <kith/arcade.h>
 
@@ -25,7 +26,9 @@ typedef struct kith_arcade {
 
     kith_arena *building; // holds an entity's data until it has been spawned
     int building_depth;
-    kith_buffer bodies, cells, cell_starts, pairs, points, sorted; // room that searches reuse
+    kith_links *links; // while a list of entities is being placed
+    kith_grid grid;
+    kith_buffer bodies, sort_spare, sort_counts, pairs, points, sorted; // room that searches reuse
 } kith_arcade;
 
 // Null if the simulation has none. kith_require_arcade then reports misuse of `call`.
@@ -47,7 +50,7 @@ kith_status kith_read_rgba(const kith_path *path, const kith_value *value, int32
 char *kith_normalize_tag(kith_arena *arena, const char *tag);
 
 // Sizes `buffer` for `count` items, and returns them. Null without memory.
-#define KITH_ROOM(buffer, Type, count)                                                             \
+#define KITH_RESIZE_BUFFER(buffer, Type, count)                                                    \
     ((Type *)(kith_buffer_clear(buffer),                                                           \
               kith_buffer_extend(buffer, sizeof(Type) * ((size_t)(count) + 1))))
 

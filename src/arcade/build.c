@@ -2,7 +2,7 @@
 #include "arcade/draft.h"
 
 #include "core/reflect/value_reader.h"
-#include "core/sim/spawn.h"
+#include "core/sim/plugin.h"
 
 typedef struct behavior_list {
     const kith_behavior *items[KITH_MAX_BEHAVIORS + 1];
@@ -26,7 +26,7 @@ static kith_status choose_archetype(kith_arcade *arcade, kith_draft *draft,
     const kith_entry *entry;
     kith_value names;
     KITH_TRY(kith_optional_str(draft->path, &draft->state, "entity", &key));
-    KITH_TRY(kith_require_entry(sim->registry, draft->path, key,
+    KITH_TRY(kith_require_entry(kith_registry_of(sim), draft->path, key,
                                 kith_draft_part(&draft->state, "entity").origin, &entry));
     KITH_TRY(kith_optional_list(draft->path, &draft->state, "behaviors", &names));
 
@@ -37,7 +37,8 @@ static kith_status choose_archetype(kith_arcade *arcade, kith_draft *draft,
     kith_path path = kith_path_key(draft->path, "behaviors");
     for (int i = 0; i < names.count; i++) {
         const kith_behavior *behavior;
-        KITH_TRY(kith_require_behavior(sim->registry, &path, &names.as.items[i], &behavior));
+        KITH_TRY(
+            kith_require_behavior(kith_registry_of(sim), &path, &names.as.items[i], &behavior));
         add_behavior(&list, behavior);
     }
     for (int system = 0; system < KITH_ARCADE_COLLISION; system++)
@@ -46,7 +47,7 @@ static kith_status choose_archetype(kith_arcade *arcade, kith_draft *draft,
 
     kith_draft_put(draft, &draft->state, "entity", kith_value_null());
     kith_draft_put(draft, &draft->state, "behaviors", kith_value_null());
-    return kith_find_archetype(sim, entry, list.items, list.count, names.origin, archetype);
+    return kith_require_archetype(sim, entry, list.items, list.count, names.origin, archetype);
 }
 
 static kith_status build(kith_arcade *arcade, kith_draft *draft, kith_value overrides,
@@ -67,7 +68,13 @@ static kith_status build(kith_arcade *arcade, kith_draft *draft, kith_value over
     kith_archetype *archetype;
     KITH_TRY(choose_archetype(arcade, draft, &archetype));
     KITH_TRY(kith_resolve_draft(draft));
-    return kith_spawn_in_archetype(arcade->sim, archetype, NULL, &draft->state, entity);
+    // What a `create` hook builds is not part of the list.
+    kith_links *links = arcade->links;
+    arcade->links = NULL;
+    kith_status status =
+        kith_spawn_in_archetype(arcade->sim, archetype, NULL, &draft->state, links, entity);
+    arcade->links = links;
+    return status;
 }
 
 kith_status kith_arcade_build(kith_arcade *arcade, const kith_path *path, const kith_value *data,
@@ -76,8 +83,8 @@ kith_status kith_arcade_build(kith_arcade *arcade, const kith_path *path, const 
     kith_sim *sim = arcade->sim;
     *entity = KITH_NONE;
     KITH_TRY(kith_check_may_change(sim, "spawning"));
-    if (!arcade->building) arcade->building = kith_arena_create(&sim->allocator);
-    if (!arcade->building) return KITH_OUT_OF_MEMORY(&sim->report);
+    if (!arcade->building) arcade->building = kith_arena_create(kith_sim_allocator(sim));
+    if (!arcade->building) return KITH_OUT_OF_MEMORY(kith_sim_report(sim));
     // A `create` hook may build another entity.
     if (arcade->building_depth++ == 0) kith_arena_reset(arcade->building);
     kith_draft draft = {arcade->building, path, arcade->viewport, shift, .state = *data};
@@ -89,7 +96,7 @@ kith_status kith_arcade_build(kith_arcade *arcade, const kith_path *path, const 
 kith_entity kith_arcade_spawn(kith_sim *sim, kith_value data, kith_value overrides)
 {
     kith_arcade *arcade = kith_require_arcade(sim, "kith_arcade_spawn");
-    kith_path path = kith_path_root(&sim->report, NULL, NULL);
+    kith_path path = kith_path_root(kith_sim_report(sim), NULL, NULL);
     kith_entity entity = KITH_NONE;
     if (arcade) kith_arcade_build(arcade, &path, &data, &overrides, (kith_vec2){0, 0}, &entity);
     return entity;

@@ -17,15 +17,15 @@ kith_status kith_add_domain(kith_sim *sim, const char *name, int32_t low, int32_
     kith_arcade *arcade = kith_require_arcade(sim, "kith_add_domain");
     if (!arcade) return KITH_ERROR_MISUSE;
     if (low < 0 || high < low)
-        return KITH_FAIL(&sim->report, KITH_ERROR_VALUE, NULL,
+        return KITH_FAIL(kith_sim_report(sim), KITH_ERROR_VALUE, NULL,
                          "domain \"%s\": %d to %d is not a range of numbers from 0 up", name, low,
                          high);
     if (find_domain(arcade, name))
-        return KITH_FAIL(&sim->report, KITH_ERROR_DUPLICATE, NULL, "domain \"%s\" is there twice",
-                         name);
-    kith_domain domain = {kith_arena_string(sim->arena, name), low, high};
-    if (domain.name && KITH_PUSH(&sim->allocator, &arcade->domains, domain)) return KITH_OK;
-    return KITH_OUT_OF_MEMORY(&sim->report);
+        return KITH_FAIL(kith_sim_report(sim), KITH_ERROR_DUPLICATE, NULL,
+                         "domain \"%s\" is there twice", name);
+    kith_domain domain = {kith_arena_string(kith_sim_arena(sim), name), low, high};
+    if (domain.name && KITH_PUSH(kith_sim_allocator(sim), &arcade->domains, domain)) return KITH_OK;
+    return KITH_OUT_OF_MEMORY(kith_sim_report(sim));
 }
 
 typedef struct member {
@@ -45,9 +45,9 @@ static membership list_members(kith_sim *sim, const char *name)
     kith_arcade *arcade = kith_require_arcade(sim, "an ID domain");
     if (!arcade) return (membership){0};
     membership all = {find_domain(arcade, name),
-                      KITH_ROOM(&arcade->sorted, member, kith_entity_count(sim)), 0};
+                      KITH_RESIZE_BUFFER(&arcade->sorted, member, kith_entity_count(sim)), 0};
     if (!all.domain) (void)KITH_MISUSE(sim, "there is no ID domain \"%s\"", name);
-    if (!all.members) kith_fail_step(sim, KITH_OUT_OF_MEMORY(&sim->report));
+    if (!all.members) kith_fail_step(sim, KITH_OUT_OF_MEMORY(kith_sim_report(sim)));
     if (!all.domain || !all.members) return (membership){0};
     kith_ArcadeView view;
     KITH_EACH_ARCADE (sim, entity) {

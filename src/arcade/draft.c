@@ -57,6 +57,12 @@ static kith_status resolve_tags(kith_draft *draft)
     for (int i = 0; items && i < count; i++) {
         const char *tag;
         KITH_TRY(kith_read_str(&path, &written[i], &tag));
+        if (tags.kind != KITH_VALUE_LIST && tags.origin && tags.origin->spelling &&
+            strchr(tag, ','))
+            KITH_WARN_AT(
+                &path, KITH_ERROR_TYPE, tags.origin,
+                "\"%.100s\" is one tag; for a list write [%.100s], or else put it in quotes", tag,
+                tag);
         tag = kith_normalize_tag(draft->arena, tag);
         if (!tag) return KITH_OUT_OF_MEMORY(path.report);
         bool wanted = *tag;
@@ -193,9 +199,8 @@ static kith_status resolve_outline(kith_draft *draft, const char *key)
 
     const kith_value *points = kith_optional(&part, "points");
     kith_path path = kith_path_key(draft->path, key);
-    bool few =
-        points ? points->kind == KITH_VALUE_LIST && points->count < 3 && points->count >= collider
-               : !collider;
+    // With none at all, the points are still to come, and nothing is drawn or hit until they do.
+    bool few = points && points->kind == KITH_VALUE_LIST && points->count > 0 && points->count < 3;
     if (kind_is(&part, "poly") && few)
         return KITH_FAIL_AT(&path, KITH_ERROR_VALUE, part.origin, "a poly needs 3 points or more");
     return KITH_OK;

@@ -1,7 +1,6 @@
 // A 2D scene in a file: the `arcade` key of a level.
 #include "arcade/draft.h"
 
-#include "core/base/default_place.h"
 #include "core/base/text.h"
 #include "core/os/files.h"
 #include "core/reflect/types.h"
@@ -48,7 +47,7 @@ static kith_status read_scene(kith_sim *sim, const kith_value *scene)
     static const char *const keys[] = {"domains",    "templates", "layouts",  "viewport",
                                        "background", "systems",   "entities", NULL};
     static const char *const sides[] = {"width", "height"};
-    kith_path path = kith_path_root(&sim->report, "arcade", NULL);
+    kith_path path = kith_path_root(kith_sim_report(sim), "arcade", NULL);
     KITH_TRY(kith_expect_keys(&path, scene, keys));
     for (int i = 0; i < 3; i++) {
         kith_path inner = kith_path_key(&path, keys[i]);
@@ -75,18 +74,17 @@ static kith_status read_file(kith_sim *sim, kith_arena *arena, const char *path,
 {
     kith_value document;
     const kith_value *scene;
-    kith_path top = kith_path_root(&sim->report, NULL, NULL);
-    KITH_TRY(kith_read_document(arena, path, &document, &sim->report));
+    kith_path top = kith_path_root(kith_sim_report(sim), NULL, NULL);
+    KITH_TRY(kith_read_document(arena, path, &document, kith_sim_report(sim)));
     KITH_TRY(kith_expect_map(&top, &document));
     KITH_TRY(kith_require(&top, &document, "arcade", &scene));
     const char *folder = kith_folder_of(arena, path);
     root = root ? kith_arena_string(arena, root) : folder;
-    if (!folder || !root) return KITH_OUT_OF_MEMORY(&sim->report);
+    if (!folder || !root) return KITH_OUT_OF_MEMORY(kith_sim_report(sim));
 
-    kith_default_place place;
-    kith_begin_default_place(&place, &sim->report, scene->origin);
+    const kith_origin *outer = kith_push_origin(kith_sim_report(sim), scene->origin);
     kith_status status = read_scene(sim, scene);
-    kith_end_default_place(&place);
+    kith_pop_origin(kith_sim_report(sim), outer);
     KITH_TRY(status);
     kith_arcade *arcade = kith_arcade_of(sim);
     arcade->file_arena = arena;
@@ -100,8 +98,8 @@ kith_status kith_add_arcade_file(kith_sim *sim, const char *path, const char *as
 {
     if (kith_arcade_of(sim) && kith_arcade_of(sim)->file_arena)
         return KITH_MISUSE(sim, "the simulation has a 2D scene's file already");
-    kith_arena *arena = kith_arena_create(&sim->allocator);
-    if (!arena) return KITH_OUT_OF_MEMORY(&sim->report);
+    kith_arena *arena = kith_arena_create(kith_sim_allocator(sim));
+    if (!arena) return KITH_OUT_OF_MEMORY(kith_sim_report(sim));
     kith_status status = read_file(sim, arena, path, asset_root);
     if (status != KITH_OK) kith_arena_destroy(arena);
     return status;
@@ -115,14 +113,14 @@ static kith_status find_named(const kith_arcade *arcade, const char *table, cons
     if (*found) return KITH_OK;
     kith_suggestion suggestion = {.written = name};
     for (int i = 0; all && i < all->count; i++) kith_suggest(&suggestion, all->as.members[i].key);
-    return KITH_FAIL(&arcade->sim->report, KITH_ERROR_UNKNOWN, origin, "unknown %s \"%s\"%s", what,
-                     name, kith_suggestion_text(&suggestion));
+    return KITH_FAIL(kith_sim_report(arcade->sim), KITH_ERROR_UNKNOWN, origin,
+                     "unknown %s \"%s\"%s", what, name, kith_suggestion_text(&suggestion));
 }
 
 kith_entity kith_arcade_spawn_template(kith_sim *sim, const char *name, kith_value overrides)
 {
     kith_arcade *arcade = kith_require_arcade(sim, "kith_arcade_spawn_template");
-    kith_path path = kith_path_root(&sim->report, name, NULL);
+    kith_path path = kith_path_root(kith_sim_report(sim), name, NULL);
     kith_entity entity = KITH_NONE;
     const kith_value *data;
     if (arcade && find_named(arcade, "templates", "template", name, NULL, &data) == KITH_OK)
@@ -174,16 +172,19 @@ kith_status kith_arcade_populate(kith_sim *sim, const char *layout)
     const kith_value *list = kith_optional(&arcade->scene, "entities");
     if (layout) KITH_TRY(find_named(arcade, "layouts", "layout", layout, NULL, &list));
     if (!list) return KITH_OK;
-    kith_path root = kith_path_root(&sim->report, NULL, NULL);
+    kith_path root = kith_path_root(kith_sim_report(sim), NULL, NULL);
     kith_path path = kith_path_key(&root, layout ? layout : "entities");
     KITH_TRY(kith_expect_list(&path, list));
-    kith_arena *arena = kith_arena_create(&sim->allocator);
-    kith_status status = arena ? KITH_OK : KITH_OUT_OF_MEMORY(&sim->report);
+    kith_arena *arena = kith_arena_create(kith_sim_allocator(sim));
+    kith_status status = arena ? KITH_OK : KITH_OUT_OF_MEMORY(kith_sim_report(sim));
+    kith_links links = {0};
+    arcade->links = &links;
     for (int i = 0; status == KITH_OK && i < list->count; i++) {
         kith_path item = kith_path_index(&path, i);
         status =
             place(arcade, &(kith_draft){.arena = arena, .path = &item, .state = list->as.items[i]});
     }
+    arcade->links = NULL;
     kith_arena_destroy(arena);
-    return status;
+    return kith_finish_links(sim, &links, status);
 }

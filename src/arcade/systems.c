@@ -1,7 +1,8 @@
 // The behaviors that are the built-in systems.
 #include "arcade/arcade.h"
 
-#include "core/builtin/countdown.h"
+#include "core/math/countdown.h"
+#include "core/sim/plugin.h"
 
 #include <math.h>
 
@@ -44,7 +45,7 @@ void kith_Life_on_update(kith_Life self, float dt)
     kith_sim *sim = kith_Life_sim(self);
     kith_Life2D life = kith_Life_life(self);
     if (life.ttl >= 0) {
-        life.ttl = kith_count_down(sim, life.ttl);
+        life.ttl = kith_count_down(kith_step_rate(sim), life.ttl);
         life.alive &= life.ttl > 0;
         kith_Life_set_life(self, life);
     }

@@ -25,7 +25,6 @@ foreach(module core data scene physics arcade app)
         target_sources(kith PRIVATE $<TARGET_OBJECTS:kith_${module}>)
     endif()
 endforeach()
-target_link_libraries(kith PRIVATE ${CMAKE_DL_LIBS})
 
 add_library(kith_game INTERFACE)
 add_library(kith::game ALIAS kith_game)

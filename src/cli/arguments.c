@@ -1,5 +1,6 @@
 #include "cli/arguments.h"
 
+#include "core/base/hash_index.h"
 #include "core/base/text.h"
 
 #include <errno.h>
@@ -11,6 +12,11 @@
 void print_problem(void *user, const kith_error *problem)
 {
     (void)user;
+    // Several modules may read one file, and each then finds the same thing to warn of.
+    static kith_index warnings;
+    if (problem->warning &&
+        !kith_index_add_unique(NULL, &warnings, kith_hash_text(problem->message, 0)))
+        return;
     fprintf(stderr, "%s\n", problem->message);
 }
 

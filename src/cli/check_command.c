@@ -6,6 +6,7 @@
 #include "data/replay/format.h"
 #include "data/replay/read.h"
 #include "data/save/container.h"
+#include "scene/level/file.h"
 #include "scene/level/spawn.h"
 #include "scene/meshes/class_mesh.h"
 #include "schema/compiler.h"
@@ -37,7 +38,7 @@ kith_sim *create_check_sim(file_check *check, const char *name)
     def.name = name;
     kith_sim *sim = create_game_sim(check->game, def);
     if (sim)
-        sim->report = check->report;
+        *kith_sim_report(sim) = check->report;
     else
         kith_report_error(&check->report, KITH_ERROR_VALUE, &(kith_origin){.file = check->path},
                           "it cannot be checked, because the game could not be set up");
@@ -66,7 +67,7 @@ static void check_level(file_check *check)
         kith_scene *scene = kith_scene_of(sim);
         check->last_level = check->path;
         scene->root_without_level = level->asset_root;
-        kith_keep_going(&sim->report, &status, kith_level_prepare(scene, level));
+        kith_keep_going(kith_sim_report(sim), &status, kith_level_prepare(scene, level));
         kith_check_class_meshes(scene);
         scene->root_without_level = NULL;
     }
@@ -82,7 +83,7 @@ static void check_definitions(file_check *check)
 {
     kith_sim *sim = create_check_sim(check, "check");
     if (!sim) return;
-    kith_register_definition_file(sim->registry, check->path, &check->report);
+    kith_register_definition_file(kith_registry_of(sim), check->path, &check->report);
     // Without a root there is no telling where the level that uses them will look for files.
     kith_scene_of(sim)->root_without_level = check->assets;
     if (check->assets) kith_check_class_meshes(kith_scene_of(sim));

@@ -3,7 +3,7 @@
 #include "cli/check.h"
 #include "core/base/text.h"
 #include "core/os/files.h"
-#include "core/sim/sim.h"
+#include "core/sim/plugin.h"
 
 #include <kith/level.h>
 #include <kith/save.h>
@@ -36,8 +36,8 @@ static kith_status outline_entity(file_check *check, kith_sim *sim, kith_value *
     static const char *const behaviors[] = {"attached", "detached", NULL};
     static const char *const node_fields[] = {"parentID", "tags", "enabled", NULL};
     const kith_class stand_in = {.name = text_at(entity, "name"), .node = true};
-    if (stand_in.name && !kith_find_class(sim->registry, stand_in.name))
-        KITH_TRY(kith_register_class(sim->registry, NULL, &stand_in, &check->report));
+    if (stand_in.name && !kith_find_class(kith_registry_of(sim), stand_in.name))
+        KITH_TRY(kith_register_class(kith_registry_of(sim), NULL, &stand_in, &check->report));
     kith_member *members = filter_map(check->arena, entity, behaviors, false);
     for (int i = 0; members && i < entity->count; i++) {
         kith_value *state = &members[i].value;
@@ -95,10 +95,10 @@ static bool enter_saved_level(file_check *check, kith_sim *sim, const char *path
 {
     kith_entering_def entering = kith_default_entering_def();
     entering.restoring = true;
-    if (!check->game->handle) sim->report.on_problem = NULL;
-    kith_level *level = kith_level_read(path, root, NULL, &sim->report);
+    if (!check->game->handle) kith_sim_report(sim)->on_problem = NULL;
+    kith_level *level = kith_level_read(path, root, NULL, kith_sim_report(sim));
     bool entered = level && kith_enter_level(sim, level, &entering) == KITH_OK;
-    sim->report = check->report;
+    *kith_sim_report(sim) = check->report;
     return entered;
 }
 

@@ -1,6 +1,7 @@
 #include "cli/game.h"
 
 #include "cli/arguments.h"
+#include "core/os/library.h"
 #include "core/reflect/value_reader.h"
 #include "scene/graph/level.h"
 
@@ -9,8 +10,6 @@
 #include <kith/physics.h>
 #endif
 
-#include <dlfcn.h>
-#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -21,32 +20,21 @@ static bool refuse(const char *path, game_library *game, const char *cause)
     return false;
 }
 
-// ISO C has no cast from what dlsym returns to a function.
-static bool find_function(void *handle, const char *name, void *function_address)
-{
-    void *symbol = dlsym(handle, name);
-    memcpy(function_address, &symbol, sizeof symbol);
-    return symbol != NULL;
-}
-
 bool open_game(const char *path, game_library *game)
 {
     *game = (game_library){0};
     if (!path) return true;
-    // A name with no slash would be looked for among the system's libraries instead.
-    char explicit_path[PATH_MAX];
-    snprintf(explicit_path, sizeof explicit_path, "%s%s", strchr(path, '/') ? "" : "./", path);
-    game->handle = dlopen(explicit_path, RTLD_NOW | RTLD_LOCAL);
+    const char *cause;
+    game->handle = kith_library_open(path, &cause);
     if (!game->handle) {
-        const char *cause = dlerror();
         fprintf(stderr, "%s: error: cannot load the game: %s%s\n", path, cause,
                 strstr(cause, "symbol: kith_") ? "; rebuild it against this release of Kith" : "");
         return false;
     }
 
     uint32_t (*abi)(void);
-    if (!find_function(game->handle, "kith_game_abi", (void *)&abi) ||
-        !find_function(game->handle, "kith_game_set_up", (void *)&game->set_up))
+    if (!kith_library_function(game->handle, "kith_game_abi", (void *)&abi) ||
+        !kith_library_function(game->handle, "kith_game_set_up", (void *)&game->set_up))
         return refuse(path, game, "this is not a Kith game: it has no KITH_GAME function");
     if (abi() != KITH_ABI)
         return refuse(path, game, "the game was built against another release of Kith; rebuild it");
@@ -55,7 +43,7 @@ bool open_game(const char *path, game_library *game)
 
 void close_game(game_library *game)
 {
-    if (game->handle) dlclose(game->handle);
+    kith_library_close(game->handle);
     *game = (game_library){0};
 }
 

@@ -4,7 +4,6 @@
 #include "core/base/text.h"
 #include "core/os/atomic_file.h"
 #include "core/os/files.h"
-#include "core/os/folders.h"
 #include "schema/compiler.h"
 
 #include <limits.h>
@@ -21,7 +20,7 @@ typedef struct gen_job {
 // A file that would not change keeps its time, so that what includes it is not rebuilt.
 static kith_status write_output(gen_job *job, const char *stem, char extension, const char *text)
 {
-    char path[PATH_MAX];
+    char path[KITH_PATH_SIZE];
     snprintf(path, sizeof path, "%s/%s.kith.%c", job->folder, stem, extension);
     kith_buffer old = {0};
     bool same = kith_read_file(path, strlen(text), NULL, &old, NULL) == KITH_OK && old.data &&
@@ -75,7 +74,7 @@ static kith_status generate(gen_job *job, char **paths, kith_arena *arena)
                                  "%s would also generate %s.kith.h; rename one", paths[earlier],
                                  job->schemas[i].stem);
     }
-    KITH_TRY(make_folders(job->folder, &job->report));
+    KITH_TRY(kith_make_folders(job->folder, &job->report));
     for (int i = 0; i < job->count; i++) {
         KITH_TRY(write_output(job, job->schemas[i].stem, 'h', job->schemas[i].header));
         KITH_TRY(write_output(job, job->schemas[i].stem, 'c', job->schemas[i].source));

@@ -1,32 +1,30 @@
 #include "cli/commands.h"
 #include "cli/starter.h"
 #include "core/os/atomic_file.h"
-#include "core/os/folders.h"
+#include "core/os/files.h"
 
-#include <limits.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
-static kith_status place_in(const char *folder, const starter_file *file, char path[PATH_MAX],
+static kith_status place_in(const char *folder, const starter_file *file, char path[KITH_PATH_SIZE],
                             kith_report *report)
 {
     const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
-    if (snprintf(path, PATH_MAX, "%s%s%s", folder, slash, file->name) < PATH_MAX) return KITH_OK;
+    if (snprintf(path, KITH_PATH_SIZE, "%s%s%s", folder, slash, file->name) < KITH_PATH_SIZE)
+        return KITH_OK;
     return KITH_FAIL(report, KITH_ERROR_IO, NULL, "the folder's name is too long");
 }
 
 static kith_status write_game(const char *folder, kith_report *report)
 {
-    char path[PATH_MAX];
-    struct stat status;
+    char path[KITH_PATH_SIZE];
     for (const starter_file *file = starter_files; file->name; file++) {
         KITH_TRY(place_in(folder, file, path, report));
-        if (lstat(path, &status) == 0)
+        if (kith_path_exists(path))
             return KITH_FAIL(report, KITH_ERROR_IO, &(kith_origin){.file = path},
                              "this is there already, so nothing was written; name another folder");
     }
-    KITH_TRY(make_folders(folder, report));
+    KITH_TRY(kith_make_folders(folder, report));
     for (const starter_file *file = starter_files; file->name; file++) {
         KITH_TRY(place_in(folder, file, path, report));
         KITH_TRY(kith_write_file(path, file->text, strlen((const char *)file->text), report));

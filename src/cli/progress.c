@@ -1,22 +1,15 @@
 #include "cli/progress.h"
 
+#include "core/os/process.h"
+
 #include <inttypes.h>
 #include <stdio.h>
-#include <time.h>
-#include <unistd.h>
-
-static double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
 
 progress begin_progress(uint64_t total)
 {
-    double now = seconds_now();
+    double now = kith_seconds_now();
     return (progress){.total = total,
-                      .on_terminal = isatty(STDERR_FILENO),
+                      .on_terminal = kith_stderr_is_terminal(),
                       .started = now,
                       .next_shown = now + 0.5};
 }
@@ -24,7 +17,7 @@ progress begin_progress(uint64_t total)
 void show_progress(progress *meter, uint64_t done)
 {
     if (!meter->on_terminal) return;
-    double now = seconds_now();
+    double now = kith_seconds_now();
     if (now < meter->next_shown || done == 0) return;
     meter->next_shown = now + 0.2;
     meter->showing = true;

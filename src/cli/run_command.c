@@ -4,12 +4,13 @@
 #include "cli/runner.h"
 #include "cli/viewer.h"
 #include "core/base/text.h"
+#include "core/os/atomic_file.h"
+#include "core/os/process.h"
 
 #include <kith/level.h>
 #include <kith/save.h>
 
 #include <inttypes.h>
-#include <signal.h>
 #include <stdio.h>
 
 typedef struct run_options {
@@ -27,15 +28,6 @@ static volatile sig_atomic_t interrupted;
 static void note_interruption(int signal_number)
 {
     interrupted = signal_number;
-}
-
-// The run stops at the end of its step, and still saves. A second signal ends it at once.
-static void catch_interruptions(void)
-{
-    struct sigaction action = {.sa_handler = note_interruption,
-                               .sa_flags = SA_RESETHAND | SA_RESTART};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
 }
 
 static kith_sim *start(const run_options *options, const game_library *game)
@@ -84,7 +76,8 @@ static int run(const run_options *options, const game_library *game)
 {
     kith_sim *sim = start(options, game);
     if (!sim) return EXIT_BAD_INPUT;
-    catch_interruptions();
+    // The run stops at the end of its step, and still saves.
+    kith_catch_interrupts(note_interruption);
     runner stepper;
     kith_status status = begin_runner(&stepper, sim, &options->runner);
     bool shown = false;
@@ -92,8 +85,8 @@ static int run(const run_options *options, const game_library *game)
         status = show_run(&stepper, &options->viewer, options->steps, &interrupted, &shown);
     if (status == KITH_OK && !shown) status = run_steps(&stepper, options->steps);
     kith_status ended = end_runner(&stepper);
-    if (status == KITH_OK) status = ended;
     if (status == KITH_OK && options->save) status = kith_save_file(sim, options->save);
+    if (status == KITH_OK) status = ended;
     if (status == KITH_OK && options->viewer.screenshot && !shown)
         status = take_screenshot(sim, &options->viewer);
     if (status == KITH_OK)
@@ -102,6 +95,11 @@ static int run(const run_options *options, const game_library *game)
     kith_sim_destroy(sim);
     if (status != KITH_OK) return EXIT_BAD_INPUT;
     return interrupted ? 128 + interrupted : EXIT_GOOD;
+}
+
+static bool same_path(const char *a, const char *b)
+{
+    return a && b && kith_same_destination(a, b);
 }
 
 static const char *find_conflict(const run_options *options)
@@ -117,6 +115,10 @@ static const char *find_conflict(const run_options *options)
     if (stepping->replay && options->load)
         return "a replay has its own start, so it takes no --load";
     if (stepping->replay && stepping->record) return "--record and --replay cannot go together";
+    if (same_path(stepping->record, options->save)) return "--record and --save name one file";
+    if (same_path(viewer->screenshot, options->save) ||
+        same_path(viewer->screenshot, stepping->record))
+        return "--screenshot names the same file as --save or --record";
     return NULL;
 }
 

@@ -21,7 +21,8 @@ kith_status end_runner(runner *run)
 {
     kith_sync_test_destroy(run->sync_test);
     kith_replay_close(run->replay);
-    return kith_recorder_finish(run->recorder);
+    kith_status status = kith_recorder_finish(run->recorder);
+    return run->recording != KITH_OK ? run->recording : status;
 }
 
 uint64_t runner_steps_left(const runner *run)
@@ -31,18 +32,23 @@ uint64_t runner_steps_left(const runner *run)
     return left > 0 ? (uint64_t)left : 0;
 }
 
+static bool is_recording(const runner *run)
+{
+    return run->recorder && run->recording == KITH_OK;
+}
+
 kith_status runner_step(runner *run)
 {
     kith_status status = run->replay ? kith_replay_step(run->replay, NULL) : kith_step(run->sim);
     // A step that failed is the one most worth having in a replay.
-    if (run->recorder) KITH_TRY(kith_record_step(run->recorder));
+    if (is_recording(run)) run->recording = kith_record_step(run->recorder);
     KITH_TRY(status);
     return run->sync_test ? kith_sync_test_check(run->sync_test, NULL) : KITH_OK;
 }
 
 kith_status runner_note_change(runner *run)
 {
-    if (run->recorder) KITH_TRY(kith_record_change(run->recorder));
+    if (is_recording(run)) run->recording = kith_record_change(run->recorder);
     if (run->replay) KITH_TRY(kith_replay_seek(run->replay, kith_step_count(run->sim), NULL));
     return run->sync_test ? kith_sync_test_restart(run->sync_test) : KITH_OK;
 }

@@ -17,6 +17,7 @@ typedef struct runner_options {
 typedef struct runner {
     kith_sim *sim;
     kith_recorder *recorder;
+    kith_status recording; // a failure ends the recording, but not the run, which can still save
     kith_replay *replay;
     kith_sync_test *sync_test;
 } runner;

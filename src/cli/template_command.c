@@ -2,11 +2,12 @@
 #include "cli/commands.h"
 #include "cli/game.h"
 #include "core/base/text.h"
-#include "core/state/snapshot.h"
+#include "core/sim/plugin.h"
 #include "data/document/json_writer.h"
 
 #include <kith/arcade.h>
 #include <kith/document.h>
+#include <kith/snapshot.h>
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -40,8 +41,8 @@ static kith_status print_template(kith_sim *sim, kith_arena *arena, char **opera
 {
     kith_value document;
     const kith_value *data = &document;
-    KITH_TRY(kith_read_document(arena, operands[0], &document, &sim->report));
-    KITH_TRY(follow(&sim->report, arena, operands[1], &data));
+    KITH_TRY(kith_read_document(arena, operands[0], &document, kith_sim_report(sim)));
+    KITH_TRY(follow(kith_sim_report(sim), arena, operands[1], &data));
     KITH_TRY(kith_add_arcade(sim, viewport));
     kith_entity entity = kith_arcade_spawn(sim, *data, kith_value_null());
     if (!entity) return kith_last_error(sim)->code;
@@ -51,7 +52,7 @@ static kith_status print_template(kith_sim *sim, kith_arena *arena, char **opera
     kith_buffer text = {0};
     kith_write_json(
         &text, kith_value_find(kith_value_at(kith_value_find(&snapshot, "entities"), 0), "state"));
-    kith_status status = text.failed ? KITH_OUT_OF_MEMORY(&sim->report) : KITH_OK;
+    kith_status status = text.failed ? KITH_OUT_OF_MEMORY(kith_sim_report(sim)) : KITH_OK;
     if (status == KITH_OK) fputs(text.data, stdout);
     kith_buffer_free(&text);
     return status;

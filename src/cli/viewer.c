@@ -69,9 +69,9 @@ static kith_status find_bindings(kith_sim *sim, kith_value *bindings)
     *bindings = given ? *given : (kith_value){.kind = KITH_VALUE_LIST};
     if (!given || given->kind != KITH_VALUE_STRING) return KITH_OK;
     const char *path;
-    KITH_TRY(kith_resolve_asset(sim->arena, level->asset_root, level->folder, given->as.string,
-                                given->origin, &path, &sim->report));
-    return kith_read_bindings_file(sim->arena, path, bindings, &sim->report);
+    KITH_TRY(kith_resolve_asset(kith_sim_arena(sim), level->asset_root, level->folder,
+                                given->as.string, given->origin, &path, kith_sim_report(sim)));
+    return kith_read_bindings_file(kith_sim_arena(sim), path, bindings, kith_sim_report(sim));
 }
 
 static kith_status bind_controls(kith_app *app, kith_sim *sim)
@@ -84,7 +84,8 @@ static kith_status bind_controls(kith_app *app, kith_sim *sim)
 void check_controls(kith_sim *sim)
 {
     kith_value bindings;
-    if (find_bindings(sim, &bindings) == KITH_OK) kith_check_bindings(sim, &bindings, &sim->report);
+    if (find_bindings(sim, &bindings) == KITH_OK)
+        kith_check_bindings(sim, &bindings, kith_sim_report(sim));
 }
 
 #if WITH_PHYSICS

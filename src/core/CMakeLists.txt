@@ -8,6 +8,10 @@ target_include_directories(kith_headers INTERFACE
 # A fused multiply-add rounds differently, and a game's state must have the same bits everywhere.
 target_compile_options(kith_headers INTERFACE -ffp-contract=off)
 
+if(KITH_CHECKED)
+    target_compile_definitions(kith_headers INTERFACE KITH_CHECKED)
+endif()
+
 # All but the built-in behaviors, which need the schema compiler, which needs these.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/builtin/[^/]*$")

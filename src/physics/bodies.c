@@ -48,7 +48,7 @@ static void refuse(kith_physics *physics, kith_entity entity, const char *flaw)
 {
     kith_sim *sim = physics->sim;
     kith_id id;
-    kith_path path = kith_location_path(sim, kith_locate_slot(sim, kith_slot_number(entity)), &id);
+    kith_path path = kith_entity_path(sim, entity, &id);
     kith_fail_step(sim, KITH_FAIL_AT(&path, KITH_ERROR_VALUE, NULL, "%s", flaw));
 }
 
@@ -65,13 +65,13 @@ static int64_t hash_form(const kith_collider *collider, const kith_form *form)
     return (int64_t)(kith_hash_bytes(numbers, sizeof numbers, 0) >> 16) | 1;
 }
 
-static kith_pose exact_pose(const kith_ExactPose *exact)
+static kith_body_pose exact_pose(const kith_ExactPose *exact)
 {
-    return (kith_pose){{exact->x, exact->y, exact->z},
-                       {exact->qw, exact->qx, exact->qy, exact->qz}};
+    return (kith_body_pose){{exact->x, exact->y, exact->z},
+                            {exact->qw, exact->qx, exact->qy, exact->qz}};
 }
 
-static void keep_pose(kith_ExactPose *exact, const kith_pose *pose)
+static void keep_pose(kith_ExactPose *exact, const kith_body_pose *pose)
 {
     exact->x = pose->position[0];
     exact->y = pose->position[1];
@@ -83,12 +83,12 @@ static void keep_pose(kith_ExactPose *exact, const kith_pose *pose)
 }
 
 // Where the body is: as it was left, but for what has been written since.
-static kith_pose choose_pose(kith_physics *physics, kith_collider *collider,
-                             kith_transform placement)
+static kith_body_pose choose_pose(kith_physics *physics, kith_collider *collider,
+                                  kith_transform placement)
 {
     const kith_ExactPose *exact = &collider->exact;
-    kith_pose pose = exact_pose(exact);
-    kith_pose placed = kith_pose_of(placement);
+    kith_body_pose pose = exact_pose(exact);
+    kith_body_pose placed = kith_pose_of(placement);
     kith_vec3 position = kith_Body_position(collider->self);
     kith_quat rotation = kith_Body_rotation(collider->self);
     bool follows = !collider->dynamic || exact->form == 0 ||
@@ -101,11 +101,11 @@ static kith_pose choose_pose(kith_physics *physics, kith_collider *collider,
     return pose;
 }
 
-static void decide_waking(kith_physics *physics, kith_collider *collider, const kith_pose *pose,
-                          int64_t form)
+static void decide_waking(kith_physics *physics, kith_collider *collider,
+                          const kith_body_pose *pose, int64_t form)
 {
     kith_ExactPose *exact = &collider->exact;
-    kith_pose before = exact_pose(exact);
+    kith_body_pose before = exact_pose(exact);
     kith_Body self = collider->self;
     bool changed = form != exact->form || memcmp(pose, &before, sizeof before) != 0;
     collider->velocity = kith_Body_velocity(self);
@@ -159,8 +159,8 @@ static void load_body(kith_physics *physics, kith_entity entity, kith_Body self)
     collider->restitution = kith_Body_restitution(self);
     collider->exact = kith_Body_exactPose(self);
     collider->body = NULL;
-    kith_pose pose = choose_pose(physics, collider, placement);
-    kith_pose centre = kith_pose_shifted(pose, form.offset, 1);
+    kith_body_pose pose = choose_pose(physics, collider, placement);
+    kith_body_pose centre = kith_pose_shifted(pose, form.offset, 1);
     kith_collider_place(physics, item, &form, &centre);
     if (!collider->geom) return;
 
@@ -208,7 +208,7 @@ void kith_load_bodies(kith_physics *physics)
 static void write_transform(kith_physics *physics, const kith_collider *collider)
 {
     kith_scene *scene = physics->scene;
-    kith_pose pose = exact_pose(&collider->exact);
+    kith_body_pose pose = exact_pose(&collider->exact);
     kith_transform local = kith_pose_transform(&pose);
     int node = kith_node_of(scene, collider->entity);
     int parent = node == KITH_NO_NODE ? KITH_NO_NODE : scene->nodes.items[node].parent;
@@ -265,7 +265,7 @@ void kith_store_bodies(kith_physics *physics)
     for (int i = 0; i < physics->bodies.count; i++) {
         kith_collider *collider = physics->bodies.items[i];
         if (collider->dynamic && collider->awake) {
-            kith_pose pose = kith_pose_shifted(collider->centre, collider->form.offset, -1);
+            kith_body_pose pose = kith_pose_shifted(collider->centre, collider->form.offset, -1);
             keep_pose(&collider->exact, &pose);
         }
         if (collider->dynamic && has_parent_node(physics, collider)) {

@@ -14,11 +14,11 @@ kith_collider *kith_collider_for(kith_physics *physics, int item)
 {
     kith_collider *collider = kith_collider_at(physics, item);
     if (collider) return collider;
-    const kith_allocator *allocator = &physics->sim->allocator;
+    const kith_allocator *allocator = kith_sim_allocator(physics->sim);
     kith_collider_list *table = item % 2 ? &physics->of_node : &physics->of_slot;
     if (KITH_RESERVE(allocator, table, item / 2 + 1) &&
         kith_bvh_reserve(allocator, &physics->tree, physics->collider_count + 1))
-        collider = KITH_NEW(physics->sim->arena, kith_collider, 1);
+        collider = KITH_NEW(kith_sim_arena(physics->sim), kith_collider, 1);
     if (!collider) {
         physics->failed = true;
         return NULL;
@@ -33,7 +33,7 @@ void kith_collider_remove(kith_physics *physics, kith_collider *collider)
     if (!collider) return;
     if (collider->geom) dGeomDestroy(collider->geom);
     if (collider->triangles) dGeomTriMeshDataDestroy(collider->triangles);
-    kith_free(&physics->sim->allocator, collider->mesh_memory);
+    kith_free(kith_sim_allocator(physics->sim), collider->mesh_memory);
     collider->geom = NULL;
     collider->triangles = NULL;
     collider->mesh_memory = NULL;
@@ -75,8 +75,8 @@ static dGeomID make_mesh_geom(kith_physics *physics, kith_collider *collider)
     const kith_mesh *mesh = collider->form.mesh;
     size_t most = 3;
     for (int i = 0; i < mesh->part_count; i++) most += 3 * (size_t)mesh->parts[i].triangle_count;
-    kith_vec3 *corners =
-        kith_resize(&physics->sim->allocator, NULL, most * (sizeof *corners + sizeof(dTriIndex)));
+    kith_vec3 *corners = kith_resize(kith_sim_allocator(physics->sim), NULL,
+                                     most * (sizeof *corners + sizeof(dTriIndex)));
     collider->mesh_memory = corners;
     physics->failed |= !corners;
     int count = corners ? list_corners(&collider->form, corners) : 0;
@@ -110,7 +110,7 @@ static void pose_geom(kith_collider *collider)
     if (form->shape == kith_Shape_capsule || form->shape == kith_Shape_cylinder) {
         // ODE's lie along z.
         const dQuaternion stand = {M_SQRT1_2, -M_SQRT1_2, 0, 0};
-        kith_pose turn = kith_pose_of((kith_transform){.rotation = form->turn});
+        kith_body_pose turn = kith_pose_of((kith_transform){.rotation = form->turn});
         dQuaternion local;
         dQuaternion rotation;
         dQMultiply0(local, turn.rotation, stand);
@@ -126,7 +126,7 @@ static void pose_geom(kith_collider *collider)
 }
 
 void kith_collider_place(kith_physics *physics, int item, const kith_form *form,
-                         const kith_pose *centre)
+                         const kith_body_pose *centre)
 {
     kith_collider *collider = kith_collider_at(physics, item);
     bool same = collider->geom && kith_same_form(form, &collider->form);
@@ -148,7 +148,7 @@ static void place_level_collider(kith_physics *physics, int node)
 {
     kith_transform placement = kith_node_placement(physics->scene, node);
     kith_form form = kith_level_form(physics->scene, node, placement.scale);
-    kith_pose centre = kith_pose_shifted(kith_pose_of(placement), form.offset, 1);
+    kith_body_pose centre = kith_pose_shifted(kith_pose_of(placement), form.offset, 1);
     kith_collider_place(physics, 2 * node + 1, &form, &centre);
 }
 

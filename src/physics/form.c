@@ -128,17 +128,16 @@ kith_status kith_body_form(kith_scene *scene, kith_BodyView body, kith_vec3 scal
         kith_entity entity = kith_Body_entity(body);
         int node = kith_node_of(scene, entity);
         const kith_model_node *authored = node < 0 ? NULL : kith_authored_node(scene, node);
-        kith_location place = kith_locate_slot(scene->sim, kith_slot_number(entity));
         if (authored)
             mesh = authored->mesh;
         else
-            KITH_TRY(kith_class_mesh(scene, place.archetype->entry, &mesh));
+            KITH_TRY(kith_class_mesh(scene, kith_entry_of(scene->sim, entity), &mesh));
     }
     *form = kith_make_form(shape, size, mesh, scale);
     return KITH_OK;
 }
 
-void kith_pose_normalize(kith_pose *pose)
+void kith_pose_normalize(kith_body_pose *pose)
 {
     double *q = pose->rotation;
     double length = sqrt(q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3]);
@@ -147,16 +146,16 @@ void kith_pose_normalize(kith_pose *pose)
     for (int i = 0; i < 4; i++) q[i] = usable ? q[i] / length : i == 0;
 }
 
-kith_pose kith_pose_of(kith_transform transform)
+kith_body_pose kith_pose_of(kith_transform transform)
 {
     kith_vec3 p = transform.position;
     kith_quat q = transform.rotation;
-    kith_pose pose = {{p.x, p.y, p.z}, {q.w, q.x, q.y, q.z}};
+    kith_body_pose pose = {{p.x, p.y, p.z}, {q.w, q.x, q.y, q.z}};
     kith_pose_normalize(&pose);
     return pose;
 }
 
-kith_transform kith_pose_transform(const kith_pose *pose)
+kith_transform kith_pose_transform(const kith_body_pose *pose)
 {
     const double *p = pose->position;
     const double *q = pose->rotation;
@@ -165,14 +164,14 @@ kith_transform kith_pose_transform(const kith_pose *pose)
                             ones};
 }
 
-bool kith_pose_usable(const kith_pose *pose)
+bool kith_pose_usable(const kith_body_pose *pose)
 {
     const double *p = pose->position;
     return fabs(p[0]) <= KITH_FARTHEST && fabs(p[1]) <= KITH_FARTHEST &&
            fabs(p[2]) <= KITH_FARTHEST;
 }
 
-kith_pose kith_pose_shifted(kith_pose pose, kith_vec3 offset, double sign)
+kith_body_pose kith_pose_shifted(kith_body_pose pose, kith_vec3 offset, double sign)
 {
     if (offset.x == 0 && offset.y == 0 && offset.z == 0) return pose;
     const double *q = pose.rotation;

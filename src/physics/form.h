@@ -21,10 +21,10 @@ typedef struct kith_form {
     kith_vec3 scale;
 } kith_form;
 
-typedef struct kith_pose {
+typedef struct kith_body_pose {
     double position[3];
     double rotation[4]; // w first, as ODE has it
-} kith_pose;
+} kith_body_pose;
 
 // `mesh` may be null unless the shape is a mesh. A `size` of zero fits the mesh under `scale`.
 kith_form kith_make_form(kith_Shape shape, kith_vec3 size, const kith_mesh *mesh, kith_vec3 scale);
@@ -41,14 +41,14 @@ kith_status kith_body_form(kith_scene *scene, kith_BodyView body, kith_vec3 scal
 kith_transform kith_body_placement(kith_scene *scene, kith_BodyView body);
 
 // A rotation of length zero is taken as the identity.
-kith_pose kith_pose_of(kith_transform transform);
-kith_transform kith_pose_transform(const kith_pose *pose);
-void kith_pose_normalize(kith_pose *pose);
+kith_body_pose kith_pose_of(kith_transform transform);
+kith_transform kith_pose_transform(const kith_body_pose *pose);
+void kith_pose_normalize(kith_body_pose *pose);
 
 // Whether it is finite and near enough for ODE.
-bool kith_pose_usable(const kith_pose *pose);
+bool kith_pose_usable(const kith_body_pose *pose);
 
 // Moves a pose by `sign` times `offset` in its own axes.
-kith_pose kith_pose_shifted(kith_pose pose, kith_vec3 offset, double sign);
+kith_body_pose kith_pose_shifted(kith_body_pose pose, kith_vec3 offset, double sign);
 
 #endif

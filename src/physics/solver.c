@@ -73,7 +73,7 @@ static dBodyID take_body(kith_physics *physics, int number)
 {
     if (number == physics->spare_bodies.count) {
         physics->failed |=
-            !KITH_RESERVE(&physics->sim->allocator, &physics->spare_bodies, number + 1);
+            !KITH_RESERVE(kith_sim_allocator(physics->sim), &physics->spare_bodies, number + 1);
         if (physics->failed) return NULL;
         dBodyID made = physics->spare_bodies.items[physics->spare_bodies.count++] =
             dBodyCreate(physics->world);
@@ -133,7 +133,7 @@ static void take_result(kith_physics *physics, kith_collider *collider)
     // Without a little of this a ball would roll for ever.
     const float spin_kept = 1 - 0.3F * kith_minf(kith_step_seconds(physics->sim), 1);
     kith_Body self = collider->self;
-    kith_pose start = collider->centre;
+    kith_body_pose start = collider->centre;
     kith_vec3 velocity = narrow_limited(dBodyGetLinearVel(collider->body), FASTEST);
     kith_vec3 spin = {0, 0, 0};
     memcpy(collider->centre.position, dBodyGetPosition(collider->body), sizeof start.position);

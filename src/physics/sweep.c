@@ -38,7 +38,7 @@ static double first_touch(const path *way, const kith_collider *other)
     return touching;
 }
 
-void kith_sweep_body(kith_physics *physics, kith_collider *collider, const kith_pose *start)
+void kith_sweep_body(kith_physics *physics, kith_collider *collider, const kith_body_pose *start)
 {
     kith_vec3 size = collider->form.size;
     double *end = collider->centre.position;

@@ -86,11 +86,9 @@ static bool choose_color(kith_sim *sim, kith_entity entity, bool every, kith_col
 {
     *color = (kith_color){0.1F, 1, 0.1F};
     if (entity == KITH_NONE) return every;
-    kith_location place = kith_locate_slot(sim, kith_slot_number(entity));
-    kith_value declared;
-    const kith_value *wish =
-        kith_value_find(kith_location_cell(sim, place, KITH_COLUMN_UNDECLARED), "debugCollider");
-    if (kith_archetype_column(place.archetype, "debugCollider") >= 0 &&
+    kith_value declared, undeclared = kith_undeclared_fields(sim, entity);
+    const kith_value *wish = kith_value_find(&undeclared, "debugCollider");
+    if (kith_composition_field(kith_composition_of(sim, entity), "debugCollider") >= 0 &&
         kith_get(sim, entity, "debugCollider", &declared) == KITH_OK)
         wish = &declared;
     if (!wish) return every;

@@ -18,7 +18,7 @@ typedef struct kith_collider {
     dGeomID geom; // null while the collider is out of the world
     dTriMeshDataID triangles;
     void *mesh_memory;
-    kith_pose centre;
+    kith_body_pose centre;
     kith_box box;
     int leaf;
     bool geometry_behind; // `centre` has moved since `geom` was posed
@@ -49,7 +49,13 @@ typedef struct kith_touch {
 
 typedef KITH_ARRAY(kith_collider *) kith_collider_list;
 
+typedef struct kith_physics_settings {
+    bool enabled;
+    kith_vec3 gravity;
+} kith_physics_settings;
+
 typedef struct kith_physics {
+    kith_physics_settings settings;
     kith_sim *sim;
     kith_scene *scene;
     uint64_t step; // counts calls, to mark colliders with
@@ -74,7 +80,7 @@ typedef struct kith_physics {
 
 // Pushes, and notes a failure for the end of the step.
 #define KITH_PHYSICS_PUSH(physics, array, ...)                                                     \
-    ((physics)->failed |= !KITH_PUSH(&(physics)->sim->allocator, array, __VA_ARGS__))
+    ((physics)->failed |= !KITH_PUSH(kith_sim_allocator((physics)->sim), array, __VA_ARGS__))
 
 // colliders.c: the geometry in the world.
 
@@ -82,7 +88,7 @@ typedef struct kith_physics {
 kith_collider *kith_collider_for(kith_physics *physics, int item);
 kith_collider *kith_collider_at(const kith_physics *physics, int item);
 void kith_collider_place(kith_physics *physics, int item, const kith_form *form,
-                         const kith_pose *centre);
+                         const kith_body_pose *centre);
 void kith_collider_remove(kith_physics *physics, kith_collider *collider);
 void kith_load_level_colliders(kith_physics *physics);
 
@@ -98,6 +104,6 @@ void kith_store_bodies(kith_physics *physics);
 
 // Holds a body that has just moved from `start` at the first solid in its path, and adds meetings
 // for the triggers that it passed.
-void kith_sweep_body(kith_physics *physics, kith_collider *collider, const kith_pose *start);
+void kith_sweep_body(kith_physics *physics, kith_collider *collider, const kith_body_pose *start);
 
 #endif

@@ -23,7 +23,7 @@ static inline void *count_blocks(void *user, void *block, size_t size)
     return NULL;
 }
 
-static inline kith_sim *open_render_scene(void)
+static inline kith_sim *open_stage(void)
 {
     kith_sim_def def = arena_def();
     def.allocator.resize = count_blocks;
@@ -55,7 +55,7 @@ static inline kith_app *open_app_on(kith_sim *sim, kith_renderer renderer, int w
 
 static inline kith_app *open_app(kith_renderer renderer)
 {
-    return open_app_on(open_render_scene(), renderer, WIDTH, HEIGHT);
+    return open_app_on(open_stage(), renderer, WIDTH, HEIGHT);
 }
 
 static inline void close_app(kith_app *app)

@@ -104,7 +104,7 @@ TEST(a_wrong_binding_names_its_place_and_suggests)
 
 TEST(the_inspector_picks_searches_edits_pauses_steps_and_scrubs)
 {
-    kith_sim *sim = open_render_scene();
+    kith_sim *sim = open_stage();
     kith_app *app = open_app_on(sim, KITH_RENDERER_RASTER, 800, 400);
     look_flat(app);
     kith_entity ring = spawn(sim, "Ring", "{position: [0, 9, 0]}");

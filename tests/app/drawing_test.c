@@ -156,7 +156,7 @@ TEST(ten_thousand_entities_take_a_few_calls_and_only_what_moves_is_uploaded)
 
 TEST(a_run_has_the_same_hash_with_an_app_and_without)
 {
-    kith_sim *bare = open_render_scene();
+    kith_sim *bare = open_stage();
     spawn(bare, "Red", "{velocity: [1, 2, 3]}");
     run_steps(bare, 12);
     uint64_t hash = kith_hash(bare);

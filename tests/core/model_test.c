@@ -221,7 +221,7 @@ static void change_one(trial *run)
 // It looks inside only to prove that the trials reach each kind of housekeeping.
 static void step(trial *run)
 {
-    const kith_store *store = &run->sim->store;
+    const kith_store *store = &run->sim->storage.live;
     const kith_heap *heap = store->heap;
     int listed = store->order.count;
     int displaced[4] = {0};

@@ -9,6 +9,7 @@
 #include "support/process.h"
 
 #include <float.h>
+#include <locale.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -42,9 +43,9 @@ TEST(values_and_keys_know_where_they_were_written)
     assert_at(kith_value_at(entities, 2)->origin, 3, 6);
     assert_string_equal(kith_value_find(&document, "k\n")->origin->spelling, "false");
 
-    kith_value bare = parsed(kith_parse_json_without_origins, sample);
-    assert_true(kith_value_equal(&bare, &document));
-    assert_true(!bare.origin && !bare.as.members[0].origin && !bare.as.members[0].value.origin);
+    kith_value twice = parsed(kith_parse_gltf_json, "{\"a\": 1, \"b\": 2, \"a\": 3}");
+    kith_value later = parsed(kith_parse_json, "{\"a\": 3, \"b\": 2}");
+    assert_true(kith_value_equal(&twice, &later));
 }
 
 TEST(numbers_keep_every_bit_at_any_depth)

@@ -79,7 +79,7 @@ bool try_input(const uint8_t *bytes, size_t size)
             send_raw(&raw, channel, 1);
             run_raw(&raw, 1);
         } else if (!client->parting) {
-            kith_wire in = kith_wire_over(bytes + at + 2, length);
+            kith_reader in = kith_make_reader(bytes + at + 2, length);
             kith_receive_from_server(client, channel, &in);
             kith_client_input(client, NULL);
             kith_client_update(client, test.now += 0.03);

@@ -15,11 +15,13 @@ void make_seeds(void)
     size_t size;
     char *file = read_whole_file(SOURCE_DIR "/tests/samples/format-1.replay", &size);
     memcpy(&header, file, sizeof header);
-    kith_span rest = {(const uint8_t *)file + sizeof header, (const uint8_t *)file + size}, payload;
+    kith_reader rest =
+                    kith_make_reader((const uint8_t *)file + sizeof header, size - sizeof header),
+                payload;
     kith_buffer seed = {0};
     uint32_t chain = (uint32_t)header.checksum;
     for (int kind; kith_take_record(&rest, &chain, &kind, &payload) == KITH_RECORD_WHOLE;) {
-        size_t length = kith_span_size(payload);
+        size_t length = kith_reader_left(payload);
         kith_buffer_append(
             &seed, (const uint8_t[]){(uint8_t)kind, (uint8_t)length, (uint8_t)(length >> 8)}, 3);
         kith_buffer_append(&seed, payload.at, length);

@@ -106,7 +106,7 @@ try_modules() {
     build_client core kith-core "$source/docs/examples/behaviors.c" -static
     ./client
 
-    reveal jansson yaml-0.1 libzstd ode
+    reveal yaml-0.1 libzstd ode
     make_with kith -DKITH_PHYSICS=OFF
     cmake --install kith/build --prefix data
     [ ! -e data/lib/libkith_physics.a ]

@@ -82,10 +82,10 @@ TEST(each_way_of_leaving_is_reported)
 
 static void write_request(raw_client *raw, const char *text)
 {
-    kith_wire_put(&raw->message, KITH_MESSAGE_REQUEST);
-    kith_wire_put(&raw->message, 0);
-    kith_wire_put_text(&raw->message, text);
-    kith_wire_put(&raw->message, 0);
+    kith_write_varint(&raw->message, KITH_MESSAGE_REQUEST);
+    kith_write_varint(&raw->message, 0);
+    kith_write_string(&raw->message, text);
+    kith_write_varint(&raw->message, 0);
 }
 
 static void replay_a_request(raw_client *raw)

@@ -94,6 +94,27 @@ TEST(holding_input_back_saves_up_no_more_than_a_few_moves)
     close_rig(&test);
 }
 
+TEST(a_player_that_is_given_another_entity_sees_and_moves_as_that_one)
+{
+    rig test;
+    prepare_rig(&test);
+    start_rig(&test);
+    guest *player = add_guest(&test, NULL);
+    kith_entity old = test.joined.entity, next = Walker_spawn(test.sim, (WalkerInit){0});
+    put_at(test.sim, next, 5000);
+    assert_int_equal(kith_server_set_entity(test.server, test.joined.player, next), KITH_OK);
+    run_ticks(&test, 10);
+    assert_near(own_x(player), 5000, 0.01);
+    assert_int_equal(kith_entity_count(player->replica), 1);
+    player->input.x = 1;
+    run_ticks(&test, RATE);
+    player->input.x = 0;
+    run_ticks(&test, 10);
+    assert_near(place_of(test.sim, next).x, 5000 + WALK_SPEED, 0.02);
+    assert_near(place_of(test.sim, old).x, 0, 0);
+    close_rig(&test);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -101,6 +122,7 @@ int main(void)
         cmocka_unit_test(prediction_converges_under_delay_loss_and_reordering),
         cmocka_unit_test(more_input_moves_nobody_faster),
         cmocka_unit_test(holding_input_back_saves_up_no_more_than_a_few_moves),
+        cmocka_unit_test(a_player_that_is_given_another_entity_sees_and_moves_as_that_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -13,7 +13,7 @@ static ENetEvent await_event(raw_client *raw)
 
 void join_raw(rig *test, raw_client *raw)
 {
-    const kith_allocator *allocator = &test->sim->allocator;
+    const kith_allocator *allocator = kith_sim_allocator(test->sim);
     *raw = (raw_client){.test = test,
                         .message.allocator = allocator,
                         .sealed.allocator = allocator,
@@ -39,9 +39,9 @@ void join_raw(rig *test, raw_client *raw)
 
     kith_plan plan;
     assert_int_equal(kith_make_plan(test->sim, &test->def.protocol, &plan), KITH_OK);
-    kith_wire_put(&raw->message, KITH_MESSAGE_JOIN);
-    kith_wire_put_fixed(&raw->message, plan.fingerprint, 8);
-    kith_wire_put_text(&raw->message, "");
+    kith_write_varint(&raw->message, KITH_MESSAGE_JOIN);
+    kith_write_fixed(&raw->message, plan.fingerprint, 8);
+    kith_write_string(&raw->message, "");
     kith_free_plan(&plan);
     send_raw(raw, KITH_RELIABLE, 1);
     run_raw(raw, 2);
@@ -90,13 +90,13 @@ void send_raw(raw_client *raw, kith_channel channel, int times)
 
 void write_walk(raw_client *raw, int newest, int count)
 {
-    kith_wire_put(&raw->message, 0);
-    kith_wire_put(&raw->message, 0);
-    kith_wire_put(&raw->message, (uint64_t)newest);
-    kith_wire_put(&raw->message, (uint64_t)count);
+    kith_write_varint(&raw->message, 0);
+    kith_write_varint(&raw->message, 0);
+    kith_write_varint(&raw->message, (uint64_t)newest);
+    kith_write_varint(&raw->message, (uint64_t)count);
     for (; count > 0; count--) {
-        kith_wire_put(&raw->message, 4);
-        kith_wire_put_fixed(&raw->message, 0x3f800000, 4); // 1.0
+        kith_write_varint(&raw->message, 4);
+        kith_write_fixed(&raw->message, 0x3f800000, 4); // 1.0
     }
 }
 

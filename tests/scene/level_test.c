@@ -281,7 +281,6 @@ TEST(a_bad_level_gives_one_error_that_says_where)
         {"name: a\nplace:\n- {entity: Thing, tags: [a, a]}", "bad.yaml:3", "\"a\""},
         {"name: a\nplace:\n- {entity: Thing, config: {position: up}}", "bad.yaml:3", "position"},
         {"name: a\nplace:\n- {entity: Thing, config: {parentID: x}}", "bad.yaml:3", "parentID"},
-        {"name: a\nphysics: {gravity: down}", "bad.yaml:2", "gravity"},
         {"name: a\nphysics: true", "bad.yaml:2", "kith_add_physics"},
         {"name: a\nscene: ../", "bad.yaml:2", "outside"},
         {"name: a\nscene: gone.glb", "bad.yaml:2", "gone.glb"},

@@ -124,7 +124,7 @@ TEST(a_newer_format_is_refused_and_other_rules_are_told_of)
 
     // The header seeds the checksums after it, so they are all made again.
     kith_buffer file = {0};
-    kith_span rest = {(const uint8_t *)(header + 1), (const uint8_t *)bytes + size};
+    kith_reader rest = kith_make_reader(header + 1, size - sizeof *header);
     header->format--;
     kith_seal_replay_header(header);
     uint32_t chains[2] = {(uint32_t)header->checksum};
@@ -133,7 +133,7 @@ TEST(a_newer_format_is_refused_and_other_rules_are_told_of)
     chains[1] = (uint32_t)header->checksum;
     kith_buffer_append(&file, header, sizeof *header);
     int kind;
-    kith_span payload;
+    kith_reader payload;
     while (kith_take_record(&rest, &chains[0], &kind, &payload) == KITH_RECORD_WHOLE) {
         size_t start = kith_begin_record(&file);
         kith_buffer_append(&file, payload.at, (size_t)(payload.end - payload.at));

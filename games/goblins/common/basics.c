@@ -1,8 +1,10 @@
 #include "common/basics.h"
 
+#include <kith/document.h>
+#include <kith/file.h>
+
 #include <dirent.h>
 #include <errno.h>
-#include <iconv.h>
 #include <stdarg.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -82,56 +84,23 @@ void remove_scratch_folder(const char *path)
     rmdir(path);
 }
 
-// Replaces `*text` with its UTF-8 form, or leaves it if it is not whole UTF-16. Returns its size.
-static size_t convert_utf16(char **text, size_t size)
-{
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if ((intptr_t)converter == -1) return size;
-    char *converted = allocate((int)size + 1, 2), *in = *text, *out = converted;
-    size_t left = size, room = size * 2;
-    bool whole = iconv(converter, &in, &left, &out, &room) != (size_t)-1;
-    iconv_close(converter);
-    if (whole) size = (size_t)(out - converted);
-    free(whole ? *text : converted);
-    if (whole) *text = converted;
-    return size;
-}
-
 char *read_text_file(const char *path, kith_error *error)
 {
-    enum { LARGEST = 16 << 20 };
-    FILE *file = fopen(path, "rb");
-    struct stat about;
-    char *text = NULL;
-    if (!file || fstat(fileno(file), &about) != 0) {
-        fail_at(error, NULL, "cannot read %s: %s", path, strerror(errno));
-    } else if (!S_ISREG(about.st_mode) || about.st_size > LARGEST) {
-        fail_at(error, NULL, "%s must be a file of at most 16 MB", path);
-    } else {
-        text = allocate((int)about.st_size + 1, 1);
-        size_t size = fread(text, 1, (size_t)about.st_size, file);
-        if (!strncmp(text, "\xff\xfe", 2) || !strncmp(text, "\xfe\xff", 2))
-            size = convert_utf16(&text, size);
-        if (ferror(file) || strlen(text) != size) {
-            fail_at(error, NULL, "cannot read %s as text; save it as UTF-8", path);
-            free(text);
-            text = NULL;
-        }
-    }
-    if (file) fclose(file);
-    return text;
+    kith_arena *arena = need(kith_arena_create(NULL));
+    kith_report report = {0};
+    const char *text;
+    char *copy =
+        kith_read_text_file(arena, path, &text, &report) == KITH_OK ? need(strdup(text)) : NULL;
+    if (!copy) *error = report.last_error;
+    kith_arena_destroy(arena);
+    return copy;
 }
 
 bool write_text_file(const char *path, const char *text, kith_error *error)
 {
-    file_path draft;
-    snprintf(draft.text, sizeof draft.text, "%s.%ld.new", path, (long)getpid());
-    FILE *file = fopen(draft.text, "wb");
-    bool written = file && fputs(text, file) >= 0 && fflush(file) == 0 && fsync(fileno(file)) == 0;
-    if (file && fclose(file) != 0) written = false;
-    if (written && rename(draft.text, path) == 0) return true;
-    fail_at(error, NULL, "cannot write %s: %s", path, strerror(errno));
-    unlink(draft.text);
+    kith_report report = {0};
+    if (kith_write_file(path, text, strlen(text), &report) == KITH_OK) return true;
+    *error = report.last_error;
     return false;
 }
 

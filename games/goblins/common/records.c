@@ -85,36 +85,21 @@ bool read_record(const record_reader *reader, const char *key, const kith_type *
     return false;
 }
 
-static const kith_field vector_members[] = {
-    {.name = "x", .type = &kith_type_f32, .offset = offsetof(kith_vec3, x)},
-    {.name = "y", .type = &kith_type_f32, .offset = offsetof(kith_vec3, y)},
-    {.name = "z", .type = &kith_type_f32, .offset = offsetof(kith_vec3, z)},
-};
-static const kith_type vector_record = {
-    .kind = KITH_KIND_RECORD, .members = vector_members, .member_count = COUNT_OF(vector_members)};
-
-static void write_string(FILE *out, const char *text)
+static bool is_default_number(const kith_field *member, const void *record)
 {
-    fputc('"', out);
-    for (; text && *text; text++) {
-        if (*text == '"' || *text == '\\') fputc('\\', out);
-        if ((unsigned char)*text < ' ')
-            fprintf(out, "\\u%04x", (unsigned)*text);
-        else
-            fputc(*text, out);
-    }
-    fputc('"', out);
+    return member->type->kind == KITH_KIND_F32 && member->initial &&
+           *(const float *)((const char *)record + member->offset) ==
+               *(const float *)member->initial;
 }
 
-// With the fewest digits that read back as the same number.
-static void write_float(FILE *out, float number)
+bool write_json(FILE *out, const kith_type *type, const void *data)
 {
-    char text[32];
-    for (int digits = 6; digits <= 9; digits++) {
-        snprintf(text, sizeof text, "%.*g", digits, (double)number);
-        if (strtof(text, NULL) == number) break;
-    }
-    fputs(text, out);
+    kith_arena *arena = need(kith_arena_create(NULL));
+    kith_value value;
+    bool valid = kith_write_typed(arena, type, data, &value, NULL) == KITH_OK;
+    if (valid) fputs(need((void *)kith_format_json(arena, &value, KITH_JSON_ONE_LINE)), out);
+    kith_arena_destroy(arena);
+    return valid;
 }
 
 void write_members(FILE *out, const kith_type *type, const void *record)
@@ -122,37 +107,9 @@ void write_members(FILE *out, const kith_type *type, const void *record)
     const char *comma = "";
     for (int i = 0; i < type->member_count; i++) {
         const kith_field *member = &type->members[i];
-        const void *data = (const char *)record + member->offset;
-        if (member->type->kind == KITH_KIND_F32 && member->initial &&
-            *(const float *)data == *(const float *)member->initial)
-            continue;
+        if (is_default_number(member, record)) continue;
         fprintf(out, "%s\"%s\": ", comma, member->name);
-        write_json(out, member->type, data);
+        write_json(out, member->type, (const char *)record + member->offset);
         comma = ", ";
-    }
-}
-
-void write_json(FILE *out, const kith_type *type, const void *data)
-{
-    kith_list list;
-    switch (type->kind) {
-    case KITH_KIND_BOOL: fputs(*(const bool *)data ? "true" : "false", out); break;
-    case KITH_KIND_I32: fprintf(out, "%d", *(const int32_t *)data); break;
-    case KITH_KIND_F32: write_float(out, *(const float *)data); break;
-    case KITH_KIND_STR: write_string(out, *(const char *const *)data); break;
-    case KITH_KIND_ENUM: write_string(out, type->choices[*(const int32_t *)data]); break;
-    case KITH_KIND_LIST:
-        memcpy(&list, data, sizeof list);
-        fputc('[', out);
-        for (int i = 0; i < list.count; i++) {
-            if (i) fputs(", ", out);
-            write_json(out, type->element, (const char *)list.items + type->element->size * i);
-        }
-        fputc(']', out);
-        break;
-    default:
-        fputc('{', out);
-        write_members(out, type->kind == KITH_KIND_VEC3 ? &vector_record : type, data);
-        fputc('}', out);
     }
 }

@@ -22,7 +22,8 @@ bool read_record(const record_reader *reader, const char *key, const kith_type *
                  const kith_value *value, void *record);
 
 // Write JSON, on one line. `write_members` leaves out the braces, and numbers at their default.
-void write_json(FILE *out, const kith_type *type, const void *data);
+// Data that is not valid state, such as NaN, is not written, and gives false.
+bool write_json(FILE *out, const kith_type *type, const void *data);
 void write_members(FILE *out, const kith_type *type, const void *record);
 
 #endif

@@ -181,8 +181,9 @@ static void write_object(FILE *out, const zone_object *object)
     fputc('{', out);
     write_members(out, &Placement_type, &object->place);
     if (props->member_count) {
-        fputs(", \"props\": ", out);
-        write_json(out, props, &object->props);
+        fputs(", \"props\": {", out);
+        write_members(out, props, &object->props);
+        fputc('}', out);
     }
     fputc('}', out);
 }

@@ -128,6 +128,16 @@ bool load_character(character_store *store, kith_key key, kith_arena *arena, Cha
 void stage_character(character_store *store, kith_key key, const char *name,
                      const Character *character)
 {
+    char *state = NULL;
+    size_t size;
+    FILE *out = need(open_memstream(&state, &size));
+    bool valid = write_json(out, &Character_type, character);
+    fclose(out);
+    if (!valid) {
+        fprintf(stderr, "goblins: %s's state is not valid, so the stored one is kept\n", name);
+        free(state);
+        return;
+    }
     kith_key_text text = kith_format_key(key);
     staged_row *row = find_staged(store, text.text);
     if (row) {
@@ -139,11 +149,7 @@ void stage_character(character_store *store, kith_key key, const char *name,
     }
     *row = (staged_row){.key = text};
     snprintf(row->name, sizeof row->name, "%s", name);
-    size_t size;
-    FILE *out = need(open_memstream(&row->state, &size));
-    write_json(out, &Character_type, character);
-    fclose(out);
-    need(row->state);
+    row->state = need(state);
 }
 
 bool commit_characters(character_store *store, kith_error *error)

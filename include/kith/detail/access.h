@@ -20,6 +20,15 @@ static inline bool kith_keep_self(kith_self found, kith_self *self)
 __attribute__((cold)) void kith_get_slow(kith_self self, int field, void *value);
 __attribute__((cold)) void kith_set_slow(kith_self self, int field, const void *value);
 
+// False, having reported misuse, if the view no longer leads to its own entity.
+bool kith_check_view(kith_self self);
+
+#ifdef KITH_CHECKED
+#define KITH_MAY_WRITE(self) kith_check_view(self)
+#else
+#define KITH_MAY_WRITE(self) true
+#endif
+
 typedef struct kith_spawn_cursor {
     const kith_port *ports;
     const void *const *defaults;
@@ -105,7 +114,7 @@ KITH_END_C
 #define KITH_WRITE_FIELD(Type, self, field, value)                                                 \
     Type *column = (Type *)(self).ports[field].write;                                              \
     if (__builtin_expect(column != NULL, 1)) {                                                     \
-        column[(self).row] = value;                                                                \
+        if (KITH_MAY_WRITE(self)) column[(self).row] = value;                                      \
         return;                                                                                    \
     }                                                                                              \
     Type copy = value;                                                                             \

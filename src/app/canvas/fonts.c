@@ -3,29 +3,29 @@
 #include "core/base/text.h"
 #include "core/os/files.h"
 
-#include <stb_easy_font.h>
-#include <stb_truetype.h>
+#include <ft2build.h>
+#include FT_ADVANCES_H
+#include FT_FREETYPE_H
+
+#include <math.h>
 #include <stdio.h>
-#include <unistd.h>
 
 enum {
     PAGE_SIDE = 1024,
     PAGES_KEPT = 4,
     BUILTIN_FONTS = 3,
-    BUILTIN_LINE = 12, // the height of a line of the built-in letters, in their units
     MAX_FONT_FILE = 64 << 20,
-    PATH_SIZE = 4096,
 };
 
 struct kith_face {
-    char path[PATH_SIZE];
+    char path[KITH_PATH_SIZE];
     kith_buffer file;
-    bool usable;
-    stbtt_fontinfo info;
+    FT_Face outlines;    // null if the file could not be used
     float scale, ascent; // for a line of height 1
 };
 
 struct kith_fonts {
+    FT_Library library;
     KITH_ARRAY(kith_face *) faces; // a built-in one is null until it is asked for
     KITH_ARRAY(kith_glyph) glyphs;
     kith_index glyphs_by_key;
@@ -38,13 +38,14 @@ bool kith_fonts_create(kith_canvas *canvas)
     canvas->fonts = kith_allocate_zeroed(canvas->allocator, sizeof *canvas->fonts);
     for (int i = 0; canvas->fonts && i < BUILTIN_FONTS; i++)
         if (!KITH_PUSH(canvas->allocator, &canvas->fonts->faces, NULL)) return false;
-    return canvas->fonts != NULL;
+    return canvas->fonts && FT_Init_FreeType(&canvas->fonts->library) == 0;
 }
 
 void kith_fonts_destroy(kith_canvas *canvas)
 {
     kith_fonts *fonts = canvas->fonts;
     if (!fonts) return;
+    if (fonts->library) FT_Done_FreeType(fonts->library);
     for (int i = 0; i < fonts->faces.count; i++) {
         if (fonts->faces.items[i]) kith_buffer_free(&fonts->faces.items[i]->file);
         kith_free(canvas->allocator, fonts->faces.items[i]);
@@ -64,72 +65,60 @@ void kith_fonts_tidy(kith_canvas *canvas)
     kith_index_clear(&fonts->glyphs_by_key);
 }
 
-static size_t big_endian(const char *bytes, int count)
+// Null without memory.
+static kith_face *new_face(kith_canvas *canvas, const char *path)
 {
-    size_t value = 0;
-    for (int i = 0; i < count; i++) value = value << 8 | (uint8_t)bytes[i];
-    return value;
+    kith_face *face = kith_allocate_zeroed(canvas->allocator, sizeof *face);
+    canvas->failed |= !face;
+    if (!face) return NULL;
+    snprintf(face->path, sizeof face->path, "%s", path);
+    face->file.allocator = canvas->allocator;
+    return face;
 }
 
-// stb trusts its file, so at least see that this is a font and has not been cut short.
-static bool is_whole_font(const kith_buffer *file)
+// `bytes` must last as long as the face.
+static bool read_outlines(kith_fonts *fonts, kith_face *face, const char *bytes, size_t size)
 {
-    enum { HEADER = 12, ENTRY = 16 };
-    if (file->size < HEADER || stbtt_GetFontOffsetForIndex((const uint8_t *)file->data, 0) != 0)
+    FT_Face outlines;
+    if (FT_New_Memory_Face(fonts->library, (const FT_Byte *)bytes, (FT_Long)size, 0, &outlines) !=
+        0)
         return false;
-    size_t tables = big_endian(file->data + 4, 2);
-    if (HEADER + ENTRY * tables > file->size) return false;
-    for (size_t i = 0; i < tables; i++) {
-        const char *entry = file->data + HEADER + ENTRY * i;
-        if (big_endian(entry + 8, 4) + big_endian(entry + 12, 4) > file->size) return false;
+    if (!FT_IS_SCALABLE(outlines) || outlines->ascender <= outlines->descender) {
+        FT_Done_Face(outlines);
+        return false;
     }
+    face->outlines = outlines;
+    face->scale = 1 / (float)(outlines->ascender - outlines->descender);
+    face->ascent = (float)outlines->ascender * face->scale;
     return true;
 }
 
 static kith_face *open_face(kith_canvas *canvas, const char *path)
 {
-    kith_face *face = kith_allocate_zeroed(canvas->allocator, sizeof *face);
-    if (!face) {
-        canvas->failed = true;
-        return NULL;
-    }
-    snprintf(face->path, sizeof face->path, "%s", path);
-    face->file.allocator = canvas->allocator;
+    kith_face *face = new_face(canvas, path);
+    if (!face) return NULL;
     kith_report reading = {0};
     bool found = kith_read_file(path, MAX_FONT_FILE, NULL, &face->file, &reading) == KITH_OK;
-    face->usable = found && is_whole_font(&face->file) &&
-                   stbtt_InitFont(&face->info, (const uint8_t *)face->file.data, 0);
-    if (!face->usable) {
+    if (!found || !read_outlines(canvas->fonts, face, face->file.data, face->file.size))
         kith_warn(canvas->report, KITH_ERROR_IO, &(kith_origin){.file = path},
                   "%s; drawing with the built-in letters instead",
                   found ? "it is not a whole TrueType font"
                         : kith_problem_text(&reading.last_error));
-        return face;
-    }
-    int ascent;
-    stbtt_GetFontVMetrics(&face->info, &ascent, NULL, NULL);
-    face->scale = stbtt_ScaleForPixelHeight(&face->info, 1);
-    face->ascent = (float)ascent * face->scale;
     return face;
 }
 
 static kith_face *open_builtin_face(kith_canvas *canvas, kith_font font)
 {
-    static const char *const names[] = {"DejaVuSans", "DejaVuSans-Bold", "DejaVuSansMono"};
-    static const char *const folders[] = {"dejavu-sans-fonts", "dejavu-sans-mono-fonts", "dejavu",
-                                          "TTF", "truetype/dejavu"};
-    char path[128];
-    for (int i = 0; i < KITH_COUNT_OF(folders); i++) {
-        snprintf(path, sizeof path, "/usr/share/fonts/%s/%s.ttf", folders[i], names[font]);
-        if (access(path, R_OK) == 0) break;
-    }
-    return open_face(canvas, path);
+    kith_face *face = new_face(canvas, "");
+    const kith_font_file *file = &kith_builtin_fonts[font];
+    if (face && !read_outlines(canvas->fonts, face, file->bytes, file->size)) canvas->failed = true;
+    return face;
 }
 
 kith_font kith_load_font(kith_canvas *canvas, const char *path)
 {
     kith_fonts *fonts = canvas->fonts;
-    for (int i = 0; i < fonts->faces.count; i++)
+    for (int i = BUILTIN_FONTS; i < fonts->faces.count; i++)
         if (fonts->faces.items[i] && kith_streq(fonts->faces.items[i]->path, path)) return i;
     if (!KITH_PUSH(canvas->allocator, &fonts->faces, NULL)) {
         canvas->failed = true;
@@ -141,40 +130,24 @@ kith_font kith_load_font(kith_canvas *canvas, const char *path)
 
 const kith_face *kith_font_face(kith_canvas *canvas, kith_font font)
 {
-    if (font < 0 || font >= canvas->fonts->faces.count) return NULL;
-    kith_face **face = &canvas->fonts->faces.items[font];
-    if (!*face && font < BUILTIN_FONTS) *face = open_builtin_face(canvas, font);
-    return *face && (*face)->usable ? *face : NULL;
-}
-
-static char builtin_letter(uint32_t character)
-{
-    return (char)(character >= ' ' && character <= '~' ? character : '?');
+    kith_face **faces = canvas->fonts->faces.items;
+    if (font < 0 || font >= canvas->fonts->faces.count ||
+        (font >= BUILTIN_FONTS && !(faces[font] && faces[font]->outlines)))
+        font = KITH_FONT_SANS;
+    if (!faces[font]) faces[font] = open_builtin_face(canvas, font);
+    return faces[font] && faces[font]->outlines ? faces[font] : NULL;
 }
 
 float kith_face_advance(const kith_face *face, uint32_t character, uint32_t next)
 {
-    if (!face)
-        return (float)stb_easy_font_width((char[]){builtin_letter(character), 0}) / BUILTIN_LINE;
-    int advance;
-    stbtt_GetCodepointHMetrics(&face->info, (int)character, &advance, NULL);
-    if (next) advance += stbtt_GetCodepointKernAdvance(&face->info, (int)character, (int)next);
-    return (float)advance * face->scale;
-}
-
-void kith_draw_builtin_letter(kith_canvas *canvas, uint32_t character, kith_vec2 at, float size,
-                              kith_rgba color)
-{
-    float quads[32][4][4]; // each corner is x, y, z and a colour
-    int count = stb_easy_font_print(0, 1, (char[]){builtin_letter(character), 0}, NULL, quads,
-                                    sizeof quads);
-    float unit = size / BUILTIN_LINE;
-    for (int i = 0; i < count; i++) {
-        const float *low = quads[i][0], *high = quads[i][2];
-        kith_rect bar = {at.x + low[0] * unit, at.y + low[1] * unit, (high[0] - low[0]) * unit,
-                         (high[1] - low[1]) * unit};
-        kith_fill_rect(canvas, bar, 0, color);
-    }
+    FT_UInt glyph = FT_Get_Char_Index(face->outlines, character);
+    FT_Fixed advance = 0;
+    FT_Vector kerning = {0, 0};
+    FT_Get_Advance(face->outlines, glyph, FT_LOAD_NO_SCALE, &advance);
+    if (next)
+        FT_Get_Kerning(face->outlines, glyph, FT_Get_Char_Index(face->outlines, next),
+                       FT_KERNING_UNSCALED, &kerning);
+    return (float)(advance + kerning.x) * face->scale;
 }
 
 // Finds a place in rows, and returns its page; zero without memory.
@@ -199,14 +172,17 @@ static kith_image make_room(kith_canvas *canvas, int width, int height)
     return fonts->pages.items[fonts->page];
 }
 
-static void copy_to_page(kith_canvas *canvas, kith_image page, const uint8_t *ink, int width,
+// `width` and `height` include the border.
+static void copy_to_page(kith_canvas *canvas, kith_image page, const FT_Bitmap *ink, int width,
                          int height)
 {
     kith_fonts *fonts = canvas->fonts;
     kith_canvas_image *image = &canvas->images.items[page];
     for (int y = 0; y < height; y++) {
         kith_rgba *row = image->picture.pixels + (fonts->y + y) * PAGE_SIDE + fonts->x;
-        for (int x = 0; x < width; x++) row[x] = ink[y * width + x] * 0x01010101U;
+        memset(row, 0, sizeof *row * (size_t)width);
+        for (int x = 1; y > 0 && y < height - 1 && x < width - 1; x++)
+            row[x] = ink->buffer[(y - 1) * ink->pitch + x - 1] * 0x01010101U;
     }
     if (image->changed_top >= image->changed_bottom || fonts->y < image->changed_top)
         image->changed_top = fonts->y;
@@ -217,25 +193,24 @@ static void copy_to_page(kith_canvas *canvas, kith_image page, const uint8_t *in
 static bool render_glyph(kith_canvas *canvas, kith_glyph *glyph)
 {
     const kith_face *face = glyph->face;
-    float scale = face->scale * (float)glyph->size;
-    int character = (int)glyph->character, left, top, right, bottom;
-    stbtt_GetCodepointBitmapBox(&face->info, character, scale, scale, &left, &top, &right, &bottom);
+    FT_Size_RequestRec line = {FT_SIZE_REQUEST_TYPE_REAL_DIM, .height = glyph->size * 64};
+    if (FT_Request_Size(face->outlines, &line) != 0 ||
+        FT_Load_Char(face->outlines, glyph->character,
+                     FT_LOAD_RENDER | FT_LOAD_NO_HINTING | FT_LOAD_NO_BITMAP) != 0)
+        return true;
+    const FT_GlyphSlotRec *drawn = face->outlines->glyph;
     // A clear border keeps smoothing from reaching a neighbour.
-    int width = right - left + 2, height = bottom - top + 2;
+    int width = (int)drawn->bitmap.width + 2, height = (int)drawn->bitmap.rows + 2;
     if (width <= 2 || height <= 2 || width > PAGE_SIDE || height > PAGE_SIDE) return true;
 
     glyph->page = make_room(canvas, width, height);
-    uint8_t *ink =
-        glyph->page ? kith_allocate_zeroed(canvas->allocator, (size_t)width * height) : NULL;
-    if (!ink) return false;
-    stbtt_MakeCodepointBitmap(&face->info, ink + width + 1, width - 2, height - 2, width, scale,
-                              scale, character);
+    if (!glyph->page) return false;
     glyph->source =
         (kith_rect){(float)canvas->fonts->x, (float)canvas->fonts->y, (float)width, (float)height};
-    glyph->offset = (kith_vec2){(float)(left - 1),
-                                roundf(face->ascent * (float)glyph->size) + (float)(top - 1)};
-    copy_to_page(canvas, glyph->page, ink, width, height);
-    kith_free(canvas->allocator, ink);
+    glyph->offset =
+        (kith_vec2){(float)(drawn->bitmap_left - 1),
+                    roundf(face->ascent * (float)glyph->size) - (float)(drawn->bitmap_top + 1)};
+    copy_to_page(canvas, glyph->page, &drawn->bitmap, width, height);
     return true;
 }
 

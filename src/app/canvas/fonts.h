@@ -22,17 +22,22 @@ void kith_fonts_destroy(kith_canvas *canvas);
 // For between frames: forgets every glyph if they have come to fill many pages.
 void kith_fonts_tidy(kith_canvas *canvas);
 
-// Null if the font cannot be used, and then the built-in letters stand in.
+// KITH_FONT_SANS stands in for a font that cannot be used. Null without memory.
 const kith_face *kith_font_face(kith_canvas *canvas, kith_font font);
 
-// How far the pen moves, in heights of a line. `face` may be null.
+// How far the pen moves, in heights of a line.
 float kith_face_advance(const kith_face *face, uint32_t character, uint32_t next);
 
 // The glyph for a line `size` pixels high. It lasts until the next call. Null without memory.
 const kith_glyph *kith_face_glyph(kith_canvas *canvas, const kith_face *face, uint32_t character,
                                   int size);
 
-void kith_draw_builtin_letter(kith_canvas *canvas, uint32_t character, kith_vec2 at, float size,
-                              kith_rgba color);
+typedef struct kith_font_file {
+    const char *bytes;
+    size_t size;
+} kith_font_file;
+
+// By kith_font. The build makes it from the DejaVu files.
+extern const kith_font_file kith_builtin_fonts[];
 
 #endif

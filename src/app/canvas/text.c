@@ -52,7 +52,7 @@ kith_vec2 kith_measure_text(kith_canvas *canvas, const char *text, kith_text_sty
 {
     const kith_face *face = kith_font_face(canvas, style.font);
     kith_vec2 size = {0, 0};
-    while (text) {
+    while (face && text) {
         line taken = take_line(face, text, &style);
         size = (kith_vec2){fmaxf(size.x, taken.width), size.y + style.size};
         text = taken.next;
@@ -82,15 +82,12 @@ static void draw_lines(kith_canvas *canvas, const char *text, kith_vec2 at,
                        const kith_text_style *style, kith_rgba color)
 {
     const kith_face *face = kith_font_face(canvas, style->font);
-    for (; text; at.y += style->size) {
+    for (; face && text; at.y += style->size) {
         line taken = take_line(face, text, style);
         kith_vec2 pen = {at.x - taken.width * (float)style->align / 2, at.y};
         for (const char *rest = taken.start; rest < taken.end;) {
             uint32_t character = take_character(&rest);
-            if (face)
-                draw_glyph(canvas, face, character, pen, style->size, color);
-            else
-                kith_draw_builtin_letter(canvas, character, pen, style->size, color);
+            draw_glyph(canvas, face, character, pen, style->size, color);
             pen.x += advance(face, character, rest, style->size);
         }
         text = taken.next;

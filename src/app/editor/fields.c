@@ -16,14 +16,15 @@ static void apply(kith_app *app, const char *field, const char *text)
     kith_sim *sim = app->def.sim;
     kith_arena *arena = kith_arena_create(&app->allocator);
     if (!arena) return;
-    kith_report outer = sim->report;
-    sim->report = (kith_report){0};
+    kith_report outer = *kith_sim_report(sim);
+    *kith_sim_report(sim) = (kith_report){0};
     kith_value value;
-    kith_status status = kith_parse_yaml(arena, field, text, strlen(text), &value, &sim->report);
+    kith_status status =
+        kith_parse_yaml(arena, field, text, strlen(text), &value, kith_sim_report(sim));
     if (status == KITH_OK) status = kith_set(sim, inspector->selected, field, value);
     snprintf(inspector->message, sizeof inspector->message, "%s",
-             kith_problem_text(&sim->report.last_error));
-    sim->report = outer;
+             kith_problem_text(&kith_sim_report(sim)->last_error));
+    *kith_sim_report(sim) = outer;
     kith_arena_destroy(arena);
     if (status != KITH_OK) return;
     inspector->focus = KITH_FOCUS_NONE;
@@ -80,10 +81,10 @@ static bool draw_field(kith_app *app, kith_rect row, const char *field, kith_buf
     kith_inspector *inspector = &app->inspector;
     kith_sim *sim = app->def.sim;
     kith_value value = kith_value_string("(cannot be read)");
-    kith_report outer = sim->report;
-    sim->report = (kith_report){0};
+    kith_report outer = *kith_sim_report(sim);
+    *kith_sim_report(sim) = (kith_report){0};
     kith_get(sim, inspector->selected, field, &value);
-    sim->report = outer;
+    *kith_sim_report(sim) = outer;
 
     kith_label(app, (kith_vec2){row.x + 10, row.y}, KITH_FAINT_INK, field);
     kith_rect box = {row.x + row.width * 0.38F, row.y, row.width * 0.62F - 8, KITH_ROW};
@@ -133,9 +134,8 @@ void kith_draw_fields(kith_app *app, kith_rect rect)
                    style);
     rect.height -= rect.y + footer;
 
-    kith_location place = kith_locate_slot(sim, kith_slot_number(inspector->selected));
-    const kith_composition *composition = &place.archetype->composition;
-    kith_value loose = *(const kith_value *)kith_location_cell(sim, place, KITH_COLUMN_UNDECLARED);
+    const kith_composition *composition = kith_composition_of(sim, inspector->selected);
+    kith_value loose = kith_undeclared_fields(sim, inspector->selected);
     int count = composition->field_count + loose.count;
     kith_canvas_push(&app->canvas);
     kith_canvas_clip(&app->canvas, rect);

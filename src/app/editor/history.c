@@ -3,23 +3,18 @@
 // Bounds the memory: a history holds about this many entities, over all its steps.
 enum { MOST_ENTITIES = 1000000 };
 
-static kith_checkpoint **place_for(const kith_history *history, int64_t step)
-{
-    return &history->ring.items[history->ring.count > 0 ? step % history->ring.count : 0];
-}
-
 // A restore, a rollback by the game or a change of level ends the timeline that the history has.
 static void check_timeline(kith_app *app)
 {
     kith_history *history = &app->history;
     kith_sim *sim = app->def.sim;
     int64_t now = kith_step_count(sim);
-    bool dropped = history->end > history->first &&
-                   kith_checkpoint_step(*place_for(history, history->end - 1)) < 0;
-    if (dropped || history->replacements != sim->replacements || now < history->first ||
+    bool dropped =
+        history->end > history->first && !kith_ring_find(&history->ring, history->end - 1);
+    if (dropped || history->timeline != kith_timeline(sim) || now < history->first ||
         now > history->end)
         history->first = history->end = now;
-    history->replacements = sim->replacements;
+    history->timeline = kith_timeline(sim);
 }
 
 void kith_history_record(kith_app *app)
@@ -31,20 +26,17 @@ void kith_history_record(kith_app *app)
     int affordable = MOST_ENTITIES / (kith_entity_count(sim) + 1) + 1;
     int length = (affordable < app->def.history_steps ? affordable : app->def.history_steps) + 1;
     int64_t now = kith_step_count(sim);
-    if (history->ring.count == 0 || length < history->ring.count / 4 ||
-        length / 4 > history->ring.count) {
+    if (history->ring.length == 0 || length < history->ring.length / 4 ||
+        length / 4 > history->ring.length) {
         kith_history_free(app);
-        if (!KITH_RESERVE(&app->allocator, &history->ring, length)) return;
-        while (history->ring.count < length) history->ring.items[history->ring.count++] = NULL;
+        if (kith_ring_init(&history->ring, sim, length) != KITH_OK) return;
         history->first = history->end = now;
     }
-    kith_checkpoint **checkpoint = place_for(history, now);
-    if (!*checkpoint) *checkpoint = kith_checkpoint_create(sim);
-    bool kept = *checkpoint && kith_checkpoint_take(*checkpoint) == KITH_OK;
+    bool kept = kith_ring_take(&history->ring) == KITH_OK;
     history->end = now + kept;
     if (!kept) history->first = now;
-    if (history->end - history->first > history->ring.count)
-        history->first = history->end - history->ring.count;
+    if (history->end - history->first > history->ring.length)
+        history->first = history->end - history->ring.length;
 }
 
 void kith_history_span(kith_app *app, int64_t *first, int64_t *last)
@@ -63,9 +55,9 @@ bool kith_history_go(kith_app *app, int64_t step)
     check_timeline(app);
     if (kith_step_count(sim) == history->end) kith_history_record(app);
     if (step < history->first || step >= history->end || step == kith_step_count(sim) ||
-        kith_rollback(*place_for(history, step)) != KITH_OK)
+        kith_ring_rollback(&history->ring, step) != KITH_OK)
         return false;
-    history->replacements = sim->replacements;
+    history->timeline = kith_timeline(sim);
     kith_note_change(app);
     return true;
 }
@@ -83,7 +75,6 @@ void kith_note_change(kith_app *app)
 void kith_history_free(kith_app *app)
 {
     kith_history *history = &app->history;
-    for (int i = 0; i < history->ring.count; i++) kith_checkpoint_destroy(history->ring.items[i]);
-    kith_free(&app->allocator, (void *)history->ring.items);
-    *history = (kith_history){.replacements = history->replacements};
+    kith_ring_free(&history->ring);
+    *history = (kith_history){.timeline = history->timeline};
 }

@@ -3,6 +3,7 @@
 #define KITH_APP_EDITOR_INSPECTOR_H
 
 #include "core/base/memory.h"
+#include "core/sim/plugin.h"
 
 #include <kith/app.h>
 #include <kith/checkpoint.h>
@@ -11,9 +12,9 @@
 
 // A ring with a checkpoint for each step count from `first` to `end` - 1.
 typedef struct kith_history {
-    KITH_ARRAY(kith_checkpoint *) ring;
+    kith_checkpoint_ring ring;
     int64_t first, end;
-    uint64_t replacements; // the simulation's, after the history's own last rollback
+    uint64_t timeline; // the simulation's, after the history's own last rollback
 } kith_history;
 
 // Keeps the present state, and forgets any later ones.

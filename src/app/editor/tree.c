@@ -2,7 +2,7 @@
 #include "app/editor/widgets.h"
 
 #include "core/base/text.h"
-#include "core/sim/field.h"
+#include "core/sim/plugin.h"
 #include "scene/graph/nodes.h"
 
 #include <kith/query.h>
@@ -17,15 +17,9 @@ typedef struct listing {
 static const char *own_name(kith_sim *sim, kith_entity entity)
 {
     static const char *const fields[] = {"displayName", "nodeName", "name"};
-    kith_location place = kith_locate_slot(sim, kith_slot_number(entity));
     for (int i = 0; i < KITH_COUNT_OF(fields); i++) {
-        int column = kith_archetype_column(place.archetype, fields[i]);
-        const kith_value *loose =
-            kith_value_find(kith_location_cell(sim, place, KITH_COLUMN_UNDECLARED), fields[i]);
-        const char *name = loose && loose->kind == KITH_VALUE_STRING ? loose->as.string : "";
-        if (column >= 0 && place.archetype->columns[column].type->kind == KITH_KIND_STR)
-            name = kith_cell_str(kith_read_field(sim, place, column));
-        if (*name) return name;
+        const char *name = kith_text_field(sim, entity, fields[i]);
+        if (name && *name) return name;
     }
     return "";
 }

@@ -1,7 +1,5 @@
 #include "app/render/model_cache.h"
 
-#include "app/raster/raster.h"
-
 static const kith_material default_material = {
     .name = "", .color = {0.8F, 0.8F, 0.8F}, .alpha = 1, .roughness = 1, .alpha_cutoff = 0.5F};
 
@@ -88,7 +86,7 @@ void kith_release_model(kith_models *models, kith_drawn_model *model)
 static void free_model(kith_models *models, kith_drawn_model *model)
 {
     for (int i = 0; i < model->part_count; i++) {
-        kith_raster_forget_part(&model->parts[i]);
+        models->forget_part(&model->parts[i]);
         for (int map = 0; map < KITH_MAP_COUNT; map++)
             if (model->parts[i].textures[map]) model->parts[i].textures[map]->references--;
     }
@@ -117,7 +115,7 @@ void kith_sweep_models(kith_models *models)
     for (int i = models->textures.count; i-- > 0;) {
         kith_drawn_texture *texture = models->textures.items[i];
         if (texture->references > 0) continue;
-        kith_raster_forget_texture(texture->gl_texture);
+        models->forget_texture(texture->gl_texture);
         kith_picture_free(models->allocator, &texture->picture);
         kith_free(models->allocator, texture);
         models->textures.items[i] = models->textures.items[--models->textures.count];

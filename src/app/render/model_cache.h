@@ -48,6 +48,9 @@ typedef struct kith_models {
     kith_index by_mesh;
     KITH_ARRAY(kith_drawn_texture *) textures;
     bool has_unused;
+    // These free what a renderer has uploaded.
+    void (*forget_part)(kith_drawn_part *part);
+    void (*forget_texture)(uint32_t texture);
 } kith_models;
 
 // Null without memory.

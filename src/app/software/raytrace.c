@@ -1,9 +1,9 @@
 // The ray-traced render module, on the hierarchies that picking uses.
 #include "app/software/shading.h"
+#include "core/os/thread.h"
 #include "core/os/workers.h"
 
 #include <math.h>
-#include <unistd.h>
 
 enum { MOST_LAYERS = 16 };
 
@@ -149,7 +149,7 @@ bool kith_trace_rays(kith_render_scene *render_scene, const kith_view3d *view, i
     tracing scene = {render_scene, view, .samples_across = samples >= 4 ? 2 : 1,
                      .coarseness = coarseness, .picture = picture};
     bool ready = list_items(&scene);
-    long others = sysconf(_SC_NPROCESSORS_ONLN) - 1;
+    long others = kith_processor_count() - 1;
     kith_workers *workers =
         others > 0 ? kith_workers_create(allocator, others < 15 ? (int)others : 15) : NULL;
     if (ready)

@@ -23,6 +23,7 @@ static uint32_t shorten(uint64_t hash)
 
 void kith_index_insert(kith_index *index, uint64_t hash, uint32_t number)
 {
+    KITH_ASSERT(index->count < index->capacity);
     uint32_t mask = (uint32_t)index->capacity - 1;
     uint32_t position = shorten(hash) & mask;
     while (index->entries[position].hash) position = (position + 1) & mask;

@@ -29,6 +29,7 @@ void kith_free(const kith_allocator *allocator, void *block)
 bool kith_grow_array(const kith_allocator *allocator, void *items_address, int *capacity,
                      int needed, size_t item_size)
 {
+    KITH_ASSERT(needed > *capacity && item_size > 0);
     if (needed > INT_MAX / 2) return false;
     int grown = *capacity < 8 ? 8 : *capacity;
     while (grown < needed) grown *= 2;
@@ -102,6 +103,7 @@ void kith_buffer_format(kith_buffer *buffer, const char *format, ...)
 
 void kith_buffer_copy(kith_buffer *to, const kith_buffer *from)
 {
+    KITH_ASSERT(to != from);
     kith_buffer_clear(to);
     if (from->size > 0) kith_buffer_append(to, from->data, from->size);
 }

@@ -2,6 +2,8 @@
 #ifndef KITH_CORE_BASE_MEMORY_H
 #define KITH_CORE_BASE_MEMORY_H
 
+#include "core/base/assert.h"
+
 #include <kith/base.h>
 
 #define KITH_COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
@@ -33,7 +35,7 @@ void kith_free(const kith_allocator *allocator, void *block);
 
 // Makes `to`, which has room, a copy of `from`.
 #define KITH_COPY_ARRAY(to, from)                                                                  \
-    ((to)->count = (from)->count,                                                                  \
+    (KITH_ASSERT((to)->capacity >= (from)->count), (to)->count = (from)->count,                    \
      kith_copy_bytes((to)->items, (from)->items, (size_t)(from)->count * sizeof(*(from)->items)))
 
 bool kith_grow_array(const kith_allocator *allocator, void *items_address, int *capacity,

@@ -9,6 +9,11 @@ static void write_heading(kith_error *problem, const kith_origin *origin)
 {
     const char *severity = problem->warning ? "warning" : "error";
     char *text = problem->message;
+    if (origin && origin->file) {
+        snprintf(problem->file, sizeof problem->file, "%s", origin->file);
+        problem->line = origin->line > 0 ? origin->line : 0;
+        problem->column = origin->line > 0 && origin->column > 0 ? origin->column : 0;
+    }
     size_t size = sizeof problem->message;
     if (!origin || !origin->file)
         snprintf(text, size, "%s: ", severity);
@@ -39,8 +44,9 @@ void kith_report_problem(kith_report *report, kith_status code, bool warning,
 {
     if (!report) return;
     kith_error problem = {.code = code, .warning = warning};
-    write_heading(&problem, origin);
+    write_heading(&problem, origin && origin->file ? origin : report->default_origin);
     size_t length = strlen(problem.message);
+    problem.text_offset = (int)length;
     vsnprintf(problem.message + length, sizeof problem.message - length, format, arguments);
     make_printable(problem.message);
 
@@ -69,11 +75,4 @@ void kith_warn(kith_report *report, kith_status code, const kith_origin *origin,
     va_start(arguments, format);
     kith_report_problem(report, code, true, origin, format, arguments);
     va_end(arguments);
-}
-
-const char *kith_problem_text(const kith_error *problem)
-{
-    const char *severity = problem->warning ? "warning: " : "error: ";
-    const char *found = strstr(problem->message, severity);
-    return found ? found + strlen(severity) : problem->message;
 }

@@ -36,7 +36,30 @@ void kith_report_problem(kith_report *report, kith_status code, bool warning,
                          const kith_origin *origin, const char *format, va_list arguments);
 
 // The message without its place and severity.
-const char *kith_problem_text(const kith_error *problem);
+static inline const char *kith_problem_text(const kith_error *problem)
+{
+    return problem->message + problem->text_offset;
+}
+
+// The result points into `problem`.
+static inline kith_origin kith_problem_origin(const kith_error *problem)
+{
+    return (kith_origin){*problem->file ? problem->file : NULL, problem->line, problem->column,
+                         NULL};
+}
+
+// Sets the report's `default_origin`, unless `origin` is null. Returns the one to put back.
+static inline const kith_origin *kith_push_origin(kith_report *report, const kith_origin *origin)
+{
+    const kith_origin *outer = report->default_origin;
+    if (origin && origin->file) report->default_origin = origin;
+    return outer;
+}
+
+static inline void kith_pop_origin(kith_report *report, const kith_origin *outer)
+{
+    report->default_origin = outer;
+}
 
 // For loops that report every problem when asked to. Keeps the first failure in `*first`, and says
 // whether to go on: `if (!kith_keep_going(report, &status, read_item(...))) break;`

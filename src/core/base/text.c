@@ -50,6 +50,15 @@ bool kith_utf8_valid(const char *text)
     return true;
 }
 
+int kith_utf8_encode(uint32_t code, char bytes[4])
+{
+    static const unsigned char leads[] = {0, 0xc0, 0xe0, 0xf0};
+    int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    for (int i = more; i > 0; i--, code >>= 6) bytes[i] = (char)(0x80 | (code & 0x3f));
+    bytes[0] = (char)(leads[more] | code);
+    return more + 1;
+}
+
 int kith_str_list_find(kith_str_list list, const char *text)
 {
     for (int i = 0; i < list.count; i++)

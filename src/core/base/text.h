@@ -16,6 +16,13 @@ static inline bool kith_starts_with(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
+// strcpy that returns the copy's ending zero.
+static inline char *kith_copy_text(char *to, const char *text)
+{
+    size_t length = strlen(text);
+    return (char *)memcpy(to, text, length + 1) + length;
+}
+
 // Folds ASCII alone, so that no locale changes the answer.
 bool kith_strcaseeq(const char *a, const char *b);
 
@@ -25,6 +32,9 @@ bool kith_is_reserved_name(const char *name);
 // The length of the UTF-8 sequence at `text`; zero if it is not valid.
 int kith_utf8_sequence(const char *text);
 bool kith_utf8_valid(const char *text);
+
+// Writes a code point, with no ending zero, and returns how many bytes that took.
+int kith_utf8_encode(uint32_t code, char bytes[4]);
 
 // The index of `text` in `list`, or -1.
 int kith_str_list_find(kith_str_list list, const char *text);

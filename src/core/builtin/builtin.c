@@ -1,6 +1,7 @@
 // The built-in behaviors. This is the one part of the core that needs the schema compiler, which
 // is built from the rest.
-#include "core/builtin/countdown.h"
+#include "core/math/countdown.h"
+#include "core/sim/plugin.h"
 
 #include <kith/builtin.kith.h>
 
@@ -14,7 +15,7 @@ void kith_Lifetime_on_update(kith_Lifetime self, float dt)
 {
     (void)dt;
     kith_sim *sim = kith_Lifetime_sim(self);
-    float left = kith_count_down(sim, kith_Lifetime_ttl(self));
+    float left = kith_count_down(kith_step_rate(sim), kith_Lifetime_ttl(self));
     kith_Lifetime_set_ttl(self, left);
     if (left == 0) kith_despawn(sim, kith_Lifetime_entity(self));
 }

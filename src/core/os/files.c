@@ -110,3 +110,58 @@ kith_status kith_resolve_asset(kith_arena *arena, const char *root, const char *
     *path = joined;
     return KITH_OK;
 }
+
+bool kith_real_path(const char *path, char real[KITH_PATH_SIZE])
+{
+    _Static_assert(PATH_MAX <= KITH_PATH_SIZE, "realpath takes no size");
+    return realpath(path, real) != NULL;
+}
+
+bool kith_path_exists(const char *path)
+{
+    struct stat status;
+    return lstat(path, &status) == 0;
+}
+
+kith_status kith_make_folders(const char *folder, kith_report *report)
+{
+    char path[PATH_MAX];
+    size_t length = (size_t)snprintf(path, sizeof path, "%s/", folder);
+    for (size_t i = 1; i < length && i < sizeof path; i++) {
+        if (path[i] != '/') continue;
+        path[i] = '\0';
+        if (mkdir(path, 0777) != 0 && errno != EEXIST)
+            return KITH_FAIL(report, KITH_ERROR_IO, &(kith_origin){.file = path},
+                             "cannot make the folder: %s", strerror(errno));
+        path[i] = '/';
+    }
+    return KITH_OK;
+}
+
+static kith_status read_secret(int file, const kith_origin *origin, const char *what, void *bytes,
+                               size_t *size, kith_report *report)
+{
+    struct stat status;
+    if (fstat(file, &status) != 0 || !S_ISREG(status.st_mode))
+        return KITH_FAIL(report, KITH_ERROR_IO, origin, "a %s must be a regular file", what);
+    if (status.st_mode & (S_IRWXG | S_IRWXO))
+        return KITH_FAIL(report, KITH_ERROR_IO, origin,
+                         "other users have access to this %s; run chmod 600 on it", what);
+    ssize_t count = read(file, bytes, *size);
+    if (count < 0)
+        return KITH_FAIL(report, KITH_ERROR_IO, origin, "cannot read: %s", strerror(errno));
+    *size = (size_t)count;
+    return KITH_OK;
+}
+
+kith_status kith_read_secret_file(const char *path, const char *what, void *bytes, size_t *size,
+                                  kith_report *report)
+{
+    const kith_origin origin = {.file = path};
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (file < 0)
+        return KITH_FAIL(report, KITH_ERROR_IO, &origin, "cannot open: %s", strerror(errno));
+    kith_status status = read_secret(file, &origin, what, bytes, size, report);
+    close(file);
+    return status;
+}

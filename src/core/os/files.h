@@ -5,6 +5,8 @@
 #include "core/base/arena.h"
 #include "core/base/report.h"
 
+enum { KITH_PATH_SIZE = 4096 };
+
 // Reads a whole regular file into `bytes`, which the caller frees whatever the outcome. One larger
 // than `limit` is refused unread. A failure is reported at `named_at`, or if that is null at
 // `path`.
@@ -23,5 +25,19 @@ bool kith_has_extension(const char *path, const char *extension);
 kith_status kith_resolve_asset(kith_arena *arena, const char *root, const char *folder,
                                const char *name, const kith_origin *named_at, const char **path,
                                kith_report *report);
+
+// The absolute path, with links followed. False if there is no such file.
+bool kith_real_path(const char *path, char real[KITH_PATH_SIZE]);
+
+// A link counts, wherever it points.
+bool kith_path_exists(const char *path);
+
+// Makes the folder, and any above it that are missing.
+kith_status kith_make_folders(const char *folder, kith_report *report);
+
+// Reads up to `*size` bytes, and sets `*size` to how many. Refuses a file that other users have
+// access to. Messages call it `what`.
+kith_status kith_read_secret_file(const char *path, const char *what, void *bytes, size_t *size,
+                                  kith_report *report);
 
 #endif

@@ -58,8 +58,18 @@ bool kith_cell_own(kith_arena *arena, const kith_type *type, void *cell)
             if (!kith_cell_own(arena, member->type, (char *)cell + member->offset)) return false;
         }
         return true;
-    default: return true;
+    case KITH_KIND_BOOL:
+    case KITH_KIND_I32:
+    case KITH_KIND_I64:
+    case KITH_KIND_F32:
+    case KITH_KIND_F64:
+    case KITH_KIND_VEC2:
+    case KITH_KIND_VEC3:
+    case KITH_KIND_QUAT:
+    case KITH_KIND_ENTITY:
+    case KITH_KIND_ENUM: return true;
     }
+    KITH_UNREACHABLE();
 }
 
 void *kith_cell_clone(kith_arena *arena, const kith_type *type, const void *cell)
@@ -92,8 +102,18 @@ bool kith_cell_equal(const kith_type *type, const void *a, const void *b)
                 return false;
         }
         return true;
-    default: return memcmp(a, b, type->size) == 0;
+    case KITH_KIND_BOOL:
+    case KITH_KIND_I32:
+    case KITH_KIND_I64:
+    case KITH_KIND_F32:
+    case KITH_KIND_F64:
+    case KITH_KIND_VEC2:
+    case KITH_KIND_VEC3:
+    case KITH_KIND_QUAT:
+    case KITH_KIND_ENTITY:
+    case KITH_KIND_ENUM: return memcmp(a, b, type->size) == 0;
     }
+    KITH_UNREACHABLE();
 }
 
 bool kith_cell_points_into(const kith_arena *arena, const kith_type *type, const void *cell)
@@ -111,6 +131,16 @@ bool kith_cell_points_into(const kith_arena *arena, const kith_type *type, const
                 return true;
         }
         return false;
-    default: return false;
+    case KITH_KIND_BOOL:
+    case KITH_KIND_I32:
+    case KITH_KIND_I64:
+    case KITH_KIND_F32:
+    case KITH_KIND_F64:
+    case KITH_KIND_VEC2:
+    case KITH_KIND_VEC3:
+    case KITH_KIND_QUAT:
+    case KITH_KIND_ENTITY:
+    case KITH_KIND_ENUM: return false;
     }
+    KITH_UNREACHABLE();
 }

@@ -24,6 +24,7 @@ static inline const char *kith_cell_str(const void *cell)
 
 static inline const void *kith_list_item(const kith_type *list_type, kith_list list, int index)
 {
+    KITH_ASSERT(list_type->kind == KITH_KIND_LIST && index >= 0 && index < list.count);
     return (const char *)list.items + (size_t)index * list_type->element->size;
 }
 

@@ -92,7 +92,10 @@ kith_status kith_decode(const kith_converter *converter, const kith_path *path,
         KITH_TRY(kith_validate_value(path, value));
         memcpy(cell, value, sizeof *value);
         return KITH_OK;
-    default:
+    case KITH_KIND_VEC2:
+    case KITH_KIND_VEC3:
+    case KITH_KIND_QUAT:
         return kith_read_floats(path, value, kith_axis_names, kith_vector_length(type->kind), cell);
     }
+    KITH_UNREACHABLE();
 }

@@ -80,6 +80,10 @@ bool kith_encode(const kith_converter *converter, const kith_type *type, const v
     case KITH_KIND_RECORD: return encode_record(converter, type, cell, value);
     case KITH_KIND_LIST: return encode_list(converter, type, kith_cell_list(cell), value);
     case KITH_KIND_ANY: return kith_value_copy(converter->arena, cell, value);
-    default: return encode_vector(converter->arena, cell, kith_vector_length(type->kind), value);
+    case KITH_KIND_VEC2:
+    case KITH_KIND_VEC3:
+    case KITH_KIND_QUAT:
+        return encode_vector(converter->arena, cell, kith_vector_length(type->kind), value);
     }
+    KITH_UNREACHABLE();
 }

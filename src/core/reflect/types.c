@@ -33,8 +33,19 @@ int kith_vector_length(kith_kind kind)
     case KITH_KIND_VEC2: return 2;
     case KITH_KIND_VEC3: return 3;
     case KITH_KIND_QUAT: return 4;
-    default: return 0;
+    case KITH_KIND_BOOL:
+    case KITH_KIND_I32:
+    case KITH_KIND_I64:
+    case KITH_KIND_F32:
+    case KITH_KIND_F64:
+    case KITH_KIND_STR:
+    case KITH_KIND_ENTITY:
+    case KITH_KIND_ENUM:
+    case KITH_KIND_RECORD:
+    case KITH_KIND_LIST:
+    case KITH_KIND_ANY: return 0;
     }
+    KITH_UNREACHABLE();
 }
 
 unsigned kith_type_traits(const kith_type *type)
@@ -53,8 +64,14 @@ unsigned kith_type_traits(const kith_type *type)
         for (int i = 0; i < type->member_count; i++)
             traits |= kith_type_traits(type->members[i].type);
         return traits;
-    default: return KITH_HOLDS_RULES;
+    case KITH_KIND_F32:
+    case KITH_KIND_F64:
+    case KITH_KIND_VEC2:
+    case KITH_KIND_VEC3:
+    case KITH_KIND_QUAT:
+    case KITH_KIND_ENUM: return KITH_HOLDS_RULES;
     }
+    KITH_UNREACHABLE();
 }
 
 bool kith_type_equal(const kith_type *a, const kith_type *b)
@@ -92,8 +109,12 @@ static size_t size_of_kind(kith_kind kind)
     case KITH_KIND_STR: return sizeof(const char *);
     case KITH_KIND_LIST: return sizeof(kith_list);
     case KITH_KIND_ANY: return sizeof(kith_value);
-    default: return sizeof(float) * (size_t)kith_vector_length(kind);
+    case KITH_KIND_VEC2:
+    case KITH_KIND_VEC3:
+    case KITH_KIND_QUAT:
+    case KITH_KIND_RECORD: return sizeof(float) * (size_t)kith_vector_length(kind);
     }
+    KITH_UNREACHABLE();
 }
 
 static const char *problem_at_depth(const kith_type *type, int depth);

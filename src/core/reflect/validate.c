@@ -126,23 +126,31 @@ kith_status kith_validate_cell(const kith_path *path, const kith_type *type, con
             KITH_TRY(kith_validate_cell(&inner, member->type, kith_member_cell(member, cell)));
         }
         return KITH_OK;
-    default:
+    case KITH_KIND_BOOL:
+    case KITH_KIND_I32:
+    case KITH_KIND_I64:
+    case KITH_KIND_VEC2:
+    case KITH_KIND_VEC3:
+    case KITH_KIND_QUAT:
+    case KITH_KIND_ENTITY:
         for (int i = 0; i < kith_vector_length(type->kind); i++) {
             kith_path inner = kith_path_key(path, kith_axis_names[i]);
             KITH_TRY(validate_real(&inner, (double)((const float *)cell)[i], NULL));
         }
         return KITH_OK;
     }
+    KITH_UNREACHABLE();
 }
 
-static bool value_copyable(const kith_value *value, int depth)
+bool kith_value_well_formed(const kith_value *value, int max_depth)
 {
     bool map = value->kind == KITH_VALUE_MAP;
     if (!map && value->kind != KITH_VALUE_LIST) return true;
-    if (depth >= KITH_MAX_VALUE_DEPTH || (value->count > 0 && !value->as.items)) return false;
+    if (max_depth == 0 || (value->count > 0 && !value->as.items)) return false;
     for (int i = 0; i < value->count; i++) {
         if (map && !value->as.members[i].key) return false;
-        if (!value_copyable(map ? &value->as.members[i].value : &value->as.items[i], depth + 1))
+        if (!kith_value_well_formed(map ? &value->as.members[i].value : &value->as.items[i],
+                                    max_depth - 1))
             return false;
     }
     return true;
@@ -150,7 +158,7 @@ static bool value_copyable(const kith_value *value, int depth)
 
 bool kith_cell_copyable(const kith_type *type, const void *cell)
 {
-    if (type->kind == KITH_KIND_ANY) return value_copyable(cell, 0);
+    if (type->kind == KITH_KIND_ANY) return kith_value_well_formed(cell, KITH_MAX_VALUE_DEPTH);
     for (int i = 0; i < type->member_count; i++)
         if (!kith_cell_copyable(type->members[i].type, kith_member_cell(&type->members[i], cell)))
             return false;
@@ -175,5 +183,17 @@ kith_status kith_validate_tags(const kith_path *path, kith_str_list tags, const 
         if (kith_str_list_find((kith_str_list){tags.items, i}, tag) >= 0)
             return KITH_FAIL_AT(path, KITH_ERROR_DUPLICATE, origin, "\"%s\" is listed twice", tag);
     }
+    return KITH_OK;
+}
+
+kith_status kith_validate_sim_name(const kith_path *path, const kith_origin *origin,
+                                   const char *name)
+{
+    if (!name || !*name)
+        return KITH_FAIL_AT(path, KITH_ERROR_MISSING, origin, "a simulation needs a name");
+    if (strlen(name) > KITH_MAX_NAME_LENGTH || !kith_utf8_valid(name))
+        return KITH_FAIL_AT(path, KITH_ERROR_VALUE, origin,
+                            "a simulation's name must be UTF-8, within the limit of %d bytes",
+                            KITH_MAX_NAME_LENGTH);
     return KITH_OK;
 }

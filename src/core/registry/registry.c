@@ -34,36 +34,6 @@ void kith_registry_destroy(kith_registry *registry)
     kith_arena_destroy(registry->arena);
 }
 
-static bool copy_contents(kith_registry *to, const kith_registry *from)
-{
-    const kith_allocator *allocator = kith_arena_allocator(to->arena);
-    if (!KITH_RESERVE(allocator, &to->schemas, from->schemas.count) ||
-        !KITH_RESERVE(allocator, &to->events, from->events.count) ||
-        !KITH_RESERVE(allocator, &to->behaviors, from->behaviors.count) ||
-        !KITH_RESERVE(allocator, &to->vocabulary, from->vocabulary.count))
-        return false;
-    KITH_COPY_ARRAY(&to->schemas, &from->schemas);
-    KITH_COPY_ARRAY(&to->events, &from->events);
-    KITH_COPY_ARRAY(&to->behaviors, &from->behaviors);
-    KITH_COPY_ARRAY(&to->vocabulary, &from->vocabulary);
-
-    for (int i = 0; i < from->entries.count; i++) {
-        const kith_entry *entry = from->entries.items[i];
-        if (kith_register_class(to, entry->key, &entry->definition, NULL) != KITH_OK) return false;
-        to->entries.items[i]->source = entry->source;
-        to->entries.items[i]->copied_from = &entry->definition;
-    }
-    return true;
-}
-
-kith_registry *kith_registry_clone(const kith_registry *source, const kith_allocator *allocator)
-{
-    kith_registry *clone = kith_registry_create_empty(allocator);
-    if (clone && copy_contents(clone, source)) return clone;
-    kith_registry_destroy(clone);
-    return NULL;
-}
-
 kith_registry_mark kith_registry_get_mark(const kith_registry *registry)
 {
     return (kith_registry_mark){registry->schemas.count, registry->events.count,
@@ -73,6 +43,8 @@ kith_registry_mark kith_registry_get_mark(const kith_registry *registry)
 
 void kith_registry_undo(kith_registry *registry, kith_registry_mark mark)
 {
+    KITH_ASSERT(mark.entries <= registry->entries.count &&
+                mark.behaviors <= registry->behaviors.count);
     registry->schemas.count = mark.schemas;
     registry->events.count = mark.events;
     registry->vocabulary.count = mark.events;
@@ -160,9 +132,8 @@ kith_status kith_register_event(kith_registry *registry, const kith_type *event,
     return kith_registry_undo_on_failure(registry, mark, add_event(registry, event, false, report));
 }
 
-// A schema's events and behaviors: all that its classes can need.
-static kith_status add_vocabulary(kith_registry *registry, const kith_schema *schema,
-                                  kith_report *report)
+kith_status kith_register_vocabulary(kith_registry *registry, const kith_schema *schema,
+                                     kith_report *report)
 {
     for (int i = 0; i < registry->schemas.count; i++)
         if (registry->schemas.items[i] == schema) return KITH_OK;
@@ -173,7 +144,7 @@ static kith_status add_vocabulary(kith_registry *registry, const kith_schema *sc
         return KITH_OUT_OF_MEMORY(report);
 
     for (int i = 0; i < schema->import_count; i++)
-        KITH_TRY(add_vocabulary(registry, schema->imports[i], report));
+        KITH_TRY(kith_register_vocabulary(registry, schema->imports[i], report));
     for (int i = 0; i < schema->event_count; i++)
         KITH_TRY(add_event(registry, schema->events[i], is_builtin(schema), report));
     for (int i = 0; i < schema->behavior_count; i++)
@@ -185,7 +156,7 @@ kith_status kith_registry_admit(kith_registry *registry, const kith_behavior *be
                                 kith_report *report)
 {
     if (!behavior) return KITH_FAIL(report, KITH_ERROR_MISSING, NULL, "a behavior is null");
-    if (behavior->schema) KITH_TRY(add_vocabulary(registry, behavior->schema, report));
+    if (behavior->schema) KITH_TRY(kith_register_vocabulary(registry, behavior->schema, report));
     kith_checker checker = kith_registry_checker(registry, report);
     KITH_TRY(kith_check_behavior(&checker, behavior));
     return behavior->base ? kith_register_behavior(registry, behavior->base, report) : KITH_OK;
@@ -207,24 +178,6 @@ kith_status kith_register_behavior(kith_registry *registry, const kith_behavior 
 {
     kith_registry_mark mark = kith_registry_get_mark(registry);
     return kith_registry_undo_on_failure(registry, mark, add_behavior(registry, behavior, report));
-}
-
-static kith_status add_schema(kith_registry *registry, const kith_schema *schema,
-                              kith_report *report)
-{
-    KITH_TRY(add_vocabulary(registry, schema, report));
-    for (int i = 0; i < schema->import_count; i++)
-        KITH_TRY(add_schema(registry, schema->imports[i], report));
-    for (int i = 0; i < schema->class_count; i++)
-        KITH_TRY(kith_register_class(registry, NULL, schema->classes[i], report));
-    return KITH_OK;
-}
-
-kith_status kith_register_schema(kith_registry *registry, const kith_schema *schema,
-                                 kith_report *report)
-{
-    kith_registry_mark mark = kith_registry_get_mark(registry);
-    return kith_registry_undo_on_failure(registry, mark, add_schema(registry, schema, report));
 }
 
 const kith_behavior *kith_find_behavior(const kith_registry *registry, const char *name)

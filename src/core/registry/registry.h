@@ -65,6 +65,10 @@ kith_checker kith_registry_checker(const kith_registry *registry, kith_report *r
 kith_status kith_register_located_class(kith_registry *registry, const char *key,
                                         const kith_class *entity_class, kith_checker checker);
 
+// Registers a schema's events and behaviors: all that its classes can need.
+kith_status kith_register_vocabulary(kith_registry *registry, const kith_schema *schema,
+                                     kith_report *report);
+
 // Registers the events that a behavior needs, and checks it, without giving it a name.
 kith_status kith_registry_admit(kith_registry *registry, const kith_behavior *behavior,
                                 kith_report *report);

@@ -1,6 +1,7 @@
 #include "core/rollback/effect_ledger.h"
 
 #include "core/reflect/cell.h"
+#include "core/sim/step.h"
 #include "core/state/hash.h"
 
 #include <kith/entity.h>
@@ -12,7 +13,7 @@ typedef enum closeness { IDENTICAL, ALIKE, ALIKE_NEARBY } closeness;
 
 void kith_ledger_free(kith_effect_ledger *ledger)
 {
-    const kith_allocator *allocator = &ledger->sim->allocator;
+    const kith_allocator *allocator = &ledger->sim->env.allocator;
     kith_free(allocator, ledger->played.items);
     kith_free(allocator, ledger->undone.items);
     kith_free(allocator, ledger->pending.items);
@@ -46,14 +47,20 @@ static uint64_t hash_likeness(const kith_sim *sim, const kith_type *type, const 
             hash = hash_likeness(sim, type->element, kith_list_item(type, kith_cell_list(cell), i),
                                  hash);
         return hash;
-    default: return hash;
+    case KITH_KIND_F32:
+    case KITH_KIND_F64:
+    case KITH_KIND_VEC2:
+    case KITH_KIND_VEC3:
+    case KITH_KIND_QUAT:
+    case KITH_KIND_ANY: return hash;
     }
+    KITH_UNREACHABLE();
 }
 
 // Reserves for every move between the lists, so that only this can run out of memory.
 static bool make_room(kith_effect_ledger *ledger)
 {
-    const kith_allocator *allocator = &ledger->sim->allocator;
+    const kith_allocator *allocator = &ledger->sim->env.allocator;
     int all = ledger->played.count + ledger->undone.count + ledger->pending.count + 1;
     if (!ledger->arena) ledger->arena = kith_arena_create(allocator);
     return ledger->arena && KITH_RESERVE(allocator, &ledger->played, all) &&
@@ -68,7 +75,7 @@ void kith_ledger_record(void *user, const kith_event *event)
     const kith_type *type = event->type;
     void *data = make_room(ledger) ? kith_cell_clone(ledger->arena, type, event->data) : NULL;
     if (!data) {
-        kith_fail_step(sim, KITH_OUT_OF_MEMORY(&sim->report));
+        kith_fail_step(sim, KITH_OUT_OF_MEMORY(&sim->env.report));
         return;
     }
     ledger->pending.items[ledger->pending.count++] = (kith_effect){

@@ -27,9 +27,9 @@ typedef KITH_ARRAY(kith_effect) kith_effect_list;
 typedef struct kith_effect_ledger {
     kith_sim *sim;
     int slack;
-    kith_effect_list played;  // in steps that stand, in order
+    kith_effect_list played;  // in steps that have not been rolled back, in order
     kith_effect_list undone;  // played, in steps that were rolled back, and not seen since
-    kith_effect_list pending; // in steps that have run since the ledger was settled, in order
+    kith_effect_list pending; // in steps that have run since the ledger was flushed, in order
     kith_arena *arena;        // the pending events' data
 } kith_effect_ledger;
 
@@ -38,7 +38,7 @@ void kith_ledger_free(kith_effect_ledger *ledger);
 // A kith_step_options's `divert`. Without memory it fails the step.
 void kith_ledger_record(void *user, const kith_event *event);
 
-// Follows a rollback to `step`, when the simulation's `next_handle` was `horizon`.
+// Follows a rollback to `step`, when the simulation's `next_handle` was `first_new_handle`.
 void kith_ledger_rewind(kith_effect_ledger *ledger, int64_t step, kith_entity first_new_handle);
 
 // Plays the pending effects that are new, and forgets what no rollback can reach.

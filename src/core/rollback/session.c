@@ -13,9 +13,9 @@ typedef struct arrivals {
     kith_input *input;
 } arrivals;
 
-// A step that is not confirmed, and the way back to its beginning.
+// A step that is not confirmed.
 typedef struct prediction {
-    kith_checkpoint *before;
+
     kith_entity first_new_handle; // later entities were spawned after the checkpoint
     kith_input *input;            // that it ran with
 } prediction;
@@ -32,10 +32,11 @@ struct kith_session {
     kith_session_progress progress;
     int64_t step;    // where the session left the simulation
     int64_t reached; // the furthest it has been; ahead of `step` while a transition waits
-    uint64_t replacements;
+    uint64_t timeline;
     int64_t awaited[KITH_MAX_PLAYERS];
     kith_input confirmed_input[KITH_MAX_PLAYERS]; // of the last confirmed step
     kith_effect_ledger effects;
+    kith_checkpoint_ring checkpoints; // of the beginnings of the steps that are not confirmed
     // Rings, by step.
     arrivals arrived[KITH_SESSION_REACH];
     hashed_state hashes[KITH_SESSION_REACH];
@@ -50,7 +51,7 @@ kith_session_def kith_default_session_def(void)
 
 static kith_status check_def(kith_sim *sim, const kith_session_def *def)
 {
-    kith_report *report = &sim->report;
+    kith_report *report = &sim->env.report;
     KITH_TRY(kith_check_between_steps(sim, "kith_session_create"));
     KITH_TRY(KITH_CHECK_DEF(report, def, session));
     if (def->players < 1 || def->players > KITH_MAX_PLAYERS)
@@ -84,9 +85,9 @@ static bool fill_rings(kith_session *session)
     for (int i = 0; i <= session->def.window; i++) {
         prediction *slot = &session->predictions[i];
         slot->input = KITH_NEW(session->arena, kith_input, players);
-        if (!slot->input || !(slot->before = kith_checkpoint_create(session->sim))) return false;
+        if (!slot->input) return false;
     }
-    return true;
+    return kith_ring_init(&session->checkpoints, session->sim, session->def.window + 1) == KITH_OK;
 }
 
 kith_session *kith_session_create(kith_sim *sim, const kith_session_def *def)
@@ -94,23 +95,23 @@ kith_session *kith_session_create(kith_sim *sim, const kith_session_def *def)
     kith_session_def defaults = kith_default_session_def();
     if (!def) def = &defaults;
     if (check_def(sim, def) != KITH_OK) return NULL;
-    kith_arena *arena = kith_arena_create(&sim->allocator);
+    kith_arena *arena = kith_arena_create(&sim->env.allocator);
     kith_session *session = arena ? KITH_NEW(arena, kith_session, 1) : NULL;
     if (!session) {
         kith_arena_destroy(arena);
-        (void)KITH_OUT_OF_MEMORY(&sim->report);
+        (void)KITH_OUT_OF_MEMORY(&sim->env.report);
         return NULL;
     }
     session->sim = sim;
     session->def = *def;
     session->arena = arena;
     session->step = session->reached = session->progress.confirmed_step = kith_step_count(sim);
-    session->replacements = sim->replacements;
+    session->timeline = sim->timeline;
     session->effects = (kith_effect_ledger){.sim = sim, .slack = def->effect_slack};
     for (int i = 0; i < def->players; i++) session->awaited[i] = session->step;
     if (!fill_rings(session)) {
         kith_session_destroy(session);
-        (void)KITH_OUT_OF_MEMORY(&sim->report);
+        (void)KITH_OUT_OF_MEMORY(&sim->env.report);
         return NULL;
     }
     hash_state(session);
@@ -121,8 +122,7 @@ void kith_session_destroy(kith_session *session)
 {
     if (!session || kith_check_between_steps(session->sim, "kith_session_destroy") != KITH_OK)
         return;
-    for (int i = 0; i <= session->def.window; i++)
-        kith_checkpoint_destroy(session->predictions[i].before);
+    kith_ring_free(&session->checkpoints);
     kith_ledger_free(&session->effects);
     kith_arena_destroy(session->arena);
 }
@@ -144,7 +144,7 @@ static bool same_input(const kith_input *a, const kith_input *b)
 static kith_status check_input(const kith_session *session, int player, int64_t step,
                                const kith_input *input)
 {
-    kith_report *report = &session->sim->report;
+    kith_report *report = &session->sim->env.report;
     KITH_TRY(kith_check_between_steps(session->sim, "kith_session_add_input"));
     if (player < 0 || player >= session->def.players)
         return KITH_FAIL(report, KITH_ERROR_UNKNOWN, NULL,
@@ -171,7 +171,7 @@ kith_status kith_session_add_input(kith_session *session, int player, int64_t st
     if (step < session->progress.confirmed_step) return KITH_OK;
     const kith_input *earlier = arrived_input(session, player, step);
     if (earlier && !same_input(earlier, input))
-        return KITH_FAIL(&session->sim->report, KITH_ERROR_DUPLICATE, NULL,
+        return KITH_FAIL(&session->sim->env.report, KITH_ERROR_DUPLICATE, NULL,
                          "player %d has already given other input for step %" PRId64, player, step);
 
     arrivals *slot = &session->arrived[step % KITH_SESSION_REACH];
@@ -222,10 +222,11 @@ static int64_t first_misprediction(kith_session *session)
 
 static kith_status roll_back(kith_session *session, int64_t step)
 {
+    KITH_ASSERT(step >= session->progress.confirmed_step && step <= session->step);
     const prediction *slot = prediction_at(session, step);
-    KITH_TRY(kith_rollback(slot->before));
+    KITH_TRY(kith_ring_rollback(&session->checkpoints, step));
     session->step = step;
-    session->replacements = session->sim->replacements;
+    session->timeline = session->sim->timeline;
     kith_ledger_rewind(&session->effects, step, slot->first_new_handle);
     return KITH_OK;
 }
@@ -233,6 +234,7 @@ static kith_status roll_back(kith_session *session, int64_t step)
 // Every step so far must have run with the best input there is.
 static void confirm(kith_session *session)
 {
+    KITH_ASSERT(session->progress.confirmed_step <= session->step);
     int64_t step = first_incomplete(session);
     if (step > session->step) step = session->step;
     if (step == session->progress.confirmed_step) return;
@@ -251,8 +253,8 @@ static kith_status run_step(kith_session *session, kith_status *step_status)
                                  .divert = kith_ledger_record,
                                  .user = &session->effects,
                                  .provisional = session->step >= first_incomplete(session)};
-    if (options.provisional) KITH_TRY(kith_checkpoint_take(slot->before));
-    slot->first_new_handle = session->sim->next_handle;
+    if (options.provisional) KITH_TRY(kith_ring_take(&session->checkpoints));
+    slot->first_new_handle = session->sim->storage.next_handle;
     for (int i = 0; i < session->def.players; i++)
         slot->input[i] = *best_input(session, i, session->step);
 
@@ -274,7 +276,7 @@ static kith_status run_to(kith_session *session, int64_t goal)
 {
     kith_sim *sim = session->sim;
     KITH_TRY(kith_check_between_steps(sim, "advancing a session"));
-    if (kith_step_count(sim) != session->step || sim->replacements != session->replacements)
+    if (kith_step_count(sim) != session->step || sim->timeline != session->timeline)
         return KITH_MISUSE(sim, "the simulation was stepped, restored or rolled back behind its "
                                 "session; make a new session");
     session->progress.steps_repeated = 0;

@@ -2,12 +2,13 @@
 #include "core/registry/state_reader.h"
 #include "core/sim/field.h"
 #include "core/sim/lifecycle.h"
+#include "core/sim/step.h"
 
 // What the entity will be once the changes that are waiting have been made.
 static kith_archetype *pending_archetype(const kith_sim *sim, kith_entity entity,
                                          kith_archetype *present)
 {
-    const kith_slot *slot = kith_store_slot(&sim->store, entity);
+    const kith_slot *slot = kith_store_slot(&sim->storage.live, entity);
     for (int i = sim->changes.count; (slot->flags & KITH_SLOT_CHANGING) && i-- > 0;)
         if (sim->changes.items[i].entity == entity) return sim->changes.items[i].archetype;
     return present;
@@ -18,38 +19,38 @@ static kith_status gather_undeclared(kith_sim *sim, kith_location from, const ki
                                      kith_value *undeclared)
 {
     const kith_archetype *archetype = from.archetype;
-    kith_converter converter = kith_live_converter(sim, sim->scratch);
-    kith_map_builder dropped = kith_map_begin(sim->scratch, archetype->field_end);
-    if (!dropped.members) return KITH_OUT_OF_MEMORY(&sim->report);
+    kith_converter converter = kith_live_converter(sim, sim->env.scratch);
+    kith_map_builder dropped = kith_map_begin(sim->env.scratch, archetype->field_end);
+    if (!dropped.members) return KITH_OUT_OF_MEMORY(&sim->env.report);
     for (int i = KITH_FIRST_FIELD; i < archetype->field_end; i++) {
         const kith_column *column = &archetype->columns[i];
         if (kith_archetype_column(to, column->name) < 0 &&
             !kith_encode(&converter, column->type, kith_location_cell(sim, from, i),
                          kith_map_add(&dropped, column->name)))
-            return KITH_OUT_OF_MEMORY(&sim->report);
+            return KITH_OUT_OF_MEMORY(&sim->env.report);
     }
     kith_value map = kith_map_end(&dropped);
-    if (kith_merge_maps(sim->scratch, kith_location_cell(sim, from, KITH_COLUMN_UNDECLARED), &map,
-                        undeclared))
+    if (kith_merge_maps(sim->env.scratch, kith_location_cell(sim, from, KITH_COLUMN_UNDECLARED),
+                        &map, undeclared))
         return KITH_OK;
-    return KITH_OUT_OF_MEMORY(&sim->report);
+    return KITH_OUT_OF_MEMORY(&sim->env.report);
 }
 
 static kith_status own_cell(kith_sim *sim, const kith_type *type, const void **cell)
 {
-    *cell = kith_cell_clone(sim->store.heap->arena, type, *cell);
-    return *cell ? KITH_OK : KITH_OUT_OF_MEMORY(&sim->report);
+    *cell = kith_cell_clone(sim->storage.live.heap->arena, type, *cell);
+    return *cell ? KITH_OK : KITH_OUT_OF_MEMORY(&sim->env.report);
 }
 
 // Works out each cell of the entity's new row. Undeclared values that `to` declares become fields.
 static kith_status gather_cells(kith_sim *sim, kith_location from, const kith_archetype *to,
                                 const void **cells)
 {
-    kith_arena_reset(sim->scratch);
+    kith_arena_reset(sim->env.scratch);
     memset(cells, 0, (size_t)to->column_count * sizeof *cells);
     kith_id id;
     kith_path path = kith_location_path(sim, from, &id);
-    kith_converter converter = kith_live_converter(sim, sim->scratch);
+    kith_converter converter = kith_live_converter(sim, sim->env.scratch);
     kith_value loose;
     kith_value undeclared;
     KITH_TRY(gather_undeclared(sim, from, to, &loose));
@@ -84,45 +85,46 @@ static kith_status gather_cells(kith_sim *sim, kith_location from, const kith_ar
 static kith_status prepare_move(kith_sim *sim, kith_location from, kith_archetype *to,
                                 const void **cells)
 {
-    KITH_TRY(kith_store_reserve_row(sim, &sim->store, to));
+    KITH_TRY(kith_store_reserve_row(&sim->storage, &sim->storage.live, to));
     KITH_TRY(gather_cells(sim, from, to, cells));
     for (int i = 0; i < to->field_end; i++)
-        KITH_TRY(kith_store_reserve_cell(sim, &sim->store, to, i, cells[i]));
+        KITH_TRY(kith_store_reserve_cell(&sim->storage, &sim->storage.live, to, i, cells[i]));
     return KITH_OK;
 }
 
 // Takes the memory for a move ahead of hooks that cannot be undone.
 static kith_status reserve_move(kith_sim *sim, kith_location from, kith_archetype *to)
 {
-    kith_arena *heap = sim->store.heap->arena;
+    kith_arena *heap = sim->storage.live.heap->arena;
     size_t used = kith_arena_used(heap);
     const void *cells[KITH_MAX_COLUMNS];
     KITH_TRY(prepare_move(sim, from, to, cells));
     if (kith_arena_reserve(heap, kith_arena_used(heap) - used) &&
-        kith_arena_reserve(sim->scratch, kith_arena_used(sim->scratch)))
+        kith_arena_reserve(sim->env.scratch, kith_arena_used(sim->env.scratch)))
         return KITH_OK;
-    return KITH_OUT_OF_MEMORY(&sim->report);
+    return KITH_OUT_OF_MEMORY(&sim->env.report);
 }
 
-// No computation stands on the new row, or on the old one, which a view may still reach.
+// Leaves no computation active on the new row, or on the old one, which a view may still reach.
 static kith_status move_entity(kith_sim *sim, kith_location *location, kith_archetype *to)
 {
-    kith_store *store = &sim->store;
+    KITH_ASSERT(to != location->archetype && to->entry == location->archetype->entry);
+    kith_store *store = &sim->storage.live;
     const void *cells[KITH_MAX_COLUMNS];
     KITH_TRY(prepare_move(sim, *location, to, cells));
     if (location->archetype->computes)
         memset(kith_location_cell(sim, *location, KITH_COLUMN_ACTIVE_PARTS), 0, sizeof(int32_t));
 
-    kith_table *table = kith_live_table(sim, to);
+    kith_table *table = kith_live_table(&sim->storage, to);
     uint32_t row = kith_store_add_row(table, location->slot, cells, false);
     table->used.displaced += table->used.displaced < table->used.count;
-    kith_table_make_hole(kith_live_table(sim, location->archetype), location->row);
+    kith_table_make_hole(kith_live_table(&sim->storage, location->archetype), location->row);
     kith_slot *slot = &store->slots.items[location->slot];
     slot->archetype = (uint16_t)to->number;
     kith_slot_set_row(slot, row);
-    sim->store.structure = 0;
+    kith_structure_changed(&sim->storage.live);
     *location = kith_locate_slot(sim, location->slot);
-    sim->order_epoch++;
+    sim->storage.order_epoch++;
     return KITH_OK;
 }
 
@@ -140,7 +142,7 @@ static kith_status add_behavior(kith_sim *sim, kith_location location, kith_arch
     activate_computations(sim, location, 0, added);
     kith_run_state_ready(sim, location, added, added + 1, KITH_GUARD_OWN_FIELDS);
     kith_run_create(sim, location, added);
-    if (!(sim->store.slots.items[location.slot].flags & KITH_SLOT_UNSTARTED))
+    if (!(sim->storage.live.slots.items[location.slot].flags & KITH_SLOT_UNSTARTED))
         kith_run_part_hooks(sim, location, KITH_HOOK(start), added, added + 1);
     return KITH_OK;
 }
@@ -155,7 +157,7 @@ static kith_status remove_behavior(kith_sim *sim, kith_location location, kith_a
     KITH_TRY(reserve_move(sim, location, to));
     kith_deactivate_computations(sim, location);
     sim->detaching_part = removed;
-    sim->detaching = kith_store_handle(&sim->store, location.slot);
+    sim->detaching = kith_store_handle(&sim->storage.live, location.slot);
     kith_run_part_hooks(sim, location, KITH_HOOK(destroy), removed, removed + 1);
     sim->detaching = KITH_NONE;
     if (kith_location_dead(location)) return KITH_OK;
@@ -173,9 +175,9 @@ static kith_status remove_behavior(kith_sim *sim, kith_location location, kith_a
 
 static kith_status apply(kith_sim *sim, kith_change change)
 {
-    kith_slot *slot = kith_store_slot(&sim->store, change.entity);
+    kith_slot *slot = kith_store_slot(&sim->storage.live, change.entity);
     if (!slot) return KITH_OK;
-    kith_location location = kith_locate_slot(sim, kith_slot_number(change.entity));
+    kith_location location = kith_locate(sim, change.entity);
     // An earlier change to this entity failed, so this one no longer fits.
     if (location.archetype != change.from) return KITH_OK;
     bool grows = change.archetype->part_count > location.archetype->part_count;
@@ -192,10 +194,11 @@ static kith_status apply_all(kith_sim *sim)
         if (first == KITH_OK) first = status;
     }
     for (int i = 0; i < sim->changes.count; i++) {
-        kith_slot *slot = kith_store_slot(&sim->store, sim->changes.items[i].entity);
+        kith_slot *slot = kith_store_slot(&sim->storage.live, sim->changes.items[i].entity);
         if (slot) slot->flags &= (uint8_t)~KITH_SLOT_CHANGING;
     }
     sim->changes.count = 0;
+    sim->after_hooks = NULL;
     kith_leave_hooks(sim);
     return first;
 }
@@ -208,28 +211,35 @@ void kith_apply_changes(kith_sim *sim)
 static kith_status request(kith_sim *sim, kith_location location, kith_archetype *from,
                            const kith_behavior *const *behaviors, int behavior_count)
 {
-    kith_change change = {kith_store_handle(&sim->store, location.slot), from, NULL};
-    kith_arena_reset(sim->scratch);
-    KITH_TRY(
-        kith_find_archetype(sim, from->entry, behaviors, behavior_count, NULL, &change.archetype));
-    // A trial, so that an undeclared value that the newcomer cannot take is refused now.
+    kith_change change = {kith_store_handle(&sim->storage.live, location.slot), from, NULL};
+    kith_arena_reset(sim->env.scratch);
+    KITH_TRY(kith_find_archetype(&sim->storage, from->entry, behaviors, behavior_count, NULL,
+                                 &change.archetype));
+    // A trial, so that an undeclared value that the new behavior cannot take is refused now.
     const void *cells[KITH_MAX_COLUMNS];
     if (from == location.archetype) KITH_TRY(gather_cells(sim, location, change.archetype, cells));
 
     if (sim->changes.count >= sim->event_limit)
         return KITH_MISUSE(sim, "a runaway chain of attachments passed the limit of %d",
                            sim->event_limit);
-    if (!KITH_PUSH(&sim->allocator, &sim->changes, change)) return KITH_OUT_OF_MEMORY(&sim->report);
-    sim->store.slots.items[location.slot].flags |= KITH_SLOT_CHANGING;
-    return sim->depth == 0 ? apply_all(sim) : KITH_OK;
+    if (!KITH_PUSH(&sim->env.allocator, &sim->changes, change))
+        return KITH_OUT_OF_MEMORY(&sim->env.report);
+    sim->storage.live.slots.items[location.slot].flags |= KITH_SLOT_CHANGING;
+    sim->after_hooks = kith_apply_changes;
+    return sim->storage.pins == 0 ? apply_all(sim) : KITH_OK;
 }
 
 kith_status kith_attach(kith_sim *sim, kith_entity entity, const kith_behavior *behavior)
 {
     kith_location location;
     KITH_TRY(kith_locate_for_change(sim, "kith_attach", entity, &location));
-    KITH_TRY(kith_register_behavior(sim->registry, behavior, &sim->report));
+    KITH_TRY(kith_register_behavior(sim->storage.registry, behavior, &sim->env.report));
     kith_archetype *from = pending_archetype(sim, entity, location.archetype);
+
+    // Two hooks may ask for the same in one step, and neither can see that it waits.
+    if (kith_archetype_part(from, behavior) >= 0 &&
+        kith_archetype_part(location.archetype, behavior) < 0)
+        return KITH_OK;
 
     const kith_behavior *behaviors[KITH_MAX_BEHAVIORS + 1];
     for (int i = 0; i < from->behavior_count; i++) behaviors[i] = from->behaviors[i];
@@ -242,6 +252,10 @@ kith_status kith_detach(kith_sim *sim, kith_entity entity, const kith_behavior *
     kith_location location;
     KITH_TRY(kith_locate_for_change(sim, "kith_detach", entity, &location));
     kith_archetype *from = pending_archetype(sim, entity, location.archetype);
+    // It is waiting to be detached already.
+    if (kith_archetype_part(from, behavior) < 0 &&
+        kith_archetype_part(location.archetype, behavior) >= 0)
+        return KITH_OK;
     const kith_class *definition = &from->entry->definition;
     int removed = kith_archetype_part(from, behavior) - (definition->own != NULL);
 

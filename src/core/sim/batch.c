@@ -16,6 +16,7 @@ typedef struct batch_round {
 
 static void run_hooks(const batch_round *round, int first, int count)
 {
+    KITH_ASSERT(first >= 0 && first + count <= round->table->stepping);
     void *columns[KITH_MAX_FIELDS];
     for (int i = round->first_part; i < round->end_part; i++) {
         const kith_part *part = &round->archetype->parts[i];
@@ -97,7 +98,8 @@ static void run_block(void *user, int block)
 
 static void run_parts(kith_sim *sim, const kith_archetype *archetype, int first, int end, float dt)
 {
-    batch_round round = {archetype, kith_live_table(sim, archetype), first, end, LARGEST_BLOCK, dt};
+    batch_round round = {
+        archetype, kith_live_table(&sim->storage, archetype), first, end, LARGEST_BLOCK, dt};
     int count = round.table->stepping;
     // Several blocks to each worker even out their loads.
     while (sim->worker_count > 1 && round.block_size > SMALLEST_BLOCK &&
@@ -121,21 +123,21 @@ static void refresh_column(kith_sim *sim, kith_archetype *archetype, int column)
     const kith_column *info = &archetype->columns[column];
     if (info->accessor_count == 0 && !(info->traits & KITH_HOLDS_ENTITIES)) return;
     kith_location location;
-    for (int row = 0; row < kith_live_table(sim, archetype)->stepping; row++)
+    for (int row = 0; row < kith_live_table(&sim->storage, archetype)->stepping; row++)
         if (active_place(archetype, row, &location)) kith_read_field(sim, location, column);
 }
 
 // Appends the computed columns that a hook can write to the spare buffer, and lists them.
 static int keep_computed(kith_sim *sim, const kith_binding *binding, int *columns)
 {
-    const kith_table *table = kith_live_table(sim, binding->archetype);
+    const kith_table *table = kith_live_table(&sim->storage, binding->archetype);
     int count = 0;
     for (int i = 0; i < binding->field_count; i++) {
         const kith_column *info = &binding->archetype->columns[binding->columns[i]];
         if (info->accessor_count == 0 || (info->traits & KITH_HOLDS_POINTERS)) continue;
         columns[count++] = binding->columns[i];
         size_t size = info->size * (size_t)table->stepping;
-        kith_buffer_append(&sim->spare, table->cells[binding->columns[i]].data, size);
+        kith_buffer_append(&sim->storage.spare, table->cells[binding->columns[i]].data, size);
     }
     return count;
 }
@@ -149,21 +151,22 @@ static void run_computed(kith_sim *sim, kith_archetype *archetype, int part, flo
         refresh_column(sim, archetype, binding->columns[i]);
 
     int columns[KITH_MAX_FIELDS];
-    kith_buffer_clear(&sim->spare);
+    kith_buffer_clear(&sim->storage.spare);
     keep_computed(sim, binding, columns);
-    size_t after = sim->spare.size;
+    size_t after = sim->storage.spare.size;
     run_parts(sim, archetype, part, part + 1, dt);
     int column_count = keep_computed(sim, binding, columns);
-    if (sim->spare.failed) {
-        kith_fail_step(sim, KITH_OUT_OF_MEMORY(&sim->report));
+    if (sim->storage.spare.failed) {
+        kith_fail_step(sim, KITH_OUT_OF_MEMORY(&sim->env.report));
         return;
     }
 
-    const char *before = sim->spare.data;
+    const char *before = sim->storage.spare.data;
     for (int i = 0; i < column_count; i++) {
         size_t size = archetype->columns[columns[i]].size;
         kith_location location;
-        for (int row = 0; row < kith_live_table(sim, archetype)->stepping; row++, before += size)
+        for (int row = 0; row < kith_live_table(&sim->storage, archetype)->stepping;
+             row++, before += size)
             if (active_place(archetype, row, &location) &&
                 memcmp(before, before + after, size) != 0)
                 kith_call_setter(sim, location, columns[i], before + after, KITH_GUARD_OWN_FIELDS);
@@ -183,18 +186,20 @@ static void run_archetype(kith_sim *sim, kith_archetype *archetype, float dt)
     }
     if (!moves_nodes(archetype)) return;
 
-    const kith_table *table = kith_live_table(sim, archetype);
+    const kith_table *table = kith_live_table(&sim->storage, archetype);
     uint32_t *owners = kith_owners(table);
     for (int row = 0; row < table->stepping; row++) {
         if (!(owners[row] & KITH_ROW_MOVED)) continue;
         owners[row] &= ~KITH_ROW_MOVED;
-        sim->nodes.moved(sim->nodes.user, owners[row] & KITH_NUMBER_MASK);
+        kith_notify_moved(sim, archetype, owners[row] & KITH_NUMBER_MASK);
     }
 }
 
 void kith_run_batches(kith_sim *sim, float dt)
 {
-    for (int i = 0; i < sim->archetypes.count; i++)
-        if (sim->archetypes.items[i]->batches && sim->store.tables.items[i].stepping > 0)
-            run_archetype(sim, sim->archetypes.items[i], dt);
+    KITH_ASSERT(sim->stepping && sim->guard == KITH_GUARD_OPEN);
+    for (int i = 0; i < sim->storage.archetypes.count; i++)
+        if (sim->storage.archetypes.items[i]->batches &&
+            sim->storage.live.tables.items[i].stepping > 0)
+            run_archetype(sim, sim->storage.archetypes.items[i], dt);
 }

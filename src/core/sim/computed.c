@@ -24,8 +24,8 @@ typedef union cell_buffer {
 static void *copy_to_buffer(kith_sim *sim, cell_buffer *buffer, const void *cell, size_t size)
 {
     if (size <= sizeof *buffer) return memcpy(buffer, cell, size);
-    void *copy = kith_arena_copy(sim->store.heap->arena, cell, size);
-    if (!copy) kith_fail_step(sim, KITH_OUT_OF_MEMORY(&sim->report));
+    void *copy = kith_arena_copy(sim->storage.live.heap->arena, cell, size);
+    if (!copy) kith_fail_step(sim, KITH_OUT_OF_MEMORY(&sim->env.report));
     return copy;
 }
 
@@ -77,9 +77,9 @@ kith_status kith_flush_computed_field(kith_sim *sim, kith_location location, int
 
     if (info->role == KITH_ROLE_TRANSFORM &&
         memcmp(answer, kith_location_cell(sim, location, column), info->size) != 0)
-        sim->nodes.moved(sim->nodes.user, location.slot);
-    kith_status status =
-        kith_store_put(sim, &sim->store, location.archetype, column, location.row, answer);
+        kith_notify_moved(sim, location.archetype, location.slot);
+    kith_status status = kith_store_put(&sim->storage, &sim->storage.live, location.archetype,
+                                        column, location.row, answer);
     kith_fail_step(sim, status);
     return status;
 }
@@ -92,13 +92,13 @@ void *kith_computed_cell(kith_sim *sim, kith_location location, int column)
         kith_flush_computed_field(sim, location, column);
         return kith_location_cell(sim, location, column);
     }
-    // A newer computation has yet to be told the stored value, so this answer must not replace it.
-    kith_arena *heap = sim->store.heap->arena;
+    // A newer computation is not active yet. Its setter will need the stored value, so keep that.
+    kith_arena *heap = sim->storage.live.heap->arena;
     void *answer = kith_arena_copy(heap, kith_location_cell(sim, location, column), info->size);
     if (answer && call_getter(sim, location, column, accessor, answer) != KITH_OK)
         return kith_location_cell(sim, location, column);
     if (answer && kith_cell_own(heap, info->type, answer)) return answer;
-    kith_fail_step(sim, KITH_OUT_OF_MEMORY(&sim->report));
+    kith_fail_step(sim, KITH_OUT_OF_MEMORY(&sim->env.report));
     return kith_location_cell(sim, location, column);
 }
 
@@ -116,9 +116,10 @@ kith_status kith_flush_computed_entity(kith_sim *sim, kith_location location)
 kith_status kith_flush_computed(kith_sim *sim)
 {
     kith_status first = KITH_OK;
-    for (int i = 0; i < sim->archetypes.count; i++) {
-        kith_archetype *archetype = sim->archetypes.items[i];
-        for (int row = 0; archetype->computes && row < kith_live_table(sim, archetype)->used.count;
+    for (int i = 0; i < sim->storage.archetypes.count; i++) {
+        kith_archetype *archetype = sim->storage.archetypes.items[i];
+        for (int row = 0;
+             archetype->computes && row < kith_live_table(&sim->storage, archetype)->used.count;
              row++) {
             kith_location location = {archetype, (uint32_t)row,
                                       archetype->owners[row] & KITH_NUMBER_MASK};
@@ -152,12 +153,13 @@ bool kith_call_setter(kith_sim *sim, kith_location location, int column, const v
     sim->accessor_call = call.outer;
     sim->guard = outer_guard;
     if (location.archetype->columns[column].role == KITH_ROLE_TRANSFORM)
-        sim->nodes.moved(sim->nodes.user, location.slot);
+        kith_notify_moved(sim, location.archetype, location.slot);
     return true;
 }
 
 void kith_activate_computations(kith_sim *sim, kith_location location, int part, kith_guard guard)
 {
+    KITH_ASSERT(location.archetype->computes && part < location.archetype->part_count);
     *active_parts(sim, location) = part + 1;
     for (int i = KITH_FIRST_FIELD; i < location.archetype->field_end; i++) {
         const kith_accessor *accessor = newest_accessor(sim, location, i);

@@ -3,22 +3,23 @@
 
 static inline void mark_dead(kith_sim *sim, kith_slot *slot)
 {
-    kith_table_make_hole(&sim->store.tables.items[slot->archetype], kith_slot_row(slot));
+    KITH_ASSERT(!(slot->flags & KITH_SLOT_DEAD) && sim->storage.live.scalars.alive > 0);
+    kith_table_make_hole(&sim->storage.live.tables.items[slot->archetype], kith_slot_row(slot));
     slot->flags = KITH_SLOT_DEAD;
-    sim->store.scalars.alive--;
-    sim->store.structure = 0;
+    sim->storage.live.scalars.alive--;
+    kith_structure_changed(&sim->storage.live);
 }
 
 static void destroy(kith_sim *sim, kith_entity entity)
 {
-    kith_location location = kith_locate_slot(sim, kith_slot_number(entity));
-    const kith_node_host *nodes = &sim->nodes;
+    kith_location location = kith_locate(sim, entity);
+    const kith_node_hooks *nodes = &sim->nodes;
     kith_entity creating = sim->creating;
     sim->creating = KITH_NONE;
-    sim->store.slots.items[location.slot].flags |= KITH_SLOT_DYING;
+    sim->storage.live.slots.items[location.slot].flags |= KITH_SLOT_DYING;
     kith_enter_hooks(sim);
 
-    if (location.archetype->node) nodes->despawning(nodes->user, entity);
+    if (location.archetype->node) nodes->despawning(sim->nodes_user, entity);
     kith_pop_computations(sim, location);
     // A behavior that despawns its entity as it is being detached has had its `destroy`.
     for (int i = 0; location.archetype->has_destroy && i < location.archetype->part_count; i++)
@@ -26,8 +27,8 @@ static void destroy(kith_sim *sim, kith_entity entity)
             kith_run_part_hooks(sim, location, KITH_HOOK(destroy), i, i + 1);
     if (location.archetype->sets_up)
         kith_release_parts(sim, location, 0, location.archetype->part_count);
-    if (location.archetype->node) nodes->removed(nodes->user, entity);
-    mark_dead(sim, &sim->store.slots.items[location.slot]);
+    if (location.archetype->node) nodes->removed(sim->nodes_user, entity);
+    mark_dead(sim, &sim->storage.live.slots.items[location.slot]);
 
     sim->creating = creating;
     kith_leave_hooks(sim);
@@ -35,11 +36,14 @@ static void destroy(kith_sim *sim, kith_entity entity)
 
 bool kith_despawn(kith_sim *sim, kith_entity entity)
 {
-    kith_slot *slot = kith_store_slot(&sim->store, entity);
+    kith_slot *slot = kith_store_slot(&sim->storage.live, entity);
+    (void)kith_check_handle(sim, "kith_despawn", entity);
     if (!slot || (slot->flags & KITH_SLOT_DYING)) return false;
-    if (kith_check_may_change(sim, "kith_despawn") != KITH_OK) return false;
+    if (KITH_UNLIKELY(sim->guard != KITH_GUARD_OPEN) &&
+        kith_check_may_change(sim, "kith_despawn") != KITH_OK)
+        return false;
 
-    const kith_archetype *archetype = sim->archetypes.items[slot->archetype];
+    const kith_archetype *archetype = sim->storage.archetypes.items[slot->archetype];
     if (archetype->node || archetype->sets_up || archetype->has_destroy)
         destroy(sim, entity);
     else

@@ -9,7 +9,7 @@ static kith_status refuse_runaway(kith_sim *sim, const kith_event *event)
 {
     if (sim->events_overflowed) return KITH_ERROR_LIMIT;
     sim->events_overflowed = sim->stepping;
-    kith_status status = KITH_FAIL(&sim->report, KITH_ERROR_LIMIT, NULL,
+    kith_status status = KITH_FAIL(&sim->env.report, KITH_ERROR_LIMIT, NULL,
                                    "a runaway chain of events passed the limit of %d in one step, "
                                    "at \"%s\"",
                                    sim->event_limit, event->type->name);
@@ -21,43 +21,43 @@ kith_status kith_emit(kith_sim *sim, const kith_event *event)
 {
     KITH_TRY(kith_check_may_change(sim, "emitting an event"));
     const kith_type *type = event->type;
-    if (!kith_named_by_table(&sim->registry->events, type))
+    if (!kith_named_by_table(&sim->storage.registry->events, type))
         return KITH_MISUSE(sim, "event \"%s\" is outside the vocabulary; register its schema",
                            type && type->name ? type->name : "");
-    kith_store *store = &sim->store;
+    kith_store *store = &sim->storage.live;
     if (store->events.count >= sim->event_limit) return refuse_runaway(sim, event);
-    kith_path path = kith_path_root(&sim->report, type->name, NULL);
+    kith_path path = kith_path_root(&sim->env.report, type->name, NULL);
     if (event->data) KITH_TRY(kith_validate_cell(&path, type, event->data));
 
     void *data = kith_arena_allocate(store->heap->arena, type->size);
     if (data && event->data) memcpy(data, event->data, type->size);
     if (data && !event->data) kith_cell_default(type, data);
     if (data && kith_cell_own(store->heap->arena, type, data) &&
-        KITH_PUSH(&sim->allocator, &store->events,
+        KITH_PUSH(&sim->env.allocator, &store->events,
                   (kith_event){type, event->sender, event->target, data}))
         return KITH_OK;
-    return KITH_OUT_OF_MEMORY(&sim->report);
+    return KITH_OUT_OF_MEMORY(&sim->env.report);
 }
 
 // The event as a listener sees it now, after what the listeners before it despawned.
 static const kith_event *clear_dead_references(kith_sim *sim, kith_event *event)
 {
-    if (!kith_store_slot(&sim->store, event->sender)) event->sender = KITH_NONE;
+    if (!kith_store_slot(&sim->storage.live, event->sender)) event->sender = KITH_NONE;
     if (!kith_has_stale(sim, event->type, event->data)) return event;
     // The queued data may be shared with a checkpoint.
-    void *data = kith_arena_copy(sim->store.heap->arena, event->data, event->type->size);
+    void *data = kith_arena_copy(sim->storage.live.heap->arena, event->data, event->type->size);
     if (data) {
         kith_clear_stale(sim, event->type, data);
         event->data = data;
     } else {
-        kith_fail_step(sim, KITH_OUT_OF_MEMORY(&sim->report));
+        kith_fail_step(sim, KITH_OUT_OF_MEMORY(&sim->env.report));
     }
     return event;
 }
 
 static void deliver_to(kith_sim *sim, uint32_t slot_number, kith_event *event)
 {
-    if (sim->store.slots.items[slot_number].flags & KITH_SLOT_DEAD) return;
+    if (sim->storage.live.slots.items[slot_number].flags & KITH_SLOT_DEAD) return;
     kith_location location = kith_locate_slot(sim, slot_number);
     const kith_archetype *archetype = location.archetype;
     for (int i = 0; i < archetype->part_count && !(archetype->owners[location.row] & KITH_ROW_IDLE);
@@ -98,7 +98,7 @@ static void tell_effect_subscribers(kith_sim *sim, const kith_event *event)
 
 void kith_play_effect(kith_sim *sim, kith_event event)
 {
-    if (!kith_store_slot(&sim->store, event.sender)) event.sender = KITH_NONE;
+    if (!kith_store_slot(&sim->storage.live, event.sender)) event.sender = KITH_NONE;
     kith_clear_stale(sim, event.type, (void *)event.data);
     tell_effect_subscribers(sim, &event);
 }
@@ -114,7 +114,7 @@ static void deliver(kith_sim *sim, kith_event event)
         deliver_to(sim, kith_slot_number(event.target), &event);
     } else {
         const kith_slot_list *list =
-            kith_cached_query(sim, (kith_filter){KITH_FILTER_EVENT, event.type});
+            kith_cached_query(&sim->storage, (kith_filter){KITH_FILTER_EVENT, event.type});
         for (int i = 0, end = list->count; i < end; i++) deliver_to(sim, list->items[i], &event);
     }
     kith_leave_hooks(sim);
@@ -139,7 +139,8 @@ static void drop_ended_subscribers(kith_sim *sim)
 
 void kith_deliver_events(kith_sim *sim)
 {
-    kith_store *store = &sim->store;
+    KITH_ASSERT(sim->stepping && sim->hook_depth == 0);
+    kith_store *store = &sim->storage.live;
     sim->events_overflowed = false;
     for (int i = 0; i < store->events.count && !sim->events_overflowed; i++)
         if (!kith_event_lost(store, &store->events.items[i])) deliver(sim, store->events.items[i]);
@@ -164,8 +165,9 @@ static kith_subscription add_subscriber(kith_sim *sim, kith_subscriber subscribe
         return 0;
     }
     subscriber.subscription = sim->last_subscription + 1;
-    if (KITH_PUSH(&sim->allocator, &sim->subscribers, subscriber)) return ++sim->last_subscription;
-    (void)KITH_OUT_OF_MEMORY(&sim->report);
+    if (KITH_PUSH(&sim->env.allocator, &sim->subscribers, subscriber))
+        return ++sim->last_subscription;
+    (void)KITH_OUT_OF_MEMORY(&sim->env.report);
     return 0;
 }
 
@@ -187,5 +189,5 @@ void kith_unsubscribe(kith_sim *sim, kith_subscription subscription)
     for (int i = 0; i < sim->subscribers.count; i++)
         if (sim->subscribers.items[i].subscription == subscription)
             sim->subscribers.items[i].function = NULL;
-    if (sim->depth == 0) drop_ended_subscribers(sim);
+    if (sim->storage.pins == 0) drop_ended_subscribers(sim);
 }

@@ -25,12 +25,12 @@ static bool find_stale(const kith_store *store, const kith_type *type, void *cel
 
 bool kith_has_stale(const kith_sim *sim, const kith_type *type, const void *cell)
 {
-    return find_stale(&sim->store, type, (void *)cell, false);
+    return find_stale(&sim->storage.live, type, (void *)cell, false);
 }
 
 void kith_clear_stale(kith_sim *sim, const kith_type *type, void *cell)
 {
-    kith_store *store = &sim->store;
+    kith_store *store = &sim->storage.live;
     if (!kith_has_stale(sim, type, cell)) return;
     if (!(kith_type_traits(type) & KITH_HOLDS_POINTERS)) {
         find_stale(store, type, cell, true);
@@ -39,7 +39,7 @@ void kith_clear_stale(kith_sim *sim, const kith_type *type, void *cell)
     // What is in the heap may be borrowed, or shared with a checkpoint.
     void *copy = kith_cell_clone(store->heap->arena, type, cell);
     if (!copy) {
-        kith_fail_step(sim, KITH_OUT_OF_MEMORY(&sim->report));
+        kith_fail_step(sim, KITH_OUT_OF_MEMORY(&sim->env.report));
         return;
     }
     find_stale(store, type, copy, true);
@@ -48,6 +48,7 @@ void kith_clear_stale(kith_sim *sim, const kith_type *type, void *cell)
 
 const void *kith_read_field(kith_sim *sim, kith_location location, int column)
 {
+    KITH_ASSERT(column >= KITH_FIRST_FIELD && column < location.archetype->field_end);
     const kith_column *info = &location.archetype->columns[column];
     void *cell = info->accessor_count > 0 ? kith_computed_cell(sim, location, column)
                                           : kith_location_cell(sim, location, column);
@@ -60,11 +61,11 @@ static kith_status write_enabled(kith_sim *sim, kith_location location, bool ena
     if (enabled == *(const bool *)kith_location_cell(sim, location, KITH_COLUMN_ENABLED))
         return KITH_OK;
     KITH_TRY(kith_check_may_change(sim, "enabling or disabling"));
-    KITH_TRY(kith_store_put(sim, &sim->store, location.archetype, KITH_COLUMN_ENABLED, location.row,
-                            &enabled));
-    kith_table *table = kith_live_table(sim, location.archetype);
+    KITH_TRY(kith_store_put(&sim->storage, &sim->storage.live, location.archetype,
+                            KITH_COLUMN_ENABLED, location.row, &enabled));
+    kith_table *table = kith_live_table(&sim->storage, location.archetype);
     kith_owners(table)[location.row] ^= KITH_ROW_DISABLED;
-    sim->store.structure = 0;
+    kith_structure_changed(&sim->storage.live);
     table->used.disabled += enabled ? -1 : 1;
 
     kith_enter_hooks(sim);
@@ -97,21 +98,24 @@ static kith_status check_write(kith_sim *sim, kith_location location, int column
         return KITH_FAIL_AT(&path, KITH_ERROR_VALUE, NULL, "it cannot change after the spawn");
     }
     KITH_TRY(kith_check_may_change(sim, "changing a parent"));
-    KITH_TRY(kith_store_reserve_cell(sim, &sim->store, location.archetype, column, cell));
-    return sim->nodes.reparent(sim->nodes.user, &path,
-                               kith_store_handle(&sim->store, location.slot),
+    KITH_TRY(kith_store_reserve_cell(&sim->storage, &sim->storage.live, location.archetype, column,
+                                     cell));
+    return sim->nodes.reparent(sim->nodes_user, &path,
+                               kith_store_handle(&sim->storage.live, location.slot),
                                *(const kith_entity *)cell);
 }
 
 kith_status kith_write_field(kith_sim *sim, kith_location location, int column, const void *cell)
 {
+    KITH_ASSERT(column >= KITH_FIRST_FIELD && column < location.archetype->field_end);
     const kith_column *info = &location.archetype->columns[column];
     if ((info->traits & KITH_HOLDS_POINTERS) && !kith_cell_copyable(info->type, cell))
         return KITH_MISUSE(sim, "the value for \"%s\" is malformed, or nests deeper than %d levels",
                            info->name, KITH_MAX_VALUE_DEPTH);
     // A behavior that has despawned its own entity may finish what it was doing, to no effect.
     if (kith_location_dead(location))
-        return kith_store_put(sim, &sim->store, location.archetype, column, location.row, cell);
+        return kith_store_put(&sim->storage, &sim->storage.live, location.archetype, column,
+                              location.row, cell);
     if (info->accessor_count > 0 &&
         kith_call_setter(sim, location, column, cell, KITH_GUARD_OWN_FIELDS))
         return KITH_OK;
@@ -121,9 +125,25 @@ kith_status kith_write_field(kith_sim *sim, kith_location location, int column, 
         void *stored = kith_location_cell(sim, location, column);
         if (memcmp(stored, cell, info->size) == 0) return KITH_OK;
         kith_copy_cell(stored, cell, info->size);
-        sim->nodes.moved(sim->nodes.user, location.slot);
+        kith_notify_moved(sim, location.archetype, location.slot);
         return KITH_OK;
     }
     if (info->role != KITH_ROLE_PLAIN) KITH_TRY(check_write(sim, location, column, cell));
-    return kith_store_put(sim, &sim->store, location.archetype, column, location.row, cell);
+    return kith_store_put(&sim->storage, &sim->storage.live, location.archetype, column,
+                          location.row, cell);
+}
+
+kith_status kith_write_value(kith_sim *sim, kith_location location, int column,
+                             const kith_value *value)
+{
+    kith_arena_reset(sim->env.scratch);
+    kith_id id;
+    kith_path root = kith_location_path(sim, location, &id);
+    const kith_type *type = location.archetype->columns[column].type;
+    void *cell = kith_arena_allocate(sim->env.scratch, type->size);
+    if (!cell) return KITH_OUT_OF_MEMORY(&sim->env.report);
+    kith_converter converter = kith_live_converter(sim, sim->env.scratch);
+    kith_path path = kith_path_key(&root, location.archetype->columns[column].name);
+    KITH_TRY(kith_decode(&converter, &path, type, value, cell));
+    return kith_write_field(sim, location, column, cell);
 }

@@ -10,34 +10,38 @@ const void *kith_read_field(kith_sim *sim, kith_location location, int column);
 
 kith_status kith_write_field(kith_sim *sim, kith_location location, int column, const void *cell);
 
+// Decodes `value` as the field's type, and writes it. Empties the scratch arena.
+kith_status kith_write_value(kith_sim *sim, kith_location location, int column,
+                             const kith_value *value);
+
 // Whether `cell` refers, at any depth, to an entity that has been despawned.
 bool kith_has_stale(const kith_sim *sim, const kith_type *type, const void *cell);
 
 // Replaces each reference to a despawned entity in `cell`, which the live store owns, with none.
 void kith_clear_stale(kith_sim *sim, const kith_type *type, void *cell);
 
-// Under a computation the stored cell is only a place to put its answers. These bring it up to
-// date, after which the columns can be copied, hashed or saved as plain data. After a
-// failure, which has been reported, some cell holds an older answer.
+// A computed field's value lives with its behavior, and its cell only caches the getter's last
+// answer. These ask the getters again, so that the columns can be copied, hashed or saved as plain
+// data. After a failure, which has been reported, some cell holds an older answer.
 kith_status kith_flush_computed_field(kith_sim *sim, kith_location location, int column);
 kith_status kith_flush_computed_entity(kith_sim *sim, kith_location location);
 kith_status kith_flush_computed(kith_sim *sim);
 
-// The answer of the newest computation that stands on the column, or else the stored cell.
+// The answer of the column's newest active getter, or else the stored cell.
 void *kith_computed_cell(kith_sim *sim, kith_location location, int column);
 
-// Gives `cell` to the newest computation on the column. False if none stands.
+// Gives `cell` to the column's newest active setter. False if there is none.
 bool kith_call_setter(kith_sim *sim, kith_location location, int column, const void *cell,
                       kith_guard guard);
 
-// Makes the computations of `part` stand, above the earlier parts', and tells them the stored
-// values.
+// Activates the computations of `part`, which hide those of earlier parts, and gives their setters
+// the stored values.
 void kith_activate_computations(kith_sim *sim, kith_location location, int part, kith_guard guard);
 
 // Leaves each computed field's last answer as plain data.
 void kith_deactivate_computations(kith_sim *sim, kith_location location);
 
-// The same, newest first, and each computation that is uncovered is told that answer.
+// The same, newest first. Each setter that this uncovers is given that answer.
 void kith_pop_computations(kith_sim *sim, kith_location location);
 
 #endif

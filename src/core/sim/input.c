@@ -5,14 +5,14 @@
 
 int kith_action_number(const kith_sim *sim, const char *name)
 {
-    for (int i = 0; i < sim->registry->actions.count; i++)
-        if (kith_streq(sim->registry->actions.items[i].name, name)) return i;
+    for (int i = 0; i < sim->storage.registry->actions.count; i++)
+        if (kith_streq(sim->storage.registry->actions.items[i].name, name)) return i;
     return -1;
 }
 
 const kith_action_def *kith_action_at(const kith_sim *sim, int number)
 {
-    const kith_registry *registry = sim->registry;
+    const kith_registry *registry = sim->storage.registry;
     return number >= 0 && number < registry->actions.count ? &registry->actions.items[number]
                                                            : NULL;
 }
@@ -29,8 +29,8 @@ static kith_status find_action(kith_sim *sim, int player, const char *name, int 
     *number = kith_action_number(sim, name);
     if (*number >= 0) return KITH_OK;
     kith_suggestion suggestion = {.written = name};
-    for (int i = 0; i < sim->registry->actions.count; i++)
-        kith_suggest(&suggestion, sim->registry->actions.items[i].name);
+    for (int i = 0; i < sim->storage.registry->actions.count; i++)
+        kith_suggest(&suggestion, sim->storage.registry->actions.items[i].name);
     return KITH_MISUSE(sim, "no class declares the action \"%s\"%s", name,
                        kith_suggestion_text(&suggestion));
 }
@@ -50,10 +50,10 @@ kith_status kith_set_input(kith_sim *sim, int player, const kith_input *input)
     KITH_TRY(check_player(sim, player));
     KITH_TRY(kith_check_outside_hooks(sim, "setting input"));
     kith_input taken = {{0}};
-    for (int i = 0; i < sim->registry->actions.count; i++) {
-        const kith_action_def *action = &sim->registry->actions.items[i];
+    for (int i = 0; i < sim->storage.registry->actions.count; i++) {
+        const kith_action_def *action = &sim->storage.registry->actions.items[i];
         if (!isfinite(input->actions[i]))
-            return KITH_FAIL(&sim->report, KITH_ERROR_VALUE, NULL,
+            return KITH_FAIL(&sim->env.report, KITH_ERROR_VALUE, NULL,
                              "the input for action \"%s\" is not a finite number", action->name);
         taken.actions[i] = bring_into_range(action, input->actions[i]);
     }
@@ -73,21 +73,21 @@ kith_status kith_set_action(kith_sim *sim, int player, const char *name, float v
 
 static void take_given_input(kith_sim *sim, const kith_step_options *options)
 {
-    kith_store *store = &sim->store;
+    kith_store *store = &sim->storage.live;
     if (store->scalars.player_count < options->player_count)
         store->scalars.player_count = options->player_count;
     size_t size = (size_t)store->scalars.player_count * sizeof(kith_input);
     kith_copy_bytes(sim->previous_input, store->input, size);
     memset(store->input, 0, size);
     for (int player = 0; player < options->player_count; player++)
-        for (int i = 0; i < sim->registry->actions.count; i++)
-            store->input[player].actions[i] = bring_into_range(&sim->registry->actions.items[i],
-                                                               options->input[player].actions[i]);
+        for (int i = 0; i < sim->storage.registry->actions.count; i++)
+            store->input[player].actions[i] = bring_into_range(
+                &sim->storage.registry->actions.items[i], options->input[player].actions[i]);
 }
 
 void kith_take_input(kith_sim *sim)
 {
-    kith_store *store = &sim->store;
+    kith_store *store = &sim->storage.live;
     sim->input_taken = true;
     if (sim->step_options) {
         take_given_input(sim, sim->step_options);
@@ -105,7 +105,7 @@ float kith_action(kith_sim *sim, int player, const char *name)
 {
     int number;
     if (find_action(sim, player, name, &number) != KITH_OK) return 0;
-    return sim->store.input[player].actions[number];
+    return sim->storage.live.input[player].actions[number];
 }
 
 bool kith_action_pressed(kith_sim *sim, int player, const char *name)
@@ -113,6 +113,6 @@ bool kith_action_pressed(kith_sim *sim, int player, const char *name)
     int number;
     // The step before is not saved, so outside a step the answer would not survive a restore.
     return find_action(sim, player, name, &number) == KITH_OK && sim->input_taken &&
-           sim->store.input[player].actions[number] != 0 &&
+           sim->storage.live.input[player].actions[number] != 0 &&
            sim->previous_input[player].actions[number] == 0;
 }

@@ -4,6 +4,7 @@
 
 void kith_run_part_hooks(kith_sim *sim, kith_location location, size_t hook, int first, int end)
 {
+    KITH_ASSERT(sim->hook_depth > 0 && first >= 0 && end <= location.archetype->part_count);
     for (int i = first; i < end && !kith_location_dead(location); i++) {
         const kith_part *part = &location.archetype->parts[i];
         kith_hook_fn *function;
@@ -46,7 +47,7 @@ void kith_run_state_ready(kith_sim *sim, kith_location location, int first, int 
 void kith_run_create(kith_sim *sim, kith_location location, int first)
 {
     kith_entity creating = sim->creating;
-    sim->creating = kith_store_handle(&sim->store, location.slot);
+    sim->creating = kith_store_handle(&sim->storage.live, location.slot);
     kith_run_part_hooks(sim, location, KITH_HOOK(create), first, location.archetype->part_count);
     sim->creating = creating;
 }
@@ -62,10 +63,11 @@ void kith_release_parts(kith_sim *sim, kith_location location, int first, int en
 
 static void for_each_that_sets_up(kith_sim *sim, void (*visit)(kith_sim *, kith_location))
 {
-    const kith_slot_list *list = kith_cached_query(sim, (kith_filter){KITH_FILTER_SETS_UP, NULL});
+    const kith_slot_list *list =
+        kith_cached_query(&sim->storage, (kith_filter){KITH_FILTER_SETS_UP, NULL});
     kith_enter_hooks(sim);
     for (int i = 0; i < list->count; i++) {
-        if (sim->store.slots.items[list->items[i]].flags & KITH_SLOT_DEAD) continue;
+        if (sim->storage.live.slots.items[list->items[i]].flags & KITH_SLOT_DEAD) continue;
         kith_location location = kith_locate_slot(sim, list->items[i]);
         if (location.archetype->sets_up) visit(sim, location);
     }
@@ -80,6 +82,7 @@ static void release(kith_sim *sim, kith_location location)
 
 void kith_release_all(kith_sim *sim)
 {
+    KITH_ASSERT(sim->storage.pins == 0);
     for_each_that_sets_up(sim, release);
 }
 
@@ -101,11 +104,13 @@ static void clear_unsaved(const kith_archetype *archetype, const kith_table *tab
 
 void kith_finish_replacing_store(kith_sim *sim)
 {
-    sim->order_epoch++;
-    sim->replacements++;
-    for (int i = 0; i < sim->archetypes.count; i++)
-        clear_unsaved(sim->archetypes.items[i], &sim->store.tables.items[i]);
-    for (int i = 0; i < sim->module_count; i++)
-        if (sim->modules[i].replaced) sim->modules[i].replaced(sim->modules[i].user);
+    KITH_ASSERT(sim->storage.pins == 0 && sim->changes.count == 0);
+    sim->storage.order_epoch++;
+    sim->timeline++;
+    for (int i = 0; i < sim->storage.archetypes.count; i++)
+        clear_unsaved(sim->storage.archetypes.items[i], &sim->storage.live.tables.items[i]);
+    for (int i = 0; i < sim->plugin_count; i++)
+        if (sim->plugins[i].replaced) sim->plugins[i].replaced(sim->plugins[i].user);
     for_each_that_sets_up(sim, make_ready_again);
+    KITH_VALIDATE(&sim->storage);
 }

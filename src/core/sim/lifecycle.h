@@ -1,5 +1,5 @@
 // Running the hooks of an entity's life, in their order and under their guards. The caller of each
-// function that takes a place has entered hooks.
+// function that takes a location has called kith_enter_hooks.
 #ifndef KITH_CORE_SIM_LIFECYCLE_H
 #define KITH_CORE_SIM_LIFECYCLE_H
 
@@ -14,8 +14,8 @@ void kith_run_part_hooks(kith_sim *sim, kith_location location, size_t hook, int
 void kith_run_hooks(kith_sim *sim, kith_location location, size_t hook);
 void kith_run_frozen_hooks(kith_sim *sim, kith_location location, size_t hook);
 
-// Runs `state_ready` of parts `first` to `end` - 1, raising each one's computations as it returns.
-// `setter_guard` is what the setters may do when they are told the stored values.
+// Runs `state_ready` of parts `first` to `end` - 1, activating each one's computations.
+// `setter_guard` is what the setters may do when they are given the stored values.
 void kith_run_state_ready(kith_sim *sim, kith_location location, int first, int end,
                           kith_guard setter_guard);
 
@@ -25,7 +25,7 @@ void kith_run_create(kith_sim *sim, kith_location location, int first);
 // Runs `release` of parts `first` to `end` - 1, and empties their private pointers.
 void kith_release_parts(kith_sim *sim, kith_location location, int first, int end);
 
-// Before and after the live store is replaced. The second also tells the modules.
+// Before and after the live store is replaced. The second also calls the plug-ins.
 void kith_release_all(kith_sim *sim);
 void kith_finish_replacing_store(kith_sim *sim);
 

@@ -13,8 +13,9 @@ static bool begin_search(kith_sim *sim, const kith_query *query, search *result)
 {
     *result = (search){.query = query ? *query : (kith_query){0}};
     query = &result->query;
-    if (kith_check_lookup(sim, KITH_NONE) != KITH_OK) return false;
-    if (query->name && !(result->entry = kith_find_entry(sim->registry, query->name))) return false;
+    if (sim->creating && kith_check_lookup(sim, KITH_NONE) != KITH_OK) return false;
+    if (query->name && !(result->entry = kith_find_entry(sim->storage.registry, query->name)))
+        return false;
 
     kith_filter filter = {KITH_FILTER_ALL, NULL};
     if (result->entry)
@@ -23,19 +24,19 @@ static bool begin_search(kith_sim *sim, const kith_query *query, search *result)
         filter = (kith_filter){KITH_FILTER_CLASS, query->entity_class};
     else if (query->behavior)
         filter = (kith_filter){KITH_FILTER_BEHAVIOR, query->behavior};
-    result->list = kith_cached_query(sim, filter);
+    result->list = kith_cached_query(&sim->storage, filter);
     return true;
 }
 
 static kith_entity match_at(const kith_sim *sim, const search *wanted, int position)
 {
     uint32_t number = wanted->list->items[position];
-    const kith_slot *slot = &sim->store.slots.items[number];
+    const kith_slot *slot = &sim->storage.live.slots.items[number];
     if (slot->flags & KITH_SLOT_DEAD) return KITH_NONE;
 
     const kith_query *query = &wanted->query;
-    const kith_archetype *archetype = sim->archetypes.items[slot->archetype];
-    kith_entity entity = kith_store_handle(&sim->store, number);
+    const kith_archetype *archetype = sim->storage.archetypes.items[slot->archetype];
+    kith_entity entity = kith_store_handle(&sim->storage.live, number);
     bool matches = (!wanted->entry || archetype->entry == wanted->entry) &&
                    (!query->entity_class || kith_entry_is(archetype->entry, query->entity_class)) &&
                    (!query->behavior || kith_archetype_part(archetype, query->behavior) >= 0) &&
@@ -52,8 +53,8 @@ kith_entity kith_next(kith_sim *sim, const kith_query *query, kith_entity previo
     const kith_slot_list *list = wanted.list;
     int hint = sim->query_hint;
     bool resumes =
-        hint < list->count && kith_store_handle(&sim->store, list->items[hint]) == previous;
-    int position = resumes ? hint + 1 : kith_store_search(&sim->store, list, previous + 1);
+        hint < list->count && kith_store_handle(&sim->storage.live, list->items[hint]) == previous;
+    int position = resumes ? hint + 1 : kith_store_search(&sim->storage.live, list, previous + 1);
     for (; position < list->count; position++) {
         kith_entity entity = match_at(sim, &wanted, position);
         sim->query_hint = position;

@@ -16,9 +16,11 @@ uint64_t kith_random_seed(uint64_t seed)
 uint32_t kith_random(kith_sim *sim)
 {
     // Not zero, which kith_random_int would reject for ever.
-    if (kith_check_may_change(sim, "drawing a random number") != KITH_OK) return UINT32_MAX;
-    uint64_t state = sim->store.scalars.random;
-    sim->store.scalars.random = advance(state);
+    if (KITH_UNLIKELY(sim->guard != KITH_GUARD_OPEN) &&
+        kith_check_may_change(sim, "drawing a random number") != KITH_OK)
+        return UINT32_MAX;
+    uint64_t state = sim->storage.live.scalars.random;
+    sim->storage.live.scalars.random = advance(state);
     uint32_t mixed = (uint32_t)((state ^ state >> 18) >> 27);
     uint32_t rotation = (uint32_t)(state >> 59);
     return mixed >> rotation | mixed << ((32 - rotation) & 31);

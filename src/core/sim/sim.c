@@ -1,4 +1,4 @@
-// Making and destroying a simulation, and what is plugged into it.
+// Making and destroying a simulation.
 #include "core/sim/sim.h"
 
 #include "core/base/text.h"
@@ -50,45 +50,45 @@ static kith_status check_def(const kith_sim_def *def, kith_report *report)
 
 static bool copy_prefixes(kith_sim *sim, const kith_sim_def *def)
 {
-    sim->id_prefixes = KITH_NEW(sim->arena, kith_id_prefix, def->id_prefix_count);
-    if (!sim->id_prefixes) return false;
-    for (; sim->id_prefix_count < def->id_prefix_count; sim->id_prefix_count++) {
-        const kith_id_prefix *given = &def->id_prefixes[sim->id_prefix_count];
-        kith_id_prefix copy = {kith_arena_string(sim->arena, given->name),
-                               kith_arena_string(sim->arena, given->prefix)};
+    sim->storage.id_prefixes = KITH_NEW(sim->env.arena, kith_id_prefix, def->id_prefix_count);
+    if (!sim->storage.id_prefixes) return false;
+    for (; sim->storage.id_prefix_count < def->id_prefix_count; sim->storage.id_prefix_count++) {
+        const kith_id_prefix *given = &def->id_prefixes[sim->storage.id_prefix_count];
+        kith_id_prefix copy = {kith_arena_string(sim->env.arena, given->name),
+                               kith_arena_string(sim->env.arena, given->prefix)};
         if (!copy.name || !copy.prefix) return false;
-        sim->id_prefixes[sim->id_prefix_count] = copy;
+        sim->storage.id_prefixes[sim->storage.id_prefix_count] = copy;
     }
     return true;
 }
 
 static bool allocate_parts(kith_sim *sim, const kith_sim_def *def)
 {
-    const kith_allocator *allocator = &sim->allocator;
-    sim->arena = kith_arena_create(allocator);
-    sim->scratch = kith_arena_create(allocator);
-    sim->registry = def->registry ? kith_registry_clone(def->registry, allocator)
-                                  : kith_registry_create(allocator);
-    if (!sim->arena || !sim->scratch || !sim->registry || !copy_prefixes(sim, def)) return false;
-    kith_heap_share(&sim->store.heap, kith_heap_acquire(sim));
+    const kith_allocator *allocator = &sim->env.allocator;
+    sim->env.arena = kith_arena_create(allocator);
+    sim->env.scratch = kith_arena_create(allocator);
+    sim->storage.registry = def->registry ? kith_registry_clone(def->registry, allocator)
+                                          : kith_registry_create(allocator);
+    if (!sim->env.arena || !sim->env.scratch || !sim->storage.registry || !copy_prefixes(sim, def))
+        return false;
+    kith_heap_share(&sim->storage.live.heap, kith_heap_acquire(&sim->storage));
     if (def->workers > 1) sim->workers = kith_workers_create(allocator, def->workers - 1);
-    return sim->store.heap && (def->workers == 1 || sim->workers);
+    return sim->storage.live.heap && (def->workers == 1 || sim->workers);
 }
 
 static kith_status set_up(kith_sim *sim, const kith_sim_def *def, kith_report *report)
 {
-    sim->allocator = def->allocator;
-    sim->spare.allocator = &sim->allocator;
-    sim->next_handle = UINT64_C(1) << KITH_NUMBER_BITS;
+    sim->env.allocator = def->allocator;
+    kith_storage_init(&sim->storage, &sim->env, sim);
     sim->worker_count = def->workers;
     sim->event_limit = def->event_limit;
-    sim->mint_id = def->mint_id;
-    sim->report = (kith_report){.on_problem = def->on_problem, .user = def->user};
+    sim->storage.mint_id = def->mint_id;
+    sim->env.report = (kith_report){.on_problem = def->on_problem, .user = def->user};
     sim->on_misuse = def->on_misuse;
-    sim->user = def->user;
+    sim->user = sim->storage.mint_user = def->user;
 
-    kith_store *store = &sim->store;
-    kith_store_init(sim, store);
+    kith_store *store = &sim->storage.live;
+
     store->scalars.steps_per_second = def->steps_per_second;
     store->scalars.random = kith_random_seed(def->seed);
     memcpy(store->ids.counter.mint_state, def->mint_state, sizeof def->mint_state);
@@ -99,23 +99,23 @@ static kith_status set_up(kith_sim *sim, const kith_sim_def *def, kith_report *r
 
 static void free_sim(kith_sim *sim)
 {
-    kith_allocator allocator = sim->allocator;
-    while (sim->checkpoints) kith_checkpoint_destroy(sim->checkpoints);
+    kith_allocator allocator = sim->env.allocator;
+    for (kith_checkpoint_link *link = sim->checkpoints, *next; link; link = next) {
+        next = link->next;
+        kith_store_free(&sim->storage, &link->store);
+        kith_free(&allocator, link);
+    }
     kith_workers_destroy(&allocator, sim->workers);
-    kith_store_free(sim, &sim->store);
-    kith_heap_free_all(sim);
-    kith_free_query_caches(sim);
-    kith_buffer_free(&sim->spare);
-    kith_index_free(&allocator, &sim->archetypes_by_behaviors);
+    kith_storage_free(&sim->storage);
     kith_index_free(&allocator, &sim->warned);
-    kith_free(&allocator, sim->archetypes.items);
+
     kith_free(&allocator, sim->updated.items);
     kith_free(&allocator, sim->systems.items);
     kith_free(&allocator, sim->subscribers.items);
     kith_free(&allocator, sim->changes.items);
-    kith_registry_destroy(sim->registry);
-    kith_arena_destroy(sim->scratch);
-    kith_arena_destroy(sim->arena);
+    kith_registry_destroy(sim->storage.registry);
+    kith_arena_destroy(sim->env.scratch);
+    kith_arena_destroy(sim->env.arena);
     kith_free(&allocator, sim);
 }
 
@@ -136,19 +136,19 @@ void kith_sim_destroy(kith_sim *sim)
 {
     if (!sim || kith_check_between_steps(sim, "kith_sim_destroy") != KITH_OK) return;
     kith_release_all(sim);
-    for (int i = sim->module_count; i-- > 0;)
-        if (sim->modules[i].destroy) sim->modules[i].destroy(sim->modules[i].user);
+    for (int i = sim->plugin_count; i-- > 0;)
+        if (sim->plugins[i].destroy) sim->plugins[i].destroy(sim->plugins[i].user);
     free_sim(sim);
 }
 
 kith_registry *kith_sim_registry(kith_sim *sim)
 {
-    return sim->registry;
+    return sim->storage.registry;
 }
 
 const char *kith_sim_name(const kith_sim *sim)
 {
-    return sim->store.ids.counter.name;
+    return sim->storage.live.ids.counter.name;
 }
 
 void *kith_sim_user(const kith_sim *sim)
@@ -158,15 +158,15 @@ void *kith_sim_user(const kith_sim *sim)
 
 const kith_error *kith_last_error(const kith_sim *sim)
 {
-    return &sim->report.last_error;
+    return &sim->env.report.last_error;
 }
 
 kith_status kith_add_system(kith_sim *sim, kith_phase phase, kith_system_fn *function, void *user)
 {
     if (!function) return KITH_MISUSE(sim, "kith_add_system needs a function");
-    if (KITH_PUSH(&sim->allocator, &sim->systems, (kith_system){phase, function, user}))
+    if (KITH_PUSH(&sim->env.allocator, &sim->systems, (kith_system){phase, function, user}))
         return KITH_OK;
-    return KITH_OUT_OF_MEMORY(&sim->report);
+    return KITH_OUT_OF_MEMORY(&sim->env.report);
 }
 
 void kith_remove_system(kith_sim *sim, kith_system_fn *function, void *user)
@@ -178,18 +178,4 @@ void kith_remove_system(kith_sim *sim, kith_system_fn *function, void *user)
         if (system.function != function || system.user != user) sim->systems.items[kept++] = system;
     }
     sim->systems.count = kept;
-}
-
-int kith_add_module(kith_sim *sim, const kith_module *module)
-{
-    if (sim->module_count == KITH_MAX_MODULES || kith_module_user(sim, module->section)) return -1;
-    sim->modules[sim->module_count] = *module;
-    return sim->module_count++;
-}
-
-void *kith_module_user(const kith_sim *sim, const char *section)
-{
-    for (int i = 0; i < sim->module_count; i++)
-        if (kith_streq(sim->modules[i].section, section)) return sim->modules[i].user;
-    return NULL;
 }

@@ -16,7 +16,7 @@ typedef struct spawning {
 
 static kith_path path_of(const spawning *spawn)
 {
-    return kith_path_root(&spawn->sim->report, spawn->archetype->entry->key, spawn->id);
+    return kith_path_root(&spawn->sim->env.report, spawn->archetype->entry->key, spawn->id);
 }
 
 static inline bool all_finite(const void *cell, int count)
@@ -39,11 +39,12 @@ static kith_status take_cell(const spawning *spawn, int column, const void *cell
     const kith_column *info = &spawn->archetype->columns[column];
     if (info->traits & KITH_HOLDS_POINTERS) {
         if (kith_cell_equal(info->type, cell, cells[column])) return KITH_OK;
-        cell = kith_cell_clone(sim->store.heap->arena, info->type, cell);
-        if (!cell) return KITH_OUT_OF_MEMORY(&sim->report);
+        cell = kith_cell_clone(sim->storage.live.heap->arena, info->type, cell);
+        if (!cell) return KITH_OUT_OF_MEMORY(&sim->env.report);
     }
     cells[column] = cell;
-    return kith_store_reserve_cell(sim, &sim->store, spawn->archetype, column, cell);
+    return kith_store_reserve_cell(&sim->storage, &sim->storage.live, spawn->archetype, column,
+                                   cell);
 }
 
 static kith_status take_field(const spawning *spawn, int column, const void *cell,
@@ -61,7 +62,7 @@ static kith_status take_field(const spawning *spawn, int column, const void *cel
     memcpy(&tags, cell, sizeof tags);
     memcpy(&class_tags, cells[column], sizeof class_tags);
     KITH_TRY(kith_validate_tags(&path, tags, NULL));
-    if (!kith_merge_tags(spawn->sim->store.heap->arena, class_tags, tags, &tags))
+    if (!kith_merge_tags(spawn->sim->storage.live.heap->arena, class_tags, tags, &tags))
         return KITH_OUT_OF_MEMORY(path.report);
     KITH_TRY(kith_validate_tags(&path, tags, NULL));
     return take_cell(spawn, column, &tags, cells);
@@ -88,17 +89,18 @@ static kith_status take_undeclared(const spawning *spawn, const void **cells)
 {
     kith_sim *sim = spawn->sim;
     kith_value merged;
-    if (!kith_merge_maps(sim->scratch, cells[KITH_COLUMN_UNDECLARED], spawn->undeclared, &merged))
-        return KITH_OUT_OF_MEMORY(&sim->report);
+    if (!kith_merge_maps(sim->env.scratch, cells[KITH_COLUMN_UNDECLARED], spawn->undeclared,
+                         &merged))
+        return KITH_OUT_OF_MEMORY(&sim->env.report);
     return take_cell(spawn, KITH_COLUMN_UNDECLARED, &merged, cells);
 }
 
 static kith_status admit_node(const spawning *spawn, const void **cells)
 {
-    const kith_node_host *nodes = &spawn->sim->nodes;
+    const kith_sim *sim = spawn->sim;
     kith_path path = path_of(spawn);
-    if (nodes->admit)
-        return nodes->admit(nodes->user, &path, spawn->archetype, spawn->supplied, cells);
+    if (sim->nodes.admit)
+        return sim->nodes.admit(sim->nodes_user, &path, spawn->supplied, cells + KITH_FIRST_FIELD);
     return KITH_FAIL_AT(&path, KITH_ERROR_UNSUPPORTED, NULL,
                         "a node entity needs a scene; call kith_add_scene or load a level");
 }
@@ -108,10 +110,10 @@ static kith_status take_given_id(const spawning *spawn, const void **cells, uint
 {
     kith_path path = path_of(spawn);
     kith_id_plan plan;
-    KITH_TRY(kith_id_plan_spawn(spawn->sim, &path, spawn->archetype, spawn->id, &plan));
+    KITH_TRY(kith_id_plan_spawn(&spawn->sim->storage, &path, spawn->archetype, spawn->id, &plan));
     const char *text = plan.id.text;
     if (plan.as_text) KITH_TRY(take_cell(spawn, KITH_COLUMN_ID, &text, cells));
-    kith_id_commit(&spawn->sim->store.ids, &plan);
+    kith_id_commit(&spawn->sim->storage.live.ids, &plan);
     *number = plan.number;
     return KITH_OK;
 }
@@ -119,10 +121,11 @@ static kith_status take_given_id(const spawning *spawn, const void **cells, uint
 static inline kith_status take_id(const spawning *spawn, const void **cells, uint64_t *number)
 {
     kith_sim *sim = spawn->sim;
-    kith_ids *ids = &sim->store.ids;
-    if (KITH_UNLIKELY(spawn->id || sim->mint_id)) return take_given_id(spawn, cells, number);
+    kith_ids *ids = &sim->storage.live.ids;
+    if (KITH_UNLIKELY(spawn->id || sim->storage.mint_id))
+        return take_given_id(spawn, cells, number);
     if (KITH_UNLIKELY(ids->counter.next + (uint64_t)ids->claimed.count > KITH_MAX_COUNTER))
-        return KITH_FAIL(&sim->report, KITH_ERROR_LIMIT, NULL, "the ID counter has run out");
+        return KITH_FAIL(&sim->env.report, KITH_ERROR_LIMIT, NULL, "the ID counter has run out");
     if (KITH_UNLIKELY(ids->claimed.count > 0)) kith_ids_skip_claimed(ids);
     *number = ids->counter.next++;
     return KITH_OK;
@@ -130,29 +133,29 @@ static inline kith_status take_id(const spawning *spawn, const void **cells, uin
 
 static inline kith_status reserve(kith_sim *sim, kith_archetype *archetype)
 {
-    kith_store *store = &sim->store;
-    const kith_table *table = kith_live_table(sim, archetype);
+    kith_store *store = &sim->storage.live;
+    const kith_table *table = kith_live_table(&sim->storage, archetype);
     if (KITH_UNLIKELY(table->used.count == table->capacity))
-        KITH_TRY(kith_store_reserve_row(sim, store, archetype));
+        KITH_TRY(kith_store_reserve_row(&sim->storage, store, archetype));
     bool has_slot = store->scalars.free_slots > 0 || (store->slots.count < store->slots.capacity &&
                                                       store->order.count == store->scalars.alive);
     if (has_slot && store->order.count < store->order.capacity &&
         store->scalars.alive < KITH_MAX_ENTITIES)
         return KITH_OK;
-    return kith_store_reserve_slot(sim, store);
+    return kith_store_reserve_slot(&sim->storage, store);
 }
 
 static void run_spawn_hooks(kith_sim *sim, kith_entity entity)
 {
-    kith_location location = kith_locate_slot(sim, kith_slot_number(entity));
+    kith_location location = kith_locate(sim, entity);
     const kith_archetype *archetype = location.archetype;
     kith_enter_hooks(sim);
-    if (archetype->node) sim->nodes.added(sim->nodes.user, entity);
+    if (archetype->node) sim->nodes.added(sim->nodes_user, entity);
     if (archetype->sets_up)
         kith_run_state_ready(sim, location, 0, archetype->part_count, KITH_GUARD_OWN_FIELDS);
     if (archetype->has_create) kith_run_create(sim, location, 0);
     if (archetype->node && !kith_location_dead(location))
-        sim->nodes.created(sim->nodes.user, entity);
+        sim->nodes.created(sim->nodes_user, entity);
     kith_leave_hooks(sim);
 }
 
@@ -161,7 +164,7 @@ __attribute__((noinline)) static kith_status add_entity(const spawning *spawn, k
 {
     kith_sim *sim = spawn->sim;
     kith_archetype *archetype = spawn->archetype;
-    KITH_TRY(kith_check_may_change(sim, "spawning"));
+    if (KITH_UNLIKELY(sim->guard != KITH_GUARD_OPEN)) return kith_check_may_change(sim, "spawning");
     KITH_TRY(reserve(sim, archetype));
 
     const void *cells[KITH_MAX_COLUMNS];
@@ -171,7 +174,8 @@ __attribute__((noinline)) static kith_status add_entity(const spawning *spawn, k
     if (archetype->node) KITH_TRY(admit_node(spawn, cells));
     uint64_t number;
     KITH_TRY(take_id(spawn, cells, &number));
-    *entity = kith_store_add(sim, &sim->store, archetype, cells, number, KITH_SLOT_UNSTARTED);
+    *entity = kith_store_add(&sim->storage, &sim->storage.live, archetype, cells, number,
+                             KITH_SLOT_UNSTARTED);
     return KITH_OK;
 }
 
@@ -188,15 +192,16 @@ kith_status kith_archetype_of_class(kith_sim *sim, const kith_class *entity_clas
                                     kith_archetype **archetype)
 {
     KITH_TRY(kith_check_may_change(sim, "spawning"));
-    kith_registry *registry = sim->registry;
+    kith_registry *registry = sim->storage.registry;
     for (int i = 0; i < registry->entries.count; i++) {
         const kith_entry *entry = registry->entries.items[i];
         if (kith_entry_is(entry, entity_class) &&
             kith_streq(entry->definition.name, entity_class->name))
-            return kith_entry_archetype(sim, entry, archetype);
+            return kith_entry_archetype(&sim->storage, entry, archetype);
     }
-    KITH_TRY(kith_register_class(registry, NULL, entity_class, &sim->report));
-    return kith_entry_archetype(sim, kith_find_entry(registry, entity_class->name), archetype);
+    KITH_TRY(kith_register_class(registry, NULL, entity_class, &sim->env.report));
+    return kith_entry_archetype(&sim->storage, kith_find_entry(registry, entity_class->name),
+                                archetype);
 }
 
 kith_entity kith_spawn_class(kith_sim *sim, const kith_class *entity_class, const char *id,
@@ -221,50 +226,54 @@ void kith_warn_of_misspellings(kith_sim *sim, const kith_path *path,
         const kith_member *member = &undeclared->as.members[i];
         uint64_t line = member->origin ? (uint64_t)member->origin->line : 0;
         if (kith_misspelled_field(&archetype->composition, member->key) &&
-            kith_index_add_unique(&sim->allocator, &sim->warned,
+            kith_index_add_unique(&sim->env.allocator, &sim->warned,
                                   kith_hash_text(member->key, archetype->names_hash + line)))
             kith_warn_if_misspelled(path, &archetype->composition, member);
     }
 }
 
 kith_status kith_spawn_in_archetype(kith_sim *sim, kith_archetype *archetype, const char *id,
-                                    const kith_value *state, kith_entity *entity)
+                                    const kith_value *state, kith_links *links, kith_entity *entity)
 {
-    kith_arena_reset(sim->scratch);
+    kith_arena_reset(sim->env.scratch);
     spawning spawn = {.sim = sim, .archetype = archetype, .id = id};
     const kith_composition *composition = &spawn.archetype->composition;
-    const void **fields = KITH_NEW(sim->scratch, const void *, composition->field_count);
-    if (!fields) return KITH_OUT_OF_MEMORY(&sim->report);
+    const void **fields = KITH_NEW(sim->env.scratch, const void *, composition->field_count);
+    if (!fields) return KITH_OUT_OF_MEMORY(&sim->env.report);
 
-    kith_converter converter = kith_live_converter(sim, sim->scratch);
+    kith_converter converter = kith_live_converter(sim, sim->env.scratch);
     kith_path path = path_of(&spawn);
     kith_value undeclared;
+    struct kith_link *waiting = NULL;
+    if (links) KITH_TRY(kith_defer_links(sim, links, composition, state, &converter, &waiting));
     KITH_TRY(kith_read_state(&converter, &path, composition, state, fields, &undeclared));
     kith_warn_of_misspellings(sim, &path, spawn.archetype, &undeclared);
     spawn.supplied = fields;
     spawn.undeclared = undeclared.count > 0 ? &undeclared : NULL;
-    return spawn_entity(&spawn, entity);
+    KITH_TRY(spawn_entity(&spawn, entity));
+    if (waiting) kith_keep_links(links, waiting, *entity);
+    return KITH_OK;
 }
 
 kith_status kith_spawn_entry(kith_sim *sim, const kith_entry *entry, const char *id,
-                             const kith_value *state, kith_entity *entity)
+                             const kith_value *state, kith_links *links, kith_entity *entity)
 {
     *entity = KITH_NONE;
     // Before anything else: a restore or a setter may be using the archetypes and the scratch
     // arena.
     KITH_TRY(kith_check_may_change(sim, "spawning"));
     kith_archetype *archetype;
-    KITH_TRY(kith_entry_archetype(sim, entry, &archetype));
-    return kith_spawn_in_archetype(sim, archetype, id, state, entity);
+    KITH_TRY(kith_entry_archetype(&sim->storage, entry, &archetype));
+    return kith_spawn_in_archetype(sim, archetype, id, state, links, entity);
 }
 
 kith_entity kith_spawn_with_id(kith_sim *sim, const char *name, const char *id, kith_value state)
 {
-    kith_path path = kith_path_root(&sim->report, NULL, NULL);
+    kith_path path = kith_path_root(&sim->env.report, NULL, NULL);
     const kith_entry *entry;
     kith_entity entity = KITH_NONE;
-    if (kith_require_entry(sim->registry, &path, name ? name : "", NULL, &entry) == KITH_OK)
-        kith_spawn_entry(sim, entry, id, &state, &entity);
+    if (kith_require_entry(sim->storage.registry, &path, name ? name : "", NULL, &entry) == KITH_OK)
+        kith_spawn_entry(sim, entry, id, &state, NULL, &entity);
     return entity;
 }
 

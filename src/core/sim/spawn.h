@@ -1,20 +1,17 @@
-// Spawning, for modules that know where in a file the request came from.
+// What the files that spawn entities share.
 #ifndef KITH_CORE_SIM_SPAWN_H
 #define KITH_CORE_SIM_SPAWN_H
 
 #include "core/sim/sim.h"
 
-// As kith_spawn_with_id, for a class that has been found. `id` may be null.
-kith_status kith_spawn_entry(kith_sim *sim, const kith_entry *entry, const char *id,
-                             const kith_value *state, kith_entity *entity);
+// Makes `converter` read the IDs that no entity has had yet as none, and lists in `*waiting` the
+// members of `state` that have such IDs.
+kith_status kith_defer_links(kith_sim *sim, kith_links *links, const kith_composition *composition,
+                             const kith_value *state, kith_converter *converter,
+                             struct kith_link **waiting);
 
-// Warns, once for each place, of members of `undeclared` that look like misspellings.
-void kith_warn_of_misspellings(kith_sim *sim, const kith_path *path,
-                               const kith_archetype *archetype, const kith_value *undeclared);
-
-// The same with any list of behaviors. The caller has checked that it may change the simulation.
-kith_status kith_spawn_in_archetype(kith_sim *sim, kith_archetype *archetype, const char *id,
-                                    const kith_value *state, kith_entity *entity);
+// Adds those members to the links, once their entity has been spawned.
+void kith_keep_links(kith_links *links, struct kith_link *waiting, kith_entity entity);
 
 // Registers the class if need be.
 kith_status kith_archetype_of_class(kith_sim *sim, const kith_class *entity_class,

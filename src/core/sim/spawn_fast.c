@@ -7,14 +7,15 @@
 static inline bool has_room(const kith_sim *sim, const kith_archetype *archetype,
                             const kith_table *table, int count)
 {
-    const kith_store *store = &sim->store;
-    if (sim->guard || sim->mint_id || store->ids.claimed.count || archetype->plain_count < 0 ||
+    const kith_store *store = &sim->storage.live;
+    if (sim->guard || sim->storage.mint_id || store->ids.claimed.count ||
+        archetype->plain_count < 0 ||
         store->ids.counter.next > KITH_MAX_COUNTER - KITH_MAX_ENTITIES ||
         store->order.count + count > store->order.capacity ||
         store->scalars.alive + count > KITH_MAX_ENTITIES)
         return false;
     if (table->used.count + count > table->capacity &&
-        (sim->depth > 0 || table->used.holes < count))
+        (sim->storage.pins > 0 || table->used.holes < count))
         return false;
     // The general path frees dead slots, once there are enough.
     return store->scalars.free_slots >= count ||
@@ -34,10 +35,10 @@ __attribute__((noinline)) static void put_defaults(const kith_archetype *archety
 static inline kith_entity add(kith_sim *sim, const kith_archetype *archetype, kith_table *table,
                               uint32_t row)
 {
-    kith_store *store = &sim->store;
+    kith_store *store = &sim->storage.live;
     uint32_t number = kith_store_add_slot(store);
     kith_owners(table)[row] = number;
-    return kith_store_stamp(sim, store, archetype, number, row, store->ids.counter.next++,
+    return kith_store_stamp(&sim->storage, store, archetype, number, row, store->ids.counter.next++,
                             KITH_SLOT_UNSTARTED);
 }
 
@@ -47,10 +48,10 @@ kith_entity kith_spawn_fast(kith_sim *sim, const kith_class *entity_class,
     const kith_cached_class *cached = kith_class_cache_line(sim, entity_class);
     if (KITH_UNLIKELY(cached->entity_class != entity_class)) return KITH_NONE;
     const kith_archetype *archetype = cached->archetype;
-    kith_table *table = kith_live_table(sim, archetype);
+    kith_table *table = kith_live_table(&sim->storage, archetype);
     if (KITH_UNLIKELY(!has_room(sim, archetype, table, 1))) return KITH_NONE;
 
-    uint32_t row = kith_store_take_row(table, sim->depth == 0);
+    uint32_t row = kith_store_take_row(table, sim->storage.pins == 0);
     *cursor =
         (kith_spawn_cursor){archetype->whole->ports, archetype->defaults + KITH_FIRST_FIELD, row};
     if (KITH_UNLIKELY(table->stored_count != archetype->plain_count))
@@ -79,11 +80,11 @@ static bool can_copy(const kith_archetype *archetype, const void *const *arrays,
 static int append(kith_sim *sim, const kith_archetype *archetype, const void *const *arrays,
                   int first, int end, kith_entity *entities)
 {
-    kith_table *table = kith_live_table(sim, archetype);
+    kith_table *table = kith_live_table(&sim->storage, archetype);
     int count = table->capacity - table->used.count;
     if (count > end - first) count = end - first;
     while (count > 0 && !has_room(sim, archetype, table, count)) count /= 2;
-    if (count == 0 || (table->used.holes > 0 && sim->depth == 0)) return 0;
+    if (count == 0 || (table->used.holes > 0 && sim->storage.pins == 0)) return 0;
 
     uint32_t start = (uint32_t)table->used.count;
     table->used.count += count;

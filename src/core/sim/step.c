@@ -2,16 +2,6 @@
 
 #include "core/sim/lifecycle.h"
 
-int64_t kith_step_count(const kith_sim *sim)
-{
-    return sim->store.scalars.step;
-}
-
-float kith_step_seconds(const kith_sim *sim)
-{
-    return 1.0F / (float)sim->store.scalars.steps_per_second;
-}
-
 static void run_systems(kith_sim *sim, kith_phase phase)
 {
     for (int i = 0; i < sim->systems.count; i++) {
@@ -22,7 +12,7 @@ static void run_systems(kith_sim *sim, kith_phase phase)
 
 static void start_new_entities(kith_sim *sim)
 {
-    kith_store *store = &sim->store;
+    kith_store *store = &sim->storage.live;
     if (store->scalars.unstarted_from == sim->first_new_handle) return;
     int end = kith_store_search(store, &store->order, sim->first_new_handle);
     for (int i = kith_store_search(store, &store->order, store->scalars.unstarted_from); i < end;
@@ -30,8 +20,8 @@ static void start_new_entities(kith_sim *sim)
         kith_slot *slot = &store->slots.items[store->order.items[i]];
         if (!(slot->flags & KITH_SLOT_UNSTARTED)) continue;
         slot->flags &= (uint8_t)~KITH_SLOT_UNSTARTED;
-        store->structure = 0;
-        if (sim->archetypes.items[slot->archetype]->has_start)
+        kith_structure_changed(store);
+        if (sim->storage.archetypes.items[slot->archetype]->has_start)
             kith_run_hooks(sim, kith_locate_slot(sim, store->order.items[i]), KITH_HOOK(start));
     }
     store->scalars.unstarted_from = sim->first_new_handle;
@@ -39,6 +29,8 @@ static void start_new_entities(kith_sim *sim)
 
 static void run_phases(kith_sim *sim)
 {
+    KITH_ASSERT(sim->storage.pins == 1 && sim->guard == KITH_GUARD_OPEN &&
+                sim->creating == KITH_NONE);
     float dt = kith_step_seconds(sim);
     run_systems(sim, KITH_PHASE_INPUT);
     kith_take_input(sim);
@@ -60,27 +52,28 @@ static void run_phases(kith_sim *sim)
 kith_status kith_step(kith_sim *sim)
 {
     KITH_TRY(kith_check_between_steps(sim, "kith_step"));
-    kith_store_compact_order(sim, &sim->store);
-    kith_compact_tables(sim);
-    kith_drop_lost_events(&sim->store);
-    kith_heap_collect(sim);
+    kith_store_compact_order(&sim->storage, &sim->storage.live);
+    kith_compact_tables(&sim->storage);
+    kith_drop_lost_events(&sim->storage.live);
+    kith_heap_collect(&sim->storage);
 
     sim->stepping = true;
     sim->step_error.code = KITH_OK;
-    sim->first_new_handle = sim->next_handle;
-    sim->depth++;
+    sim->first_new_handle = sim->storage.next_handle;
+    sim->storage.pins++;
     run_phases(sim);
-    sim->depth--;
+    sim->storage.pins--;
     sim->stepping = sim->input_taken = sim->events_overflowed = false;
-    sim->store.scalars.step++;
+    sim->storage.live.scalars.step++;
 
-    for (int i = 0; i < sim->module_count; i++) {
-        const kith_module *module = &sim->modules[i];
-        if (module->after_step && module->after_step(module->user) != KITH_OK &&
+    for (int i = 0; i < sim->plugin_count; i++) {
+        const kith_plugin *plugin = &sim->plugins[i];
+        if (plugin->after_step && plugin->after_step(plugin->user) != KITH_OK &&
             sim->step_error.code == KITH_OK)
-            sim->step_error = sim->report.last_error;
+            sim->step_error = sim->env.report.last_error;
     }
-    if (sim->step_error.code != KITH_OK) sim->report.last_error = sim->step_error;
+    KITH_VALIDATE(&sim->storage);
+    if (sim->step_error.code != KITH_OK) sim->env.report.last_error = sim->step_error;
     return sim->step_error.code;
 }
 

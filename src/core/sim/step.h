@@ -18,4 +18,9 @@ static inline bool kith_event_lost(const kith_store *store, const kith_event *ev
     return event->target != KITH_NONE && !kith_store_slot(store, event->target);
 }
 
+void kith_apply_changes(kith_sim *sim);
+
+// Tells the effects' subscribers of an event whose data is the caller's own to change.
+void kith_play_effect(kith_sim *sim, kith_event event);
+
 #endif

@@ -8,8 +8,8 @@
 static kith_str_list names_of(const kith_sim *sim, kith_entity entity, int column)
 {
     kith_str_list names = {NULL, 0};
-    const kith_slot *slot = kith_store_slot(&sim->store, entity);
-    if (slot) memcpy(&names, kith_store_cell(&sim->store, slot, column), sizeof names);
+    const kith_slot *slot = kith_store_slot(&sim->storage.live, entity);
+    if (slot) memcpy(&names, kith_store_cell(&sim->storage.live, slot, column), sizeof names);
     return names;
 }
 
@@ -27,16 +27,16 @@ static kith_status set_name(kith_sim *sim, const char *call, kith_entity entity,
     KITH_TRY(kith_locate_for_change(sim, call, entity, &location));
     if (!name) return KITH_MISUSE(sim, "%s needs a name", call);
     if (column == KITH_COLUMN_GROUPS && kith_is_reserved_name(name))
-        return KITH_FAIL(&sim->report, KITH_ERROR_VALUE, NULL,
+        return KITH_FAIL(&sim->env.report, KITH_ERROR_VALUE, NULL,
                          "%s: \"%s\": groups that start with \"kith\" are Kith's to fill", call,
                          name);
     kith_str_list names = names_of(sim, entity, column);
     int index = kith_str_list_find(names, name);
     if ((index >= 0) == present) return KITH_OK;
 
-    kith_arena_reset(sim->scratch);
-    const char **items = KITH_NEW(sim->scratch, const char *, names.count + 1);
-    if (!items) return KITH_OUT_OF_MEMORY(&sim->report);
+    kith_arena_reset(sim->env.scratch);
+    const char **items = KITH_NEW(sim->env.scratch, const char *, names.count + 1);
+    if (!items) return KITH_OUT_OF_MEMORY(&sim->env.report);
     kith_str_list changed = {items, 0};
     for (int i = 0; i < names.count; i++)
         if (i != index) items[changed.count++] = names.items[i];
@@ -46,9 +46,10 @@ static kith_status set_name(kith_sim *sim, const char *call, kith_entity entity,
             items[at] = items[at - 1];
         items[at] = name;
     }
-    kith_path path = kith_path_root(&sim->report, call, NULL);
+    kith_path path = kith_path_root(&sim->env.report, call, NULL);
     KITH_TRY(kith_validate_tags(&path, changed, NULL));
-    return kith_store_put(sim, &sim->store, location.archetype, column, location.row, &changed);
+    return kith_store_put(&sim->storage, &sim->storage.live, location.archetype, column,
+                          location.row, &changed);
 }
 
 kith_str_list kith_tags(const kith_sim *sim, kith_entity entity)
@@ -83,12 +84,12 @@ kith_status kith_leave_group(kith_sim *sim, kith_entity entity, const char *grou
 
 bool kith_in_group(const kith_sim *sim, kith_entity entity, const char *group)
 {
-    const kith_slot *slot = kith_store_slot(&sim->store, entity);
+    const kith_slot *slot = kith_store_slot(&sim->storage.live, entity);
     if (!slot) return false;
     if (kith_streq(group, KITH_GROUP_ALL)) return true;
     if (kith_streq(group, KITH_GROUP_STARTING)) return (slot->flags & KITH_SLOT_UNSTARTED) != 0;
     if (kith_streq(group, KITH_GROUP_UPLOAD))
-        return sim->archetypes.items[slot->archetype]->node &&
-               sim->nodes.awaits_upload(sim->nodes.user, kith_slot_number(entity));
+        return sim->storage.archetypes.items[slot->archetype]->node &&
+               sim->nodes.awaits_upload(sim->nodes_user, kith_slot_number(entity));
     return kith_str_list_find(names_of(sim, entity, KITH_COLUMN_GROUPS), group) >= 0;
 }

@@ -41,8 +41,8 @@ static void prefetch_next_rows(const kith_sim *sim, const kith_row_ref *rows, co
     }
     for (int i = 0; i < TRACKED; i++) {
         if (seen[i] == 0) continue;
-        const kith_archetype *archetype = sim->archetypes.items[archetypes[last[i]]];
-        const kith_table *next_table = &sim->store.tables.items[archetype->number];
+        const kith_archetype *archetype = sim->storage.archetypes.items[archetypes[last[i]]];
+        const kith_table *next_table = &sim->storage.live.tables.items[archetype->number];
         size_t from = rows[last[i]].row + 1, to = from + AHEAD;
         if (to > (size_t)next_table->used.count) continue;
         __builtin_prefetch(archetype->owners + to);
@@ -63,7 +63,7 @@ static void walk_in_runs(kith_sim *sim, const kith_slot_list *list, int end, flo
     kith_row_ref rows[GATHERED + 1];
     int archetypes[GATHERED + 1];
     for (int first = 0; first < end; first += GATHERED) {
-        const kith_slot *slots = sim->store.slots.items;
+        const kith_slot *slots = sim->storage.live.slots.items;
         const uint32_t *numbers = list->items + first;
         int count = 0;
         for (int i = 0, last = end - first < GATHERED ? end - first : GATHERED; i < last; i++) {
@@ -76,29 +76,32 @@ static void walk_in_runs(kith_sim *sim, const kith_slot_list *list, int end, flo
         if (count_runs(archetypes, count) * SHORTEST_RUN > count) {
             prefetch_next_rows(sim, rows, archetypes, count);
             for (int i = 0; i < count; i++)
-                run_rows(sim->archetypes.items[archetypes[i]], rows + i, 1, dt);
+                run_rows(sim->storage.archetypes.items[archetypes[i]], rows + i, 1, dt);
             continue;
         }
         for (int start = 0, stop = 0; start < count; start = stop) {
             while (archetypes[++stop] == archetypes[start]) continue;
-            run_rows(sim->archetypes.items[archetypes[start]], rows + start, stop - start, dt);
+            run_rows(sim->storage.archetypes.items[archetypes[start]], rows + start, stop - start,
+                     dt);
         }
     }
 }
 
 static bool anyone_drives(const kith_sim *sim)
 {
-    for (int i = 0; i < sim->archetypes.count; i++)
-        if (sim->archetypes.items[i]->own_updater.function &&
-            sim->store.tables.items[i].stepping > 0)
+    for (int i = 0; i < sim->storage.archetypes.count; i++)
+        if (sim->storage.archetypes.items[i]->own_updater.function &&
+            sim->storage.live.tables.items[i].stepping > 0)
             return true;
     return false;
 }
 
 void kith_run_updates(kith_sim *sim, float dt)
 {
-    kith_store *store = &sim->store;
-    const kith_slot_list *list = kith_cached_query(sim, (kith_filter){KITH_FILTER_UPDATES, NULL});
+    KITH_ASSERT(sim->stepping && sim->updated.count == 0);
+    kith_store *store = &sim->storage.live;
+    const kith_slot_list *list =
+        kith_cached_query(&sim->storage, (kith_filter){KITH_FILTER_UPDATES, NULL});
     int end = kith_store_search(store, list, sim->first_new_handle);
     if (!anyone_drives(sim)) {
         walk_in_runs(sim, list, end, dt);
@@ -111,7 +114,7 @@ void kith_run_updates(kith_sim *sim, float dt)
         const kith_slot *slot = &store->slots.items[number];
         if (slot->flags & KITH_SLOT_DEAD) continue;
 
-        const kith_archetype *archetype = sim->archetypes.items[slot->archetype];
+        const kith_archetype *archetype = sim->storage.archetypes.items[slot->archetype];
         uint32_t row = kith_slot_row(slot);
         sim->updating = archetype->own_updater.function ? slot->key : KITH_NONE;
         if (KITH_UNLIKELY(archetype->own_updater.function != NULL)) {
@@ -134,16 +137,16 @@ void kith_update_behaviors(kith_sim *sim, kith_entity entity)
         (void)KITH_MISUSE(sim, "kith_update_behaviors is for a class's own update hook");
         return;
     }
-    kith_slot *slot = kith_store_slot(&sim->store, entity);
+    kith_slot *slot = kith_store_slot(&sim->storage.live, entity);
     if (!slot || (slot->flags & (KITH_SLOT_UPDATED | KITH_SLOT_DYING)) ||
         entity >= sim->first_new_handle)
         return;
-    kith_location location = kith_locate_slot(sim, kith_slot_number(entity));
+    kith_location location = kith_locate(sim, entity);
     bool walked = entity >> KITH_NUMBER_BITS <= sim->updating >> KITH_NUMBER_BITS;
     if (walked && !location.archetype->own_updater.function) return;
 
-    if (!KITH_PUSH(&sim->allocator, &sim->updated, location.slot)) {
-        kith_fail_step(sim, KITH_OUT_OF_MEMORY(&sim->report));
+    if (!KITH_PUSH(&sim->env.allocator, &sim->updated, location.slot)) {
+        kith_fail_step(sim, KITH_OUT_OF_MEMORY(&sim->env.report));
         return;
     }
     slot->flags |= KITH_SLOT_UPDATED;

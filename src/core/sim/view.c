@@ -3,9 +3,14 @@
 
 #include <kith/detail/access.h>
 
-static kith_location place_of(kith_self self)
+static uint32_t slot_of(kith_self self)
 {
-    return (kith_location){kith_binding_of(self)->archetype, self.row, self.slot};
+    return KITH_CHECKING ? self.slot & KITH_NUMBER_MASK : self.slot;
+}
+
+static kith_location location_of(kith_self self)
+{
+    return (kith_location){kith_binding_of(self)->archetype, self.row, slot_of(self)};
 }
 
 kith_sim *kith_self_sim(kith_self self)
@@ -15,7 +20,33 @@ kith_sim *kith_self_sim(kith_self self)
 
 kith_entity kith_self_entity(kith_self self)
 {
-    return kith_store_handle(&kith_self_sim(self)->store, self.slot);
+    return kith_store_handle(&kith_self_sim(self)->storage.live, slot_of(self));
+}
+
+static bool view_is_current(const kith_sim *sim, kith_self self)
+{
+    const kith_archetype *archetype = kith_binding_of(self)->archetype;
+    uint32_t slot = slot_of(self), mark = self.slot - slot;
+    if (self.row >= (uint32_t)kith_live_table(&sim->storage, archetype)->used.count ||
+        slot >= (uint32_t)sim->storage.live.slots.count ||
+        (mark && mark != kith_view_mark(sim, slot)))
+        return false;
+    uint32_t owner = archetype->owners[self.row];
+    if (!(owner & KITH_ROW_HOLE)) return (owner & KITH_NUMBER_MASK) == slot;
+    // A behavior that has despawned its own entity may finish what it was doing.
+    return sim->storage.pins > 0 && (sim->storage.live.slots.items[slot].flags & KITH_SLOT_DEAD);
+}
+
+bool kith_check_view(kith_self self)
+{
+    const kith_binding *binding = kith_binding_of(self);
+    if (view_is_current(binding->sim, self)) return true;
+    (void)KITH_MISUSE(
+        binding->sim,
+        "%s: a write through a stale view; take a view again after a step, a restore, "
+        "a rollback, a despawn or a change of behaviors",
+        binding->archetype->entry->key);
+    return false;
 }
 
 static bool check_number(const kith_binding *binding, const char *what, int number, int count)
@@ -31,7 +62,7 @@ __attribute__((noinline)) void kith_self_get(kith_self self, int field, void *va
     const kith_binding *binding = kith_binding_of(self);
     if (!check_number(binding, "field", field, binding->field_count)) return;
     int column = binding->columns[field];
-    kith_copy_cell(value, kith_read_field(binding->sim, place_of(self), column),
+    kith_copy_cell(value, kith_read_field(binding->sim, location_of(self), column),
                    binding->archetype->columns[column].size);
 }
 
@@ -40,18 +71,19 @@ __attribute__((noinline)) void kith_self_set(kith_self self, int field, const vo
     const kith_binding *binding = kith_binding_of(self);
     kith_sim *sim = binding->sim;
     if (!check_number(binding, "field", field, binding->field_count)) return;
+    if (KITH_CHECKING && !kith_check_view(self)) return;
     int column = binding->columns[field];
     if (KITH_UNLIKELY(binding->guarded == binding)) {
         if (sim->guard == KITH_GUARD_MUTED) return;
         kith_id id;
-        kith_path path = kith_location_path(sim, place_of(self), &id);
+        kith_path path = kith_location_path(sim, location_of(self), &id);
         (void)KITH_MISUSE(sim,
                           "%s %s: \"%s\" is written from state_ready, release, mesh_loaded or a "
                           "computation that must not change it",
                           path.key, id.text, binding->archetype->columns[column].name);
         return;
     }
-    kith_status status = kith_write_field(sim, place_of(self), column, value);
+    kith_status status = kith_write_field(sim, location_of(self), column, value);
     if (KITH_UNLIKELY(status != KITH_OK)) kith_fail_step(sim, status);
 }
 
@@ -69,7 +101,7 @@ static void *private_cell(kith_self self)
 {
     const kith_binding *binding = kith_binding_of(self);
     if (binding->private_column)
-        return kith_location_cell(binding->sim, place_of(self), binding->private_column);
+        return kith_location_cell(binding->sim, location_of(self), binding->private_column);
     (void)KITH_MISUSE(binding->sim, "%s: the behavior declares no private pointer",
                       binding->archetype->entry->key);
     return NULL;
@@ -85,47 +117,50 @@ void *kith_self_private(kith_self self)
 
 void kith_self_set_private(kith_self self, void *pointer)
 {
+    if (KITH_CHECKING && !kith_check_view(self)) return;
     void *cell = private_cell(self);
     if (cell) memcpy(cell, &pointer, sizeof pointer);
 }
 
 static inline const kith_slot *look_up(kith_sim *sim, kith_entity entity)
 {
-    if (KITH_UNLIKELY(entity < sim->creating) && entity != KITH_NONE) {
-        kith_refuse_lookup(sim);
+    if (kith_check_handle(sim, "taking a view", entity) != KITH_OK ||
+        (KITH_UNLIKELY(entity < sim->creating) && entity != KITH_NONE &&
+         kith_check_lookup(sim, entity) != KITH_OK))
         return NULL;
-    }
-    return kith_store_slot(&sim->store, entity);
+    return kith_store_slot(&sim->storage.live, entity);
 }
 
-static inline kith_cached_part *found_line(kith_archetype *archetype, const kith_behavior *behavior)
+static inline kith_cached_part *cache_line(kith_archetype *archetype, const kith_behavior *behavior)
 {
-    return &archetype->found[(uintptr_t)behavior / 32 % KITH_PART_CACHE_SIZE];
+    return &archetype->part_cache[(uintptr_t)behavior / 32 % KITH_PART_CACHE_SIZE];
 }
 
 __attribute__((noinline)) static kith_self find_self_slow(kith_sim *sim, kith_entity entity,
                                                           const kith_behavior *behavior)
 {
     if (!look_up(sim, entity)) return (kith_self){0};
-    kith_location location = kith_locate_slot(sim, kith_slot_number(entity));
+    kith_location location = kith_locate(sim, entity);
     int part = kith_archetype_part(location.archetype, behavior);
     // A class's own behavior is bound by the whole composition's numbers, not by its own.
     const kith_binding *binding =
         part < 0 ? location.archetype->whole : location.archetype->parts[part].binding;
     if (binding == location.archetype->whole) binding = NULL;
-    *found_line(location.archetype, behavior) =
+    *cache_line(location.archetype, behavior) =
         (kith_cached_part){behavior, binding ? binding->ports : NULL};
     return binding ? kith_make_self(sim, binding, location) : (kith_self){0};
 }
 
 kith_self kith_find_self(kith_sim *sim, kith_entity entity, const kith_behavior *behavior)
 {
-    const kith_slot *slot = kith_store_slot(&sim->store, entity);
+    const kith_slot *slot = kith_store_slot(&sim->storage.live, entity);
     if (KITH_LIKELY(slot && !(sim->creating | sim->guard))) {
         const kith_cached_part *found =
-            found_line(sim->archetypes.items[slot->archetype], behavior);
+            cache_line(sim->storage.archetypes.items[slot->archetype], behavior);
         if (KITH_LIKELY(found->behavior == behavior))
-            return (kith_self){found->ports, kith_slot_row(slot), kith_slot_number(entity)};
+            return (kith_self){found->ports, kith_slot_row(slot),
+                               kith_slot_number(entity) |
+                                   kith_view_mark(sim, kith_slot_number(entity))};
     }
     return find_self_slow(sim, entity, behavior);
 }
@@ -139,7 +174,7 @@ bool kith_view_class(kith_sim *sim, kith_entity entity, const kith_class *entity
                      kith_self *self)
 {
     if (!look_up(sim, entity)) return false;
-    kith_location location = kith_locate_slot(sim, kith_slot_number(entity));
+    kith_location location = kith_locate(sim, entity);
     if (!kith_entry_is(location.archetype->entry, entity_class) || !location.archetype->whole_class)
         return false;
     if (self) *self = kith_make_self(sim, location.archetype->whole, location);
@@ -163,9 +198,9 @@ kith_function *kith_call_begin(kith_self self, int operation, kith_self *callee)
 {
     const kith_binding *binding = kith_binding_of(self);
     if (!check_number(binding, "operation", operation, binding->callee_count) ||
-        kith_location_dead(place_of(self)))
+        kith_location_dead(location_of(self)))
         return NULL;
-    *callee = kith_make_self(binding->sim, binding->callees[operation].binding, place_of(self));
+    *callee = kith_make_self(binding->sim, binding->callees[operation].binding, location_of(self));
     kith_enter_hooks(binding->sim);
     return binding->callees[operation].function;
 }

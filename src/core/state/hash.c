@@ -92,13 +92,14 @@ static inline void add_identity(hasher *hash, const kith_slot *slot)
 {
     add_number(hash, slot ? kith_slot_id_number(slot) : UINT64_MAX);
     if (!slot) return;
-    const char *text = kith_cell_str(kith_store_cell(&hash->sim->store, slot, KITH_COLUMN_ID));
+    const char *text =
+        kith_cell_str(kith_store_cell(&hash->sim->storage.live, slot, KITH_COLUMN_ID));
     add_bytes(hash, text, *text ? strlen(text) + 1 : 1);
 }
 
 static void add_reference(hasher *hash, kith_entity entity)
 {
-    add_identity(hash, kith_store_slot(&hash->sim->store, entity));
+    add_identity(hash, kith_store_slot(&hash->sim->storage.live, entity));
 }
 
 static void add_cell(hasher *hash, const kith_type *type, const void *cell)
@@ -118,14 +119,22 @@ static void add_cell(hasher *hash, const kith_type *type, const void *cell)
             add_cell(hash, type->element, kith_list_item(type, list, i));
         break;
     }
-    default: add_bytes(hash, cell, type->size);
+    case KITH_KIND_BOOL:
+    case KITH_KIND_I32:
+    case KITH_KIND_I64:
+    case KITH_KIND_F32:
+    case KITH_KIND_F64:
+    case KITH_KIND_VEC2:
+    case KITH_KIND_VEC3:
+    case KITH_KIND_QUAT:
+    case KITH_KIND_ENUM: add_bytes(hash, cell, type->size);
     }
 }
 
 static void add_entity(hasher *hash, const kith_slot *slot)
 {
-    const kith_store *store = &hash->sim->store;
-    const kith_archetype *archetype = hash->sim->archetypes.items[slot->archetype];
+    const kith_store *store = &hash->sim->storage.live;
+    const kith_archetype *archetype = hash->sim->storage.archetypes.items[slot->archetype];
     const kith_table *table = &store->tables.items[slot->archetype];
     uint32_t row = kith_slot_row(slot);
     add_number(hash, archetype->names_hash + ((slot->flags & KITH_SLOT_UNSTARTED) != 0));
@@ -149,7 +158,8 @@ static uint64_t hash_given_ids(const kith_sim *sim)
 {
     uint64_t sum = 0;
     size_t offset = 0;
-    for (const char *id; (id = kith_ids_next_given(sim, &sim->store.ids, &offset));)
+    for (const char *id;
+         (id = kith_ids_next_given(&sim->storage, &sim->storage.live.ids, &offset));)
         sum += kith_hash_text(id, 0);
     return sum;
 }
@@ -157,11 +167,12 @@ static uint64_t hash_given_ids(const kith_sim *sim)
 static uint64_t hash_input(const kith_sim *sim)
 {
     uint64_t sum = 0;
-    for (int player = 0; player < sim->store.scalars.player_count; player++) {
-        for (int i = 0; i < sim->registry->actions.count; i++) {
-            const float *value = &sim->store.input[player].actions[i];
+    for (int player = 0; player < sim->storage.live.scalars.player_count; player++) {
+        for (int i = 0; i < sim->storage.registry->actions.count; i++) {
+            const float *value = &sim->storage.live.input[player].actions[i];
             if (*value == 0) continue;
-            uint64_t name = kith_hash_text(sim->registry->actions.items[i].name, (uint64_t)player);
+            uint64_t name =
+                kith_hash_text(sim->storage.registry->actions.items[i].name, (uint64_t)player);
             sum += kith_hash_bytes(value, sizeof *value, name);
         }
     }
@@ -172,7 +183,7 @@ uint64_t kith_hash(kith_sim *sim)
 {
     if (kith_check_between_steps(sim, "kith_hash") != KITH_OK) return 0;
     kith_flush_computed(sim);
-    const kith_store *store = &sim->store;
+    const kith_store *store = &sim->storage.live;
     hasher hash;
     begin(&hash, sim);
     add_text(&hash, store->ids.counter.name);
@@ -192,10 +203,10 @@ uint64_t kith_hash(kith_sim *sim)
     for (int i = 0; i < store->events.count; i++)
         if (!kith_event_lost(store, &store->events.items[i]))
             add_event(&hash, &store->events.items[i]);
-    for (int i = 0; i < sim->module_count; i++) {
-        if (store->modules[i].size == 0) continue;
-        add_text(&hash, sim->modules[i].section);
-        add_number(&hash, kith_hash_bytes(store->modules[i].data, store->modules[i].size, 0));
+    for (int i = 0; i < sim->plugin_count; i++) {
+        if (store->plugins[i].size == 0) continue;
+        add_text(&hash, sim->plugins[i].section);
+        add_number(&hash, kith_hash_bytes(store->plugins[i].data, store->plugins[i].size, 0));
     }
     return finish(&hash);
 }

@@ -14,7 +14,7 @@ static kith_status resolve_staged(void *user, const kith_path *path, const char 
                                   const kith_origin *origin, kith_entity *entity)
 {
     kith_staging *staging = user;
-    return kith_store_resolve(staging->sim, &staging->store, path, id, origin, entity);
+    return kith_store_resolve(&staging->sim->storage, &staging->store, path, id, origin, entity);
 }
 
 static kith_status check_format(const kith_path *root, const kith_value *snapshot)
@@ -51,11 +51,24 @@ kith_status kith_check_snapshot(const kith_value *snapshot, kith_report *report)
     return KITH_OK;
 }
 
+const kith_plugin *kith_migrator(const kith_sim *sim)
+{
+    for (int i = 0; i < sim->plugin_count; i++)
+        if (sim->plugins[i].migrate) return &sim->plugins[i];
+    return NULL;
+}
+
+int kith_current_version(const kith_sim *sim)
+{
+    const kith_plugin *migrator = kith_migrator(sim);
+    return migrator ? migrator->game_version(migrator->user) : 1;
+}
+
 static kith_status read_game_version(const kith_sim *sim, kith_report *report,
                                      const kith_value *snapshot, int64_t *version)
 {
     kith_path root = kith_path_root(report, NULL, NULL);
-    int own = sim->migrator.version > 1 ? sim->migrator.version : 1;
+    int own = kith_current_version(sim);
     *version = 1;
     KITH_TRY(kith_optional_integer(&root, snapshot, "gameVersion", 1, INT32_MAX, version));
     if (*version <= own) return KITH_OK;
@@ -69,7 +82,7 @@ bool kith_migration_due(const kith_sim *sim, const kith_value *snapshot)
 {
     int64_t version;
     return read_game_version(sim, NULL, snapshot, &version) == KITH_OK &&
-           version < sim->migrator.version;
+           version < kith_current_version(sim);
 }
 
 static kith_status check_shape(const kith_sim *sim, const kith_path *root,
@@ -78,12 +91,13 @@ static kith_status check_shape(const kith_sim *sim, const kith_path *root,
     int64_t version;
     KITH_TRY(check_format(root, snapshot));
     KITH_TRY(read_game_version(sim, root->report, snapshot, &version));
-    const char *keys[16 + KITH_MAX_MODULES] = {
+    const char *keys[16 + KITH_MAX_PLUGINS] = {
         "format", "simulation", "step",       "stepsPerSecond", "random",     "ids",
         "input",  "events",     "undeclared", "entities",       "gameVersion"};
     int count = 0;
     while (keys[count]) count++;
-    for (int i = 0; i < sim->module_count; i++) keys[count++] = sim->modules[i].section;
+    for (int i = 0; i < sim->plugin_count; i++)
+        if (sim->plugins[i].section) keys[count++] = sim->plugins[i].section;
     const kith_value *level = kith_optional(snapshot, "level");
     if (level && kith_str_list_find((kith_str_list){keys, count}, "level") < 0)
         return KITH_FAIL_AT(root, KITH_ERROR_VALUE, level->origin,
@@ -106,7 +120,7 @@ static kith_status read_bits(const kith_path *path, const kith_value *value, uin
 static kith_status stage_scalars(kith_staging *staging, const kith_path *root)
 {
     const kith_value *snapshot = staging->snapshot;
-    const kith_store *live = &staging->sim->store;
+    const kith_store *live = &staging->sim->storage.live;
     kith_scalars *scalars = &staging->store.scalars;
     const char *name = live->ids.counter.name;
     int64_t rate = live->scalars.steps_per_second;
@@ -132,9 +146,9 @@ static kith_status stage_retired(kith_staging *staging, const kith_path *path,
     kith_ids *ids = &staging->store.ids;
     const char *id;
     KITH_TRY(kith_read_str(path, item, &id));
-    if (kith_id_used(staging->sim, ids, id)) return KITH_OK;
+    if (kith_id_used(&staging->sim->storage, ids, id)) return KITH_OK;
     kith_id_plan plan;
-    KITH_TRY(kith_id_plan_exact(staging->sim, ids, path, item->origin, NULL, id, &plan));
+    KITH_TRY(kith_id_plan_exact(&staging->sim->storage, ids, path, item->origin, NULL, id, &plan));
     kith_id_commit(ids, &plan);
     return KITH_OK;
 }
@@ -173,7 +187,7 @@ static kith_status stage_undeclared(kith_staging *staging, const kith_path *root
     for (int i = 0; i < list.count; i++) {
         const char *name;
         KITH_TRY(kith_read_str(&path, &list.as.items[i], &name));
-        kith_index_add_unique(&staging->sim->allocator, &staging->undeclared,
+        kith_index_add_unique(&staging->sim->env.allocator, &staging->undeclared,
                               kith_hash_text(name, 0));
     }
     return KITH_OK;
@@ -189,7 +203,7 @@ static kith_status stage_input(kith_staging *staging, const kith_path *root)
         return KITH_FAIL_AT(&list, KITH_ERROR_LIMIT, players.origin,
                             "more than the limit of %d players", KITH_MAX_PLAYERS);
     staging->store.scalars.player_count = players.count;
-    const kith_registry *registry = staging->sim->registry;
+    const kith_registry *registry = staging->sim->storage.registry;
     for (int player = 0; player < players.count; player++) {
         kith_path path = kith_path_index(&list, player);
         const kith_value *actions = &players.as.items[player];
@@ -218,23 +232,23 @@ static kith_status stage_event(kith_staging *staging, const kith_path *path, con
     kith_store *store = &staging->store;
     kith_event event = {0};
     const kith_value *name;
-    kith_arena_reset(sim->scratch);
+    kith_arena_reset(sim->env.scratch);
     KITH_TRY(kith_expect_keys(path, item, keys));
     KITH_TRY(kith_require(path, item, "name", &name));
-    KITH_TRY(kith_require_event(sim->registry, path, name, &event.type));
+    KITH_TRY(kith_require_event(sim->storage.registry, path, name, &event.type));
     KITH_TRY(decode_optional(staging, path, item, "sender", &kith_type_entity, &event.sender));
     KITH_TRY(decode_optional(staging, path, item, "target", &kith_type_entity, &event.target));
     // With its target edited out of the save it is dropped, not broadcast.
     if (kith_optional(item, "target") && event.target == KITH_NONE) return KITH_OK;
 
     void *data = kith_arena_allocate(store->heap->arena, event.type->size);
-    if (!data) return KITH_OUT_OF_MEMORY(&sim->report);
+    if (!data) return KITH_OUT_OF_MEMORY(&sim->env.report);
     KITH_TRY(decode_optional(staging, path, item, "data", event.type, data));
     event.data = data;
     if (kith_cell_own(store->heap->arena, event.type, data) &&
-        KITH_PUSH(&sim->allocator, &store->events, event))
+        KITH_PUSH(&sim->env.allocator, &store->events, event))
         return KITH_OK;
-    return KITH_OUT_OF_MEMORY(&sim->report);
+    return KITH_OUT_OF_MEMORY(&sim->env.report);
 }
 
 static kith_status stage_events(kith_staging *staging, const kith_path *root)
@@ -267,17 +281,17 @@ static void flag_disabled(kith_table *table)
 static kith_status stage_all(kith_staging *staging, kith_stage_fn *stage_entities, void *user)
 {
     kith_sim *sim = staging->sim;
-    kith_path root = kith_path_root(&sim->report, NULL, NULL);
+    kith_path root = kith_path_root(&sim->env.report, NULL, NULL);
     KITH_TRY(check_shape(sim, &root, staging->snapshot));
-    kith_heap_share(&staging->store.heap, kith_heap_acquire(sim));
-    if (!staging->store.heap) return KITH_OUT_OF_MEMORY(&sim->report);
+    kith_heap_share(&staging->store.heap, kith_heap_acquire(&sim->storage));
+    if (!staging->store.heap) return KITH_OUT_OF_MEMORY(&sim->env.report);
 
-    for (int i = 0; i < sim->module_count; i++) {
-        const kith_module *module = &sim->modules[i];
-        kith_path path = kith_path_key(&root, module->section);
-        if (module->begin_restore)
-            KITH_TRY(module->begin_restore(module->user, &path,
-                                           kith_optional(staging->snapshot, module->section),
+    for (int i = 0; i < sim->plugin_count; i++) {
+        const kith_plugin *plugin = &sim->plugins[i];
+        kith_path path = kith_path_key(&root, plugin->section);
+        if (plugin->begin_restore)
+            KITH_TRY(plugin->begin_restore(plugin->user, &path,
+                                           kith_optional(staging->snapshot, plugin->section),
                                            staging->snapshot));
     }
     KITH_TRY(stage_scalars(staging, &root));
@@ -286,18 +300,19 @@ static kith_status stage_all(kith_staging *staging, kith_stage_fn *stage_entitie
     KITH_TRY(stage_input(staging, &root));
     KITH_TRY(stage_entities(staging, user));
     KITH_TRY(stage_events(staging, &root));
-    if (!kith_store_add_tables(sim, &staging->store)) return KITH_OUT_OF_MEMORY(&sim->report);
+    if (!kith_store_add_tables(&sim->storage, &staging->store))
+        return KITH_OUT_OF_MEMORY(&sim->env.report);
 
     for (int i = 0; i < staging->store.tables.count; i++)
         flag_disabled(&staging->store.tables.items[i]);
 
-    for (int i = 0; i < sim->module_count; i++) {
-        const kith_module *module = &sim->modules[i];
-        kith_path path = kith_path_key(&root, module->section);
-        if (module->stage)
-            KITH_TRY(module->stage(module->user, &path,
-                                   kith_optional(staging->snapshot, module->section),
-                                   staging->snapshot, &staging->store));
+    for (int i = 0; i < sim->plugin_count; i++) {
+        const kith_plugin *plugin = &sim->plugins[i];
+        kith_path path = kith_path_key(&root, plugin->section);
+        if (plugin->stage)
+            KITH_TRY(plugin->stage(plugin->user, &path,
+                                   kith_optional(staging->snapshot, plugin->section),
+                                   staging->snapshot, staging));
     }
     return KITH_OK;
 }
@@ -306,12 +321,14 @@ static void install(kith_staging *staging)
 {
     kith_sim *sim = staging->sim;
     kith_release_all(sim);
-    kith_store old = sim->store;
-    sim->store = staging->store;
+    kith_store old = sim->storage.live;
+    sim->storage.live = staging->store;
     staging->store = old;
-    for (int i = 0; i < sim->archetypes.count; i++)
-        kith_archetype_bind(sim, sim->archetypes.items[i]);
+    for (int i = 0; i < sim->storage.archetypes.count; i++)
+        kith_archetype_bind(&sim->storage, sim->storage.archetypes.items[i]);
     kith_finish_replacing_store(sim);
+    for (int i = 0; i < sim->plugin_count; i++)
+        if (sim->plugins[i].restored) sim->plugins[i].restored(sim->plugins[i].user);
 }
 
 kith_status kith_restore_with(kith_sim *sim, const kith_value *snapshot,
@@ -319,14 +336,14 @@ kith_status kith_restore_with(kith_sim *sim, const kith_value *snapshot,
 {
     KITH_TRY(kith_check_between_steps(sim, "restoring"));
     kith_staging staging = {.sim = sim, .snapshot = snapshot};
-    staging.converter = (kith_converter){sim->scratch, resolve_staged, NULL, &staging};
-    kith_store_init(sim, &staging.store);
+    staging.converter = (kith_converter){sim->env.scratch, resolve_staged, NULL, &staging};
+    kith_store_init(&sim->storage, &staging.store);
     kith_status status = stage_all(&staging, stage_entities, user);
     if (status == KITH_OK) install(&staging);
-    for (int i = 0; status != KITH_OK && i < sim->module_count; i++)
-        if (sim->modules[i].abandon_restore) sim->modules[i].abandon_restore(sim->modules[i].user);
-    kith_store_free(sim, &staging.store);
-    kith_index_free(&sim->allocator, &staging.undeclared);
+    for (int i = 0; status != KITH_OK && i < sim->plugin_count; i++)
+        if (sim->plugins[i].abandon_restore) sim->plugins[i].abandon_restore(sim->plugins[i].user);
+    kith_store_free(&sim->storage, &staging.store);
+    kith_index_free(&sim->env.allocator, &staging.undeclared);
     return status;
 }
 
@@ -334,9 +351,10 @@ static kith_status migrate_and_restore(kith_sim *sim, kith_arena *arena, kith_va
 {
     int64_t version;
     KITH_TRY(kith_check_between_steps(sim, "restoring"));
-    KITH_TRY(kith_check_snapshot(&snapshot, &sim->report));
-    KITH_TRY(read_game_version(sim, &sim->report, &snapshot, &version));
-    KITH_TRY(sim->migrator.migrate(sim, (int)version, arena, &snapshot));
+    KITH_TRY(kith_check_snapshot(&snapshot, &sim->env.report));
+    KITH_TRY(read_game_version(sim, &sim->env.report, &snapshot, &version));
+    const kith_plugin *migrator = kith_migrator(sim);
+    KITH_TRY(migrator->migrate(migrator->user, (int)version, arena, &snapshot));
     return kith_restore_with(sim, &snapshot, kith_stage_listed_entities, NULL);
 }
 
@@ -344,8 +362,8 @@ kith_status kith_restore(kith_sim *sim, const kith_value *snapshot)
 {
     if (!kith_migration_due(sim, snapshot))
         return kith_restore_with(sim, snapshot, kith_stage_listed_entities, NULL);
-    kith_arena *arena = kith_arena_create(&sim->allocator);
-    if (!arena) return KITH_OUT_OF_MEMORY(&sim->report);
+    kith_arena *arena = kith_arena_create(&sim->env.allocator);
+    if (!arena) return KITH_OUT_OF_MEMORY(&sim->env.report);
     kith_status status = migrate_and_restore(sim, arena, *snapshot);
     kith_arena_destroy(arena);
     return status;

@@ -4,16 +4,17 @@
 
 #include "core/sim/sim.h"
 
-typedef struct kith_staging {
+struct kith_staging {
     kith_sim *sim;
     const kith_value *snapshot;
     kith_store store;
     kith_converter converter; // into the simulation's scratch arena, resolving the staged IDs
     kith_index undeclared; // hashes of the `Class.field` names that need no report, or have had one
-} kith_staging;
+};
 
-// Checks what needs no game: the format, and that "entities" lists maps with an ID and a name.
-kith_status kith_check_snapshot(const kith_value *snapshot, kith_report *report);
+// The plug-in that migrates, or null; and the version that the game is at.
+const kith_plugin *kith_migrator(const kith_sim *sim);
+int kith_current_version(const kith_sim *sim);
 
 // Whether the snapshot is from an older version of the game. Only kith_restore migrates one.
 bool kith_migration_due(const kith_sim *sim, const kith_value *snapshot);

@@ -46,8 +46,8 @@ kith_status kith_stage_archetype(kith_staging *staging, const kith_path *path,
     const char *name;
     const kith_entry *entry;
     KITH_TRY(kith_require_str(path, entity, "name", &name));
-    KITH_TRY(kith_require_entry(sim->registry, path, name, kith_value_find(entity, "name")->origin,
-                                &entry));
+    KITH_TRY(kith_require_entry(sim->storage.registry, path, name,
+                                kith_value_find(entity, "name")->origin, &entry));
     const kith_class *definition = &entry->definition;
     if (definition->node && !sim->nodes.admit)
         return KITH_FAIL_AT(path, KITH_ERROR_UNSUPPORTED, entity->origin,
@@ -56,16 +56,16 @@ kith_status kith_stage_archetype(kith_staging *staging, const kith_path *path,
     behavior_list list;
     for (list.count = 0; list.count < definition->behavior_count; list.count++)
         list.items[list.count] = definition->behaviors[list.count];
-    KITH_TRY(change_behaviors(sim->registry, path, entity, "detached", &list));
+    KITH_TRY(change_behaviors(sim->storage.registry, path, entity, "detached", &list));
     if (definition->own && list.count < definition->behavior_count)
         return KITH_FAIL_AT(path, KITH_ERROR_COMPOSITION, entity->origin,
                             "%s has code of its own, so its behaviors cannot be detached", name);
-    KITH_TRY(change_behaviors(sim->registry, path, entity, "attached", &list));
+    KITH_TRY(change_behaviors(sim->storage.registry, path, entity, "attached", &list));
 
-    kith_status status =
-        kith_find_archetype(sim, entry, list.items, list.count, entity->origin, archetype);
-    if (status == KITH_OK && !kith_store_add_tables(sim, &staging->store))
-        return KITH_OUT_OF_MEMORY(&sim->report);
+    kith_status status = kith_find_archetype(&sim->storage, entry, list.items, list.count,
+                                             entity->origin, archetype);
+    if (status == KITH_OK && !kith_store_add_tables(&sim->storage, &staging->store))
+        return KITH_OUT_OF_MEMORY(&sim->env.report);
     return status;
 }
 
@@ -76,21 +76,21 @@ kith_status kith_stage_entity(kith_staging *staging, const kith_path *path,
     kith_sim *sim = staging->sim;
     kith_store *store = &staging->store;
     kith_id_plan plan;
-    KITH_TRY(kith_id_plan_exact(sim, &store->ids, path, origin, archetype, id, &plan));
-    if (kith_store_find(sim, store, id))
+    KITH_TRY(kith_id_plan_exact(&sim->storage, &store->ids, path, origin, archetype, id, &plan));
+    if (kith_store_find(&sim->storage, store, id))
         return KITH_FAIL_AT(path, KITH_ERROR_DUPLICATE, origin, "two entities have the ID \"%s\"",
                             id);
-    if (plan.remember && kith_id_used(sim, &store->ids, id))
+    if (plan.remember && kith_id_used(&sim->storage, &store->ids, id))
         return KITH_FAIL_AT(path, KITH_ERROR_RETIRED, origin, "the ID \"%s\" is listed as retired",
                             id);
 
-    KITH_TRY(kith_store_reserve_row(sim, store, archetype));
-    KITH_TRY(kith_store_reserve_slot(sim, store));
+    KITH_TRY(kith_store_reserve_row(&sim->storage, store, archetype));
+    KITH_TRY(kith_store_reserve_slot(&sim->storage, store));
     kith_id_commit(&store->ids, &plan);
-    kith_entity entity = kith_store_add(sim, store, archetype, archetype->defaults, plan.number,
-                                        started ? 0 : KITH_SLOT_UNSTARTED);
+    kith_entity entity = kith_store_add(&sim->storage, store, archetype, archetype->defaults,
+                                        plan.number, started ? 0 : KITH_SLOT_UNSTARTED);
     if (!plan.as_text) return KITH_OK;
-    return kith_store_put(sim, store, archetype, KITH_COLUMN_ID,
+    return kith_store_put(&sim->storage, store, archetype, KITH_COLUMN_ID,
                           kith_slot_row(kith_store_slot(store, entity)), &id);
 }
 
@@ -102,7 +102,7 @@ static kith_status stage_identity(kith_staging *staging, const kith_path *path,
     const char *id;
     bool started = true;
     kith_archetype *archetype;
-    kith_arena_reset(staging->sim->scratch);
+    kith_arena_reset(staging->sim->env.scratch);
     KITH_TRY(kith_expect_keys(path, item, keys));
     KITH_TRY(kith_require_str(path, item, "id", &id));
     KITH_TRY(kith_optional_bool(path, item, "started", &started));
@@ -119,7 +119,7 @@ static void report_unclaimed(kith_staging *staging, const kith_path *path,
         const kith_member *member = &undeclared->as.members[i];
         char name[512];
         snprintf(name, sizeof name, "%s.%s", archetype->entry->key, member->key);
-        if (!kith_index_add_unique(&staging->sim->allocator, &staging->undeclared,
+        if (!kith_index_add_unique(&staging->sim->env.allocator, &staging->undeclared,
                                    kith_hash_text(name, 0)))
             continue;
         kith_suggestion suggestion = {
@@ -152,10 +152,10 @@ static kith_status stage_state(kith_staging *staging, uint32_t slot_number, cons
     kith_sim *sim = staging->sim;
     kith_store *store = &staging->store;
     const kith_slot *slot = &store->slots.items[slot_number];
-    kith_archetype *archetype = sim->archetypes.items[slot->archetype];
+    kith_archetype *archetype = sim->storage.archetypes.items[slot->archetype];
     const kith_composition *composition = &archetype->composition;
-    kith_id id = kith_store_id(sim, store, slot);
-    kith_path path = kith_path_root(&sim->report, archetype->entry->key, id.text);
+    kith_id id = kith_store_id(&sim->storage, store, slot);
+    kith_path path = kith_path_root(&sim->env.report, archetype->entry->key, id.text);
 
     kith_value undeclared;
     kith_str_list groups = {NULL, 0};
@@ -168,21 +168,21 @@ static kith_status stage_state(kith_staging *staging, uint32_t slot_number, cons
         cells[KITH_FIRST_FIELD + i] = composition->fields[i].initial;
 
     const kith_value *state;
-    kith_arena_reset(sim->scratch);
+    kith_arena_reset(sim->env.scratch);
     KITH_TRY(kith_require(&path, item, "state", &state));
     KITH_TRY(read_groups(staging, &path, item, &groups));
     KITH_TRY(kith_read_state(&staging->converter, &path, composition, state,
                              cells + KITH_FIRST_FIELD, &undeclared));
     report_unclaimed(staging, &path, archetype, &undeclared);
     for (int i = KITH_COLUMN_GROUPS; i < archetype->field_end; i++)
-        KITH_TRY(kith_store_put(sim, store, archetype, i, kith_slot_row(slot), cells[i]));
+        KITH_TRY(kith_store_put(&sim->storage, store, archetype, i, kith_slot_row(slot), cells[i]));
     return KITH_OK;
 }
 
 kith_status kith_stage_listed_entities(kith_staging *staging, void *user)
 {
     (void)user;
-    kith_report *report = &staging->sim->report;
+    kith_report *report = &staging->sim->env.report;
     kith_path root = kith_path_root(report, NULL, NULL);
     kith_path list = kith_path_key(&root, "entities");
     const kith_value *entities;
@@ -202,4 +202,43 @@ kith_status kith_stage_listed_entities(kith_staging *staging, void *user)
                              stage_state(staging, (uint32_t)i, &entities->as.items[i])))
             break;
     return status;
+}
+
+static const kith_slot *staged_slot(const kith_staging *staging, int number)
+{
+    KITH_ASSERT(number >= 0 && number < staging->store.slots.count);
+    return &staging->store.slots.items[number];
+}
+
+int kith_staged_count(const kith_staging *staging)
+{
+    return staging->store.slots.count;
+}
+
+const kith_entry *kith_staged_entry(const kith_staging *staging, int number)
+{
+    return staging->sim->storage.archetypes.items[staged_slot(staging, number)->archetype]->entry;
+}
+
+kith_id kith_staged_id(const kith_staging *staging, int number)
+{
+    return kith_store_id(&staging->sim->storage, &staging->store, staged_slot(staging, number));
+}
+
+const void *kith_staged_field(const kith_staging *staging, int number, int field)
+{
+    return kith_store_cell(&staging->store, staged_slot(staging, number), KITH_FIRST_FIELD + field);
+}
+
+kith_buffer *kith_staged_state(kith_staging *staging, int plugin_number)
+{
+    return &staging->store.plugins[plugin_number];
+}
+
+void kith_set_staged_pose(kith_staging *staging, int number, kith_pose pose)
+{
+    KITH_ASSERT(kith_staged_entry(staging, number)->definition.node);
+    const kith_slot *slot = staged_slot(staging, number);
+    *(kith_vec3 *)kith_store_cell(&staging->store, slot, KITH_COLUMN_POSITION) = pose.position;
+    *(kith_quat *)kith_store_cell(&staging->store, slot, KITH_COLUMN_ROTATION) = pose.rotation;
 }

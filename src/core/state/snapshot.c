@@ -3,6 +3,7 @@
 #include "core/reflect/validate.h"
 #include "core/sim/field.h"
 #include "core/sim/step.h"
+#include "core/state/restore.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -57,10 +58,11 @@ bool kith_column_quick_check(const kith_archetype *archetype, const kith_table *
 
 static bool surely_valid(const kith_sim *sim)
 {
-    for (int i = 0; i < sim->archetypes.count; i++) {
-        const kith_archetype *archetype = sim->archetypes.items[i];
+    for (int i = 0; i < sim->storage.archetypes.count; i++) {
+        const kith_archetype *archetype = sim->storage.archetypes.items[i];
         for (int column = KITH_COLUMN_UNDECLARED; column < archetype->field_end; column++)
-            if (!kith_column_quick_check(archetype, kith_live_table(sim, archetype), column))
+            if (!kith_column_quick_check(archetype, kith_live_table(&sim->storage, archetype),
+                                         column))
                 return false;
     }
     return true;
@@ -71,7 +73,7 @@ kith_status kith_snapshot_prepare(kith_sim *sim)
     KITH_TRY(kith_check_between_steps(sim, "saving"));
     kith_flush_computed(sim);
     if (surely_valid(sim)) return KITH_OK;
-    const kith_store *store = &sim->store;
+    const kith_store *store = &sim->storage.live;
     for (int i = 0; i < store->order.count; i++)
         if (!(store->slots.items[store->order.items[i]].flags & KITH_SLOT_DEAD))
             KITH_TRY(check_entity(sim, kith_locate_slot(sim, store->order.items[i])));
@@ -107,7 +109,7 @@ bool kith_snapshot_behaviors(const kith_sim *sim, kith_arena *arena,
     if (archetype->whole_class && archetype->behavior_count == definition->behavior_count)
         return true;
 
-    const kith_named_list *names = &sim->registry->behaviors;
+    const kith_named_list *names = &sim->storage.registry->behaviors;
     kith_value detached;
     kith_value attached;
     kith_value *gone = begin_list(arena, definition->behavior_count, &detached);
@@ -129,8 +131,9 @@ bool kith_snapshot_behaviors(const kith_sim *sim, kith_arena *arena,
     return true;
 }
 
-bool kith_snapshot_state(kith_sim *sim, const kith_converter *converter, kith_location location,
-                         kith_value *state)
+// The fields must be valid.
+static bool put_state(kith_sim *sim, const kith_converter *converter, kith_location location,
+                      kith_value *state)
 {
     const kith_archetype *archetype = location.archetype;
     kith_value undeclared;
@@ -153,16 +156,30 @@ bool kith_snapshot_state(kith_sim *sim, const kith_converter *converter, kith_lo
     return true;
 }
 
+bool kith_entity_state(kith_sim *sim, kith_entity entity, kith_arena *arena, kith_value *state)
+{
+    kith_location location = kith_locate(sim, entity);
+    kith_path quiet = kith_path_root(NULL, NULL, NULL);
+    *state = kith_value_null();
+    for (int i = KITH_FIRST_FIELD; i < location.archetype->field_end; i++)
+        if (kith_validate_cell(&quiet, location.archetype->columns[i].type,
+                               kith_location_cell(sim, location, i)) != KITH_OK)
+            return true;
+    kith_converter converter = kith_live_converter(sim, arena);
+    return put_state(sim, &converter, location, state);
+}
+
 static bool put_entity(kith_sim *sim, const kith_converter *converter, uint32_t slot_number,
                        kith_value *value)
 {
     kith_arena *arena = converter->arena;
-    const kith_slot *slot = &sim->store.slots.items[slot_number];
+    const kith_slot *slot = &sim->storage.live.slots.items[slot_number];
     kith_location location = kith_locate_slot(sim, slot_number);
     const void *groups = kith_location_cell(sim, location, KITH_COLUMN_GROUPS);
     kith_map_builder map = kith_map_begin(arena, 7);
     if (!map.members ||
-        !put_text(arena, kith_store_id(sim, &sim->store, slot).text, kith_map_add(&map, "id")) ||
+        !put_text(arena, kith_store_id(&sim->storage, &sim->storage.live, slot).text,
+                  kith_map_add(&map, "id")) ||
         !put_text(arena, location.archetype->entry->key, kith_map_add(&map, "name")) ||
         !kith_snapshot_behaviors(sim, arena, location.archetype, &map))
         return false;
@@ -170,14 +187,14 @@ static bool put_entity(kith_sim *sim, const kith_converter *converter, uint32_t 
     if (kith_cell_list(groups).count > 0 &&
         !kith_encode(converter, &kith_type_str_list, groups, kith_map_add(&map, "groups")))
         return false;
-    if (!kith_snapshot_state(sim, converter, location, kith_map_add(&map, "state"))) return false;
+    if (!put_state(sim, converter, location, kith_map_add(&map, "state"))) return false;
     *value = kith_map_end(&map);
     return true;
 }
 
 static bool put_entities(kith_sim *sim, kith_arena *arena, kith_value *list)
 {
-    const kith_store *store = &sim->store;
+    const kith_store *store = &sim->storage.live;
     kith_converter converter = kith_live_converter(sim, arena);
     kith_value *items = begin_list(arena, store->scalars.alive, list);
     if (!items) return false;
@@ -190,7 +207,7 @@ static bool put_entities(kith_sim *sim, kith_arena *arena, kith_value *list)
 
 static bool put_ids(kith_sim *sim, kith_arena *arena, kith_value *value)
 {
-    const kith_ids *ids = &sim->store.ids;
+    const kith_ids *ids = &sim->storage.live.ids;
     kith_map_builder map = kith_map_begin(arena, 3);
     if (!map.members) return false;
     *kith_map_add(&map, "next") = kith_value_integer((int64_t)ids->counter.next);
@@ -199,12 +216,13 @@ static bool put_ids(kith_sim *sim, kith_arena *arena, kith_value *value)
     kith_value *items = begin_list(arena, ids->given_index.count, list);
     if (!items) return false;
     size_t offset = 0;
-    for (const char *id; (id = kith_ids_next_given(sim, ids, &offset));)
-        if (!kith_store_find(sim, &sim->store, id) && !put_text(arena, id, &items[list->count++]))
+    for (const char *id; (id = kith_ids_next_given(&sim->storage, ids, &offset));)
+        if (!kith_store_find(&sim->storage, &sim->storage.live, id) &&
+            !put_text(arena, id, &items[list->count++]))
             return false;
 
     const uint64_t *state = ids->counter.mint_state;
-    if (sim->mint_id || (state[0] | state[1] | state[2] | state[3])) {
+    if (sim->storage.mint_id || (state[0] | state[1] | state[2] | state[3])) {
         list = kith_map_add(&map, "scheme");
         if (!(items = begin_list(arena, 4, list))) return false;
         for (; list->count < 4; list->count++)
@@ -216,7 +234,7 @@ static bool put_ids(kith_sim *sim, kith_arena *arena, kith_value *value)
 
 static bool put_events(kith_sim *sim, kith_arena *arena, kith_value *list)
 {
-    const kith_store *store = &sim->store;
+    const kith_store *store = &sim->storage.live;
     kith_converter converter = kith_live_converter(sim, arena);
     kith_value *items = begin_list(arena, store->events.count, list);
     if (!items) return false;
@@ -225,7 +243,7 @@ static bool put_events(kith_sim *sim, kith_arena *arena, kith_value *list)
         if (kith_event_lost(store, event)) continue;
         kith_map_builder map = kith_map_begin(arena, 4);
         if (!map.members ||
-            !kith_saved_name(&sim->registry->events, event->type, arena,
+            !kith_saved_name(&sim->storage.registry->events, event->type, arena,
                              kith_map_add(&map, "name")) ||
             !kith_encode(&converter, &kith_type_entity, &event->sender,
                          kith_map_add(&map, "sender")) ||
@@ -241,14 +259,14 @@ static bool put_events(kith_sim *sim, kith_arena *arena, kith_value *list)
 // A map for each player, up to the last who is doing anything.
 static bool put_input(const kith_sim *sim, kith_arena *arena, kith_value *list)
 {
-    const kith_registry *registry = sim->registry;
-    kith_value *players = begin_list(arena, sim->store.scalars.player_count, list);
+    const kith_registry *registry = sim->storage.registry;
+    kith_value *players = begin_list(arena, sim->storage.live.scalars.player_count, list);
     if (!players) return false;
-    for (int player = 0; player < sim->store.scalars.player_count; player++) {
+    for (int player = 0; player < sim->storage.live.scalars.player_count; player++) {
         kith_map_builder map = kith_map_begin(arena, registry->actions.count);
         if (!map.members) return false;
         for (int i = 0; i < registry->actions.count; i++) {
-            float value = sim->store.input[player].actions[i];
+            float value = sim->storage.live.input[player].actions[i];
             if (value == 0) continue;
             const char *key = kith_arena_string(arena, registry->actions.items[i].name);
             if (!key) return false;
@@ -273,32 +291,33 @@ static bool may_hold_undeclared(const kith_store *store)
 // fields that have lost their behavior since.
 static bool put_undeclared(kith_sim *sim, kith_arena *arena, kith_value *list)
 {
-    const kith_store *store = &sim->store;
+    const kith_store *store = &sim->storage.live;
     *list = kith_value_list(NULL, 0);
     if (!may_hold_undeclared(store)) return true;
 
     KITH_ARRAY(kith_value) names = {0};
     kith_index seen = {0};
-    kith_buffer text = {.allocator = &sim->allocator};
+    kith_buffer text = {.allocator = &sim->env.allocator};
     bool done = true;
     for (int i = 0; done && i < store->order.count; i++) {
         const kith_slot *slot = &store->slots.items[store->order.items[i]];
         if (slot->flags & KITH_SLOT_DEAD) continue;
         const kith_value *fields = kith_store_cell(store, slot, KITH_COLUMN_UNDECLARED);
-        const char *name = sim->archetypes.items[slot->archetype]->entry->key;
+        const char *name = sim->storage.archetypes.items[slot->archetype]->entry->key;
         for (int j = 0; done && j < fields->count; j++) {
             kith_buffer_clear(&text);
             kith_buffer_format(&text, "%s.%s", name, fields->as.members[j].key);
             done = !text.failed;
-            if (done && kith_index_add_unique(&sim->allocator, &seen, kith_hash_text(text.data, 0)))
-                done = KITH_PUSH(&sim->allocator, &names, kith_value_null()) &&
+            if (done &&
+                kith_index_add_unique(&sim->env.allocator, &seen, kith_hash_text(text.data, 0)))
+                done = KITH_PUSH(&sim->env.allocator, &names, kith_value_null()) &&
                        put_text(arena, text.data, &names.items[names.count - 1]);
         }
     }
     *list = kith_value_list(
         kith_arena_copy(arena, names.items, (size_t)names.count * sizeof(kith_value)), names.count);
-    kith_free(&sim->allocator, names.items);
-    kith_index_free(&sim->allocator, &seen);
+    kith_free(&sim->env.allocator, names.items);
+    kith_index_free(&sim->env.allocator, &seen);
     kith_buffer_free(&text);
     return done && list->as.items;
 }
@@ -306,12 +325,12 @@ static bool put_undeclared(kith_sim *sim, kith_arena *arena, kith_value *list)
 kith_status kith_snapshot_around(kith_sim *sim, kith_arena *arena, kith_value entities,
                                  kith_value *snapshot)
 {
-    const kith_scalars *scalars = &sim->store.scalars;
-    kith_map_builder map = kith_map_begin(arena, 12 + KITH_MAX_MODULES);
-    if (!map.members) return KITH_OUT_OF_MEMORY(&sim->report);
+    const kith_scalars *scalars = &sim->storage.live.scalars;
+    kith_map_builder map = kith_map_begin(arena, 12 + KITH_MAX_PLUGINS);
+    if (!map.members) return KITH_OUT_OF_MEMORY(&sim->env.report);
     *kith_map_add(&map, "format") = kith_value_integer(KITH_SNAPSHOT_FORMAT);
-    if (sim->migrator.version > 1)
-        *kith_map_add(&map, "gameVersion") = kith_value_integer(sim->migrator.version);
+    if (kith_current_version(sim) > 1)
+        *kith_map_add(&map, "gameVersion") = kith_value_integer(kith_current_version(sim));
     bool done = put_text(arena, kith_sim_name(sim), kith_map_add(&map, "simulation"));
     *kith_map_add(&map, "step") = kith_value_integer(scalars->step);
     *kith_map_add(&map, "stepsPerSecond") = kith_value_integer(scalars->steps_per_second);
@@ -320,16 +339,16 @@ kith_status kith_snapshot_around(kith_sim *sim, kith_arena *arena, kith_value en
            put_input(sim, arena, kith_map_add(&map, "input")) &&
            put_events(sim, arena, kith_map_add(&map, "events")) &&
            put_undeclared(sim, arena, kith_map_add(&map, "undeclared"));
-    if (!done) return KITH_OUT_OF_MEMORY(&sim->report);
+    if (!done) return KITH_OUT_OF_MEMORY(&sim->env.report);
 
-    kith_path root = kith_path_root(&sim->report, NULL, NULL);
-    for (int i = 0; i < sim->module_count; i++) {
-        const kith_module *module = &sim->modules[i];
+    kith_path root = kith_path_root(&sim->env.report, NULL, NULL);
+    for (int i = 0; i < sim->plugin_count; i++) {
+        const kith_plugin *plugin = &sim->plugins[i];
         kith_value section = kith_value_null();
-        if (module->save) KITH_TRY(module->save(module->user, arena, &section));
-        kith_path path = kith_path_key(&root, module->section);
+        if (plugin->save) KITH_TRY(plugin->save(plugin->user, arena, &section));
+        kith_path path = kith_path_key(&root, plugin->section);
         KITH_TRY(kith_validate_value(&path, &section));
-        if (section.kind != KITH_VALUE_NULL) *kith_map_add(&map, module->section) = section;
+        if (section.kind != KITH_VALUE_NULL) *kith_map_add(&map, plugin->section) = section;
     }
     *kith_map_add(&map, "entities") = entities;
     *snapshot = kith_map_end(&map);
@@ -341,6 +360,6 @@ kith_status kith_snapshot(kith_sim *sim, kith_arena *arena, kith_value *snapshot
     *snapshot = kith_value_null();
     KITH_TRY(kith_snapshot_prepare(sim));
     kith_value entities;
-    if (!put_entities(sim, arena, &entities)) return KITH_OUT_OF_MEMORY(&sim->report);
+    if (!put_entities(sim, arena, &entities)) return KITH_OUT_OF_MEMORY(&sim->env.report);
     return kith_snapshot_around(sim, arena, entities, snapshot);
 }

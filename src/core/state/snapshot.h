@@ -18,10 +18,6 @@ static inline bool kith_snapshot_omits_empty(const kith_column *column)
     return column->role == KITH_ROLE_FIXED && column->lazy;
 }
 
-// One entity's stored fields, which must be valid, as a map. False without memory.
-bool kith_snapshot_state(kith_sim *sim, const kith_converter *converter, kith_location location,
-                         kith_value *state);
-
 // The snapshot of a prepared simulation, with `entities` in its place.
 kith_status kith_snapshot_around(kith_sim *sim, kith_arena *arena, kith_value entities,
                                  kith_value *snapshot);

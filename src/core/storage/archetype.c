@@ -2,19 +2,13 @@
 
 #include "core/reflect/types.h"
 #include "core/registry/inheritance.h"
-#include "core/sim/sim.h"
+#include "core/storage/storage.h"
 
 #if defined(__x86_64__) || defined(__i386__)
 #define HAS_AVX2() __builtin_cpu_supports("avx2")
 #else
 #define HAS_AVX2() false
 #endif
-
-int kith_archetype_column(const kith_archetype *archetype, const char *field)
-{
-    int number = kith_composition_field(&archetype->composition, field);
-    return number < 0 ? -1 : KITH_FIRST_FIELD + number;
-}
 
 static kith_column *add_column(kith_archetype *archetype, const kith_type *type,
                                const void *initial, bool lazy)
@@ -92,6 +86,7 @@ static bool add_accessors(kith_arena *arena, kith_archetype *archetype, kith_col
         if (!column->accessors) return false;
         column->accessors[column->accessor_count++] = (kith_accessor){i, computation};
         archetype->computes = archetype->sets_up = true;
+        archetype->computes_pose |= column->role == KITH_ROLE_TRANSFORM;
         archetype->columns[KITH_COLUMN_ACTIVE_PARTS].lazy = false;
     }
     return true;
@@ -124,21 +119,21 @@ static uint64_t hash_names(const kith_archetype *archetype)
     return hash;
 }
 
-static bool fill_archetype(kith_sim *sim, kith_archetype *archetype)
+static bool fill_archetype(kith_storage *storage, kith_archetype *archetype)
 {
     const kith_composition *composition = &archetype->composition;
     int most_columns = KITH_FIRST_FIELD + composition->field_count + composition->part_count;
-    archetype->columns = KITH_NEW(sim->arena, kith_column, most_columns);
-    archetype->defaults = KITH_NEW(sim->arena, const void *, most_columns);
-    archetype->parts = KITH_NEW(sim->arena, kith_part, composition->part_count);
+    archetype->columns = KITH_NEW(storage->env->arena, kith_column, most_columns);
+    archetype->defaults = KITH_NEW(storage->env->arena, const void *, most_columns);
+    archetype->parts = KITH_NEW(storage->env->arena, kith_part, composition->part_count);
     if (!archetype->columns || !archetype->defaults || !archetype->parts) return false;
 
-    if (!add_columns(sim->arena, archetype)) return false;
+    if (!add_columns(storage->env->arena, archetype)) return false;
     for (int i = 0; i < composition->part_count; i++) add_part(archetype, composition->parts[i]);
     for (int i = KITH_FIRST_FIELD; i < archetype->field_end; i++)
-        if (!add_accessors(sim->arena, archetype, &archetype->columns[i])) return false;
+        if (!add_accessors(storage->env->arena, archetype, &archetype->columns[i])) return false;
     archetype->names_hash = hash_names(archetype);
-    return kith_archetype_make_bindings(sim, archetype);
+    return kith_archetype_make_bindings(storage, archetype);
 }
 
 static bool begins_with(const kith_behavior *const *list, int count,
@@ -155,25 +150,26 @@ static const kith_origin *locate_anything(void *origin, const void *item)
     return origin;
 }
 
-static kith_status make_archetype(kith_sim *sim, const kith_entry *entry, const kith_class *variant,
-                                  const kith_origin *origin, kith_archetype **result)
+static kith_status make_archetype(kith_storage *storage, const kith_entry *entry,
+                                  const kith_class *variant, const kith_origin *origin,
+                                  kith_archetype **result)
 {
-    if (sim->archetypes.count == KITH_MAX_ARCHETYPES)
-        return KITH_FAIL(&sim->report, KITH_ERROR_LIMIT, origin,
+    if (storage->archetypes.count == KITH_MAX_ARCHETYPES)
+        return KITH_FAIL(&storage->env->report, KITH_ERROR_LIMIT, origin,
                          "more than the limit of %d different lists of behaviors",
                          KITH_MAX_ARCHETYPES);
     // A trial in scratch memory, so that a refusal leaves nothing behind.
-    kith_checker checker = kith_registry_checker(sim->registry, &sim->report);
+    kith_checker checker = kith_registry_checker(storage->registry, &storage->env->report);
     checker.locate = locate_anything;
     checker.user = (void *)origin;
     kith_composition composition;
-    KITH_TRY(kith_compose(&checker, variant, sim->scratch, &composition));
-    KITH_TRY(kith_compose(&checker, variant, sim->arena, &composition));
+    KITH_TRY(kith_compose(&checker, variant, storage->env->scratch, &composition));
+    KITH_TRY(kith_compose(&checker, variant, storage->env->arena, &composition));
 
-    kith_archetype *archetype = KITH_NEW(sim->arena, kith_archetype, 1);
-    if (!archetype) return KITH_OUT_OF_MEMORY(&sim->report);
+    kith_archetype *archetype = KITH_NEW(storage->env->arena, kith_archetype, 1);
+    if (!archetype) return KITH_OUT_OF_MEMORY(&storage->env->report);
     *archetype = (kith_archetype){
-        .number = sim->archetypes.count,
+        .number = storage->archetypes.count,
         .entry = entry,
         .behaviors = composition.parts + (variant->own != NULL),
         .behavior_count = variant->behavior_count,
@@ -182,26 +178,27 @@ static kith_status make_archetype(kith_sim *sim, const kith_entry *entry, const 
         .whole_class = begins_with(variant->behaviors, variant->behavior_count,
                                    entry->definition.behaviors, entry->definition.behavior_count),
     };
-    if (!fill_archetype(sim, archetype) || !KITH_PUSH(&sim->allocator, &sim->archetypes, archetype))
-        return KITH_OUT_OF_MEMORY(&sim->report);
-    if (!kith_store_add_tables(sim, &sim->store)) {
-        sim->archetypes.count--;
-        return KITH_OUT_OF_MEMORY(&sim->report);
+    if (!fill_archetype(storage, archetype) ||
+        !KITH_PUSH(&storage->env->allocator, &storage->archetypes, archetype))
+        return KITH_OUT_OF_MEMORY(&storage->env->report);
+    if (!kith_store_add_tables(storage, &storage->live)) {
+        storage->archetypes.count--;
+        return KITH_OUT_OF_MEMORY(&storage->env->report);
     }
-    kith_archetype_bind(sim, archetype);
+    kith_archetype_bind(storage, archetype);
     *result = archetype;
     return KITH_OK;
 }
 
-kith_status kith_find_archetype(kith_sim *sim, const kith_entry *entry,
+kith_status kith_find_archetype(kith_storage *storage, const kith_entry *entry,
                                 const kith_behavior *const *behaviors, int behavior_count,
                                 const kith_origin *origin, kith_archetype **archetype)
 {
     uint64_t hash = kith_hash_bytes(behaviors, (size_t)behavior_count * sizeof(kith_behavior *),
                                     (uint64_t)entry->number);
-    kith_index *index = &sim->archetypes_by_behaviors;
+    kith_index *index = &storage->archetypes_by_behaviors;
     for (kith_probe probe = kith_probe_for(index, hash); kith_probe_next(&probe);) {
-        *archetype = sim->archetypes.items[probe.number];
+        *archetype = storage->archetypes.items[probe.number];
         if ((*archetype)->entry == entry && (*archetype)->behavior_count == behavior_count &&
             begins_with((*archetype)->behaviors, behavior_count, behaviors, behavior_count))
             return KITH_OK;
@@ -211,15 +208,16 @@ kith_status kith_find_archetype(kith_sim *sim, const kith_entry *entry,
     variant.name = entry->key;
     variant.behaviors = behaviors;
     variant.behavior_count = behavior_count;
-    if (!kith_index_reserve(&sim->allocator, index, index->count + 1))
-        return KITH_OUT_OF_MEMORY(&sim->report);
-    KITH_TRY(make_archetype(sim, entry, &variant, origin, archetype));
+    if (!kith_index_reserve(&storage->env->allocator, index, index->count + 1))
+        return KITH_OUT_OF_MEMORY(&storage->env->report);
+    KITH_TRY(make_archetype(storage, entry, &variant, origin, archetype));
     kith_index_insert(index, hash, (uint32_t)(*archetype)->number);
     return KITH_OK;
 }
 
-kith_status kith_entry_archetype(kith_sim *sim, const kith_entry *entry, kith_archetype **archetype)
+kith_status kith_entry_archetype(kith_storage *storage, const kith_entry *entry,
+                                 kith_archetype **archetype)
 {
-    return kith_find_archetype(sim, entry, entry->definition.behaviors,
+    return kith_find_archetype(storage, entry, entry->definition.behaviors,
                                entry->definition.behavior_count, NULL, archetype);
 }

@@ -4,6 +4,8 @@
 #ifndef KITH_CORE_STORAGE_ARCHETYPE_H
 #define KITH_CORE_STORAGE_ARCHETYPE_H
 
+#include "core/base/limits.h"
+#include "core/reflect/cell.h"
 #include "core/registry/registry.h"
 
 #include <kith/detail/port.h>
@@ -14,7 +16,7 @@ enum {
     KITH_COLUMN_ID,           // str: the ID, where it is not the counted one
     KITH_COLUMN_GROUPS,       // [str]
     KITH_COLUMN_UNDECLARED,   // any: a map of the fields that no behavior declares, or null
-    KITH_COLUMN_ACTIVE_PARTS, // int32_t: the computations of this many parts stand
+    KITH_COLUMN_ACTIVE_PARTS, // int32_t: how many parts, from the first, have active computations
     KITH_FIRST_FIELD,
     KITH_COLUMN_TAGS = KITH_FIRST_FIELD + KITH_FIELD_TAGS,
     KITH_COLUMN_ENABLED = KITH_FIRST_FIELD + KITH_FIELD_ENABLED,
@@ -35,6 +37,7 @@ typedef enum kith_role {
     KITH_ROLE_FIXED,
 } kith_role;
 
+// One behavior's getter and setter for a computed field.
 typedef struct kith_accessor {
     int part;
     const kith_computation *computation;
@@ -53,6 +56,7 @@ typedef struct kith_column {
     int accessor_count;
 } kith_column;
 
+typedef struct kith_storage kith_storage;
 typedef struct kith_archetype kith_archetype;
 typedef struct kith_binding kith_binding;
 
@@ -74,6 +78,7 @@ struct kith_binding {
     kith_port ports[];
 };
 
+// One of an archetype's behaviors. The class's own code, if it has any, is the first.
 typedef struct kith_part {
     const kith_behavior *behavior;
     kith_hooks hooks; // with the inherited ones
@@ -109,8 +114,8 @@ struct kith_archetype {
     const void **defaults; // of each column at spawn, and what a lazy one holds
     uint64_t names_hash;
 
-    kith_cached_part found[KITH_PART_CACHE_SIZE]; // a cache of lookups
-    kith_updater own_updater;                     // the class's, which replaces the others
+    kith_cached_part part_cache[KITH_PART_CACHE_SIZE];
+    kith_updater own_updater; // the class's, which replaces the others
     kith_updater *updaters;
     int updater_count;
     kith_fused_update_fn *fused_update; // null if no schema has one for these behaviors
@@ -119,31 +124,28 @@ struct kith_archetype {
 
     bool node;
     bool whole_class; // begins with all of the class's behaviors
-    bool computes;
+    bool computes, computes_pose;
     bool batches;
     bool sets_up;    // has state_ready, release, a computation or a private pointer
-    int plain_count; // of fields that a quick spawn writes itself; -1 if the class has no quick
-                     // spawn
+    int plain_count; // of fields that kith_spawn_fast's caller writes; -1 if it cannot be used
     bool has_create, has_start, has_destroy;
 };
 
-#define KITH_MAX_ARCHETYPES 65535
-
 // Finds or makes the archetype for a class with these behaviors. Reports to the simulation, at
 // `origin`, which may be null.
-kith_status kith_find_archetype(kith_sim *sim, const kith_entry *entry,
+kith_status kith_find_archetype(kith_storage *storage, const kith_entry *entry,
                                 const kith_behavior *const *behaviors, int behavior_count,
                                 const kith_origin *origin, kith_archetype **archetype);
 
 // The same for the class's own list.
-kith_status kith_entry_archetype(kith_sim *sim, const kith_entry *entry,
+kith_status kith_entry_archetype(kith_storage *storage, const kith_entry *entry,
                                  kith_archetype **archetype);
 
 // Makes the bindings of an archetype that has its columns and parts. False without memory.
-bool kith_archetype_make_bindings(kith_sim *sim, kith_archetype *archetype);
+bool kith_archetype_make_bindings(kith_storage *storage, kith_archetype *archetype);
 
 // Points the bindings at the live columns. Call it whenever those move.
-void kith_archetype_bind(kith_sim *sim, kith_archetype *archetype);
+void kith_archetype_bind(kith_storage *storage, kith_archetype *archetype);
 
 // The part that is `behavior` or a subclass of it, or -1.
 static inline int kith_archetype_part(const kith_archetype *archetype,
@@ -156,7 +158,11 @@ static inline int kith_archetype_part(const kith_archetype *archetype,
 }
 
 // The column of a field, or -1.
-int kith_archetype_column(const kith_archetype *archetype, const char *field);
+static inline int kith_archetype_column(const kith_archetype *archetype, const char *field)
+{
+    int number = kith_composition_field(&archetype->composition, field);
+    return number < 0 ? -1 : KITH_FIRST_FIELD + number;
+}
 
 static inline const kith_binding *kith_binding_of(kith_self self)
 {

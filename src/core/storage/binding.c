@@ -1,39 +1,39 @@
-// Makes an archetype's bindings, and keeps their ports pointing at the live columns.
+// Makes an archetype's bindings.
 #include "core/registry/inheritance.h"
-#include "core/sim/sim.h"
+#include "core/storage/storage.h"
 
-static kith_binding *new_binding(kith_sim *sim, const kith_binding *model)
+static kith_binding *new_binding(kith_storage *storage, const kith_binding *model)
 {
     kith_binding *binding = kith_arena_allocate(
-        sim->arena, sizeof *binding + (size_t)model->field_count * sizeof(kith_port));
+        storage->env->arena, sizeof *binding + (size_t)model->field_count * sizeof(kith_port));
     if (binding) *binding = *model;
     return binding;
 }
 
 // `behavior` is null for the whole composition. The callees are filled in once every part is bound.
-static kith_binding *make_binding(kith_sim *sim, kith_archetype *archetype,
+static kith_binding *make_binding(kith_storage *storage, kith_archetype *archetype,
                                   const kith_behavior *behavior, int private_column)
 {
     const kith_composition *composition = &archetype->composition;
     kith_binding model = {
-        .sim = sim,
+        .sim = storage->sim,
         .archetype = archetype,
         .field_count = behavior ? kith_total_fields(behavior) : composition->field_count,
         .callee_count = behavior ? kith_total_operations(behavior) : composition->operation_count,
         .private_column = private_column,
     };
-    int *columns = KITH_NEW(sim->arena, int, model.field_count);
+    int *columns = KITH_NEW(storage->env->arena, int, model.field_count);
     model.columns = columns;
-    model.callees = KITH_NEW(sim->arena, kith_callee, model.callee_count);
+    model.callees = KITH_NEW(storage->env->arena, kith_callee, model.callee_count);
     if (!columns || !model.callees) return NULL;
     for (int i = 0; i < model.field_count; i++)
         columns[i] = behavior ? kith_archetype_column(archetype, kith_field_at(behavior, i)->name)
                               : KITH_FIRST_FIELD + i;
 
-    model.guarded = new_binding(sim, &model);
+    model.guarded = new_binding(storage, &model);
     if (!model.guarded) return NULL;
     model.guarded->guarded = model.guarded;
-    return new_binding(sim, &model);
+    return new_binding(storage, &model);
 }
 
 static void fill_callees(const kith_archetype *archetype, const kith_behavior *behavior,
@@ -65,14 +65,15 @@ static bool list_updaters(kith_arena *arena, kith_archetype *archetype)
     return true;
 }
 
-static bool find_fused_update(kith_sim *sim, kith_archetype *archetype)
+static bool find_fused_update(kith_storage *storage, kith_archetype *archetype)
 {
-    const kith_port **ports = KITH_NEW(sim->arena, const kith_port *, archetype->updater_count);
+    const kith_port **ports =
+        KITH_NEW(storage->env->arena, const kith_port *, archetype->updater_count);
     for (int i = 0; ports && i < archetype->updater_count; i++)
         ports[i] = archetype->updaters[i].ports;
     archetype->plan.ports = ports;
-    for (int i = 0; i < sim->registry->schemas.count; i++) {
-        const kith_schema *schema = sim->registry->schemas.items[i];
+    for (int i = 0; i < storage->registry->schemas.count; i++) {
+        const kith_schema *schema = storage->registry->schemas.items[i];
         for (int j = 0; j < schema->fused_update_count; j++) {
             const kith_fused_update *fused = &schema->fused_updates[j];
             if (fused->behavior_count == archetype->behavior_count &&
@@ -98,13 +99,13 @@ static int count_plain_fields(const kith_archetype *archetype)
     return count;
 }
 
-bool kith_archetype_make_bindings(kith_sim *sim, kith_archetype *archetype)
+bool kith_archetype_make_bindings(kith_storage *storage, kith_archetype *archetype)
 {
     archetype->plain_count = count_plain_fields(archetype);
     const kith_behavior *own = archetype->entry->definition.own;
     int next_private = archetype->field_end;
-    archetype->whole =
-        make_binding(sim, archetype, NULL, kith_inherited_has_private(own) ? next_private++ : 0);
+    archetype->whole = make_binding(storage, archetype, NULL,
+                                    kith_inherited_has_private(own) ? next_private++ : 0);
     if (!archetype->whole) return false;
 
     int first_behavior = own != NULL;
@@ -112,35 +113,12 @@ bool kith_archetype_make_bindings(kith_sim *sim, kith_archetype *archetype)
     for (int i = first_behavior; i < archetype->part_count; i++) {
         kith_part *part = &archetype->parts[i];
         part->binding =
-            make_binding(sim, archetype, part->behavior,
+            make_binding(storage, archetype, part->behavior,
                          kith_inherited_has_private(part->behavior) ? next_private++ : 0);
         if (!part->binding) return false;
     }
     fill_callees(archetype, NULL, archetype->whole);
     for (int i = first_behavior; i < archetype->part_count; i++)
         fill_callees(archetype, archetype->parts[i].behavior, archetype->parts[i].binding);
-    return list_updaters(sim->arena, archetype) && find_fused_update(sim, archetype);
-}
-
-static void bind_ports(kith_binding *binding, const kith_table *table)
-{
-    for (int i = 0; i < binding->field_count; i++) {
-        const kith_column *column = &binding->archetype->columns[binding->columns[i]];
-        const kith_column_data *cells = &table->cells[binding->columns[i]];
-        bool direct = cells->stride > 0 && column->accessor_count == 0;
-        bool readable = direct && !(column->traits & KITH_HOLDS_ENTITIES);
-        bool writable =
-            direct && column->role == KITH_ROLE_PLAIN && !(column->traits & KITH_HOLDS_POINTERS);
-        binding->ports[i] =
-            (kith_port){readable ? cells->data : NULL, writable ? cells->data : NULL};
-        binding->guarded->ports[i].read = binding->ports[i].read;
-    }
-}
-
-void kith_archetype_bind(kith_sim *sim, kith_archetype *archetype)
-{
-    const kith_table *table = kith_live_table(sim, archetype);
-    archetype->plan.owners = archetype->owners = kith_owners(table);
-    bind_ports(archetype->whole, table);
-    for (int i = 0; i < archetype->part_count; i++) bind_ports(archetype->parts[i].binding, table);
+    return list_updaters(storage->env->arena, archetype) && find_fused_update(storage, archetype);
 }

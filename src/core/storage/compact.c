@@ -1,14 +1,15 @@
 // Housekeeping that keeps a store dense and its walks sequential. None of it changes what the
 // state means, and its cost is spread over the despawns that made it necessary.
-#include "core/sim/sim.h"
+#include "core/storage/storage.h"
 
 enum {
     LEAST_DEAD_SLOTS = 32,
     LEAST_SORTED_ROWS = 2048, // fewer fit in the cache whatever their order
 };
 
-void kith_store_compact_order(kith_sim *sim, kith_store *store)
+void kith_store_compact_order(kith_storage *storage, kith_store *store)
 {
+    KITH_ASSERT(storage->pins == 0);
     kith_scalars *scalars = &store->scalars;
     int dead = store->order.count - scalars->alive;
     if (dead < LEAST_DEAD_SLOTS || dead < store->slots.count / 4) return;
@@ -21,8 +22,8 @@ void kith_store_compact_order(kith_sim *sim, kith_store *store)
         kept += !(slots[order[i]].flags & KITH_SLOT_DEAD);
     }
     store->order.count = kept;
-    store->structure = 0;
-    sim->order_epoch++;
+    kith_structure_changed(store);
+    storage->order_epoch++;
 
     if (kept == 0) store->slots.count = 0;
     while (store->slots.count > 0 && (slots[store->slots.count - 1].flags & KITH_SLOT_DEAD))
@@ -69,7 +70,7 @@ static void close_holes(kith_store *store, kith_table *table)
     }
     used->count = (int)alive;
     used->holes = used->unsorted = 0;
-    store->structure = 0;
+    kith_structure_changed(store);
 }
 
 static void permute(kith_column_data cells, const uint32_t *sources, int count, char *spare)
@@ -87,18 +88,20 @@ static bool wants_sorting(const kith_archetype *archetype, const kith_table *tab
 }
 
 // Without memory the rows just stay as they are.
-static void sort_rows(kith_sim *sim, const kith_archetype *archetype, kith_table *table)
+static void sort_rows(kith_storage *storage, const kith_archetype *archetype, kith_table *table)
 {
+    KITH_ASSERT(table->used.holes == 0);
     size_t widest = sizeof(uint32_t);
     for (int i = 0; i < table->stored_count; i++)
         if (table->cells[table->stored[i]].stride > widest)
             widest = table->cells[table->stored[i]].stride;
     size_t count = (size_t)table->used.count;
-    if (!kith_buffer_reserve(&sim->spare, (size_t)table->capacity * (sizeof(uint32_t) + widest)))
+    if (!kith_buffer_reserve(&storage->spare,
+                             (size_t)table->capacity * (sizeof(uint32_t) + widest)))
         return;
 
-    kith_store *store = &sim->store;
-    uint32_t *sources = (uint32_t *)(void *)sim->spare.data;
+    kith_store *store = &storage->live;
+    uint32_t *sources = (uint32_t *)(void *)storage->spare.data;
     uint32_t placed = 0;
     for (int i = 0; placed < count; i++) {
         kith_slot *slot = &store->slots.items[store->order.items[i]];
@@ -111,18 +114,19 @@ static void sort_rows(kith_sim *sim, const kith_archetype *archetype, kith_table
     for (int i = 0; i < table->stored_count; i++)
         permute(table->cells[table->stored[i]], sources, (int)count, spare);
     table->used.displaced = 0;
-    store->structure = 0;
+    kith_structure_changed(store);
 }
 
-void kith_compact_tables(kith_sim *sim)
+void kith_compact_tables(kith_storage *storage)
 {
-    for (int i = 0; i < sim->archetypes.count; i++) {
-        kith_table *table = &sim->store.tables.items[i];
-        if (table->used.holes > 0) close_holes(&sim->store, table);
+    KITH_ASSERT(storage->pins == 0);
+    for (int i = 0; i < storage->archetypes.count; i++) {
+        kith_table *table = &storage->live.tables.items[i];
+        if (table->used.holes > 0) close_holes(&storage->live, table);
         // Sorting reads the whole order, which a small table among many others does not repay.
-        if (wants_sorting(sim->archetypes.items[i], table) &&
-            table->used.count > sim->store.order.count / 64)
-            sort_rows(sim, sim->archetypes.items[i], table);
+        if (wants_sorting(storage->archetypes.items[i], table) &&
+            table->used.count > storage->live.order.count / 64)
+            sort_rows(storage, storage->archetypes.items[i], table);
         table->stepping = table->used.count;
     }
 }

@@ -8,6 +8,8 @@
 
 #include <kith/types.h>
 
+typedef struct kith_storage kith_storage;
+
 typedef struct kith_heap {
     kith_arena *arena;
     int users;
@@ -16,14 +18,14 @@ typedef struct kith_heap {
 } kith_heap;
 
 // An empty heap with no users yet. Null without memory.
-kith_heap *kith_heap_acquire(kith_sim *sim);
+kith_heap *kith_heap_acquire(kith_storage *storage);
 
 // Makes `*user` use `heap`, which may be null, instead of the one it has.
 void kith_heap_share(kith_heap **user, kith_heap *heap);
 
 // Drops the live heap's garbage, if there is enough. Rows must have no holes. Ends all borrowing.
-void kith_heap_collect(kith_sim *sim);
+void kith_heap_collect(kith_storage *storage);
 
-void kith_heap_free_all(kith_sim *sim);
+void kith_heap_free_all(kith_storage *storage);
 
 #endif

@@ -2,11 +2,9 @@
 
 #include "core/base/text.h"
 #include "core/reflect/cell.h"
-#include "core/sim/sim.h"
+#include "core/storage/storage.h"
 
 #include <stdio.h>
-
-enum { MOST_MINT_TRIES = 1000000 };
 
 static const char digits[] = "0123456789abcdefghijklmnopqrstuvwxyz";
 
@@ -41,12 +39,7 @@ void kith_ids_copy(kith_ids *to, const kith_ids *from)
 kith_status kith_ids_set_name(const kith_path *path, const kith_origin *origin, kith_ids *ids,
                               const char *name)
 {
-    if (!name || !*name)
-        return KITH_FAIL_AT(path, KITH_ERROR_MISSING, origin, "a simulation needs a name");
-    if (strlen(name) > KITH_MAX_NAME_LENGTH || !kith_utf8_valid(name))
-        return KITH_FAIL_AT(path, KITH_ERROR_VALUE, origin,
-                            "a simulation's name must be UTF-8, within the limit of %d bytes",
-                            KITH_MAX_NAME_LENGTH);
+    KITH_TRY(kith_validate_sim_name(path, origin, name));
     snprintf(ids->counter.name, sizeof ids->counter.name, "%s", name);
     return KITH_OK;
 }
@@ -64,29 +57,30 @@ static uint64_t parse_number(const char *text, uint64_t base)
     return number;
 }
 
-uint64_t kith_id_number(const kith_sim *sim, const kith_ids *ids, const char *id)
+uint64_t kith_id_number(const kith_storage *storage, const kith_ids *ids, const char *id)
 {
     size_t length = strlen(ids->counter.name);
     uint64_t number = 0;
     if (strncmp(id, ids->counter.name, length) == 0 && id[length] == '-')
         number = parse_number(id + length + 1, 10);
-    for (int i = 0; number == 0 && i < sim->id_prefix_count; i++) {
-        const char *prefix = sim->id_prefixes[i].prefix;
+    for (int i = 0; number == 0 && i < storage->id_prefix_count; i++) {
+        const char *prefix = storage->id_prefixes[i].prefix;
         if (kith_starts_with(id, prefix)) number = parse_number(id + strlen(prefix), 36);
     }
     return number;
 }
 
-static kith_id format_counted(const kith_sim *sim, const kith_ids *ids,
+static kith_id format_counted(const kith_storage *storage, const kith_ids *ids,
                               const kith_archetype *archetype, uint64_t number)
 {
+    KITH_ASSERT(number > 0 && number <= KITH_MAX_COUNTER);
     const char *prefix = NULL;
-    for (int i = 0; !prefix && i < sim->id_prefix_count; i++)
-        if (kith_streq(sim->id_prefixes[i].name, archetype->entry->key))
-            prefix = sim->id_prefixes[i].prefix;
+    for (int i = 0; !prefix && i < storage->id_prefix_count; i++)
+        if (kith_streq(storage->id_prefixes[i].name, archetype->entry->key))
+            prefix = storage->id_prefixes[i].prefix;
 
     kith_id id;
-    char *end = stpcpy(id.text, prefix ? prefix : ids->counter.name);
+    char *end = kith_copy_text(id.text, prefix ? prefix : ids->counter.name);
     if (!prefix) *end++ = '-';
     char reversed[16];
     int count = 0;
@@ -97,20 +91,20 @@ static kith_id format_counted(const kith_sim *sim, const kith_ids *ids,
     return id;
 }
 
-kith_id kith_store_id(const kith_sim *sim, const kith_store *store, const kith_slot *slot)
+kith_id kith_store_id(const kith_storage *storage, const kith_store *store, const kith_slot *slot)
 {
     const char *text = kith_cell_str(kith_store_cell(store, slot, KITH_COLUMN_ID));
     if (!*text)
-        return format_counted(sim, &store->ids, sim->archetypes.items[slot->archetype],
+        return format_counted(storage, &store->ids, storage->archetypes.items[slot->archetype],
                               kith_slot_id_number(slot));
     kith_id id;
     snprintf(id.text, sizeof id.text, "%s", text);
     return id;
 }
 
-bool kith_id_used(const kith_sim *sim, const kith_ids *ids, const char *id)
+bool kith_id_used(const kith_storage *storage, const kith_ids *ids, const char *id)
 {
-    uint64_t number = kith_id_number(sim, ids, id);
+    uint64_t number = kith_id_number(storage, ids, id);
     if (number > 0 && number < ids->counter.next) return true;
     kith_probe probe = kith_probe_for(&ids->given_index, kith_hash_text(id, 0));
     while (kith_probe_next(&probe))
@@ -118,7 +112,7 @@ bool kith_id_used(const kith_sim *sim, const kith_ids *ids, const char *id)
     return false;
 }
 
-kith_status kith_id_plan_exact(kith_sim *sim, kith_ids *ids, const kith_path *path,
+kith_status kith_id_plan_exact(kith_storage *storage, kith_ids *ids, const kith_path *path,
                                const kith_origin *origin, const kith_archetype *archetype,
                                const char *id, kith_id_plan *plan)
 {
@@ -128,13 +122,13 @@ kith_status kith_id_plan_exact(kith_sim *sim, kith_ids *ids, const kith_path *pa
                             "an ID is 1 to %d bytes of UTF-8, and not \"none\"", KITH_ID_SIZE - 1);
     memcpy(plan->id.text, id, size);
     memcpy(plan->mint_state, ids->counter.mint_state, sizeof plan->mint_state);
-    plan->number = kith_id_number(sim, ids, id);
+    plan->number = kith_id_number(storage, ids, id);
     plan->remember = plan->number == 0 || plan->number >= ids->counter.next;
     plan->as_text = plan->number == 0 || !archetype ||
-                    !kith_streq(format_counted(sim, ids, archetype, plan->number).text, id);
+                    !kith_streq(format_counted(storage, ids, archetype, plan->number).text, id);
     if (!plan->remember) return KITH_OK;
 
-    const kith_allocator *allocator = &sim->allocator;
+    const kith_allocator *allocator = &storage->env->allocator;
     if (ids->given.size + size < UINT32_MAX &&
         kith_buffer_reserve(&ids->given, ids->given.size + size) &&
         kith_index_reserve(allocator, &ids->given_index, ids->given_index.count + 1) &&
@@ -143,40 +137,9 @@ kith_status kith_id_plan_exact(kith_sim *sim, kith_ids *ids, const kith_path *pa
     return KITH_OUT_OF_MEMORY(path->report);
 }
 
-static kith_status plan_minted(kith_sim *sim, const kith_path *path,
-                               const kith_archetype *archetype, kith_id_plan *plan)
-{
-    kith_ids *ids = &sim->store.ids;
-    uint64_t state[4];
-    memcpy(state, ids->counter.mint_state, sizeof state);
-    for (int tries = 0; tries < MOST_MINT_TRIES; tries++) {
-        kith_id id = {""};
-        sim->mint_id(sim->user, state, archetype->entry->key, id.text);
-        id.text[KITH_ID_SIZE - 1] = '\0';
-        if (kith_id_used(sim, ids, id.text)) continue;
-        KITH_TRY(kith_id_plan_exact(sim, ids, path, NULL, archetype, id.text, plan));
-        memcpy(plan->mint_state, state, sizeof state);
-        return KITH_OK;
-    }
-    return KITH_FAIL_AT(path, KITH_ERROR_LIMIT, NULL, "mint_id gave %d used IDs in a row",
-                        MOST_MINT_TRIES);
-}
-
-kith_status kith_id_plan_spawn(kith_sim *sim, const kith_path *path,
-                               const kith_archetype *archetype, const char *id, kith_id_plan *plan)
-{
-    kith_ids *ids = &sim->store.ids;
-    if (!id) return plan_minted(sim, path, archetype, plan);
-    if (!kith_id_used(sim, ids, id))
-        return kith_id_plan_exact(sim, ids, path, NULL, archetype, id, plan);
-    if (kith_store_find(sim, &sim->store, id))
-        return KITH_FAIL_AT(path, KITH_ERROR_DUPLICATE, NULL, "a live entity has that ID");
-    return KITH_FAIL_AT(path, KITH_ERROR_RETIRED, NULL,
-                        "that ID is retired, and an ID is never used twice");
-}
-
 void kith_id_commit(kith_ids *ids, const kith_id_plan *plan)
 {
+    KITH_ASSERT(!plan->remember || ids->claimed.count < ids->claimed.capacity);
     memcpy(ids->counter.mint_state, plan->mint_state, sizeof plan->mint_state);
     if (!plan->remember) return;
     kith_index_insert(&ids->given_index, kith_hash_text(plan->id.text, 0),
@@ -208,12 +171,12 @@ void kith_ids_skip_claimed(kith_ids *ids)
     }
 }
 
-const char *kith_ids_next_given(const kith_sim *sim, const kith_ids *ids, size_t *offset)
+const char *kith_ids_next_given(const kith_storage *storage, const kith_ids *ids, size_t *offset)
 {
     while (*offset < ids->given.size) {
         const char *id = ids->given.data + *offset;
         *offset += strlen(id) + 1;
-        uint64_t number = kith_id_number(sim, ids, id);
+        uint64_t number = kith_id_number(storage, ids, id);
         if (number == 0 || number >= ids->counter.next) return id;
     }
     return NULL;

@@ -6,12 +6,12 @@
 
 #include "core/base/error_path.h"
 #include "core/base/hash_index.h"
+#include "core/base/limits.h"
+#include "core/reflect/validate.h"
 
 #include <kith/entity.h>
 
-#define KITH_MAX_NAME_LENGTH 63
-#define KITH_MAX_COUNTER ((UINT64_C(1) << 40) - 1)
-
+typedef struct kith_storage kith_storage;
 typedef struct kith_store kith_store;
 typedef struct kith_archetype kith_archetype;
 typedef struct kith_slot kith_slot;
@@ -35,7 +35,7 @@ typedef struct kith_id_index {
     kith_entity covered; // it has every live entity older than this
 } kith_id_index;
 
-// An ID that has been checked and has its memory, but is not yet used up.
+// An ID that has been checked and has its memory, but that no entity has taken yet.
 typedef struct kith_id_plan {
     kith_id id;      // empty for the next counted one
     uint64_t number; // zero unless the ID has the counted form
@@ -54,18 +54,18 @@ kith_status kith_ids_set_name(const kith_path *path, const kith_origin *origin, 
                               const char *name);
 
 // The number of an ID that has the counted form; otherwise zero.
-uint64_t kith_id_number(const kith_sim *sim, const kith_ids *ids, const char *id);
+uint64_t kith_id_number(const kith_storage *storage, const kith_ids *ids, const char *id);
 
 // Whether an ID has been used, by an entity that is alive or by one that is not.
-bool kith_id_used(const kith_sim *sim, const kith_ids *ids, const char *id);
+bool kith_id_used(const kith_storage *storage, const kith_ids *ids, const char *id);
 
 // Plans `id`, which is checked for its form but not for having been used. `archetype` may be null.
-kith_status kith_id_plan_exact(kith_sim *sim, kith_ids *ids, const kith_path *path,
+kith_status kith_id_plan_exact(kith_storage *storage, kith_ids *ids, const kith_path *path,
                                const kith_origin *origin, const kith_archetype *archetype,
                                const char *id, kith_id_plan *plan);
 
 // Plans a live spawn's ID: the caller's, or if that is null the next of the game's own scheme.
-kith_status kith_id_plan_spawn(kith_sim *sim, const kith_path *path,
+kith_status kith_id_plan_spawn(kith_storage *storage, const kith_path *path,
                                const kith_archetype *archetype, const char *id, kith_id_plan *plan);
 
 void kith_id_commit(kith_ids *ids, const kith_id_plan *plan);
@@ -75,11 +75,15 @@ void kith_ids_skip_claimed(kith_ids *ids);
 
 // Walks the given IDs that the counter does not already imply. Start with `*offset` at zero; null
 // after the last.
-const char *kith_ids_next_given(const kith_sim *sim, const kith_ids *ids, size_t *offset);
+const char *kith_ids_next_given(const kith_storage *storage, const kith_ids *ids, size_t *offset);
 
-kith_id kith_store_id(const kith_sim *sim, const kith_store *store, const kith_slot *slot);
+kith_id kith_store_id(const kith_storage *storage, const kith_store *store, const kith_slot *slot);
 
 // The live entity with this ID, or none.
-kith_entity kith_store_find(kith_sim *sim, kith_store *store, const char *id);
+kith_entity kith_store_find(kith_storage *storage, kith_store *store, const char *id);
+
+// The entity with this ID in `store`; none if the ID is retired; an error if it was never used.
+kith_status kith_store_resolve(kith_storage *storage, kith_store *store, const kith_path *path,
+                               const char *id, const kith_origin *origin, kith_entity *entity);
 
 #endif

@@ -1,7 +1,7 @@
 #include "core/storage/query_cache.h"
 
 #include "core/registry/inheritance.h"
-#include "core/sim/sim.h"
+#include "core/storage/storage.h"
 
 bool kith_filter_passes(kith_filter filter, const kith_archetype *archetype)
 {
@@ -20,32 +20,32 @@ bool kith_filter_passes(kith_filter filter, const kith_archetype *archetype)
     }
 }
 
-static kith_query_cache *find_cache(kith_sim *sim, kith_filter filter)
+static kith_query_cache *find_cache(kith_storage *storage, kith_filter filter)
 {
-    kith_query_cache *cache = sim->query_caches;
+    kith_query_cache *cache = storage->query_caches;
     while (cache && (cache->filter.kind != filter.kind || cache->filter.key != filter.key))
         cache = cache->next;
-    if (!cache && (cache = KITH_NEW(sim->arena, kith_query_cache, 1))) {
-        *cache = (kith_query_cache){.filter = filter, .next = sim->query_caches};
-        sim->query_caches = cache;
+    if (!cache && (cache = KITH_NEW(storage->env->arena, kith_query_cache, 1))) {
+        *cache = (kith_query_cache){.filter = filter, .next = storage->query_caches};
+        storage->query_caches = cache;
     }
     return cache;
 }
 
-static int count_passing(const kith_sim *sim, kith_filter filter)
+static int count_passing(const kith_storage *storage, kith_filter filter)
 {
     int count = 0;
-    for (int i = 0; i < sim->archetypes.count; i++) {
-        int alive = kith_table_alive(&sim->store.tables.items[i]);
-        if (alive > 0 && kith_filter_passes(filter, sim->archetypes.items[i])) count += alive;
+    for (int i = 0; i < storage->archetypes.count; i++) {
+        int alive = kith_table_alive(&storage->live.tables.items[i]);
+        if (alive > 0 && kith_filter_passes(filter, storage->archetypes.items[i])) count += alive;
     }
     return count;
 }
 
-static const kith_slot_list *refresh(kith_sim *sim, kith_query_cache *cache)
+static const kith_slot_list *refresh(kith_storage *storage, kith_query_cache *cache)
 {
-    const kith_store *store = &sim->store;
-    int passing = count_passing(sim, cache->filter);
+    const kith_store *store = &storage->live;
+    int passing = count_passing(storage, cache->filter);
     if (passing == 0) {
         cache->own.count = 0;
         cache->covered = store->order.count;
@@ -58,8 +58,8 @@ static const kith_slot_list *refresh(kith_sim *sim, kith_query_cache *cache)
         uint32_t number = store->order.items[cache->covered];
         const kith_slot *slot = &store->slots.items[number];
         if (!(slot->flags & KITH_SLOT_DEAD) &&
-            kith_filter_passes(cache->filter, sim->archetypes.items[slot->archetype]) &&
-            !KITH_PUSH(&sim->allocator, &cache->own, number))
+            kith_filter_passes(cache->filter, storage->archetypes.items[slot->archetype]) &&
+            !KITH_PUSH(&storage->env->allocator, &cache->own, number))
             return &store->order;
     }
     return &cache->own;
@@ -76,25 +76,25 @@ static void sweep(const kith_store *store, kith_query_cache *cache)
     cache->swept_at = kept;
 }
 
-const kith_slot_list *kith_cached_query(kith_sim *sim, kith_filter filter)
+const kith_slot_list *kith_cached_query(kith_storage *storage, kith_filter filter)
 {
-    kith_query_cache *cache = filter.kind == KITH_FILTER_ALL ? NULL : find_cache(sim, filter);
-    if (!cache) return &sim->store.order;
-    if (cache->epoch != sim->order_epoch) {
-        cache->epoch = sim->order_epoch;
+    kith_query_cache *cache = filter.kind == KITH_FILTER_ALL ? NULL : find_cache(storage, filter);
+    if (!cache) return &storage->live.order;
+    if (cache->epoch != storage->order_epoch) {
+        cache->epoch = storage->order_epoch;
         cache->current = NULL;
         cache->own.count = cache->covered = cache->swept_at = 0;
     }
-    if (!cache->current || cache->checked != sim->store.order.count) {
-        if (cache->own.count > 2 * cache->swept_at + 16) sweep(&sim->store, cache);
-        cache->current = refresh(sim, cache);
-        cache->checked = sim->store.order.count;
+    if (!cache->current || cache->checked != storage->live.order.count) {
+        if (cache->own.count > 2 * cache->swept_at + 16) sweep(&storage->live, cache);
+        cache->current = refresh(storage, cache);
+        cache->checked = storage->live.order.count;
     }
     return cache->current;
 }
 
-void kith_free_query_caches(kith_sim *sim)
+void kith_free_query_caches(kith_storage *storage)
 {
-    for (kith_query_cache *cache = sim->query_caches; cache; cache = cache->next)
-        kith_free(&sim->allocator, cache->own.items);
+    for (kith_query_cache *cache = storage->query_caches; cache; cache = cache->next)
+        kith_free(&storage->env->allocator, cache->own.items);
 }

@@ -1,5 +1,5 @@
-// Rosters: the entities whose archetype passes a test, in insertion order. They keep entities that
-// have nothing to do out of a step's walks and a query's way.
+// Query caches: the entities whose archetype passes a test, in insertion order. They keep entities
+// that have nothing to do out of a step's walks and a query's way.
 #ifndef KITH_CORE_STORAGE_QUERY_CACHE_H
 #define KITH_CORE_STORAGE_QUERY_CACHE_H
 
@@ -35,8 +35,8 @@ bool kith_filter_passes(kith_filter filter, const kith_archetype *archetype);
 
 // A list with every entity that passes. It may also hold dead slots and entities that do not pass.
 // A walk may spawn and despawn, but must read `items` afresh, and not ask for the same filter.
-const kith_slot_list *kith_cached_query(kith_sim *sim, kith_filter filter);
+const kith_slot_list *kith_cached_query(kith_storage *storage, kith_filter filter);
 
-void kith_free_query_caches(kith_sim *sim);
+void kith_free_query_caches(kith_storage *storage);
 
 #endif

@@ -1,18 +1,19 @@
 #include "core/storage/store.h"
 
 #include "core/reflect/cell.h"
-#include "core/sim/sim.h"
+#include "core/storage/storage.h"
 
-void kith_store_init(kith_sim *sim, kith_store *store)
+void kith_store_init(kith_storage *storage, kith_store *store)
 {
     memset(store, 0, sizeof *store);
-    kith_ids_init(&sim->allocator, &store->ids);
-    for (int i = 0; i < KITH_MAX_MODULES; i++) store->modules[i].allocator = &sim->allocator;
+    kith_ids_init(&storage->env->allocator, &store->ids);
+    for (int i = 0; i < KITH_MAX_PLUGINS; i++)
+        store->plugins[i].allocator = &storage->env->allocator;
 }
 
-void kith_store_free(kith_sim *sim, kith_store *store)
+void kith_store_free(kith_storage *storage, kith_store *store)
 {
-    const kith_allocator *allocator = &sim->allocator;
+    const kith_allocator *allocator = &storage->env->allocator;
     for (int i = 0; i < store->tables.count; i++)
         kith_table_free(allocator, &store->tables.items[i]);
     kith_free(allocator, store->tables.items);
@@ -21,35 +22,37 @@ void kith_store_free(kith_sim *sim, kith_store *store)
     kith_free(allocator, store->events.items);
     kith_ids_free(allocator, &store->ids);
     kith_index_free(allocator, &store->id_index.index);
-    for (int i = 0; i < KITH_MAX_MODULES; i++) kith_buffer_free(&store->modules[i]);
+    for (int i = 0; i < KITH_MAX_PLUGINS; i++) kith_buffer_free(&store->plugins[i]);
     kith_heap_share(&store->heap, NULL);
 }
 
-bool kith_store_add_tables(kith_sim *sim, kith_store *store)
+bool kith_store_add_tables(kith_storage *storage, kith_store *store)
 {
-    if (!KITH_RESERVE(&sim->allocator, &store->tables, sim->archetypes.count)) return false;
-    for (int i = store->tables.count; i < sim->archetypes.count; i++) {
-        if (!kith_table_init(&sim->allocator, sim->archetypes.items[i], &store->tables.items[i]))
+    if (!KITH_RESERVE(&storage->env->allocator, &store->tables, storage->archetypes.count))
+        return false;
+    for (int i = store->tables.count; i < storage->archetypes.count; i++) {
+        if (!kith_table_init(&storage->env->allocator, storage->archetypes.items[i],
+                             &store->tables.items[i]))
             return false;
         store->tables.count++;
     }
     return true;
 }
 
-bool kith_store_reserve_copy(kith_sim *sim, kith_store *to, const kith_store *from)
+bool kith_store_reserve_copy(kith_storage *storage, kith_store *to, const kith_store *from)
 {
-    const kith_allocator *allocator = &sim->allocator;
-    if (!kith_store_add_tables(sim, to)) return false;
+    const kith_allocator *allocator = &storage->env->allocator;
+    if (!kith_store_add_tables(storage, to)) return false;
     for (int i = 0; i < from->tables.count; i++) {
         kith_table *table = &to->tables.items[i];
-        bool reserved = kith_table_reserve_copy(allocator, sim->archetypes.items[i], table,
+        bool reserved = kith_table_reserve_copy(allocator, storage->archetypes.items[i], table,
                                                 &from->tables.items[i]);
-        if (to == &sim->store) kith_archetype_bind(sim, sim->archetypes.items[i]);
+        if (to == &storage->live) kith_archetype_bind(storage, storage->archetypes.items[i]);
         if (!reserved) return false;
     }
-    for (int i = 0; i < KITH_MAX_MODULES; i++)
-        if (from->modules[i].size > 0 &&
-            !kith_buffer_reserve(&to->modules[i], from->modules[i].size))
+    for (int i = 0; i < KITH_MAX_PLUGINS; i++)
+        if (from->plugins[i].size > 0 &&
+            !kith_buffer_reserve(&to->plugins[i], from->plugins[i].size))
             return false;
     return KITH_RESERVE(allocator, &to->slots, from->slots.count) &&
            KITH_RESERVE(allocator, &to->order, from->order.count) &&
@@ -59,6 +62,7 @@ bool kith_store_reserve_copy(kith_sim *sim, kith_store *to, const kith_store *fr
 
 void kith_store_copy(kith_store *to, const kith_store *from)
 {
+    KITH_ASSERT(to != from && to->tables.count >= from->tables.count);
     int players = to->scalars.player_count > from->scalars.player_count
                       ? to->scalars.player_count
                       : from->scalars.player_count;
@@ -66,6 +70,7 @@ void kith_store_copy(kith_store *to, const kith_store *from)
     to->scalars = from->scalars;
     bool same_structure = from->structure != 0 && to->structure == from->structure;
     to->structure = from->structure;
+    to->structure_checksum = from->structure_checksum;
     for (int i = 0; i < to->tables.count; i++) {
         if (i < from->tables.count)
             kith_table_copy(&to->tables.items[i], &from->tables.items[i], !same_structure);
@@ -79,70 +84,74 @@ void kith_store_copy(kith_store *to, const kith_store *from)
     KITH_COPY_ARRAY(&to->events, &from->events);
     kith_ids_copy(&to->ids, &from->ids);
     kith_heap_share(&to->heap, from->heap);
-    for (int i = 0; i < KITH_MAX_MODULES; i++) kith_buffer_copy(&to->modules[i], &from->modules[i]);
+    for (int i = 0; i < KITH_MAX_PLUGINS; i++) kith_buffer_copy(&to->plugins[i], &from->plugins[i]);
     to->id_index.covered = KITH_NONE;
 }
 
-static kith_status too_many(kith_sim *sim)
+static kith_status too_many(kith_storage *storage)
 {
-    return KITH_FAIL(&sim->report, KITH_ERROR_LIMIT, NULL, "more than the limit of %d entities",
-                     KITH_MAX_ENTITIES);
+    return KITH_FAIL(&storage->env->report, KITH_ERROR_LIMIT, NULL,
+                     "more than the limit of %d entities", KITH_MAX_ENTITIES);
 }
 
-static kith_status reshape(kith_sim *sim, kith_store *store, kith_archetype *archetype,
+static kith_status reshape(kith_storage *storage, kith_store *store, kith_archetype *archetype,
                            int capacity, int column)
 {
-    if (!kith_table_reshape(&sim->allocator, archetype, &store->tables.items[archetype->number],
-                            capacity, column))
-        return KITH_OUT_OF_MEMORY(&sim->report);
-    if (store == &sim->store) kith_archetype_bind(sim, archetype);
+    if (!kith_table_reshape(&storage->env->allocator, archetype,
+                            &store->tables.items[archetype->number], capacity, column))
+        return KITH_OUT_OF_MEMORY(&storage->env->report);
+    if (store == &storage->live) kith_archetype_bind(storage, archetype);
     return KITH_OK;
 }
 
-kith_status kith_store_reserve_row(kith_sim *sim, kith_store *store, kith_archetype *archetype)
+kith_status kith_store_reserve_row(kith_storage *storage, kith_store *store,
+                                   kith_archetype *archetype)
 {
     const kith_table *table = &store->tables.items[archetype->number];
-    if (table->used.count < table->capacity || (table->used.holes > 0 && sim->depth == 0))
+    if (table->used.count < table->capacity || (table->used.holes > 0 && storage->pins == 0))
         return KITH_OK;
-    if ((uint32_t)table->capacity > KITH_NUMBER_MASK) return too_many(sim);
-    return reshape(sim, store, archetype, table->capacity > 0 ? table->capacity * 2 : 8,
+    if ((uint32_t)table->capacity > KITH_NUMBER_MASK) return too_many(storage);
+    return reshape(storage, store, archetype, table->capacity > 0 ? table->capacity * 2 : 8,
                    KITH_COLUMN_OWNER);
 }
 
-kith_status kith_store_reserve_slot(kith_sim *sim, kith_store *store)
+kith_status kith_store_reserve_slot(kith_storage *storage, kith_store *store)
 {
-    if (store->scalars.free_slots == 0 && sim->depth == 0) kith_store_compact_order(sim, store);
+    if (store->scalars.free_slots == 0 && storage->pins == 0)
+        kith_store_compact_order(storage, store);
     bool new_slot = store->scalars.free_slots == 0;
     if (store->scalars.alive >= KITH_MAX_ENTITIES ||
         (new_slot && (uint32_t)store->slots.count >= KITH_NUMBER_MASK))
-        return too_many(sim);
-    if (KITH_RESERVE(&sim->allocator, &store->slots, store->slots.count + new_slot) &&
-        KITH_RESERVE(&sim->allocator, &store->order, store->order.count + 1))
+        return too_many(storage);
+    if (KITH_RESERVE(&storage->env->allocator, &store->slots, store->slots.count + new_slot) &&
+        KITH_RESERVE(&storage->env->allocator, &store->order, store->order.count + 1))
         return KITH_OK;
-    return KITH_OUT_OF_MEMORY(&sim->report);
+    return KITH_OUT_OF_MEMORY(&storage->env->report);
 }
 
-kith_status kith_store_reserve_cell(kith_sim *sim, kith_store *store, kith_archetype *archetype,
-                                    int column, const void *cell)
+kith_status kith_store_reserve_cell(kith_storage *storage, kith_store *store,
+                                    kith_archetype *archetype, int column, const void *cell)
 {
     const kith_table *table = &store->tables.items[archetype->number];
     if (table->cells[column].stride > 0 ||
         kith_cell_equal(archetype->columns[column].type, cell, archetype->defaults[column]))
         return KITH_OK;
-    return reshape(sim, store, archetype, table->capacity, column);
+    return reshape(storage, store, archetype, table->capacity, column);
 }
 
-kith_status kith_store_put(kith_sim *sim, kith_store *store, kith_archetype *archetype, int column,
-                           uint32_t row, const void *cell)
+kith_status kith_store_put(kith_storage *storage, kith_store *store, kith_archetype *archetype,
+                           int column, uint32_t row, const void *cell)
 {
+    KITH_ASSERT(column > KITH_COLUMN_OWNER && column < archetype->column_count);
+    KITH_ASSERT(row < (uint32_t)store->tables.items[archetype->number].used.count);
     const kith_column *info = &archetype->columns[column];
     const kith_table *table = &store->tables.items[archetype->number];
     if (info->traits & KITH_HOLDS_POINTERS) {
         if (kith_cell_equal(info->type, cell, kith_cell_at(table, column, row))) return KITH_OK;
         cell = kith_cell_clone(store->heap->arena, info->type, cell);
-        if (!cell) return KITH_OUT_OF_MEMORY(&sim->report);
+        if (!cell) return KITH_OUT_OF_MEMORY(&storage->env->report);
     }
-    KITH_TRY(kith_store_reserve_cell(sim, store, archetype, column, cell));
+    KITH_TRY(kith_store_reserve_cell(storage, store, archetype, column, cell));
     if (table->cells[column].stride > 0)
         memmove(kith_cell_at(table, column, row), cell, info->size);
     return KITH_OK;

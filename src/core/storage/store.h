@@ -9,7 +9,7 @@
 
 #include <kith/input.h>
 
-#define KITH_MAX_MODULES 6
+#define KITH_MAX_PLUGINS 16
 
 enum {
     KITH_SLOT_DEAD = 1,
@@ -19,8 +19,7 @@ enum {
     KITH_SLOT_CHANGING = 16, // an attachment or detachment waits for clean-up
 };
 
-// A handle is a stamp above a slot's number. Stamps count spawns and are never rewound, so a handle
-// from an abandoned timeline matches nothing, and handles sort in insertion order.
+// An entry of the entity index, which leads from a handle to its row.
 typedef struct kith_slot {
     uint64_t key;        // the stamp, above the row; in a free slot, the next free one
     uint32_t number_low; // of a counted ID; zero for none
@@ -49,51 +48,53 @@ typedef struct kith_store {
     KITH_ARRAY(kith_slot) slots;
     // Insertion order. A dead slot stays listed, and is not reused, until the list is compacted.
     kith_slot_list order;
-    // Names what the slots, the order and the owner columns hold, so that a copy can pass over them
-    // while they are unchanged. Whatever changes them sets it to zero, for no name.
+    // A stamp for what the slots, the order and the owner columns hold, so that a copy can skip
+    // them between stores with equal stamps. Whatever changes them calls kith_structure_changed.
     uint64_t structure;
+    uint64_t structure_checksum; // as of the stamp, for the validator; zero in unchecked builds
     kith_ids ids;
     kith_heap *heap;
     KITH_ARRAY(kith_event) events;
-    kith_buffer modules[KITH_MAX_MODULES]; // each module's own state, as plain bytes
+    kith_buffer plugins[KITH_MAX_PLUGINS]; // each plug-in's own state, as plain bytes
     kith_input input[KITH_MAX_PLAYERS];    // of the latest step
     kith_id_index id_index;                // derived
 } kith_store;
 
 // Makes an empty store with no heap.
-void kith_store_init(kith_sim *sim, kith_store *store);
-void kith_store_free(kith_sim *sim, kith_store *store);
+void kith_store_init(kith_storage *storage, kith_store *store);
+void kith_store_free(kith_storage *storage, kith_store *store);
 
 // Gives the store rows for every archetype of the simulation. False without memory.
-bool kith_store_add_tables(kith_sim *sim, kith_store *store);
+bool kith_store_add_tables(kith_storage *storage, kith_store *store);
 
 // kith_store_copy cannot fail once kith_store_reserve_copy has succeeded.
-bool kith_store_reserve_copy(kith_sim *sim, kith_store *to, const kith_store *from);
+bool kith_store_reserve_copy(kith_storage *storage, kith_store *to, const kith_store *from);
 void kith_store_copy(kith_store *to, const kith_store *from);
 
 // Makes room for one more row. Reports to the simulation.
-kith_status kith_store_reserve_row(kith_sim *sim, kith_store *store, kith_archetype *archetype);
+kith_status kith_store_reserve_row(kith_storage *storage, kith_store *store,
+                                   kith_archetype *archetype);
 
 // Makes room for one more entity, apart from its row.
-kith_status kith_store_reserve_slot(kith_sim *sim, kith_store *store);
+kith_status kith_store_reserve_slot(kith_storage *storage, kith_store *store);
 
 // Makes sure that `column` can hold `cell`: a lazy one takes memory unless that is its default.
-kith_status kith_store_reserve_cell(kith_sim *sim, kith_store *store, kith_archetype *archetype,
-                                    int column, const void *cell);
+kith_status kith_store_reserve_cell(kith_storage *storage, kith_store *store,
+                                    kith_archetype *archetype, int column, const void *cell);
 
 // Sets a cell to a deep copy of `cell`, with none of a write's consequences.
-kith_status kith_store_put(kith_sim *sim, kith_store *store, kith_archetype *archetype, int column,
-                           uint32_t row, const void *cell);
+kith_status kith_store_put(kith_storage *storage, kith_store *store, kith_archetype *archetype,
+                           int column, uint32_t row, const void *cell);
 
 // Frees the dead slots, if there are enough to be worth it. Nothing may be walking the order.
-void kith_store_compact_order(kith_sim *sim, kith_store *store);
+void kith_store_compact_order(kith_storage *storage, kith_store *store);
 
 // Makes the live rows dense and, where `update` hooks walk them, mostly ordered. Ends all views.
-void kith_compact_tables(kith_sim *sim);
+void kith_compact_tables(kith_storage *storage);
 
-static inline uint32_t kith_slot_number(kith_entity entity)
+static inline void kith_structure_changed(kith_store *store)
 {
-    return (uint32_t)entity & KITH_NUMBER_MASK;
+    store->structure = 0;
 }
 
 static inline uint32_t kith_slot_row(const kith_slot *slot)
@@ -103,6 +104,7 @@ static inline uint32_t kith_slot_row(const kith_slot *slot)
 
 static inline void kith_slot_set_row(kith_slot *slot, uint32_t row)
 {
+    KITH_ASSERT(row <= KITH_NUMBER_MASK);
     slot->key = (slot->key & ~(uint64_t)KITH_NUMBER_MASK) | row;
 }
 
@@ -113,6 +115,7 @@ static inline uint64_t kith_slot_id_number(const kith_slot *slot)
 
 static inline kith_entity kith_store_handle(const kith_store *store, uint32_t slot_number)
 {
+    KITH_ASSERT(slot_number < (uint32_t)store->slots.count);
     return (store->slots.items[slot_number].key & ~(uint64_t)KITH_NUMBER_MASK) | slot_number;
 }
 
@@ -138,6 +141,7 @@ int kith_store_search(const kith_store *store, const kith_slot_list *list, kith_
 // entity can exist.
 static inline uint32_t kith_store_take_row(kith_table *table, bool reuse_holes)
 {
+    KITH_ASSERT(table->used.count < table->capacity || (reuse_holes && table->used.holes > 0));
     kith_table_counts *used = &table->used;
     if (!reuse_holes || used->holes == 0) return (uint32_t)used->count++;
     if (used->holes == used->count) {
@@ -176,6 +180,8 @@ static inline uint32_t kith_store_add_row(kith_table *table, uint32_t slot_numbe
 // Takes a reserved slot and puts it last in the order. The caller fills it in.
 static inline uint32_t kith_store_add_slot(kith_store *store)
 {
+    KITH_ASSERT(store->order.count < store->order.capacity);
+    KITH_ASSERT(store->scalars.free_slots > 0 || store->slots.count < store->slots.capacity);
     kith_scalars *scalars = &store->scalars;
     uint32_t number = scalars->first_free_slot;
     if (scalars->free_slots > 0) {
@@ -186,7 +192,7 @@ static inline uint32_t kith_store_add_slot(kith_store *store)
     }
     store->order.items[store->order.count++] = number;
     scalars->alive++;
-    store->structure = 0;
+    kith_structure_changed(store);
     return number;
 }
 

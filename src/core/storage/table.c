@@ -49,6 +49,7 @@ static void copy_column(char *to, size_t size, const kith_column_data *from, int
 bool kith_table_reshape(const kith_allocator *allocator, const kith_archetype *archetype,
                         kith_table *table, int capacity, int column)
 {
+    KITH_ASSERT(capacity >= table->used.count && column < archetype->column_count);
     size_t total = CACHE_LINE;
     for (int i = 0; i < archetype->column_count; i++)
         if (table->cells[i].stride > 0 || i == column)
@@ -88,6 +89,7 @@ bool kith_table_reserve_copy(const kith_allocator *allocator, const kith_archety
 
 void kith_table_copy(kith_table *to, const kith_table *from, bool owners_too)
 {
+    KITH_ASSERT(to->capacity >= from->used.count);
     to->used = from->used;
     if (owners_too)
         kith_copy_bytes(kith_owners(to), kith_owners(from),

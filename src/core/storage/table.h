@@ -1,22 +1,19 @@
-// The state of the entities of one archetype: an array for each column, all in one block.
+// A table holds the entities of one archetype: an array for each column, all in one block.
 //
 // Despawning leaves a hole rather than moving a neighbour into it, so a view of one entity survives
 // the despawn of another. Holes are reused by spawns between steps, and closed as a step begins.
 #ifndef KITH_CORE_STORAGE_TABLE_H
 #define KITH_CORE_STORAGE_TABLE_H
 
+#include "core/base/handle.h"
 #include "core/storage/archetype.h"
 
 #include <string.h>
 
-// Slots and rows are numbered in 24 bits.
-#define KITH_NUMBER_BITS 24
-#define KITH_NUMBER_MASK ((1U << KITH_NUMBER_BITS) - 1)
-
 // Flags in the owner column.
 #define KITH_ROW_HOLE 0x80000000U // the number below is then the next hole
 #define KITH_ROW_DISABLED 0x40000000U
-#define KITH_ROW_MOVED 0x20000000U // by a batch hook, and the scene has yet to be told
+#define KITH_ROW_MOVED 0x20000000U // by a batch hook, and the scene does not know yet
 _Static_assert(KITH_ROW_IDLE == (KITH_ROW_HOLE | KITH_ROW_DISABLED), "generated code tests these");
 
 // A lazy column that takes no memory has a stride of zero, and `data` is then its default.
@@ -62,6 +59,7 @@ void kith_table_sort_holes(kith_table *table);
 
 static inline void *kith_cell_at(const kith_table *table, int column, uint32_t row)
 {
+    KITH_ASSERT(table->cells[column].stride == 0 || row < (uint32_t)table->capacity);
     return table->cells[column].data + table->cells[column].stride * row;
 }
 
@@ -94,6 +92,7 @@ static inline void kith_copy_cell(void *to, const void *from, size_t size)
 
 static inline void kith_table_make_hole(kith_table *table, uint32_t row)
 {
+    KITH_ASSERT(row < (uint32_t)table->used.count && !(kith_owners(table)[row] & KITH_ROW_HOLE));
     uint32_t *owner = &kith_owners(table)[row];
     // Most tables have nothing disabled, and the row then need not be fetched.
     if (table->used.disabled > 0 && (*owner & KITH_ROW_DISABLED)) table->used.disabled--;

@@ -12,10 +12,9 @@ kith_status kith_document_begin(kith_document_builder *builder, kith_arena *aren
         .arena = arena,
         .report = report,
         .converted.allocator = kith_arena_allocator(arena),
-        .c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0),
     };
     const char *file = kith_arena_string(arena, name ? name : "(text)");
-    if (!file || !builder->c_locale) return KITH_OUT_OF_MEMORY(report);
+    if (!file) return KITH_OUT_OF_MEMORY(report);
     if (size > size_limit)
         return KITH_FAIL(report, KITH_ERROR_LIMIT, &(kith_origin){.file = file},
                          "the text is larger than the limit of %zu MiB", size_limit >> 20);
@@ -26,7 +25,6 @@ kith_status kith_document_begin(kith_document_builder *builder, kith_arena *aren
 
 void kith_document_end(kith_document_builder *builder)
 {
-    if (builder->c_locale) freelocale(builder->c_locale);
     kith_buffer_free(&builder->converted);
     kith_free(kith_arena_allocator(builder->arena), builder->open.items);
 }
@@ -113,6 +111,8 @@ kith_status kith_document_close_map(kith_document_builder *builder, int first, i
         const kith_member *earlier = find_earlier(members, count, &index, builder->seed);
         if (!earlier)
             count++;
+        else if (builder->later_key_wins)
+            members[earlier - members].value = members[count].value;
         else if (i < first_merged)
             status = refuse_duplicate(builder, earlier, &members[count]);
     }

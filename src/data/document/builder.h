@@ -6,8 +6,6 @@
 #include "core/base/hash_index.h"
 #include "data/document/encoding.h"
 
-#include <locale.h>
-
 // Room for a field of KITH_MAX_VALUE_DEPTH inside any file's own structure.
 #define KITH_MAX_DOCUMENT_DEPTH 128
 #define KITH_MAX_JSON_SIZE ((size_t)1 << 30)
@@ -24,8 +22,8 @@ typedef struct kith_document_builder {
     kith_report *report;
     kith_document_text text;
     kith_buffer converted;
-    locale_t c_locale; // numbers are read under it, on this thread alone
-    uint64_t seed;     // of the text itself, so that no file can choose keys that collide
+    bool later_key_wins; // where a repeated key would be an error
+    uint64_t seed;       // of the text itself, so that no file can choose keys that collide
     KITH_ARRAY(kith_member) open; // the items and members of every list and map not yet closed
     const char *recent_strings[KITH_RECENT_STRINGS];
 } kith_document_builder;

@@ -1,6 +1,7 @@
 #include "data/document/encoding.h"
 
 #include "core/base/text.h"
+#include "core/os/text.h"
 
 static bool is_continuation(char byte)
 {
@@ -44,50 +45,13 @@ const char *kith_pasting_advice(const char *at, const char *end)
     return NULL;
 }
 
-static void append_utf8(kith_buffer *out, uint32_t code)
-{
-    static const unsigned char leads[] = {0, 0xc0, 0xe0, 0xf0};
-    int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    unsigned char bytes[4];
-    for (int i = more; i > 0; i--, code >>= 6) bytes[i] = (unsigned char)(0x80 | (code & 0x3f));
-    bytes[0] = (unsigned char)(leads[more] | code);
-    kith_buffer_append(out, bytes, (size_t)more + 1);
-}
-
-static uint32_t unit_at(const unsigned char *bytes, bool big_endian)
-{
-    return (uint32_t)bytes[!big_endian] << 8 | bytes[big_endian];
-}
-
-// Converts as far as it can, and returns what stopped it, or null.
-static const char *convert_utf16(const unsigned char *bytes, size_t size, bool big_endian,
-                                 kith_buffer *out)
-{
-    static const char cut[] = "the file ends early, in the middle of a UTF-16 character";
-    for (size_t at = 0; at < size; at += 2) {
-        if (size - at < 2) return cut;
-        uint32_t code = unit_at(bytes + at, big_endian);
-        if (code >= 0xd800 && code <= 0xdbff) {
-            at += 2;
-            if (size - at < 2) return cut;
-            uint32_t low = unit_at(bytes + at, big_endian);
-            if (low >= 0xdc00 && low <= 0xdfff)
-                code = 0x10000 + ((code - 0xd800) << 10) + (low - 0xdc00);
-        }
-        if (code >= 0xd800 && code <= 0xdfff)
-            return "half of a UTF-16 surrogate pair; save the file as UTF-8";
-        append_utf8(out, code);
-    }
-    return NULL;
-}
-
 static kith_status refuse_byte(const kith_document_text *text, const char *at, kith_report *report)
 {
     kith_origin origin = kith_origin_in_text(text, at);
     unsigned byte = (unsigned char)*at;
     if (byte == 0)
         return KITH_FAIL(report, KITH_ERROR_SYNTAX, &origin,
-                         "a zero byte: the file is binary or damaged, not text");
+                         "a zero byte: the file is binary, damaged or UTF-32; save it as UTF-8");
     const char *next = at + 1;
     while (next < text->end && is_continuation(*next)) next++;
     if (next == text->end && byte >= 0xc2 && byte <= 0xf4)
@@ -115,31 +79,17 @@ static kith_status check_utf8(const kith_document_text *text, kith_report *repor
     return KITH_OK;
 }
 
-static bool is_utf32(const unsigned char *bytes, size_t size)
-{
-    if (size < 4) return false;
-    bool low_half = bytes[0] || bytes[1];
-    bool high_half = bytes[2] || bytes[3];
-    return low_half != high_half;
-}
-
 kith_status kith_decode_document(const char *file, const char *bytes, size_t size,
                                  kith_buffer *converted, kith_document_text *text,
                                  kith_report *report)
 {
     if (size == 0) bytes = "";
-    const unsigned char *first = (const unsigned char *)bytes;
-    if (is_utf32(first, size))
-        return KITH_FAIL(report, KITH_ERROR_UNSUPPORTED, &(kith_origin){.file = file},
-                         "the file is UTF-32 or binary; save it as UTF-8");
-
-    // Without a mark, UTF-16 shows by the zero half of its first character, which is ASCII.
-    bool big_endian = size >= 2 && (unit_at(first, true) == 0xfeff || (!first[0] && first[1]));
-    bool little_endian = size >= 2 && (unit_at(first, false) == 0xfeff || (first[0] && !first[1]));
-    const char *problem = NULL;
+    // As the YAML specification has it, UTF-16 begins with a mark, or with an ASCII character.
+    bool big_endian = size >= 2 && (!memcmp(bytes, "\xfe\xff", 2) || (!bytes[0] && bytes[1]));
+    bool little_endian = size >= 2 && (!memcmp(bytes, "\xff\xfe", 2) || (bytes[0] && !bytes[1]));
+    bool whole = true;
     if (big_endian || little_endian) {
-        if (!kith_buffer_reserve(converted, size / 2)) return KITH_OUT_OF_MEMORY(report);
-        problem = convert_utf16(first, size, big_endian, converted);
+        whole = kith_utf16_to_utf8(bytes, size, big_endian, converted);
         if (converted->failed) return KITH_OUT_OF_MEMORY(report);
         bytes = converted->data;
         size = converted->size;
@@ -148,7 +98,9 @@ kith_status kith_decode_document(const char *file, const char *bytes, size_t siz
     *text = (kith_document_text){file, bytes, bytes + size};
     while (kith_bytes_start_with(text->start, text->end, "\ufeff")) text->start += 3;
     KITH_TRY(check_utf8(text, report));
-    if (!problem) return KITH_OK;
+    if (whole) return KITH_OK;
     kith_origin origin = kith_origin_in_text(text, text->end);
-    return KITH_FAIL(report, KITH_ERROR_SYNTAX, &origin, "%s", problem);
+    return KITH_FAIL(report, KITH_ERROR_SYNTAX, &origin,
+                     "the file ends early, in the middle of a UTF-16 character, or has half of a "
+                     "surrogate pair; save it as UTF-8");
 }

@@ -8,7 +8,7 @@
 void kith_json_unexpected(const kith_document_text *text, const char *at, const char *expected,
                           kith_report *report);
 
-// The string that opens at `at` was refused for `cause`, in jansson's words.
+// The string that opens at `at` was refused. `cause` is said unless a likelier one is found.
 void kith_json_bad_string(const kith_document_text *text, const char *at, const char *cause,
                           kith_report *report);
 

@@ -1,25 +1,21 @@
-// jansson parses, and keeps no positions, so the text is walked in step with its tree. That tree is
-// ten times the size of its text and does not come from the game's allocator, so jansson is given
-// one piece at a time: in a save, one entity.
+// The one JSON parser, by recursive descent over text that is known to be UTF-8.
 #include "data/document/json_reader.h"
 
 #include "core/base/number.h"
+#include "core/base/text.h"
+#include "core/os/text.h"
 #include "data/document/builder.h"
 #include "data/document/json_errors.h"
 
-#include <jansson.h>
-
+#include <math.h>
 #include <string.h>
-
-enum { PIECE_DEPTH = 2, LARGEST_PIECE = 1 << 20 };
 
 typedef struct json_reader {
     kith_document_builder builder;
     const char *at, *end;
     int line;
     const char *line_start; // moved on by each byte that continues a character
-    bool origins;
-    bool token_by_token; // inside a piece that was too large or wrong, to find the very place
+    kith_buffer unescaped;
 } json_reader;
 
 static char peek(const json_reader *reader)
@@ -40,16 +36,6 @@ static void skip_space(json_reader *reader)
     }
 }
 
-// jansson has accepted the string, so it is closed.
-static void skip_string(json_reader *reader)
-{
-    for (reader->at++; *reader->at != '"'; reader->at++) {
-        if (*reader->at == '\\') reader->at++;
-        if (((unsigned char)*reader->at & 0xc0) == 0x80) reader->line_start++;
-    }
-    reader->at++;
-}
-
 static bool accept(json_reader *reader, char letter)
 {
     skip_space(reader);
@@ -66,8 +52,8 @@ static kith_origin here(const json_reader *reader)
 
 static kith_status keep_origin(json_reader *reader, kith_origin origin, const kith_origin **kept)
 {
-    *kept = reader->origins ? kith_arena_copy(reader->builder.arena, &origin, sizeof origin) : NULL;
-    return *kept || !reader->origins ? KITH_OK : KITH_OUT_OF_MEMORY(reader->builder.report);
+    *kept = kith_arena_copy(reader->builder.arena, &origin, sizeof origin);
+    return *kept ? KITH_OK : KITH_OUT_OF_MEMORY(reader->builder.report);
 }
 
 static kith_status unexpected(const json_reader *reader, const char *expected)
@@ -76,81 +62,140 @@ static kith_status unexpected(const json_reader *reader, const char *expected)
     return KITH_ERROR_SYNTAX;
 }
 
-// Integers are taken from the text, because jansson refuses those beyond int64 and loses -0.
-static json_t *load(const json_reader *reader, size_t size, size_t flags, json_error_t *error)
+// The number in `\uXXXX`, or -1 if that is not what stands at `at`.
+static int32_t escaped_unit(const char *at, const char *end)
 {
-    locale_t previous = uselocale(reader->builder.c_locale);
-    flags |= JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES;
-    json_t *node = json_loadb(reader->at, size, flags, error);
-    uselocale(previous);
-    return node;
+    if (end - at < 6 || at[0] != '\\' || at[1] != 'u') return -1;
+    int32_t unit = 0;
+    for (int i = 2; i < 6; i++) {
+        if (kith_digit_value(at[i]) > 15) return -1;
+        unit = unit * 16 + kith_digit_value(at[i]);
+    }
+    return unit;
 }
 
-static kith_status load_scalar(json_reader *reader, int depth, json_t **node)
+// Appends the character of the escape at `at`. Returns the escape's length, or zero for a bad one.
+static int unescape(const char *at, const char *end, kith_buffer *out)
+{
+    static const char letters[] = "\"\\/bfnrt", meanings[] = "\"\\/\b\f\n\r\t";
+    const char *letter = at + 1 < end ? strchr(letters, at[1]) : NULL;
+    if (letter) {
+        kith_buffer_append(out, &meanings[letter - letters], 1);
+        return 2;
+    }
+    int32_t code = escaped_unit(at, end);
+    int length = 6;
+    if (code >= 0xd800 && code <= 0xdbff) {
+        int32_t low = escaped_unit(at + 6, end);
+        if (low < 0xdc00 || low > 0xdfff) return 0;
+        code = 0x10000 + ((code - 0xd800) << 10) + (low - 0xdc00);
+        length = 12;
+    }
+    if (code <= 0 || (code >= 0xdc00 && code <= 0xdfff)) return 0;
+    char bytes[4];
+    kith_buffer_append(out, bytes, (size_t)kith_utf8_encode((uint32_t)code, bytes));
+    return length;
+}
+
+static kith_status bad_string(const json_reader *reader, const char *cause)
+{
+    kith_json_bad_string(&reader->builder.text, reader->at, cause, reader->builder.report);
+    return KITH_ERROR_SYNTAX;
+}
+
+static kith_status read_string(json_reader *reader, const char **text)
+{
+    kith_buffer *out = &reader->unescaped;
+    kith_buffer_clear(out);
+    const char *at = reader->at + 1, *run = at;
+    while (at == reader->end || *at != '"') {
+        if (at == reader->end || (unsigned char)*at < ' ')
+            return bad_string(reader, "this string holds a control character; write it as \\u00XX");
+        if (*at != '\\') {
+            reader->line_start += ((unsigned char)*at++ & 0xc0) == 0x80;
+            continue;
+        }
+        kith_buffer_append(out, run, (size_t)(at - run));
+        int length = unescape(at, reader->end, out);
+        if (length == 0)
+            return bad_string(reader, "this string has an invalid Unicode escape: \\u takes four "
+                                      "hexadecimal digits, and surrogates come in pairs");
+        run = at += length;
+    }
+    size_t length = (size_t)(at - run);
+    if (out->size > 0) {
+        kith_buffer_append(out, run, length);
+        run = out->data;
+        length = out->size;
+    }
+    reader->at = at + 1;
+    *text = out->failed ? NULL : kith_document_string(&reader->builder, run, length);
+    return *text ? KITH_OK : KITH_OUT_OF_MEMORY(reader->builder.report);
+}
+
+static bool skip_digits(const char **at)
+{
+    const char *start = *at;
+    while (**at >= '0' && **at <= '9') ++*at;
+    return *at > start;
+}
+
+static bool is_number(const char *at)
+{
+    at += *at == '-';
+    if (*at == '0')
+        at++;
+    else if (!skip_digits(&at))
+        return false;
+    if (*at == '.') {
+        at++;
+        if (!skip_digits(&at)) return false;
+    }
+    if (*at == 'e' || *at == 'E') {
+        at += at[1] == '+' || at[1] == '-' ? 2 : 1;
+        if (!skip_digits(&at)) return false;
+    }
+    return *at == '\0';
+}
+
+// A number, `true`, `false` or `null`.
+static kith_status read_word(json_reader *reader, int depth, kith_origin *origin, kith_value *value)
 {
     kith_report *report = reader->builder.report;
-    bool string = peek(reader) == '"';
-    const char *stop = string ? reader->end : kith_json_word_end(reader->at, reader->end);
-    json_error_t error = {0};
-    *node = load(reader, (size_t)(stop - reader->at), string ? JSON_DISABLE_EOF_CHECK : 0, &error);
-    if (*node) return KITH_OK;
+    const char *stop = kith_json_word_end(reader->at, reader->end);
+    size_t length = (size_t)(stop - reader->at);
+    const char *word = origin->spelling =
+        kith_document_string(&reader->builder, reader->at, length);
+    if (!word) return KITH_OUT_OF_MEMORY(report);
 
-    kith_origin origin = here(reader);
-    if (!error.text[0] || json_error_code(&error) == json_error_out_of_memory)
-        return KITH_OUT_OF_MEMORY(report);
-    if (json_error_code(&error) == json_error_numeric_overflow)
-        return KITH_FAIL(report, KITH_ERROR_VALUE, &origin, "this number is too large for an f64");
-    if (string) {
-        kith_json_bad_string(&reader->builder.text, reader->at, error.text, report);
-        return KITH_ERROR_SYNTAX;
-    }
-    if (stop == reader->end && depth > 0) reader->at = stop;
-    return unexpected(reader, "a value");
-}
-
-static kith_status read_scalar(json_reader *reader, const json_t *node, kith_value *value)
-{
-    kith_arena *arena = reader->builder.arena;
-    kith_origin origin = here(reader);
-    if (json_is_string(node)) {
-        skip_string(reader);
-        *value = kith_value_string(kith_arena_string(arena, json_string_value(node)));
-        if (!value->as.string) return KITH_OUT_OF_MEMORY(reader->builder.report);
-        return keep_origin(reader, origin, &value->origin);
-    }
-
-    const char *word = reader->at;
-    reader->at = kith_json_word_end(word, reader->end);
-    size_t length = (size_t)(reader->at - word);
     int64_t integer;
-    if (json_is_null(node))
-        *value = kith_value_null();
-    else if (json_is_boolean(node))
-        *value = kith_value_bool(json_is_true(node));
-    else if (kith_parse_integer(word, length, 10, &integer))
-        *value = kith_value_integer(integer);
-    else
-        *value = kith_value_real(json_number_value(node));
-    if (reader->origins && !(origin.spelling = kith_arena_substring(arena, word, length)))
-        return KITH_OUT_OF_MEMORY(reader->builder.report);
-    return keep_origin(reader, origin, &value->origin);
+    double real;
+    if (is_number(word)) {
+        if (kith_parse_integer(word, length, 10, &integer))
+            *value = kith_value_integer(integer);
+        else if (!kith_parse_double(word, &real))
+            return KITH_OUT_OF_MEMORY(report);
+        else if (isfinite(real))
+            *value = kith_value_real(real);
+        else
+            return KITH_FAIL(report, KITH_ERROR_VALUE, origin,
+                             "this number is too large for an f64");
+    } else if (kith_streq(word, "true") || kith_streq(word, "false")) {
+        *value = kith_value_bool(*word == 't');
+    } else if (!kith_streq(word, "null")) {
+        if (stop == reader->end && depth > 0) reader->at = stop;
+        return unexpected(reader, "a value");
+    }
+    reader->at = stop;
+    return KITH_OK;
 }
 
-// `key` is what jansson read here, or null if it has not been asked.
-static kith_status read_key(json_reader *reader, const char *key, kith_member *member)
+static kith_status read_key(json_reader *reader, kith_member *member)
 {
     skip_space(reader);
     if (peek(reader) != '"') return unexpected(reader, "a key in double quotes");
     KITH_TRY(keep_origin(reader, here(reader), &member->origin));
-    json_t *node = NULL;
-    if (!key) {
-        KITH_TRY(load_scalar(reader, 1, &node));
-        key = json_string_value(node);
-    }
-    member->key = kith_document_string(&reader->builder, key, strlen(key));
-    json_decref(node);
-    if (!member->key) return KITH_OUT_OF_MEMORY(reader->builder.report);
-    skip_string(reader);
+    KITH_TRY(read_string(reader, &member->key));
     return accept(reader, ':') ? KITH_OK : unexpected(reader, "':' after the key");
 }
 
@@ -164,9 +209,9 @@ static kith_status read_separator(json_reader *reader, char closer)
                      "JSON allows no comma before '%c'; remove it", closer);
 }
 
-static kith_status read_value(json_reader *reader, json_t *node, int depth, kith_value *value);
+static kith_status read_value(json_reader *reader, int depth, kith_value *value);
 
-static kith_status read_container(json_reader *reader, json_t *node, int depth, kith_value *value)
+static kith_status read_container(json_reader *reader, int depth, kith_value *value)
 {
     kith_document_builder *builder = &reader->builder;
     kith_origin origin = here(reader);
@@ -175,47 +220,31 @@ static kith_status read_container(json_reader *reader, json_t *node, int depth, 
     bool map = *reader->at++ == '{';
     char closer = map ? '}' : ']';
     int first = builder->open.count;
-    void *pair = json_object_iter(node); // jansson keeps keys in the order of the text
 
     for (size_t index = 0; !accept(reader, closer); index++) {
         kith_member member = {0};
         if (index > 0) KITH_TRY(read_separator(reader, closer));
-        if (map) KITH_TRY(read_key(reader, json_object_iter_key(pair), &member));
-        json_t *child = map ? json_object_iter_value(pair) : json_array_get(node, index);
-        KITH_TRY(read_value(reader, child, depth + 1, &member.value));
+        if (map) KITH_TRY(read_key(reader, &member));
+        KITH_TRY(read_value(reader, depth + 1, &member.value));
         KITH_TRY(kith_document_add(builder, member));
-        pair = json_object_iter_next(node, pair);
     }
     return map ? kith_document_close_map(builder, first, builder->open.count, value)
                : kith_document_close_list(builder, first, value);
 }
 
-static kith_status read_piece(json_reader *reader, int depth, kith_value *value)
-{
-    size_t left = (size_t)(reader->end - reader->at);
-    json_t *node =
-        load(reader, left < LARGEST_PIECE ? left : LARGEST_PIECE, JSON_DISABLE_EOF_CHECK, NULL);
-    reader->token_by_token = !node;
-    kith_status status = read_container(reader, node, depth, value);
-    reader->token_by_token = false;
-    json_decref(node);
-    return status;
-}
-
-// `node` is what jansson read here, or null if it has not been asked.
-static kith_status read_value(json_reader *reader, json_t *node, int depth, kith_value *value)
+// `*value` starts as null.
+static kith_status read_value(json_reader *reader, int depth, kith_value *value)
 {
     skip_space(reader);
-    if (peek(reader) == '{' || peek(reader) == '[')
-        return node || depth < PIECE_DEPTH || reader->token_by_token
-                   ? read_container(reader, node, depth, value)
-                   : read_piece(reader, depth, value);
-    if (node) return read_scalar(reader, node, value);
-
-    KITH_TRY(load_scalar(reader, depth, &node));
-    kith_status status = read_scalar(reader, node, value);
-    json_decref(node);
-    return status;
+    if (peek(reader) == '{' || peek(reader) == '[') return read_container(reader, depth, value);
+    kith_origin origin = here(reader);
+    if (peek(reader) == '"') {
+        value->kind = KITH_VALUE_STRING;
+        KITH_TRY(read_string(reader, &value->as.string));
+    } else {
+        KITH_TRY(read_word(reader, depth, &origin, value));
+    }
+    return keep_origin(reader, origin, &value->origin);
 }
 
 // Counted ahead of parsing, which would need gigabytes to get that far. Each value but the first
@@ -249,19 +278,21 @@ static kith_status read_text(json_reader *reader, kith_value *document)
     if (has_too_many_values(reader->at, reader->end))
         return KITH_FAIL(reader->builder.report, KITH_ERROR_LIMIT, &file,
                          "more than the limit of %d values", KITH_MAX_JSON_VALUES);
-    KITH_TRY(read_value(reader, NULL, 0, document));
+    KITH_TRY(read_value(reader, 0, document));
     skip_space(reader);
     return reader->at == reader->end ? KITH_OK : unexpected(reader, "the end of the file");
 }
 
 static kith_status parse(kith_arena *arena, const char *name, const char *text, size_t size,
-                         bool origins, kith_value *document, kith_report *report)
+                         bool later_key_wins, kith_value *document, kith_report *report)
 {
-    json_reader reader = {.line = 1, .origins = origins};
+    json_reader reader = {.line = 1, .unescaped.allocator = kith_arena_allocator(arena)};
     kith_value value = {0};
     kith_status status =
         kith_document_begin(&reader.builder, arena, name, text, size, KITH_MAX_JSON_SIZE, report);
+    reader.builder.later_key_wins = later_key_wins;
     if (status == KITH_OK) status = read_text(&reader, &value);
+    kith_buffer_free(&reader.unescaped);
     kith_document_end(&reader.builder);
     *document = status == KITH_OK ? value : kith_value_null();
     return status;
@@ -270,11 +301,11 @@ static kith_status parse(kith_arena *arena, const char *name, const char *text, 
 kith_status kith_parse_json(kith_arena *arena, const char *name, const char *text, size_t size,
                             kith_value *document, kith_report *report)
 {
-    return parse(arena, name, text, size, true, document, report);
+    return parse(arena, name, text, size, false, document, report);
 }
 
-kith_status kith_parse_json_without_origins(kith_arena *arena, const char *name, const char *text,
-                                            size_t size, kith_value *document, kith_report *report)
+kith_status kith_parse_gltf_json(kith_arena *arena, const char *name, const char *text, size_t size,
+                                 kith_value *document, kith_report *report)
 {
-    return parse(arena, name, text, size, false, document, report);
+    return parse(arena, name, text, size, true, document, report);
 }

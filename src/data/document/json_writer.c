@@ -2,6 +2,10 @@
 
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/reflect/validate.h"
+#include "data/document/builder.h"
+
+#include <kith/document.h>
 
 #include <math.h>
 
@@ -122,4 +126,14 @@ void kith_write_json(kith_buffer *out, const kith_value *value)
 void kith_write_json_line(kith_buffer *out, const kith_value *value)
 {
     write_value(out, value, ON_ONE_LINE);
+}
+
+const char *kith_format_json(kith_arena *arena, const kith_value *value, kith_json_style style)
+{
+    if (!kith_value_well_formed(value, KITH_MAX_DOCUMENT_DEPTH)) return NULL;
+    kith_buffer out = {.allocator = kith_arena_allocator(arena)};
+    (style == KITH_JSON_ONE_LINE ? kith_write_json_line : kith_write_json)(&out, value);
+    const char *text = out.failed ? NULL : kith_arena_substring(arena, out.data, out.size);
+    kith_buffer_free(&out);
+    return text;
 }

@@ -1,5 +1,6 @@
 #include "core/reflect/convert.h"
 #include "core/reflect/types.h"
+#include "core/reflect/validate.h"
 
 #include <kith/document.h>
 
@@ -18,4 +19,13 @@ kith_status kith_read_typed(kith_arena *arena, const char *subject, const kith_t
     KITH_TRY(kith_decode(&(kith_converter){.arena = arena}, &path, type, value, draft));
     memcpy(result, draft, type->size);
     return KITH_OK;
+}
+
+kith_status kith_write_typed(kith_arena *arena, const kith_type *type, const void *data,
+                             kith_value *value, kith_report *report)
+{
+    kith_path path = kith_path_root(report, type->name, NULL);
+    KITH_TRY(kith_validate_cell(&path, type, data));
+    if (kith_encode(&(kith_converter){.arena = arena}, type, data, value)) return KITH_OK;
+    return KITH_OUT_OF_MEMORY(report);
 }

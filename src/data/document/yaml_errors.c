@@ -1,5 +1,6 @@
 #include "data/document/yaml_errors.h"
 
+#include "core/base/number.h"
 #include "core/base/text.h"
 
 #include <stdio.h>
@@ -90,4 +91,27 @@ void kith_report_yaml_problem(const yaml_parser_t *parser, const kith_document_t
     advice = advice_on_problem(parser->problem, at == text->end);
     kith_report_error(report, KITH_ERROR_SYNTAX, &origin, "%s%s%s%s", parser->problem, context,
                       advice ? "; " : "", advice ? advice : "");
+}
+
+void kith_warn_of_lost_hash(const char *scalar, const char *after, const char *end,
+                            const kith_origin *origin, kith_report *report)
+{
+    while (after < end && (*after == ' ' || *after == '\t')) after++;
+    if (after == end || *after != '#') return;
+    const char *stop = after + 1;
+    bool hexadecimal = true;
+    for (; stop < end && (unsigned char)*stop > ' '; stop++)
+        hexadecimal &= kith_digit_value(*stop) < 16;
+    int length = stop - after < 40 ? (int)(stop - after) : 40;
+    while (stop < end && (*stop == ' ' || *stop == '\t')) stop++;
+
+    // People set a real comment off with a space, or at least begin it with a word.
+    bool is_value =
+        !*scalar ? length > 1 || stop == end || is_line_break(*stop)
+                 : length > 1 && (kith_digit_value(after[1]) < 10 || (hexadecimal && length == 7));
+    if (is_value)
+        kith_warn(report, KITH_ERROR_SYNTAX, origin,
+                  "YAML takes \"%.*s\" for a comment; if it belongs to the value, put the value in "
+                  "quotes",
+                  length, after);
 }

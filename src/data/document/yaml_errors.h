@@ -15,4 +15,9 @@ static inline kith_origin kith_yaml_origin(const kith_document_text *text, yaml_
     return (kith_origin){text->file, (int)mark.line + 1, (int)mark.column + 1, NULL};
 }
 
+// Warns if the comment at `after`, which follows the unquoted `scalar`, looks like part of the
+// value: `color: #ff8000`, `key: #` or `name: Room #12`.
+void kith_warn_of_lost_hash(const char *scalar, const char *after, const char *end,
+                            const kith_origin *origin, kith_report *report);
+
 #endif

@@ -33,6 +33,9 @@ typedef struct yaml_reader {
     yaml_size size; // so far
     KITH_ARRAY(yaml_anchor) anchors;
     kith_index anchors_by_name;
+    // libyaml counts characters, not bytes, so this follows its marks through the text.
+    const char *cursor;
+    size_t cursor_index;
 } yaml_reader;
 
 static kith_status advance(yaml_reader *reader)
@@ -120,6 +123,15 @@ static kith_status read_alias(yaml_reader *reader, int depth, yaml_node *node)
     return grow(reader, anchor->size, &origin);
 }
 
+static const char *find_scalar_end(yaml_reader *reader)
+{
+    const char *end = reader->builder.text.end;
+    for (; reader->cursor_index < reader->event.end_mark.index && reader->cursor < end;
+         reader->cursor_index++)
+        while (++reader->cursor < end && ((unsigned char)*reader->cursor & 0xc0) == 0x80) continue;
+    return reader->cursor;
+}
+
 static kith_status read_scalar(yaml_reader *reader, kith_origin *origin, yaml_node *node)
 {
     const char *bytes = (const char *)reader->event.data.scalar.value;
@@ -130,6 +142,9 @@ static kith_status read_scalar(yaml_reader *reader, kith_origin *origin, yaml_no
     KITH_TRY(grow(reader, (yaml_size){.text = length}, origin));
     const char *text = kith_document_string(&reader->builder, bytes, length);
     if (!text) return KITH_OUT_OF_MEMORY(reader->builder.report);
+    if (reader->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE)
+        kith_warn_of_lost_hash(text, find_scalar_end(reader), reader->builder.text.end, origin,
+                               reader->builder.report);
     return kith_resolve_yaml_scalar(
         &reader->builder, text, (const char *)reader->event.data.scalar.tag,
         reader->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE, origin, &node->value);
@@ -286,6 +301,7 @@ static kith_status read_stream(yaml_reader *reader, yaml_node *root)
     const kith_document_text *text = &reader->builder.text;
     kith_report *report = reader->builder.report;
     KITH_TRY(check_directives(text, report));
+    reader->cursor = text->start;
     if (!yaml_parser_initialize(&reader->parser)) return KITH_OUT_OF_MEMORY(report);
     yaml_parser_set_encoding(&reader->parser, YAML_UTF8_ENCODING);
     yaml_parser_set_input_string(&reader->parser, (const unsigned char *)text->start,

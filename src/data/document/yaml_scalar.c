@@ -2,6 +2,7 @@
 
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/os/text.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -45,7 +46,7 @@ static bool read_in_base(const char *text, int base, kith_value *value)
     return *text != '\0';
 }
 
-static kith_value resolve_plain(const char *text, locale_t c_locale)
+static kith_value resolve_plain(const char *text)
 {
     if (!*text || kith_streq(text, "~") || is_any(text, "null", "Null", "NULL"))
         return kith_value_null();
@@ -62,10 +63,9 @@ static kith_value resolve_plain(const char *text, locale_t c_locale)
     if (kith_starts_with(text, "0o") && read_in_base(text + 2, 8, &value)) return value;
     if (!is_decimal(text)) return kith_value_string(text);
 
-    locale_t previous = uselocale(c_locale);
-    value = kith_value_real(strtod(text, NULL));
-    uselocale(previous);
-    return value;
+    // Without memory it stays text, which no number's field takes.
+    double real;
+    return kith_parse_double(text, &real) ? kith_value_real(real) : kith_value_string(text);
 }
 
 static bool is_tag(const char *tag, const char *name)
@@ -110,7 +110,7 @@ kith_status kith_resolve_yaml_scalar(const kith_document_builder *builder, const
     if (advice) return KITH_FAIL(builder->report, KITH_ERROR_SYNTAX, origin, "%s", advice);
 
     bool string = tag ? kith_streq(tag, "!") || is_tag(tag, "str") : !plain;
-    *value = string ? kith_value_string(text) : resolve_plain(text, builder->c_locale);
+    *value = string ? kith_value_string(text) : resolve_plain(text);
     if (tag && is_tag(tag, "float") && value->kind == KITH_VALUE_INTEGER)
         *value = kith_value_real((double)value->as.integer);
     if (!string) origin->spelling = text;

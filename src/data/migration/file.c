@@ -1,12 +1,12 @@
 // Reading migrations from YAML or JSON.
 #include "core/base/text.h"
+#include "core/os/files.h"
 #include "core/reflect/value_reader.h"
-#include "core/sim/sim.h"
+#include "core/sim/plugin.h"
 #include "data/migration/migration.h"
 
 #include <kith/document.h>
 
-#include <limits.h>
 #include <stdlib.h>
 
 enum { FILE_FORMAT = 1 };
@@ -47,7 +47,7 @@ static kith_status read_change(migration_reader *reader, const kith_path *path,
     KITH_TRY(kith_optional_str(path, change, "class", &migration.class_name));
     KITH_TRY(kith_optional_str(path, change, "level", &migration.level));
     KITH_TRY(kith_check_migration(path, change->origin, &migration));
-    if (KITH_PUSH(&reader->sim->allocator, &reader->migrations, migration)) return KITH_OK;
+    if (KITH_PUSH(kith_sim_allocator(reader->sim), &reader->migrations, migration)) return KITH_OK;
     return KITH_OUT_OF_MEMORY(path->report);
 }
 
@@ -83,7 +83,7 @@ static kith_status read_version(migration_reader *reader, const kith_path *path,
 static kith_status read_migrations(migration_reader *reader, kith_arena *arena, const char *file)
 {
     static const char *const keys[] = {"format", "migrations", NULL};
-    kith_path root = kith_path_root(&reader->sim->report, NULL, NULL);
+    kith_path root = kith_path_root(kith_sim_report(reader->sim), NULL, NULL);
     kith_value document;
     int64_t format = FILE_FORMAT;
     const kith_value *present;
@@ -115,9 +115,9 @@ static kith_status read_migrations(migration_reader *reader, kith_arena *arena, 
 
 bool kith_has_migration_file(const kith_sim *sim, const char *path)
 {
-    char real[PATH_MAX];
-    if (!realpath(path, real)) return false;
-    for (const kith_migration_list *list = sim->migrator.user; list; list = list->earlier)
+    char real[KITH_PATH_SIZE];
+    if (!kith_real_path(path, real)) return false;
+    for (const kith_migration_list *list = kith_migrations_of(sim); list; list = list->earlier)
         if (list->file && kith_streq(list->file, real)) return true;
     return false;
 }
@@ -125,17 +125,17 @@ bool kith_has_migration_file(const kith_sim *sim, const char *path)
 kith_status kith_add_migration_file(kith_sim *sim, const char *path)
 {
     if (kith_has_migration_file(sim, path)) return KITH_OK;
-    kith_arena *arena = kith_arena_create(&sim->allocator);
-    if (!arena) return KITH_OUT_OF_MEMORY(&sim->report);
+    kith_arena *arena = kith_arena_create(kith_sim_allocator(sim));
+    if (!arena) return KITH_OUT_OF_MEMORY(kith_sim_report(sim));
     migration_reader reader = {.sim = sim, .version = 1};
     kith_status status = read_migrations(&reader, arena, path);
     if (status == KITH_OK) {
-        char real[PATH_MAX];
+        char real[KITH_PATH_SIZE];
         kith_migrations_def def = {KITH_ABI, reader.version, reader.migrations.items,
                                    reader.migrations.count};
-        status = kith_keep_migrations(sim, &def, realpath(path, real) ? real : path);
+        status = kith_keep_migrations(sim, &def, kith_real_path(path, real) ? real : path);
     }
-    kith_free(&sim->allocator, reader.migrations.items);
+    kith_free(kith_sim_allocator(sim), reader.migrations.items);
     kith_arena_destroy(arena);
     return status;
 }

@@ -2,7 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/reflect/value_reader.h"
-#include "core/sim/sim.h"
+#include "core/sim/plugin.h"
 #include "data/migration/convert.h"
 #include "data/migration/run.h"
 
@@ -91,32 +91,77 @@ static void insert_by_version(kith_migration_list *list, kith_migration migratio
     list->items[at] = migration;
 }
 
+static const char plugin_name[] = "migrations";
+
+typedef struct migrator {
+    kith_sim *sim;
+    const kith_migration_list *list;
+} migrator;
+
+const kith_migration_list *kith_migrations_of(const kith_sim *sim)
+{
+    const migrator *self = kith_plugin_user(sim, plugin_name);
+    return self ? self->list : NULL;
+}
+
+void kith_undo_migrations(kith_sim *sim, const kith_migration_list *list)
+{
+    migrator *self = kith_plugin_user(sim, plugin_name);
+    if (self) self->list = list;
+}
+
+static int game_version(void *user)
+{
+    return kith_game_version(((const migrator *)user)->sim);
+}
+
+static kith_status migrate(void *user, int saved_version, kith_arena *arena, kith_value *snapshot)
+{
+    const migrator *self = user;
+    return kith_run_migrations(self->sim, self->list, saved_version, arena, snapshot);
+}
+
+static kith_status install(kith_sim *sim, const kith_migration_list *list)
+{
+    migrator *self = kith_plugin_user(sim, plugin_name);
+    if (!self) {
+        if (!(self = KITH_NEW(kith_sim_arena(sim), migrator, 1)))
+            return KITH_OUT_OF_MEMORY(kith_sim_report(sim));
+        kith_plugin plugin = {
+            .name = plugin_name, .user = self, .game_version = game_version, .migrate = migrate};
+        KITH_TRY(kith_add_plugin(sim, &plugin));
+    }
+    *self = (migrator){sim, list};
+    return KITH_OK;
+}
+
 kith_status kith_keep_migrations(kith_sim *sim, const kith_migrations_def *def, const char *file)
 {
-    const kith_migration_list *earlier = sim->migrator.user;
+    const kith_migration_list *earlier = kith_migrations_of(sim);
     int count = earlier ? earlier->count : 0;
     if (def->migration_count > KITH_MAX_MIGRATIONS - count)
-        return KITH_FAIL(&sim->report, KITH_ERROR_LIMIT, &(kith_origin){.file = file},
+        return KITH_FAIL(kith_sim_report(sim), KITH_ERROR_LIMIT, &(kith_origin){.file = file},
                          "more than the limit of %d migrations", KITH_MAX_MIGRATIONS);
-    kith_migration_list *list = KITH_NEW(sim->arena, kith_migration_list, 1);
-    if (!list) return KITH_OUT_OF_MEMORY(&sim->report);
+    kith_migration_list *list = KITH_NEW(kith_sim_arena(sim), kith_migration_list, 1);
+    if (!list) return KITH_OUT_OF_MEMORY(kith_sim_report(sim));
     *list = (kith_migration_list){
         .earlier = earlier,
-        .file = file ? kith_arena_string(sim->arena, file) : NULL,
-        .items = KITH_NEW(sim->arena, kith_migration, count + def->migration_count),
+        .file = file ? kith_arena_string(kith_sim_arena(sim), file) : NULL,
+        .items = KITH_NEW(kith_sim_arena(sim), kith_migration, count + def->migration_count),
     };
-    if (!list->items || (file && !list->file)) return KITH_OUT_OF_MEMORY(&sim->report);
+    if (!list->items || (file && !list->file)) return KITH_OUT_OF_MEMORY(kith_sim_report(sim));
 
     int version = def->version > kith_game_version(sim) ? def->version : kith_game_version(sim);
     for (int i = 0; i < count; i++) insert_by_version(list, earlier->items[i]);
     for (int i = 0; i < def->migration_count; i++) {
         kith_migration migration = def->migrations[i];
-        if (!own_texts(sim->arena, &migration)) return KITH_OUT_OF_MEMORY(&sim->report);
+        if (!own_texts(kith_sim_arena(sim), &migration))
+            return KITH_OUT_OF_MEMORY(kith_sim_report(sim));
         if (migration.version > version) version = migration.version;
         insert_by_version(list, migration);
     }
-    sim->migrator = (kith_migrator){list, version, kith_run_migrations};
-    return KITH_OK;
+    list->version = version;
+    return install(sim, list);
 }
 
 kith_migrations_def kith_default_migrations_def(void)
@@ -126,11 +171,11 @@ kith_migrations_def kith_default_migrations_def(void)
 
 kith_status kith_add_migrations(kith_sim *sim, const kith_migrations_def *def)
 {
-    KITH_TRY(KITH_CHECK_DEF(&sim->report, def, migrations));
+    KITH_TRY(KITH_CHECK_DEF(kith_sim_report(sim), def, migrations));
     if (def->migration_count < 0 || (def->migration_count > 0 && !def->migrations))
         return KITH_MISUSE(sim, "the def counts %d migrations that it does not have",
                            def->migration_count);
-    kith_path root = kith_path_root(&sim->report, NULL, NULL);
+    kith_path root = kith_path_root(kith_sim_report(sim), NULL, NULL);
     kith_path list = kith_path_key(&root, "migrations");
     for (int i = 0; i < def->migration_count; i++) {
         kith_path path = kith_path_index(&list, i);
@@ -141,5 +186,6 @@ kith_status kith_add_migrations(kith_sim *sim, const kith_migrations_def *def)
 
 int kith_game_version(const kith_sim *sim)
 {
-    return sim->migrator.version > 1 ? sim->migrator.version : 1;
+    const kith_migration_list *list = kith_migrations_of(sim);
+    return list && list->version > 1 ? list->version : 1;
 }

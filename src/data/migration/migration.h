@@ -8,12 +8,14 @@
 
 #define KITH_MAX_MIGRATIONS 10000
 
-// Never changed once it is a simulation's, so that a copy of its kith_migrator can undo additions.
+// Never changed once it is a simulation's, so that going back to an earlier list undoes
+// additions.
 typedef struct kith_migration_list {
     const struct kith_migration_list *earlier;
     const char *file;      // the real path of the file that this list added, or null
     kith_migration *items; // all of them, by version
     int count;
+    int version; // of the game
 } kith_migration_list;
 
 // The key that stands for the kind in a file.
@@ -26,5 +28,9 @@ kith_status kith_check_migration(const kith_path *path, const kith_origin *origi
 kith_status kith_keep_migrations(kith_sim *sim, const kith_migrations_def *def, const char *file);
 
 bool kith_has_migration_file(const kith_sim *sim, const char *path);
+
+// The simulation's present list, or null; and going back to one that it had.
+const kith_migration_list *kith_migrations_of(const kith_sim *sim);
+void kith_undo_migrations(kith_sim *sim, const kith_migration_list *list);
 
 #endif

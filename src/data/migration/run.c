@@ -1,7 +1,7 @@
 #include "data/migration/run.h"
 
 #include "core/base/text.h"
-#include "core/sim/sim.h"
+#include "core/sim/plugin.h"
 #include "data/migration/migration.h"
 #include "data/migration/mutable_value.h"
 
@@ -110,15 +110,16 @@ static kith_status migrate(const migration_run *run, const kith_migration *migra
     }
 }
 
-kith_status kith_run_migrations(kith_sim *sim, int saved_version, kith_arena *arena,
-                                kith_value *snapshot)
+kith_status kith_run_migrations(kith_sim *sim, const kith_migration_list *list, int saved_version,
+                                kith_arena *arena, kith_value *snapshot)
 {
-    const kith_migration_list *list = sim->migrator.user;
-    KITH_TRY(kith_draft(arena, snapshot, &sim->report));
+
+    KITH_TRY(kith_draft(arena, snapshot, kith_sim_report(sim)));
     for (int i = 0; i < list->count; i++) {
         if (list->items[i].version <= saved_version) continue;
         // Found anew each time, because adding a section moves the others.
-        migration_run run = {arena, &sim->report, snapshot, kith_draft_find(snapshot, "entities"),
+        migration_run run = {arena, kith_sim_report(sim), snapshot,
+                             kith_draft_find(snapshot, "entities"),
                              kith_draft_find(snapshot, "level")};
         KITH_TRY(migrate(&run, &list->items[i]));
     }

@@ -3,12 +3,13 @@
 #define KITH_DATA_MIGRATION_RUN_H
 
 #include "core/base/error_path.h"
+#include "data/migration/migration.h"
 
 #include <kith/migration.h>
 
 // The `migrate` of a kith_migrator whose `user` is a kith_migration_list.
-kith_status kith_run_migrations(kith_sim *sim, int saved_version, kith_arena *arena,
-                                kith_value *snapshot);
+kith_status kith_run_migrations(kith_sim *sim, const kith_migration_list *list, int saved_version,
+                                kith_arena *arena, kith_value *snapshot);
 
 // Applies a migration of a field or a choice, or a function, to an element of a draft's "entities".
 kith_status kith_migrate_state(kith_arena *arena, const kith_migration *migration,

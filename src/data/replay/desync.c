@@ -17,5 +17,6 @@ static bool keep_first(void *user, const kith_difference *difference)
 kith_status kith_diagnose(kith_sim *sim, const kith_value *expected, const kith_value *found,
                           kith_diagnosis *diagnosis)
 {
-    return kith_diff(&sim->allocator, expected, found, keep_first, diagnosis, &sim->report);
+    return kith_diff(kith_sim_allocator(sim), expected, found, keep_first, diagnosis,
+                     kith_sim_report(sim));
 }

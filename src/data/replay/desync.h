@@ -2,7 +2,7 @@
 #ifndef KITH_DATA_REPLAY_DESYNC_H
 #define KITH_DATA_REPLAY_DESYNC_H
 
-#include "core/sim/sim.h"
+#include "core/sim/plugin.h"
 
 #include <kith/sync_test.h>
 

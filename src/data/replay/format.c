@@ -1,11 +1,12 @@
 #include "data/replay/format.h"
 
 #include "core/base/hash_index.h"
-#include "data/save/columns_encode.h"
 
+#include <kith/input.h>
 #include <kith/replay.h>
 
 #include <inttypes.h>
+#include <string.h>
 
 // It has its own check, so that a damaged size does not pass for a file that is cut off.
 typedef struct record_head {
@@ -98,16 +99,17 @@ static kith_record_state judge_problem(const uint8_t *last_byte, const uint8_t *
     return KITH_RECORD_CUT_OFF;
 }
 
-kith_record_state kith_take_record(kith_span *rest, uint32_t *chain, int *kind, kith_span *payload)
+kith_record_state kith_take_record(kith_reader *rest, uint32_t *chain, int *kind,
+                                   kith_reader *payload)
 {
     record_head head;
     uint32_t checksum;
-    if (kith_span_size(*rest) < sizeof head) return KITH_RECORD_CUT_OFF;
+    if (kith_reader_left(*rest) < sizeof head) return KITH_RECORD_CUT_OFF;
     memcpy(&head, rest->at, sizeof head);
     record_head expected = make_head(head.size, head.kind, *chain);
     if (memcmp(head.check, expected.check, sizeof head.check) != 0)
         return judge_problem(rest->at + sizeof head - 1, rest->end);
-    if (kith_span_size(*rest) < (uint64_t)head.size + sizeof head + sizeof checksum)
+    if (kith_reader_left(*rest) < (uint64_t)head.size + sizeof head + sizeof checksum)
         return KITH_RECORD_CUT_OFF;
 
     size_t size = sizeof head + head.size;
@@ -116,15 +118,15 @@ kith_record_state kith_take_record(kith_span *rest, uint32_t *chain, int *kind, 
         return judge_problem(rest->at + size + sizeof checksum - 1, rest->end);
     *chain = checksum;
     *kind = head.kind;
-    *payload = (kith_span){rest->at + sizeof head, rest->at + size};
+    *payload = kith_make_reader(rest->at + sizeof head, head.size);
     rest->at += size + sizeof checksum;
     return KITH_RECORD_WHOLE;
 }
 
 void kith_put_input_change(kith_buffer *out, kith_input_change change)
 {
-    kith_put_number(out, (uint64_t)change.player);
-    kith_put_number(out, (uint64_t)change.action);
+    kith_write_varint(out, (uint64_t)change.player);
+    kith_write_varint(out, (uint64_t)change.action);
     kith_buffer_append(out, &change.value, sizeof change.value);
 }
 

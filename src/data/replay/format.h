@@ -49,7 +49,8 @@ typedef enum kith_record_state {
 } kith_record_state;
 
 // Takes the next record from `rest`, if it is whole.
-kith_record_state kith_take_record(kith_span *rest, uint32_t *chain, int *kind, kith_span *payload);
+kith_record_state kith_take_record(kith_reader *rest, uint32_t *chain, int *kind,
+                                   kith_reader *payload);
 
 // A step's payload is a count of changes, the changes, and then a hash or nothing.
 void kith_put_input_change(kith_buffer *out, kith_input_change change);

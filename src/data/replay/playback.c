@@ -46,7 +46,7 @@ static const kith_key_frame *key_frame_before(const kith_replay *replay, int64_t
 static kith_status restore(kith_replay *replay, const kith_key_frame *frame)
 {
     KITH_TRY(
-        kith_load_named(replay->sim, replay->path, frame->save.at, kith_span_size(frame->save)));
+        kith_load_named(replay->sim, replay->path, frame->save.at, kith_reader_left(frame->save)));
     replay->at.step = replay->agreed = frame->step;
     replay->parted = false;
     return KITH_OK;
@@ -54,7 +54,7 @@ static kith_status restore(kith_replay *replay, const kith_key_frame *frame)
 
 static void warn_of_flaws(kith_replay *replay)
 {
-    kith_report *report = &replay->sim->report;
+    kith_report *report = kith_sim_report(replay->sim);
     kith_replay_info info = kith_replay_info_of(replay);
     if (info.cut_off)
         kith_warn(report, KITH_ERROR_DAMAGED, &replay->origin,
@@ -73,14 +73,15 @@ kith_replay *kith_replay_open(kith_sim *sim, const char *path)
 {
     if (kith_check_between_steps(sim, "kith_replay_open") != KITH_OK) return NULL;
     size_t path_size = strlen(path) + 1;
-    kith_replay *replay = kith_allocate_zeroed(&sim->allocator, sizeof *replay + path_size);
+    kith_replay *replay = kith_allocate_zeroed(kith_sim_allocator(sim), sizeof *replay + path_size);
     if (!replay) {
-        (void)KITH_OUT_OF_MEMORY(&sim->report);
+        (void)KITH_OUT_OF_MEMORY(kith_sim_report(sim));
         return NULL;
     }
     replay->sim = sim;
     replay->origin.file = memcpy(replay->path, path, path_size);
-    if (kith_recording_read(&sim->allocator, path, &replay->recording, &sim->report) != KITH_OK ||
+    if (kith_recording_read(kith_sim_allocator(sim), path, &replay->recording,
+                            kith_sim_report(sim)) != KITH_OK ||
         restore(replay, &replay->recording.key_frames.items[0]) != KITH_OK) {
         kith_replay_close(replay);
         return NULL;
@@ -93,14 +94,14 @@ void kith_replay_close(kith_replay *replay)
 {
     if (!replay) return;
     kith_recording_free(&replay->recording);
-    kith_free(&replay->sim->allocator, replay);
+    kith_free(kith_sim_allocator(replay->sim), replay);
 }
 
 static void warn_of_lost_action(kith_replay *replay, int action)
 {
     if (replay->warned[action]) return;
     replay->warned[action] = true;
-    kith_warn(&replay->sim->report, KITH_ERROR_UNKNOWN, &replay->origin,
+    kith_warn(kith_sim_report(replay->sim), KITH_ERROR_UNKNOWN, &replay->origin,
               "the replay uses the action \"%s\", which no class declares",
               replay->recording.actions[action]);
 }
@@ -146,8 +147,8 @@ static kith_status compare_with(kith_replay *replay, const kith_key_frame *frame
     }
     kith_value expected;
     kith_value found;
-    KITH_TRY(kith_parse_save(arena, replay->path, frame->save.at, kith_span_size(frame->save),
-                             &expected, &sim->report));
+    KITH_TRY(kith_parse_save(arena, replay->path, frame->save.at, kith_reader_left(frame->save),
+                             &expected, kith_sim_report(sim)));
     KITH_TRY(kith_snapshot(sim, arena, &found));
     return kith_diagnose(sim, &expected, &found, diagnosis);
 }
@@ -162,7 +163,7 @@ static int64_t look_ahead(kith_replay *replay, kith_diagnosis *diagnosis)
     const kith_key_frame *frame = &replay->recording.key_frames.items[next];
     if (frame->change) return -1;
 
-    kith_arena *arena = kith_arena_create(&sim->allocator);
+    kith_arena *arena = kith_arena_create(kith_sim_allocator(sim));
     kith_checkpoint *here = arena ? kith_checkpoint_create(sim) : NULL;
     if (here && kith_checkpoint_take(here) == KITH_OK) {
         (void)compare_with(replay, frame, arena, diagnosis);
@@ -189,7 +190,7 @@ static kith_status report_desync(kith_replay *replay, kith_desync *desync)
         (void)snprintf(where, sizeof where, "; at the key frame of step %" PRId64 ", ",
                        compared_at);
     bool other_rules = replay->recording.header.rules_version != KITH_RULES_VERSION;
-    return KITH_FAIL(&replay->sim->report, KITH_ERROR_DESYNC, &replay->origin,
+    return KITH_FAIL(kith_sim_report(replay->sim), KITH_ERROR_DESYNC, &replay->origin,
                      "step %" PRId64 " differs from the recording%s%s%s%s", replay->at.step,
                      other_rules ? ", which was made under other rules" : "", since, where,
                      diagnosis.text);
@@ -223,7 +224,7 @@ kith_status kith_replay_step(kith_replay *replay, kith_desync *desync)
                            replay->at.step, kith_step_count(sim));
     if (replay->at.step < kith_recording_last_step(&replay->recording))
         return play_step(replay, false, desync);
-    return KITH_FAIL(&sim->report, KITH_ERROR_LIMIT, &replay->origin,
+    return KITH_FAIL(kith_sim_report(sim), KITH_ERROR_LIMIT, &replay->origin,
                      "the replay ends at step %" PRId64, replay->at.step);
 }
 
@@ -233,7 +234,7 @@ kith_status kith_replay_seek(kith_replay *replay, int64_t step, kith_desync *des
     KITH_TRY(kith_check_between_steps(sim, "kith_replay_seek"));
     kith_replay_info info = kith_replay_info_of(replay);
     if (step < info.first_step || step > info.last_step)
-        return KITH_FAIL(&sim->report, KITH_ERROR_VALUE, &replay->origin,
+        return KITH_FAIL(kith_sim_report(sim), KITH_ERROR_VALUE, &replay->origin,
                          "the replay has steps %" PRId64 " to %" PRId64 ", and no step %" PRId64,
                          info.first_step, info.last_step, step);
 
@@ -248,8 +249,8 @@ kith_status kith_replay_seek(kith_replay *replay, int64_t step, kith_desync *des
     while (at->step < step) {
         kith_status status = play_step(replay, true, desync);
         if (status == KITH_ERROR_DESYNC || (status != KITH_OK && first.code == KITH_OK))
-            first = sim->report.last_error;
+            first = kith_sim_report(sim)->last_error;
     }
-    if (first.code != KITH_OK) sim->report.last_error = first;
+    if (first.code != KITH_OK) kith_sim_report(sim)->last_error = first;
     return first.code;
 }

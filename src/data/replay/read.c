@@ -31,7 +31,7 @@ static bool take_step(kith_save_reader *reader, int action_count, kith_input *in
         kith_input_change change = kith_take_input_change(reader, action_count);
         if (input) input[change.player].actions[change.action] = change.value;
     }
-    bool hashed = kith_span_size(reader->rest) > 0;
+    bool hashed = kith_reader_left(reader->rest) > 0;
     if (hashed) kith_take_bytes(reader, hash, sizeof *hash);
     return hashed;
 }
@@ -51,10 +51,10 @@ bool kith_recording_step(const kith_recording *recording, int64_t step,
 // Each of these gives KITH_ERROR_DAMAGED or KITH_ERROR_MEMORY, and leaves the telling to its
 // caller.
 
-static kith_status add_action(kith_recording *recording, kith_span payload)
+static kith_status add_action(kith_recording *recording, kith_reader payload)
 {
     const char *name = (const char *)payload.at;
-    size_t size = kith_span_size(payload);
+    size_t size = kith_reader_left(payload);
     if (recording->action_count == KITH_MAX_ACTIONS || size == 0 ||
         memchr(name, 0, size) != name + size - 1 || !kith_utf8_valid(name))
         return KITH_ERROR_DAMAGED;
@@ -62,7 +62,7 @@ static kith_status add_action(kith_recording *recording, kith_span payload)
     return KITH_OK;
 }
 
-static kith_status add_step(kith_recording *recording, kith_span payload)
+static kith_status add_step(kith_recording *recording, kith_reader payload)
 {
     kith_save_reader reader = {.rest = payload};
     uint64_t hash;
@@ -76,7 +76,7 @@ static kith_status add_step(kith_recording *recording, kith_span payload)
 }
 
 // A change at an earlier step undoes what was recorded after that.
-static kith_status add_key_frame(kith_recording *recording, kith_span payload, bool change)
+static kith_status add_key_frame(kith_recording *recording, kith_reader payload, bool change)
 {
     kith_save_reader reader = {.rest = payload};
     uint64_t number = kith_take_number(&reader);
@@ -97,7 +97,7 @@ static kith_status add_key_frame(kith_recording *recording, kith_span payload, b
                                                                                : KITH_ERROR_MEMORY;
 }
 
-static kith_status add_record(kith_recording *recording, int kind, kith_span payload)
+static kith_status add_record(kith_recording *recording, int kind, kith_reader payload)
 {
     switch (kind) {
     case KITH_RECORD_ACTION: return add_action(recording, payload);
@@ -124,11 +124,12 @@ static kith_status report_damage(const kith_recording *recording, const char *pa
 static kith_status read_records(kith_recording *recording, const char *path, kith_report *report)
 {
     const uint8_t *file = (const uint8_t *)recording->file.data;
-    kith_span rest = {file + sizeof recording->header, file + recording->file.size};
+    kith_reader rest = kith_make_reader(file + sizeof recording->header,
+                                        recording->file.size - sizeof recording->header);
     uint32_t chain = (uint32_t)recording->header.checksum;
     for (int kind = 0; kind != KITH_RECORD_END;) {
         size_t offset = (size_t)(rest.at - file);
-        kith_span payload;
+        kith_reader payload;
         kith_record_state state = kith_take_record(&rest, &chain, &kind, &payload);
         recording->cut_off = state == KITH_RECORD_CUT_OFF;
         if (recording->cut_off) return KITH_OK;

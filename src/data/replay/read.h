@@ -8,7 +8,7 @@
 
 typedef struct kith_key_frame {
     int64_t step;
-    kith_span save;
+    kith_reader save;
     bool change; // playback restores it on arriving
 } kith_key_frame;
 

@@ -1,19 +1,17 @@
 #include "core/os/atomic_file.h"
+#include "core/sim/plugin.h"
 #include "data/replay/format.h"
-#include "data/save/columns_encode.h"
 #include "data/save/save.h"
 
 #include <kith/replay.h>
 
-#include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
-#include <unistd.h>
+#include <string.h>
 
 struct kith_recorder {
     kith_sim *sim;
     kith_recorder_def def;
-    int file; // -1 until it is open
+    kith_open_file file;
     size_t file_size;
     kith_buffer out; // records that are not yet written
     uint32_t chain;
@@ -31,28 +29,24 @@ kith_recorder_def kith_default_recorder_def(void)
     return (kith_recorder_def){.abi = KITH_ABI, .hash_interval = 1, .key_frame_interval = 600};
 }
 
-static kith_status fail_to_write(kith_recorder *recorder)
+// `cause` is null if all went well.
+static kith_status check_write(kith_recorder *recorder, const char *cause)
 {
-    char reason[128] = "";
-    (void)strerror_r(errno, reason, sizeof reason);
-    return KITH_FAIL(&recorder->sim->report, KITH_ERROR_IO, &(kith_origin){.file = recorder->path},
-                     "cannot write the replay: %s", reason);
+    if (!cause) return KITH_OK;
+    return KITH_FAIL(kith_sim_report(recorder->sim), KITH_ERROR_IO,
+                     &(kith_origin){.file = recorder->path}, "cannot write the replay: %s", cause);
 }
 
 // Each step goes to the system at once, so a game that crashes leaves all that led to the crash.
 static kith_status write_out(kith_recorder *recorder)
 {
-    kith_report *report = &recorder->sim->report;
+    kith_report *report = kith_sim_report(recorder->sim);
     kith_buffer *out = &recorder->out;
     if (out->failed) return KITH_OUT_OF_MEMORY(report);
     if (out->size > KITH_MAX_REPLAY_SIZE - recorder->file_size)
         return KITH_FAIL(report, KITH_ERROR_LIMIT, &(kith_origin){.file = recorder->path},
                          "the replay has reached the limit of %zu MiB", KITH_MAX_REPLAY_SIZE >> 20);
-    for (size_t done = 0; done < out->size;) {
-        ssize_t written = write(recorder->file, out->data + done, out->size - done);
-        if (written < 0 && errno != EINTR) return fail_to_write(recorder);
-        if (written > 0) done += (size_t)written;
-    }
+    KITH_TRY(check_write(recorder, kith_append_to_file(recorder->file, out->data, out->size)));
     recorder->file_size += out->size;
     kith_buffer_clear(out);
     return KITH_OK;
@@ -61,11 +55,11 @@ static kith_status write_out(kith_recorder *recorder)
 static kith_status put_key_frame(kith_recorder *recorder, kith_record_kind kind)
 {
     kith_sim *sim = recorder->sim;
-    kith_buffer save = {.allocator = &sim->allocator};
+    kith_buffer save = {.allocator = kith_sim_allocator(sim)};
     kith_status status = kith_save_buffer(sim, KITH_SAVE_BINARY, &save);
     if (status == KITH_OK) {
         size_t start = kith_begin_record(&recorder->out);
-        kith_put_number(&recorder->out, (uint64_t)kith_step_count(sim));
+        kith_write_varint(&recorder->out, (uint64_t)kith_step_count(sim));
         kith_buffer_append(&recorder->out, save.data, save.size);
         kith_end_record(&recorder->out, start, kind, &recorder->chain);
         // Playback may begin here, so the next step's changes are from no input.
@@ -79,16 +73,16 @@ static kith_status put_key_frame(kith_recorder *recorder, kith_record_kind kind)
 static kith_status check_def(kith_sim *sim, const kith_recorder_def *def)
 {
     KITH_TRY(kith_check_between_steps(sim, "kith_recorder_create"));
-    KITH_TRY(KITH_CHECK_DEF(&sim->report, def, recorder));
+    KITH_TRY(KITH_CHECK_DEF(kith_sim_report(sim), def, recorder));
     if (def->hash_interval >= 0 && def->key_frame_interval >= 0) return KITH_OK;
-    return KITH_FAIL(&sim->report, KITH_ERROR_VALUE, NULL,
+    return KITH_FAIL(kith_sim_report(sim), KITH_ERROR_VALUE, NULL,
                      "hash_interval and key_frame_interval must not be negative");
 }
 
 // The start replaces the old file whole or not at all.
 static kith_status begin_file(kith_recorder *recorder)
 {
-    kith_report *report = &recorder->sim->report;
+    kith_report *report = kith_sim_report(recorder->sim);
     kith_buffer *out = &recorder->out;
     kith_replay_header header = {
         .format = KITH_REPLAY_FORMAT, .rules_version = KITH_RULES_VERSION, .release = KITH_VERSION};
@@ -97,18 +91,17 @@ static kith_status begin_file(kith_recorder *recorder)
     recorder->chain = (uint32_t)header.checksum;
     KITH_TRY(put_key_frame(recorder, KITH_RECORD_CHANGE));
     if (out->failed) return KITH_OUT_OF_MEMORY(report);
-    KITH_TRY(kith_write_file(recorder->path, out->data, out->size, report));
+    KITH_TRY(kith_begin_file(recorder->path, out->data, out->size, &recorder->file, report));
     recorder->file_size = out->size;
     kith_buffer_clear(out);
-    recorder->file = open(recorder->path, O_WRONLY | O_APPEND | O_CLOEXEC);
-    return recorder->file >= 0 ? KITH_OK : fail_to_write(recorder);
+    return KITH_OK;
 }
 
 static void free_recorder(kith_recorder *recorder)
 {
-    if (recorder->file >= 0) close(recorder->file);
+    kith_close_file(recorder->file);
     kith_buffer_free(&recorder->out);
-    kith_free(&recorder->sim->allocator, recorder);
+    kith_free(kith_sim_allocator(recorder->sim), recorder);
 }
 
 kith_recorder *kith_recorder_create(kith_sim *sim, const char *path, const kith_recorder_def *def)
@@ -117,15 +110,15 @@ kith_recorder *kith_recorder_create(kith_sim *sim, const char *path, const kith_
     if (!def) def = &defaults;
     if (check_def(sim, def) != KITH_OK) return NULL;
     size_t path_size = strlen(path) + 1;
-    kith_recorder *recorder = kith_allocate_zeroed(&sim->allocator, sizeof *recorder + path_size);
+    kith_recorder *recorder =
+        kith_allocate_zeroed(kith_sim_allocator(sim), sizeof *recorder + path_size);
     if (!recorder) {
-        (void)KITH_OUT_OF_MEMORY(&sim->report);
+        (void)KITH_OUT_OF_MEMORY(kith_sim_report(sim));
         return NULL;
     }
     recorder->sim = sim;
     recorder->def = *def;
-    recorder->file = -1;
-    recorder->out.allocator = &sim->allocator;
+    recorder->out.allocator = kith_sim_allocator(sim);
     recorder->first_step = kith_step_count(sim);
     memcpy(recorder->path, path, path_size);
     if (begin_file(recorder) == KITH_OK) return recorder;
@@ -147,12 +140,13 @@ static void put_new_actions(kith_recorder *recorder)
 
 static void put_input(kith_recorder *recorder)
 {
-    const kith_input *taken = recorder->sim->store.input;
+    int player_count;
+    const kith_input *taken = kith_last_input(recorder->sim, &player_count);
     uint64_t count = 0;
     for (int player = 0; player < KITH_MAX_PLAYERS; player++)
         for (int i = 0; i < recorder->action_count; i++)
             count += taken[player].actions[i] != recorder->input[player].actions[i];
-    kith_put_number(&recorder->out, count);
+    kith_write_varint(&recorder->out, count);
 
     for (int player = 0; count > 0 && player < KITH_MAX_PLAYERS; player++) {
         for (int i = 0; i < recorder->action_count; i++) {
@@ -193,7 +187,7 @@ static kith_status check_usable(const kith_recorder *recorder, const char *call)
 {
     KITH_TRY(kith_check_between_steps(recorder->sim, call));
     if (recorder->failure == KITH_OK) return KITH_OK;
-    return KITH_FAIL(&recorder->sim->report, recorder->failure,
+    return KITH_FAIL(kith_sim_report(recorder->sim), recorder->failure,
                      &(kith_origin){.file = recorder->path},
                      "the recording stopped at an earlier failure");
 }
@@ -215,7 +209,7 @@ kith_status kith_record_change(kith_recorder *recorder)
     KITH_TRY(check_usable(recorder, "kith_record_change"));
     int64_t step = kith_step_count(recorder->sim);
     if (step < recorder->first_step || step > recorder->step)
-        return KITH_FAIL(&recorder->sim->report, KITH_ERROR_VALUE,
+        return KITH_FAIL(kith_sim_report(recorder->sim), KITH_ERROR_VALUE,
                          &(kith_origin){.file = recorder->path},
                          "the simulation is at step %" PRId64
                          ", outside the recorded steps %" PRId64 " to %" PRId64,
@@ -240,7 +234,11 @@ static kith_status end_file(kith_recorder *recorder)
     size_t start = kith_begin_record(&recorder->out);
     kith_end_record(&recorder->out, start, KITH_RECORD_END, &recorder->chain);
     KITH_TRY(write_out(recorder));
-    return fsync(recorder->file) == 0 ? KITH_OK : fail_to_write(recorder);
+    if (!kith_file_is_at(recorder->file, recorder->path))
+        kith_warn(
+            kith_sim_report(recorder->sim), KITH_ERROR_IO, &(kith_origin){.file = recorder->path},
+            "the file was moved or replaced during the recording, so this replay is not there");
+    return check_write(recorder, kith_sync_file(recorder->file));
 }
 
 kith_status kith_recorder_finish(kith_recorder *recorder)

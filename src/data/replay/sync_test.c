@@ -6,7 +6,6 @@
 
 // A state of the true run, and the input of the step that led to it.
 typedef struct moment {
-    kith_checkpoint *checkpoint;
     uint64_t hash;
     int player_count;
     kith_input input[KITH_MAX_PLAYERS];
@@ -16,7 +15,8 @@ struct kith_sync_test {
     kith_sim *sim;
     int depth;
     int64_t oldest, newest; // of the moments that follow from one another; `newest` is -1 for none
-    uint64_t replacements;
+    uint64_t timeline;
+    kith_checkpoint_ring checkpoints;
     moment moments[]; // a ring of `depth` + 1, by step
 };
 
@@ -30,12 +30,12 @@ static kith_status remember(kith_sync_test *test)
     kith_sim *sim = test->sim;
     moment *now = moment_at(test, kith_step_count(sim));
     test->newest = -1;
-    KITH_TRY(kith_checkpoint_take(now->checkpoint));
+    KITH_TRY(kith_ring_take(&test->checkpoints));
     now->hash = kith_hash(sim);
-    now->player_count = sim->store.scalars.player_count;
-    kith_copy_bytes(now->input, sim->store.input, (size_t)now->player_count * sizeof(kith_input));
+    const kith_input *input = kith_last_input(sim, &now->player_count);
+    kith_copy_bytes(now->input, input, (size_t)now->player_count * sizeof(kith_input));
     test->newest = kith_step_count(sim);
-    test->replacements = sim->replacements;
+    test->timeline = kith_timeline(sim);
     return KITH_OK;
 }
 
@@ -49,22 +49,22 @@ kith_status kith_sync_test_restart(kith_sync_test *test)
 kith_sync_test *kith_sync_test_create(kith_sim *sim, int depth)
 {
     if (depth < 1 || depth > KITH_MAX_SYNC_DEPTH) {
-        kith_report_error(&sim->report, KITH_ERROR_VALUE, NULL,
+        kith_report_error(kith_sim_report(sim), KITH_ERROR_VALUE, NULL,
                           "a sync test's depth must be from 1 to %d", KITH_MAX_SYNC_DEPTH);
         return NULL;
     }
     if (kith_check_between_steps(sim, "kith_sync_test_create") != KITH_OK) return NULL;
-    kith_sync_test *test =
-        kith_allocate_zeroed(&sim->allocator, sizeof *test + (size_t)(depth + 1) * sizeof(moment));
+    kith_sync_test *test = kith_allocate_zeroed(
+        kith_sim_allocator(sim), sizeof *test + (size_t)(depth + 1) * sizeof(moment));
     if (!test) {
-        (void)KITH_OUT_OF_MEMORY(&sim->report);
+        (void)KITH_OUT_OF_MEMORY(kith_sim_report(sim));
         return NULL;
     }
     test->sim = sim;
     test->depth = depth;
-    int made = 0;
-    while (made <= depth && (test->moments[made].checkpoint = kith_checkpoint_create(sim))) made++;
-    if (made > depth && kith_sync_test_restart(test) == KITH_OK) return test;
+    if (kith_ring_init(&test->checkpoints, sim, depth + 1) == KITH_OK &&
+        kith_sync_test_restart(test) == KITH_OK)
+        return test;
     kith_sync_test_destroy(test);
     return NULL;
 }
@@ -72,17 +72,18 @@ kith_sync_test *kith_sync_test_create(kith_sim *sim, int depth)
 void kith_sync_test_destroy(kith_sync_test *test)
 {
     if (!test) return;
-    for (int i = 0; i <= test->depth; i++) kith_checkpoint_destroy(test->moments[i].checkpoint);
-    kith_free(&test->sim->allocator, test);
+    kith_ring_free(&test->checkpoints);
+    kith_free(kith_sim_allocator(test->sim), test);
 }
 
-static kith_status compare_with(kith_sim *sim, kith_checkpoint *truth, kith_arena *arena,
+static kith_status compare_with(kith_sync_test *test, int64_t step, kith_arena *arena,
                                 kith_diagnosis *diagnosis)
 {
+    kith_sim *sim = test->sim;
     kith_value expected;
     kith_value found;
     KITH_TRY(kith_snapshot(sim, arena, &found));
-    KITH_TRY(kith_rollback(truth));
+    KITH_TRY(kith_ring_rollback(&test->checkpoints, step));
     KITH_TRY(kith_snapshot(sim, arena, &expected));
     return kith_diagnose(sim, &expected, &found, diagnosis);
 }
@@ -93,11 +94,11 @@ static kith_status report_desync(kith_sync_test *test, int64_t from, kith_desync
     kith_sim *sim = test->sim;
     int64_t step = kith_step_count(sim);
     kith_diagnosis diagnosis = {.desync.step = step};
-    kith_arena *arena = kith_arena_create(&sim->allocator);
-    if (arena) (void)compare_with(sim, moment_at(test, step)->checkpoint, arena, &diagnosis);
+    kith_arena *arena = kith_arena_create(kith_sim_allocator(sim));
+    if (arena) (void)compare_with(test, step, arena, &diagnosis);
     kith_arena_destroy(arena);
     if (desync) *desync = diagnosis.desync;
-    return KITH_FAIL(&sim->report, KITH_ERROR_DESYNC, NULL,
+    return KITH_FAIL(kith_sim_report(sim), KITH_ERROR_DESYNC, NULL,
                      "sync test: step %" PRId64 " differs after a rollback to step %" PRId64 "%s%s",
                      step, from, *diagnosis.text ? ": " : "", diagnosis.text);
 }
@@ -122,8 +123,8 @@ static kith_status run_again(kith_sync_test *test, int64_t from, kith_desync *de
 static bool follows_on(kith_sync_test *test)
 {
     return test->newest >= 0 && kith_step_count(test->sim) == test->newest + 1 &&
-           test->sim->replacements == test->replacements &&
-           kith_checkpoint_step(moment_at(test, test->newest)->checkpoint) == test->newest;
+           kith_timeline(test->sim) == test->timeline &&
+           kith_ring_find(&test->checkpoints, test->newest);
 }
 
 kith_status kith_sync_test_check(kith_sync_test *test, kith_desync *desync)
@@ -133,10 +134,10 @@ kith_status kith_sync_test_check(kith_sync_test *test, kith_desync *desync)
     KITH_TRY(remember(test));
     if (test->oldest < test->newest - test->depth) test->oldest = test->newest - test->depth;
 
-    KITH_TRY(kith_rollback(moment_at(test, test->oldest)->checkpoint));
+    KITH_TRY(kith_ring_rollback(&test->checkpoints, test->oldest));
     kith_status status = run_again(test, test->oldest, desync);
     // Going on from the first run keeps the game's handles good.
-    KITH_TRY(kith_rollback(moment_at(test, test->newest)->checkpoint));
-    test->replacements = test->sim->replacements;
+    KITH_TRY(kith_ring_rollback(&test->checkpoints, test->newest));
+    test->timeline = kith_timeline(test->sim);
     return status;
 }

@@ -3,12 +3,6 @@
 #include "core/base/text.h"
 #include "core/state/snapshot.h"
 
-void kith_put_number(kith_buffer *out, uint64_t number)
-{
-    uint8_t bytes[KITH_MAX_NUMBER_SIZE];
-    kith_buffer_append(out, bytes, (size_t)(kith_store_number(bytes, number) - bytes));
-}
-
 void kith_put_text(kith_buffer *out, const char *text)
 {
     kith_buffer_append(out, text, strlen(text) + 1);
@@ -22,20 +16,20 @@ void kith_put_name(kith_save_writer *encoder, const char *name)
 
 void kith_put_value(kith_buffer *out, const kith_value *value)
 {
-    kith_put_number(out, value->kind);
+    kith_write_varint(out, value->kind);
     switch (value->kind) {
     case KITH_VALUE_NULL: break;
-    case KITH_VALUE_BOOL: kith_put_number(out, value->as.boolean); break;
-    case KITH_VALUE_INTEGER: kith_put_number(out, kith_zigzag(value->as.integer)); break;
+    case KITH_VALUE_BOOL: kith_write_varint(out, value->as.boolean); break;
+    case KITH_VALUE_INTEGER: kith_write_varint(out, kith_zigzag(value->as.integer)); break;
     case KITH_VALUE_F32: kith_buffer_append(out, &(float){(float)value->as.real}, 4); break;
     case KITH_VALUE_F64: kith_buffer_append(out, &value->as.real, 8); break;
     case KITH_VALUE_STRING: kith_put_text(out, kith_cell_str(&value->as.string)); break;
     case KITH_VALUE_LIST:
-        kith_put_number(out, (uint64_t)value->count);
+        kith_write_varint(out, (uint64_t)value->count);
         for (int i = 0; i < value->count; i++) kith_put_value(out, &value->as.items[i]);
         break;
     case KITH_VALUE_MAP:
-        kith_put_number(out, (uint64_t)value->count);
+        kith_write_varint(out, (uint64_t)value->count);
         for (int i = 0; i < value->count; i++) {
             kith_put_text(out, value->as.members[i].key);
             kith_put_value(out, &value->as.members[i].value);
@@ -54,43 +48,49 @@ void kith_put_cell(kith_save_writer *encoder, const kith_type *type, const void 
 {
     kith_buffer *out = encoder->out;
     switch (type->kind) {
-    case KITH_KIND_BOOL: kith_put_number(out, *(const bool *)cell); break;
+    case KITH_KIND_BOOL: kith_write_varint(out, *(const bool *)cell); break;
     case KITH_KIND_STR: kith_put_text(out, kith_cell_str(cell)); break;
     case KITH_KIND_ANY: kith_put_value(out, cell); break;
-    case KITH_KIND_ENUM: kith_put_number(out, *(const uint32_t *)cell); break;
+    case KITH_KIND_ENUM: kith_write_varint(out, *(const uint32_t *)cell); break;
     case KITH_KIND_ENTITY:
-        kith_put_number(out, ordinal_of(encoder, *(const kith_entity *)cell));
+        kith_write_varint(out, ordinal_of(encoder, *(const kith_entity *)cell));
         break;
     case KITH_KIND_RECORD:
         // No cell is empty, so a reader can bound any count by the bytes that are left.
-        if (type->member_count == 0) kith_put_number(out, 0);
+        if (type->member_count == 0) kith_write_varint(out, 0);
         for (int i = 0; i < type->member_count; i++)
             kith_put_cell(encoder, type->members[i].type,
                           kith_member_cell(&type->members[i], cell));
         break;
     case KITH_KIND_LIST: {
         kith_list list = kith_cell_list(cell);
-        kith_put_number(out, (uint64_t)list.count);
+        kith_write_varint(out, (uint64_t)list.count);
         for (int i = 0; i < list.count; i++)
             kith_put_cell(encoder, type->element, kith_list_item(type, list, i));
         break;
     }
-    default: kith_buffer_append(out, cell, type->size);
+    case KITH_KIND_I32:
+    case KITH_KIND_I64:
+    case KITH_KIND_F32:
+    case KITH_KIND_F64:
+    case KITH_KIND_VEC2:
+    case KITH_KIND_VEC3:
+    case KITH_KIND_QUAT: kith_buffer_append(out, cell, type->size);
     }
 }
 
 static void put_type(kith_save_writer *encoder, const kith_type *type)
 {
-    kith_put_number(encoder->out, type->kind);
+    kith_write_varint(encoder->out, type->kind);
     if (type->kind == KITH_KIND_LIST) put_type(encoder, type->element);
     if (type->kind == KITH_KIND_ENUM) {
         kith_put_name(encoder, type->name);
-        kith_put_number(encoder->out, (uint64_t)type->choice_count);
+        kith_write_varint(encoder->out, (uint64_t)type->choice_count);
         for (int i = 0; i < type->choice_count; i++) kith_put_name(encoder, type->choices[i]);
     }
     if (type->kind == KITH_KIND_RECORD) {
         kith_put_name(encoder, type->name);
-        kith_put_number(encoder->out, (uint64_t)type->member_count);
+        kith_write_varint(encoder->out, (uint64_t)type->member_count);
         for (int i = 0; i < type->member_count; i++) {
             kith_put_name(encoder, type->members[i].name);
             put_type(encoder, type->members[i].type);
@@ -101,26 +101,26 @@ static void put_type(kith_save_writer *encoder, const kith_type *type)
 static void put_id_form(kith_buffer *out, const kith_sim *sim, const char *simulation,
                         const char *key)
 {
-    for (int i = 0; i < sim->id_prefix_count; i++) {
-        if (!kith_streq(sim->id_prefixes[i].name, key)) continue;
-        kith_put_text(out, sim->id_prefixes[i].prefix);
-        kith_put_number(out, 36);
+    for (int i = 0; i < sim->storage.id_prefix_count; i++) {
+        if (!kith_streq(sim->storage.id_prefixes[i].name, key)) continue;
+        kith_put_text(out, sim->storage.id_prefixes[i].prefix);
+        kith_write_varint(out, 36);
         return;
     }
     kith_buffer_text(out, simulation);
     kith_put_text(out, "-");
-    kith_put_number(out, 10);
+    kith_write_varint(out, 10);
 }
 
 void kith_put_shape(kith_save_writer *encoder, const kith_sim *sim, const char *simulation,
                     const kith_archetype *archetype)
 {
     put_id_form(encoder->out, sim, simulation, archetype->entry->key);
-    kith_put_number(encoder->out, (uint64_t)archetype->composition.field_count);
+    kith_write_varint(encoder->out, (uint64_t)archetype->composition.field_count);
     for (int i = KITH_FIRST_FIELD; i < archetype->field_end; i++) {
         const kith_column *column = &archetype->columns[i];
         kith_put_name(encoder, column->name);
         put_type(encoder, column->type);
-        kith_put_number(encoder->out, kith_snapshot_omits_empty(column));
+        kith_write_varint(encoder->out, kith_snapshot_omits_empty(column));
     }
 }

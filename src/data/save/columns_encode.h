@@ -2,6 +2,7 @@
 #ifndef KITH_DATA_SAVE_COLUMNS_ENCODE_H
 #define KITH_DATA_SAVE_COLUMNS_ENCODE_H
 
+#include "core/base/bytes.h"
 #include "core/sim/sim.h"
 #include "data/save/format.h"
 
@@ -12,23 +13,6 @@ typedef struct kith_save_writer {
     const char *long_name;    // one that is past the limit
 } kith_save_writer;
 
-enum { KITH_MAX_NUMBER_SIZE = 10 };
-
-// Returns the end of what it wrote.
-static inline uint8_t *kith_store_number(uint8_t *at, uint64_t number)
-{
-    for (; number >= 0x80; number >>= 7) *at++ = (uint8_t)(number | 0x80);
-    *at++ = (uint8_t)number;
-    return at;
-}
-
-// Interleaves the negative numbers with the others, so that small ones of both signs are short.
-static inline uint64_t kith_zigzag(int64_t number)
-{
-    return (uint64_t)number << 1 ^ (number < 0 ? UINT64_MAX : 0);
-}
-
-void kith_put_number(kith_buffer *out, uint64_t number);
 void kith_put_text(kith_buffer *out, const char *text);
 void kith_put_name(kith_save_writer *encoder, const char *name);
 void kith_put_value(kith_buffer *out, const kith_value *value);

@@ -21,17 +21,17 @@ typedef struct column_loader {
 static kith_status match_archetypes(column_loader *loader, bool *same)
 {
     kith_sim *sim = loader->sim;
-    kith_path root = kith_path_root(&sim->report, NULL, NULL);
+    kith_path root = kith_path_root(&sim->env.report, NULL, NULL);
     kith_status status = KITH_OK;
     kith_index met = {0};
     for (int i = 0; i < loader->directory->archetype_count; i++) {
         const kith_directory_archetype *saved = &loader->directory->archetypes[i];
-        kith_arena_reset(sim->scratch);
+        kith_arena_reset(sim->env.scratch);
         kith_status found =
             kith_stage_archetype(loader->staging, &root, &saved->identity, &loader->archetypes[i]);
-        if (found == KITH_OK && !kith_index_reserve(&sim->allocator, &met, met.count + 2))
-            found = KITH_OUT_OF_MEMORY(&sim->report);
-        if (!kith_keep_going(&sim->report, &status, found)) break;
+        if (found == KITH_OK && !kith_index_reserve(&sim->env.allocator, &met, met.count + 2))
+            found = KITH_OUT_OF_MEMORY(&sim->env.report);
+        if (!kith_keep_going(&sim->env.report, &status, found)) break;
         if (found != KITH_OK) continue;
 
         kith_buffer *shape = &loader->scratch;
@@ -40,18 +40,18 @@ static kith_status match_archetypes(column_loader *loader, bool *same)
                        loader->staging->store.ids.counter.name, loader->archetypes[i]);
         // Two saved archetypes become one when a class gains a behavior that some entities had.
         *same =
-            *same && !shape->failed && shape->size == kith_span_size(saved->shape) &&
+            *same && !shape->failed && shape->size == kith_reader_left(saved->shape) &&
             memcmp(shape->data, saved->shape.at, shape->size) == 0 &&
-            kith_index_add_unique(&sim->allocator, &met,
+            kith_index_add_unique(&sim->env.allocator, &met,
                                   kith_hash_bytes(&loader->archetypes[i]->number, sizeof(int), 0));
     }
-    kith_index_free(&sim->allocator, &met);
+    kith_index_free(&sim->env.allocator, &met);
     return status;
 }
 
 static bool make_room(column_loader *loader)
 {
-    const kith_allocator *allocator = &loader->sim->allocator;
+    const kith_allocator *allocator = &loader->sim->env.allocator;
     kith_store *store = &loader->staging->store;
     for (int i = 0; i < loader->directory->archetype_count; i++) {
         const kith_archetype *archetype = loader->archetypes[i];
@@ -69,7 +69,7 @@ static bool make_room(column_loader *loader)
 static kith_status add_entities(column_loader *loader)
 {
     kith_store *store = &loader->staging->store;
-    kith_path root = kith_path_root(&loader->sim->report, NULL, NULL);
+    kith_path root = kith_path_root(&loader->sim->env.report, NULL, NULL);
     uint64_t highest = 0;
     kith_directory_walk walk;
     KITH_TRY(kith_directory_begin_walk(loader->directory, &walk));
@@ -77,8 +77,8 @@ static kith_status add_entities(column_loader *loader)
         kith_archetype *archetype = loader->archetypes[walk.archetype];
         if (!walk.text && walk.number > highest && walk.number < store->ids.counter.next) {
             highest = walk.number;
-            kith_store_add(loader->sim, store, archetype, archetype->defaults, walk.number,
-                           walk.started ? 0 : KITH_SLOT_UNSTARTED);
+            kith_store_add(&loader->sim->storage, store, archetype, archetype->defaults,
+                           walk.number, walk.started ? 0 : KITH_SLOT_UNSTARTED);
             continue;
         }
         KITH_TRY(kith_stage_entity(loader->staging, &root, NULL, archetype,
@@ -122,7 +122,13 @@ static void take_cell(column_loader *loader, const kith_type *type, void *cell)
         for (int i = 0; i < type->member_count; i++)
             take_cell(loader, type->members[i].type, (char *)cell + type->members[i].offset);
         break;
-    default: kith_take_bytes(reader, cell, type->size);
+    case KITH_KIND_I32:
+    case KITH_KIND_I64:
+    case KITH_KIND_F32:
+    case KITH_KIND_F64:
+    case KITH_KIND_VEC2:
+    case KITH_KIND_VEC3:
+    case KITH_KIND_QUAT: kith_take_bytes(reader, cell, type->size);
     }
 }
 
@@ -145,8 +151,8 @@ static kith_status check_cell(column_loader *loader, const kith_archetype *arche
     if (check_rules(loader, &root, archetype, column, cell) == KITH_OK) return KITH_OK;
     const kith_store *store = &loader->staging->store;
     uint32_t slot = kith_owners(&store->tables.items[archetype->number])[row] & KITH_NUMBER_MASK;
-    kith_id id = kith_store_id(loader->sim, store, &store->slots.items[slot]);
-    root = kith_path_root(&loader->sim->report, archetype->entry->key, id.text);
+    kith_id id = kith_store_id(&loader->sim->storage, store, &store->slots.items[slot]);
+    root = kith_path_root(&loader->sim->env.report, archetype->entry->key, id.text);
     return check_rules(loader, &root, archetype, column, cell);
 }
 
@@ -183,8 +189,8 @@ static kith_status load_planes(column_loader *loader, const kith_archetype *arch
 {
     kith_table *table = &loader->staging->store.tables.items[archetype->number];
     if (table->cells[column].stride == 0 &&
-        !kith_table_reshape(&loader->sim->allocator, archetype, table, table->capacity, column))
-        return KITH_OUT_OF_MEMORY(&loader->sim->report);
+        !kith_table_reshape(&loader->sim->env.allocator, archetype, table, table->capacity, column))
+        return KITH_OUT_OF_MEMORY(&loader->sim->env.report);
     kith_column_data cells = table->cells[column];
     size_t total = (size_t)table->used.count;
     for (size_t first = 0; first < total; first += BLOCK_ROWS) {
@@ -211,8 +217,8 @@ static bool all_default(column_loader *loader, const kith_archetype *archetype, 
     kith_buffer_clear(one);
     kith_put_cell(&(kith_save_writer){.out = one}, archetype->columns[column].type,
                   archetype->defaults[column]);
-    kith_span cells = loader->reader->rest;
-    size_t size = kith_span_size(cells);
+    kith_reader cells = loader->reader->rest;
+    size_t size = kith_reader_left(cells);
     return !one->failed && count > 0 && size == one->size * (size_t)count &&
            memcmp(cells.at, one->data, one->size) == 0 &&
            memcmp(cells.at, cells.at + one->size, size - one->size) == 0;
@@ -236,7 +242,7 @@ static kith_status load_cells(column_loader *loader, kith_archetype *archetype, 
             take_cell(loader, shape->type, kith_cell_at(table, column, (uint32_t)row));
             continue;
         }
-        kith_arena_reset(sim->scratch);
+        kith_arena_reset(sim->env.scratch);
         reader->values = 0;
         void *cell = kith_take_alloc(reader, 1, shape->size);
         if (!cell) break;
@@ -244,16 +250,16 @@ static kith_status load_cells(column_loader *loader, kith_archetype *archetype, 
         if (reader->status == KITH_OK) check_form(reader, archetype, column, cell);
         KITH_TRY(reader->status);
         KITH_TRY(check_cell(loader, archetype, column, row, cell));
-        KITH_TRY(kith_store_put(sim, store, archetype, column, (uint32_t)row, cell));
+        KITH_TRY(kith_store_put(&sim->storage, store, archetype, column, (uint32_t)row, cell));
     }
     return kith_take_end(reader);
 }
 
 static kith_status load_columns(column_loader *loader)
 {
-    if (!make_room(loader)) return KITH_OUT_OF_MEMORY(&loader->sim->report);
+    if (!make_room(loader)) return KITH_OUT_OF_MEMORY(&loader->sim->env.report);
     KITH_TRY(add_entities(loader));
-    loader->reader->arena = loader->sim->scratch;
+    loader->reader->arena = loader->sim->env.scratch;
     for (int i = 0; i < loader->directory->archetype_count; i++) {
         const kith_directory_archetype *saved = &loader->directory->archetypes[i];
         for (int j = 0; j < saved->column_count; j++) {
@@ -266,7 +272,7 @@ static kith_status load_columns(column_loader *loader)
     return KITH_OK;
 }
 
-// The choice is made this late because a module may register classes as a restore begins.
+// The choice is made this late because a plugin may register classes as a restore begins.
 static kith_status stage_entities(kith_staging *staging, void *user)
 {
     column_loader *loader = user;
@@ -290,7 +296,7 @@ kith_status kith_binary_restore(kith_sim *sim, kith_directory *directory)
         .reader = &directory->reader,
         .archetypes =
             kith_take_alloc(&directory->reader, (size_t)directory->archetype_count, sizeof(void *)),
-        .scratch.allocator = &sim->allocator,
+        .scratch.allocator = &sim->env.allocator,
     };
     KITH_TRY(directory->reader.status);
     kith_status status = kith_restore_with(sim, &directory->snapshot, stage_entities, &loader);

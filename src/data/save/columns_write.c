@@ -1,5 +1,6 @@
 #include "data/save/columns_write.h"
 
+#include "core/base/text.h"
 #include "core/state/snapshot.h"
 #include "data/save/columns_encode.h"
 
@@ -24,13 +25,13 @@ typedef struct binary_writer {
 static bool make_room(binary_writer *writer)
 {
     const kith_sim *sim = writer->sim;
-    writer->lists = KITH_NEW(writer->arena, row_list, sim->archetypes.count);
+    writer->lists = KITH_NEW(writer->arena, row_list, sim->storage.archetypes.count);
     if (!writer->lists) return false;
     size_t size = writer->encoder.out->size + 4096;
     bool refers = false;
-    for (int i = 0; i < sim->archetypes.count; i++) {
-        const kith_archetype *archetype = sim->archetypes.items[i];
-        const kith_table *rows = kith_live_table(sim, archetype);
+    for (int i = 0; i < sim->storage.archetypes.count; i++) {
+        const kith_archetype *archetype = sim->storage.archetypes.items[i];
+        const kith_table *rows = kith_live_table(&sim->storage, archetype);
         writer->lists[i].rows = KITH_NEW(writer->arena, uint32_t, kith_table_alive(rows));
         if (!writer->lists[i].rows) return false;
         for (int column = 0; column < archetype->field_end; column++) {
@@ -38,7 +39,7 @@ static bool make_room(binary_writer *writer)
             refers |= (archetype->columns[column].traits & KITH_HOLDS_ENTITIES) != 0;
         }
     }
-    if (refers) writer->ordinals = KITH_NEW(writer->arena, uint32_t, sim->store.slots.count);
+    if (refers) writer->ordinals = KITH_NEW(writer->arena, uint32_t, sim->storage.live.slots.count);
     writer->encoder.ordinals = writer->ordinals;
     return (writer->ordinals || !refers) && kith_buffer_reserve(writer->encoder.out, size);
 }
@@ -46,7 +47,7 @@ static bool make_room(binary_writer *writer)
 // Archetypes are numbered as their first entities come, so that equal states give equal bytes.
 static bool put_entities(binary_writer *writer, int *archetypes_in_order, int *archetype_count)
 {
-    const kith_store *store = &writer->sim->store;
+    const kith_store *store = &writer->sim->storage.live;
     kith_buffer *out = writer->encoder.out;
     uint64_t previous = 0;
     uint32_t ordinal = 0;
@@ -61,18 +62,18 @@ static bool put_entities(binary_writer *writer, int *archetypes_in_order, int *a
         list->rows[list->count++] = kith_slot_row(slot);
         if (writer->ordinals) writer->ordinals[store->order.items[i]] = ++ordinal;
 
-        size_t most = out->size + 2 * KITH_MAX_NUMBER_SIZE + KITH_ID_SIZE;
+        size_t most = out->size + 2 * KITH_MAX_VARINT_SIZE + KITH_ID_SIZE;
         if (most >= out->capacity && !kith_buffer_reserve(out, most)) return false;
         const char *text = kith_cell_str(kith_store_cell(store, slot, KITH_COLUMN_ID));
-        uint8_t *at = kith_store_number(
+        uint8_t *at = kith_encode_varint(
             (uint8_t *)out->data + out->size,
             (uint64_t)list->number << KITH_SAVED_FLAG_BITS | (*text ? KITH_SAVED_TEXT_ID : 0U) |
                 (slot->flags & KITH_SLOT_UNSTARTED ? KITH_SAVED_UNSTARTED : 0U));
         if (*text) {
-            at = (uint8_t *)stpcpy((char *)at, text) + 1;
+            at = (uint8_t *)kith_copy_text((char *)at, text) + 1;
         } else {
-            at =
-                kith_store_number(at, kith_zigzag((int64_t)(kith_slot_id_number(slot) - previous)));
+            at = kith_encode_varint(at,
+                                    kith_zigzag((int64_t)(kith_slot_id_number(slot) - previous)));
             previous = kith_slot_id_number(slot);
         }
         out->size = (size_t)((char *)at - out->data);
@@ -130,7 +131,7 @@ static void put_column(binary_writer *writer, const kith_archetype *archetype, i
     kith_buffer *out = writer->encoder.out;
     const kith_type *type = archetype->columns[column].type;
     const row_list *list = &writer->lists[archetype->number];
-    kith_column_data cells = kith_live_table(writer->sim, archetype)->cells[column];
+    kith_column_data cells = kith_live_table(&writer->sim->storage, archetype)->cells[column];
     size_t start = begin_block(out);
     if (kith_planar_size(type->kind) > 0) {
         put_planes(out, cells, type->size, list);
@@ -147,7 +148,7 @@ static void put_column(binary_writer *writer, const kith_archetype *archetype, i
 static void put_names(kith_save_writer *encoder, const kith_value *names)
 {
     int count = names ? names->count : 0;
-    kith_put_number(encoder->out, (uint64_t)count);
+    kith_write_varint(encoder->out, (uint64_t)count);
     for (int i = 0; i < count; i++) kith_put_name(encoder, names->as.items[i].as.string);
 }
 
@@ -162,7 +163,7 @@ static bool put_archetype(binary_writer *writer, const kith_archetype *archetype
     put_names(encoder, kith_value_find(&changes, "detached"));
     put_names(encoder, kith_value_find(&changes, "attached"));
     kith_put_shape(encoder, writer->sim, kith_sim_name(writer->sim), archetype);
-    kith_put_number(encoder->out, (uint64_t)writer->lists[archetype->number].count);
+    kith_write_varint(encoder->out, (uint64_t)writer->lists[archetype->number].count);
     for (int i = 0; i < KITH_SAVED_FIRST_FIELD + archetype->composition.field_count; i++)
         put_column(writer, archetype, kith_saved_column(i));
     return true;
@@ -174,15 +175,15 @@ static bool put_payload(binary_writer *writer, const kith_value *around)
     kith_buffer *out = writer->encoder.out;
     kith_put_value(out, around);
     int archetype_count = 0;
-    int *archetypes = KITH_NEW(writer->arena, int, sim->archetypes.count);
+    int *archetypes = KITH_NEW(writer->arena, int, sim->storage.archetypes.count);
     size_t start = begin_block(out);
     if (!archetypes || !make_room(writer) || !put_entities(writer, archetypes, &archetype_count))
         return false;
     end_block(out, start);
 
-    kith_put_number(out, (uint64_t)archetype_count);
+    kith_write_varint(out, (uint64_t)archetype_count);
     for (int i = 0; i < archetype_count; i++)
-        if (!put_archetype(writer, sim->archetypes.items[archetypes[i]])) return false;
+        if (!put_archetype(writer, sim->storage.archetypes.items[archetypes[i]])) return false;
     return !out->failed;
 }
 
@@ -191,9 +192,9 @@ static kith_status write_prepared(binary_writer *writer)
     kith_sim *sim = writer->sim;
     kith_value around;
     KITH_TRY(kith_snapshot_around(sim, writer->arena, kith_value_list(NULL, 0), &around));
-    if (!put_payload(writer, &around)) return KITH_OUT_OF_MEMORY(&sim->report);
+    if (!put_payload(writer, &around)) return KITH_OUT_OF_MEMORY(&sim->env.report);
     if (!writer->encoder.long_name) return KITH_OK;
-    return KITH_FAIL(&sim->report, KITH_ERROR_LIMIT, NULL,
+    return KITH_FAIL(&sim->env.report, KITH_ERROR_LIMIT, NULL,
                      "the name \"%.40s...\" is longer than a save's limit of %d bytes",
                      writer->encoder.long_name, KITH_MAX_SAVED_NAME);
 }
@@ -202,9 +203,9 @@ kith_status kith_binary_write(kith_sim *sim, kith_buffer *payload)
 {
     KITH_TRY(kith_snapshot_prepare(sim));
     binary_writer writer = {.sim = sim,
-                            .arena = kith_arena_create(&sim->allocator),
-                            .encoder = {.out = payload, .store = &sim->store}};
-    if (!writer.arena) return KITH_OUT_OF_MEMORY(&sim->report);
+                            .arena = kith_arena_create(&sim->env.allocator),
+                            .encoder = {.out = payload, .store = &sim->storage.live}};
+    if (!writer.arena) return KITH_OUT_OF_MEMORY(&sim->env.report);
     kith_status status = write_prepared(&writer);
     kith_arena_destroy(writer.arena);
     return status;

@@ -2,7 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/reflect/value_reader.h"
-#include "core/state/restore.h"
+#include "core/sim/plugin.h"
 #include "data/save/diff_text.h"
 
 #include <math.h>

@@ -1,7 +1,6 @@
 #include "data/save/directory.h"
 
-#include "core/storage/archetype.h"
-#include "core/storage/ids.h"
+#include "core/sim/plugin.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -55,7 +54,7 @@ static void take_archetype(kith_save_reader *reader, kith_directory_archetype *a
         kith_directory_column *column = &archetype->columns[i];
         reader->field = column->name;
         column->cells = kith_take_block(reader);
-        uint64_t size = kith_span_size(column->cells);
+        uint64_t size = kith_reader_left(column->cells);
         uint64_t least = (uint64_t)kith_least_saved_size(column->type) * archetype->row_count;
         if (size < least || (kith_planar_size(column->type->kind) > 0 && size != least))
             kith_take_fail(reader, "the column's size does not fit its count of rows");
@@ -88,7 +87,7 @@ kith_status kith_directory_read(kith_arena *arena, const void *payload, size_t s
                              KITH_MAX_ENTITIES);
         directory->entity_count += archetype->row_count;
     }
-    if ((size_t)directory->entity_count > kith_span_size(directory->entities) / 2)
+    if ((size_t)directory->entity_count > kith_reader_left(directory->entities) / 2)
         kith_take_fail(reader, "it has more rows than entities");
     return kith_take_end(reader);
 }

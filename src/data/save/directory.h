@@ -10,13 +10,13 @@ typedef struct kith_directory_column {
     const char *name;
     const kith_type *type;
     bool omits_empty;
-    kith_span cells; // enough for the archetype's rows, and exactly that if they are planes
+    kith_reader cells; // enough for the archetype's rows, and exactly that if they are planes
 } kith_directory_column;
 
 typedef struct kith_directory_archetype {
     const char *name;
     kith_value identity; // a map of "name", "detached" and "attached", as an entity has them
-    kith_span shape;     // as kith_put_shape wrote it
+    kith_reader shape;   // as kith_put_shape wrote it
     const char *id_prefix;
     int id_base;
     int row_count;
@@ -28,7 +28,7 @@ typedef struct kith_directory {
     kith_save_reader reader;
     kith_value snapshot;
     kith_value *entity_list; // the snapshot's, which is empty until it is filled in
-    kith_span entities;
+    kith_reader entities;
     int entity_count; // the sum of the archetypes' rows
     kith_directory_archetype *archetypes;
     int archetype_count;

@@ -35,8 +35,15 @@ static inline size_t kith_planar_size(kith_kind kind)
     case KITH_KIND_VEC2: return 8;
     case KITH_KIND_VEC3: return 12;
     case KITH_KIND_QUAT: return 16;
-    default: return 0;
+    case KITH_KIND_BOOL:
+    case KITH_KIND_STR:
+    case KITH_KIND_ENTITY:
+    case KITH_KIND_ENUM:
+    case KITH_KIND_RECORD:
+    case KITH_KIND_LIST:
+    case KITH_KIND_ANY: return 0;
     }
+    KITH_UNREACHABLE();
 }
 
 #endif

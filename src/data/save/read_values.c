@@ -73,8 +73,11 @@ static kith_value take_cell(value_reader *values, const kith_type *type)
         int ordinal = kith_take_ordinal(reader, values->directory->entity_count);
         return ordinal > 0 ? kith_value_string(values->ids[ordinal - 1]) : kith_value_null();
     }
-    default: return take_vector(reader, kith_vector_length(type->kind));
+    case KITH_KIND_VEC2:
+    case KITH_KIND_VEC3:
+    case KITH_KIND_QUAT: return take_vector(reader, kith_vector_length(type->kind));
     }
+    KITH_UNREACHABLE();
 }
 
 // A column that is not planes is used up as its rows are read, which they are in order.
@@ -90,7 +93,7 @@ static kith_value take_row(value_reader *values, const kith_directory_walk *walk
     uint8_t bytes[sizeof(kith_quat)];
     for (size_t i = 0; i < size; i++)
         bytes[i] = column->cells.at[i * (size_t)archetype->row_count + (size_t)walk->row];
-    if (size > 0) reader->rest = (kith_span){bytes, bytes + size};
+    if (size > 0) reader->rest = kith_make_reader(bytes, size);
     kith_value value = take_cell(values, column->type);
     if (size == 0) column->cells = reader->rest;
     if (size == 0 && walk->row == archetype->row_count - 1) kith_take_end(reader);
@@ -159,7 +162,7 @@ kith_status kith_binary_read_entities(kith_directory *directory)
     kith_directory_walk walk;
     KITH_TRY(kith_directory_begin_walk(directory, &walk));
     for (size_t i = 0; i < count && kith_directory_next(&walk); i++) {
-        kith_span rest = reader->rest;
+        kith_reader rest = reader->rest;
         entities[i] = take_entity(&values, &walk, values.ids[i]);
         KITH_TRY(reader->status);
         reader->rest = rest;

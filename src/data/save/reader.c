@@ -56,18 +56,11 @@ kith_status kith_take_end(kith_save_reader *reader)
 
 uint64_t kith_take_long_number(kith_save_reader *reader)
 {
-    uint64_t number = 0;
-    for (int shift = 0; reader->rest.at < reader->rest.end; shift += 7) {
-        uint8_t byte = *reader->rest.at++;
-        if (shift == 63 && byte > 1) {
-            kith_take_fail(reader, "a number has more than 64 bits");
-            return 0;
-        }
-        number |= (uint64_t)(byte & 0x7f) << shift;
-        if (byte < 0x80) return number;
-    }
-    kith_take_fail(reader, ends_early);
-    return 0;
+    uint64_t number = kith_read_varint(&reader->rest);
+    if (reader->rest.failed)
+        kith_take_fail(reader, reader->rest.at < reader->rest.end ? "a number has more than 64 bits"
+                                                                  : ends_early);
+    return number;
 }
 
 int kith_take_up_to(kith_save_reader *reader, int most, const char *problem)
@@ -96,38 +89,38 @@ int kith_take_ordinal(kith_save_reader *reader, int entity_count)
 int kith_take_count(kith_save_reader *reader, size_t least_size)
 {
     uint64_t count = kith_take_number(reader);
-    if (count <= kith_span_size(reader->rest) / least_size && count <= INT_MAX) return (int)count;
+    if (count <= kith_reader_left(reader->rest) / least_size && count <= INT_MAX) return (int)count;
     kith_take_fail(reader, "a count is larger than what follows it");
     return 0;
 }
 
 void kith_take_bytes(kith_save_reader *reader, void *bytes, size_t size)
 {
-    if (size > kith_span_size(reader->rest)) {
-        memset(bytes, 0, size);
-        kith_take_fail(reader, ends_early);
+    const uint8_t *taken = kith_read_bytes(&reader->rest, size);
+    if (taken) {
+        memcpy(bytes, taken, size);
         return;
     }
-    memcpy(bytes, reader->rest.at, size);
-    reader->rest.at += size;
+    memset(bytes, 0, size);
+    kith_take_fail(reader, ends_early);
 }
 
-kith_span kith_take_block(kith_save_reader *reader)
+kith_reader kith_take_block(kith_save_reader *reader)
 {
     uint32_t size;
     kith_take_bytes(reader, &size, sizeof size);
-    if (size > kith_span_size(reader->rest)) {
+    if (size > kith_reader_left(reader->rest)) {
         kith_take_fail(reader, "a size is larger than what follows it");
         return reader->rest;
     }
     reader->rest.at += size;
-    return (kith_span){reader->rest.at - size, reader->rest.at};
+    return kith_make_reader(reader->rest.at - size, size);
 }
 
 const char *kith_take_text(kith_save_reader *reader)
 {
     const char *text = (const char *)reader->rest.at;
-    const uint8_t *zero = memchr(text, 0, kith_span_size(reader->rest));
+    const uint8_t *zero = memchr(text, 0, kith_reader_left(reader->rest));
     if (!zero || !kith_utf8_valid(text)) {
         kith_take_fail(reader, zero ? "some text is not valid UTF-8" : ends_early);
         return "";

@@ -4,29 +4,21 @@
 #define KITH_DATA_SAVE_READER_H
 
 #include "core/base/arena.h"
+#include "core/base/bytes.h"
 #include "core/base/report.h"
 #include "data/save/format.h"
 
 // How many items and members one save may be read into.
 #define KITH_MAX_SAVED_VALUES 100000000
 
-typedef struct kith_span {
-    const uint8_t *at, *end;
-} kith_span;
-
 typedef struct kith_save_reader {
-    kith_span rest; // text that is taken points into it
+    kith_reader rest; // text that is taken points into it
     kith_arena *arena;
     kith_report *report;
     kith_status status;
     size_t values;                 // taken so far
     const char *archetype, *field; // being read, for messages; may be null
 } kith_save_reader;
-
-static inline size_t kith_span_size(kith_span span)
-{
-    return (size_t)(span.end - span.at);
-}
 
 // Reports that the save is damaged, unless something has failed already.
 void kith_take_fail(kith_save_reader *reader, const char *problem);
@@ -42,14 +34,13 @@ uint64_t kith_take_long_number(kith_save_reader *reader);
 // After a failure, these give zero or "".
 static inline uint64_t kith_take_number(kith_save_reader *reader)
 {
-    kith_span *rest = &reader->rest;
+    kith_reader *rest = &reader->rest;
     return rest->at < rest->end && *rest->at < 0x80 ? *rest->at++ : kith_take_long_number(reader);
 }
 
 static inline int64_t kith_take_signed(kith_save_reader *reader)
 {
-    uint64_t number = kith_take_number(reader);
-    return (int64_t)(number >> 1 ^ (0 - (number & 1)));
+    return kith_unzigzag(kith_take_number(reader));
 }
 
 // A number up to `most`; `problem` says what a larger one means.
@@ -64,7 +55,7 @@ int kith_take_ordinal(kith_save_reader *reader, int entity_count);
 int kith_take_count(kith_save_reader *reader, size_t least_size);
 
 void kith_take_bytes(kith_save_reader *reader, void *bytes, size_t size);
-kith_span kith_take_block(kith_save_reader *reader);
+kith_reader kith_take_block(kith_save_reader *reader);
 const char *kith_take_text(kith_save_reader *reader);
 const char *kith_take_name(kith_save_reader *reader);
 

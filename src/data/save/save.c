@@ -1,9 +1,8 @@
 #include "data/save/save.h"
 
-#include "core/base/default_place.h"
 #include "core/os/atomic_file.h"
 #include "core/os/files.h"
-#include "core/state/restore.h"
+#include "core/sim/plugin.h"
 #include "data/document/json_writer.h"
 #include "data/save/columns_read.h"
 #include "data/save/columns_write.h"
@@ -16,12 +15,12 @@
 
 static kith_status write_json(kith_sim *sim, kith_buffer *out)
 {
-    kith_arena *arena = kith_arena_create(&sim->allocator);
-    if (!arena) return KITH_OUT_OF_MEMORY(&sim->report);
+    kith_arena *arena = kith_arena_create(kith_sim_allocator(sim));
+    if (!arena) return KITH_OUT_OF_MEMORY(kith_sim_report(sim));
     kith_value snapshot;
     kith_status status = kith_snapshot(sim, arena, &snapshot);
     if (status == KITH_OK) kith_write_json(out, &snapshot);
-    if (status == KITH_OK && out->failed) status = KITH_OUT_OF_MEMORY(&sim->report);
+    if (status == KITH_OK && out->failed) status = KITH_OUT_OF_MEMORY(kith_sim_report(sim));
     kith_arena_destroy(arena);
     return status;
 }
@@ -30,9 +29,9 @@ kith_status kith_save_buffer(kith_sim *sim, kith_save_format format, kith_buffer
 {
     if (format == KITH_SAVE_JSON) return write_json(sim, out);
     if (format != KITH_SAVE_BINARY) return KITH_MISUSE(sim, "%d is not a save format", (int)format);
-    kith_buffer payload = {.allocator = &sim->allocator};
+    kith_buffer payload = {.allocator = kith_sim_allocator(sim)};
     kith_status status = kith_binary_write(sim, &payload);
-    if (status == KITH_OK) status = kith_container_seal(&payload, out, &sim->report);
+    if (status == KITH_OK) status = kith_container_seal(&payload, out, kith_sim_report(sim));
     kith_buffer_free(&payload);
     return status;
 }
@@ -42,13 +41,12 @@ kith_status kith_save_file(kith_sim *sim, const char *path)
     KITH_TRY(kith_check_between_steps(sim, "saving"));
     if (!path) return KITH_MISUSE(sim, "kith_save_file needs a path");
     kith_save_format format = kith_has_extension(path, ".json") ? KITH_SAVE_JSON : KITH_SAVE_BINARY;
-    kith_buffer out = {.allocator = &sim->allocator};
+    kith_buffer out = {.allocator = kith_sim_allocator(sim)};
     const kith_origin file = {.file = path};
-    kith_default_place place;
-    kith_begin_default_place(&place, &sim->report, &file);
+    const kith_origin *outer = kith_push_origin(kith_sim_report(sim), &file);
     kith_status status = kith_save_buffer(sim, format, &out);
-    kith_end_default_place(&place);
-    if (status == KITH_OK) status = kith_write_file(path, out.data, out.size, &sim->report);
+    kith_pop_origin(kith_sim_report(sim), outer);
+    if (status == KITH_OK) status = kith_write_file(path, out.data, out.size, kith_sim_report(sim));
     kith_buffer_free(&out);
     return status;
 }
@@ -57,10 +55,10 @@ kith_status kith_save_memory(kith_sim *sim, kith_save_format format, kith_arena 
                              const void **bytes, size_t *size)
 {
     *bytes = NULL;
-    kith_buffer out = {.allocator = &sim->allocator};
+    kith_buffer out = {.allocator = kith_sim_allocator(sim)};
     kith_status status = kith_save_buffer(sim, format, &out);
     if (status == KITH_OK) *bytes = kith_arena_substring(arena, out.data, out.size);
-    if (status == KITH_OK && !*bytes) status = KITH_OUT_OF_MEMORY(&sim->report);
+    if (status == KITH_OK && !*bytes) status = KITH_OUT_OF_MEMORY(kith_sim_report(sim));
     *size = *bytes ? out.size : 0;
     kith_buffer_free(&out);
     return status;
@@ -114,13 +112,12 @@ kith_status kith_parse_save(kith_arena *arena, const char *name, const void *byt
     kith_report unheard = {0};
     if (!report) report = &unheard;
     const kith_origin file = {.file = name};
-    kith_default_place place;
-    kith_begin_default_place(&place, report, &file);
+    const kith_origin *outer = kith_push_origin(report, &file);
     kith_status status = kith_is_binary_save(bytes, size)
                              ? parse_binary(arena, bytes, size, snapshot, report)
                              : parse_text(arena, name, bytes, size, snapshot, report);
     if (status == KITH_OK) status = kith_check_snapshot(snapshot, report);
-    kith_end_default_place(&place);
+    kith_pop_origin(report, outer);
     if (status != KITH_OK) *snapshot = kith_value_null();
     return status;
 }
@@ -141,8 +138,9 @@ static kith_status load_binary(kith_sim *sim, kith_arena *arena, const void *byt
                                kith_buffer *payload)
 {
     kith_directory directory;
-    KITH_TRY(kith_container_open(bytes, size, payload, &sim->report));
-    KITH_TRY(kith_directory_read(arena, payload->data, payload->size, &directory, &sim->report));
+    KITH_TRY(kith_container_open(bytes, size, payload, kith_sim_report(sim)));
+    KITH_TRY(
+        kith_directory_read(arena, payload->data, payload->size, &directory, kith_sim_report(sim)));
     return kith_binary_restore(sim, &directory);
 }
 
@@ -150,23 +148,22 @@ static kith_status load_text(kith_sim *sim, kith_arena *arena, const char *name,
                              size_t size)
 {
     kith_value snapshot;
-    KITH_TRY(parse_text(arena, name, bytes, size, &snapshot, &sim->report));
+    KITH_TRY(parse_text(arena, name, bytes, size, &snapshot, kith_sim_report(sim)));
     return kith_restore(sim, &snapshot);
 }
 
 kith_status kith_load_named(kith_sim *sim, const char *name, const void *bytes, size_t size)
 {
     KITH_TRY(kith_check_between_steps(sim, "loading"));
-    kith_arena *arena = kith_arena_create(&sim->allocator);
-    if (!arena) return KITH_OUT_OF_MEMORY(&sim->report);
-    kith_buffer payload = {.allocator = &sim->allocator};
+    kith_arena *arena = kith_arena_create(kith_sim_allocator(sim));
+    if (!arena) return KITH_OUT_OF_MEMORY(kith_sim_report(sim));
+    kith_buffer payload = {.allocator = kith_sim_allocator(sim)};
     const kith_origin file = {.file = name};
-    kith_default_place place;
-    kith_begin_default_place(&place, &sim->report, &file);
+    const kith_origin *outer = kith_push_origin(kith_sim_report(sim), &file);
     kith_status status = kith_is_binary_save(bytes, size)
                              ? load_binary(sim, arena, bytes, size, &payload)
                              : load_text(sim, arena, name, bytes, size);
-    kith_end_default_place(&place);
+    kith_pop_origin(kith_sim_report(sim), outer);
     kith_buffer_free(&payload);
     kith_arena_destroy(arena);
     return status;
@@ -179,8 +176,9 @@ kith_status kith_load_memory(kith_sim *sim, const void *bytes, size_t size)
 
 kith_status kith_load_file(kith_sim *sim, const char *path)
 {
-    kith_buffer file = {.allocator = &sim->allocator};
-    kith_status status = kith_read_file(path, KITH_MAX_SAVE_SIZE, NULL, &file, &sim->report);
+    kith_buffer file = {.allocator = kith_sim_allocator(sim)};
+    kith_status status =
+        kith_read_file(path, KITH_MAX_SAVE_SIZE, NULL, &file, kith_sim_report(sim));
     if (status == KITH_OK) status = kith_load_named(sim, path, file.data, file.size);
     kith_buffer_free(&file);
     return status;

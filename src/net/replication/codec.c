@@ -5,7 +5,7 @@
 #include "core/reflect/validate.h"
 #include "net/replication/quantize.h"
 
-// How many bytes each word of a number or a vector takes; zero where that varies.
+// How many bytes each integer of a number or a vector takes; zero where that varies.
 static int fixed_size(const kith_type *type, double precision)
 {
     if (precision > 0) return 0;
@@ -22,22 +22,22 @@ static bool valid_value(const kith_value *value)
 static void put_value(const kith_encoder *encoder, const kith_value *value)
 {
     kith_buffer *out = encoder->out;
-    kith_wire_put(out, value->kind);
+    kith_write_varint(out, value->kind);
     switch (value->kind) {
     case KITH_VALUE_NULL: break;
-    case KITH_VALUE_BOOL: kith_wire_put(out, value->as.boolean); break;
-    case KITH_VALUE_INTEGER: kith_wire_put_signed(out, value->as.integer); break;
+    case KITH_VALUE_BOOL: kith_write_varint(out, value->as.boolean); break;
+    case KITH_VALUE_INTEGER: kith_write_zigzag(out, value->as.integer); break;
     case KITH_VALUE_F32:
     case KITH_VALUE_F64: kith_put_wire_cell(encoder, &kith_type_f64, 0, &value->as.real); break;
-    case KITH_VALUE_STRING: kith_wire_put_text(out, kith_cell_str(&value->as.string)); break;
+    case KITH_VALUE_STRING: kith_write_string(out, kith_cell_str(&value->as.string)); break;
     case KITH_VALUE_LIST:
-        kith_wire_put(out, (uint64_t)value->count);
+        kith_write_varint(out, (uint64_t)value->count);
         for (int i = 0; i < value->count; i++) put_value(encoder, &value->as.items[i]);
         break;
     case KITH_VALUE_MAP:
-        kith_wire_put(out, (uint64_t)value->count);
+        kith_write_varint(out, (uint64_t)value->count);
         for (int i = 0; i < value->count; i++) {
-            kith_wire_put_text(out, value->as.members[i].key);
+            kith_write_string(out, value->as.members[i].key);
             put_value(encoder, &value->as.members[i].value);
         }
         break;
@@ -46,14 +46,14 @@ static void put_value(const kith_encoder *encoder, const kith_value *value)
 
 static void put_words(kith_buffer *out, const kith_type *type, double precision, const void *cell)
 {
-    int64_t words[4];
-    int count = kith_quantize(type, precision, cell, words);
+    int64_t integers[4];
+    int count = kith_quantize(type, precision, cell, integers);
     int size = fixed_size(type, precision);
     for (int i = 0; i < count; i++) {
         if (size > 0)
-            kith_wire_put_fixed(out, (uint64_t)words[i], size);
+            kith_write_fixed(out, (uint64_t)integers[i], size);
         else
-            kith_wire_put_signed(out, words[i]);
+            kith_write_zigzag(out, integers[i]);
     }
 }
 
@@ -62,19 +62,19 @@ void kith_put_wire_cell(const kith_encoder *encoder, const kith_type *type, doub
 {
     kith_buffer *out = encoder->out;
     if (type->kind == KITH_KIND_STR) {
-        kith_wire_put_text(out, kith_utf8_valid(kith_cell_str(cell)) ? kith_cell_str(cell) : "");
+        kith_write_string(out, kith_utf8_valid(kith_cell_str(cell)) ? kith_cell_str(cell) : "");
     } else if (type->kind == KITH_KIND_ENTITY) {
         kith_entity entity = *(const kith_entity *)cell;
-        kith_wire_put(out, entity == KITH_NONE ? 0 : encoder->refer(encoder->user, entity));
+        kith_write_varint(out, entity == KITH_NONE ? 0 : encoder->refer(encoder->user, entity));
     } else if (type->kind == KITH_KIND_ANY) {
         put_value(encoder, valid_value(cell) ? cell : &(const kith_value){0});
     } else if (type->kind == KITH_KIND_LIST) {
         kith_list list = kith_cell_list(cell);
-        kith_wire_put(out, (uint64_t)(list.count > 0 ? list.count : 0));
+        kith_write_varint(out, (uint64_t)(list.count > 0 ? list.count : 0));
         for (int i = 0; i < list.count; i++)
             kith_put_wire_cell(encoder, type->element, precision, kith_list_item(type, list, i));
     } else if (type->kind == KITH_KIND_RECORD) {
-        if (type->member_count == 0) kith_wire_put(out, 0);
+        if (type->member_count == 0) kith_write_varint(out, 0);
         for (int i = 0; i < type->member_count; i++) {
             const kith_field *member = &type->members[i];
             kith_put_wire_cell(encoder, member->type, kith_member_precision(member, precision),
@@ -96,8 +96,8 @@ static void *allocate(kith_decoder *decoder, size_t size)
 // Reads a count and makes room for that many. The count is zero on failure.
 static void *take_items(kith_decoder *decoder, size_t item_size, int *count)
 {
-    kith_wire *in = decoder->in;
-    *count = kith_wire_take_below(in, (int)in->items_left + 1);
+    kith_reader *in = decoder->in;
+    *count = kith_read_below(in, (int)in->items_left + 1);
     in->items_left -= (size_t)*count;
     void *items = *count > 0 ? allocate(decoder, item_size * (size_t)*count) : NULL;
     if (!items) *count = 0;
@@ -106,8 +106,8 @@ static void *take_items(kith_decoder *decoder, size_t item_size, int *count)
 
 static const char *take_string(kith_decoder *decoder)
 {
-    uint64_t size = kith_wire_take(decoder->in);
-    const uint8_t *bytes = kith_wire_take_bytes(decoder->in, size);
+    uint64_t size = kith_read_varint(decoder->in);
+    const uint8_t *bytes = kith_read_bytes(decoder->in, size);
     char *text = allocate(decoder, (size_t)size + 1);
     if (!bytes || !text) return "";
     memcpy(text, bytes, (size_t)size);
@@ -115,27 +115,27 @@ static const char *take_string(kith_decoder *decoder)
     return text;
 }
 
-static void take_words(kith_wire *in, const kith_type *type, double precision, void *cell)
+static void take_words(kith_reader *in, const kith_type *type, double precision, void *cell)
 {
-    int64_t words[4] = {0};
+    int64_t integers[4] = {0};
     int count = kith_quantized_count(type);
     int size = fixed_size(type, precision);
     for (int i = 0; i < count; i++)
-        words[i] = size > 0 ? (int64_t)kith_wire_take_fixed(in, size) : kith_wire_take_signed(in);
+        integers[i] = size > 0 ? (int64_t)kith_read_fixed(in, size) : kith_read_zigzag(in);
     bool valid = true;
-    kith_dequantize(type, precision, words, cell, &valid);
+    kith_dequantize(type, precision, integers, cell, &valid);
     in->failed |= !valid;
 }
 
 static void take_value(kith_decoder *decoder, kith_value *value, int depth)
 {
-    kith_wire *in = decoder->in;
+    kith_reader *in = decoder->in;
     int kinds = depth < KITH_MAX_VALUE_DEPTH ? KITH_VALUE_MAP + 1 : KITH_VALUE_LIST;
-    value->kind = (kith_value_kind)kith_wire_take_below(in, kinds);
+    value->kind = (kith_value_kind)kith_read_below(in, kinds);
     if (value->kind == KITH_VALUE_BOOL) {
-        value->as.boolean = kith_wire_take_below(in, 2) != 0;
+        value->as.boolean = kith_read_below(in, 2) != 0;
     } else if (value->kind == KITH_VALUE_INTEGER) {
-        value->as.integer = kith_wire_take_signed(in);
+        value->as.integer = kith_read_zigzag(in);
     } else if (kith_value_is_real(value)) {
         value->kind = KITH_VALUE_F64;
         take_words(in, &kith_type_f64, 0, &value->as.real);
@@ -157,13 +157,13 @@ static void take_value(kith_decoder *decoder, kith_value *value, int depth)
 
 static void take_into(kith_decoder *decoder, const kith_type *type, double precision, void *cell)
 {
-    kith_wire *in = decoder->in;
+    kith_reader *in = decoder->in;
     if (in->failed) return;
     if (type->kind == KITH_KIND_STR) {
         const char *text = take_string(decoder);
         memcpy(cell, &text, sizeof text);
     } else if (type->kind == KITH_KIND_ENTITY) {
-        kith_reference reference = kith_wire_take(in);
+        kith_reference reference = kith_read_varint(in);
         *(kith_entity *)cell = reference ? decoder->resolve(decoder->user, reference) : KITH_NONE;
     } else if (type->kind == KITH_KIND_ANY) {
         take_value(decoder, cell, 0);
@@ -176,7 +176,7 @@ static void take_into(kith_decoder *decoder, const kith_type *type, double preci
         list.items = items;
         memcpy(cell, &list, sizeof list);
     } else if (type->kind == KITH_KIND_RECORD) {
-        if (type->member_count == 0) kith_wire_take_below(in, 1);
+        if (type->member_count == 0) kith_read_below(in, 1);
         for (int i = 0; i < type->member_count; i++) {
             const kith_field *member = &type->members[i];
             take_into(decoder, member->type, kith_member_precision(member, precision),

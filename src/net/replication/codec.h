@@ -1,4 +1,4 @@
-// Whole values on the wire: inputs, requests, events, and the fields that have no words.
+// Whole values on the wire: inputs, requests, events, and the fields that have no integers.
 #ifndef KITH_NET_REPLICATION_CODEC_H
 #define KITH_NET_REPLICATION_CODEC_H
 
@@ -31,7 +31,7 @@ void kith_put_wire_cell(const kith_encoder *encoder, const kith_type *type, doub
                         const void *cell);
 
 typedef struct kith_decoder {
-    kith_wire *in;
+    kith_reader *in;
     kith_arena *arena;
     kith_entity (*resolve)(const void *user, kith_reference reference);
     const void *user;

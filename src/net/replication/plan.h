@@ -3,7 +3,7 @@
 #ifndef KITH_NET_REPLICATION_PLAN_H
 #define KITH_NET_REPLICATION_PLAN_H
 
-#include "core/sim/sim.h"
+#include "core/sim/plugin.h"
 
 #include <kith/net.h>
 
@@ -12,10 +12,10 @@ typedef struct kith_sent_field {
     const kith_type *type;
     kith_replication marks; // as they apply to one form
     int number;             // in the class's composition
-    int first_word;
+    int first_integer;
 } kith_sent_field;
 
-// A class as its owner gets it, or as everyone else does. The fields that have words come first,
+// A class as its owner gets it, or as everyone else does. The fields that are quantized come first,
 // and travel in snapshots. The rest travel whole and reliably; the masks have a bit for each field.
 typedef struct kith_field_set {
     const kith_entry *entry;
@@ -23,8 +23,8 @@ typedef struct kith_field_set {
     bool owned;
     kith_sent_field *fields;
     int field_count, quantized_count;
-    int word_count;
-    uint64_t whole;     // those without words
+    int integer_count;
+    uint64_t whole;     // those that are not quantized
     uint64_t once;      // of those, the ones that are spawn data alone
     uint64_t referring; // of those, the ones that hold entities
 } kith_field_set;
@@ -50,9 +50,9 @@ void kith_free_plan(kith_plan *plan);
 int kith_type_index(const kith_type *const *types, int count, const kith_type *type);
 
 // The column that holds a field, or -1 if its behavior has been detached.
-int kith_sent_column(const kith_archetype *archetype, const kith_sent_field *field);
+int kith_sent_field_number(const kith_archetype *archetype, const kith_sent_field *field);
 
-const void *kith_read_sent(kith_sim *sim, kith_location place, const kith_field_set *form,
+const void *kith_read_sent(kith_sim *sim, kith_entity entity, const kith_field_set *form,
                            int field);
 
 // Checks a record that the game wants sent. Null `*data` is replaced by defaults in `arena`.

@@ -17,9 +17,9 @@ int kith_quantized_count(const kith_type *type)
         return kith_vector_length(type->kind) > 0 ? kith_vector_length(type->kind) : 1;
     int count = 0;
     for (int i = 0; i < type->member_count; i++) {
-        int words = kith_quantized_count(type->members[i].type);
-        if (words == 0) return 0;
-        count += words;
+        int integers = kith_quantized_count(type->members[i].type);
+        if (integers == 0) return 0;
+        count += integers;
     }
     return count <= KITH_MAX_QUANTIZED && type->size <= sizeof(kith_small_cell) ? count : 0;
 }
@@ -49,54 +49,62 @@ static int64_t double_word(double real, double precision)
     return bits;
 }
 
-int kith_quantize(const kith_type *type, double precision, const void *cell, int64_t *words)
+int kith_quantize(const kith_type *type, double precision, const void *cell, int64_t *integers)
 {
     int count = 0;
     switch (type->kind) {
-    case KITH_KIND_BOOL: *words = *(const bool *)cell; return 1;
-    case KITH_KIND_I32: *words = *(const int32_t *)cell; return 1;
-    case KITH_KIND_I64: *words = *(const int64_t *)cell; return 1;
-    case KITH_KIND_F32: *words = float_word(*(const float *)cell, precision); return 1;
-    case KITH_KIND_F64: *words = double_word(*(const double *)cell, precision); return 1;
+    case KITH_KIND_BOOL: *integers = *(const bool *)cell; return 1;
+    case KITH_KIND_I32: *integers = *(const int32_t *)cell; return 1;
+    case KITH_KIND_I64: *integers = *(const int64_t *)cell; return 1;
+    case KITH_KIND_F32: *integers = float_word(*(const float *)cell, precision); return 1;
+    case KITH_KIND_F64: *integers = double_word(*(const double *)cell, precision); return 1;
     case KITH_KIND_ENUM:
-        *words = *(const int32_t *)cell;
-        if (*words < 0 || *words >= type->choice_count) *words = 0;
+        *integers = *(const int32_t *)cell;
+        if (*integers < 0 || *integers >= type->choice_count) *integers = 0;
         return 1;
     case KITH_KIND_RECORD:
         for (int i = 0; i < type->member_count; i++) {
             const kith_field *member = &type->members[i];
             count += kith_quantize(member->type, kith_member_precision(member, precision),
-                                   kith_member_cell(member, cell), words + count);
+                                   kith_member_cell(member, cell), integers + count);
         }
         return count;
-    default:
+    case KITH_KIND_STR:
+    case KITH_KIND_VEC2:
+    case KITH_KIND_VEC3:
+    case KITH_KIND_QUAT:
+    case KITH_KIND_ENTITY:
+    case KITH_KIND_LIST:
+    case KITH_KIND_ANY:
         count = kith_vector_length(type->kind);
-        for (int i = 0; i < count; i++) words[i] = float_word(((const float *)cell)[i], precision);
+        for (int i = 0; i < count; i++)
+            integers[i] = float_word(((const float *)cell)[i], precision);
         return count;
     }
+    KITH_UNREACHABLE();
 }
 
-static int64_t within(int64_t word, int64_t least, int64_t most, bool *valid)
+static int64_t within(int64_t integer, int64_t least, int64_t most, bool *valid)
 {
-    if (word >= least && word <= most) return word;
+    if (integer >= least && integer <= most) return integer;
     *valid = false;
     return 0;
 }
 
-static double double_of(int64_t word, double precision, bool *valid)
+static double double_of(int64_t integer, double precision, bool *valid)
 {
-    double real = (double)word * precision;
-    if (!(precision > 0)) memcpy(&real, &word, sizeof real);
+    double real = (double)integer * precision;
+    if (!(precision > 0)) memcpy(&real, &integer, sizeof real);
     if (isfinite(real)) return real;
     *valid = false;
     return 0;
 }
 
-static float float_of(int64_t word, double precision, bool *valid)
+static float float_of(int64_t integer, double precision, bool *valid)
 {
     if (precision > 0)
-        return (float)fmax(-FLT_MAX, fmin(FLT_MAX, double_of(word, precision, valid)));
-    uint32_t bits = (uint32_t)within(word, 0, UINT32_MAX, valid);
+        return (float)fmax(-FLT_MAX, fmin(FLT_MAX, double_of(integer, precision, valid)));
+    uint32_t bits = (uint32_t)within(integer, 0, UINT32_MAX, valid);
     float real;
     memcpy(&real, &bits, sizeof real);
     if (isfinite(real)) return real;
@@ -104,36 +112,44 @@ static float float_of(int64_t word, double precision, bool *valid)
     return 0;
 }
 
-int kith_dequantize(const kith_type *type, double precision, const int64_t *words, void *cell,
+int kith_dequantize(const kith_type *type, double precision, const int64_t *integers, void *cell,
                     bool *valid)
 {
     int count = 0;
     switch (type->kind) {
-    case KITH_KIND_BOOL: *(bool *)cell = within(*words, 0, 1, valid) != 0; return 1;
+    case KITH_KIND_BOOL: *(bool *)cell = within(*integers, 0, 1, valid) != 0; return 1;
     case KITH_KIND_I32:
-        *(int32_t *)cell = (int32_t)within(*words, INT32_MIN, INT32_MAX, valid);
+        *(int32_t *)cell = (int32_t)within(*integers, INT32_MIN, INT32_MAX, valid);
         return 1;
-    case KITH_KIND_I64: *(int64_t *)cell = *words; return 1;
-    case KITH_KIND_F32: *(float *)cell = float_of(*words, precision, valid); return 1;
-    case KITH_KIND_F64: *(double *)cell = double_of(*words, precision, valid); return 1;
+    case KITH_KIND_I64: *(int64_t *)cell = *integers; return 1;
+    case KITH_KIND_F32: *(float *)cell = float_of(*integers, precision, valid); return 1;
+    case KITH_KIND_F64: *(double *)cell = double_of(*integers, precision, valid); return 1;
     case KITH_KIND_ENUM:
-        *(int32_t *)cell = (int32_t)within(*words, 0, type->choice_count - 1, valid);
+        *(int32_t *)cell = (int32_t)within(*integers, 0, type->choice_count - 1, valid);
         return 1;
     case KITH_KIND_RECORD:
         for (int i = 0; i < type->member_count; i++) {
             const kith_field *member = &type->members[i];
             count += kith_dequantize(member->type, kith_member_precision(member, precision),
-                                     words + count, (char *)cell + member->offset, valid);
+                                     integers + count, (char *)cell + member->offset, valid);
         }
         return count;
-    default:
+    case KITH_KIND_STR:
+    case KITH_KIND_VEC2:
+    case KITH_KIND_VEC3:
+    case KITH_KIND_QUAT:
+    case KITH_KIND_ENTITY:
+    case KITH_KIND_LIST:
+    case KITH_KIND_ANY:
         count = kith_vector_length(type->kind);
-        for (int i = 0; i < count; i++) ((float *)cell)[i] = float_of(words[i], precision, valid);
+        for (int i = 0; i < count; i++)
+            ((float *)cell)[i] = float_of(integers[i], precision, valid);
         // Rounding leaves a rotation a little too long or too short.
         if (type->kind == KITH_KIND_QUAT && precision > 0)
             *(kith_quat *)cell = kith_quat_normalize(*(kith_quat *)cell);
         return count;
     }
+    KITH_UNREACHABLE();
 }
 
 static double blend(double from, double to, bool angle, float fraction)
@@ -172,38 +188,38 @@ void kith_blend_cell(const kith_type *type, bool angle, float snap_distance, voi
     }
 }
 
-static int64_t difference(const int64_t *baseline, const int64_t *words, int index)
+static int64_t difference(const int64_t *baseline, const int64_t *integers, int index)
 {
-    return (int64_t)((uint64_t)words[index] - (uint64_t)(baseline ? baseline[index] : 0));
+    return (int64_t)((uint64_t)integers[index] - (uint64_t)(baseline ? baseline[index] : 0));
 }
 
-void kith_put_delta(kith_buffer *out, const int64_t *baseline, const int64_t *words, int count)
+void kith_put_delta(kith_buffer *out, const int64_t *baseline, const int64_t *integers, int count)
 {
-    while (count > 0 && difference(baseline, words, count - 1) == 0) count--;
+    while (count > 0 && difference(baseline, integers, count - 1) == 0) count--;
     int first = 0;
     do {
         int end = first + MASK_BITS < count ? first + MASK_BITS : count;
         unsigned mask = end < count ? MASK_CONTINUES : 0;
         for (int i = first; i < end; i++)
-            if (difference(baseline, words, i) != 0) mask |= 1U << (i - first);
-        kith_wire_put_fixed(out, mask, 1);
+            if (difference(baseline, integers, i) != 0) mask |= 1U << (i - first);
+        kith_write_fixed(out, mask, 1);
         for (int i = first; i < end; i++)
-            if (mask >> (i - first) & 1) kith_wire_put_signed(out, difference(baseline, words, i));
+            if (mask >> (i - first) & 1) kith_write_zigzag(out, difference(baseline, integers, i));
         first = end;
     } while (first < count);
 }
 
-void kith_take_delta(kith_wire *in, int64_t *words, int count)
+void kith_take_delta(kith_reader *in, int64_t *integers, int count)
 {
     uint64_t mask = MASK_CONTINUES;
     for (int first = 0; mask & MASK_CONTINUES; first += MASK_BITS) {
-        mask = kith_wire_take_fixed(in, 1);
+        mask = kith_read_fixed(in, 1);
         for (int bit = 0; bit < MASK_BITS; bit++) {
             if (!(mask >> bit & 1)) continue;
-            uint64_t change = (uint64_t)kith_wire_take_signed(in);
-            if (words && first + bit >= count) in->failed = true;
-            if (words && !in->failed)
-                words[first + bit] = (int64_t)((uint64_t)words[first + bit] + change);
+            uint64_t change = (uint64_t)kith_read_zigzag(in);
+            if (integers && first + bit >= count) in->failed = true;
+            if (integers && !in->failed)
+                integers[first + bit] = (int64_t)((uint64_t)integers[first + bit] + change);
         }
     }
 }

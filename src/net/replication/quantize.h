@@ -1,5 +1,5 @@
-// A value of fixed size as a row of integers, its words, which is the form that deltas are taken
-// in. A real number's word counts steps of its precision, or holds its bits if it has none.
+// Quantizes a value of fixed size to an array of integers, which is the form that deltas are taken
+// in. A real number becomes a count of steps of its precision, or its bits if it has none.
 #ifndef KITH_NET_REPLICATION_QUANTIZE_H
 #define KITH_NET_REPLICATION_QUANTIZE_H
 
@@ -9,7 +9,7 @@
 
 enum { KITH_MAX_QUANTIZED = 32 };
 
-// Room for any value that has words.
+// Room for any value that can be quantized.
 typedef struct kith_small_cell {
     _Alignas(8) char bytes[512];
 } kith_small_cell;
@@ -22,9 +22,9 @@ static inline double kith_member_precision(const kith_field *member, double inhe
     return member->replication.precision > 0 ? member->replication.precision : inherited;
 }
 
-// These return how many words they went through. What is not valid state becomes zero.
-int kith_quantize(const kith_type *type, double precision, const void *cell, int64_t *words);
-int kith_dequantize(const kith_type *type, double precision, const int64_t *words, void *cell,
+// These return how many integers they went through. What is not valid state becomes zero.
+int kith_quantize(const kith_type *type, double precision, const void *cell, int64_t *integers);
+int kith_dequantize(const kith_type *type, double precision, const int64_t *integers, void *cell,
                     bool *valid);
 
 // Moves `cell` a fraction of the way to `to`. What cannot be interpolated stays as it is.
@@ -32,9 +32,9 @@ void kith_blend_cell(const kith_type *type, bool angle, float snap_distance, voi
                      const void *to, float fraction);
 
 // A null baseline is all zeroes.
-void kith_put_delta(kith_buffer *out, const int64_t *baseline, const int64_t *words, int count);
+void kith_put_delta(kith_buffer *out, const int64_t *baseline, const int64_t *integers, int count);
 
-// Adds a delta to `words`. With null `words` it skips one, whatever its entity's class.
-void kith_take_delta(kith_wire *in, int64_t *words, int count);
+// Adds a delta to `integers`. With null `integers` it skips one, whatever its entity's class.
+void kith_take_delta(kith_reader *in, int64_t *integers, int count);
 
 #endif

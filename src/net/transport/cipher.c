@@ -98,7 +98,8 @@ size_t kith_seal(kith_cipher *cipher, kith_channel channel, const void *message,
 {
     uint64_t counter = ++cipher->sent[channel];
     // Reliable packets come in order, so their counter goes without saying.
-    size_t head = channel == KITH_UNRELIABLE ? kith_spell_number(counter, sealed) : 0;
+    size_t head =
+        channel == KITH_UNRELIABLE ? (size_t)(kith_encode_varint(sealed, counter) - sealed) : 0;
     nonce once = nonce_for(channel, counter);
     crypto_aead_chacha20poly1305_ietf_encrypt(sealed + head, NULL, message, size, NULL, 0, NULL,
                                               once.bytes, cipher->sending);
@@ -107,9 +108,9 @@ size_t kith_seal(kith_cipher *cipher, kith_channel channel, const void *message,
 
 const uint8_t *kith_unseal(kith_cipher *cipher, kith_channel channel, uint8_t *sealed, size_t *size)
 {
-    kith_wire in = kith_wire_over(sealed, *size);
+    kith_reader in = kith_make_reader(sealed, *size);
     uint64_t last = cipher->received[channel];
-    uint64_t counter = channel == KITH_UNRELIABLE ? kith_wire_take(&in) : last + 1;
+    uint64_t counter = channel == KITH_UNRELIABLE ? kith_read_varint(&in) : last + 1;
     size_t rest = (size_t)(in.end - in.at);
     if (counter <= last || rest < KITH_TAG_SIZE) return NULL;
     uint8_t *body = sealed + (*size - rest);

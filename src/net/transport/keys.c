@@ -1,16 +1,13 @@
 // Key pairs, and the files that keep them.
 #include "core/base/report.h"
+#include "core/os/atomic_file.h"
+#include "core/os/files.h"
 #include "net/transport/cipher.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
 #include <sodium.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define HEADING "kith key pair "
 #define SPACE " \t\r\n"
@@ -85,27 +82,20 @@ static kith_status parse_pair(const kith_origin *file, const char *text, size_t 
                      "the key file is damaged: its two keys do not belong together");
 }
 
-static kith_status read_pair(const kith_origin *file, int descriptor, kith_key_pair *pair,
-                             kith_report *report)
+static kith_status read_pair(const char *path, kith_key_pair *pair, kith_report *report)
 {
-    struct stat about;
-    if (fstat(descriptor, &about) != 0 || !S_ISREG(about.st_mode))
-        return KITH_FAIL(report, KITH_ERROR_IO, file, "a key file must be a regular file");
-    if (about.st_mode & (S_IRWXG | S_IRWXO))
-        return KITH_FAIL(report, KITH_ERROR_IO, file,
-                         "other users have access to this key file; run chmod 600 on it");
     char text[FILE_CAPACITY] = {0};
-    ssize_t size = read(descriptor, text, sizeof text - 1);
-    if (size < 0) return KITH_FAIL(report, KITH_ERROR_IO, file, "cannot read: %s", strerror(errno));
+    size_t size = sizeof text - 1;
+    KITH_TRY(kith_read_secret_file(path, "key file", text, &size, report));
     kith_key_pair parsed;
-    kith_status status = parse_pair(file, text, (size_t)size, &parsed, report);
+    kith_status status = parse_pair(&(kith_origin){.file = path}, text, size, &parsed, report);
     if (status == KITH_OK) *pair = parsed;
     sodium_memzero(text, sizeof text);
     sodium_memzero(&parsed, sizeof parsed);
     return status;
 }
 
-static bool write_new_pair(int descriptor)
+static kith_status write_new_pair(const char *path, kith_report *report)
 {
     kith_key_pair pair;
     char secret[DIGITS + 1];
@@ -114,31 +104,11 @@ static bool write_new_pair(int descriptor)
     sodium_bin2hex(secret, sizeof secret, pair.secret, sizeof pair.secret);
     int size = snprintf(text, sizeof text, HEADING "%d\npublic %s\nsecret %s\n", FILE_VERSION,
                         kith_format_key(pair.public_key).text, secret);
-    errno = ENOSPC; // what a short write means
-    bool written = write(descriptor, text, (size_t)size) == size && fsync(descriptor) == 0;
+    kith_status status = kith_create_secret_file(path, text, (size_t)size, report);
     sodium_memzero(&pair, sizeof pair);
     sodium_memzero(secret, sizeof secret);
     sodium_memzero(text, sizeof text);
-    return written;
-}
-
-// The file appears whole or not at all. Unlike a rename, a link never replaces a file, so of two
-// programs that start together, both end up with the first one's pair.
-static kith_status create_file(const kith_origin *file, kith_report *report)
-{
-    char temporary[PATH_MAX];
-    if (snprintf(temporary, sizeof temporary, "%s.XXXXXX", file->file) >= (int)sizeof temporary)
-        return KITH_FAIL(report, KITH_ERROR_IO, file, "the path is too long");
-    int descriptor = mkstemp(temporary);
-    bool made = descriptor >= 0 && write_new_pair(descriptor) &&
-                (link(temporary, file->file) == 0 || errno == EEXIST);
-    int cause = errno;
-    if (descriptor >= 0) {
-        close(descriptor);
-        unlink(temporary);
-    }
-    if (made) return KITH_OK;
-    return KITH_FAIL(report, KITH_ERROR_IO, file, "cannot create: %s", strerror(cause));
+    return status;
 }
 
 kith_status kith_open_key_file(const char *path, kith_key_pair *pair, kith_report *report)
@@ -146,16 +116,6 @@ kith_status kith_open_key_file(const char *path, kith_key_pair *pair, kith_repor
     if (!path || !*path)
         return KITH_FAIL(report, KITH_ERROR_MISSING, NULL, "the key file's path is empty");
     KITH_TRY(kith_start_cryptography(report));
-    const kith_origin file = {.file = path};
-    const int flags = O_RDONLY | O_CLOEXEC | O_NONBLOCK;
-    int descriptor = open(path, flags);
-    if (descriptor < 0 && errno == ENOENT) {
-        KITH_TRY(create_file(&file, report));
-        descriptor = open(path, flags);
-    }
-    if (descriptor < 0)
-        return KITH_FAIL(report, KITH_ERROR_IO, &file, "cannot open: %s", strerror(errno));
-    kith_status status = read_pair(&file, descriptor, pair, report);
-    close(descriptor);
-    return status;
+    if (!kith_path_exists(path)) KITH_TRY(write_new_pair(path, report));
+    return read_pair(path, pair, report);
 }

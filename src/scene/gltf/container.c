@@ -1,5 +1,6 @@
 // Tells what a file is by its content, and finds its JSON and its binary chunk.
 #include "core/os/files.h"
+#include "data/document/json_reader.h"
 #include "scene/gltf/reader.h"
 
 #include <kith/document.h>
@@ -39,8 +40,8 @@ static kith_status parse_chunk(gltf_reader *reader, gltf_bytes json)
     while (json.size > 0 && json.data[json.size - 1] == 0) json.size--;
     char name[KITH_MESSAGE_SIZE];
     snprintf(name, sizeof name, "%s (JSON chunk)", reader->origin.file);
-    KITH_TRY(kith_parse_json(reader->scratch, name, (const char *)json.data, json.size,
-                             &reader->root.map, reader->report));
+    KITH_TRY(kith_parse_gltf_json(reader->scratch, name, (const char *)json.data, json.size,
+                                  &reader->root.map, reader->report));
     forget_lines(&reader->root.map, reader->origin.file);
     return KITH_OK;
 }
@@ -122,8 +123,8 @@ kith_status kith_gltf_read_container(gltf_reader *reader)
     if (file.size > 0 && memcmp(file.data, "glTF", file.size < 4 ? file.size : 4) == 0)
         KITH_TRY(read_binary(reader, file));
     else if (looks_like_json(file))
-        KITH_TRY(kith_parse_json(reader->scratch, path, (const char *)file.data, file.size,
-                                 &reader->root.map, reader->report));
+        KITH_TRY(kith_parse_gltf_json(reader->scratch, path, (const char *)file.data, file.size,
+                                      &reader->root.map, reader->report));
     else
         return REFUSE(reader, KITH_ERROR_SYNTAX, "%s", describe_other(path, file));
     return kith_expect_map(&reader->root.path, &reader->root.map);

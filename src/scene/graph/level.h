@@ -58,9 +58,6 @@ struct kith_level {
     const char *migrations; // the path of its file, or null
     const kith_origin *migrations_origin;
     kith_entry_table spawns, entities, place;
-    bool physics;
-    kith_vec3 gravity;
-    const kith_origin *physics_origin;
 
     kith_model model; // has no nodes if there is no scene
     kith_level_node *nodes;
@@ -68,15 +65,6 @@ struct kith_level {
     kith_marker *markers; // in the order that they spawn
     int marker_count;
 };
-
-// As kith_level_read, but gives whatever could be read even when it fails, so that a check can look
-// further. `*level` is null only without memory.
-kith_status kith_level_read_partly(const char *path, const char *asset_root,
-                                   const kith_allocator *allocator, kith_report *report,
-                                   kith_level **level);
-
-// Finds the markers and colliders of a level whose entries and model have been read.
-kith_status kith_level_find_markers(kith_level *level, kith_report *report);
 
 // The first node of the default scene with this name, or -1. It may be disposed, or have namesakes.
 int kith_level_first_named(const kith_level *level, const char *name);

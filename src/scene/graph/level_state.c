@@ -1,6 +1,8 @@
 // The bytes are: the level's name; a flag for each marker; then the left nodes, sorted.
 #include "scene/graph/level_state.h"
 
+#include "core/reflect/validate.h"
+
 enum { NAME_SIZE = KITH_MAX_NAME_LENGTH + 1 };
 
 typedef struct left_node {

@@ -29,7 +29,7 @@ int kith_left_node_at(const kith_buffer *state, const kith_level *level, int ind
 
 static inline kith_buffer *kith_live_level_state(const kith_scene *scene)
 {
-    return &scene->sim->store.modules[scene->module];
+    return scene->level_state;
 }
 
 static inline kith_rest_pose kith_node_rest_pose(const kith_scene *scene, int node)

@@ -1,5 +1,5 @@
 // The public functions on nodes, their transforms and the upload queue.
-#include "core/sim/lifecycle.h"
+#include "core/sim/plugin.h"
 #include "scene/graph/nodes.h"
 
 kith_mat4 kith_world_matrix(kith_sim *sim, kith_entity entity)
@@ -24,12 +24,9 @@ void kith_mark_dirty(kith_sim *sim, kith_entity entity)
 
 kith_status kith_invalidate(kith_sim *sim, kith_entity entity)
 {
-    kith_location place;
-    KITH_TRY(kith_locate_for_change(sim, "kith_invalidate", entity, &place));
+    KITH_TRY(kith_check_may_change_entity(sim, "kith_invalidate", entity));
     kith_mark_dirty(sim, entity);
-    kith_enter_hooks(sim);
-    kith_run_hooks(sim, place, KITH_HOOK(invalidate));
-    kith_leave_hooks(sim);
+    kith_run_invalidate(sim, entity);
     return KITH_OK;
 }
 

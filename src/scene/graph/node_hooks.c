@@ -1,6 +1,6 @@
 #include "scene/graph/node_hooks.h"
 
-#include "core/sim/lifecycle.h"
+#include "core/sim/plugin.h"
 #include "scene/graph/level_state.h"
 #include "scene/graph/nodes.h"
 
@@ -10,9 +10,10 @@ static kith_status check_parent(const kith_scene *scene, const kith_path *path, 
 {
     const kith_sim *sim = scene->sim;
     if (parent == KITH_NONE) return KITH_OK;
-    const kith_slot *slot = kith_store_slot(&sim->store, parent);
-    if (!slot) return KITH_FAIL_AT(path, KITH_ERROR_HIERARCHY, NULL, "the parent is missing");
-    if (slot->flags & KITH_SLOT_DYING)
+
+    if (!kith_alive(sim, parent))
+        return KITH_FAIL_AT(path, KITH_ERROR_HIERARCHY, NULL, "the parent is missing");
+    if (kith_is_dying(sim, parent))
         return KITH_FAIL_AT(path, KITH_ERROR_HIERARCHY, NULL, "the parent %s is being despawned",
                             kith_entity_id(sim, parent).text);
     if (kith_node_of(scene, parent) != KITH_NO_NODE) return KITH_OK;
@@ -41,9 +42,9 @@ static kith_status check_cycle(const kith_scene *scene, const kith_path *path, i
 }
 
 static kith_status admit_adoption(kith_scene *scene, const kith_path *root,
-                                  const void *const *supplied, const void **cells)
+                                  const void *const *supplied, const void **fields)
 {
-    const char *name = kith_cell_str(cells[KITH_COLUMN_NODE_NAME]);
+    const char *name = kith_cell_str(fields[KITH_FIELD_NODE_NAME]);
     kith_path path = kith_path_key(root, "nodeName");
     int node;
     KITH_TRY(kith_level_require_node(scene->level, &path, NULL, name, &node));
@@ -53,37 +54,34 @@ static kith_status admit_adoption(kith_scene *scene, const kith_path *root,
                             "%s has already adopted the node \"%s\"",
                             kith_entity_id(scene->sim, holder).text, name);
     path = kith_path_key(root, "parentID");
-    KITH_TRY(check_cycle(scene, &path, node, *(const kith_entity *)cells[KITH_COLUMN_PARENT]));
+    KITH_TRY(check_cycle(scene, &path, node, *(const kith_entity *)fields[KITH_FIELD_PARENT]));
 
     scene->adopting = kith_node_rest_pose(scene, node).local;
     if (!supplied || !supplied[KITH_FIELD_POSITION])
-        cells[KITH_COLUMN_POSITION] = &scene->adopting.position;
+        fields[KITH_FIELD_POSITION] = &scene->adopting.position;
     if (!supplied || !supplied[KITH_FIELD_ROTATION])
-        cells[KITH_COLUMN_ROTATION] = &scene->adopting.rotation;
+        fields[KITH_FIELD_ROTATION] = &scene->adopting.rotation;
     return KITH_OK;
 }
 
-static kith_status admit(void *user, const kith_path *root, const kith_archetype *archetype,
-                         const void *const *supplied, const void **cells)
+static kith_status admit(void *user, const kith_path *root, const void *const *supplied,
+                         const void **fields)
 {
-    (void)archetype;
+
     kith_scene *scene = user;
     kith_path path = kith_path_key(root, "parentID");
-    KITH_TRY(check_parent(scene, &path, *(const kith_entity *)cells[KITH_COLUMN_PARENT]));
-    if (*kith_cell_str(cells[KITH_COLUMN_NODE_NAME]))
-        KITH_TRY(admit_adoption(scene, root, supplied, cells));
+    KITH_TRY(check_parent(scene, &path, *(const kith_entity *)fields[KITH_FIELD_PARENT]));
+    if (*kith_cell_str(fields[KITH_FIELD_NODE_NAME]))
+        KITH_TRY(admit_adoption(scene, root, supplied, fields));
     if (kith_scene_reserve(scene, scene->level_node_count + scene->entity_count + 1,
-                           scene->sim->store.slots.count + 1))
+                           kith_slot_count(scene->sim) + 1))
         return KITH_OK;
     return KITH_OUT_OF_MEMORY(root->report);
 }
 
-// Raising a computation always counts as a move, so no node that has one is missed.
-static void note_computed(kith_scene *scene, kith_scene_node *node, const kith_archetype *archetype)
+// Activating a computation always counts as a move, so no node that has one is missed.
+static void note_computed(kith_scene *scene, kith_scene_node *node, bool computed)
 {
-    bool computed = archetype && archetype->computes &&
-                    (archetype->columns[KITH_COLUMN_POSITION].accessor_count > 0 ||
-                     archetype->columns[KITH_COLUMN_ROTATION].accessor_count > 0);
     if (computed == ((node->flags & KITH_NODE_COMPUTED) != 0)) return;
     node->flags ^= KITH_NODE_COMPUTED;
     scene->computed_count += computed ? 1 : -1;
@@ -91,29 +89,31 @@ static void note_computed(kith_scene *scene, kith_scene_node *node, const kith_a
 
 int kith_scene_bind(kith_scene *scene, kith_entity entity)
 {
-    kith_location place = kith_locate_slot(scene->sim, kith_slot_number(entity));
-    const char *name = kith_cell_str(kith_location_cell(scene->sim, place, KITH_COLUMN_NODE_NAME));
+    KITH_ASSERT(kith_node_of(scene, entity) == KITH_NO_NODE);
+    const char *name = kith_stored_node_name(scene->sim, entity);
     int node = *name ? kith_level_first_named(scene->level, name) : kith_node_allocate(scene);
     scene->nodes.items[node].entity = entity;
-    scene->node_of_slot.items[place.slot] = node;
+    scene->node_of_slot.items[kith_slot_number(entity)] = node;
     scene->entity_count++;
     return node;
 }
 
 void kith_scene_unbind(kith_scene *scene, int node)
 {
-    for (int i = scene->observer_count; i-- > 0;)
-        if (scene->observers[i].removed)
-            scene->observers[i].removed(scene->observers[i].user, node);
-    note_computed(scene, &scene->nodes.items[node], NULL);
+    KITH_ASSERT(scene->nodes.items[node].entity != KITH_NONE && scene->entity_count > 0);
+    KITH_EACH_SCENE_HOOK (scene->sim, plugin, removed) {
+        plugin->scene->removed(plugin->user, node);
+    }
+    note_computed(scene, &scene->nodes.items[node], false);
     scene->nodes.items[node].entity = KITH_NONE;
     scene->entity_count--;
 }
 
 void kith_scene_notify_added(kith_scene *scene, int node)
 {
-    for (int i = 0; i < scene->observer_count; i++)
-        if (scene->observers[i].added) scene->observers[i].added(scene->observers[i].user, node);
+    KITH_EACH_SCENE_HOOK (scene->sim, plugin, added) {
+        plugin->scene->added(plugin->user, node);
+    }
 }
 
 static void set_node_parent(kith_scene *scene, int node, kith_entity parent)
@@ -129,7 +129,7 @@ static void added(void *user, kith_entity entity)
 {
     kith_scene *scene = user;
     int node = kith_scene_bind(scene, entity);
-    set_node_parent(scene, node, kith_parent(scene->sim, entity));
+    set_node_parent(scene, node, kith_stored_parent(scene->sim, entity));
     kith_scene_notify_added(scene, node);
 }
 
@@ -137,20 +137,17 @@ static void created(void *user, kith_entity entity)
 {
     kith_scene *scene = user;
     int node = kith_node_of(scene, entity);
-    for (int i = 0; i < scene->observer_count; i++)
-        if (scene->observers[i].created)
-            scene->observers[i].created(scene->observers[i].user, node);
-    if (node >= scene->level_node_count) return;
-    kith_run_frozen_hooks(scene->sim, kith_locate_slot(scene->sim, kith_slot_number(entity)),
-                          KITH_HOOK(mesh_loaded));
+    KITH_EACH_SCENE_HOOK (scene->sim, plugin, created) {
+        plugin->scene->created(plugin->user, node);
+    }
+    if (node < scene->level_node_count) kith_run_mesh_loaded(scene->sim, entity);
 }
 
-static void moved(void *user, uint32_t slot_number)
+static void moved(void *user, uint32_t slot_number, bool computed)
 {
     kith_scene *scene = user;
     int node = scene->node_of_slot.items[slot_number];
-    const kith_archetype *archetype = kith_locate_slot(scene->sim, slot_number).archetype;
-    note_computed(scene, &scene->nodes.items[node], archetype);
+    note_computed(scene, &scene->nodes.items[node], computed);
     if (!(scene->nodes.items[node].flags & KITH_NODE_STALE)) kith_node_mark(scene, node);
 }
 
@@ -159,7 +156,7 @@ static kith_status reparent(void *user, const kith_path *path, kith_entity entit
 {
     kith_scene *scene = user;
     int node = kith_node_of(scene, entity);
-    if (parent == kith_parent(scene->sim, entity)) return KITH_OK;
+    if (parent == kith_stored_parent(scene->sim, entity)) return KITH_OK;
     KITH_TRY(check_parent(scene, path, parent));
     KITH_TRY(check_cycle(scene, path, node, parent));
     set_node_parent(scene, node, parent);
@@ -171,9 +168,8 @@ static int first_living_child(const kith_scene *scene, int node)
 {
     const kith_scene_node *nodes = scene->nodes.items;
     int child = nodes[node].first_child;
-    while (child != KITH_NO_NODE &&
-           (!(nodes[child].flags & KITH_NODE_PARENTED) ||
-            (kith_store_slot(&scene->sim->store, nodes[child].entity)->flags & KITH_SLOT_DYING)))
+    while (child != KITH_NO_NODE && (!(nodes[child].flags & KITH_NODE_PARENTED) ||
+                                     kith_is_dying(scene->sim, nodes[child].entity)))
         child = nodes[child].next;
     return child;
 }
@@ -245,8 +241,5 @@ static bool awaits_upload(void *user, uint32_t slot_number)
     return (node->flags & KITH_NODE_LISTED) || (node->queued & 1U << KITH_QUEUE_UPLOAD);
 }
 
-kith_node_host kith_scene_host(kith_scene *scene)
-{
-    return (kith_node_host){scene,   admit, added,    created,      despawning,
-                            removed, moved, reparent, awaits_upload};
-}
+const kith_node_hooks kith_scene_node_hooks = {admit,   added, created,  despawning,
+                                               removed, moved, reparent, awaits_upload};

@@ -5,12 +5,12 @@
 #include "scene/graph/scene.h"
 
 // The functions that the core calls as node entities come, move and go.
-kith_node_host kith_scene_host(kith_scene *scene);
+extern const kith_node_hooks kith_scene_node_hooks;
 
 // Gives a live entity a reserved node, built or adopted, that is neither linked nor marked.
 int kith_scene_bind(kith_scene *scene, kith_entity entity);
 
-// Tells the observers, and takes the node from its entity. The caller frees or relinks it.
+// Tells the plug-ins, and takes the node from its entity. The caller frees or relinks it.
 void kith_scene_unbind(kith_scene *scene, int node);
 
 // The node that an entity's node belongs under, given its `parentID`.

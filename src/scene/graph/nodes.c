@@ -1,10 +1,11 @@
 #include "scene/graph/nodes.h"
 
-#include "core/sim/field.h"
+#include "core/sim/plugin.h"
 #include "scene/graph/level_state.h"
 
 int kith_node_allocate(kith_scene *scene)
 {
+    KITH_ASSERT(scene->first_free != KITH_NO_NODE || scene->nodes.count < scene->reserved);
     int index = scene->first_free;
     if (index == KITH_NO_NODE) {
         index = scene->nodes.count++;
@@ -33,6 +34,8 @@ void kith_node_free(kith_scene *scene, int node)
 
 void kith_node_link(kith_scene *scene, int node, int parent)
 {
+    KITH_ASSERT(node != parent && node >= 0 && node < scene->nodes.count &&
+                parent < scene->nodes.count);
     kith_scene_node *nodes = scene->nodes.items;
     nodes[node].parent = parent;
     nodes[node].previous = nodes[node].next = KITH_NO_NODE;
@@ -134,26 +137,26 @@ void kith_node_set_mesh(kith_scene *scene, int node, const kith_mesh *mesh, bool
     kith_node_enqueue(scene, node);
 }
 
+static kith_transform with_authored_scale(const kith_scene *scene, int node, kith_pose pose)
+{
+    const kith_model_node *authored = kith_authored_node(scene, node);
+    return (kith_transform){pose.position, pose.rotation,
+                            authored ? authored->local.scale : (kith_vec3){1, 1, 1}};
+}
+
 kith_transform kith_node_local(const kith_scene *scene, int node)
 {
     kith_entity entity = scene->nodes.items[node].entity;
     if (entity == KITH_NONE) return kith_node_rest_pose(scene, node).local;
-
-    const kith_store *store = &scene->sim->store;
-    const kith_slot *slot = &store->slots.items[kith_slot_number(entity)];
-    const kith_model_node *authored = kith_authored_node(scene, node);
-    return (kith_transform){
-        *(const kith_vec3 *)kith_store_cell(store, slot, KITH_COLUMN_POSITION),
-        *(const kith_quat *)kith_store_cell(store, slot, KITH_COLUMN_ROTATION),
-        authored ? authored->local.scale : (kith_vec3){1, 1, 1},
-    };
+    return with_authored_scale(scene, node, kith_stored_pose(scene->sim, entity));
 }
 
 // The parent must be up to date.
-static void update_world(kith_scene *scene, int index)
+static inline void update_world(kith_scene *scene, int index, kith_transform local)
 {
     kith_scene_node *node = &scene->nodes.items[index];
-    kith_transform local = kith_node_local(scene, index);
+    KITH_ASSERT(node->parent == KITH_NO_NODE ||
+                !(scene->nodes.items[node->parent].flags & KITH_NODE_STALE));
     kith_mat4 matrix = kith_mat4_from_transform(local);
     node->world = node->parent == KITH_NO_NODE
                       ? matrix
@@ -169,7 +172,10 @@ static void refresh(kith_scene *scene, int node)
     int count = 0;
     for (; node != KITH_NO_NODE && (nodes[node].flags & KITH_NODE_STALE); node = nodes[node].parent)
         scene->chain.items[count++] = node;
-    while (count > 0) update_world(scene, scene->chain.items[--count]);
+    while (count > 0) {
+        node = scene->chain.items[--count];
+        update_world(scene, node, kith_node_local(scene, node));
+    }
 }
 
 // A computed transform can change with no write to say so. Asking its getter marks it if it has.
@@ -177,10 +183,8 @@ static void ask_getters(kith_scene *scene, int node)
 {
     const kith_scene_node *asked = &scene->nodes.items[node];
     if (!(asked->flags & KITH_NODE_COMPUTED) || scene->asking) return;
-    kith_location place = kith_locate_slot(scene->sim, kith_slot_number(asked->entity));
     scene->asking = true;
-    kith_flush_computed_field(scene->sim, place, KITH_COLUMN_POSITION);
-    kith_flush_computed_field(scene->sim, place, KITH_COLUMN_ROTATION);
+    kith_flush_computed_pose(scene->sim, asked->entity);
     scene->asking = false;
 }
 
@@ -206,39 +210,41 @@ kith_transform kith_node_unscaled_world(kith_scene *scene, int node)
     return result;
 }
 
-// A node leads to its slot, and that to its columns, so each is fetched a few turns before the
-// next.
-static inline void prefetch_ahead(const kith_scene *scene, int at)
+enum { FLUSH_BLOCK = 32 };
+
+// Fetching a block's nodes, and then its poses, together lets their cache misses overlap.
+static void flush_block(kith_scene *scene, const int *block, int count)
 {
-    enum { LEAD = 6 };
-    if (at + 3 * LEAD >= scene->stale.count) return;
-    const int *coming = scene->stale.items + at;
-    const kith_scene_node *nodes = scene->nodes.items;
-    const kith_store *store = &scene->sim->store;
-    __builtin_prefetch(&nodes[coming[3 * LEAD]].entity);
-    const kith_scene_node *later = &nodes[coming[2 * LEAD]];
-    __builtin_prefetch(&later->world);
-    __builtin_prefetch(&store->slots.items[kith_slot_number(later->entity)]);
-    if (later->parent != KITH_NO_NODE) {
-        __builtin_prefetch(&nodes[later->parent].world);
-        __builtin_prefetch(&nodes[later->parent].flags);
+    kith_scene_node *nodes = scene->nodes.items;
+    kith_entity entities[FLUSH_BLOCK];
+    kith_pose poses[FLUSH_BLOCK];
+    for (int i = 0; i < count; i++) {
+        const kith_scene_node *node = &nodes[block[i]];
+        entities[i] = node->flags & KITH_NODE_STALE ? node->entity : KITH_NONE;
+        __builtin_prefetch(&node->world);
+        if (node->parent == KITH_NO_NODE) continue;
+        __builtin_prefetch(&nodes[node->parent].world);
+        __builtin_prefetch(&nodes[node->parent].flags);
     }
-    kith_entity entity = nodes[coming[LEAD]].entity;
-    if (entity == KITH_NONE) return;
-    const kith_slot *slot = &store->slots.items[kith_slot_number(entity)];
-    __builtin_prefetch(kith_store_cell(store, slot, KITH_COLUMN_POSITION));
-    __builtin_prefetch(kith_store_cell(store, slot, KITH_COLUMN_ROTATION));
+    kith_stored_poses(scene->sim, entities, count, poses);
+    for (int i = 0; i < count; i++) {
+        kith_scene_node *node = &nodes[block[i]];
+        if (entities[i] != KITH_NONE &&
+            (node->parent == KITH_NO_NODE || !(nodes[node->parent].flags & KITH_NODE_STALE)))
+            update_world(scene, block[i], with_authored_scale(scene, block[i], poses[i]));
+        else
+            refresh(scene, block[i]);
+        node->flags &= (uint16_t)~KITH_NODE_LISTED;
+        kith_node_enqueue(scene, block[i]);
+    }
 }
 
 void kith_scene_flush(kith_scene *scene)
 {
     for (int i = 0; scene->computed_count > 0 && i < scene->nodes.count; i++) ask_getters(scene, i);
-    for (int i = 0; i < scene->stale.count; i++) {
-        int node = scene->stale.items[i];
-        prefetch_ahead(scene, i);
-        refresh(scene, node);
-        scene->nodes.items[node].flags &= (uint16_t)~KITH_NODE_LISTED;
-        kith_node_enqueue(scene, node);
+    for (int first = 0; first < scene->stale.count; first += FLUSH_BLOCK) {
+        int left = scene->stale.count - first;
+        flush_block(scene, scene->stale.items + first, left < FLUSH_BLOCK ? left : FLUSH_BLOCK);
     }
     scene->stale.count = 0;
 }

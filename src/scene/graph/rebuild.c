@@ -68,39 +68,29 @@ static void relink(kith_scene *scene, int index, kith_entity parent)
     kith_node_link(scene, index, parent_node);
 }
 
-static void bind_if_new(kith_scene *scene, kith_entity entity)
+static void bind_if_new(void *user, kith_entity entity)
 {
+    kith_scene *scene = user;
     if (kith_node_of(scene, entity) != KITH_NO_NODE) return;
     int node = kith_scene_bind(scene, entity);
     scene->nodes.items[node].flags |= KITH_NODE_TOUCHED | KITH_NODE_NEW;
 }
 
-static void relink_entity(kith_scene *scene, kith_entity entity)
+static void relink_entity(void *user, kith_entity entity)
 {
+    kith_scene *scene = user;
     int node = kith_node_of(scene, entity);
-    kith_entity parent = kith_parent(scene->sim, entity);
+    kith_entity parent = kith_stored_parent(scene->sim, entity);
     if (parent != KITH_NONE || node >= scene->level_node_count) relink(scene, node, parent);
 }
 
-static void announce(kith_scene *scene, kith_entity entity)
+static void announce(void *user, kith_entity entity)
 {
+    kith_scene *scene = user;
     int node = kith_node_of(scene, entity);
     if (!(scene->nodes.items[node].flags & KITH_NODE_NEW)) return;
     scene->nodes.items[node].flags &= (uint16_t)~KITH_NODE_NEW;
     kith_scene_notify_added(scene, node);
-}
-
-static void for_each_node_entity(kith_scene *scene, void (*visit)(kith_scene *, kith_entity))
-{
-    const kith_sim *sim = scene->sim;
-    const kith_store *store = &sim->store;
-    for (int i = 0, left = kith_count_node_entities(sim, store); left > 0; i++) {
-        const kith_slot *slot = &store->slots.items[store->order.items[i]];
-        if ((slot->flags & KITH_SLOT_DEAD) || !sim->archetypes.items[slot->archetype]->node)
-            continue;
-        visit(scene, kith_store_handle(store, store->order.items[i]));
-        left--;
-    }
 }
 
 void kith_scene_rebuild(kith_scene *scene)
@@ -108,22 +98,25 @@ void kith_scene_rebuild(kith_scene *scene)
     bool new_level = scene->next_level || scene->leaving_all_levels;
     drop_departed(scene, new_level);
     if (new_level) install_level(scene);
-    bool newcomers = scene->entity_count < kith_count_node_entities(scene->sim, &scene->sim->store);
-    if (newcomers) for_each_node_entity(scene, bind_if_new);
+    bool any_new = scene->entity_count < kith_node_entity_count(scene->sim);
+    if (any_new) kith_each_node_entity(scene->sim, bind_if_new, scene);
 
     forget_links(scene);
     for (int i = 0; i < scene->level_node_count; i++)
-        if (kith_parent(scene->sim, scene->nodes.items[i].entity) == KITH_NONE)
+        if (kith_stored_parent(scene->sim, scene->nodes.items[i].entity) == KITH_NONE)
             relink(scene, i, KITH_NONE);
-    for_each_node_entity(scene, relink_entity);
+    kith_each_node_entity(scene->sim, relink_entity, scene);
     for (int i = 0; i < scene->nodes.count; i++) {
         if (!(scene->nodes.items[i].flags & KITH_NODE_TOUCHED)) continue;
         scene->nodes.items[i].flags &= (uint16_t)~KITH_NODE_TOUCHED;
         kith_node_mark(scene, i);
     }
 
-    for (int i = 0; new_level && i < scene->observer_count; i++)
-        if (scene->observers[i].level_changed)
-            scene->observers[i].level_changed(scene->observers[i].user);
-    if (newcomers) for_each_node_entity(scene, announce);
+    if (new_level) {
+        KITH_EACH_SCENE_HOOK (scene->sim, plugin, level_changed) {
+            plugin->scene->level_changed(plugin->user);
+        }
+    }
+    if (any_new) kith_each_node_entity(scene->sim, announce, scene);
+    KITH_ASSERT(scene->entity_count == kith_node_entity_count(scene->sim));
 }

@@ -1,6 +1,6 @@
-// Checks that a restore's entities make a tree with the level's nodes, before anything is replaced.
+#include "scene/graph/restore_check.h"
+
 #include "scene/graph/level_state.h"
-#include "scene/level/save.h"
 
 #include <stdio.h>
 
@@ -9,7 +9,7 @@ typedef struct forest {
     kith_sim *sim;
     const kith_level *level;
     const kith_value *entities; // may be null, for a save that was not read as a value
-    kith_store *staged;
+    kith_staging *staged;
     const kith_buffer *state;
     int level_node_count;
     int *vertex_of_slot; // -1 for a plain entity
@@ -20,10 +20,9 @@ typedef struct forest {
 
 static kith_path slot_path(const forest *tree, int slot_number, kith_id *id)
 {
-    const kith_slot *slot = &tree->staged->slots.items[slot_number];
-    *id = kith_store_id(tree->sim, tree->staged, slot);
-    return kith_path_root(&tree->sim->report,
-                          tree->sim->archetypes.items[slot->archetype]->entry->key, id->text);
+    *id = kith_staged_id(tree->staged, slot_number);
+    return kith_path_root(kith_sim_report(tree->sim),
+                          kith_staged_entry(tree->staged, slot_number)->key, id->text);
 }
 
 static const kith_value *saved_state(const forest *tree, int slot_number)
@@ -52,20 +51,20 @@ static kith_status adopt(const forest *tree, int slot_number, const char *name, 
     }
 
     const kith_value *state = saved_state(tree, slot_number);
-    const kith_slot *slot = &tree->staged->slots.items[slot_number];
     kith_transform resting = kith_level_rest_pose(tree->state, tree->level, *node).local;
-    if (state && !kith_value_find(state, "position"))
-        *(kith_vec3 *)kith_store_cell(tree->staged, slot, KITH_COLUMN_POSITION) = resting.position;
-    if (state && !kith_value_find(state, "rotation"))
-        *(kith_quat *)kith_store_cell(tree->staged, slot, KITH_COLUMN_ROTATION) = resting.rotation;
+    const kith_vec3 *position = kith_staged_field(tree->staged, slot_number, KITH_FIELD_POSITION);
+    const kith_quat *rotation = kith_staged_field(tree->staged, slot_number, KITH_FIELD_ROTATION);
+    if (state && !kith_value_find(state, "position")) position = &resting.position;
+    if (state && !kith_value_find(state, "rotation")) rotation = &resting.rotation;
+    kith_set_staged_pose(tree->staged, slot_number, (kith_pose){*position, *rotation});
     return KITH_OK;
 }
 
 static kith_status find_vertex(const forest *tree, int slot_number)
 {
-    const kith_slot *slot = &tree->staged->slots.items[slot_number];
-    if (!tree->sim->archetypes.items[slot->archetype]->node) return KITH_OK;
-    const char *name = kith_cell_str(kith_store_cell(tree->staged, slot, KITH_COLUMN_NODE_NAME));
+    if (!kith_staged_entry(tree->staged, slot_number)->definition.node) return KITH_OK;
+    const char *name =
+        kith_cell_str(kith_staged_field(tree->staged, slot_number, KITH_FIELD_NODE_NAME));
     int vertex = tree->level_node_count + slot_number;
     if (*name) KITH_TRY(adopt(tree, slot_number, name, &vertex));
     tree->vertex_of_slot[slot_number] = vertex;
@@ -77,9 +76,8 @@ static kith_status find_parent(const forest *tree, int slot_number)
 {
     int vertex = tree->vertex_of_slot[slot_number];
     if (vertex < 0) return KITH_OK;
-    const kith_slot *slot = &tree->staged->slots.items[slot_number];
     kith_entity parent =
-        *(const kith_entity *)kith_store_cell(tree->staged, slot, KITH_COLUMN_PARENT);
+        *(const kith_entity *)kith_staged_field(tree->staged, slot_number, KITH_FIELD_PARENT);
     if (parent == KITH_NONE) return KITH_OK;
     tree->parent[vertex] = tree->vertex_of_slot[kith_slot_number(parent)];
     if (tree->parent[vertex] >= 0) return KITH_OK;
@@ -137,32 +135,34 @@ static kith_status check_forest(const forest *tree)
         tree->parent[i] = kith_level_rest_pose(tree->state, tree->level, i).parent;
     kith_status status = KITH_OK;
     for (int pass = 0; status == KITH_OK && pass < KITH_COUNT_OF(passes); pass++)
-        for (int i = 0; i < tree->staged->slots.count; i++)
-            if (!kith_keep_going(&tree->sim->report, &status, passes[pass](tree, i))) break;
+        for (int i = 0; i < kith_staged_count(tree->staged); i++)
+            if (!kith_keep_going(kith_sim_report(tree->sim), &status, passes[pass](tree, i))) break;
     return status;
 }
 
 kith_status kith_stage_nodes(kith_scene *scene, const kith_level *level, const kith_value *snapshot,
-                             kith_store *staged)
+                             kith_staging *staged)
 {
     kith_sim *sim = scene->sim;
     int level_node_count = level ? level->model.node_count : 0;
-    int entity_count = kith_count_node_entities(sim, staged);
+    int entity_count = 0;
+    for (int i = 0; i < kith_staged_count(staged); i++)
+        entity_count += kith_staged_entry(staged, i)->definition.node;
     if (!kith_scene_reserve(scene, level_node_count + entity_count,
-                            entity_count > 0 ? staged->slots.count : 0))
-        return KITH_OUT_OF_MEMORY(&sim->report);
+                            entity_count > 0 ? kith_staged_count(staged) : 0))
+        return KITH_OUT_OF_MEMORY(kith_sim_report(sim));
     if (entity_count == 0) return KITH_OK;
 
-    size_t count = (size_t)level_node_count + (size_t)staged->slots.count;
-    int *numbers = kith_resize(&sim->allocator, NULL, 4 * count * sizeof *numbers);
-    if (!numbers) return KITH_OUT_OF_MEMORY(&sim->report);
+    size_t count = (size_t)level_node_count + (size_t)kith_staged_count(staged);
+    int *numbers = kith_resize(kith_sim_allocator(sim), NULL, 4 * count * sizeof *numbers);
+    if (!numbers) return KITH_OUT_OF_MEMORY(kith_sim_report(sim));
     memset(numbers, 0xff, 4 * count * sizeof *numbers);
     forest tree = {
         .sim = sim,
         .level = level,
         .entities = kith_value_find(snapshot, "entities"),
         .staged = staged,
-        .state = &staged->modules[scene->module],
+        .state = kith_staged_state(staged, scene->plugin_number),
         .level_node_count = level_node_count,
         .vertex_of_slot = numbers,
         .slot_of_vertex = numbers + count,
@@ -170,6 +170,6 @@ kith_status kith_stage_nodes(kith_scene *scene, const kith_level *level, const k
         .walk = numbers + 3 * count,
     };
     kith_status status = check_forest(&tree);
-    kith_free(&sim->allocator, numbers);
+    kith_free(kith_sim_allocator(sim), numbers);
     return status;
 }

@@ -3,7 +3,7 @@
 #ifndef KITH_SCENE_GRAPH_SCENE_H
 #define KITH_SCENE_GRAPH_SCENE_H
 
-#include "core/sim/sim.h"
+#include "core/sim/plugin.h"
 #include "scene/graph/level.h"
 
 #include <kith/scene.h>
@@ -46,10 +46,8 @@ typedef enum kith_queue {
     KITH_QUEUE_COUNT,
 } kith_queue;
 
-// What meshes, spatial queries and physics are told. Any function may be null.
-typedef struct kith_scene_observer {
-    const char *name;
-    void *user;
+// What the scene tells a plug-in, which is given its own `user`. Any function may be null.
+typedef struct kith_scene_hooks {
     // Makes room for nodes below `capacity`, so that nothing below needs to fail. It never shrinks.
     bool (*reserve)(void *user, int capacity);
     // An entity has built or adopted a node, or is letting go of it: by a spawn or a despawn, and
@@ -57,15 +55,14 @@ typedef struct kith_scene_observer {
     void (*added)(void *user, int node);
     void (*removed)(void *user, int node);
     void (*created)(void *user, int node); // by a spawn alone, after its `create` hooks
-    kith_status (*after_step)(void *user);
+
     // Refuses a level before it is entered or restored. Reports to the simulation.
     kith_status (*check_level)(void *user, const kith_level *level);
     // Every node has been `removed`, and the scene has a new level (or none). Its nodes are all
     // queued, and carried entities are about to be `added` again. The old level's memory is freed
     // afterwards.
     void (*level_changed)(void *user);
-    void (*destroy)(void *user);
-} kith_scene_observer;
+} kith_scene_hooks;
 
 // A level whose definitions the simulation has.
 typedef struct kith_visited_level {
@@ -75,14 +72,13 @@ typedef struct kith_visited_level {
 
 typedef KITH_ARRAY(int) kith_node_list;
 
-enum { KITH_MAX_OBSERVERS = 8 };
-
 typedef struct kith_scene {
     kith_sim *sim;
-    int module;              // its number, for its bytes in a store
-    kith_level *level;       // null until one is entered
-    kith_level *next_level;  // takes over when the store is next replaced
-    bool leaving_all_levels; // or none does, because entering the first has failed
+    int plugin_number;
+    kith_buffer *level_state; // its simulated state: see level_state.h
+    kith_level *level;        // null until one is entered
+    kith_level *next_level;   // takes over when the store is next replaced
+    bool leaving_all_levels;  // or none does, because entering the first has failed
     bool changing_level;
     kith_level *previous_level; // where a level that is replaced goes, for its owner to free
     KITH_ARRAY(kith_visited_level) visits;
@@ -94,15 +90,12 @@ typedef struct kith_scene {
     int entity_count;            // of nodes that have one
     int computed_count;          // of nodes with KITH_NODE_COMPUTED
     bool asking;                 // a getter of one of those is running
-    int reserved;                // nodes that every list and observer has room for
+    int reserved;                // nodes that every list and plug-in has room for
     uint64_t relinks;            // counts changes of parent
     kith_node_list node_of_slot; // may be out of date: confirm with the node's `entity`
     kith_node_list stale, chain;
     kith_node_list queues[KITH_QUEUE_COUNT];
     kith_transform adopting; // what an adopted node's entity starts with
-
-    kith_scene_observer observers[KITH_MAX_OBSERVERS];
-    int observer_count;
 
     // A change of level that waits for the step to end.
     const char *requested_path;
@@ -113,25 +106,28 @@ typedef struct kith_scene {
     bool restoring;
     kith_registry_mark registry_mark;
     int visit_mark;
-    kith_migrator migrator_mark;
+    const struct kith_migration_list *migration_mark;
 } kith_scene;
 
 // Null if the simulation has none.
 static inline kith_scene *kith_scene_of(const kith_sim *sim)
 {
-    return sim->nodes.user;
+    return kith_node_plugin_user(sim);
 }
 
-// Adds an observer, and tells it of the level and the entities that there already are.
-kith_status kith_scene_observe(kith_scene *scene, const kith_scene_observer *observer);
+// kith_add_plugin for one with scene hooks, which are told of the level and the entities that there
+// already are.
+kith_status kith_add_scene_plugin(kith_scene *scene, const kith_plugin *plugin);
 
-// The `user` of the observer with this name, or null.
-void *kith_scene_observer_user(const kith_scene *scene, const char *name);
+// Visits each plug-in that has this one of the scene hooks.
+#define KITH_EACH_SCENE_HOOK(sim, plugin, hook)                                                    \
+    for (const kith_plugin *(plugin) = kith_plugin_at(sim, 0),                                     \
+                           *plugins_end = (plugin) + kith_plugin_count(sim);                       \
+         (plugin) < plugins_end; (plugin)++)                                                       \
+        if ((plugin)->scene && (plugin)->scene->hook)
 
 // Makes room for `node_count` nodes and `slot_count` slots. False without memory.
 bool kith_scene_reserve(kith_scene *scene, int node_count, int slot_count);
-
-int kith_count_node_entities(const kith_sim *sim, const kith_store *store);
 
 // The folder that relative paths in a class are under: that of the level that defined it, or else
 // the asset root. Both are "." until a level is entered.

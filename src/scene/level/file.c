@@ -1,16 +1,16 @@
 // Reading a level's own file.
+#include "scene/level/file.h"
 #include "core/base/text.h"
 #include "core/os/files.h"
 #include "core/reflect/validate.h"
 #include "core/reflect/value_reader.h"
 #include "core/registry/definition_mesh.h"
 #include "core/registry/state_reader.h"
-#include "core/storage/ids.h"
+#include "core/sim/plugin.h"
 #include "scene/graph/level.h"
 
 #include <kith/document.h>
 
-#include <limits.h>
 #include <stdlib.h>
 
 typedef struct level_reader {
@@ -144,6 +144,7 @@ static kith_status read_place(level_reader *reader)
 
 static kith_status read_keys(level_reader *reader)
 {
+    // Other libraries read "physics", "bindings" and "arcade" from the level's document.
     static const char *const keys[] = {"name",        "scene",    "spawns",  "entities",
                                        "definitions", "place",    "physics", "markers",
                                        "migrations",  "bindings", "arcade",  NULL};
@@ -153,11 +154,11 @@ static kith_status read_keys(level_reader *reader)
 static kith_status read_name(level_reader *reader)
 {
     const char *name;
-    kith_ids trial;
+
     KITH_TRY(kith_require_str(&reader->root, &reader->document, "name", &name));
     kith_path path = kith_path_key(&reader->root, "name");
     KITH_TRY(
-        kith_ids_set_name(&path, kith_value_find(&reader->document, "name")->origin, &trial, name));
+        kith_validate_sim_name(&path, kith_value_find(&reader->document, "name")->origin, name));
     reader->level->name = name;
     return KITH_OK;
 }
@@ -176,34 +177,13 @@ static kith_status read_definitions(level_reader *reader)
 static kith_status read_migrations(level_reader *reader)
 {
     kith_level *level = reader->level;
-    level->document = reader->document;
+
     const char *name = NULL;
     KITH_TRY(kith_optional_str(&reader->root, &reader->document, "migrations", &name));
     if (!name) return KITH_OK;
     level->migrations_origin = kith_value_find(&reader->document, "migrations")->origin;
     return kith_resolve_asset(level->arena, level->asset_root, level->folder, name,
                               level->migrations_origin, &level->migrations, reader->root.report);
-}
-
-static kith_status read_physics(level_reader *reader)
-{
-    static const char *const keys[] = {"gravity", NULL};
-    kith_level *level = reader->level;
-    const kith_value *value = kith_optional(&reader->document, "physics");
-    if (!value) return KITH_OK;
-    kith_path path = kith_path_key(&reader->root, "physics");
-    level->physics_origin = value->origin;
-    if (value->kind != KITH_VALUE_MAP) return kith_read_bool(&path, value, &level->physics);
-
-    level->physics = true;
-    KITH_TRY(kith_expect_keys(&path, value, keys));
-    const kith_value *gravity = kith_optional(value, "gravity");
-    if (!gravity) return KITH_OK;
-    kith_path inner = kith_path_key(&path, "gravity");
-    float parts[3];
-    KITH_TRY(kith_read_floats(&inner, gravity, kith_axis_names, 3, parts));
-    level->gravity = (kith_vec3){parts[0], parts[1], parts[2]};
-    return KITH_OK;
 }
 
 static kith_status read_marker_names(level_reader *reader)
@@ -247,11 +227,11 @@ static kith_status find_markers(level_reader *reader)
 // How a save names the level, so that it opens wherever the assets have been moved to.
 static const char *path_from_root(kith_arena *arena, const kith_level *level)
 {
-    char root[PATH_MAX];
-    char folder[PATH_MAX];
+    char root[KITH_PATH_SIZE];
+    char folder[KITH_PATH_SIZE];
     const char *slash = strrchr(level->path, '/');
     kith_buffer text = {.allocator = kith_arena_allocator(arena)};
-    if (realpath(level->asset_root, root) && realpath(level->folder, folder)) {
+    if (kith_real_path(level->asset_root, root) && kith_real_path(level->folder, folder)) {
         size_t length = kith_streq(root, "/") ? 0 : strlen(root);
         if (strncmp(folder, root, length) == 0 && folder[length] == '/')
             kith_buffer_text(&text, folder + length);
@@ -275,7 +255,6 @@ static kith_level *create_level(const char *path, const char *asset_root,
             .folder = kith_folder_of(arena, path),
             .spawns.property = "spawn",
             .entities.property = "entity",
-            .gravity = {0, -9.81F, 0},
         };
         level->asset_root = asset_root ? kith_arena_string(arena, asset_root) : level->folder;
         if (level->path && level->folder && level->asset_root)
@@ -291,9 +270,8 @@ kith_status kith_level_read_partly(const char *path, const char *asset_root,
                                    kith_level **level)
 {
     static kith_status (*const parts[])(level_reader *) = {
-        read_keys,     read_name,    read_definitions, read_spawns,
-        read_entities, read_place,   read_physics,     read_marker_names,
-        read_scene,    find_markers, read_migrations,
+        read_keys,  read_name,         read_definitions, read_spawns,  read_entities,
+        read_place, read_marker_names, read_scene,       find_markers, read_migrations,
     };
     *level = create_level(path, asset_root, allocator);
     if (!*level) return KITH_OUT_OF_MEMORY(report);
@@ -304,6 +282,7 @@ kith_status kith_level_read_partly(const char *path, const char *asset_root,
                          "a level is a map with a \"name\", but the file holds %s",
                          kith_value_phrase(&reader.document).text);
 
+    (*level)->document = reader.document;
     kith_status status = KITH_OK;
     for (int i = 0; i < KITH_COUNT_OF(parts); i++)
         if (!kith_keep_going(report, &status, parts[i](&reader))) break;

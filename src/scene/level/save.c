@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/reflect/value_reader.h"
 #include "scene/graph/level_state.h"
+#include "scene/graph/restore_check.h"
 #include "scene/level/spawn.h"
 #include "scene/level/transition.h"
 
@@ -79,7 +80,7 @@ kith_status kith_level_save(void *user, kith_arena *arena, kith_value *section)
         !put_earlier(scene, arena, kith_map_add(&map, "earlier")) ||
         !put_left_nodes(scene, arena, kith_map_add(&map, "nodes")) ||
         !put_markers(scene, arena, kith_map_add(&map, "markers")))
-        return KITH_OUT_OF_MEMORY(&scene->sim->report);
+        return KITH_OUT_OF_MEMORY(kith_sim_report(scene->sim));
     *section = kith_map_end(&map);
     return KITH_OK;
 }
@@ -203,33 +204,33 @@ static kith_status stage_markers(kith_sim *sim, const kith_path *parent, const k
     KITH_TRY(kith_optional_list(parent, section, "markers", &labels));
     kith_path path = kith_path_key(parent, "markers");
     kith_index seen = {0};
-    if (!kith_index_reserve(&sim->allocator, &seen, labels.count + 1))
-        return KITH_OUT_OF_MEMORY(&sim->report);
+    if (!kith_index_reserve(kith_sim_allocator(sim), &seen, labels.count + 1))
+        return KITH_OUT_OF_MEMORY(kith_sim_report(sim));
 
     kith_status status = KITH_OK;
     for (int i = 0; status == KITH_OK && i < labels.count; i++) {
         const char *label;
         status = kith_read_str(&path, &labels.as.items[i], &label);
         if (status == KITH_OK)
-            kith_index_add_unique(&sim->allocator, &seen, kith_hash_text(label, 0));
+            kith_index_add_unique(kith_sim_allocator(sim), &seen, kith_hash_text(label, 0));
     }
     bool listed = kith_optional(section, "markers") != NULL;
     for (int i = 0; i < level->marker_count; i++)
-        if (!listed || !kith_index_add_unique(&sim->allocator, &seen,
+        if (!listed || !kith_index_add_unique(kith_sim_allocator(sim), &seen,
                                               kith_hash_text(level->markers[i].label, 0)))
             kith_mark_seen(state, i);
-    kith_index_free(&sim->allocator, &seen);
+    kith_index_free(kith_sim_allocator(sim), &seen);
     return status;
 }
 
 kith_status kith_level_stage(void *user, const kith_path *path, const kith_value *section,
-                             const kith_value *snapshot, kith_store *staged)
+                             const kith_value *snapshot, kith_staging *staged)
 {
     kith_scene *scene = user;
     const kith_level *level = scene->next_level ? scene->next_level : scene->level;
     if (!level) return kith_stage_nodes(scene, NULL, snapshot, staged);
 
-    kith_buffer *state = &staged->modules[scene->module];
+    kith_buffer *state = kith_staged_state(staged, scene->plugin_number);
     if (!kith_level_state_reset(state, level)) return KITH_OUT_OF_MEMORY(path->report);
     KITH_TRY(stage_markers(scene->sim, path, section, level, state));
     kith_value nodes;

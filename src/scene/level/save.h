@@ -11,11 +11,6 @@ kith_status kith_level_begin_restore(void *user, const kith_path *path, const ki
                                      const kith_value *snapshot);
 void kith_level_abandon_restore(void *user);
 kith_status kith_level_stage(void *user, const kith_path *path, const kith_value *section,
-                             const kith_value *snapshot, kith_store *staged);
-
-// Checks the staged entities' parents and adopted nodes against `level`, which may be null, and
-// puts each adopted node that the snapshot gives no place where it rests.
-kith_status kith_stage_nodes(kith_scene *scene, const kith_level *level, const kith_value *snapshot,
-                             kith_store *staged);
+                             const kith_value *snapshot, kith_staging *staged);
 
 #endif

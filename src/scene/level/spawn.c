@@ -1,10 +1,8 @@
 #include "scene/level/spawn.h"
 
-#include "core/base/default_place.h"
 #include "core/base/text.h"
 #include "core/registry/state_reader.h"
-#include "core/sim/field.h"
-#include "core/sim/spawn.h"
+#include "core/sim/plugin.h"
 #include "scene/graph/level_state.h"
 #include "scene/graph/nodes.h"
 
@@ -15,6 +13,7 @@ typedef struct marker_spawner {
     const kith_level *level;
     kith_arena *arena;    // for one marker's state at a time
     kith_entity *spawned; // by marker; none for those that were seen before
+    kith_links *links;
 } marker_spawner;
 
 // What the node adds to its entry's state: its name if it is adopted, and otherwise its place.
@@ -46,16 +45,16 @@ static kith_status spawn_marker(const marker_spawner *spawner, int index)
     kith_value state = marker->entry->state;
     kith_arena_reset(spawner->arena);
     if (marker->node >= 0 && !node_state(spawner, marker, &state))
-        return KITH_OUT_OF_MEMORY(&sim->report);
+        return KITH_OUT_OF_MEMORY(kith_sim_report(sim));
 
-    kith_path path = kith_path_root(&sim->report, NULL, NULL);
+    kith_path path = kith_path_root(kith_sim_report(sim), NULL, NULL);
     const kith_entry *entry;
-    KITH_TRY(kith_require_entry(sim->registry, &path, marker->entry->entity, marker->entry->origin,
-                                &entry));
-    kith_default_place place;
-    kith_begin_default_place(&place, &sim->report, marker->entry->origin);
-    kith_status status = kith_spawn_entry(sim, entry, NULL, &state, &spawner->spawned[index]);
-    kith_end_default_place(&place);
+    KITH_TRY(kith_require_entry(kith_registry_of(sim), &path, marker->entry->entity,
+                                marker->entry->origin, &entry));
+    const kith_origin *outer = kith_push_origin(kith_sim_report(sim), marker->entry->origin);
+    kith_status status =
+        kith_spawn_entry(sim, entry, NULL, &state, spawner->links, &spawner->spawned[index]);
+    kith_pop_origin(kith_sim_report(sim), outer);
     return status;
 }
 
@@ -82,7 +81,7 @@ static kith_status link_property(const marker_spawner *spawner, int index,
     snprintf(quoted, sizeof quoted, "\"%.96s\"",
              level->model.nodes[level->markers[index].node].name);
     kith_origin origin = {.file = level->model.path};
-    kith_path root = kith_path_root(&sim->report, "node", quoted);
+    kith_path root = kith_path_root(kith_sim_report(sim), "node", quoted);
     kith_path path = kith_path_key(&root, property->key);
     int node = kith_level_first_named(level, name);
     if (node >= 0 && level->nodes[node].namesakes > 1)
@@ -99,12 +98,11 @@ static kith_status link_property(const marker_spawner *spawner, int index,
     if (target == KITH_NONE) target = spawner->scene->nodes.items[node].entity;
     if (!kith_alive(sim, target)) return KITH_OK;
     kith_id id = kith_entity_id(sim, target);
-    kith_default_place place;
-    kith_begin_default_place(&place, &sim->report, &origin);
+    const kith_origin *outer = kith_push_origin(kith_sim_report(sim), &origin);
     kith_status status = kith_streq(property->key, "parentID")
                              ? kith_set_parent_in_place(sim, entity, target)
                              : kith_set(sim, entity, property->key, kith_value_string(id.text));
-    kith_end_default_place(&place);
+    kith_pop_origin(kith_sim_report(sim), outer);
     return status;
 }
 
@@ -130,27 +128,31 @@ static kith_status spawn_and_link(const marker_spawner *spawner)
         kith_mark_seen(kith_live_level_state(scene), i);
         // The game may have adopted the node itself, before the level gave it a marker.
         if (marker->adopts && scene->nodes.items[marker->node].entity != KITH_NONE) continue;
-        if (!kith_keep_going(&scene->sim->report, &status, spawn_marker(spawner, i))) return status;
+        if (!kith_keep_going(kith_sim_report(scene->sim), &status, spawn_marker(spawner, i))) break;
     }
+    status = kith_finish_links(scene->sim, spawner->links, status);
+    if (!kith_keep_going(kith_sim_report(scene->sim), &status, status)) return status;
     for (int i = 0; i < level->marker_count; i++)
         if (spawner->spawned[i] != KITH_NONE && level->markers[i].node >= 0 &&
-            !kith_keep_going(&scene->sim->report, &status, link_marker(spawner, i)))
+            !kith_keep_going(kith_sim_report(scene->sim), &status, link_marker(spawner, i)))
             break;
     return status;
 }
 
 kith_status kith_level_spawn_markers(kith_scene *scene)
 {
-    const kith_allocator *allocator = &scene->sim->allocator;
+    const kith_allocator *allocator = kith_sim_allocator(scene->sim);
     marker_spawner spawner = {
         .scene = scene,
         .level = scene->level,
+        .links = &(kith_links){0},
         .arena = kith_arena_create(allocator),
         .spawned = kith_allocate_zeroed(allocator,
                                         (size_t)scene->level->marker_count * sizeof(kith_entity)),
     };
-    kith_status status = spawner.arena && spawner.spawned ? spawn_and_link(&spawner)
-                                                          : KITH_OUT_OF_MEMORY(&scene->sim->report);
+    kith_status status = spawner.arena && spawner.spawned
+                             ? spawn_and_link(&spawner)
+                             : KITH_OUT_OF_MEMORY(kith_sim_report(scene->sim));
     kith_arena_destroy(spawner.arena);
     kith_free(allocator, spawner.spawned);
     return status;

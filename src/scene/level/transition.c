@@ -3,7 +3,7 @@
 #include "scene/level/transition.h"
 
 #include "core/os/files.h"
-#include "core/sim/field.h"
+#include "core/sim/plugin.h"
 #include "scene/graph/level_state.h"
 #include "scene/graph/node_hooks.h"
 #include "scene/graph/nodes.h"
@@ -24,11 +24,6 @@ typedef struct transition {
 kith_entering_def kith_default_entering_def(void)
 {
     return (kith_entering_def){.abi = KITH_ABI};
-}
-
-const kith_level *kith_current_level(const kith_sim *sim)
-{
-    return kith_scene_of(sim) ? kith_scene_of(sim)->level : NULL;
 }
 
 static int compare_handles(const void *a, const void *b)
@@ -67,7 +62,8 @@ static bool add_descendants(transition *change, int chosen_count, int root)
         kith_entity entity = scene->nodes.items[node].entity;
         enter = (scene->nodes.items[node].flags & KITH_NODE_PARENTED) &&
                 !is_among(change->carried.items, chosen_count, entity);
-        if (enter && !KITH_PUSH(&scene->sim->allocator, &change->carried, entity)) return false;
+        if (enter && !KITH_PUSH(kith_sim_allocator(scene->sim), &change->carried, entity))
+            return false;
     }
     return true;
 }
@@ -77,7 +73,8 @@ static bool list_carried(transition *change)
     kith_sim *sim = change->scene->sim;
     for (int i = 0; i < change->entering->carry_count; i++) {
         kith_entity entity = change->entering->carry[i];
-        if (kith_alive(sim, entity) && !KITH_PUSH(&sim->allocator, &change->carried, entity))
+        if (kith_alive(sim, entity) &&
+            !KITH_PUSH(kith_sim_allocator(sim), &change->carried, entity))
             return false;
     }
     sort_carried(change);
@@ -92,12 +89,12 @@ static bool list_carried(transition *change)
 static kith_status check_carried(transition *change)
 {
     kith_sim *sim = change->scene->sim;
-    if (!list_carried(change)) return KITH_OUT_OF_MEMORY(&sim->report);
+    if (!list_carried(change)) return KITH_OUT_OF_MEMORY(kith_sim_report(sim));
     for (int i = 0; i < change->carried.count; i++) {
         kith_entity entity = change->carried.items[i];
         int node = kith_node_of(change->scene, entity);
         if (node != KITH_NO_NODE && node < change->scene->level_node_count)
-            return KITH_FAIL(&sim->report, KITH_ERROR_VALUE, NULL,
+            return KITH_FAIL(kith_sim_report(sim), KITH_ERROR_VALUE, NULL,
                              "%s %s cannot be carried: it adopted \"%s\", a node of the level that "
                              "is being left",
                              kith_entity_name(sim, entity), kith_entity_id(sim, entity).text,
@@ -113,7 +110,7 @@ static kith_status check(transition *change)
     KITH_TRY(kith_level_prepare(scene, change->level));
     KITH_TRY(check_carried(change));
     if (change->entering->arrival) {
-        kith_path path = kith_path_root(&sim->report, "arrival", NULL);
+        kith_path path = kith_path_root(kith_sim_report(sim), "arrival", NULL);
         const char *name = change->entering->arrival;
         // A spawn marker is a good place to arrive, although it is disposed.
         change->arrival = kith_level_first_named(change->level, name);
@@ -122,7 +119,7 @@ static kith_status check(transition *change)
     }
     if (kith_scene_reserve(scene, change->level->model.node_count + change->carried.count, 0))
         return KITH_OK;
-    return KITH_OUT_OF_MEMORY(&sim->report);
+    return KITH_OUT_OF_MEMORY(kith_sim_report(sim));
 }
 
 static kith_status despawn_the_rest(const transition *change)
@@ -134,15 +131,15 @@ static kith_status despawn_the_rest(const transition *change)
             KITH_TRY(kith_set_parent_in_place(sim, entity, KITH_NONE));
     }
     // What `destroy` hooks spawn belongs to the old level too, and the walk reaches it.
-    int budget = kith_entity_count(sim) + sim->event_limit;
+    int budget = kith_entity_count(sim) + kith_event_limit(sim);
     for (kith_entity entity = kith_first(sim, NULL); entity;
          entity = kith_next(sim, NULL, entity)) {
         if (!is_carried(change, entity)) kith_despawn(sim, entity);
         if (budget-- == 0)
             return KITH_FAIL(
-                &sim->report, KITH_ERROR_LIMIT, NULL,
+                kith_sim_report(sim), KITH_ERROR_LIMIT, NULL,
                 "destroy hooks spawned more than the limit of %d entities as the level was left",
-                sim->event_limit);
+                kith_event_limit(sim));
     }
     return KITH_OK;
 }
@@ -162,8 +159,7 @@ static kith_status move_to_arrival(const transition *change)
         if (!kith_entity_node(sim, entity) || kith_parent(sim, entity) != KITH_NONE) continue;
         kith_vec3 position =
             kith_vec3_add(place, kith_vec3_subtract(kith_world_position(sim, entity), start));
-        KITH_TRY(kith_write_field(sim, kith_locate_slot(sim, kith_slot_number(entity)),
-                                  KITH_COLUMN_POSITION, &position));
+        KITH_TRY(kith_set_field(sim, entity, KITH_FIELD_POSITION, &position));
     }
     return KITH_OK;
 }
@@ -173,7 +169,7 @@ static kith_status perform(const transition *change)
     kith_scene *scene = change->scene;
     KITH_TRY(despawn_the_rest(change));
     if (!kith_level_state_reset(kith_live_level_state(scene), change->level))
-        return KITH_OUT_OF_MEMORY(&scene->sim->report);
+        return KITH_OUT_OF_MEMORY(kith_sim_report(scene->sim));
     scene->next_level = change->level;
     kith_scene_rebuild(scene);
     if (change->arrival >= 0) KITH_TRY(move_to_arrival(change));
@@ -208,32 +204,20 @@ static kith_status enter(transition *change)
     return KITH_OK;
 }
 
-static kith_status check_call(kith_sim *sim, const kith_entering_def *entering)
+kith_status kith_scene_enter(kith_scene *scene, kith_level *level,
+                             const kith_entering_def *entering)
 {
-    KITH_TRY(KITH_CHECK_DEF(&sim->report, entering, entering));
-    if (kith_scene_of(sim) && kith_scene_of(sim)->changing_level)
-        return KITH_MISUSE(sim, "a level is asked for while one is being entered");
-    return kith_add_scene(sim);
-}
-
-kith_status kith_enter_level(kith_sim *sim, kith_level *level, const kith_entering_def *entering)
-{
-    const kith_entering_def defaults = kith_default_entering_def();
-    transition change = {
-        .level = level, .entering = entering ? entering : &defaults, .arrival = -1};
-    kith_status status = level ? kith_check_between_steps(sim, "kith_enter_level")
-                               : KITH_MISUSE(sim, "kith_enter_level needs a level");
-    if (status == KITH_OK) status = check_call(sim, change.entering);
-    if (status == KITH_OK) {
-        change.scene = kith_scene_of(sim);
-        change.scene->changing_level = true;
-        kith_mark_definitions(change.scene);
-        status = enter(&change);
-        if (status != KITH_OK) kith_undo_definitions(change.scene);
-        change.scene->changing_level = false;
+    KITH_ASSERT(!scene->changing_level && !scene->next_level);
+    transition change = {.scene = scene, .level = level, .entering = entering, .arrival = -1};
+    scene->changing_level = true;
+    kith_mark_definitions(scene);
+    kith_status status = enter(&change);
+    if (status != KITH_OK) {
+        kith_undo_definitions(scene);
+        kith_level_destroy(level);
     }
-    if (status != KITH_OK) kith_level_destroy(level);
-    kith_free(&sim->allocator, change.carried.items);
+    scene->changing_level = false;
+    kith_free(kith_sim_allocator(scene->sim), change.carried.items);
     return status;
 }
 
@@ -244,29 +228,31 @@ kith_status kith_level_read_named(kith_scene *scene, const char *name, const kit
     const kith_level *present = scene->level;
     const char *path = name;
     *level = NULL;
-    kith_arena_reset(sim->scratch);
+    kith_arena_reset(kith_sim_scratch(sim));
     if (present)
-        KITH_TRY(kith_resolve_asset(sim->scratch, present->asset_root, present->folder, name,
-                                    origin, &path, &sim->report));
-    *level =
-        kith_level_read(path, present ? present->asset_root : NULL, &sim->allocator, &sim->report);
-    return *level ? KITH_OK : sim->report.last_error.code;
+        KITH_TRY(kith_resolve_asset(kith_sim_scratch(sim), present->asset_root, present->folder,
+                                    name, origin, &path, kith_sim_report(sim)));
+    *level = kith_level_read(path, present ? present->asset_root : NULL, kith_sim_allocator(sim),
+                             kith_sim_report(sim));
+    return *level ? KITH_OK : kith_sim_report(sim)->last_error.code;
 }
 
-static kith_status change_now(kith_scene *scene, const char *path,
-                              const kith_entering_def *entering)
+kith_status kith_scene_change_level(kith_scene *scene, const char *path,
+                                    const kith_entering_def *entering)
 {
     kith_level *level;
     KITH_TRY(kith_level_read_named(scene, path, NULL, &level));
-    return kith_enter_level(scene->sim, level, entering);
+    return kith_scene_enter(scene, level, entering);
 }
 
-static kith_status request(kith_scene *scene, const char *path, const kith_entering_def *entering)
+kith_status kith_scene_request_level(kith_scene *scene, const char *path,
+                                     const kith_entering_def *entering)
 {
     if (scene->requested_path) return KITH_OK;
-    if (!scene->request_arena) scene->request_arena = kith_arena_create(&scene->sim->allocator);
+    if (!scene->request_arena)
+        scene->request_arena = kith_arena_create(kith_sim_allocator(scene->sim));
     kith_arena *arena = scene->request_arena;
-    if (!arena) return KITH_OUT_OF_MEMORY(&scene->sim->report);
+    if (!arena) return KITH_OUT_OF_MEMORY(kith_sim_report(scene->sim));
     kith_arena_reset(arena);
 
     scene->request = *entering;
@@ -275,18 +261,7 @@ static kith_status request(kith_scene *scene, const char *path, const kith_enter
     if (entering->arrival) scene->request.arrival = kith_arena_string(arena, entering->arrival);
     if (scene->request.carry && (scene->request.arrival || !entering->arrival))
         scene->requested_path = kith_arena_string(arena, path);
-    return scene->requested_path ? KITH_OK : KITH_OUT_OF_MEMORY(&scene->sim->report);
-}
-
-kith_status kith_change_level(kith_sim *sim, const char *path, const kith_entering_def *entering)
-{
-    const kith_entering_def defaults = kith_default_entering_def();
-    if (!entering) entering = &defaults;
-    KITH_TRY(kith_check_may_change(sim, "kith_change_level"));
-    KITH_TRY(check_call(sim, entering));
-    if (sim->stepping) return request(kith_scene_of(sim), path, entering);
-    KITH_TRY(kith_check_between_steps(sim, "outside a step, kith_change_level"));
-    return change_now(kith_scene_of(sim), path, entering);
+    return scene->requested_path ? KITH_OK : KITH_OUT_OF_MEMORY(kith_sim_report(scene->sim));
 }
 
 kith_status kith_level_after_step(void *user)
@@ -295,7 +270,7 @@ kith_status kith_level_after_step(void *user)
     const char *path = scene->requested_path;
     scene->requested_path = NULL;
     if (!path || kith_hold_transition(scene->sim)) return KITH_OK;
-    return change_now(scene, path, &scene->request);
+    return kith_scene_change_level(scene, path, &scene->request);
 }
 
 kith_status kith_spawn_new_markers(kith_sim *sim)

@@ -1,16 +1,16 @@
 #include "scene/meshes/asset_cache.h"
 
 #include "core/base/text.h"
+#include "core/os/files.h"
 #include "scene/meshes/problems.h"
 
-#include <limits.h>
 #include <stdlib.h>
 
 void kith_asset_cache_begin(kith_asset_cache *cache, const kith_allocator *allocator)
 {
     *cache = (kith_asset_cache){.allocator = allocator};
-    pthread_mutex_init(&cache->lock, NULL);
-    pthread_cond_init(&cache->read, NULL);
+    kith_mutex_init(&cache->lock);
+    kith_condition_init(&cache->read);
 }
 
 static void free_assets(kith_asset *asset)
@@ -25,8 +25,8 @@ static void free_assets(kith_asset *asset)
 void kith_asset_cache_end(kith_asset_cache *cache)
 {
     free_assets(cache->assets);
-    pthread_cond_destroy(&cache->read);
-    pthread_mutex_destroy(&cache->lock);
+    kith_condition_destroy(&cache->read);
+    kith_mutex_destroy(&cache->lock);
 }
 
 // A read that ran out of memory is worth trying again, so it is passed over.
@@ -63,29 +63,29 @@ static void read_unlocked(kith_asset_cache *cache, kith_asset *asset, const char
                           const char *asset_root, kith_report *report)
 {
     kith_report reading = {.on_problem = pass_warning, .user = report};
-    pthread_mutex_unlock(&cache->lock);
+    kith_mutex_unlock(&cache->lock);
     kith_status status = kith_read_gltf(asset->arena, path, asset_root, &asset->model, &reading);
-    pthread_mutex_lock(&cache->lock);
+    kith_mutex_lock(&cache->lock);
     if (status != KITH_OK) asset->failure = reading.last_error;
     asset->reading = false;
-    pthread_cond_broadcast(&cache->read);
+    kith_condition_broadcast(&cache->read);
 }
 
 kith_status kith_acquire_asset(kith_asset_cache *cache, const char *path, const char *asset_root,
                                kith_asset **asset, kith_report *report)
 {
-    char resolved[PATH_MAX];
-    const char *real_path = realpath(path, resolved) ? resolved : path;
-    pthread_mutex_lock(&cache->lock);
+    char resolved[KITH_PATH_SIZE];
+    const char *real_path = kith_real_path(path, resolved) ? resolved : path;
+    kith_mutex_lock(&cache->lock);
     kith_asset *found = find(cache, real_path);
     bool unread = !found;
     if (unread) found = add(cache, real_path);
     if (found) {
         found->references++;
         if (unread) read_unlocked(cache, found, path, asset_root, report);
-        while (found->reading) pthread_cond_wait(&cache->read, &cache->lock);
+        while (found->reading) kith_condition_wait(&cache->read, &cache->lock);
     }
-    pthread_mutex_unlock(&cache->lock);
+    kith_mutex_unlock(&cache->lock);
     if (!found) return KITH_OUT_OF_MEMORY(report);
 
     kith_status status = found->failure.code;
@@ -101,15 +101,15 @@ kith_status kith_acquire_asset(kith_asset_cache *cache, const char *path, const 
 void kith_release_asset(kith_asset_cache *cache, kith_asset *asset)
 {
     if (!asset) return;
-    pthread_mutex_lock(&cache->lock);
+    kith_mutex_lock(&cache->lock);
     asset->references--;
-    pthread_mutex_unlock(&cache->lock);
+    kith_mutex_unlock(&cache->lock);
 }
 
 void kith_sweep_assets(kith_asset_cache *cache)
 {
     kith_asset *unused = NULL;
-    pthread_mutex_lock(&cache->lock);
+    kith_mutex_lock(&cache->lock);
     for (kith_asset **link = &cache->assets; *link;) {
         kith_asset *asset = *link;
         if (asset->references > 0) {
@@ -120,6 +120,6 @@ void kith_sweep_assets(kith_asset_cache *cache)
         asset->next = unused;
         unused = asset;
     }
-    pthread_mutex_unlock(&cache->lock);
+    kith_mutex_unlock(&cache->lock);
     free_assets(unused);
 }

@@ -4,9 +4,8 @@
 
 #include "core/base/arena.h"
 #include "core/base/report.h"
+#include "core/os/thread.h"
 #include "scene/gltf/model.h"
-
-#include <pthread.h>
 
 typedef struct kith_asset {
     struct kith_asset *next;
@@ -20,8 +19,8 @@ typedef struct kith_asset {
 
 typedef struct kith_asset_cache {
     const kith_allocator *allocator;
-    pthread_mutex_t lock; // never held while a file is read
-    pthread_cond_t read;
+    kith_mutex lock; // never held while a file is read
+    kith_condition read;
     kith_asset *assets;
 } kith_asset_cache;
 

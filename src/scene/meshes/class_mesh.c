@@ -2,7 +2,7 @@
 
 #include "scene/meshes/problems.h"
 
-static const char observer_name[] = "class meshes";
+static const char plugin_name[] = "class meshes";
 
 typedef struct class_answer {
     const kith_entry *entry; // null until it is asked for
@@ -20,11 +20,11 @@ typedef struct class_meshes {
 static void forget(class_meshes *table, class_answer *answer)
 {
     kith_release_mesh(&table->cache, answer->cached);
-    kith_free(&table->scene->sim->allocator, answer->failure);
+    kith_free(kith_sim_allocator(table->scene->sim), answer->failure);
     *answer = (class_answer){0};
 }
 
-// Sweeping first leaves the old level's meshes for the new one to find. Another observer may ask
+// Sweeping first leaves the old level's meshes for the new one to find. Another plug-in may ask
 // for a mesh before this one hears of the change, so each request checks too.
 static void follow_level(void *user)
 {
@@ -40,22 +40,22 @@ static void destroy(void *user)
 {
     class_meshes *table = user;
     for (int i = 0; i < table->answers.count; i++) forget(table, &table->answers.items[i]);
-    kith_free(&table->scene->sim->allocator, table->answers.items);
+    kith_free(kith_sim_allocator(table->scene->sim), table->answers.items);
     kith_mesh_cache_end(&table->cache);
 }
 
 static kith_status find_table(kith_scene *scene, class_meshes **table)
 {
-    *table = kith_scene_observer_user(scene, observer_name);
+    *table = kith_plugin_user(scene->sim, plugin_name);
     if (*table) return KITH_OK;
-    class_meshes *made = KITH_NEW(scene->sim->arena, class_meshes, 1);
-    if (!made) return KITH_OUT_OF_MEMORY(&scene->sim->report);
+    class_meshes *made = KITH_NEW(kith_sim_arena(scene->sim), class_meshes, 1);
+    if (!made) return KITH_OUT_OF_MEMORY(kith_sim_report(scene->sim));
     made->scene = scene;
     made->level = scene->level;
-    kith_scene_observer observer = {
-        .name = observer_name, .user = made, .level_changed = follow_level, .destroy = destroy};
-    KITH_TRY(kith_scene_observe(scene, &observer));
-    kith_mesh_cache_begin(&made->cache, &scene->sim->allocator);
+    static const kith_scene_hooks hooks = {.level_changed = follow_level};
+    kith_plugin plugin = {.name = plugin_name, .user = made, .destroy = destroy, .scene = &hooks};
+    KITH_TRY(kith_add_scene_plugin(scene, &plugin));
+    kith_mesh_cache_begin(&made->cache, kith_sim_allocator(scene->sim));
     *table = made;
     return KITH_OK;
 }
@@ -86,8 +86,8 @@ static kith_status load(class_meshes *table, const kith_entry *entry, class_answ
                           kith_class_asset_place(table->scene, entry), &answer->cached, &report);
     if (status != KITH_OK) {
         if (status != KITH_ERROR_MEMORY)
-            answer->failure = kith_resize(&sim->allocator, NULL, sizeof *answer->failure);
-        if (!answer->failure) return KITH_OUT_OF_MEMORY(&sim->report);
+            answer->failure = kith_resize(kith_sim_allocator(sim), NULL, sizeof *answer->failure);
+        if (!answer->failure) return KITH_OUT_OF_MEMORY(kith_sim_report(sim));
         *answer->failure = kith_class_mesh_error(entry, &report.last_error);
     }
     answer->entry = entry;
@@ -102,8 +102,8 @@ static kith_status find_answer(kith_scene *scene, const kith_entry *entry, class
     if (!entry->definition.mesh.source) return KITH_OK;
     KITH_TRY(find_table(scene, &table));
     follow_level(table);
-    if (!KITH_RESERVE(&scene->sim->allocator, &table->answers, entry->number + 1))
-        return KITH_OUT_OF_MEMORY(&scene->sim->report);
+    if (!KITH_RESERVE(kith_sim_allocator(scene->sim), &table->answers, entry->number + 1))
+        return KITH_OUT_OF_MEMORY(kith_sim_report(scene->sim));
     while (table->answers.count <= entry->number)
         table->answers.items[table->answers.count++] = (class_answer){0};
 
@@ -122,7 +122,7 @@ kith_status kith_class_mesh(kith_scene *scene, const kith_entry *entry, const ki
     *mesh = kith_cached_mesh_of(answer.cached);
     if (!answer.failure) return KITH_OK;
     kith_warn_once(scene->sim, answer.failure);
-    scene->sim->report.last_error = *answer.failure;
+    kith_sim_report(scene->sim)->last_error = *answer.failure;
     return answer.failure->code;
 }
 
@@ -131,7 +131,7 @@ static kith_status check_class(kith_scene *scene, const kith_entry *entry)
     class_answer answer;
     KITH_TRY(find_answer(scene, entry, &answer));
     if (!answer.failure) return KITH_OK;
-    kith_repeat_problem(&scene->sim->report, answer.failure);
+    kith_repeat_problem(kith_sim_report(scene->sim), answer.failure);
     return answer.failure->code;
 }
 
@@ -139,9 +139,9 @@ kith_status kith_check_class_meshes(kith_scene *scene)
 {
     kith_sim *sim = scene->sim;
     kith_status status = KITH_OK;
-    for (int i = 0; i < sim->registry->entries.count; i++)
-        if (!kith_keep_going(&sim->report, &status,
-                             check_class(scene, sim->registry->entries.items[i])))
+    for (int i = 0; i < kith_registry_of(sim)->entries.count; i++)
+        if (!kith_keep_going(kith_sim_report(sim), &status,
+                             check_class(scene, kith_registry_of(sim)->entries.items[i])))
             break;
     return status;
 }

@@ -85,74 +85,74 @@ static void append(kith_load_queue *queue, kith_mesh_load *load)
 static void *serve(void *user)
 {
     kith_loader *loader = user;
-    pthread_mutex_lock(&loader->lock);
+    kith_mutex_lock(&loader->lock);
     while (loader->waiting.first || !loader->stopping) {
         kith_mesh_load *load = loader->waiting.first;
         if (!load) {
-            pthread_cond_wait(&loader->changed, &loader->lock);
+            kith_condition_wait(&loader->changed, &loader->lock);
             continue;
         }
         loader->waiting.first = load->next;
         if (!load->cancelled && !loader->stopping) {
             loader->busy = true;
-            pthread_mutex_unlock(&loader->lock);
+            kith_mutex_unlock(&loader->lock);
             ask_sources(loader, load);
-            pthread_mutex_lock(&loader->lock);
+            kith_mutex_lock(&loader->lock);
             loader->busy = false;
         }
         append(&loader->finished, load);
-        pthread_cond_broadcast(&loader->changed);
+        kith_condition_broadcast(&loader->changed);
     }
-    pthread_mutex_unlock(&loader->lock);
+    kith_mutex_unlock(&loader->lock);
     return NULL;
 }
 
 bool kith_loader_start(kith_loader *loader)
 {
-    pthread_mutex_init(&loader->lock, NULL);
-    pthread_cond_init(&loader->changed, NULL);
-    if (pthread_create(&loader->thread, NULL, serve, loader) == 0) return true;
+    kith_mutex_init(&loader->lock);
+    kith_condition_init(&loader->changed);
+    if (kith_thread_start(&loader->thread, serve, loader)) return true;
     kith_loader_end(loader);
     return false;
 }
 
 void kith_loader_stop(kith_loader *loader)
 {
-    pthread_mutex_lock(&loader->lock);
+    kith_mutex_lock(&loader->lock);
     loader->stopping = true;
-    pthread_cond_broadcast(&loader->changed);
-    pthread_mutex_unlock(&loader->lock);
-    pthread_join(loader->thread, NULL);
+    kith_condition_broadcast(&loader->changed);
+    kith_mutex_unlock(&loader->lock);
+    kith_thread_join(loader->thread);
 }
 
 void kith_loader_end(kith_loader *loader)
 {
-    pthread_cond_destroy(&loader->changed);
-    pthread_mutex_destroy(&loader->lock);
+    kith_condition_destroy(&loader->changed);
+    kith_mutex_destroy(&loader->lock);
 }
 
 void kith_loader_submit(kith_loader *loader, kith_mesh_load *load)
 {
-    pthread_mutex_lock(&loader->lock);
+    kith_mutex_lock(&loader->lock);
     append(&loader->waiting, load);
-    pthread_cond_broadcast(&loader->changed);
-    pthread_mutex_unlock(&loader->lock);
+    kith_condition_broadcast(&loader->changed);
+    kith_mutex_unlock(&loader->lock);
 }
 
 void kith_loader_cancel(kith_loader *loader, kith_mesh_load *load)
 {
-    pthread_mutex_lock(&loader->lock);
+    kith_mutex_lock(&loader->lock);
     load->cancelled = true;
-    pthread_mutex_unlock(&loader->lock);
+    kith_mutex_unlock(&loader->lock);
 }
 
 kith_mesh_load *kith_loader_collect(kith_loader *loader, bool wait)
 {
-    pthread_mutex_lock(&loader->lock);
+    kith_mutex_lock(&loader->lock);
     while (wait && (loader->waiting.first || loader->busy))
-        pthread_cond_wait(&loader->changed, &loader->lock);
+        kith_condition_wait(&loader->changed, &loader->lock);
     kith_mesh_load *finished = loader->finished.first;
     loader->finished.first = NULL;
-    pthread_mutex_unlock(&loader->lock);
+    kith_mutex_unlock(&loader->lock);
     return finished;
 }

@@ -47,9 +47,9 @@ typedef struct kith_load_queue {
 typedef struct kith_loader {
     const kith_mesh_source *sources;
     int source_count;
-    pthread_t thread;
-    pthread_mutex_t lock;
-    pthread_cond_t changed;
+    kith_thread thread;
+    kith_mutex lock;
+    kith_condition changed;
     kith_load_queue waiting, finished;
     bool busy, stopping;
 } kith_loader;

@@ -29,7 +29,7 @@ void kith_mesh_cache_begin(kith_mesh_cache *cache, const kith_allocator *allocat
 {
     *cache = (kith_mesh_cache){0};
     kith_asset_cache_begin(&cache->assets, allocator);
-    pthread_mutex_init(&cache->lock, NULL);
+    kith_mutex_init(&cache->lock);
 }
 
 static void discard(kith_mesh_cache *cache, kith_cached_mesh *cached)
@@ -44,7 +44,7 @@ void kith_mesh_cache_end(kith_mesh_cache *cache)
     kith_free(cache->assets.allocator, (void *)cache->meshes.items);
     kith_index_free(cache->assets.allocator, &cache->index);
     kith_asset_cache_end(&cache->assets);
-    pthread_mutex_destroy(&cache->lock);
+    kith_mutex_destroy(&cache->lock);
 }
 
 static void make_key(const kith_mesh_def *def, const kith_mesh_config *config,
@@ -93,7 +93,7 @@ static kith_cached_mesh *share(kith_mesh_cache *cache, const mesh_key *key, kith
 {
     const kith_allocator *allocator = cache->assets.allocator;
     kith_cached_mesh *found = NULL;
-    pthread_mutex_lock(&cache->lock);
+    kith_mutex_lock(&cache->lock);
     for (kith_probe probe = kith_probe_for(&cache->index, key->hash);
          !found && kith_probe_next(&probe);)
         if (same_key(key, &cache->meshes.items[probe.number]->key))
@@ -104,7 +104,7 @@ static kith_cached_mesh *share(kith_mesh_cache *cache, const mesh_key *key, kith
         found = made;
     }
     if (found) found->references++;
-    pthread_mutex_unlock(&cache->lock);
+    kith_mutex_unlock(&cache->lock);
     return found;
 }
 
@@ -195,9 +195,9 @@ kith_cached_mesh *kith_acquire_made_mesh(kith_mesh_cache *cache, const kith_mesh
 void kith_release_mesh(kith_mesh_cache *cache, kith_cached_mesh *cached)
 {
     if (!cached) return;
-    pthread_mutex_lock(&cache->lock);
+    kith_mutex_lock(&cache->lock);
     if (--cached->references == 0) cache->has_unused = true;
-    pthread_mutex_unlock(&cache->lock);
+    kith_mutex_unlock(&cache->lock);
 }
 
 const kith_mesh *kith_cached_mesh_of(const kith_cached_mesh *cached)
@@ -224,7 +224,7 @@ static void drop_unused(kith_mesh_cache *cache)
 
 void kith_sweep_meshes(kith_mesh_cache *cache)
 {
-    pthread_mutex_lock(&cache->lock);
+    kith_mutex_lock(&cache->lock);
     if (cache->has_unused) drop_unused(cache);
-    pthread_mutex_unlock(&cache->lock);
+    kith_mutex_unlock(&cache->lock);
 }

@@ -15,7 +15,7 @@ typedef struct kith_cached_mesh kith_cached_mesh;
 
 typedef struct kith_mesh_cache {
     kith_asset_cache assets;
-    pthread_mutex_t lock; // never held while a mesh is made
+    kith_mutex lock; // never held while a mesh is made
     KITH_ARRAY(kith_cached_mesh *) meshes;
     kith_index index;
     bool has_unused;

@@ -2,109 +2,39 @@
 
 #include "core/reflect/validate.h"
 #include "core/registry/mesh_config.h"
-#include "core/sim/lifecycle.h"
-#include "core/state/snapshot.h"
+#include "core/sim/plugin.h"
 #include "scene/graph/nodes.h"
 #include "scene/meshes/class_mesh.h"
 #include "scene/meshes/problems.h"
 
-static const char observer_name[] = "node meshes";
-
-kith_node_meshes *kith_node_meshes_of(const kith_sim *sim)
-{
-    return kith_scene_observer_user(kith_scene_of(sim), observer_name);
-}
-
-kith_class_loads *kith_class_loads_of(kith_node_meshes *meshes, const kith_entry *entry)
-{
-    if (!KITH_RESERVE(&meshes->scene->sim->allocator, &meshes->classes, entry->number + 1))
-        return NULL;
-    while (meshes->classes.count <= entry->number)
-        meshes->classes.items[meshes->classes.count++] = (kith_class_loads){0};
-    return &meshes->classes.items[entry->number];
-}
-
-void kith_release_load(kith_node_meshes *meshes, kith_mesh_load *load)
-{
-    if (!load) return;
-    // Until it arrives, one reference is the loader's.
-    if (--load->references == 1 && !load->arrived) kith_loader_cancel(&meshes->loader, load);
-    if (load->references > 0) return;
-    kith_load_destroy(load);
-    meshes->freed_some = true;
-}
-
-kith_mesh_load *kith_request_load(kith_node_meshes *meshes, const kith_entry *entry,
-                                  kith_state_maker *make_state, const void *user)
-{
-    kith_class_loads *loads = kith_class_loads_of(meshes, entry);
-    if (!loads) return NULL;
-    if (loads->shared && loads->shared->entry == entry) {
-        loads->shared->references++;
-        return loads->shared;
-    }
-    const kith_scene *scene = meshes->scene;
-    kith_mesh_load *load =
-        kith_load_create(meshes->cache, entry, scene->level ? scene->level->name : "",
-                         kith_class_asset_place(scene, entry));
-    if (!load) return NULL;
-    if (meshes->standard_only) {
-        kith_release_load(meshes, loads->shared);
-        loads->shared = load;
-        load->references++;
-        load->arrived = !entry->definition.mesh.source;
-        if (load->arrived) return load;
-    } else if (!make_state(user, load->request.arena, &load->request.state)) {
-        kith_load_destroy(load);
-        return NULL;
-    }
-    load->references++;
-    meshes->pending++;
-    kith_loader_submit(&meshes->loader, load);
-    return load;
-}
-
-typedef struct placed_entity {
+typedef struct entity_in_sim {
     kith_sim *sim;
-    kith_location place;
-} placed_entity;
+    kith_entity entity;
+} entity_in_sim;
 
-// State that a save would refuse is left null.
 static bool copy_entity_state(const void *user, kith_arena *arena, kith_value *state)
 {
-    const placed_entity *entity = user;
-    const kith_archetype *archetype = entity->place.archetype;
-    kith_path quiet = kith_path_root(NULL, NULL, NULL);
-    for (int i = KITH_FIRST_FIELD; i < archetype->field_end; i++)
-        if (kith_validate_cell(&quiet, archetype->columns[i].type,
-                               kith_location_cell(entity->sim, entity->place, i)) != KITH_OK)
-            return true;
-    kith_converter converter = kith_live_converter(entity->sim, arena);
-    return kith_snapshot_state(entity->sim, &converter, entity->place, state);
+    const entity_in_sim *source = user;
+    return kith_entity_state(source->sim, source->entity, arena, state);
 }
 
-static kith_location place_of_node(const kith_scene *scene, int node)
+// Without memory the node stays wanting, and is asked for again. True if the pool had the load.
+static bool ask_for(kith_node_meshes *meshes, int node)
 {
-    return kith_locate_slot(scene->sim, kith_slot_number(scene->nodes.items[node].entity));
-}
-
-// Without memory the node stays wanting, and is asked for again.
-static void ask_for(void *user, int node)
-{
-    kith_node_meshes *meshes = user;
     kith_node_load *slot = &meshes->nodes.items[node];
-    if (!slot->wanting || slot->load) return;
-    placed_entity entity = {meshes->scene->sim, place_of_node(meshes->scene, node)};
-    const kith_entry *entry = entity.place.archetype->entry;
-    slot->load = kith_pool_claim(meshes, entry);
-    if (!slot->load) slot->load = kith_request_load(meshes, entry, copy_entity_state, &entity);
+    if (!slot->wanting || slot->load) return false;
+    entity_in_sim source = {meshes->scene->sim, meshes->scene->nodes.items[node].entity};
+    const kith_entry *entry = kith_entry_of(source.sim, source.entity);
+    if ((slot->load = kith_pool_claim(meshes, entry))) return true;
+    slot->load = kith_request_load(meshes, entry, copy_entity_state, &source);
     if (!slot->load) meshes->ran_out_of_memory = true;
+    return false;
 }
 
 static bool reserve(void *user, int capacity)
 {
     kith_node_meshes *meshes = user;
-    const kith_allocator *allocator = &meshes->scene->sim->allocator;
+    const kith_allocator *allocator = kith_sim_allocator(meshes->scene->sim);
     if (!KITH_RESERVE(allocator, &meshes->nodes, capacity) ||
         !KITH_RESERVE(allocator, &meshes->wanting_nodes, capacity))
         return false;
@@ -136,14 +66,14 @@ static void warn_of_markers(kith_node_meshes *meshes, const kith_mesh_load *load
     const kith_level *level = meshes->scene->level;
     const char *const keys[] = {"collider", level ? level->spawns.property : "spawn",
                                 level ? level->entities.property : "entity"};
-    kith_buffer found = {.allocator = &meshes->scene->sim->allocator};
+    kith_buffer found = {.allocator = kith_sim_allocator(meshes->scene->sim)};
     for (int i = 0; i < KITH_COUNT_OF(keys); i++)
         if (kith_value_find(&load->mesh->extras, keys[i]))
             kith_buffer_format(&found, "%s\"%s\"", found.size > 0 ? ", " : "", keys[i]);
     kith_class_loads *loads = kith_class_loads_of(meshes, load->entry);
     if (found.size > 0 && loads && !loads->warned_of_markers) {
         loads->warned_of_markers = true;
-        kith_warn(&meshes->scene->sim->report, KITH_ERROR_VALUE, NULL,
+        kith_warn(kith_sim_report(meshes->scene->sim), KITH_ERROR_VALUE, NULL,
                   "%s: the mesh of node \"%s\" still has %s, which count only in a level's scene",
                   load->entry->key, load->mesh->name ? load->mesh->name : "", found.data);
     }
@@ -176,9 +106,14 @@ static void give_mesh(kith_node_meshes *meshes, int node)
     meshes->nodes.items[node].wanting = false;
     if (!load->mesh) return;
     kith_node_set_mesh(scene, node, load->mesh, load->entry->definition.mesh.hidden);
-    kith_enter_hooks(scene->sim);
-    kith_run_frozen_hooks(scene->sim, place_of_node(scene, node), KITH_HOOK(mesh_loaded));
-    kith_leave_hooks(scene->sim);
+    kith_run_mesh_loaded(scene->sim, scene->nodes.items[node].entity);
+}
+
+// A mesh from the pool has nothing to wait for.
+static void created(void *user, int node)
+{
+    kith_node_meshes *meshes = user;
+    if (ask_for(meshes, node) && meshes->nodes.items[node].load->arrived) give_mesh(meshes, node);
 }
 
 static void attach(kith_node_meshes *meshes, bool wait)
@@ -224,7 +159,7 @@ static void level_changed(void *user)
 static void destroy(void *user)
 {
     kith_node_meshes *meshes = user;
-    const kith_allocator *allocator = &meshes->scene->sim->allocator;
+    const kith_allocator *allocator = kith_sim_allocator(meshes->scene->sim);
     kith_loader_stop(&meshes->loader);
     kith_mesh_load *next;
     for (kith_mesh_load *load = kith_loader_collect(&meshes->loader, false); load; load = next) {
@@ -250,17 +185,17 @@ kith_meshes_def kith_default_meshes_def(void)
     return (kith_meshes_def){KITH_ABI, &standard, 1, 64};
 }
 
-static kith_status check_def(kith_sim *sim, const kith_meshes_def *def)
+kith_status kith_check_meshes_def(kith_sim *sim, const kith_meshes_def *def)
 {
-    KITH_TRY(KITH_CHECK_DEF(&sim->report, def, meshes));
+    KITH_TRY(KITH_CHECK_DEF(kith_sim_report(sim), def, meshes));
     if (def->source_count < 0 || def->pool_size < 0)
         return KITH_MISUSE(sim, "kith_add_meshes: a count is negative");
     for (int i = 0; i < def->source_count; i++)
         if (!def->sources || !def->sources[i].load)
             return KITH_MISUSE(sim, "kith_add_meshes: source %d has no function", i);
-    for (int i = 0; i < sim->registry->entries.count; i++) {
-        const kith_entry *entry = sim->registry->entries.items[i];
-        kith_path root = kith_path_root(&sim->report, entry->key, NULL);
+    for (int i = 0; i < kith_registry_of(sim)->entries.count; i++) {
+        const kith_entry *entry = kith_registry_of(sim)->entries.items[i];
+        kith_path root = kith_path_root(kith_sim_report(sim), entry->key, NULL);
         kith_path path = kith_path_key(&root, "mesh");
         if (entry->definition.mesh.source)
             KITH_TRY(kith_check_mesh_def(&path, NULL, &entry->definition.mesh));
@@ -272,17 +207,19 @@ static kith_status start(kith_node_meshes *meshes)
 {
     kith_sim *sim = meshes->scene->sim;
     if (!kith_loader_start(&meshes->loader))
-        return KITH_FAIL(&sim->report, KITH_ERROR_MEMORY, NULL, "cannot start the mesh loader");
-    kith_scene_observer observer = {.name = observer_name,
-                                    .user = meshes,
-                                    .reserve = reserve,
-                                    .added = added,
-                                    .removed = removed,
-                                    .created = ask_for,
-                                    .after_step = after_step,
-                                    .level_changed = level_changed,
-                                    .destroy = destroy};
-    kith_status status = kith_scene_observe(meshes->scene, &observer);
+        return KITH_FAIL(kith_sim_report(sim), KITH_ERROR_MEMORY, NULL,
+                         "cannot start the mesh loader");
+    static const kith_scene_hooks hooks = {.reserve = reserve,
+                                           .added = added,
+                                           .removed = removed,
+                                           .created = created,
+                                           .level_changed = level_changed};
+    kith_plugin plugin = {.name = KITH_MESHES_PLUGIN,
+                          .user = meshes,
+                          .after_step = after_step,
+                          .destroy = destroy,
+                          .scene = &hooks};
+    kith_status status = kith_add_scene_plugin(meshes->scene, &plugin);
     if (status == KITH_OK)
         attach(meshes, false);
     else
@@ -290,27 +227,21 @@ static kith_status start(kith_node_meshes *meshes)
     return status;
 }
 
-kith_status kith_add_meshes(kith_sim *sim, const kith_meshes_def *def)
+kith_status kith_start_meshes(kith_sim *sim, const kith_meshes_def *def)
 {
-    KITH_TRY(kith_check_between_steps(sim, "kith_add_meshes"));
-    if (kith_node_meshes_of(sim))
-        return def ? KITH_MISUSE(sim, "kith_add_meshes has been called already") : KITH_OK;
-    const kith_meshes_def chosen = def ? *def : kith_default_meshes_def();
-    KITH_TRY(check_def(sim, &chosen));
-    KITH_TRY(kith_add_scene(sim));
     kith_mesh_cache *cache = kith_scene_mesh_cache(kith_scene_of(sim));
-    if (!cache) return sim->report.last_error.code;
+    if (!cache) return kith_sim_report(sim)->last_error.code;
 
-    kith_node_meshes *meshes = KITH_NEW(sim->arena, kith_node_meshes, 1);
-    const kith_mesh_source *sources =
-        kith_arena_copy(sim->arena, chosen.sources, sizeof *sources * (size_t)chosen.source_count);
-    if (!meshes || !sources) return KITH_OUT_OF_MEMORY(&sim->report);
+    kith_node_meshes *meshes = KITH_NEW(kith_sim_arena(sim), kith_node_meshes, 1);
+    const kith_mesh_source *sources = kith_arena_copy(kith_sim_arena(sim), def->sources,
+                                                      sizeof *sources * (size_t)def->source_count);
+    if (!meshes || !sources) return KITH_OUT_OF_MEMORY(kith_sim_report(sim));
     *meshes = (kith_node_meshes){
         .scene = kith_scene_of(sim),
         .cache = cache,
-        .loader = {.sources = sources, .source_count = chosen.source_count},
-        .standard_only = chosen.source_count == 1 && sources[0].load == kith_standard_mesh_source,
-        .pool_size = chosen.pool_size,
+        .loader = {.sources = sources, .source_count = def->source_count},
+        .standard_only = def->source_count == 1 && sources[0].load == kith_standard_mesh_source,
+        .pool_size = def->pool_size,
     };
     return start(meshes);
 }
@@ -322,7 +253,7 @@ static kith_status attach_between_steps(kith_sim *sim, const char *call, bool wa
     if (!meshes) return KITH_OK;
     meshes->ran_out_of_memory = false;
     attach(meshes, wait);
-    return wait && meshes->ran_out_of_memory ? KITH_OUT_OF_MEMORY(&sim->report) : KITH_OK;
+    return wait && meshes->ran_out_of_memory ? KITH_OUT_OF_MEMORY(kith_sim_report(sim)) : KITH_OK;
 }
 
 kith_status kith_attach_meshes(kith_sim *sim)

@@ -41,6 +41,12 @@ typedef struct kith_node_meshes {
     bool freed_some, ran_out_of_memory;
 } kith_node_meshes;
 
+#define KITH_MESHES_PLUGIN "node meshes"
+
+// The two halves of kith_add_meshes. The second needs a scene.
+kith_status kith_check_meshes_def(kith_sim *sim, const kith_meshes_def *def);
+kith_status kith_start_meshes(kith_sim *sim, const kith_meshes_def *def);
+
 // Null if kith_add_meshes has not been called.
 kith_node_meshes *kith_node_meshes_of(const kith_sim *sim);
 

@@ -2,7 +2,7 @@
 #ifndef KITH_SCENE_MESHES_PROBLEMS_H
 #define KITH_SCENE_MESHES_PROBLEMS_H
 
-#include "core/sim/sim.h"
+#include "core/sim/plugin.h"
 
 // Records a problem word for word. `report` may be null.
 void kith_repeat_problem(kith_report *report, const kith_error *problem);

@@ -41,7 +41,7 @@ static int find(kith_sim *sim, search *self, kith_entity *entities, int capacity
     kith_buffer_clear(found);
     kith_bvh_query(&self->index->points, self->box, consider, self);
     if (found->failed) {
-        kith_fail_step(sim, KITH_OUT_OF_MEMORY(&sim->report));
+        kith_fail_step(sim, KITH_OUT_OF_MEMORY(kith_sim_report(sim)));
         return 0;
     }
     int count = (int)(found->size / sizeof *entities);

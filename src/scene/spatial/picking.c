@@ -30,13 +30,13 @@ static void consider(void *user, int node)
     kith_scene *scene = self->index->scene;
     const kith_indexed_node *indexed = &self->index->nodes.items[node];
     // What a hook or a system finds must not depend on when a mesh arrived.
-    bool simulating = scene->sim->depth > 0;
+    bool simulating = kith_in_step_or_hook(scene->sim);
     kith_mesh_bvh *tree = indexed->loaded && !simulating ? indexed->loaded : indexed->fixed;
     if (!tree || (indexed->hidden && !(self->filter && self->filter->hidden_too))) return;
 
     kith_node_hit hit = {.node = node, .entity = kith_node_owner(scene, node)};
     if (!kith_filter_accepts(self->index, self->filter, hit.entity) ||
-        !kith_sweep_mesh(&scene->sim->allocator, tree, &scene->nodes.items[node].world,
+        !kith_sweep_mesh(kith_sim_allocator(scene->sim), tree, &scene->nodes.items[node].world,
                          &self->sweep, &hit.mesh))
         return;
     if (!self->nearest) {
@@ -97,7 +97,7 @@ int kith_pick_all(kith_sim *sim, kith_ray ray, const kith_space_filter *filter, 
     kith_buffer_clear(found);
     kith_bvh_sweep(&self.index->meshes, &self.sweep, consider, &self);
     if (found->failed) {
-        kith_fail_step(sim, KITH_OUT_OF_MEMORY(&sim->report));
+        kith_fail_step(sim, KITH_OUT_OF_MEMORY(kith_sim_report(sim)));
         return 0;
     }
     kith_node_hit *all = (kith_node_hit *)(void *)found->data;

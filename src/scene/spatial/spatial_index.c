@@ -3,11 +3,11 @@
 #include "scene/graph/nodes.h"
 #include "scene/meshes/class_mesh.h"
 
-static const char observer_name[] = "spatial index";
+static const char plugin_name[] = "spatial index";
 
 static const kith_allocator *allocator_of(const kith_spatial_index *index)
 {
-    return &index->scene->sim->allocator;
+    return kith_sim_allocator(index->scene->sim);
 }
 
 static kith_mesh_bvh *new_tree(const kith_spatial_index *index, const kith_mesh *mesh)
@@ -51,8 +51,7 @@ static bool find_trees(kith_spatial_index *index, int number)
     const kith_mesh *fixed = present ? node->mesh : NULL;
     indexed->hidden = false;
     if (present && number >= scene->level_node_count) {
-        const kith_entry *entry =
-            kith_locate_slot(scene->sim, kith_slot_number(node->entity)).archetype->entry;
+        const kith_entry *entry = kith_entry_of(scene->sim, node->entity);
         if (kith_class_mesh(scene, entry, &fixed) == KITH_ERROR_MEMORY) return false;
         indexed->hidden = entry->definition.mesh.hidden;
     }
@@ -126,14 +125,15 @@ static void destroy(void *user)
 
 static kith_spatial_index *find_index(kith_scene *scene)
 {
-    kith_spatial_index *index = kith_scene_observer_user(scene, observer_name);
+    kith_spatial_index *index = kith_plugin_user(scene->sim, plugin_name);
     if (index) return index;
-    index = KITH_NEW(scene->sim->arena, kith_spatial_index, 1);
+    index = KITH_NEW(kith_sim_arena(scene->sim), kith_spatial_index, 1);
     if (!index) return NULL;
-    *index = (kith_spatial_index){.scene = scene, .found.allocator = &scene->sim->allocator};
-    kith_scene_observer observer = {
-        .name = observer_name, .user = index, .level_changed = level_changed, .destroy = destroy};
-    return kith_scene_observe(scene, &observer) == KITH_OK ? index : NULL;
+    *index =
+        (kith_spatial_index){.scene = scene, .found.allocator = kith_sim_allocator(scene->sim)};
+    static const kith_scene_hooks hooks = {.level_changed = level_changed};
+    kith_plugin plugin = {.name = plugin_name, .user = index, .destroy = destroy, .scene = &hooks};
+    return kith_add_scene_plugin(scene, &plugin) == KITH_OK ? index : NULL;
 }
 
 static bool catch_up(kith_spatial_index *index, bool *wanted)
@@ -169,7 +169,7 @@ static kith_spatial_index *prepare(kith_sim *sim, bool meshes)
         return NULL;
     }
     if (index && catch_up(index, meshes ? &index->has_meshes : &index->has_points)) return index;
-    kith_fail_step(sim, KITH_OUT_OF_MEMORY(&sim->report));
+    kith_fail_step(sim, KITH_OUT_OF_MEMORY(kith_sim_report(sim)));
     return NULL;
 }
 
@@ -194,13 +194,8 @@ bool kith_filter_accepts(kith_spatial_index *index, const kith_space_filter *fil
         return false;
     if (!filter->accept) return true;
 
-    kith_guard guard = sim->guard;
-    sim->guard = KITH_GUARD_FROZEN;
     index->filtering = true;
-    sim->depth++;
-    bool accepted = filter->accept(filter->user, entity);
-    sim->depth--;
+    bool accepted = kith_call_filter(sim, filter->accept, filter->user, entity);
     index->filtering = false;
-    sim->guard = guard;
     return accepted;
 }

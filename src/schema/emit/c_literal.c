@@ -160,6 +160,11 @@ const char *c_cell(generator *gen, const kith_type *type, const void *cell)
     case KITH_KIND_ENUM:
         return TEXT(gen, "%s_%s", c_type(gen, type), type->choices[*(const int32_t *)cell]);
     case KITH_KIND_ANY: return c_value(gen, cell);
-    default: return c_compound(gen, type, cell);
+    case KITH_KIND_VEC2:
+    case KITH_KIND_VEC3:
+    case KITH_KIND_QUAT:
+    case KITH_KIND_RECORD:
+    case KITH_KIND_LIST: return c_compound(gen, type, cell);
     }
+    KITH_UNREACHABLE();
 }

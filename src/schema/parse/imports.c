@@ -2,7 +2,6 @@
 #include "core/os/files.h"
 #include "schema/parse/compilation.h"
 
-#include <limits.h>
 #include <stdlib.h>
 
 enum { LARGEST_SCHEMA = 4 << 20 };
@@ -76,9 +75,9 @@ static kith_status load_file(compilation *unit, const char *path, bool module,
     kith_buffer text = {0};
     kith_status status = kith_read_file(path, LARGEST_SCHEMA, named_at, &text, unit->report);
     if (status == KITH_OK) {
-        char real[PATH_MAX];
+        char real[KITH_PATH_SIZE];
         schema_file wanted = {.path = path, .module = module};
-        wanted.identity = schema_format(unit, "%s", realpath(path, real) ? real : path);
+        wanted.identity = schema_format(unit, "%s", kith_real_path(path, real) ? real : path);
         kith_origin whole_file = {.file = path};
         status = add_file(unit, &wanted, named_at ? named_at : &whole_file, &text, file);
     }

@@ -32,7 +32,7 @@ static const char *flaw_of(const kith_client_def *def)
 
 static kith_status start(kith_client *client, const kith_client_def *def)
 {
-    kith_report *report = &client->sim->report;
+    kith_report *report = kith_sim_report(client->sim);
     KITH_TRY(kith_start_cryptography(report));
     const char *flaw = flaw_of(def);
     if (!flaw && !kith_make_hello(&def->keys, def->server_key, &client->ephemeral, client->hello))
@@ -45,8 +45,8 @@ static kith_status start(kith_client *client, const kith_client_def *def)
     client->decoded = kith_arena_create(client->allocator);
     client->outgoing = kith_arena_create(client->allocator);
     for (int i = 0; i < 2; i++)
-        client->words[i] = KITH_NEW(client->plan.arena, int64_t, client->plan.most_words);
-    if (!client->decoded || !client->outgoing || !client->words[0] || !client->words[1])
+        client->integers[i] = KITH_NEW(client->plan.arena, int64_t, client->plan.most_words);
+    if (!client->decoded || !client->outgoing || !client->integers[0] || !client->integers[1])
         return KITH_OUT_OF_MEMORY(report);
 
     ENetAddress address;
@@ -58,14 +58,14 @@ static kith_status start(kith_client *client, const kith_client_def *def)
 
 kith_client *kith_client_create(kith_sim *replica, const kith_client_def *def)
 {
-    if (KITH_CHECK_DEF(&replica->report, def, client) != KITH_OK) return NULL;
-    kith_client *client = kith_allocate_zeroed(&replica->allocator, sizeof *client);
+    if (KITH_CHECK_DEF(kith_sim_report(replica), def, client) != KITH_OK) return NULL;
+    kith_client *client = kith_allocate_zeroed(kith_sim_allocator(replica), sizeof *client);
     if (!client) {
-        (void)KITH_OUT_OF_MEMORY(&replica->report);
+        (void)KITH_OUT_OF_MEMORY(kith_sim_report(replica));
         return NULL;
     }
     client->sim = replica;
-    client->allocator = client->message.allocator = &replica->allocator;
+    client->allocator = client->message.allocator = kith_sim_allocator(replica);
     if (start(client, def) == KITH_OK) return client;
     kith_client_destroy(client);
     return NULL;
@@ -86,7 +86,7 @@ static void quit(kith_client *client)
 {
     if (client->welcomed && client->parting == KITH_PARTING_NONE) {
         kith_buffer_clear(&client->message);
-        kith_wire_put(&client->message, KITH_MESSAGE_QUIT);
+        kith_write_varint(&client->message, KITH_MESSAGE_QUIT);
         kith_send_to_server(client, KITH_RELIABLE);
     } else {
         kith_disconnect_client(client, KITH_PARTING_QUIT, NULL);
@@ -115,15 +115,6 @@ void kith_client_destroy(kith_client *client)
     kith_free(allocator, client);
 }
 
-// A replica is never stepped, so what a step would clear away is cleared here.
-static void tidy(kith_sim *sim)
-{
-    sim->store.events.count = 0;
-    kith_store_compact_order(sim, &sim->store);
-    kith_compact_tables(sim);
-    kith_heap_collect(sim);
-}
-
 static bool joined(const kith_client *client)
 {
     return client->welcomed && client->parting == KITH_PARTING_NONE;
@@ -136,7 +127,7 @@ kith_status kith_client_update(kith_client *client, double now)
     if (!client->started) client->heard_at = now;
     client->started = true;
     client->now = now;
-    tidy(client->sim);
+    kith_compact_replica(client->sim);
     if (client->parting == KITH_PARTING_NONE) kith_take_packets(client);
     if (now - client->heard_at > client->def.timeout)
         kith_disconnect_client(client, KITH_PARTING_TIMEOUT, NULL);
@@ -164,7 +155,7 @@ kith_status kith_client_input(kith_client *client, const void *input)
 
 kith_status kith_client_request(kith_client *client, const kith_type *type, const void *data)
 {
-    kith_report *report = &client->sim->report;
+    kith_report *report = kith_sim_report(client->sim);
     const kith_protocol *protocol = &client->plan.protocol;
     int index = kith_type_index(protocol->requests, protocol->request_count, type);
     if (index < 0)
@@ -177,8 +168,8 @@ kith_status kith_client_request(kith_client *client, const kith_type *type, cons
     kith_arena_reset(client->outgoing);
     KITH_TRY(kith_check_record(client->sim, client->outgoing, type, &data));
     kith_encoder encoder = kith_client_encoder(client);
-    kith_wire_put(encoder.out, KITH_MESSAGE_REQUEST);
-    kith_wire_put(encoder.out, (uint64_t)index);
+    kith_write_varint(encoder.out, KITH_MESSAGE_REQUEST);
+    kith_write_varint(encoder.out, (uint64_t)index);
     size_t heading = encoder.out->size;
     kith_put_wire_cell(&encoder, type, 0, data);
     if (encoder.out->failed) return KITH_OUT_OF_MEMORY(report);

@@ -18,10 +18,10 @@ typedef struct kith_replica {
     kith_id server_id;
     int64_t entered_at;          // a tick
     int64_t known_after;         // the latest snapshot when its entry came
-    int64_t latest;              // the tick of its newest words
+    int64_t latest;              // the tick of its newest integers
     bool settled;                // the replica shows those
-    int64_t ticks[KITH_HISTORY]; // of each row of words; zero for none
-    int64_t words[];
+    int64_t ticks[KITH_HISTORY]; // of each row of integers; zero for none
+    int64_t integers[];
 } kith_replica;
 
 typedef struct kith_pending_input {
@@ -84,7 +84,7 @@ struct kith_client {
     // Room to work in. Callbacks may send while what was decoded is still in use.
     kith_arena *decoded, *outgoing;
     kith_buffer message;
-    int64_t *words[2];
+    int64_t *integers[2];
 };
 
 // connection.c
@@ -96,7 +96,7 @@ void kith_arrive(kith_client *client, const kith_passage *passage);
 void kith_send_to_server(kith_client *client, kith_channel channel);
 
 // Reads a message that has been unsealed.
-void kith_receive_from_server(kith_client *client, kith_channel channel, kith_wire *in);
+void kith_receive_from_server(kith_client *client, kith_channel channel, kith_reader *in);
 
 // link.c
 void kith_pass(kith_client *client, kith_passage passage);
@@ -106,12 +106,12 @@ void kith_run_link(kith_client *client);
 void kith_empty_link(kith_client *client);
 
 // replica.c
-void kith_take_batch(kith_client *client, kith_wire *in);
+void kith_take_batch(kith_client *client, kith_reader *in);
 void kith_remove_replica(kith_client *client, int number);
 void kith_write_replica(kith_client *client, const kith_replica *copy, int field, const void *cell);
 kith_replica *kith_replica_of(const kith_client *client, kith_entity entity);
 kith_encoder kith_client_encoder(kith_client *client);
-void *kith_client_take_cell(kith_client *client, kith_wire *in, const kith_type *type,
+void *kith_client_take_cell(kith_client *client, kith_reader *in, const kith_type *type,
                             double precision);
 
 static inline kith_replica *kith_replica_at(const kith_client *client, int number)
@@ -121,16 +121,16 @@ static inline kith_replica *kith_replica_at(const kith_client *client, int numbe
 
 static inline int64_t *kith_replica_values(kith_replica *copy, int64_t tick)
 {
-    return copy->words + tick % KITH_HISTORY * copy->form->word_count;
+    return copy->integers + tick % KITH_HISTORY * copy->form->integer_count;
 }
 
 // interpolation.c
-void kith_take_snapshot(kith_client *client, kith_wire *in);
+void kith_take_snapshot(kith_client *client, kith_reader *in);
 void kith_show_replicas(kith_client *client);
 
-// Writes a field that has words, from a row of them.
+// Writes a field that has integers, from a row of them.
 void kith_show_field(kith_client *client, const kith_replica *copy, int field,
-                     const int64_t *words);
+                     const int64_t *integers);
 
 // prediction.c
 void kith_send_inputs(kith_client *client);

@@ -32,35 +32,35 @@ static void take_answer(kith_client *client, const ENetPacket *packet)
     }
     client->heard_at = client->now;
     kith_buffer_clear(&client->message);
-    kith_wire_put(&client->message, KITH_MESSAGE_JOIN);
-    kith_wire_put_fixed(&client->message, client->plan.fingerprint, 8);
-    kith_wire_put_text(&client->message, client->greeting);
+    kith_write_varint(&client->message, KITH_MESSAGE_JOIN);
+    kith_write_fixed(&client->message, client->plan.fingerprint, 8);
+    kith_write_string(&client->message, client->greeting);
     kith_send_to_server(client, KITH_RELIABLE);
 }
 
-static void take_welcome(kith_client *client, kith_wire *in)
+static void take_welcome(kith_client *client, kith_reader *in)
 {
-    client->steps_per_second = kith_wire_take_below(in, KITH_MAX_STEP_RATE + 1);
-    client->administrator = kith_wire_take_below(in, 2) != 0;
-    client->max_request_bytes = kith_wire_take_below(in, KITH_MAX_EVENT_BYTES + 1);
+    client->steps_per_second = kith_read_below(in, KITH_MAX_STEP_RATE + 1);
+    client->administrator = kith_read_below(in, 2) != 0;
+    client->max_request_bytes = kith_read_below(in, KITH_MAX_EVENT_BYTES + 1);
     in->failed |= client->steps_per_second == 0;
     client->welcomed = !in->failed;
 }
 
-static void take_parting(kith_client *client, kith_wire *in)
+static void take_parting(kith_client *client, kith_reader *in)
 {
     char reason[KITH_NET_TEXT_SIZE];
-    kith_parting parting = (kith_parting)kith_wire_take_below(in, KITH_PARTING_FAILURE + 1);
-    kith_wire_take_text(in, reason, sizeof reason);
+    kith_parting parting = (kith_parting)kith_read_below(in, KITH_PARTING_FAILURE + 1);
+    kith_read_string(in, reason, sizeof reason);
     in->failed |= parting == KITH_PARTING_NONE;
     if (!in->failed) kith_disconnect_client(client, parting, reason);
 }
 
-void kith_receive_from_server(kith_client *client, kith_channel channel, kith_wire *in)
+void kith_receive_from_server(kith_client *client, kith_channel channel, kith_reader *in)
 {
     // A snapshot may overtake the welcome.
     if (channel == KITH_UNRELIABLE && !client->welcomed) return;
-    uint64_t kind = channel == KITH_RELIABLE ? kith_wire_take(in) : 0;
+    uint64_t kind = channel == KITH_RELIABLE ? kith_read_varint(in) : 0;
     if (channel == KITH_UNRELIABLE)
         kith_take_snapshot(client, in);
     else if (kind == KITH_MESSAGE_WELCOME && !client->welcomed)
@@ -71,7 +71,7 @@ void kith_receive_from_server(kith_client *client, kith_channel channel, kith_wi
         take_parting(client, in);
     else
         in->failed = true;
-    if (kith_wire_done(in)) return;
+    if (kith_reader_done(in)) return;
     client->traffic.packets_refused++;
     kith_disconnect_client(client, KITH_PARTING_VIOLATION, NULL);
 }
@@ -91,7 +91,7 @@ static void take_packet(kith_client *client, kith_channel channel, ENetPacket *p
         return;
     }
     client->heard_at = client->now;
-    kith_wire in = kith_wire_over(message, size);
+    kith_reader in = kith_make_reader(message, size);
     kith_receive_from_server(client, channel, &in);
 }
 

@@ -11,39 +11,42 @@ enum { LONGEST_BLEND = 15 }; // ticks
 #define CLOCK_EASING 0.05 // of the error, in each snapshot
 #define CLOCK_JUMP 0.5    // seconds
 
-static void read_field(kith_client *client, const kith_sent_field *field, const int64_t *words,
+static void read_field(kith_client *client, const kith_sent_field *field, const int64_t *integers,
                        kith_small_cell *cell)
 {
     bool valid = true;
     memset(cell, 0, field->type->size);
-    kith_dequantize(field->type, field->marks.precision, words + field->first_word, cell, &valid);
+    kith_dequantize(field->type, field->marks.precision, integers + field->first_integer, cell,
+                    &valid);
     if (!valid) kith_disconnect_client(client, KITH_PARTING_VIOLATION, NULL);
 }
 
-void kith_show_field(kith_client *client, const kith_replica *copy, int field, const int64_t *words)
+void kith_show_field(kith_client *client, const kith_replica *copy, int field,
+                     const int64_t *integers)
 {
     kith_small_cell cell;
-    read_field(client, &copy->form->fields[field], words, &cell);
+    read_field(client, &copy->form->fields[field], integers, &cell);
     kith_write_replica(client, copy, field, &cell);
 }
 
-static void record(kith_replica *copy, int64_t tick, const int64_t *words)
+static void record(kith_replica *copy, int64_t tick, const int64_t *integers)
 {
-    memmove(kith_replica_values(copy, tick), words, sizeof *words * (size_t)copy->form->word_count);
+    memmove(kith_replica_values(copy, tick), integers,
+            sizeof *integers * (size_t)copy->form->integer_count);
     copy->ticks[tick % KITH_HISTORY] = copy->latest = tick;
 }
 
-static void apply(kith_client *client, kith_replica *copy, int64_t tick, const int64_t *words)
+static void apply(kith_client *client, kith_replica *copy, int64_t tick, const int64_t *integers)
 {
     const kith_field_set *form = copy->form;
     const int64_t *before = kith_replica_values(copy, copy->latest);
     for (int i = 0; i < form->quantized_count; i++) {
         const kith_sent_field *field = &form->fields[i];
-        int end = i + 1 < form->quantized_count ? field[1].first_word : form->word_count;
+        int end = i + 1 < form->quantized_count ? field[1].first_integer : form->integer_count;
         if (!field->marks.smooth && !field->marks.predicted &&
-            memcmp(before + field->first_word, words + field->first_word,
-                   sizeof *words * (size_t)(end - field->first_word)) != 0)
-            kith_show_field(client, copy, i, words);
+            memcmp(before + field->first_integer, integers + field->first_integer,
+                   sizeof *integers * (size_t)(end - field->first_integer)) != 0)
+            kith_show_field(client, copy, i, integers);
     }
     // What a complete snapshot left out had not moved, so it starts from there and not from when it
     // was last heard of.
@@ -51,11 +54,11 @@ static void apply(kith_client *client, kith_replica *copy, int64_t tick, const i
     if (client->complete > copy->known_after && client->complete > still_until)
         still_until = client->complete;
     if (still_until > copy->latest) record(copy, still_until, before);
-    record(copy, tick, words);
+    record(copy, tick, integers);
     copy->settled = false;
 }
 
-static void take_delta(kith_client *client, kith_wire *in, kith_replica *copy, int64_t tick,
+static void take_delta(kith_client *client, kith_reader *in, kith_replica *copy, int64_t tick,
                        int age)
 {
     // Its entry is still on the way, or this is older than the entry.
@@ -63,16 +66,16 @@ static void take_delta(kith_client *client, kith_wire *in, kith_replica *copy, i
         kith_take_delta(in, NULL, 0);
         return;
     }
-    int64_t *words = client->words[0];
-    size_t size = sizeof *words * (size_t)copy->form->word_count;
+    int64_t *integers = client->integers[0];
+    size_t size = sizeof *integers * (size_t)copy->form->integer_count;
     if (age == 0)
-        memset(words, 0, size);
+        memset(integers, 0, size);
     else if (age < tick && copy->ticks[(tick - age) % KITH_HISTORY] == tick - age)
-        memcpy(words, kith_replica_values(copy, tick - age), size);
+        memcpy(integers, kith_replica_values(copy, tick - age), size);
     else
         in->failed = true;
-    kith_take_delta(in, words, copy->form->word_count);
-    if (!in->failed) apply(client, copy, tick, words);
+    kith_take_delta(in, integers, copy->form->integer_count);
+    if (!in->failed) apply(client, copy, tick, integers);
 }
 
 static void set_clock(kith_client *client, int64_t tick)
@@ -83,15 +86,15 @@ static void set_clock(kith_client *client, int64_t tick)
     client->clock_offset = jumps ? offset : client->clock_offset + error * CLOCK_EASING;
 }
 
-void kith_take_snapshot(kith_client *client, kith_wire *in)
+void kith_take_snapshot(kith_client *client, kith_reader *in)
 {
-    int64_t heading = kith_wire_take_serial(in);
+    int64_t heading = kith_read_serial(in);
     int64_t tick = heading >> 1;
-    int64_t applied = kith_wire_take_serial(in);
+    int64_t applied = kith_read_serial(in);
     if (tick <= client->snapshot || applied > client->input_sequence) in->failed = true;
-    for (int age = 0; kith_wire_more(in);) {
-        int entry = kith_wire_take_below(in, 2 * KITH_MAX_IN_VIEW);
-        if (entry & 1) age = kith_wire_take_below(in, KITH_HISTORY);
+    for (int age = 0; kith_reader_more(in);) {
+        int entry = kith_read_below(in, 2 * KITH_MAX_IN_VIEW);
+        if (entry & 1) age = kith_read_below(in, KITH_HISTORY);
         take_delta(client, in, kith_replica_at(client, entry >> 1), tick, age);
     }
     if (in->failed) return;

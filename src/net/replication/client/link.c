@@ -7,7 +7,7 @@ kith_status kith_client_set_link(kith_client *client, kith_link link)
 {
     if (!(link.delay >= 0 && link.jitter >= 0 && isfinite(link.delay + link.jitter) &&
           link.loss >= 0 && link.loss <= 1))
-        return KITH_FAIL(&client->sim->report, KITH_ERROR_VALUE, NULL,
+        return KITH_FAIL(kith_sim_report(client->sim), KITH_ERROR_VALUE, NULL,
                          "a link's delay and jitter are at least 0, and its loss is from 0 to 1");
     client->link.settings = link;
     return KITH_OK;

@@ -16,14 +16,14 @@ void kith_send_inputs(kith_client *client)
     if (count > KITH_INPUTS_IN_PACKET) count = KITH_INPUTS_IN_PACKET;
     kith_buffer *out = &client->message;
     kith_buffer_clear(out);
-    kith_wire_put(out, (uint64_t)client->snapshot);
-    kith_wire_put(out, (uint64_t)client->snapshot_batch);
-    kith_wire_put(out, (uint64_t)client->input_sequence);
-    kith_wire_put(out, (uint64_t)count);
+    kith_write_varint(out, (uint64_t)client->snapshot);
+    kith_write_varint(out, (uint64_t)client->snapshot_batch);
+    kith_write_varint(out, (uint64_t)client->input_sequence);
+    kith_write_varint(out, (uint64_t)count);
     while (count-- > 0) {
         const kith_pending_input *input =
             &client->inputs[(client->input_sequence - count) % KITH_PENDING_INPUTS];
-        kith_wire_put(out, (uint64_t)input->size);
+        kith_write_varint(out, (uint64_t)input->size);
         kith_buffer_append(out, input->bytes, (size_t)input->size);
     }
     client->unacknowledged = 0;
@@ -39,7 +39,7 @@ static void run_input(kith_client *client, int64_t sequence, bool replayed)
 {
     if (!has_entity(client)) return;
     const kith_pending_input *input = &client->inputs[sequence % KITH_PENDING_INPUTS];
-    kith_wire in = kith_wire_over(input->bytes, (size_t)input->size);
+    kith_reader in = kith_make_reader(input->bytes, (size_t)input->size);
     kith_arena_reset(client->decoded);
     kith_move move = {
         .sim = client->sim,
@@ -58,9 +58,9 @@ kith_status kith_predict(kith_client *client, const void *input)
     KITH_TRY(kith_check_record(client->sim, client->outgoing, type, &input));
     kith_encoder encoder = kith_client_encoder(client);
     kith_put_wire_cell(&encoder, type, 0, input);
-    if (encoder.out->failed) return KITH_OUT_OF_MEMORY(&client->sim->report);
+    if (encoder.out->failed) return KITH_OUT_OF_MEMORY(kith_sim_report(client->sim));
     if (encoder.out->size > KITH_MAX_INPUT_BYTES)
-        return KITH_FAIL(&client->sim->report, KITH_ERROR_LIMIT, NULL,
+        return KITH_FAIL(kith_sim_report(client->sim), KITH_ERROR_LIMIT, NULL,
                          "%s takes %zu bytes, and the limit for input is %d", type->name,
                          encoder.out->size, KITH_MAX_INPUT_BYTES);
     kith_pending_input *kept = &client->inputs[++client->input_sequence % KITH_PENDING_INPUTS];
@@ -71,16 +71,16 @@ kith_status kith_predict(kith_client *client, const void *input)
     return KITH_OK;
 }
 
-// Returns how many words the predicted fields have.
-static size_t read_predicted(kith_client *client, int64_t *words)
+// Returns how many integers the predicted fields have.
+static size_t read_predicted(kith_client *client, int64_t *integers)
 {
     const kith_field_set *form = client->own->form;
-    kith_location place = kith_locate_slot(client->sim, kith_slot_number(client->own->entity));
     int count = 0;
     for (int i = 0; i < form->quantized_count; i++)
         if (form->fields[i].marks.predicted)
             count += kith_quantize(form->fields[i].type, 0,
-                                   kith_read_sent(client->sim, place, form, i), words + count);
+                                   kith_read_sent(client->sim, client->own->entity, form, i),
+                                   integers + count);
     return (size_t)count;
 }
 
@@ -94,13 +94,14 @@ void kith_reconcile(kith_client *client)
         client->snapshot <= own->known_after)
         return;
 
-    size_t count = read_predicted(client, client->words[0]);
+    size_t count = read_predicted(client, client->integers[0]);
     for (int i = 0; i < own->form->quantized_count; i++)
         if (own->form->fields[i].marks.predicted)
             kith_show_field(client, own, i, kith_replica_values(own, own->latest));
     for (int back = kith_pending_inputs(client); back-- > 0;)
         run_input(client, client->input_sequence - back, true);
     if (!has_entity(client)) return;
-    read_predicted(client, client->words[1]);
-    client->corrections += memcmp(client->words[0], client->words[1], count * sizeof(int64_t)) != 0;
+    read_predicted(client, client->integers[1]);
+    client->corrections +=
+        memcmp(client->integers[0], client->integers[1], count * sizeof(int64_t)) != 0;
 }

@@ -1,7 +1,7 @@
 // Applies reliable batches to the replica: copies come, change and go, and events are heard.
 #include "net/replication/client/client.h"
 
-#include "core/sim/field.h"
+#include "core/sim/plugin.h"
 #include "net/replication/quantize.h"
 
 kith_replica *kith_replica_of(const kith_client *client, kith_entity entity)
@@ -32,7 +32,7 @@ kith_encoder kith_client_encoder(kith_client *client)
     return (kith_encoder){&client->message, refer, client};
 }
 
-void *kith_client_take_cell(kith_client *client, kith_wire *in, const kith_type *type,
+void *kith_client_take_cell(kith_client *client, kith_reader *in, const kith_type *type,
                             double precision)
 {
     kith_decoder decoder = {in, client->decoded, resolve, client, false};
@@ -53,21 +53,9 @@ void kith_write_replica(kith_client *client, const kith_replica *copy, int field
 {
     kith_sim *sim = client->sim;
     if (!kith_alive(sim, copy->entity)) return;
-    kith_location place = kith_locate_slot(sim, kith_slot_number(copy->entity));
-    int column = kith_sent_column(place.archetype, &copy->form->fields[field]);
-    if (column >= 0 && kith_write_field(sim, place, column, cell) != KITH_OK) fail(client);
-}
-
-// `create` is the server's to run: what it did there arrives as state.
-static kith_entity spawn(kith_client *client, const kith_field_set *form, const void *const *values)
-{
-    kith_archetype *archetype;
-    if (kith_entry_archetype(client->sim, form->entry, &archetype) != KITH_OK) return KITH_NONE;
-    bool has_create = archetype->has_create;
-    archetype->has_create = false;
-    kith_entity entity = kith_spawn_class(client->sim, &form->entry->definition, NULL, values);
-    archetype->has_create = has_create;
-    return entity;
+    int number =
+        kith_sent_field_number(kith_archetype_of(sim, copy->entity), &copy->form->fields[field]);
+    if (number >= 0 && kith_set_field(sim, copy->entity, number, cell) != KITH_OK) fail(client);
 }
 
 // A despawn takes a node's children with it, but those that are copies go when the server says.
@@ -76,11 +64,8 @@ static void release_children(kith_client *client, kith_entity parent)
     kith_sim *sim = client->sim;
     for (int i = 0; i < client->copies.count; i++) {
         const kith_replica *copy = client->copies.items[i];
-        if (!copy || !kith_alive(sim, copy->entity)) continue;
-        kith_location place = kith_locate_slot(sim, kith_slot_number(copy->entity));
-        if (place.archetype->node &&
-            *(const kith_entity *)kith_location_cell(sim, place, KITH_COLUMN_PARENT) == parent)
-            kith_write_field(sim, place, KITH_COLUMN_PARENT, &(kith_entity){KITH_NONE});
+        if (copy && kith_stored_parent(sim, copy->entity) == parent)
+            kith_set_field(sim, copy->entity, KITH_FIELD_PARENT, &(kith_entity){KITH_NONE});
     }
 }
 
@@ -88,13 +73,8 @@ void kith_remove_replica(kith_client *client, int number)
 {
     kith_replica *copy = client->copies.items[number];
     if (kith_alive(client->sim, copy->entity)) {
-        kith_archetype *archetype =
-            kith_locate_slot(client->sim, kith_slot_number(copy->entity)).archetype;
-        if (archetype->node) release_children(client, copy->entity);
-        bool has_destroy = archetype->has_destroy;
-        archetype->has_destroy = false;
-        kith_despawn(client->sim, copy->entity);
-        archetype->has_destroy = has_destroy;
+        if (copy->form->entry->definition.node) release_children(client, copy->entity);
+        kith_despawn_replica(client->sim, copy->entity);
     }
     if (client->own == copy) client->own = NULL;
     client->copies.items[number] = NULL;
@@ -107,11 +87,11 @@ static kith_replica *add_copy(kith_client *client, int number, const kith_field_
     const kith_allocator *allocator = client->allocator;
     while (client->copies.count <= number)
         if (!KITH_PUSH(allocator, &client->copies, NULL)) return NULL;
-    while (client->number_by_slot.count <= client->sim->store.slots.count)
+    while (client->number_by_slot.count <= kith_slot_count(client->sim))
         if (!KITH_PUSH(allocator, &client->number_by_slot, 0)) return NULL;
     if (!KITH_RESERVE(allocator, &client->entering, client->entering.count + 1)) return NULL;
     kith_replica *copy = kith_allocate_zeroed(
-        allocator, sizeof *copy + sizeof(int64_t) * KITH_HISTORY * (size_t)form->word_count);
+        allocator, sizeof *copy + sizeof(int64_t) * KITH_HISTORY * (size_t)form->integer_count);
     if (!copy) return NULL;
     copy->form = form;
     copy->entered_at = copy->latest = copy->ticks[client->batch % KITH_HISTORY] = client->batch;
@@ -121,13 +101,13 @@ static kith_replica *add_copy(kith_client *client, int number, const kith_field_
 }
 
 // Fills `values`, by the number of each field in its class.
-static void take_spawn_data(kith_client *client, kith_wire *in, kith_replica *copy,
+static void take_spawn_data(kith_client *client, kith_reader *in, kith_replica *copy,
                             const void **values)
 {
     const kith_field_set *form = copy->form;
-    int64_t *words = kith_replica_values(copy, client->batch);
-    kith_wire_take_text(in, copy->server_id.text, sizeof copy->server_id.text);
-    kith_take_delta(in, words, form->word_count);
+    int64_t *integers = kith_replica_values(copy, client->batch);
+    kith_read_string(in, copy->server_id.text, sizeof copy->server_id.text);
+    kith_take_delta(in, integers, form->integer_count);
     for (int i = 0; i < form->field_count && !in->failed; i++) {
         const kith_sent_field *field = &form->fields[i];
         if (form->referring >> i & 1) continue;
@@ -139,8 +119,8 @@ static void take_spawn_data(kith_client *client, kith_wire *in, kith_replica *co
         void *cell = kith_arena_allocate(client->decoded, field->type->size);
         bool valid = cell != NULL;
         if (cell)
-            kith_dequantize(field->type, field->marks.precision, words + field->first_word, cell,
-                            &valid);
+            kith_dequantize(field->type, field->marks.precision, integers + field->first_integer,
+                            cell, &valid);
         else
             kith_disconnect_client(client, KITH_PARTING_FAILURE, "out of memory");
         values[field->number] = cell;
@@ -148,11 +128,11 @@ static void take_spawn_data(kith_client *client, kith_wire *in, kith_replica *co
     }
 }
 
-static void take_entry(kith_client *client, kith_wire *in)
+static void take_entry(kith_client *client, kith_reader *in)
 {
-    kith_reference reference = kith_wire_take(in);
+    kith_reference reference = kith_read_varint(in);
     int number = kith_reference_number(reference);
-    int choice = kith_wire_take_below(in, 2 * client->plan.class_count);
+    int choice = kith_read_below(in, 2 * client->plan.class_count);
     if (kith_replica_at(client, number)) in->failed = true;
     if (in->failed) return;
     const kith_field_set *form = &client->plan.classes[choice / 2].forms[choice % 2];
@@ -163,7 +143,7 @@ static void take_entry(kith_client *client, kith_wire *in)
     }
     const void *values[KITH_MAX_FIELDS] = {0};
     take_spawn_data(client, in, copy, values);
-    if (!in->failed) copy->entity = spawn(client, form, values);
+    if (!in->failed) copy->entity = kith_spawn_replica(client->sim, form->entry, values);
     if (copy->entity == KITH_NONE) {
         if (!in->failed) fail(client);
         kith_remove_replica(client, number);
@@ -175,19 +155,19 @@ static void take_entry(kith_client *client, kith_wire *in)
     if (form->owned) client->own = copy;
 }
 
-static kith_replica *take_copy(const kith_client *client, kith_wire *in)
+static kith_replica *take_copy(const kith_client *client, kith_reader *in)
 {
-    kith_replica *copy = kith_replica_at(client, kith_wire_take_below(in, KITH_MAX_IN_VIEW));
+    kith_replica *copy = kith_replica_at(client, kith_read_below(in, KITH_MAX_IN_VIEW));
     if (!copy) in->failed = true;
     return in->failed ? NULL : copy;
 }
 
-static void take_fields(kith_client *client, kith_wire *in)
+static void take_fields(kith_client *client, kith_reader *in)
 {
     const kith_replica *copy = take_copy(client, in);
     if (!copy) return;
     const kith_field_set *form = copy->form;
-    uint64_t fields = kith_wire_take(in);
+    uint64_t fields = kith_read_varint(in);
     for (int i = form->quantized_count; i < form->field_count; i++, fields >>= 1) {
         if (!(fields & 1)) continue;
         const void *cell = kith_client_take_cell(client, in, form->fields[i].type,
@@ -197,14 +177,14 @@ static void take_fields(kith_client *client, kith_wire *in)
     if (fields) in->failed = true;
 }
 
-static void take_event(kith_client *client, kith_wire *in)
+static void take_event(kith_client *client, kith_reader *in)
 {
     const kith_protocol *protocol = &client->plan.protocol;
-    int index = kith_wire_take_below(in, protocol->event_count);
+    int index = kith_read_below(in, protocol->event_count);
     if (in->failed) return;
     kith_event event = {.type = protocol->events[index]};
-    event.sender = resolve(client, kith_wire_take(in));
-    event.target = resolve(client, kith_wire_take(in));
+    event.sender = resolve(client, kith_read_varint(in));
+    event.target = resolve(client, kith_read_varint(in));
     event.data = kith_client_take_cell(client, in, event.type, 0);
     if (event.data && client->def.on_event) client->def.on_event(client->def.user, &event);
 }
@@ -214,7 +194,7 @@ static void announce(kith_client *client, kith_view_change_fn *function, const k
     if (function && kith_alive(client->sim, copy->entity)) function(client->def.user, copy->entity);
 }
 
-static void take_exit(kith_client *client, kith_wire *in)
+static void take_exit(kith_client *client, kith_reader *in)
 {
     const kith_replica *copy = take_copy(client, in);
     if (!copy) return;
@@ -230,13 +210,13 @@ static void announce_entries(kith_client *client)
     client->entering.count = 0;
 }
 
-void kith_take_batch(kith_client *client, kith_wire *in)
+void kith_take_batch(kith_client *client, kith_reader *in)
 {
-    int64_t tick = kith_wire_take_serial(in);
+    int64_t tick = kith_read_serial(in);
     if (tick <= client->batch) in->failed = true;
     if (!in->failed) client->batch = tick;
-    while (kith_wire_more(in) && client->parting == KITH_PARTING_NONE) {
-        uint64_t item = kith_wire_take(in);
+    while (kith_reader_more(in) && client->parting == KITH_PARTING_NONE) {
+        uint64_t item = kith_read_varint(in);
         kith_arena_reset(client->decoded);
         if (item == KITH_ITEM_EVENT || item == KITH_ITEM_EXIT) announce_entries(client);
         switch (item) {

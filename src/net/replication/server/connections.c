@@ -58,9 +58,9 @@ void kith_finish_connection(kith_server *server, kith_connection *connection)
     connection->heard_at = server->now;
     if (stage >= KITH_CONNECTION_ANSWERED) {
         kith_buffer_clear(&server->message);
-        kith_wire_put(&server->message, KITH_MESSAGE_PART);
-        kith_wire_put(&server->message, connection->parting);
-        kith_wire_put_text(&server->message, connection->reason);
+        kith_write_varint(&server->message, KITH_MESSAGE_PART);
+        kith_write_varint(&server->message, connection->parting);
+        kith_write_string(&server->message, connection->reason);
         kith_send_message(server, connection, KITH_RELIABLE);
     }
     sodium_memzero(&connection->cipher, sizeof connection->cipher);
@@ -87,7 +87,7 @@ static void admit(kith_server *server, kith_connection *connection, const char *
         info->administrator |= same_key(info->key, def->administrators[i]);
     connection->stage = KITH_CONNECTION_PLAYING;
     connection->request_allowance = 2.0 * def->requests_per_second;
-    connection->packet_allowance = server->sim->store.scalars.steps_per_second;
+    connection->packet_allowance = kith_step_rate(server->sim);
     server->player_count++;
 
     const char *refusal = def->on_join ? def->on_join(def->user, info, greeting) : NULL;
@@ -98,19 +98,19 @@ static void admit(kith_server *server, kith_connection *connection, const char *
         return;
     }
     kith_buffer_clear(&server->message);
-    kith_wire_put(&server->message, KITH_MESSAGE_WELCOME);
-    kith_wire_put(&server->message, (uint64_t)server->sim->store.scalars.steps_per_second);
-    kith_wire_put(&server->message, info->administrator);
-    kith_wire_put(&server->message, (uint64_t)def->max_request_bytes);
+    kith_write_varint(&server->message, KITH_MESSAGE_WELCOME);
+    kith_write_varint(&server->message, (uint64_t)kith_step_rate(server->sim));
+    kith_write_varint(&server->message, info->administrator);
+    kith_write_varint(&server->message, (uint64_t)def->max_request_bytes);
     kith_send_message(server, connection, KITH_RELIABLE);
 }
 
-static void take_join(kith_server *server, kith_connection *connection, kith_wire *in)
+static void take_join(kith_server *server, kith_connection *connection, kith_reader *in)
 {
     char greeting[KITH_NET_TEXT_SIZE];
-    uint64_t fingerprint = kith_wire_take_fixed(in, 8);
-    kith_wire_take_text(in, greeting, sizeof greeting);
-    if (!kith_wire_done(in)) return;
+    uint64_t fingerprint = kith_read_fixed(in, 8);
+    kith_read_string(in, greeting, sizeof greeting);
+    if (!kith_reader_done(in)) return;
     if (fingerprint != server->plan.fingerprint) {
         kith_drop(connection, KITH_PARTING_MISMATCH, NULL);
         return;
@@ -130,10 +130,10 @@ static void take_join(kith_server *server, kith_connection *connection, kith_wir
         kith_drop(connection, KITH_PARTING_FULL, NULL);
 }
 
-static void take_request(kith_server *server, kith_connection *connection, kith_wire *in)
+static void take_request(kith_server *server, kith_connection *connection, kith_reader *in)
 {
     const kith_protocol *protocol = &server->plan.protocol;
-    int index = kith_wire_take_below(in, protocol->request_count);
+    int index = kith_read_below(in, protocol->request_count);
     if (in->end - in->at > server->def.max_request_bytes) {
         kith_drop(connection, KITH_PARTING_VIOLATION, "a request was too big");
         in->failed = true;
@@ -149,10 +149,10 @@ static void take_request(kith_server *server, kith_connection *connection, kith_
 }
 
 void kith_receive_from_client(kith_server *server, kith_connection *connection,
-                              kith_channel channel, kith_wire *in)
+                              kith_channel channel, kith_reader *in)
 {
     bool playing = connection->stage == KITH_CONNECTION_PLAYING;
-    uint64_t kind = channel == KITH_RELIABLE ? kith_wire_take(in) : 0;
+    uint64_t kind = channel == KITH_RELIABLE ? kith_read_varint(in) : 0;
     if (channel == KITH_UNRELIABLE && playing)
         kith_take_inputs(server, connection, in);
     else if (kind == KITH_MESSAGE_JOIN && !playing)
@@ -163,7 +163,7 @@ void kith_receive_from_client(kith_server *server, kith_connection *connection,
         kith_drop(connection, KITH_PARTING_QUIT, NULL);
     else
         in->failed = true;
-    if (kith_wire_done(in)) return;
+    if (kith_reader_done(in)) return;
     server->traffic.packets_refused++;
     kith_drop(connection, KITH_PARTING_VIOLATION, "a message was malformed");
 }
@@ -192,7 +192,7 @@ static void take_packet(kith_server *server, kith_connection *connection, kith_c
     }
     if (channel == KITH_UNRELIABLE) connection->packet_allowance--;
     connection->heard_at = server->now;
-    kith_wire in = kith_wire_over(message, size);
+    kith_reader in = kith_make_reader(message, size);
     kith_receive_from_client(server, connection, channel, &in);
 }
 

@@ -13,7 +13,7 @@ static kith_reference widest(const void *user, kith_entity entity)
 
 static kith_status queue(kith_server *server, kith_outgoing_event told)
 {
-    kith_report *report = &server->sim->report;
+    kith_report *report = kith_sim_report(server->sim);
     const kith_protocol *protocol = &server->plan.protocol;
     const kith_type *type = told.event.type;
     told.type_index = kith_type_index(protocol->events, protocol->event_count, type);
@@ -73,8 +73,8 @@ void kith_write_events(kith_server *server, const kith_connection *connection)
         const kith_outgoing_event *told = &server->told.items[i];
         if (told->player && told->player != connection->info.player) continue;
         if (told->to_viewers && !refer(&listener, told->about)) continue;
-        kith_wire_put(encoder.out, KITH_ITEM_EVENT);
-        kith_wire_put(encoder.out, (uint64_t)told->type_index);
+        kith_write_varint(encoder.out, KITH_ITEM_EVENT);
+        kith_write_varint(encoder.out, (uint64_t)told->type_index);
         kith_put_wire_cell(&encoder, &kith_type_entity, 0, &told->event.sender);
         kith_put_wire_cell(&encoder, &kith_type_entity, 0, &told->event.target);
         kith_put_wire_cell(&encoder, told->event.type, 0, told->event.data);

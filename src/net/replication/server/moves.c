@@ -13,12 +13,12 @@ static kith_entity resolve(const void *user, kith_reference reference)
 }
 
 const void *kith_take_wire_record(kith_server *server, kith_connection *connection,
-                                  const kith_type *type, kith_wire *in)
+                                  const kith_type *type, kith_reader *in)
 {
     kith_arena_reset(server->decoded);
     kith_decoder decoder = {in, server->decoded, resolve, connection, false};
     const void *record = kith_take_wire_cell(&decoder, type, 0);
-    if (kith_wire_done(in)) return record;
+    if (kith_reader_done(in)) return record;
     if (decoder.out_of_memory)
         kith_drop(connection, KITH_PARTING_FAILURE, NULL);
     else
@@ -36,14 +36,13 @@ static const kith_queued_input *pop(kith_input_queue *queue)
     return input;
 }
 
-void kith_take_inputs(kith_server *server, kith_connection *connection, kith_wire *in)
+void kith_take_inputs(kith_server *server, kith_connection *connection, kith_reader *in)
 {
     kith_input_queue *queue = &connection->inputs;
-    int64_t tick = kith_wire_take_serial(in);
-    int64_t batch = kith_wire_take_serial(in);
-    int64_t newest = kith_wire_take_serial(in);
-    int count =
-        kith_wire_take_below(in, server->plan.protocol.input ? KITH_INPUTS_IN_PACKET + 1 : 1);
+    int64_t tick = kith_read_serial(in);
+    int64_t batch = kith_read_serial(in);
+    int64_t newest = kith_read_serial(in);
+    int count = kith_read_below(in, server->plan.protocol.input ? KITH_INPUTS_IN_PACKET + 1 : 1);
     if (tick > server->tick || batch > server->tick) in->failed = true;
     if (in->failed) return;
     if (tick > connection->acknowledged) {
@@ -51,8 +50,8 @@ void kith_take_inputs(kith_server *server, kith_connection *connection, kith_wir
         connection->acknowledged_batch = batch;
     }
     for (int64_t sequence = newest - count + 1; sequence <= newest; sequence++) {
-        int size = kith_wire_take_below(in, KITH_MAX_INPUT_BYTES + 1);
-        const uint8_t *bytes = kith_wire_take_bytes(in, (uint64_t)size);
+        int size = kith_read_below(in, KITH_MAX_INPUT_BYTES + 1);
+        const uint8_t *bytes = kith_read_bytes(in, (uint64_t)size);
         if (!bytes || sequence <= queue->received) continue;
         if (queue->count == KITH_INPUT_QUEUE) pop(queue);
         kith_queued_input *input =
@@ -74,7 +73,7 @@ static const void *next_input(kith_server *server, kith_connection *connection, 
         return defaults;
     }
     const kith_queued_input *input = pop(&connection->inputs);
-    kith_wire in = kith_wire_over(input->bytes, (size_t)input->size);
+    kith_reader in = kith_make_reader(input->bytes, (size_t)input->size);
     const void *record = kith_take_wire_record(server, connection, type, &in);
     if (!record) server->traffic.packets_refused++;
     return record;
@@ -107,6 +106,6 @@ void kith_owe_move(const kith_server *server, kith_input_queue *queue)
     if (queue->owed < KITH_MAX_MOVES) queue->owed++;
     // A queue that stays long for a second is pure delay, left by a stall or a fast clock.
     queue->ticks_behind = queue->count > TOLERATED_QUEUE ? queue->ticks_behind + 1 : 0;
-    if (queue->ticks_behind <= server->sim->store.scalars.steps_per_second) return;
+    if (queue->ticks_behind <= kith_step_rate(server->sim)) return;
     while (queue->count > 1) pop(queue);
 }

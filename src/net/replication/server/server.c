@@ -48,7 +48,7 @@ static const char *flaw_of(const kith_server_def *def)
 
 static kith_status start(kith_server *server, const kith_server_def *def)
 {
-    kith_report *report = &server->sim->report;
+    kith_report *report = kith_sim_report(server->sim);
     KITH_TRY(kith_start_cryptography(report));
     const char *flaw = flaw_of(def);
     if (flaw) return KITH_FAIL(report, KITH_ERROR_VALUE, NULL, "kith_server_def: %s", flaw);
@@ -80,14 +80,15 @@ static kith_status start(kith_server *server, const kith_server_def *def)
 
 kith_server *kith_server_create(kith_sim *sim, const kith_server_def *def)
 {
-    if (KITH_CHECK_DEF(&sim->report, def, server) != KITH_OK) return NULL;
-    kith_server *server = kith_allocate_zeroed(&sim->allocator, sizeof *server);
+    if (KITH_CHECK_DEF(kith_sim_report(sim), def, server) != KITH_OK) return NULL;
+    kith_server *server = kith_allocate_zeroed(kith_sim_allocator(sim), sizeof *server);
     if (!server) {
-        (void)KITH_OUT_OF_MEMORY(&sim->report);
+        (void)KITH_OUT_OF_MEMORY(kith_sim_report(sim));
         return NULL;
     }
     server->sim = sim;
-    server->allocator = server->message.allocator = server->spare.allocator = &sim->allocator;
+    server->allocator = server->message.allocator = server->spare.allocator =
+        kith_sim_allocator(sim);
     if (start(server, def) == KITH_OK) return server;
     kith_server_destroy(server);
     return NULL;
@@ -157,8 +158,7 @@ kith_status kith_server_receive(kith_server *server, double now)
         kith_connection *connection = &server->connections[i];
         if (!served(connection)) continue;
         refill(&connection->request_allowance, server->def.requests_per_second, seconds);
-        refill(&connection->packet_allowance, 4 * server->sim->store.scalars.steps_per_second,
-               seconds);
+        refill(&connection->packet_allowance, 4 * kith_step_rate(server->sim), seconds);
     }
     kith_take_arrivals(server);
     for (int i = 0; i < server->connection_count; i++)
@@ -196,7 +196,7 @@ kith_status kith_server_send(kith_server *server)
     kith_arena_reset(server->told_arena);
     kith_flush_host(server->host, &server->traffic);
     server->busy = false;
-    return failed ? KITH_OUT_OF_MEMORY(&server->sim->report) : KITH_OK;
+    return failed ? KITH_OUT_OF_MEMORY(kith_sim_report(server->sim)) : KITH_OK;
 }
 
 int kith_server_player_count(const kith_server *server)
@@ -233,7 +233,7 @@ kith_status kith_server_set_entity(kith_server *server, kith_player player, kith
 {
     kith_connection *connection = kith_find_player(server, player);
     if (!connection)
-        return KITH_FAIL(&server->sim->report, KITH_ERROR_UNKNOWN, NULL,
+        return KITH_FAIL(kith_sim_report(server->sim), KITH_ERROR_UNKNOWN, NULL,
                          "kith_server_set_entity: the player has left");
     connection->info.entity = entity;
     return KITH_OK;

@@ -2,6 +2,7 @@
 #ifndef KITH_NET_REPLICATION_SERVER_SERVER_H
 #define KITH_NET_REPLICATION_SERVER_SERVER_H
 
+#include "core/math/grid.h"
 #include "net/replication/codec.h"
 #include "net/replication/plan.h"
 #include "net/transport/transport.h"
@@ -19,9 +20,9 @@ typedef struct kith_tracked {
     kith_entity entity;
     const kith_field_set *form;
     int viewers;
-    int64_t read_at, changed_at; // ticks; the second is of its words
+    int64_t read_at, changed_at; // ticks; the second is of its integers
     uint64_t changed_fields;     // the whole ones that changed in this tick
-    int64_t memory[];            // KITH_HISTORY rows of words by tick, then a hash of each field
+    int64_t memory[];            // KITH_HISTORY rows of integers by tick, then a hash of each field
 } kith_tracked;
 
 // One entity in one player's view.
@@ -30,7 +31,7 @@ typedef struct kith_seen {
     kith_tracked *tracked;
     kith_reference reference;
     int64_t entered_at, sent_at;
-    int64_t baseline;         // the latest tick whose words the client is known to have
+    int64_t baseline;         // the latest tick whose integers the client is known to have
     uint64_t references_hash; // of its fields that hold entities, as last sent
     uint32_t sent;            // bit n: it was in the snapshot of n ticks ago
     float distance_squared;
@@ -88,13 +89,10 @@ typedef struct kith_connection {
     int64_t acknowledged_batch; // and of the latest batch that it had by then
 } kith_connection;
 
-// A replicated entity, and where it is in this tick.
+// A replicated entity.
 typedef struct kith_located {
     kith_entity entity;
     const kith_sent_class *sent_class;
-    float x, y;
-    int32_t cell_x, cell_y;
-    int next; // in its bucket, or among those that are nowhere; -1 ends
 } kith_located;
 
 typedef struct kith_candidate {
@@ -105,15 +103,15 @@ typedef struct kith_candidate {
 
 typedef struct kith_archetype_info {
     const kith_sent_class *sent_class; // null unless it is replicated
-    int position_column;               // -1 for none
+    bool is_3d;
+    int position_field; // -1 for none
 } kith_archetype_info;
 
 typedef struct kith_interest {
     KITH_ARRAY(kith_archetype_info) archetypes;
-    KITH_ARRAY(kith_located) located;
-    KITH_ARRAY(int) buckets;
-    int first_nowhere;
-    KITH_ARRAY(kith_candidate) candidates; // of the player being served, sorted by entity
+    KITH_ARRAY(kith_located) located, nowhere; // with a position, and with none
+    kith_grid grid;                            // of `located`
+    KITH_ARRAY(kith_candidate) candidates;     // of the player being served, sorted by entity
 } kith_interest;
 
 typedef struct kith_outgoing_event {
@@ -168,16 +166,16 @@ void kith_send_message(kith_server *server, kith_connection *connection, kith_ch
 
 // Reads a message that has been unsealed.
 void kith_receive_from_client(kith_server *server, kith_connection *connection,
-                              kith_channel channel, kith_wire *in);
+                              kith_channel channel, kith_reader *in);
 
 // moves.c
-void kith_take_inputs(kith_server *server, kith_connection *connection, kith_wire *in);
+void kith_take_inputs(kith_server *server, kith_connection *connection, kith_reader *in);
 void kith_run_moves(kith_server *server, kith_connection *connection);
 void kith_owe_move(const kith_server *server, kith_input_queue *queue);
 
 // Reads a record from a client, into `server->decoded`. Null on failure, and the client is dropped.
 const void *kith_take_wire_record(kith_server *server, kith_connection *connection,
-                                  const kith_type *type, kith_wire *in);
+                                  const kith_type *type, kith_reader *in);
 
 // interest.c; false without memory
 bool kith_locate_entities(kith_server *server);
@@ -191,7 +189,7 @@ bool kith_read_tracked(kith_server *server, kith_tracked *tracked);
 
 static inline int64_t *kith_tracked_values(kith_tracked *tracked, int64_t tick)
 {
-    return tracked->memory + tick % KITH_HISTORY * tracked->form->word_count;
+    return tracked->memory + tick % KITH_HISTORY * tracked->form->integer_count;
 }
 
 // view.c

@@ -41,8 +41,8 @@ static int write_deltas(kith_server *server, const kith_connection *connection, 
 {
     kith_buffer *out = &server->message;
     kith_buffer_clear(out);
-    kith_wire_put(out, (uint64_t)server->tick << 1 | complete);
-    kith_wire_put(out, (uint64_t)connection->inputs.applied);
+    kith_write_varint(out, (uint64_t)server->tick << 1 | complete);
+    kith_write_varint(out, (uint64_t)connection->inputs.applied);
     size_t end = out->size + (size_t)server->def.delta_bytes;
     int64_t previous_age = 0;
     int count = 0;
@@ -50,13 +50,13 @@ static int write_deltas(kith_server *server, const kith_connection *connection, 
         const kith_seen *seen = server->due.items[count].seen;
         int64_t age = server->tick - seen->baseline;
         if (age >= KITH_HISTORY) age = 0;
-        kith_wire_put(out, (uint64_t)kith_reference_number(seen->reference) << 1 |
-                               (age != previous_age));
-        if (age != previous_age) kith_wire_put(out, (uint64_t)age);
+        kith_write_varint(out, (uint64_t)kith_reference_number(seen->reference) << 1 |
+                                   (age != previous_age));
+        if (age != previous_age) kith_write_varint(out, (uint64_t)age);
         previous_age = age;
         kith_put_delta(out, age > 0 ? kith_tracked_values(seen->tracked, seen->baseline) : NULL,
                        kith_tracked_values(seen->tracked, server->tick),
-                       seen->tracked->form->word_count);
+                       seen->tracked->form->integer_count);
     }
     return count;
 }

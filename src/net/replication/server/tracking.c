@@ -10,9 +10,9 @@ kith_tracked *kith_track(kith_server *server, kith_entity entity, const kith_fie
         if (!KITH_PUSH(server->allocator, &server->tracked, NULL)) return NULL;
     kith_tracked *tracked = form->owned ? NULL : server->tracked.items[slot];
     if (!tracked || tracked->entity != entity) {
-        size_t words = KITH_HISTORY * (size_t)form->word_count + (size_t)form->field_count;
+        size_t integers = KITH_HISTORY * (size_t)form->integer_count + (size_t)form->field_count;
         tracked =
-            kith_allocate_zeroed(server->allocator, sizeof *tracked + words * sizeof(int64_t));
+            kith_allocate_zeroed(server->allocator, sizeof *tracked + integers * sizeof(int64_t));
         if (!tracked) return NULL;
         tracked->entity = entity;
         tracked->form = form;
@@ -36,10 +36,10 @@ static kith_reference handle_itself(const void *user, kith_entity entity)
     return entity;
 }
 
-static bool read_whole_fields(kith_server *server, kith_tracked *tracked, kith_location place)
+static bool read_whole_fields(kith_server *server, kith_tracked *tracked)
 {
     const kith_field_set *form = tracked->form;
-    int64_t *hashes = tracked->memory + KITH_HISTORY * form->word_count;
+    int64_t *hashes = tracked->memory + KITH_HISTORY * form->integer_count;
     kith_encoder encoder = {&server->spare, handle_itself, NULL};
     tracked->changed_fields = 0;
     for (int i = form->quantized_count; i < form->field_count; i++) {
@@ -47,7 +47,7 @@ static bool read_whole_fields(kith_server *server, kith_tracked *tracked, kith_l
         if (field->marks.once) continue;
         kith_buffer_clear(encoder.out);
         kith_put_wire_cell(&encoder, field->type, field->marks.precision,
-                           kith_read_sent(server->sim, place, form, i));
+                           kith_read_sent(server->sim, tracked->entity, form, i));
         if (encoder.out->failed) return false;
         int64_t hash = (int64_t)kith_hash_bytes(encoder.out->data, encoder.out->size, 0);
         if (hash != hashes[i]) tracked->changed_fields |= UINT64_C(1) << i;
@@ -60,17 +60,17 @@ bool kith_read_tracked(kith_server *server, kith_tracked *tracked)
 {
     if (tracked->read_at == server->tick) return true;
     const kith_field_set *form = tracked->form;
-    kith_location place = kith_locate_slot(server->sim, kith_slot_number(tracked->entity));
-    int64_t *words = kith_tracked_values(tracked, server->tick);
+    int64_t *integers = kith_tracked_values(tracked, server->tick);
     for (int i = 0; i < form->quantized_count; i++) {
         const kith_sent_field *field = &form->fields[i];
         kith_quantize(field->type, field->marks.precision,
-                      kith_read_sent(server->sim, place, form, i), words + field->first_word);
+                      kith_read_sent(server->sim, tracked->entity, form, i),
+                      integers + field->first_integer);
     }
-    if (memcmp(words, kith_tracked_values(tracked, server->tick - 1),
-               sizeof *words * (size_t)form->word_count) != 0)
+    if (memcmp(integers, kith_tracked_values(tracked, server->tick - 1),
+               sizeof *integers * (size_t)form->integer_count) != 0)
         tracked->changed_at = server->tick;
-    if (!read_whole_fields(server, tracked, place)) return false;
+    if (!read_whole_fields(server, tracked)) return false;
     tracked->read_at = server->tick;
     return true;
 }

@@ -53,8 +53,8 @@ static kith_reference take_number(kith_server *server, kith_connection *connecti
 static void write_exit(kith_server *server, kith_connection *connection, const kith_seen *seen)
 {
     int number = kith_reference_number(seen->reference);
-    kith_wire_put(&server->message, KITH_ITEM_EXIT);
-    kith_wire_put(&server->message, (uint64_t)number);
+    kith_write_varint(&server->message, KITH_ITEM_EXIT);
+    kith_write_varint(&server->message, (uint64_t)number);
     connection->numbers.items[number].entity = KITH_NONE;
     connection->numbers.items[number].freed_at = server->tick;
     kith_untrack(server, seen->tracked);
@@ -125,12 +125,11 @@ static void put_fields(kith_server *server, const kith_connection *connection,
                        const kith_seen *seen, uint64_t fields, kith_buffer *out)
 {
     const kith_field_set *form = seen->tracked->form;
-    kith_location place = kith_locate_slot(server->sim, kith_slot_number(seen->entity));
     kith_encoder encoder = {out, refer, &connection->view};
     for (int i = form->quantized_count; i < form->field_count; i++)
         if (fields >> i & 1)
             kith_put_wire_cell(&encoder, form->fields[i].type, form->fields[i].marks.precision,
-                               kith_read_sent(server->sim, place, form, i));
+                               kith_read_sent(server->sim, seen->entity, form, i));
 }
 
 // References follow in an item of their own, once all that they may name has entered.
@@ -139,11 +138,12 @@ static void write_entry(kith_server *server, const kith_connection *connection,
 {
     const kith_field_set *form = seen->tracked->form;
     kith_buffer *out = &server->message;
-    kith_wire_put(out, KITH_ITEM_ENTER);
-    kith_wire_put(out, seen->reference);
-    kith_wire_put(out, (uint64_t)form->class_number << 1 | form->owned);
-    kith_wire_put_text(out, kith_entity_id(server->sim, seen->entity).text);
-    kith_put_delta(out, NULL, kith_tracked_values(seen->tracked, server->tick), form->word_count);
+    kith_write_varint(out, KITH_ITEM_ENTER);
+    kith_write_varint(out, seen->reference);
+    kith_write_varint(out, (uint64_t)form->class_number << 1 | form->owned);
+    kith_write_string(out, kith_entity_id(server->sim, seen->entity).text);
+    kith_put_delta(out, NULL, kith_tracked_values(seen->tracked, server->tick),
+                   form->integer_count);
     put_fields(server, connection, seen, form->whole & ~form->referring, out);
 }
 
@@ -164,9 +164,9 @@ static bool write_fields(kith_server *server, const kith_connection *connection,
         seen->references_hash = hash;
     }
     if (!fields) return true;
-    kith_wire_put(&server->message, KITH_ITEM_FIELDS);
-    kith_wire_put(&server->message, (uint64_t)kith_reference_number(seen->reference));
-    kith_wire_put(&server->message, fields >> form->quantized_count);
+    kith_write_varint(&server->message, KITH_ITEM_FIELDS);
+    kith_write_varint(&server->message, (uint64_t)kith_reference_number(seen->reference));
+    kith_write_varint(&server->message, fields >> form->quantized_count);
     put_fields(server, connection, seen, fields, &server->message);
     return true;
 }
@@ -176,8 +176,8 @@ bool kith_write_batch(kith_server *server, kith_connection *connection)
     kith_seen_list *view = &connection->view;
     kith_buffer *out = &server->message;
     kith_buffer_clear(out);
-    kith_wire_put(out, KITH_MESSAGE_BATCH);
-    kith_wire_put(out, (uint64_t)server->tick);
+    kith_write_varint(out, KITH_MESSAGE_BATCH);
+    kith_write_varint(out, (uint64_t)server->tick);
     size_t heading = out->size;
 
     bool changed = false;

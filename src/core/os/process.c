@@ -1,0 +1,23 @@
+#include "core/os/process.h"
+
+#include <time.h>
+#include <unistd.h>
+
+double kith_seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+bool kith_stderr_is_terminal(void)
+{
+    return isatty(STDERR_FILENO);
+}
+
+void kith_catch_interrupts(void (*handler)(int signal_number))
+{
+    struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESETHAND | SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+}

@@ -1,0 +1,16 @@
+// The clock, the terminal and signals.
+#ifndef KITH_CORE_OS_PROCESS_H
+#define KITH_CORE_OS_PROCESS_H
+
+#include <signal.h>
+#include <stdbool.h>
+
+// Seconds on a clock that never goes back.
+double kith_seconds_now(void);
+
+bool kith_stderr_is_terminal(void);
+
+// Has the first request to interrupt or end the program call `handler`. A second one ends it.
+void kith_catch_interrupts(void (*handler)(int signal_number));
+
+#endif

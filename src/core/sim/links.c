@@ -1,0 +1,137 @@
+// References to entities that are yet to be spawned.
+#include "core/sim/field.h"
+#include "core/sim/spawn.h"
+
+struct kith_link {
+    struct kith_link *next;
+    kith_entity entity;
+    const char *field;
+    kith_value value;
+};
+
+static bool is_unborn(const kith_sim *sim, const char *id)
+{
+    return !kith_id_used(&sim->storage, &sim->storage.live.ids, id);
+}
+
+static kith_status resolve_if_born(void *user, const kith_path *path, const char *id,
+                                   const kith_origin *origin, kith_entity *entity)
+{
+    kith_sim *sim = user;
+    *entity = KITH_NONE;
+    return is_unborn(sim, id)
+               ? KITH_OK
+               : kith_store_resolve(&sim->storage, &sim->storage.live, path, id, origin, entity);
+}
+
+typedef struct unborn_search {
+    const kith_sim *sim;
+    bool found;
+} unborn_search;
+
+static kith_status note_unborn(void *user, const kith_path *path, const char *id,
+                               const kith_origin *origin, kith_entity *entity)
+{
+    (void)path, (void)origin;
+    unborn_search *search = user;
+    search->found |= is_unborn(search->sim, id);
+    *entity = KITH_NONE;
+    return KITH_OK;
+}
+
+// A value that does not decode is left for the spawn to refuse.
+static kith_status names_unborn(kith_sim *sim, const kith_type *type, const kith_value *value,
+                                bool *found)
+{
+    unborn_search search = {sim, false};
+    kith_converter converter = {.arena = sim->env.scratch, .resolve = note_unborn, .user = &search};
+    kith_path quiet = kith_path_root(NULL, NULL, NULL);
+    void *cell = kith_arena_allocate(sim->env.scratch, type->size);
+    kith_status status =
+        cell ? kith_decode(&converter, &quiet, type, value, cell) : KITH_ERROR_MEMORY;
+    *found = status == KITH_OK && search.found;
+    return status == KITH_ERROR_MEMORY ? KITH_OUT_OF_MEMORY(&sim->env.report) : KITH_OK;
+}
+
+// Keeps the origins, which kith_value_copy drops, for their spellings and their places.
+static bool copy_value(kith_arena *arena, kith_value *value)
+{
+    if (value->origin &&
+        !(value->origin = kith_arena_copy(arena, value->origin, sizeof *value->origin)))
+        return false;
+    if (value->kind == KITH_VALUE_STRING)
+        return (value->as.string = kith_arena_string(arena, value->as.string)) != NULL;
+    if (value->kind == KITH_VALUE_LIST) {
+        kith_value *items =
+            kith_arena_copy(arena, value->as.items, sizeof *items * (size_t)value->count);
+        for (int i = 0; items && i < value->count; i++)
+            if (!copy_value(arena, &items[i])) return false;
+        return (value->as.items = items) != NULL;
+    }
+    if (value->kind != KITH_VALUE_MAP) return true;
+    kith_member *members =
+        kith_arena_copy(arena, value->as.members, sizeof *members * (size_t)value->count);
+    for (int i = 0; members && i < value->count; i++)
+        if (!(members[i].key = kith_arena_string(arena, members[i].key)) ||
+            !copy_value(arena, &members[i].value))
+            return false;
+    return (value->as.members = members) != NULL;
+}
+
+kith_status kith_defer_links(kith_sim *sim, kith_links *links, const kith_composition *composition,
+                             const kith_value *state, kith_converter *converter,
+                             struct kith_link **waiting)
+{
+    converter->resolve = resolve_if_born;
+    for (int i = 0; state->kind == KITH_VALUE_MAP && i < state->count; i++) {
+        const kith_member *member = &state->as.members[i];
+        int number = kith_composition_field(composition, member->key);
+        if (number < 0) continue;
+        const kith_composed_field *field = &composition->fields[number];
+        bool found = false;
+        if (kith_type_traits(field->type) & KITH_HOLDS_ENTITIES)
+            KITH_TRY(names_unborn(sim, field->type, &member->value, &found));
+        if (!found) continue;
+
+        if (!links->arena) links->arena = kith_arena_create(&sim->env.allocator);
+        struct kith_link *link = links->arena ? KITH_NEW(links->arena, struct kith_link, 1) : NULL;
+        if (link) *link = (struct kith_link){.field = field->name, .value = member->value};
+        if (!link || !copy_value(links->arena, &link->value))
+            return KITH_OUT_OF_MEMORY(&sim->env.report);
+        *waiting = link;
+        waiting = &link->next;
+    }
+    return KITH_OK;
+}
+
+void kith_keep_links(kith_links *links, struct kith_link *waiting, kith_entity entity)
+{
+    *(links->first ? &links->last->next : &links->first) = waiting;
+    for (; waiting; waiting = waiting->next) {
+        waiting->entity = entity;
+        links->last = waiting;
+    }
+}
+
+static kith_status write_link(kith_sim *sim, const struct kith_link *link)
+{
+    // A `create` hook may have despawned the entity, or detached the field's behavior.
+    if (!kith_alive(sim, link->entity)) return KITH_OK;
+    kith_location location = kith_locate(sim, link->entity);
+    int column = kith_archetype_column(location.archetype, link->field);
+    if (column < 0) return KITH_OK;
+    const kith_origin *outer = kith_push_origin(&sim->env.report, link->value.origin);
+    kith_status status = kith_write_value(sim, location, column, &link->value);
+    kith_pop_origin(&sim->env.report, outer);
+    return status;
+}
+
+kith_status kith_finish_links(kith_sim *sim, kith_links *links, kith_status status)
+{
+    bool going = kith_keep_going(&sim->env.report, &status, status);
+    for (const struct kith_link *link = links->first; going && link; link = link->next)
+        going = kith_keep_going(&sim->env.report, &status, write_link(sim, link));
+    kith_arena_destroy(links->arena);
+    *links = (kith_links){0};
+    return status;
+}

@@ -1,0 +1,327 @@
+// All that Kith's other libraries may know of a simulation, beyond its public API: how to plug into
+// one, and how to reach its entities' fields by number. kith_sim and its storage stay opaque.
+#ifndef KITH_CORE_SIM_PLUGIN_H
+#define KITH_CORE_SIM_PLUGIN_H
+
+#include "core/base/handle.h"
+#include "core/base/limits.h"
+#include "core/reflect/convert.h"
+#include "core/registry/registry.h"
+
+#include <kith/checkpoint.h>
+#include <kith/input.h>
+
+// The entities that have one class and one list of behaviors. It lasts as long as its simulation.
+typedef struct kith_archetype kith_archetype;
+
+// A restore in preparation.
+typedef struct kith_staging kith_staging;
+
+// Plugging in
+
+// How node entities get their nodes. A node's local transform is its entity's `position` and
+// `rotation`; the plug-in derives the rest. Every function is required.
+typedef struct kith_node_hooks {
+    // Refuses a spawn, or reserves what `added` will need. `fields` holds each field's value, and
+    // `supplied`, which may be null, those that the spawn gave. It may point `fields` elsewhere.
+    kith_status (*admit)(void *user, const kith_path *path, const void *const *supplied,
+                         const void **fields);
+    void (*added)(void *user, kith_entity entity);      // before state_ready
+    void (*created)(void *user, kith_entity entity);    // after create, unless that despawned it
+    void (*despawning)(void *user, kith_entity entity); // before any hook
+    void (*removed)(void *user, kith_entity entity);    // after release; still alive
+    // `computed` says whether a behavior computes the position or the rotation.
+    void (*moved)(void *user, uint32_t slot_number, bool computed);
+    // Refuses a write to `parentID`, or follows it. The write itself can no longer fail.
+    kith_status (*reparent)(void *user, const kith_path *path, kith_entity entity,
+                            kith_entity parent);
+    bool (*awaits_upload)(void *user, uint32_t slot_number);
+} kith_node_hooks;
+
+// Plug-ins are called in the order in which they were added, and destroyed in reverse. All but
+// `name` may be null.
+typedef struct kith_plugin {
+    const char *name;
+    void *user;
+
+    // Its key in a snapshot. One that has a key may keep simulated state in kith_plugin_state, as
+    // plain bytes with no padding or pointers, which the core checkpoints and hashes.
+    const char *section;
+    // Builds its section. One that is left null is left out.
+    kith_status (*save)(void *user, kith_arena *arena, kith_value *section);
+    // A restore begins: it may register the classes that the snapshot needs. `section` is null if
+    // the snapshot has none.
+    kith_status (*begin_restore)(void *user, const kith_path *path, const kith_value *section,
+                                 const kith_value *snapshot);
+    // Checks a restore whose entities are all staged, and fills its staged state. It must change
+    // nothing live, but may reserve memory.
+    kith_status (*stage)(void *user, const kith_path *path, const kith_value *section,
+                         const kith_value *snapshot, kith_staging *staging);
+    // The restore has failed, whether or not it got as far as this plug-in.
+    void (*abandon_restore)(void *user);
+    // The state has been replaced by a restore or a rollback. No state_ready has run yet.
+    void (*replaced)(void *user);
+    // A restore, and not a rollback, is complete.
+    void (*restored)(void *user);
+
+    // The game's version, for the one plug-in that migrates. With none, the game is at version 1.
+    int (*game_version)(void *user);
+    // Replaces `*snapshot`, which has passed kith_check_snapshot, with a value in `arena`.
+    kith_status (*migrate)(void *user, int saved_version, kith_arena *arena, kith_value *snapshot);
+
+    // A step has ended, so that what is for between steps is allowed. A failure fails the step.
+    kith_status (*after_step)(void *user);
+    // The simulation is being destroyed, and every `release` hook has run.
+    void (*destroy)(void *user);
+
+    const kith_node_hooks *nodes;         // of the one plug-in that is the scene
+    const struct kith_scene_hooks *scene; // called by the scene, which defines them
+} kith_plugin;
+
+// Copies `plugin`, whose name must be new. Reports to the simulation.
+kith_status kith_add_plugin(kith_sim *sim, const kith_plugin *plugin);
+
+// In order; null past the last.
+const kith_plugin *kith_plugin_at(const kith_sim *sim, int number);
+int kith_plugin_count(const kith_sim *sim);
+
+// The `user` of the plug-in with this name, or null.
+void *kith_plugin_user(const kith_sim *sim, const char *name);
+
+// The `user` of the plug-in that has node hooks, or null.
+void *kith_node_plugin_user(const kith_sim *sim);
+
+// The address lasts as long as the simulation.
+kith_buffer *kith_plugin_state(kith_sim *sim, int number);
+
+// The simulation's means
+
+kith_report *kith_sim_report(const kith_sim *sim);
+const kith_allocator *kith_sim_allocator(const kith_sim *sim);
+kith_registry *kith_registry_of(const kith_sim *sim);
+
+// The first lasts as long as the simulation. The second is emptied by each call that uses it, so it
+// must not be held across a hook. What is put in the third lasts as a borrowed string does.
+kith_arena *kith_sim_arena(const kith_sim *sim);
+kith_arena *kith_sim_scratch(const kith_sim *sim);
+kith_arena *kith_step_arena(const kith_sim *sim);
+
+int kith_step_rate(const kith_sim *sim);
+int kith_event_limit(const kith_sim *sim);
+
+// Changes with each restore and rollback.
+uint64_t kith_timeline(const kith_sim *sim);
+
+// The input of the latest step, for every player. Those from `*player_count` on have none.
+const kith_input *kith_last_input(const kith_sim *sim, int *player_count);
+
+// True the first time that it is asked with this hash, for warnings that are given once.
+bool kith_first_warning(kith_sim *sim, uint64_t hash);
+
+// Misuse
+
+// Reports misuse, calls the assert hook and fails the step.
+#define KITH_MISUSE(sim, ...) (kith_report_misuse(sim, __VA_ARGS__), KITH_ERROR_MISUSE)
+KITH_PRINTF(2, 3) void kith_report_misuse(kith_sim *sim, const char *format, ...);
+
+// For a failure that its caller cannot return: makes the step return it.
+void kith_fail_step(kith_sim *sim, kith_status status);
+
+// Each of these reports misuse of `call` unless it is allowed now.
+kith_status kith_check_may_change(kith_sim *sim, const char *call);
+kith_status kith_check_between_steps(kith_sim *sim, const char *call);
+
+// The same, and the entity must be alive.
+kith_status kith_check_may_change_entity(kith_sim *sim, const char *call, kith_entity entity);
+
+// An entity in its `create` hook may look up only itself and what it has spawned. Pass none for a
+// search.
+kith_status kith_check_lookup(kith_sim *sim, kith_entity entity);
+
+bool kith_in_step(const kith_sim *sim);
+bool kith_in_step_or_hook(const kith_sim *sim);
+
+// Calls a game's filter, which may change nothing.
+bool kith_call_filter(kith_sim *sim, bool (*accept)(void *user, kith_entity entity), void *user,
+                      kith_entity entity);
+
+// Entities and their fields. An entity must be alive unless that is said otherwise, and fields go
+// by their numbers in its composition.
+
+// No live entity's kith_slot_number is this high.
+int kith_slot_count(const kith_sim *sim);
+
+const kith_archetype *kith_archetype_of(const kith_sim *sim, kith_entity entity);
+const kith_entry *kith_entry_of(const kith_sim *sim, kith_entity entity);
+const kith_composition *kith_composition_of(const kith_sim *sim, kith_entity entity);
+
+// Whether its `destroy` or `release` hooks are running.
+bool kith_is_dying(const kith_sim *sim, kith_entity entity);
+
+// Names the entity in messages; `id` is where the text is kept.
+kith_path kith_entity_path(kith_sim *sim, kith_entity entity, kith_id *id);
+
+// The field's present value: it asks any getter, and clears references to the despawned. The
+// pointer lasts until the next write or spawn.
+const void *kith_get_field(kith_sim *sim, kith_entity entity, int field);
+
+// Writes a field, with all that entails. The caller has checked that it may.
+kith_status kith_set_field(kith_sim *sim, kith_entity entity, int field, const void *cell);
+
+// A map of the fields that no behavior declares, or null.
+kith_value kith_undeclared_fields(const kith_sim *sim, kith_entity entity);
+
+// A field that holds a string, declared or not. Null if there is none.
+const char *kith_text_field(kith_sim *sim, kith_entity entity, const char *name);
+
+// The stored fields as a map in `arena`; null if a save would refuse them. False without memory.
+bool kith_entity_state(kith_sim *sim, kith_entity entity, kith_arena *arena, kith_value *state);
+
+// Converts between handles and IDs, allocating in `arena`.
+kith_converter kith_live_converter(kith_sim *sim, kith_arena *arena);
+
+void kith_run_invalidate(kith_sim *sim, kith_entity entity);
+void kith_run_mesh_loaded(kith_sim *sim, kith_entity entity);
+
+// Node entities
+
+typedef struct kith_pose {
+    kith_vec3 position;
+    kith_quat rotation;
+} kith_pose;
+
+// The stored `position` and `rotation`, with no getter asked. kith_stored_poses fetches ahead, so
+// it is the faster for many, and passes over those that are none.
+kith_pose kith_stored_pose(const kith_sim *sim, kith_entity entity);
+void kith_stored_poses(const kith_sim *sim, const kith_entity *entities, int count,
+                       kith_pose *poses);
+
+// Empty unless the entity has adopted a node.
+const char *kith_stored_node_name(const kith_sim *sim, kith_entity entity);
+
+// None if the entity has no parent, has no node, or is gone.
+kith_entity kith_stored_parent(const kith_sim *sim, kith_entity entity);
+
+// Asks the getters of a computed position or rotation, which calls `moved` if they have changed.
+void kith_flush_computed_pose(kith_sim *sim, kith_entity entity);
+
+int kith_node_entity_count(const kith_sim *sim);
+
+// In insertion order. `visit` must not spawn or despawn.
+void kith_each_node_entity(const kith_sim *sim, void (*visit)(void *user, kith_entity entity),
+                           void *user);
+
+// Archetypes
+
+typedef struct kith_archetype_summary {
+    int number; // from zero, in the order in which they were made
+    const kith_entry *entry;
+    const kith_composition *composition;
+    bool whole_class; // its fields begin with all of its class's
+} kith_archetype_summary;
+
+kith_archetype_summary kith_summarize_archetype(const kith_archetype *archetype);
+
+// Null past the last.
+const kith_archetype *kith_archetype_at(const kith_sim *sim, int number);
+
+// Visits its entities in no set order. Stops, with false, when `visit` does.
+bool kith_each_in_archetype(const kith_sim *sim, const kith_archetype *archetype,
+                            bool (*visit)(void *user, kith_entity entity), void *user);
+
+// Finds or makes the archetype for a class with these behaviors. Reports at `origin`.
+kith_status kith_require_archetype(kith_sim *sim, const kith_entry *entry,
+                                   const kith_behavior *const *behaviors, int behavior_count,
+                                   const kith_origin *origin, kith_archetype **archetype);
+
+// Spawning from data
+
+// Lets entities that are spawned together name each other in any order. A field that names an
+// entity which is yet to come holds none until kith_finish_links. Starts zeroed.
+typedef struct kith_links {
+    kith_arena *arena;
+    struct kith_link *first, *last;
+} kith_links;
+
+// Writes the fields that waited, unless the spawns' `status` ends the work, and frees the links.
+// Returns the first failure.
+kith_status kith_finish_links(kith_sim *sim, kith_links *links, kith_status status);
+
+// As kith_spawn_with_id, for a class that has been found. `id` and `links` may be null.
+kith_status kith_spawn_entry(kith_sim *sim, const kith_entry *entry, const char *id,
+                             const kith_value *state, kith_links *links, kith_entity *entity);
+
+// The same with any list of behaviors. The caller has checked that it may change the simulation.
+kith_status kith_spawn_in_archetype(kith_sim *sim, kith_archetype *archetype, const char *id,
+                                    const kith_value *state, kith_links *links,
+                                    kith_entity *entity);
+
+// Warns, once for each place, of members of `undeclared` that look like misspellings.
+void kith_warn_of_misspellings(kith_sim *sim, const kith_path *path,
+                               const kith_archetype *archetype, const kith_value *undeclared);
+
+// A replica holds copies of a server's entities, and is never stepped. `create` and `destroy` are
+// the server's to run, so these two leave them out.
+kith_entity kith_spawn_replica(kith_sim *sim, const kith_entry *entry, const void *const *values);
+void kith_despawn_replica(kith_sim *sim, kith_entity entity);
+
+// Clears away what a step would have: queued events, holes and garbage.
+void kith_compact_replica(kith_sim *sim);
+
+// Restoring
+
+// Checks what needs no game: the format, and that "entities" lists maps with an ID and a name.
+kith_status kith_check_snapshot(const kith_value *snapshot, kith_report *report);
+
+// Staged entities are numbered from zero in the snapshot's order, which is also their slots'.
+int kith_staged_count(const kith_staging *staging);
+const kith_entry *kith_staged_entry(const kith_staging *staging, int number);
+kith_id kith_staged_id(const kith_staging *staging, int number);
+const void *kith_staged_field(const kith_staging *staging, int number, int field);
+void kith_set_staged_pose(kith_staging *staging, int number, kith_pose pose);
+kith_buffer *kith_staged_state(kith_staging *staging, int plugin_number);
+
+// Stepping for a session, a replay or a sync test
+
+typedef struct kith_step_options {
+    // Taken in place of what the game has set, which is left alone. Later players do nothing.
+    const kith_input *input;
+    int player_count;
+    // Effects do not play. If there is a `divert` it hears them, with the sender as it was emitted.
+    bool muted;
+    kith_subscriber_fn *divert;
+    void *user;
+    // The step may be rolled back, so it must not change the level, which drops the checkpoints. If
+    // it would have, `held` is set, and the step must be run again once it is certain.
+    bool provisional, held;
+} kith_step_options;
+
+kith_status kith_step_with(kith_sim *sim, kith_step_options *options);
+
+// For a plug-in that is about to drop the checkpoints as a step ends. True if it must not.
+bool kith_hold_transition(kith_sim *sim);
+
+// Empties every checkpoint, for when what they refer to outside the state has changed.
+void kith_drop_checkpoints(kith_sim *sim);
+
+// The states of the last `length` step counts. Empty when zeroed.
+typedef struct kith_checkpoint_ring {
+    kith_sim *sim;
+    kith_checkpoint **checkpoints;
+    int length;
+} kith_checkpoint_ring;
+
+// Reports to the simulation, and leaves the ring empty, if it fails.
+kith_status kith_ring_init(kith_checkpoint_ring *ring, kith_sim *sim, int length);
+void kith_ring_free(kith_checkpoint_ring *ring);
+
+// Keeps the present state, in place of the one `length` steps before it.
+kith_status kith_ring_take(kith_checkpoint_ring *ring);
+
+// The checkpoint of step count `step`. Null if it was never taken, or is replaced or dropped.
+kith_checkpoint *kith_ring_find(const kith_checkpoint_ring *ring, int64_t step);
+
+// Fails, changing nothing, if the ring does not have the step.
+kith_status kith_ring_rollback(const kith_checkpoint_ring *ring, int64_t step);
+
+#endif

@@ -1,0 +1,31 @@
+#include "core/storage/storage.h"
+
+#include <stdatomic.h>
+
+// Each simulation counts its stamps from a place of its own, so that a handle from another matches
+// nothing. The golden ratio keeps those places far apart, in the lower half of the range.
+static kith_entity choose_first_handle(void)
+{
+    static atomic_uint made;
+    uint64_t place = atomic_fetch_add(&made, 1) * UINT64_C(0x9e3779b97f4a7c15);
+    return ((place >> (KITH_NUMBER_BITS + 1)) + 1) << KITH_NUMBER_BITS;
+}
+
+void kith_storage_init(kith_storage *storage, kith_env *env, kith_sim *sim)
+{
+    storage->env = env;
+    storage->sim = sim;
+    storage->spare.allocator = &env->allocator;
+    storage->first_handle = storage->next_handle = choose_first_handle();
+    kith_store_init(storage, &storage->live);
+}
+
+void kith_storage_free(kith_storage *storage)
+{
+    kith_store_free(storage, &storage->live);
+    kith_heap_free_all(storage);
+    kith_free_query_caches(storage);
+    kith_buffer_free(&storage->spare);
+    kith_index_free(&storage->env->allocator, &storage->archetypes_by_behaviors);
+    kith_free(&storage->env->allocator, (void *)storage->archetypes.items);
+}

@@ -1,0 +1,6 @@
+add_library(gauge_game STATIC gauge.c)
+kith_strict(gauge_game)
+kith_add_schema(gauge_game gauge.kith)
+target_link_libraries(gauge_game PUBLIC kith::core)
+add_dependencies(gauge_game kith)
+kith_add_tests(gauge_game)
