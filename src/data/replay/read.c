@@ -44,7 +44,8 @@ bool kith_recording_step(const kith_recording *recording, int64_t step,
         memset(input, 0, KITH_MAX_PLAYERS * sizeof *input);
     kith_recorded_step recorded = recording->steps.items[step - frames[0].step];
     const uint8_t *file = (const uint8_t *)recording->file.data;
-    kith_save_reader reader = {.rest = {file + recorded.start, file + recorded.end}};
+    kith_save_reader reader = {
+        .rest = kith_make_reader(file + recorded.start, recorded.end - recorded.start)};
     return take_step(&reader, recording->action_count, input, hash);
 }
 

@@ -66,8 +66,8 @@ kith_status kith_directory_read(kith_arena *arena, const void *payload, size_t s
                                 kith_directory *directory, kith_report *report)
 {
     const uint8_t *bytes = payload;
-    *directory =
-        (kith_directory){.reader = {{bytes, bytes + size}, .arena = arena, .report = report}};
+    *directory = (kith_directory){
+        .reader = {kith_make_reader(bytes, size), .arena = arena, .report = report}};
     kith_save_reader *reader = &directory->reader;
     directory->snapshot = kith_take_value(reader);
     directory->entity_list = (kith_value *)kith_value_find(&directory->snapshot, "entities");
