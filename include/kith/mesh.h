@@ -8,13 +8,23 @@ KITH_BEGIN_C
 
 typedef enum kith_wrap { KITH_WRAP_REPEAT, KITH_WRAP_CLAMP, KITH_WRAP_MIRROR } kith_wrap;
 
+// How a distant texture uses its smaller copies.
+typedef enum kith_mipmaps {
+    KITH_MIPMAPS_LINEAR, // blends the two that fit best
+    KITH_MIPMAPS_NEAREST,
+    KITH_MIPMAPS_NONE,
+} kith_mipmaps;
+
 // An image as its file holds it, in PNG or JPEG. Textures of one image share `bytes`.
 typedef struct kith_texture {
     const char *name;  // for messages
     const void *bytes; // null if the file could not be read
     size_t size;
     kith_wrap wrap_u, wrap_v;
-    bool nearest; // magnify without smoothing
+    bool nearest;          // magnify without smoothing
+    bool nearest_minified; // shrink without smoothing
+    kith_mipmaps mipmaps;
+    bool second_uvs; // it follows a part's `second_uvs` in place of its `uvs`
 } kith_texture;
 
 typedef enum kith_shading {
@@ -44,6 +54,12 @@ typedef struct kith_material {
     kith_value extras;
 } kith_material;
 
+// Which way a normal map's x points. Its y is normal x direction, times `handedness` (1 or -1).
+typedef struct kith_tangent {
+    kith_vec3 direction;
+    float handedness;
+} kith_tangent;
+
 // Triangles that share a material. Their fronts wind anticlockwise.
 typedef struct kith_mesh_part {
     const kith_vec3 *positions;
@@ -54,6 +70,9 @@ typedef struct kith_mesh_part {
     const uint32_t *indices; // three to a triangle
     int triangle_count;
     const kith_material *material; // null for the default
+    const float *alphas;           // of `colors`; may be null
+    const kith_tangent *tangents;  // null to work them out from the texture coordinates
+    const kith_vec2 *second_uvs;   // may be null
 } kith_mesh_part;
 
 typedef struct kith_mesh {

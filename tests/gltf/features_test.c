@@ -74,6 +74,7 @@ TEST(strips_fans_and_lists_become_parts_and_lines_do_not)
     assert_memory_equal(mesh->parts[1].indices, ((uint32_t[]){1, 2, 0, 2, 3, 0}), 24);
     assert_int_equal(mesh->parts[2].triangle_count, 1);
     assert_vec3(mesh->parts[2].positions[0], 1, 0, 0);
+    assert_contains(last.log.text, "primitives[1].mode: left out, because it is made of lines");
 }
 
 TEST(interleaved_quantised_and_normalised_attributes_are_decoded)
@@ -110,6 +111,7 @@ TEST(interleaved_quantised_and_normalised_attributes_are_decoded)
     assert_near(part->uvs[1].x, 0.2, 1e-6);
     assert_near(part->uvs[1].y, 1, 0);
     assert_near(part->colors[2].g, 0.4, 1e-6);
+    assert_near(part->alphas[2], 9 / 255.0, 1e-6);
     assert_memory_equal(part->indices, ((uint32_t[]){2, 0, 1}), 12);
 }
 
@@ -180,8 +182,38 @@ TEST(a_material_keeps_its_factors_and_textures)
 
     assert_true(mesh->parts[1].material->normal_scale == 2);
     assert_null(mesh->parts[1].material->normal_texture->bytes);
-    assert_int_equal(last.log.warnings, 1);
+    assert_int_equal(last.log.warnings, 2);
     assert_contains(last.log.text, "absent.png");
+    assert_contains(last.log.text, "no TEXCOORD_0");
+}
+
+TEST(a_material_has_two_uv_mappings_and_a_warning_for_whatever_is_left_out)
+{
+    const kith_mesh_part *part =
+        read_mesh(
+            square, sizeof square,
+            SQUARE
+            "'extensionsUsed': ['KHR_materials_sheen', 'KHR_xmp_json_ld', "
+            "'EXT_lights_image_based'],"
+            "'images': [{'uri': 'data:image/png;base64,UE5HIQ=='}],"
+            "'samplers': [{'minFilter': 9986}], 'textures': [{'source': 0, 'sampler': 0}],"
+            "'materials': [{'extensions': {'KHR_materials_sheen': {}}, 'pbrMetallicRoughness':"
+            " {'baseColorTexture': {'index': 0}}, 'emissiveTexture': {'index': 0, 'texCoord': 1},"
+            " 'occlusionTexture': {'index': 0, 'texCoord': 2}},"
+            " {'extensions': {'KHR_materials_sheen': {}}}],"
+            "'meshes': [{'primitives': [{'attributes': {'POSITION': 0, 'TEXCOORD_0': 2,"
+            " 'TEXCOORD_1': 2}, 'mode': 5, 'material': 0}]}]")
+            ->parts;
+    const kith_texture *color = part->material->color_texture;
+    assert_true(color->nearest_minified && color->mipmaps == KITH_MIPMAPS_LINEAR &&
+                !color->nearest);
+    assert_true(!color->second_uvs && part->material->emissive_texture->second_uvs);
+    assert_true(part->second_uvs && !part->material->occlusion_texture);
+    assert_int_equal(last.log.warnings, 3);
+    assert_contains(last.log.text,
+                    "materials[0].extensions: Kith does not support \"KHR_materials_sheen");
+    assert_contains(last.log.text, "occlusionTexture: left out");
+    assert_contains(last.log.text, "EXT_lights_image_based");
 }
 
 TEST(cameras_and_lights_are_read_with_their_defaults)
@@ -315,6 +347,7 @@ int main(void)
         cmocka_unit_test(sparse_values_replace_those_of_a_view_or_of_zeros),
         cmocka_unit_test(buffers_come_from_data_uris_and_percent_encoded_files),
         cmocka_unit_test(a_material_keeps_its_factors_and_textures),
+        cmocka_unit_test(a_material_has_two_uv_mappings_and_a_warning_for_whatever_is_left_out),
         cmocka_unit_test(cameras_and_lights_are_read_with_their_defaults),
         cmocka_unit_test(a_skinned_and_morphed_mesh_loads_in_its_rest_pose),
         cmocka_unit_test(a_wrong_file_is_one_error_that_names_the_place_and_the_cause),

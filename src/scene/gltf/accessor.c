@@ -16,7 +16,7 @@ typedef struct component_type {
 // How one element is stored, and how many of its components are wanted.
 typedef struct element_format {
     component_type type;
-    size_t stored_width, width;
+    size_t stored_width, width, skipped;
     bool normalized, is_index;
 } element_format;
 
@@ -31,6 +31,7 @@ static const struct {
 } uses[GLTF_USE_COUNT] = {
     [GLTF_POSITIONS] = {"positions", "VEC3", 3},     [GLTF_NORMALS] = {"normals", "VEC3", 3},
     [GLTF_UVS] = {"texture coordinates", "VEC2", 2}, [GLTF_COLORS] = {"colours", "VEC3", 3},
+    [GLTF_ALPHAS] = {"colours", "VEC4", 1},          [GLTF_TANGENTS] = {"tangents", "VEC4", 4},
     [GLTF_INDICES] = {"indices", "SCALAR", 1},
 };
 
@@ -59,13 +60,15 @@ static kith_status read_format(const gltf_object *accessor, gltf_use use, elemen
     *format = (element_format){.stored_width = width, .width = width};
     format->is_index = use == GLTF_INDICES;
     KITH_TRY(kith_require_str(&accessor->path, &accessor->map, "type", &type));
-    if (use == GLTF_COLORS && kith_streq(type, "VEC4"))
+    format->skipped = use == GLTF_ALPHAS ? 3 : 0;
+    bool is_color = use == GLTF_COLORS || use == GLTF_ALPHAS;
+    if (is_color && kith_streq(type, "VEC4"))
         format->stored_width = 4;
     else if (!kith_streq(type, uses[use].type))
         return GLTF_FAIL(accessor, "type", KITH_ERROR_TYPE, "%s must be %s, not \"%.40s\"",
                          uses[use].noun, uses[use].type, type);
     // Whole numbers make no sense as colours, so those are normalised by default.
-    format->normalized = use == GLTF_COLORS;
+    format->normalized = is_color;
     KITH_TRY(
         kith_optional_bool(&accessor->path, &accessor->map, "normalized", &format->normalized));
     return read_component_type(accessor, format->is_index, &format->type);
@@ -119,7 +122,7 @@ static void decode_element(const element_format *format, const unsigned char *by
     }
     float *element = (float *)items + index * format->width;
     for (size_t i = 0; i < format->width; i++)
-        element[i] = decode_component(format, bytes + i * format->type.size);
+        element[i] = decode_component(format, bytes + (format->skipped + i) * format->type.size);
 }
 
 static kith_status apply_sparse(gltf_reader *reader, const gltf_object *accessor,

@@ -4,8 +4,7 @@
 typedef struct material_reading {
     gltf_reader *reader;
     kith_material *material;
-    gltf_mapping *mapping;
-    const char *mapped_by; // the key of the texture that set `mapping`
+    gltf_mappings *mappings;
 } material_reading;
 
 static float within_unit(float value)
@@ -26,7 +25,7 @@ static kith_status read_mapping(const gltf_object *use, gltf_mapping *mapping)
     return kith_gltf_numbers(&transform, "scale", 2, mapping->scale);
 }
 
-// A part has one set of texture coordinates, so the first texture to be read chooses it.
+// The first textures to be read choose the part's two sets of texture coordinates.
 static kith_status read_texture(material_reading *reading, const gltf_object *owner,
                                 const char *key, gltf_object *use, const kith_texture **texture)
 {
@@ -37,16 +36,20 @@ static kith_status read_texture(material_reading *reading, const gltf_object *ow
     KITH_TRY(GLTF_REQUIRE(use, "index"));
     KITH_TRY(kith_gltf_reference(use, "index", &reading->reader->lists.textures, &index));
     KITH_TRY(read_mapping(use, &mapping));
-    if (!reading->mapped_by) {
-        reading->mapped_by = key;
-        *reading->mapping = mapping;
-    }
-    if (gltf_same_mapping(&mapping, reading->mapping))
-        *texture = &reading->reader->textures[index];
-    else
+    gltf_mappings *mappings = reading->mappings;
+    int set = 0;
+    while (set < mappings->count && !gltf_same_mapping(&mapping, &mappings->items[set])) set++;
+    if (set == KITH_COUNT_OF(mappings->items)) {
         GLTF_WARN(use, NULL, KITH_ERROR_UNSUPPORTED,
-                  "left out, because its UV map or transform differs from that of %s",
-                  reading->mapped_by);
+                  "left out, because a material can have only two UV maps or transforms");
+        return KITH_OK;
+    }
+    if (set == mappings->count) mappings->items[mappings->count++] = mapping;
+    kith_texture *copy =
+        kith_arena_copy(reading->reader->arena, &reading->reader->textures[index], sizeof *copy);
+    if (!copy) return KITH_OUT_OF_MEMORY(reading->reader->report);
+    copy->second_uvs = set == 1;
+    *texture = copy;
     return KITH_OK;
 }
 
@@ -99,9 +102,8 @@ static kith_status read_material(gltf_reader *reader, int index)
         [KITH_ALPHA_OPAQUE] = "OPAQUE", [KITH_ALPHA_MASK] = "MASK", [KITH_ALPHA_BLEND] = "BLEND"};
     gltf_object object = kith_gltf_item(&reader->lists.materials, index);
     kith_material *material = &reader->materials[index];
-    material_reading reading = {reader, material, &reader->mappings[index], NULL};
+    material_reading reading = {reader, material, &reader->mappings[index]};
     *material = (kith_material){.alpha_cutoff = 0.5F, .normal_scale = 1, .occlusion_strength = 1};
-    *reading.mapping = (gltf_mapping){.scale = {1, 1}};
 
     int mode = KITH_ALPHA_OPAQUE;
     KITH_TRY(kith_gltf_keep_labels(reader, &object, &material->name, &material->extras));
@@ -110,6 +112,7 @@ static kith_status read_material(gltf_reader *reader, int index)
     KITH_TRY(kith_gltf_magnitude(&object, "alphaCutoff", &material->alpha_cutoff));
     KITH_TRY(kith_optional_bool(&object.path, &object.map, "doubleSided", &material->double_sided));
     KITH_TRY(read_lighting(&object, material));
+    KITH_TRY(kith_gltf_warn_of_extensions(reader, &object));
     return read_surface(&reading, &object);
 }
 
@@ -117,7 +120,7 @@ kith_status kith_gltf_read_materials(gltf_reader *reader)
 {
     int count = reader->lists.materials.count;
     reader->materials = KITH_NEW(reader->arena, kith_material, count);
-    reader->mappings = KITH_NEW(reader->scratch, gltf_mapping, count);
+    reader->mappings = KITH_NEW(reader->scratch, gltf_mappings, count);
     if (!reader->materials || !reader->mappings) return KITH_OUT_OF_MEMORY(reader->report);
     for (int i = 0; i < count; i++) KITH_TRY(read_material(reader, i));
     return KITH_OK;

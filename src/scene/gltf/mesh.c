@@ -2,11 +2,8 @@
 // rest pose.
 #include "scene/gltf/reader.h"
 
-#include <math.h>
-#include <stdio.h>
-
-// The modes below these are points and lines.
-enum { TRIANGLES = 4, TRIANGLE_STRIP = 5, TRIANGLE_FAN = 6 };
+// The modes between points and triangles are lines.
+enum { POINTS = 0, TRIANGLES = 4, TRIANGLE_STRIP = 5, TRIANGLE_FAN = 6 };
 
 // Which of the primitive's vertices, in its own order, is a corner of a triangle.
 static uint32_t corner_of(int mode, uint32_t triangle, uint32_t corner)
@@ -58,66 +55,6 @@ static kith_status read_triangles(gltf_reader *reader, const gltf_object *primit
     return KITH_OK;
 }
 
-static kith_status read_attribute(gltf_reader *reader, const gltf_object *attributes,
-                                  const char *key, gltf_use use, int vertex_count, void **items)
-{
-    const gltf_array *array;
-    KITH_TRY(kith_gltf_array(reader, attributes, key, use, &array));
-    if (array && array->count != vertex_count)
-        return GLTF_FAIL(attributes, key, KITH_ERROR_DAMAGED,
-                         "it has %d elements, but POSITION has %d", array->count, vertex_count);
-    *items = array ? array->items : NULL;
-    return KITH_OK;
-}
-
-// Applies the material's texture transform here, so that no renderer has to know of it.
-static kith_status read_uvs(gltf_reader *reader, const gltf_object *attributes, int material,
-                            kith_mesh_part *part)
-{
-    gltf_mapping plain = {.scale = {1, 1}};
-    gltf_mapping mapping = material < 0 ? plain : reader->mappings[material];
-    plain.set = mapping.set;
-    char key[32];
-    snprintf(key, sizeof key, "TEXCOORD_%d", mapping.set);
-    void *block;
-    KITH_TRY(read_attribute(reader, attributes, key, GLTF_UVS, part->vertex_count, &block));
-    part->uvs = block;
-    if (!part->uvs || gltf_same_mapping(&mapping, &plain)) return KITH_OK;
-
-    KITH_TRY(
-        kith_gltf_allocate(reader, attributes, part->vertex_count * sizeof(kith_vec2), &block));
-    kith_vec2 *moved = block;
-    float sine = kith_sin(mapping.rotation);
-    float cosine = kith_cos(mapping.rotation);
-    for (int i = 0; i < part->vertex_count; i++) {
-        float u = part->uvs[i].x * mapping.scale[0];
-        float v = part->uvs[i].y * mapping.scale[1];
-        // The turn is anticlockwise on the image, where v points down.
-        moved[i] = (kith_vec2){mapping.offset[0] + cosine * u + sine * v,
-                               mapping.offset[1] - sine * u + cosine * v};
-        if (!isfinite(moved[i].x) || !isfinite(moved[i].y))
-            return GLTF_FAIL(attributes, key, KITH_ERROR_VALUE,
-                             "the texture transform makes coordinate %d too large", i);
-    }
-    part->uvs = moved;
-    return KITH_OK;
-}
-
-static kith_status read_shading(gltf_reader *reader, const gltf_object *primitive,
-                                const gltf_object *attributes, kith_mesh_part *part)
-{
-    void *normals, *colors;
-    int material;
-    int count = part->vertex_count;
-    KITH_TRY(read_attribute(reader, attributes, "NORMAL", GLTF_NORMALS, count, &normals));
-    KITH_TRY(read_attribute(reader, attributes, "COLOR_0", GLTF_COLORS, count, &colors));
-    KITH_TRY(kith_gltf_reference(primitive, "material", &reader->lists.materials, &material));
-    part->normals = normals;
-    part->colors = colors;
-    part->material = material < 0 ? NULL : &reader->materials[material];
-    return read_uvs(reader, attributes, material, part);
-}
-
 // Adds a part to the mesh, unless the primitive has no triangles.
 static kith_status read_primitive(gltf_reader *reader, const gltf_object *primitive,
                                   kith_mesh *mesh, kith_mesh_part *parts)
@@ -126,7 +63,11 @@ static kith_status read_primitive(gltf_reader *reader, const gltf_object *primit
     gltf_object attributes;
     const gltf_array *positions;
     KITH_TRY(kith_gltf_integer(primitive, "mode", 0, TRIANGLE_FAN, &mode));
-    if (mode < TRIANGLES) return KITH_OK;
+    if (mode < TRIANGLES) {
+        GLTF_WARN(primitive, "mode", KITH_ERROR_UNSUPPORTED, "left out, because it is made of %s",
+                  mode == POINTS ? "points" : "lines");
+        return KITH_OK;
+    }
     KITH_TRY(GLTF_REQUIRE(primitive, "attributes"));
     KITH_TRY(kith_gltf_child(primitive, "attributes", &attributes));
     KITH_TRY(kith_gltf_array(reader, &attributes, "POSITION", GLTF_POSITIONS, &positions));
@@ -137,7 +78,7 @@ static kith_status read_primitive(gltf_reader *reader, const gltf_object *primit
 
     kith_mesh_part part = {.positions = positions->items, .vertex_count = positions->count};
     KITH_TRY(read_triangles(reader, primitive, mode, &part));
-    KITH_TRY(read_shading(reader, primitive, &attributes, &part));
+    KITH_TRY(kith_gltf_read_shading(reader, primitive, &attributes, &part));
     if (part.triangle_count == 0) return KITH_OK;
     if (mesh->part_count == 0) mesh->low = mesh->high = positions->low;
     gltf_widen_box(&mesh->low, &mesh->high, positions->low);

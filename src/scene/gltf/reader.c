@@ -4,8 +4,6 @@
 #include "core/base/text.h"
 #include "core/os/files.h"
 
-#include <stdio.h>
-
 static kith_status check_version(const gltf_object *root)
 {
     gltf_object asset;
@@ -29,29 +27,6 @@ static kith_status check_version(const gltf_object *root)
         return GLTF_FAIL(&asset, "minVersion", KITH_ERROR_VERSION,
                          "the file needs glTF %.20s, and Kith reads 2.0", least);
     return KITH_OK;
-}
-
-static kith_status check_extensions(const gltf_object *root)
-{
-    static const char *const known[] = {"KHR_lights_punctual", "KHR_materials_emissive_strength",
-                                        "KHR_materials_unlit", "KHR_mesh_quantization",
-                                        "KHR_texture_transform"};
-    char lacking[400] = "";
-    gltf_list required;
-    KITH_TRY(kith_gltf_list(root, "extensionsRequired", &required));
-    for (int i = 0; i < required.count; i++) {
-        kith_path path = kith_path_index(&required.path, i);
-        const char *name;
-        KITH_TRY(kith_read_str(&path, &required.items.as.items[i], &name));
-        if (kith_str_list_find((kith_str_list){known, KITH_COUNT_OF(known)}, name) >= 0) continue;
-        size_t length = strlen(lacking);
-        snprintf(lacking + length, sizeof lacking - length, "%s\"%s\"", length ? ", " : "", name);
-    }
-    if (!*lacking) return KITH_OK;
-    bool compressed = strstr(lacking, "_compression") != NULL;
-    return GLTF_FAIL(root, "extensionsRequired", KITH_ERROR_UNSUPPORTED,
-                     "Kith does not support %s; export the file again without %s", lacking,
-                     compressed ? "compression" : "that");
 }
 
 static kith_status find_lists(gltf_reader *reader)
@@ -84,11 +59,12 @@ static kith_status read_model(gltf_reader *reader)
 
     KITH_TRY(kith_gltf_read_container(reader));
     KITH_TRY(check_version(&reader->root));
-    KITH_TRY(check_extensions(&reader->root));
+    KITH_TRY(kith_gltf_check_required(reader));
     KITH_TRY(find_lists(reader));
     KITH_TRY(kith_gltf_read_buffers(reader));
     KITH_TRY(kith_gltf_read_textures(reader));
     KITH_TRY(kith_gltf_read_materials(reader));
+    kith_gltf_warn_of_other_extensions(reader);
     KITH_TRY(kith_gltf_read_meshes(reader));
     KITH_TRY(kith_gltf_read_cameras(reader));
     KITH_TRY(kith_gltf_read_lights(reader));

@@ -32,6 +32,8 @@ typedef enum gltf_use {
     GLTF_NORMALS,
     GLTF_UVS,
     GLTF_COLORS,
+    GLTF_ALPHAS,
+    GLTF_TANGENTS,
     GLTF_INDICES,
     GLTF_USE_COUNT,
 } gltf_use;
@@ -50,6 +52,12 @@ typedef struct gltf_mapping {
     float offset[2], rotation, scale[2];
 } gltf_mapping;
 
+// A part has two sets of texture coordinates, so a material's textures may differ in two ways.
+typedef struct gltf_mappings {
+    gltf_mapping items[2];
+    int count;
+} gltf_mappings;
+
 typedef struct gltf_reader {
     kith_arena *arena;   // for what the model keeps
     kith_arena *scratch; // for the rest
@@ -60,6 +68,8 @@ typedef struct gltf_reader {
     KITH_ARRAY(kith_buffer) files;
     size_t input_size, decoded_size;
     int64_t triangle_count;
+    const char *passed_over[16]; // the extensions that have drawn a warning
+    int passed_over_count;
 
     gltf_bytes binary_chunk;
     gltf_object root, extensions, lights_extension;
@@ -73,7 +83,7 @@ typedef struct gltf_reader {
     gltf_array *arrays[GLTF_USE_COUNT]; // by accessor; `items` is null until it is decoded
     kith_texture *textures;
     kith_material *materials;
-    gltf_mapping *mappings; // by material
+    gltf_mappings *mappings; // by material
     int64_t *mesh_triangles;
     kith_model_camera *cameras;
     kith_model_light *lights;
@@ -111,6 +121,18 @@ kith_status kith_gltf_read_meshes(gltf_reader *reader);
 kith_status kith_gltf_read_cameras(gltf_reader *reader);
 kith_status kith_gltf_read_lights(gltf_reader *reader);
 kith_status kith_gltf_read_nodes(gltf_reader *reader);
+
+// Refuses a file that requires an extension which Kith lacks.
+kith_status kith_gltf_check_required(gltf_reader *reader);
+
+// These warn, once for each, of the extensions that Kith lacks and that would change the picture:
+// those of one object, and then any others that the file lists.
+kith_status kith_gltf_warn_of_extensions(gltf_reader *reader, const gltf_object *object);
+void kith_gltf_warn_of_other_extensions(gltf_reader *reader);
+
+// Gives a part with positions its material, and the attributes that light it.
+kith_status kith_gltf_read_shading(gltf_reader *reader, const gltf_object *primitive,
+                                   const gltf_object *attributes, kith_mesh_part *part);
 
 // Reads a whole file, whose bytes last as long as the reader. Reports as kith_read_file does.
 kith_status kith_gltf_load_file(gltf_reader *reader, const char *path, const kith_origin *named_at,

@@ -5,7 +5,14 @@
 #include <limits.h>
 #include <stdio.h>
 
-enum { NEAREST = 9728, REPEAT = 10497, CLAMP_TO_EDGE = 33071, MIRRORED_REPEAT = 33648 };
+enum { NEAREST = 9728, LINEAR };
+enum {
+    NEAREST_MIPMAP_NEAREST = 9984,
+    LINEAR_MIPMAP_NEAREST,
+    NEAREST_MIPMAP_LINEAR,
+    LINEAR_MIPMAP_LINEAR
+};
+enum { REPEAT = 10497, CLAMP_TO_EDGE = 33071, MIRRORED_REPEAT = 33648 };
 
 static kith_status name_image(gltf_reader *reader, const gltf_object *image, const char **name)
 {
@@ -52,12 +59,40 @@ static kith_status read_wrap(const gltf_object *sampler, const char *key, kith_w
     }
 }
 
+static void read_minification(const gltf_object *sampler, kith_texture *result)
+{
+    static const struct {
+        int code;
+        bool nearest;
+        kith_mipmaps mipmaps;
+    } filters[] = {
+        {NEAREST, true, KITH_MIPMAPS_NONE},
+        {LINEAR, false, KITH_MIPMAPS_NONE},
+        {NEAREST_MIPMAP_NEAREST, true, KITH_MIPMAPS_NEAREST},
+        {LINEAR_MIPMAP_NEAREST, false, KITH_MIPMAPS_NEAREST},
+        {NEAREST_MIPMAP_LINEAR, true, KITH_MIPMAPS_LINEAR},
+        {LINEAR_MIPMAP_LINEAR, false, KITH_MIPMAPS_LINEAR},
+    };
+    const kith_value *value = kith_optional(&sampler->map, "minFilter");
+    if (!value) return;
+    for (int i = 0; i < KITH_COUNT_OF(filters); i++) {
+        if (filters[i].code != kith_value_number(value, 0)) continue;
+        result->nearest_minified = filters[i].nearest;
+        result->mipmaps = filters[i].mipmaps;
+        return;
+    }
+    GLTF_WARN(sampler, "minFilter", KITH_ERROR_VALUE, "not a filter; the smoothest is used");
+}
+
 static kith_status read_sampler(gltf_reader *reader, int index, kith_texture *result)
 {
     gltf_object sampler = kith_gltf_item(&reader->lists.samplers, index);
-    int filter = 0;
+    int filter = LINEAR;
     KITH_TRY(kith_gltf_integer(&sampler, "magFilter", 0, INT_MAX, &filter));
+    if (filter != NEAREST && filter != LINEAR)
+        GLTF_WARN(&sampler, "magFilter", KITH_ERROR_VALUE, "not a filter; the smoothest is used");
     result->nearest = filter == NEAREST;
+    read_minification(&sampler, result);
     KITH_TRY(read_wrap(&sampler, "wrapS", &result->wrap_u));
     return read_wrap(&sampler, "wrapT", &result->wrap_v);
 }
