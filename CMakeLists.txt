@@ -38,11 +38,12 @@ find_package(Threads REQUIRED)
 include(cmake/KithModules.cmake)
 include(cmake/KithTargets.cmake)
 include(cmake/KithSchema.cmake)
+include(cmake/KithGame.cmake)
 
 foreach(folder schema ${kith_modules})
     add_subdirectory(src/${folder})
 endforeach()
-if(scene IN_LIST kith_modules)
+if(host IN_LIST kith_modules)
     add_subdirectory(src/cli)
 endif()
 

@@ -1,6 +1,6 @@
 pkg_check_modules(ODE REQUIRED IMPORTED_TARGET ode)
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_executable(kith-bench ${sources} ${PROJECT_SOURCE_DIR}/src/cli/arguments.c)
+add_executable(kith-bench ${sources} ${PROJECT_SOURCE_DIR}/src/host/arguments.c)
 kith_internal(kith-bench)
 kith_add_schema(kith-bench creatures.kith)
 target_link_libraries(kith-bench PRIVATE kith::physics kith::app PkgConfig::kith_physics_libraries)

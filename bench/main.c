@@ -1,7 +1,7 @@
 // Runs the cases, and prints each beside its target.
 #include "cases.h"
 #include "chart.h"
-#include "cli/arguments.h"
+#include "host/arguments.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -150,7 +150,7 @@ int main(int argc, char **argv)
                    "million entities.",
         .options = options,
     };
-    if (!parse_arguments(&line, argc - 1, argv + 1)) return line.exit_status;
+    if (!kith_parse_arguments(&line, argc - 1, argv + 1)) return line.exit_status;
     if (json && size == 0) size = JSON_SIZE;
     if (!sides[ENTT])
         puts("EnTT is not installed, so its figures are left out. To get it:\n"

@@ -11,7 +11,8 @@ set(physics_uses core data scene)
 set(arcade_uses core data)
 set(net_uses core)
 set(app_uses core data scene arcade)
-set(cli_uses core data schema scene physics arcade app)
+set(host_uses core data scene physics arcade net app)
+set(cli_uses core data schema scene physics arcade net app host)
 
 # A folder may include only those before it. `.` stands for the library's own top folder.
 set(core_folders base os math reflect registry storage sim state rollback builtin)
@@ -22,6 +23,7 @@ set(physics_folders collision solver .)
 set(arcade_folders .)
 set(net_folders transport replication peers)
 set(app_folders canvas render raster software audio controls editor .)
+set(host_folders .)
 set(cli_folders .)
 
 # Other libraries see a simulation through one header. What comes before storage/ knows of none.

@@ -1,6 +1,6 @@
 # What each module needs, and which of them this build has: `kith_modules`.
 
-set(kith_all_modules core data scene physics arcade net app)
+set(kith_all_modules core data scene physics arcade net app host)
 
 # Of Kith's own, and of pkg-config's; then the Debian packages that hold the latter.
 set(kith_data_needs core)
@@ -18,6 +18,7 @@ set(kith_app_needs scene arcade)
 set(kith_app_packages sdl2 epoxy stb cglm openal freetype2)
 set(kith_app_debian libsdl2-dev libepoxy-dev libstb-dev libcglm-dev libopenal-dev
     libfreetype-dev)
+set(kith_host_needs scene arcade)
 find_path(KITH_FONT_FOLDER DejaVuSans.ttf PATHS /usr/share/fonts/truetype/dejavu
     NO_CMAKE_FIND_ROOT_PATH DOC "The folder of DejaVuSans.ttf, DejaVuSans-Bold.ttf and DejaVuSansMono.ttf")
 
@@ -60,5 +61,12 @@ foreach(module ${kith_all_modules})
         message(FATAL_ERROR "${switch} is on, but ${lacking}")
     else()
         message(STATUS "Kith: leaving out kith::${module}, because ${lacking}")
+    endif()
+endforeach()
+
+# The host wires together whichever of these there are.
+foreach(module physics net app)
+    if(module IN_LIST kith_modules)
+        list(APPEND kith_host_needs ${module})
     endif()
 endforeach()

@@ -41,10 +41,19 @@ static void present(void *user, const kith_event *event)
     }
 }
 
-void begin_effects(game *self)
+void open_audio(game *self)
 {
+    kith_audio_def def = kith_default_audio_def();
+    def.channels = (const char *const[]){"effects"};
+    def.channel_count = 1;
+    def.on_problem = kith_print_problem;
+    self->audio = kith_audio_create(&def, NULL);
     for (int i = 0; i < NOISE_COUNT; i++)
         self->sounds[i] = kith_make_tone(self->audio, noises[i].tone);
+}
+
+void hear_effects(game *self)
+{
     kith_subscribe_effect(self->sim, &noise_type, present, self);
 }
 

@@ -6,6 +6,7 @@
 
 #include <kith/audio.h>
 #include <kith/controls.h>
+#include <kith/host.h>
 
 enum { MOST_SPARKS = 256, NOISE_COUNT = Noise_portal + 1 };
 
@@ -25,12 +26,11 @@ typedef struct game {
     unsigned next_spark;
     kith_vec3 focus; // of the camera
     float time;
-    bool autopilot, rewinding;
-    const char *notice;
-    float notice_until;
+    bool rewinding;
 } game;
 
-void begin_effects(game *self);
+void open_audio(game *self);
+void hear_effects(game *self);
 void draw_sparks(game *self);
 void draw_looks(game *self);
 void draw_hud(game *self);

@@ -23,9 +23,8 @@ static const char *describe_goal(kith_sim *sim)
 static const char *choose_banner(const game *self, PlayerView player)
 {
     if (self->rewinding) return "<< Rewinding";
-    if (self->time < self->notice_until) return self->notice;
-    if (Player_escaped(player)) return "You made it out";
-    return Player_hp(player) == 0 ? "You fell. Hold R to rewind" : NULL;
+    if (Player_escaped(player)) return "You made it out\nEnter plays again";
+    return Player_hp(player) == 0 ? "You fell\nHold R to rewind, or Enter to restart" : NULL;
 }
 
 void draw_hud(game *self)

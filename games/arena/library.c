@@ -1,4 +1,4 @@
-// The arena's rules for `kith run --game`.
+// The arena's rules, for its own program and for `kith run --game`.
 #include "arena.kith.h"
 
 #include <kith/game.h>

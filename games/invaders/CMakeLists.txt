@@ -1,5 +1,4 @@
 add_executable(invaders main.c director.c fighters.c)
 kith_strict(invaders)
 kith_add_schema(invaders invaders.kith)
-target_link_libraries(invaders PRIVATE kith::app)
-target_compile_definitions(invaders PRIVATE ASSETS="${CMAKE_CURRENT_SOURCE_DIR}/assets")
+kith_add_game(invaders ASSETS assets AS invaders-assets)

@@ -73,6 +73,11 @@ kith_vec2 kith_app_size(const kith_app *app);
 // For between frames. Each side is from 1 to 8192.
 kith_status kith_app_resize(kith_app *app, int width, int height);
 
+// Whether the window fills its screen, at the desktop's own resolution. Without one it does
+// nothing.
+void kith_app_set_fullscreen(kith_app *app, bool fullscreen);
+bool kith_app_fullscreen(const kith_app *app);
+
 #define KITH_REAL_TIME (-1.0)
 
 // Takes the window's events, runs the steps that `seconds` more make due, and empties the canvas.

@@ -132,6 +132,7 @@ kith_status kith_app_step(kith_app *app)
                          : sim            ? kith_step(sim)
                                           : KITH_OK;
     kith_render_scene_catch_up(&app->render_scene, true);
+    if (status != KITH_OK) app->step_status = status;
     if (status != KITH_OK && sim) app->report.last_error = *kith_last_error(sim);
     return status;
 }

@@ -44,6 +44,7 @@ struct kith_app {
     uint64_t frame_began;
     float frame_seconds;
     bool paused, quitting;
+    kith_status step_status; // of the last step that failed
 
     kith_render_scene render_scene;
     kith_mesh_cache meshes; // those of kith_app_mesh

@@ -79,6 +79,19 @@ void kith_close_display(kith_app *app)
     if (!SDL_WasInit(0)) SDL_Quit();
 }
 
+void kith_app_set_fullscreen(kith_app *app, bool fullscreen)
+{
+    if (app->has_window &&
+        SDL_SetWindowFullscreen(app->window, fullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0) != 0)
+        kith_warn(&app->report, KITH_ERROR_UNSUPPORTED, NULL,
+                  "cannot change to or from full screen: %s", SDL_GetError());
+}
+
+bool kith_app_fullscreen(const kith_app *app)
+{
+    return app->has_window && (SDL_GetWindowFlags(app->window) & SDL_WINDOW_FULLSCREEN);
+}
+
 void kith_claim_context(const kith_app *app)
 {
     if (app->context && SDL_GL_GetCurrentContext() != app->context)

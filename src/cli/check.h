@@ -2,8 +2,8 @@
 #ifndef KITH_CLI_CHECK_H
 #define KITH_CLI_CHECK_H
 
-#include "cli/game.h"
 #include "core/base/arena.h"
+#include "host/game.h"
 
 // The check of one file.
 typedef struct file_check {

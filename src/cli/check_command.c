@@ -1,11 +1,11 @@
 #include "cli/check.h"
 #include "cli/commands.h"
-#include "cli/viewer.h"
 #include "core/base/text.h"
 #include "core/os/files.h"
 #include "data/replay/format.h"
 #include "data/replay/read.h"
 #include "data/save/container.h"
+#include "host/view.h"
 #include "scene/level/file.h"
 #include "scene/level/spawn.h"
 #include "scene/meshes/class_mesh.h"
@@ -29,14 +29,14 @@ static void count_problem(void *user, const kith_error *problem)
     if (!kith_index_add_unique(&c_library, &counts->printed, kith_hash_text(problem->message, 0)))
         return;
     ++*(problem->warning ? &counts->warnings : &counts->errors);
-    print_problem(NULL, problem);
+    kith_print_problem(NULL, problem);
 }
 
 kith_sim *create_check_sim(file_check *check, const char *name)
 {
     kith_sim_def def = kith_default_sim_def();
     def.name = name;
-    kith_sim *sim = create_game_sim(check->game, def);
+    kith_sim *sim = kith_create_game_sim(check->game, def);
     if (sim)
         *kith_sim_report(sim) = check->report;
     else
@@ -48,8 +48,8 @@ kith_sim *create_check_sim(file_check *check, const char *name)
 // Some values, such as a body's mass, are refused only by the first step.
 static void check_entered_level(kith_sim *sim)
 {
-    kith_status arcade = add_level_arcade(sim, true);
-    check_controls(sim);
+    kith_status arcade = kith_add_level_arcade(sim, true);
+    kith_check_controls(sim);
     if (arcade != KITH_OK) return;
     const kith_level *level = kith_current_level(sim);
     kith_step(sim);
@@ -215,9 +215,9 @@ int check_command(int argc, char **argv)
         .least_operands = 1,
         .most_operands = argc + 1,
     };
-    if (!parse_arguments(&line, argc, argv)) return line.exit_status;
-    if (!open_game(game_path, &game)) return EXIT_BAD_INPUT;
+    if (!kith_parse_arguments(&line, argc, argv)) return line.exit_status;
+    if (!kith_open_game(game_path, &game)) return EXIT_BAD_INPUT;
     int status = check_files(&check, line.operands, line.operand_count);
-    close_game(&game);
+    kith_close_game(&game);
     return status;
 }

@@ -2,7 +2,7 @@
 #ifndef KITH_CLI_COMMANDS_H
 #define KITH_CLI_COMMANDS_H
 
-#include "cli/arguments.h"
+#include "host/arguments.h"
 
 int gen_command(int argc, char **argv);
 int check_command(int argc, char **argv);

@@ -19,7 +19,7 @@ static bool print_difference(void *user, const kith_difference *difference)
 
 static bool compare_files(kith_arena *arena, char **paths, diff_output *output)
 {
-    kith_report report = {.on_problem = print_problem};
+    kith_report report = {.on_problem = kith_print_problem};
     kith_value first;
     kith_value second;
     return kith_read_save(arena, paths[0], &first, &report) == KITH_OK &&
@@ -42,7 +42,7 @@ int diff_command(int argc, char **argv)
         .least_operands = 2,
         .most_operands = 2,
     };
-    if (!parse_arguments(&line, argc, argv)) return line.exit_status;
+    if (!kith_parse_arguments(&line, argc, argv)) return line.exit_status;
 
     kith_arena *arena = kith_arena_create(NULL);
     if (!arena) fputs("error: out of memory\n", stderr);

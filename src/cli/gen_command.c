@@ -84,7 +84,7 @@ static kith_status generate(gen_job *job, char **paths, kith_arena *arena)
 
 int run_generator(int argc, char **argv, bool module)
 {
-    gen_job job = {.module = module, .report.on_problem = print_problem};
+    gen_job job = {.module = module, .report.on_problem = kith_print_problem};
     const option options[] = {
         {"-o", "DIR", "the folder to write into; made if need be", .text = &job.folder},
         {"--depfile", "FILE", "also write the imports as rules for make", .text = &job.depfile},
@@ -98,8 +98,9 @@ int run_generator(int argc, char **argv, bool module)
         .least_operands = 1,
         .most_operands = INT_MAX,
     };
-    if (!parse_arguments(&line, argc, argv)) return line.exit_status;
-    if (!job.folder || !*job.folder) return usage_error(&line, "give the output folder with -o");
+    if (!kith_parse_arguments(&line, argc, argv)) return line.exit_status;
+    if (!job.folder || !*job.folder)
+        return kith_usage_error(&line, "give the output folder with -o");
 
     job.count = line.operand_count;
     kith_arena *arena = kith_arena_create(NULL);

@@ -53,8 +53,5 @@ static int dispatch(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
-    int status = dispatch(argc, argv);
-    if (fflush(stdout) == 0 && !ferror(stdout)) return status;
-    perror("error: cannot write to standard output");
-    return EXIT_BAD_INPUT;
+    return kith_flush_output(dispatch(argc, argv));
 }

@@ -42,10 +42,10 @@ int new_command(int argc, char **argv)
         .least_operands = 1,
         .most_operands = 1,
     };
-    if (!parse_arguments(&line, argc, argv)) return line.exit_status;
+    if (!kith_parse_arguments(&line, argc, argv)) return line.exit_status;
     const char *folder = line.operands[0];
-    if (!*folder) return usage_error(&line, "the folder's name is empty");
-    if (write_game(folder, &(kith_report){.on_problem = print_problem}) != KITH_OK)
+    if (!*folder) return kith_usage_error(&line, "the folder's name is empty");
+    if (write_game(folder, &(kith_report){.on_problem = kith_print_problem}) != KITH_OK)
         return EXIT_BAD_INPUT;
     printf("Made a game in %s. To play it, run this there:\n\n"
            "    cmake -B build && cmake --build build && build/play\n",

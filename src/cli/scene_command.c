@@ -213,9 +213,9 @@ int scene_command(int argc, char **argv)
                          .options = options,
                          .least_operands = 1,
                          .most_operands = 1};
-    if (!parse_arguments(&line, argc, argv)) return line.exit_status;
+    if (!kith_parse_arguments(&line, argc, argv)) return line.exit_status;
 
-    kith_report report = {.on_problem = print_problem};
+    kith_report report = {.on_problem = kith_print_problem};
     kith_arena *arena = kith_arena_create(NULL);
     kith_status status =
         arena ? show(arena, line.operands[0], assets, json, &report) : KITH_OUT_OF_MEMORY(&report);

@@ -1,9 +1,9 @@
 // kith template: prints the state of the 2D entity that a template builds.
 #include "cli/commands.h"
-#include "cli/game.h"
 #include "core/base/text.h"
 #include "core/sim/plugin.h"
 #include "data/document/json_writer.h"
+#include "host/game.h"
 
 #include <kith/arcade.h>
 #include <kith/document.h>
@@ -74,23 +74,23 @@ int template_command(int argc, char **argv)
         .least_operands = 2,
         .most_operands = 2,
     };
-    if (!parse_arguments(&line, argc, argv)) return line.exit_status;
+    if (!kith_parse_arguments(&line, argc, argv)) return line.exit_status;
     int width;
     int height;
-    if (!parse_size(size, &width, &height))
-        return usage_error(&line, "--viewport takes a size such as 800x600, not \"%s\"", size);
+    if (!kith_parse_size(size, &width, &height))
+        return kith_usage_error(&line, "--viewport takes a size such as 800x600, not \"%s\"", size);
 
     game_library game;
-    if (!open_game(game_path, &game)) return EXIT_BAD_INPUT;
+    if (!kith_open_game(game_path, &game)) return EXIT_BAD_INPUT;
     kith_sim_def def = kith_default_sim_def();
     def.name = "template";
-    kith_sim *sim = create_game_sim(&game, def);
+    kith_sim *sim = kith_create_game_sim(&game, def);
     kith_arena *arena = kith_arena_create(NULL);
     bool good = sim && arena &&
                 print_template(sim, arena, line.operands,
                                (kith_vec2){(float)width, (float)height}) == KITH_OK;
     kith_arena_destroy(arena);
     kith_sim_destroy(sim);
-    close_game(&game);
+    kith_close_game(&game);
     return good ? EXIT_GOOD : EXIT_BAD_INPUT;
 }

@@ -16,7 +16,7 @@ add_library(kith_bootstrap STATIC $<TARGET_OBJECTS:kith_core_parts>)
 kith_internal(kith_bootstrap)
 target_link_libraries(kith_bootstrap PUBLIC kith_headers m)
 
-add_executable(kith-gen bootstrap/main.c ../cli/arguments.c ../cli/gen_command.c)
+add_executable(kith-gen bootstrap/main.c ../host/arguments.c ../cli/gen_command.c)
 add_executable(kith::gen ALIAS kith-gen)
 kith_internal(kith-gen)
 set_target_properties(kith-gen PROPERTIES

@@ -41,7 +41,8 @@ TEST(a_save_in_mid_fall_carries_on_in_a_new_process)
 
 TEST(the_recorded_game_of_invaders_plays_to_its_end)
 {
-    process_result result = RUN(INVADERS, "--replay", SOURCE_DIR "/tests/games/invaders.replay");
+    process_result result =
+        RUN(INVADERS, "--headless", "--replay", SOURCE_DIR "/tests/games/invaders.replay");
     assert_exit(result, 0);
     assert_contains(result.out, "ships 0");
     assert_null(strstr(result.out, "wave 1 "));

@@ -2,8 +2,7 @@
 set(starter ${PROJECT_SOURCE_DIR}/games/starter)
 add_executable(starter ${starter}/main.c ${starter}/rules.c)
 kith_add_schema(starter ${starter}/game.kith)
-target_compile_definitions(starter PRIVATE ASSETS="${starter}")
-target_link_libraries(starter PRIVATE kith::app)
+kith_add_game(starter ASSETS ${starter})
 
 add_executable(cxx_consumer cxx/consumer.cpp)
 kith_add_schema(cxx_consumer cxx/lamp.kith)

@@ -31,7 +31,7 @@ run_level() {
 play_new_game() {
     "$1" new 'my game'
     make_with 'my game' "${@:2}"
-    has '^coins 1$' 'my game/build/play' 10
+    has '^step 10 entities 5 ' 'my game/build/play' --headless --steps 10
 }
 
 copy_library_sources() {

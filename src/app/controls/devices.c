@@ -2,17 +2,37 @@
 
 #include "core/base/text.h"
 
+#include <stdio.h>
+
+static const char *const mouse_buttons[] = {"Mouse left", "Mouse middle", "Mouse right"};
+
 int kith_button_named(const char *name)
 {
-    static const char *const mouse[] = {"Mouse left", "Mouse middle", "Mouse right"};
     for (int i = 0; i < 3; i++)
-        if (kith_strcaseeq(name, mouse[i])) return KITH_FIRST_MOUSE_BUTTON + i;
+        if (kith_strcaseeq(name, mouse_buttons[i])) return KITH_FIRST_MOUSE_BUTTON + i;
     if (kith_starts_with(name, "Pad ")) {
         int button = SDL_GameControllerGetButtonFromString(name + strlen("Pad "));
         return button < 0 ? -1 : KITH_FIRST_PAD_BUTTON + button;
     }
     SDL_Scancode key = SDL_GetScancodeFromName(kith_strcaseeq(name, "Enter") ? "Return" : name);
     return key == SDL_SCANCODE_UNKNOWN ? -1 : (int)key;
+}
+
+bool kith_next_pressed(const kith_app *app, int *number, kith_button_name *name)
+{
+    while (*number < KITH_BUTTON_COUNT && !app->devices.buttons[*number].pressed) ++*number;
+    if (*number == KITH_BUTTON_COUNT) return false;
+    int found = (*number)++;
+    if (found >= KITH_FIRST_PAD_BUTTON) {
+        int button = (found - KITH_FIRST_PAD_BUTTON) % SDL_CONTROLLER_BUTTON_MAX;
+        snprintf(name->text, sizeof name->text, "Pad %s",
+                 SDL_GameControllerGetStringForButton((SDL_GameControllerButton)button));
+    } else {
+        snprintf(name->text, sizeof name->text, "%s",
+                 found >= KITH_FIRST_MOUSE_BUTTON ? mouse_buttons[found - KITH_FIRST_MOUSE_BUTTON]
+                                                  : SDL_GetScancodeName((SDL_Scancode)found));
+    }
+    return true;
 }
 
 static bool any_button(const kith_app *app, const char *name, bool pressed)

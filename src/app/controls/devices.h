@@ -50,6 +50,13 @@ typedef struct kith_devices {
 // -1 for an unknown name. A gamepad's button is the first player's.
 int kith_button_named(const char *name);
 
+typedef struct kith_button_name {
+    char text[48];
+} kith_button_name;
+
+// Names the next button that went down in this frame. Start `*number` at zero.
+bool kith_next_pressed(const kith_app *app, int *number, kith_button_name *name);
+
 void kith_take_events(kith_app *app);
 void kith_feed_actions(kith_app *app);
 void kith_devices_free(kith_app *app);

@@ -10,6 +10,13 @@ double kith_seconds_now(void)
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
+void kith_sleep(double seconds)
+{
+    if (!(seconds > 0)) return;
+    time_t whole = (time_t)seconds;
+    nanosleep(&(struct timespec){whole, (long)((seconds - (double)whole) * 1e9)}, NULL);
+}
+
 bool kith_stderr_is_terminal(void)
 {
     return isatty(STDERR_FILENO);

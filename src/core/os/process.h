@@ -8,6 +8,9 @@
 // Seconds on a clock that never goes back.
 double kith_seconds_now(void);
 
+// A signal may cut it short.
+void kith_sleep(double seconds);
+
 bool kith_stderr_is_terminal(void);
 
 // Has the first request to interrupt or end the program call `handler`. A second one ends it.

@@ -1,6 +1,6 @@
 // Shows how far a long run has come, on a terminal only.
-#ifndef KITH_CLI_PROGRESS_H
-#define KITH_CLI_PROGRESS_H
+#ifndef KITH_HOST_PROGRESS_H
+#define KITH_HOST_PROGRESS_H
 
 #include <kith/base.h>
 
@@ -10,8 +10,8 @@ typedef struct progress {
     double started, next_shown; // seconds
 } progress;
 
-progress begin_progress(uint64_t total);
-void show_progress(progress *meter, uint64_t done);
-void end_progress(progress *meter);
+progress kith_begin_progress(uint64_t total);
+void kith_show_progress(progress *meter, uint64_t done);
+void kith_end_progress(progress *meter);
 
 #endif

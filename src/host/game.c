@@ -1,8 +1,8 @@
-#include "cli/game.h"
+#include "host/game.h"
 
-#include "cli/arguments.h"
 #include "core/os/library.h"
 #include "core/reflect/value_reader.h"
+#include "host/arguments.h"
 #include "scene/graph/level.h"
 
 #include <kith/arcade.h>
@@ -16,11 +16,11 @@
 static bool refuse(const char *path, game_library *game, const char *cause)
 {
     fprintf(stderr, "%s: error: %s\n", path, cause);
-    close_game(game);
+    kith_close_game(game);
     return false;
 }
 
-bool open_game(const char *path, game_library *game)
+bool kith_open_game(const char *path, game_library *game)
 {
     *game = (game_library){0};
     if (!path) return true;
@@ -41,16 +41,16 @@ bool open_game(const char *path, game_library *game)
     return true;
 }
 
-void close_game(game_library *game)
+void kith_close_game(game_library *game)
 {
     kith_library_close(game->handle);
     *game = (game_library){0};
 }
 
-kith_sim *create_game_sim(const game_library *game, kith_sim_def def)
+kith_sim *kith_create_game_sim(const game_library *game, kith_sim_def def)
 {
-    kith_report report = {.on_problem = print_problem};
-    def.on_problem = print_problem;
+    kith_report report = {.on_problem = kith_print_problem};
+    def.on_problem = kith_print_problem;
     kith_sim *sim = kith_sim_create(&def, &report);
     if (!sim) return NULL;
 
@@ -67,7 +67,7 @@ kith_sim *create_game_sim(const game_library *game, kith_sim_def def)
     return NULL;
 }
 
-kith_status add_level_arcade(kith_sim *sim, bool populate)
+kith_status kith_add_level_arcade(kith_sim *sim, bool populate)
 {
     const kith_level *level = kith_current_level(sim);
     if (!kith_optional(&level->document, "arcade")) return KITH_OK;

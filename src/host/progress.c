@@ -1,11 +1,11 @@
-#include "cli/progress.h"
+#include "host/progress.h"
 
 #include "core/os/process.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
-progress begin_progress(uint64_t total)
+progress kith_begin_progress(uint64_t total)
 {
     double now = kith_seconds_now();
     return (progress){.total = total,
@@ -14,7 +14,7 @@ progress begin_progress(uint64_t total)
                       .next_shown = now + 0.5};
 }
 
-void show_progress(progress *meter, uint64_t done)
+void kith_show_progress(progress *meter, uint64_t done)
 {
     if (!meter->on_terminal) return;
     double now = kith_seconds_now();
@@ -26,7 +26,7 @@ void show_progress(progress *meter, uint64_t done)
             meter->total, (int)(share * 100), (now - meter->started) * (1 - share) / share);
 }
 
-void end_progress(progress *meter)
+void kith_end_progress(progress *meter)
 {
     if (meter->showing) fputs("\r\033[K", stderr);
     meter->showing = false;

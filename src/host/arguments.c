@@ -1,4 +1,4 @@
-#include "cli/arguments.h"
+#include "host/arguments.h"
 
 #include "core/base/hash_index.h"
 #include "core/base/text.h"
@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-void print_problem(void *user, const kith_error *problem)
+void kith_print_problem(void *user, const kith_error *problem)
 {
     (void)user;
     // Several modules may read one file, and each then finds the same thing to warn of.
@@ -20,7 +20,7 @@ void print_problem(void *user, const kith_error *problem)
     fprintf(stderr, "%s\n", problem->message);
 }
 
-int usage_error(const command_line *line, const char *format, ...)
+int kith_usage_error(const command_line *line, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -47,16 +47,16 @@ static int set_value(const command_line *line, const option *entry, const char *
 {
     if (entry->text) {
         *entry->text = value;
-        return *value ? EXIT_GOOD : usage_error(line, "%s needs a value", entry->name);
+        return *value ? EXIT_GOOD : kith_usage_error(line, "%s needs a value", entry->name);
     }
     char *end;
     errno = 0;
     uint64_t number = strtoull(value, &end, 10);
     if (*value < '0' || *value > '9' || *end || errno || number < entry->least ||
         number > entry->most)
-        return usage_error(line,
-                           "%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not \"%s\"",
-                           entry->name, entry->least, entry->most, value);
+        return kith_usage_error(
+            line, "%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not \"%s\"",
+            entry->name, entry->least, entry->most, value);
     *entry->number = number;
     return EXIT_GOOD;
 }
@@ -72,19 +72,19 @@ static int take_option(const command_line *line, int argc, char **argv, int *ind
     for (; entry && entry->name && !kith_streq(entry->name, name); entry++)
         kith_suggest(&suggestion, entry->name);
     if (!entry || !entry->name)
-        return usage_error(line, "unknown option \"%s\"%s", name,
-                           kith_suggestion_text(&suggestion));
+        return kith_usage_error(line, "unknown option \"%s\"%s", name,
+                                kith_suggestion_text(&suggestion));
 
     if (entry->flag) {
         *entry->flag = true;
-        return equals ? usage_error(line, "%s takes no value", name) : EXIT_GOOD;
+        return equals ? kith_usage_error(line, "%s takes no value", name) : EXIT_GOOD;
     }
     if (equals) return set_value(line, entry, equals + 1);
-    if (++*index == argc) return usage_error(line, "%s needs a value", name);
+    if (++*index == argc) return kith_usage_error(line, "%s needs a value", name);
     return set_value(line, entry, argv[*index]);
 }
 
-bool parse_arguments(command_line *line, int argc, char **argv)
+bool kith_parse_arguments(command_line *line, int argc, char **argv)
 {
     line->operands = argv;
     line->operand_count = 0;
@@ -104,14 +104,14 @@ bool parse_arguments(command_line *line, int argc, char **argv)
     }
     if (line->exit_status != EXIT_GOOD) return false;
     if (line->operand_count < line->least_operands)
-        line->exit_status = usage_error(line, "an argument is missing");
+        line->exit_status = kith_usage_error(line, "an argument is missing");
     if (line->operand_count > line->most_operands)
-        line->exit_status =
-            usage_error(line, "unexpected argument \"%s\"", line->operands[line->most_operands]);
+        line->exit_status = kith_usage_error(line, "unexpected argument \"%s\"",
+                                             line->operands[line->most_operands]);
     return line->exit_status == EXIT_GOOD;
 }
 
-bool parse_size(const char *text, int *width, int *height)
+bool kith_parse_size(const char *text, int *width, int *height)
 {
     char *end;
     long across = strtol(text, &end, 10);
@@ -119,4 +119,11 @@ bool parse_size(const char *text, int *width, int *height)
     *width = (int)across;
     *height = (int)down;
     return *end == '\0' && across >= 1 && across <= 8192 && down >= 1 && down <= 8192;
+}
+
+int kith_flush_output(int exit_status)
+{
+    if (fflush(stdout) == 0 && !ferror(stdout)) return exit_status;
+    perror("error: cannot write to standard output");
+    return EXIT_BAD_INPUT;
 }

@@ -1,8 +1,8 @@
 // Parsing a command's arguments, and printing its problems.
-#ifndef KITH_CLI_ARGUMENTS_H
-#define KITH_CLI_ARGUMENTS_H
+#ifndef KITH_HOST_ARGUMENTS_H
+#define KITH_HOST_ARGUMENTS_H
 
-#include <kith/error.h>
+#include <kith/host.h>
 
 enum { EXIT_GOOD = 0, EXIT_BAD_INPUT = 1, EXIT_BAD_USAGE = 2 };
 
@@ -22,7 +22,7 @@ typedef struct command_line {
     const char *summary; // a paragraph for --help
     const option *options;
     int least_operands, most_operands;
-    // Set by parse_arguments.
+    // Set by kith_parse_arguments.
     char **operands;
     int operand_count;
     int exit_status;
@@ -30,16 +30,16 @@ typedef struct command_line {
 
 // Takes `--name value`, `--name=value` and `--`. False if the command should stop with
 // `exit_status`, its help or a usage error having been printed.
-bool parse_arguments(command_line *line, int argc, char **argv);
+bool kith_parse_arguments(command_line *line, int argc, char **argv);
 
 // Prints the message and the usage line, and returns EXIT_BAD_USAGE.
-__attribute__((format(printf, 2, 3))) int usage_error(const command_line *line, const char *format,
-                                                      ...);
+__attribute__((format(printf, 2, 3))) int kith_usage_error(const command_line *line,
+                                                           const char *format, ...);
 
 // Reads `800x600`, with sides from 1 to 8192.
-bool parse_size(const char *text, int *width, int *height);
+bool kith_parse_size(const char *text, int *width, int *height);
 
-// A kith_problem_fn that prints to standard error.
-void print_problem(void *user, const kith_error *problem);
+// Yields `exit_status`, unless what the program printed could not be written.
+int kith_flush_output(int exit_status);
 
 #endif

@@ -1,6 +1,6 @@
 // The simulation that a command works on: Kith's modules, and the game's library if there is one.
-#ifndef KITH_CLI_GAME_H
-#define KITH_CLI_GAME_H
+#ifndef KITH_HOST_GAME_H
+#define KITH_HOST_GAME_H
 
 #include <kith/sim.h>
 
@@ -10,15 +10,15 @@ typedef struct game_library {
 } game_library;
 
 // `path` may be null. Prints why it fails.
-bool open_game(const char *path, game_library *game);
+bool kith_open_game(const char *path, game_library *game);
 
 // Only once every simulation made with it has been destroyed.
-void close_game(game_library *game);
+void kith_close_game(game_library *game);
 
 // Makes a simulation whose problems are printed. Null, having printed why, on failure.
-kith_sim *create_game_sim(const game_library *game, kith_sim_def def);
+kith_sim *kith_create_game_sim(const game_library *game, kith_sim_def def);
 
 // Sets up the 2D scene of the level that has been entered, if it has one, and perhaps spawns it.
-kith_status add_level_arcade(kith_sim *sim, bool populate);
+kith_status kith_add_level_arcade(kith_sim *sim, bool populate);
 
 #endif

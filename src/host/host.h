@@ -1,0 +1,43 @@
+// The inside of a host.
+#ifndef KITH_HOST_HOST_H
+#define KITH_HOST_HOST_H
+
+#include "core/sim/plugin.h"
+#include "host/driver.h"
+#include "host/game.h"
+
+struct kith_host {
+    kith_host_def def;
+    kith_run_options options; // with the level, the assets and the library that `def` implies
+    const char *arcade;       // the path of the 2D scene, if the game has no level
+    kith_arena *arena;
+    kith_report report;
+
+    game_library game;
+    kith_sim *sim;
+    kith_driver driver;
+    bool quitting;
+
+    kith_app *app; // null if nothing is drawn
+    bool has_window;
+    bool rewound; // in place of this tick's step
+    char notice[KITH_MESSAGE_SIZE];
+    double notice_until;
+};
+
+// kith_main, given the arguments after `command`.
+int kith_run_host(const kith_host_def *def, const char *command, int argc, char **argv);
+
+// One tick of the clock: the game's `input`, then the driver.
+kith_status kith_host_tick(kith_host *host);
+
+// False once the game has quit, the program is interrupted, or the driver has finished.
+bool kith_host_goes_on(const kith_host *host);
+
+// False, with the reason as a notice, if the driver forbids it.
+bool kith_host_may_edit(kith_host *host);
+
+// Call after changing state between steps.
+kith_status kith_host_note_change(kith_host *host);
+
+#endif

@@ -1,0 +1,108 @@
+#include "host/start.h"
+
+#include "core/base/text.h"
+#include "core/os/files.h"
+#include "core/os/places.h"
+#include "host/arguments.h"
+#include "scene/graph/scene.h"
+
+#include <kith/arcade.h>
+#include <kith/save.h>
+
+// In a build tree the assets' name is that of a file which holds their path, as Git's `.git` can
+// be. A game then reads the files that its author edits, and no path is built into the program.
+static kith_status find_assets(kith_host *host)
+{
+    const char *beside = kith_beside_program(host->arena, host->def.assets, &host->report);
+    if (!beside) return host->report.last_error.code;
+    host->options.assets = beside;
+    if (kith_is_folder(beside)) return KITH_OK;
+    if (!kith_path_exists(beside))
+        return KITH_FAIL(&host->report, KITH_ERROR_IO, &(kith_origin){.file = beside},
+                         "the game's assets are not beside its program; move them back, or give "
+                         "their folder with --assets");
+    kith_buffer text = {0};
+    kith_status status = kith_read_file(beside, KITH_PATH_SIZE, NULL, &text, &host->report);
+    if (status == KITH_OK)
+        host->options.assets =
+            kith_arena_substring(host->arena, text.data, strcspn(text.data, "\r\n"));
+    kith_buffer_free(&text);
+    return host->options.assets ? status : KITH_OUT_OF_MEMORY(&host->report);
+}
+
+kith_status kith_find_game_files(kith_host *host)
+{
+    const kith_host_def *def = &host->def;
+    kith_run_options *options = &host->options;
+    if (!def->level && !def->arcade) return KITH_OK;
+    if (!options->assets) KITH_TRY(find_assets(host));
+    if (options->level) return KITH_OK;
+    return kith_resolve_asset(host->arena, options->assets, options->assets,
+                              def->level ? def->level : def->arcade, NULL,
+                              def->level ? &options->level : &host->arcade, &host->report);
+}
+
+const char *kith_host_asset(kith_host *host, const char *name)
+{
+    const char *root = host->options.assets ? host->options.assets
+                                            : kith_scene_asset_root(kith_scene_of(host->sim));
+    const char *path = NULL;
+    kith_resolve_asset(host->arena, root, root, name, NULL, &path, &host->report);
+    return path;
+}
+
+static kith_status enter_level(kith_sim *sim, kith_level *level, bool restoring)
+{
+    kith_entering_def entering = kith_default_entering_def();
+    entering.restoring = restoring;
+    KITH_TRY(kith_enter_level(sim, level, &entering));
+    return kith_add_level_arcade(sim, !restoring);
+}
+
+static kith_status enter_arcade(const kith_host *host, kith_sim *sim, bool restoring)
+{
+    KITH_TRY(kith_add_arcade_file(sim, host->arcade, host->options.assets));
+    return restoring ? KITH_OK : kith_arcade_populate(sim, NULL);
+}
+
+kith_sim *kith_start_game(const kith_host *host, const game_library *game, bool restoring)
+{
+    const kith_run_options *options = &host->options;
+    kith_report report = {.on_problem = kith_print_problem};
+    kith_level *level = NULL;
+    if (!host->arcade && !(level = kith_level_read(options->level, options->assets, NULL, &report)))
+        return NULL;
+
+    kith_sim_def def = kith_default_sim_def();
+    def.name = level ? kith_level_name(level) : host->def.name;
+    def.seed = options->seed;
+    def.workers = (int)options->workers;
+    kith_sim *sim = kith_create_game_sim(game, def);
+    if (!sim) {
+        kith_level_destroy(level);
+        return NULL;
+    }
+    kith_status status =
+        level ? enter_level(sim, level, restoring) : enter_arcade(host, sim, restoring);
+    if (status == KITH_OK && !restoring && host->def.populate) status = host->def.populate(sim);
+    if (status == KITH_OK) return sim;
+    kith_sim_destroy(sim);
+    return NULL;
+}
+
+// The new game comes in as a load does, so that subscribers and a recording carry on.
+kith_status kith_host_restart(kith_host *host)
+{
+    if (!kith_host_may_edit(host)) return KITH_ERROR_UNSUPPORTED;
+    kith_sim *fresh = kith_start_game(host, &host->game, false);
+    if (!fresh) return KITH_ERROR_VALUE;
+    kith_arena *arena = kith_arena_create(NULL);
+    const void *bytes;
+    size_t size;
+    kith_status status = arena ? kith_save_memory(fresh, KITH_SAVE_BINARY, arena, &bytes, &size)
+                               : KITH_OUT_OF_MEMORY(&host->report);
+    if (status == KITH_OK) status = kith_load_memory(host->sim, bytes, size);
+    kith_arena_destroy(arena);
+    kith_sim_destroy(fresh);
+    return status == KITH_OK ? kith_host_note_change(host) : status;
+}

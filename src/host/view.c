@@ -1,0 +1,202 @@
+#include "host/view.h"
+
+#include "app/app.h"
+#include "app/controls/bindings.h"
+#include "core/base/text.h"
+#include "core/os/files.h"
+#include "core/os/places.h"
+#include "core/os/process.h"
+#include "core/reflect/value_reader.h"
+
+#include <kith/arcade.h>
+#include <kith/mesh_source.h>
+#include <kith/save.h>
+#if WITH_PHYSICS
+#include <kith/physics.h>
+#endif
+
+#include <stdio.h>
+
+// A replay that has ended stays on screen, to be scrubbed.
+static kith_status advance(void *user, kith_app *app)
+{
+    kith_host *host = user;
+    if (host->driver.steps_left(host->driver.user) > 0) return kith_host_tick(host);
+    kith_app_set_paused(app, true);
+    return KITH_OK;
+}
+
+static void note_change(void *user, kith_app *app)
+{
+    if (kith_host_note_change(user) != KITH_OK) kith_app_set_paused(app, true);
+}
+
+bool kith_host_rewind(kith_host *host, int steps)
+{
+    if (!kith_host_may_edit(host)) return false;
+    host->rewound = true;
+    bool went = false;
+    for (int i = 0; host->has_window && i < steps; i++) went |= kith_app_rewind(host->app);
+    return went;
+}
+
+// The list in the level, or in the file that the level names.
+static kith_status find_bindings(kith_sim *sim, kith_value *bindings)
+{
+    const kith_level *level = kith_current_level(sim);
+    const kith_value *given = level ? kith_optional(&level->document, "bindings") : NULL;
+    *bindings = given ? *given : (kith_value){.kind = KITH_VALUE_LIST};
+    if (!given || given->kind != KITH_VALUE_STRING) return KITH_OK;
+    const char *path;
+    KITH_TRY(kith_resolve_asset(kith_sim_arena(sim), level->asset_root, level->folder,
+                                given->as.string, given->origin, &path, kith_sim_report(sim)));
+    return kith_read_bindings_file(kith_sim_arena(sim), path, bindings, kith_sim_report(sim));
+}
+
+static kith_status bind_controls(kith_host *host)
+{
+    if (host->arcade) return kith_app_bind_file(host->app, host->arcade);
+    kith_value bindings;
+    KITH_TRY(find_bindings(host->sim, &bindings));
+    return kith_app_bind(host->app, &bindings);
+}
+
+void kith_check_controls(kith_sim *sim)
+{
+    kith_value bindings;
+    if (find_bindings(sim, &bindings) == KITH_OK)
+        kith_check_bindings(sim, &bindings, kith_sim_report(sim));
+}
+
+static kith_renderer choose_renderer(const kith_host *host)
+{
+    if (host->options.raytrace) return KITH_RENDERER_RAYTRACE;
+    const kith_level *level = kith_current_level(host->sim);
+    bool flat = host->arcade ||
+                (level && kith_optional(&level->document, "arcade") && !level->model.node_count);
+    return flat ? KITH_RENDERER_NONE : KITH_RENDERER_RASTER;
+}
+
+kith_status kith_open_view(kith_host *host)
+{
+    kith_run_options *options = &host->options;
+    if (options->headless && !options->screenshot) return KITH_OK;
+    kith_app_def def = kith_default_app_def();
+    def.sim = host->sim;
+    def.title = host->def.title ? host->def.title : kith_sim_name(host->sim);
+    def.width = options->width;
+    def.height = options->height;
+    def.offscreen = options->headless;
+    def.renderer = choose_renderer(host);
+    def.free_camera = host->def.free_camera;
+    def.advance = advance;
+    def.on_change = note_change;
+    def.user = host;
+    host->app = kith_app_create(&def, NULL);
+    if (!host->app) return KITH_ERROR_IO;
+    host->has_window = kith_app_has_window(host->app);
+    kith_app_set_inspecting(host->app, options->inspect);
+    if (options->fullscreen) kith_app_set_fullscreen(host->app, true);
+    if (options->headless) return KITH_OK;
+
+    KITH_TRY(bind_controls(host));
+    if (!host->has_window && !options->screenshot && !options->record && !options->replay)
+        options->screenshot = host->def.picture;
+    if (!host->has_window && !options->screenshot) kith_close_view(host);
+    return KITH_OK;
+}
+
+void kith_close_view(kith_host *host)
+{
+    kith_app_destroy(host->app);
+    host->app = NULL;
+}
+
+static void quick_save_or_load(kith_host *host, bool loading)
+{
+    if (!kith_host_may_edit(host)) return;
+    char path[KITH_PATH_SIZE];
+    kith_status status = KITH_OK;
+    if (host->def.quick_save)
+        snprintf(path, sizeof path, "%s", host->def.quick_save);
+    else
+        status = kith_user_data_path(host->def.name, "quick.sav", path, &host->report);
+    if (status == KITH_OK)
+        status = loading ? kith_load_file(host->sim, path) : kith_save_file(host->sim, path);
+    if (status == KITH_OK && loading) note_change(host, host->app);
+    if (loading)
+        kith_host_notice(host, status == KITH_OK ? "Loaded" : "Could not load");
+    else
+        kith_host_notice(host, status == KITH_OK ? "Saved" : "Could not save");
+}
+
+static void take_key(kith_host *host, const char *name)
+{
+    if (host->def.key && host->def.key(host->def.user, host, name)) return;
+    if (kith_streq(name, "Escape")) kith_host_quit(host);
+    if (kith_streq(name, "F2")) host->options.colliders = !host->options.colliders;
+    if (kith_streq(name, "F5")) quick_save_or_load(host, false);
+    if (kith_streq(name, "F9")) quick_save_or_load(host, true);
+    if (kith_streq(name, "F11"))
+        kith_app_set_fullscreen(host->app, !kith_app_fullscreen(host->app));
+}
+
+static void draw_notice(kith_host *host)
+{
+    if (!host->has_window || kith_seconds_now() >= host->notice_until) return;
+    kith_canvas *canvas = kith_app_canvas(host->app);
+    kith_canvas_reset(canvas);
+    kith_vec2 room = kith_canvas_size(canvas);
+    kith_text_style style = {.size = 20, .color = 0xffffffff, .align = KITH_ALIGN_CENTER};
+    float width = kith_measure_text(canvas, host->notice, style).x;
+    if (width > room.x - 48) style.size *= kith_clamp((room.x - 48) / width, 0.4F, 1);
+    kith_vec2 size = kith_measure_text(canvas, host->notice, style);
+    kith_vec2 at = {room.x / 2, room.y * 0.78F};
+    kith_fill_rect(canvas, (kith_rect){at.x - size.x / 2 - 14, at.y - 8, size.x + 28, size.y + 16},
+                   8, 0x10141ce0);
+    kith_draw_text(canvas, host->notice, at, style);
+}
+
+#if WITH_PHYSICS
+static void draw_collider_line(void *app, kith_vec3 from, kith_vec3 to, kith_color color)
+{
+    kith_app_draw_line(app, from, to, kith_color_to_rgba(color));
+}
+#endif
+
+static kith_status draw_frame(kith_host *host)
+{
+    kith_app_draw_arcade(host->app, kith_Layer_world, kith_Layer_debug);
+#if WITH_PHYSICS
+    kith_trace_colliders(host->sim, host->options.colliders, draw_collider_line, host->app);
+#endif
+    if (host->def.draw) host->def.draw(host->def.user, host);
+    draw_notice(host);
+    return kith_app_end_frame(host->app);
+}
+
+kith_status kith_run_window(kith_host *host)
+{
+    kith_app *app = host->app;
+    while (kith_host_goes_on(host) && kith_app_begin_frame(app, KITH_REAL_TIME)) {
+        kith_button_name name;
+        for (int button = 0; kith_next_pressed(app, &button, &name);) take_key(host, name.text);
+        KITH_TRY(draw_frame(host));
+    }
+    return app->step_status;
+}
+
+// The second frame lets the inspector show the first one's counters.
+kith_status kith_take_screenshot(kith_host *host)
+{
+    kith_app *app = host->app;
+    KITH_TRY(kith_wait_for_meshes(host->sim));
+    kith_app_set_paused(app, true);
+    for (int i = kith_app_inspecting(app) ? 2 : 1; i > 0; i--) {
+        kith_app_begin_frame(app, 0);
+        KITH_TRY(draw_frame(host));
+    }
+    KITH_TRY(kith_app_screenshot(app, host->options.screenshot));
+    if (host->options.screenshot == host->def.picture) printf("wrote %s\n", host->def.picture);
+    return KITH_OK;
+}
