@@ -24,7 +24,7 @@ function(kith_generate target schema folder)
     # gcc's -O2 vectorises only the loops that leave no remainder, which a batch hook's may.
     set(gcc $<OR:$<COMPILE_LANG_AND_ID:C,GNU>,$<COMPILE_LANG_AND_ID:CXX,GNU>>)
     target_compile_options(${target} PRIVATE
-        $<$<AND:${gcc},$<NOT:$<CONFIG:Release>>>:-fvect-cost-model=dynamic>)
+        $<$<AND:${gcc},$<NOT:$<CONFIG:Release,Debug>>>:-fvect-cost-model=dynamic>)
 endfunction()
 
 function(kith_add_schema target)
