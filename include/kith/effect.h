@@ -18,6 +18,20 @@ KITH_BEGIN_C
 kith_subscription kith_subscribe_effect(kith_sim *sim, const kith_type *type,
                                         kith_subscriber_fn *function, void *user);
 
+// As kith_subscribe_effect, but a session tells it only what can no longer be undone, as each step
+// is confirmed: for a victory screen or an achievement.
+kith_subscription kith_subscribe_confirmed(kith_sim *sim, const kith_type *type,
+                                           kith_subscriber_fn *function, void *user);
+
+// As kith_subscribe_effect, but it hears the effects that a session played and a correction then
+// undid, so that it can stop them. One that a later correction brings back plays afresh.
+kith_subscription kith_subscribe_cancelled(kith_sim *sim, const kith_type *type,
+                                           kith_subscriber_fn *function, void *user);
+
+// In a function of any of these three kinds: a number for the effect, which is never zero, and is
+// the same when it plays, is confirmed and is cancelled.
+uint64_t kith_effect_number(const kith_sim *sim);
+
 KITH_END_C
 
 #endif

@@ -35,6 +35,11 @@ float kith_action(kith_sim *sim, int player, const char *name);
 // During a step: whether the action is not zero, and was zero in the step before.
 bool kith_action_pressed(kith_sim *sim, int player, const char *name);
 
+// Whether `player` is in the game in this step, or between steps in the last one. This is input, so
+// all of a session's peers and its replay agree on it. Outside a session, player 0 is present, and
+// so is any whose input has been set. An unknown player is misuse, and gives false.
+bool kith_player_present(kith_sim *sim, int player);
+
 KITH_END_C
 
 #endif

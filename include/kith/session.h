@@ -1,6 +1,6 @@
 // A rollback session: steps a simulation for several players whose input may come late. It
-// predicts what is missing, and runs steps again when it was wrong. Sending input is the game's
-// job. Sounds and effects use <kith/effect.h>.
+// predicts what is missing, and runs steps again when it was wrong. <kith/netplay.h> puts one on
+// the network. Sounds and effects use <kith/effect.h>.
 #ifndef KITH_SESSION_H
 #define KITH_SESSION_H
 
@@ -21,6 +21,7 @@ typedef struct kith_session_def {
     int window;        // steps that may rest on predicted input, 0 for lockstep; 8
     int hash_interval; // hashes the states whose step count it divides, 0 for none; 1
     int effect_slack;  // steps by which a correction may move an effect that has played; 2
+    int history;       // steps before the confirmed one that kith_session_visit can reach; 0
 } kith_session_def;
 
 kith_session_def kith_default_session_def(void);
@@ -39,6 +40,15 @@ void kith_session_destroy(kith_session *session);
 // given for a step that is not yet confirmed. None of these is misuse, as a peer may have sent it.
 kith_status kith_session_add_input(kith_session *session, int player, int64_t step,
                                    const kith_input *input);
+
+// As kith_session_add_input, for a player who is not there in that step. Its actions are zero, and
+// kith_player_present is false.
+kith_status kith_session_add_absence(kith_session *session, int player, int64_t step);
+
+// Predicts with `input` until the real one is added: for a local player whose input counts only
+// once a server has accepted it. Fails as kith_session_add_input does, but nothing contradicts it.
+kith_status kith_session_guess_input(kith_session *session, int player, int64_t step,
+                                     const kith_input *input);
 
 // The first step for which the session lacks the player's input: the next to sample for a local
 // player, and what to acknowledge to a remote one. -1 if there is no such player.
@@ -64,6 +74,16 @@ kith_session_progress kith_session_progress_of(const kith_session *session);
 // The hash of the state at step count `step`, to compare with a peer's. False if that step is not
 // confirmed, was not hashed, or is no longer remembered.
 bool kith_session_hash(const kith_session *session, int64_t step, uint64_t *hash);
+
+// It may read, hash and save the simulation, and must leave it as it is.
+typedef kith_status kith_state_fn(void *user, kith_sim *sim);
+
+// Shows `visit` the state at step count `step`, and then returns to the present with the same
+// handles. `step` is the confirmed one, or up to `history` steps before it and since the last
+// change of level. It costs two rollbacks. Returns what `visit` does, or KITH_ERROR_MISSING for
+// another step.
+kith_status kith_session_visit(kith_session *session, int64_t step, kith_state_fn *visit,
+                               void *user);
 
 KITH_END_C
 

@@ -18,6 +18,7 @@ void kith_ledger_free(kith_effect_ledger *ledger)
     kith_free(allocator, ledger->undone.items);
     kith_free(allocator, ledger->pending.items);
     kith_arena_destroy(ledger->arena);
+    kith_arena_destroy(ledger->spare);
 }
 
 static uint64_t hash_name(const kith_sim *sim, kith_entity entity, uint64_t seed)
@@ -63,7 +64,8 @@ static bool make_room(kith_effect_ledger *ledger)
     const kith_allocator *allocator = &ledger->sim->env.allocator;
     int all = ledger->played.count + ledger->undone.count + ledger->pending.count + 1;
     if (!ledger->arena) ledger->arena = kith_arena_create(allocator);
-    return ledger->arena && KITH_RESERVE(allocator, &ledger->played, all) &&
+    if (!ledger->spare) ledger->spare = kith_arena_create(allocator);
+    return ledger->arena && ledger->spare && KITH_RESERVE(allocator, &ledger->played, all) &&
            KITH_RESERVE(allocator, &ledger->undone, all) &&
            KITH_RESERVE(allocator, &ledger->pending, ledger->pending.count + 1);
 }
@@ -141,6 +143,7 @@ static void pair_up(kith_effect_ledger *ledger, closeness wanted)
             kith_effect *before = &undone->items[at];
             if (before->paired || !is_close(ledger, before, now, wanted)) continue;
             before->paired = now->paired = true;
+            now->number = before->number;
             start = at + 1;
         }
     }
@@ -155,19 +158,73 @@ static void keep_unpaired_from(kith_effect_list *list, int64_t step)
     list->count = kept;
 }
 
+// An undone effect may yet come back, until the session has run `slack` steps past it.
+static void cancel_undone(kith_effect_ledger *ledger, int64_t confirmed_step)
+{
+    kith_sim *sim = ledger->sim;
+    for (int i = 0; i < ledger->undone.count; i++) {
+        kith_effect *effect = &ledger->undone.items[i];
+        if (effect->paired || effect->step + ledger->slack >= kith_step_count(sim) ||
+            !kith_is_heard(sim, effect->event.type, KITH_HEARS_CANCELLATION))
+            continue;
+        kith_tell_effect(sim, effect->event, KITH_HEARS_CANCELLATION, effect->number);
+        effect->paired = true;
+    }
+    keep_unpaired_from(&ledger->undone, confirmed_step - ledger->slack);
+}
+
+// Copies the data of a list's events to `arena`, and goes on pointing at the old unless `move`.
+static bool copy_events(kith_effect_list *list, kith_arena *arena, bool move)
+{
+    for (int i = 0; i < list->count; i++) {
+        kith_event *event = &list->items[i].event;
+        void *data = kith_cell_clone(arena, event->type, event->data);
+        if (!data) return false;
+        if (move) event->data = data;
+    }
+    return true;
+}
+
+// Frees the data of forgotten effects. A trial copy takes the memory, so the move cannot fail.
+static void sweep(kith_effect_ledger *ledger)
+{
+    if (!ledger->arena || kith_arena_used(ledger->arena) <= 2 * ledger->arena_kept) return;
+    kith_arena *fresh = ledger->spare;
+    if (!copy_events(&ledger->played, fresh, false) ||
+        !copy_events(&ledger->undone, fresh, false) ||
+        !kith_arena_reserve(fresh, kith_arena_used(fresh))) {
+        kith_arena_reset(fresh);
+        return;
+    }
+    copy_events(&ledger->played, fresh, true);
+    copy_events(&ledger->undone, fresh, true);
+    ledger->arena_kept = kith_arena_used(fresh);
+    ledger->spare = ledger->arena;
+    ledger->arena = fresh;
+    kith_arena_reset(ledger->spare);
+}
+
 void kith_ledger_flush(kith_effect_ledger *ledger, int64_t confirmed_step)
 {
+    kith_sim *sim = ledger->sim;
+    kith_effect_list *played = &ledger->played;
     pair_up(ledger, IDENTICAL);
     pair_up(ledger, ALIKE);
     pair_up(ledger, ALIKE_NEARBY);
+    cancel_undone(ledger, confirmed_step);
     for (int i = 0; i < ledger->pending.count; i++) {
         kith_effect effect = ledger->pending.items[i];
-        if (!effect.paired) kith_play_effect(ledger->sim, effect.event);
+        if (!effect.paired) {
+            effect.number = ++sim->effect_count;
+            kith_tell_effect(sim, effect.event, KITH_HEARS_EFFECT, effect.number);
+        }
         effect.paired = false;
-        ledger->played.items[ledger->played.count++] = effect;
+        played->items[played->count++] = effect;
     }
     ledger->pending.count = 0;
-    if (ledger->arena) kith_arena_reset(ledger->arena);
-    keep_unpaired_from(&ledger->played, confirmed_step);
-    keep_unpaired_from(&ledger->undone, confirmed_step - ledger->slack);
+    for (int i = 0; i < played->count && played->items[i].step < confirmed_step; i++)
+        kith_tell_effect(sim, played->items[i].event, KITH_HEARS_CONFIRMATION,
+                         played->items[i].number);
+    keep_unpaired_from(played, confirmed_step);
+    sweep(ledger);
 }

@@ -17,7 +17,8 @@ typedef struct kith_effect {
     uint64_t exact;    // a hash of everything
     uint64_t likeness; // a hash of what a small correction leaves alone
     kith_effect_entity sender, target;
-    kith_event event; // while it is pending
+    kith_event event;
+    uint64_t number; // once it has played
     bool paired;
 } kith_effect;
 
@@ -27,10 +28,11 @@ typedef KITH_ARRAY(kith_effect) kith_effect_list;
 typedef struct kith_effect_ledger {
     kith_sim *sim;
     int slack;
-    kith_effect_list played;  // in steps that have not been rolled back, in order
-    kith_effect_list undone;  // played, in steps that were rolled back, and not seen since
-    kith_effect_list pending; // in steps that have run since the ledger was flushed, in order
-    kith_arena *arena;        // the pending events' data
+    kith_effect_list played;   // in steps that have not been rolled back, in order
+    kith_effect_list undone;   // played, in steps that were rolled back, and not seen since
+    kith_effect_list pending;  // in steps that have run since the ledger was flushed, in order
+    kith_arena *arena, *spare; // the events' data
+    size_t arena_kept;         // how much of it was in use when it was last swept
 } kith_effect_ledger;
 
 void kith_ledger_free(kith_effect_ledger *ledger);
@@ -41,7 +43,8 @@ void kith_ledger_record(void *user, const kith_event *event);
 // Follows a rollback to `step`, when the simulation's `next_handle` was `first_new_handle`.
 void kith_ledger_rewind(kith_effect_ledger *ledger, int64_t step, kith_entity first_new_handle);
 
-// Plays the pending effects that are new, and forgets what no rollback can reach.
+// Plays the pending effects that are new, cancels and confirms others, and forgets what no rollback
+// can reach.
 void kith_ledger_flush(kith_effect_ledger *ledger, int64_t confirmed_step);
 
 #endif

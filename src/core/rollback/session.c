@@ -9,15 +9,15 @@
 // The input that has come for a step.
 typedef struct arrivals {
     int64_t step;
-    uint32_t players; // a bit each
+    uint32_t players, absent, guessed; // a bit each
     kith_input *input;
 } arrivals;
 
 // A step that is not confirmed.
 typedef struct prediction {
-
     kith_entity first_new_handle; // later entities were spawned after the checkpoint
     kith_input *input;            // that it ran with
+    uint32_t absent;              // likewise
 } prediction;
 
 typedef struct hashed_state {
@@ -35,8 +35,9 @@ struct kith_session {
     uint64_t timeline;
     int64_t awaited[KITH_MAX_PLAYERS];
     kith_input confirmed_input[KITH_MAX_PLAYERS]; // of the last confirmed step
+    uint32_t confirmed_absent;
     kith_effect_ledger effects;
-    kith_checkpoint_ring checkpoints; // of the beginnings of the steps that are not confirmed
+    kith_checkpoint_ring checkpoints; // of the beginnings of unconfirmed steps, and the history
     // Rings, by step.
     arrivals arrived[KITH_SESSION_REACH];
     hashed_state hashes[KITH_SESSION_REACH];
@@ -63,6 +64,9 @@ static kith_status check_def(kith_sim *sim, const kith_session_def *def)
     if (def->hash_interval < 0 || def->effect_slack < 0)
         return KITH_FAIL(report, KITH_ERROR_VALUE, NULL,
                          "hash_interval and effect_slack must not be negative");
+    if (def->history < 0 || def->history > KITH_SESSION_REACH)
+        return KITH_FAIL(report, KITH_ERROR_VALUE, NULL, "history must be from 0 to %d",
+                         KITH_SESSION_REACH);
     return KITH_OK;
 }
 
@@ -87,7 +91,8 @@ static bool fill_rings(kith_session *session)
         slot->input = KITH_NEW(session->arena, kith_input, players);
         if (!slot->input) return false;
     }
-    return kith_ring_init(&session->checkpoints, session->sim, session->def.window + 1) == KITH_OK;
+    int length = session->def.window + 1 + session->def.history;
+    return kith_ring_init(&session->checkpoints, session->sim, length) == KITH_OK;
 }
 
 kith_session *kith_session_create(kith_sim *sim, const kith_session_def *def)
@@ -115,13 +120,14 @@ kith_session *kith_session_create(kith_sim *sim, const kith_session_def *def)
         return NULL;
     }
     hash_state(session);
-    return session;
+    return sim->session = session;
 }
 
 void kith_session_destroy(kith_session *session)
 {
     if (!session || kith_check_between_steps(session->sim, "kith_session_destroy") != KITH_OK)
         return;
+    if (session->sim->session == session) session->sim->session = NULL;
     kith_ring_free(&session->checkpoints);
     kith_ledger_free(&session->effects);
     kith_arena_destroy(session->arena);
@@ -164,22 +170,51 @@ static kith_status check_input(const kith_session *session, int player, int64_t 
     return KITH_OK;
 }
 
-kith_status kith_session_add_input(kith_session *session, int player, int64_t step,
-                                   const kith_input *input)
+static arrivals *arrivals_at(kith_session *session, int64_t step)
+{
+    arrivals *slot = &session->arrived[step % KITH_SESSION_REACH];
+    if (slot->step != step) *slot = (arrivals){.step = step, .input = slot->input};
+    return slot;
+}
+
+static kith_status add(kith_session *session, int player, int64_t step, const kith_input *input,
+                       bool absent)
 {
     KITH_TRY(check_input(session, player, step, input));
     if (step < session->progress.confirmed_step) return KITH_OK;
+    arrivals *slot = arrivals_at(session, step);
     const kith_input *earlier = arrived_input(session, player, step);
-    if (earlier && !same_input(earlier, input))
+    if (earlier && (!same_input(earlier, input) || (slot->absent >> player & 1) != absent))
         return KITH_FAIL(&session->sim->env.report, KITH_ERROR_DUPLICATE, NULL,
                          "player %d has already given other input for step %" PRId64, player, step);
 
-    arrivals *slot = &session->arrived[step % KITH_SESSION_REACH];
-    if (slot->step != step) slot->players = 0;
-    slot->step = step;
     slot->players |= 1U << player;
+    slot->absent |= (uint32_t)absent << player;
     slot->input[player] = *input;
     while (arrived_input(session, player, session->awaited[player])) session->awaited[player]++;
+    return KITH_OK;
+}
+
+kith_status kith_session_add_input(kith_session *session, int player, int64_t step,
+                                   const kith_input *input)
+{
+    return add(session, player, step, input, false);
+}
+
+kith_status kith_session_add_absence(kith_session *session, int player, int64_t step)
+{
+    return add(session, player, step, &(kith_input){{0}}, true);
+}
+
+kith_status kith_session_guess_input(kith_session *session, int player, int64_t step,
+                                     const kith_input *input)
+{
+    KITH_TRY(check_input(session, player, step, input));
+    if (step < session->progress.confirmed_step || arrived_input(session, player, step))
+        return KITH_OK;
+    arrivals *slot = arrivals_at(session, step);
+    slot->guessed |= 1U << player;
+    slot->input[player] = *input;
     return KITH_OK;
 }
 
@@ -202,21 +237,44 @@ static prediction *prediction_at(kith_session *session, int64_t step)
     return &session->predictions[step % (session->def.window + 1)];
 }
 
-// A player whose input has not come is taken to go on as in the step before.
+// Whose input for a step has come, or has been guessed.
+static uint32_t known_players(const kith_session *session, int64_t step)
+{
+    const arrivals *slot = &session->arrived[step % KITH_SESSION_REACH];
+    return slot->step == step ? slot->players | slot->guessed : 0;
+}
+
+// Any other player is taken to go on as in the step before.
 static const kith_input *best_input(kith_session *session, int player, int64_t step)
 {
-    const kith_input *input = arrived_input(session, player, step);
-    if (input) return input;
+    if (known_players(session, step) >> player & 1)
+        return &session->arrived[step % KITH_SESSION_REACH].input[player];
     if (step == session->progress.confirmed_step) return &session->confirmed_input[player];
     return &prediction_at(session, step - 1)->input[player];
 }
 
+static uint32_t best_absent(kith_session *session, int64_t step)
+{
+    uint32_t known = known_players(session, step);
+    uint32_t before = step == session->progress.confirmed_step
+                          ? session->confirmed_absent
+                          : prediction_at(session, step - 1)->absent;
+    return (session->arrived[step % KITH_SESSION_REACH].absent & known) | (before & ~known);
+}
+
+static uint32_t present_players(const kith_session *session, uint32_t absent)
+{
+    return ((1U << session->def.players) - 1) & ~absent;
+}
+
 static int64_t first_misprediction(kith_session *session)
 {
-    for (int64_t step = session->progress.confirmed_step; step < session->step; step++)
+    for (int64_t step = session->progress.confirmed_step; step < session->step; step++) {
+        const prediction *slot = prediction_at(session, step);
+        if (slot->absent != best_absent(session, step)) return step;
         for (int i = 0; i < session->def.players; i++)
-            if (!same_input(&prediction_at(session, step)->input[i], best_input(session, i, step)))
-                return step;
+            if (!same_input(&slot->input[i], best_input(session, i, step))) return step;
+    }
     return session->step;
 }
 
@@ -239,6 +297,7 @@ static void confirm(kith_session *session)
     if (step > session->step) step = session->step;
     if (step == session->progress.confirmed_step) return;
     session->progress.confirmed_step = step;
+    session->confirmed_absent = session->arrived[(step - 1) % KITH_SESSION_REACH].absent;
     for (int i = 0; i < session->def.players; i++)
         session->confirmed_input[i] = *arrived_input(session, i, step - 1);
 }
@@ -247,13 +306,16 @@ static void confirm(kith_session *session)
 static kith_status run_step(kith_session *session, kith_status *step_status)
 {
     prediction *slot = prediction_at(session, session->step);
+    slot->absent = best_absent(session, session->step);
     kith_step_options options = {.input = slot->input,
+                                 .present = present_players(session, slot->absent),
                                  .player_count = session->def.players,
                                  .muted = true,
                                  .divert = kith_ledger_record,
                                  .user = &session->effects,
                                  .provisional = session->step >= first_incomplete(session)};
-    if (options.provisional) KITH_TRY(kith_ring_take(&session->checkpoints));
+    if (options.provisional || session->def.history > 0)
+        KITH_TRY(kith_ring_take(&session->checkpoints));
     slot->first_new_handle = session->sim->storage.next_handle;
     for (int i = 0; i < session->def.players; i++)
         slot->input[i] = *best_input(session, i, session->step);
@@ -272,13 +334,19 @@ static kith_status run_step(kith_session *session, kith_status *step_status)
     return KITH_OK;
 }
 
-static kith_status run_to(kith_session *session, int64_t goal)
+static kith_status check_untouched(const kith_session *session, const char *call)
 {
     kith_sim *sim = session->sim;
-    KITH_TRY(kith_check_between_steps(sim, "advancing a session"));
+    KITH_TRY(kith_check_between_steps(sim, call));
     if (kith_step_count(sim) != session->step || sim->timeline != session->timeline)
         return KITH_MISUSE(sim, "the simulation was stepped, restored or rolled back behind its "
                                 "session; make a new session");
+    return KITH_OK;
+}
+
+static kith_status run_to(kith_session *session, int64_t goal)
+{
+    KITH_TRY(check_untouched(session, "advancing a session"));
     session->progress.steps_repeated = 0;
     session->progress.waiting = false;
     int64_t wrong = first_misprediction(session);
@@ -317,4 +385,39 @@ bool kith_session_hash(const kith_session *session, int64_t step, uint64_t *hash
     const hashed_state *state = &session->hashes[step % KITH_SESSION_REACH];
     if (state->step == step) *hash = state->hash;
     return state->step == step;
+}
+
+kith_status kith_session_visit(kith_session *session, int64_t step, kith_state_fn *visit,
+                               void *user)
+{
+    kith_sim *sim = session->sim;
+    KITH_TRY(check_untouched(session, "kith_session_visit"));
+    int64_t confirmed = session->progress.confirmed_step;
+    if (step > confirmed || step < confirmed - session->def.history ||
+        (step != session->step && !kith_ring_find(&session->checkpoints, step)))
+        return KITH_FAIL(&sim->env.report, KITH_ERROR_MISSING, NULL,
+                         "the session does not hold a confirmed state of step %" PRId64, step);
+    if (step == session->step) return visit(user, sim);
+
+    KITH_TRY(kith_ring_take(&session->checkpoints));
+    KITH_TRY(kith_ring_rollback(&session->checkpoints, step));
+    kith_status status = visit(user, sim);
+    KITH_TRY(kith_ring_rollback(&session->checkpoints, session->step));
+    session->timeline = sim->timeline;
+    return status;
+}
+
+kith_session *kith_session_of(const kith_sim *sim)
+{
+    return sim->session;
+}
+
+bool kith_session_recall(const kith_session *session, int64_t step_count, kith_step_options *step)
+{
+    const arrivals *slot = &session->arrived[step_count % KITH_SESSION_REACH];
+    if (step_count >= session->progress.confirmed_step || slot->step != step_count) return false;
+    step->input = slot->input;
+    step->player_count = session->def.players;
+    step->present = present_players(session, slot->absent);
+    return true;
 }

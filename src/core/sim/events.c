@@ -70,37 +70,50 @@ static void deliver_to(kith_sim *sim, uint32_t slot_number, kith_event *event)
     }
 }
 
-static bool listens(const kith_subscriber *subscriber, const kith_type *type, bool effect)
+static bool listens(const kith_subscriber *subscriber, const kith_type *type, kith_hearing hearing)
 {
-    return subscriber->function && subscriber->effect == effect &&
+    return subscriber->function && subscriber->hearing == hearing &&
            (!subscriber->type || subscriber->type == type);
+}
+
+bool kith_is_heard(const kith_sim *sim, const kith_type *type, kith_hearing hearing)
+{
+    for (int i = 0; i < sim->subscribers.count; i++)
+        if (listens(&sim->subscribers.items[i], type, hearing)) return true;
+    return false;
 }
 
 static bool is_effect(const kith_sim *sim, const kith_type *type)
 {
-    for (int i = 0; i < sim->subscribers.count; i++)
-        if (listens(&sim->subscribers.items[i], type, true)) return true;
-    return false;
+    return kith_is_heard(sim, type, KITH_HEARS_EFFECT) ||
+           kith_is_heard(sim, type, KITH_HEARS_CONFIRMATION);
 }
 
-static void tell_effect_subscribers(kith_sim *sim, const kith_event *event)
+static void tell_effect_subscribers(kith_sim *sim, const kith_event *event, kith_hearing hearing,
+                                    uint64_t number)
 {
     kith_guard guard = sim->guard;
     kith_enter_hooks(sim);
     sim->guard = KITH_GUARD_FROZEN;
+    sim->effect_number = number;
     for (int i = 0, end = sim->subscribers.count; i < end; i++) {
         kith_subscriber subscriber = sim->subscribers.items[i];
-        if (listens(&subscriber, event->type, true)) subscriber.function(subscriber.user, event);
+        if (listens(&subscriber, event->type, hearing)) subscriber.function(subscriber.user, event);
     }
     sim->guard = guard;
     kith_leave_hooks(sim);
 }
 
-void kith_play_effect(kith_sim *sim, kith_event event)
+void kith_tell_effect(kith_sim *sim, kith_event event, kith_hearing hearing, uint64_t number)
 {
     if (!kith_store_slot(&sim->storage.live, event.sender)) event.sender = KITH_NONE;
     kith_clear_stale(sim, event.type, (void *)event.data);
-    tell_effect_subscribers(sim, &event);
+    tell_effect_subscribers(sim, &event, hearing, number);
+}
+
+uint64_t kith_effect_number(const kith_sim *sim)
+{
+    return sim->effect_number;
 }
 
 static void deliver(kith_sim *sim, kith_event event)
@@ -121,11 +134,13 @@ static void deliver(kith_sim *sim, kith_event event)
 
     for (int i = 0, end = sim->subscribers.count; i < end; i++) {
         kith_subscriber subscriber = sim->subscribers.items[i];
-        if (listens(&subscriber, event.type, false))
+        if (listens(&subscriber, event.type, KITH_HEARS_DELIVERY))
             subscriber.function(subscriber.user, clear_dead_references(sim, &event));
     }
-    if (!(options && options->muted) && is_effect(sim, event.type))
-        tell_effect_subscribers(sim, clear_dead_references(sim, &event));
+    if ((options && options->muted) || !is_effect(sim, event.type)) return;
+    clear_dead_references(sim, &event);
+    tell_effect_subscribers(sim, &event, KITH_HEARS_EFFECT, ++sim->effect_count);
+    tell_effect_subscribers(sim, &event, KITH_HEARS_CONFIRMATION, sim->effect_count);
 }
 
 static void drop_ended_subscribers(kith_sim *sim)
@@ -180,8 +195,19 @@ kith_subscription kith_subscribe(kith_sim *sim, const kith_type *type, kith_subs
 kith_subscription kith_subscribe_effect(kith_sim *sim, const kith_type *type,
                                         kith_subscriber_fn *function, void *user)
 {
-    return add_subscriber(
-        sim, (kith_subscriber){.type = type, .function = function, .user = user, .effect = true});
+    return add_subscriber(sim, (kith_subscriber){0, type, function, user, KITH_HEARS_EFFECT});
+}
+
+kith_subscription kith_subscribe_confirmed(kith_sim *sim, const kith_type *type,
+                                           kith_subscriber_fn *function, void *user)
+{
+    return add_subscriber(sim, (kith_subscriber){0, type, function, user, KITH_HEARS_CONFIRMATION});
+}
+
+kith_subscription kith_subscribe_cancelled(kith_sim *sim, const kith_type *type,
+                                           kith_subscriber_fn *function, void *user)
+{
+    return add_subscriber(sim, (kith_subscriber){0, type, function, user, KITH_HEARS_CANCELLATION});
 }
 
 void kith_unsubscribe(kith_sim *sim, kith_subscription subscription)

@@ -58,6 +58,7 @@ kith_status kith_set_input(kith_sim *sim, int player, const kith_input *input)
         taken.actions[i] = bring_into_range(action, input->actions[i]);
     }
     sim->next_input[player] = taken;
+    sim->next_presence |= 1U << player;
     if (player >= sim->next_player_count) sim->next_player_count = player + 1;
     return KITH_OK;
 }
@@ -89,6 +90,7 @@ void kith_take_input(kith_sim *sim)
 {
     kith_store *store = &sim->storage.live;
     sim->input_taken = true;
+    sim->presence = sim->step_options ? sim->step_options->present : sim->next_presence | 1;
     if (sim->step_options) {
         take_given_input(sim, sim->step_options);
         return;
@@ -115,4 +117,14 @@ bool kith_action_pressed(kith_sim *sim, int player, const char *name)
     return find_action(sim, player, name, &number) == KITH_OK && sim->input_taken &&
            sim->storage.live.input[player].actions[number] != 0 &&
            sim->previous_input[player].actions[number] == 0;
+}
+
+bool kith_player_present(kith_sim *sim, int player)
+{
+    return check_player(sim, player) == KITH_OK && (sim->presence >> player & 1);
+}
+
+uint32_t kith_last_presence(const kith_sim *sim)
+{
+    return sim->presence;
 }

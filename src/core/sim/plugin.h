@@ -9,7 +9,7 @@
 #include "core/registry/registry.h"
 
 #include <kith/checkpoint.h>
-#include <kith/input.h>
+#include <kith/session.h>
 
 // The entities that have one class and one list of behaviors. It lasts as long as its simulation.
 typedef struct kith_archetype kith_archetype;
@@ -114,6 +114,9 @@ uint64_t kith_timeline(const kith_sim *sim);
 
 // The input of the latest step, for every player. Those from `*player_count` on have none.
 const kith_input *kith_last_input(const kith_sim *sim, int *player_count);
+
+// Who was present in the latest step, a bit each.
+uint32_t kith_last_presence(const kith_sim *sim);
 
 // True the first time that it is asked with this hash, for warnings that are given once.
 bool kith_first_warning(kith_sim *sim, uint64_t hash);
@@ -287,6 +290,7 @@ typedef struct kith_step_options {
     // Taken in place of what the game has set, which is left alone. Later players do nothing.
     const kith_input *input;
     int player_count;
+    uint32_t present; // a bit for each player
     // Effects do not play. If there is a `divert` it hears them, with the sender as it was emitted.
     bool muted;
     kith_subscriber_fn *divert;
@@ -297,6 +301,13 @@ typedef struct kith_step_options {
 } kith_step_options;
 
 kith_status kith_step_with(kith_sim *sim, kith_step_options *options);
+
+// The session that steps the simulation, or null.
+kith_session *kith_session_of(const kith_sim *sim);
+
+// Points `step->input` at what a confirmed step ran with, and sets its players. False if the
+// session no longer has that.
+bool kith_session_recall(const kith_session *session, int64_t step_count, kith_step_options *step);
 
 // For a plug-in that is about to drop the checkpoints as a step ends. True if it must not.
 bool kith_hold_transition(kith_sim *sim);

@@ -20,12 +20,20 @@ typedef struct kith_system {
     void *user;
 } kith_system;
 
+// When a subscriber hears an event.
+typedef enum kith_hearing {
+    KITH_HEARS_DELIVERY,
+    KITH_HEARS_EFFECT,
+    KITH_HEARS_CONFIRMATION,
+    KITH_HEARS_CANCELLATION,
+} kith_hearing;
+
 typedef struct kith_subscriber {
     kith_subscription subscription;
     const kith_type *type;
     kith_subscriber_fn *function; // null once it has ended
     void *user;
-    bool effect;
+    kith_hearing hearing;
 } kith_subscriber;
 
 // An attachment or detachment that waits for clean-up.
@@ -87,6 +95,9 @@ struct kith_sim {
 
     kith_input next_input[KITH_MAX_PLAYERS], previous_input[KITH_MAX_PLAYERS];
     int next_player_count;
+    uint32_t presence, next_presence; // a bit for each player
+    kith_session *session;            // the latest that was made, until it is destroyed
+    uint64_t effect_count, effect_number;
     kith_step_options *step_options; // of the step that is running; null for a plain one
     uint64_t timeline;               // counts restores and rollbacks
 

@@ -21,6 +21,8 @@ static inline bool kith_event_lost(const kith_store *store, const kith_event *ev
 void kith_apply_changes(kith_sim *sim);
 
 // Tells the effects' subscribers of an event whose data is the caller's own to change.
-void kith_play_effect(kith_sim *sim, kith_event event);
+void kith_tell_effect(kith_sim *sim, kith_event event, kith_hearing hearing, uint64_t number);
+
+bool kith_is_heard(const kith_sim *sim, const kith_type *type, kith_hearing hearing);
 
 #endif

@@ -131,6 +131,7 @@ static kith_status run_step(kith_replay *replay, cursor *at, kith_step_options *
     at->hashed = kith_recording_step(&replay->recording, at->step++, at->input, &at->hash);
     options->player_count = translate_input(replay, at->input, input);
     options->input = input;
+    options->present = 1;
     kith_status status = kith_step_with(replay->sim, options);
     options->input = NULL;
     return status;

@@ -8,6 +8,7 @@
 typedef struct moment {
     uint64_t hash;
     int player_count;
+    uint32_t present;
     kith_input input[KITH_MAX_PLAYERS];
 } moment;
 
@@ -34,6 +35,7 @@ static kith_status remember(kith_sync_test *test)
     now->hash = kith_hash(sim);
     const kith_input *input = kith_last_input(sim, &now->player_count);
     kith_copy_bytes(now->input, input, (size_t)now->player_count * sizeof(kith_input));
+    now->present = kith_last_presence(sim);
     test->newest = kith_step_count(sim);
     test->timeline = kith_timeline(sim);
     return KITH_OK;
@@ -110,6 +112,7 @@ static kith_status run_again(kith_sync_test *test, int64_t from, kith_desync *de
         const moment *truth = moment_at(test, step);
         kith_step_options options = {.input = truth->input,
                                      .player_count = truth->player_count,
+                                     .present = truth->present,
                                      .muted = true,
                                      .provisional = true};
         // The game has had any other error from this step once already.
