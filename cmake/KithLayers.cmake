@@ -32,7 +32,7 @@ set(gate core/sim/plugin.h)
 
 # Each is `FILE > HEADER`, as regular expressions.
 set(exceptions
-    "^data/save/columns_[a-z]+\\.[ch] > core/"       # a binary save copies whole columns
+    "^data/save/columns_[a-z_]+\\.[ch] > core/"      # saves read and write columns directly
     "^app/(controls|editor)/[^ ]* > app/app\\.h"     # they are methods of the app's one struct
     "^schema/bootstrap/main\\.c > cli/commands\\.h") # kith-gen is `kith gen` alone
 

@@ -5,6 +5,8 @@
 
 #include "data/save/container.h"
 
+#include <kith/document.h>
+
 enum { PAYLOAD = 1, WITH_LEVEL = 2 };
 
 static kith_sim *make_sim(int kind)
@@ -57,6 +59,20 @@ void make_seeds(void)
     end_scratch(NULL);
 }
 
+// A text save that was streamed gives what its tree gives.
+static void compare_with_tree(int kind, const kith_buffer *file, kith_sim *streamed, bool good)
+{
+    kith_sim *sim = make_sim(kind);
+    kith_arena *arena = kith_arena_create(NULL);
+    kith_value snapshot;
+    assert_int_equal(good, kith_parse_json(arena, NULL, file->data, file->size, &snapshot, NULL) ==
+                                   KITH_OK &&
+                               kith_restore(sim, &snapshot) == KITH_OK);
+    assert_int_equal(kith_hash(sim), kith_hash(streamed));
+    kith_arena_destroy(arena);
+    kith_sim_destroy(sim);
+}
+
 bool try_input(const uint8_t *bytes, size_t size)
 {
     if (size < 2) return false;
@@ -68,6 +84,7 @@ bool try_input(const uint8_t *bytes, size_t size)
     kith_sim *sim = make_sim(bytes[0]);
     uint64_t before = kith_hash(sim);
     bool good = kith_load_memory(sim, file->data, file->size) == KITH_OK;
+    if (!kith_is_binary_save(file->data, file->size)) compare_with_tree(bytes[0], file, sim, good);
     if (good)
         exercise(sim, size % 2 ? KITH_SAVE_JSON : KITH_SAVE_BINARY);
     else

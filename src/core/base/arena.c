@@ -95,6 +95,27 @@ char *kith_arena_substring(kith_arena *arena, const char *text, size_t length)
     return copy;
 }
 
+kith_buffer kith_arena_begin_buffer(kith_arena *arena)
+{
+    kith_buffer buffer = {.allocator = &arena->allocator};
+    kith_buffer_extend(&buffer, sizeof(arena_page));
+    return buffer;
+}
+
+char *kith_arena_adopt(kith_arena *arena, kith_buffer *buffer, size_t *size)
+{
+    KITH_ASSERT(buffer->allocator == &arena->allocator && !buffer->failed);
+    if (!kith_arena_reserve(arena, 0)) return NULL;
+    *size = buffer->size - sizeof(arena_page);
+    // It goes behind the newest page, which keeps its room.
+    arena_page *page = (arena_page *)(void *)buffer->data;
+    *page = (arena_page){arena->newest->older, *size + 1, *size + 1};
+    arena->newest->older = page;
+    arena->used += page->used;
+    *buffer = (kith_buffer){.allocator = buffer->allocator};
+    return page->bytes;
+}
+
 const kith_allocator *kith_arena_allocator(const kith_arena *arena)
 {
     return &arena->allocator;

@@ -14,6 +14,11 @@ char *kith_arena_string(kith_arena *arena, const char *text);
 // Copies `length` bytes and ends them with a zero.
 char *kith_arena_substring(kith_arena *arena, const char *text, size_t length);
 
+// For long text that the arena is to own with no copy: append to the buffer, which does not start
+// empty, and adopt it if it has not failed. That gives what was appended, and empties the buffer.
+kith_buffer kith_arena_begin_buffer(kith_arena *arena);
+char *kith_arena_adopt(kith_arena *arena, kith_buffer *buffer, size_t *size);
+
 const kith_allocator *kith_arena_allocator(const kith_arena *arena);
 size_t kith_arena_used(const kith_arena *arena);
 bool kith_arena_contains(const kith_arena *arena, const void *pointer);

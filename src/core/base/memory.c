@@ -63,23 +63,11 @@ bool kith_buffer_reserve(kith_buffer *buffer, size_t size)
     return true;
 }
 
-void *kith_buffer_extend(kith_buffer *buffer, size_t size)
+bool kith_buffer_grow(kith_buffer *buffer, size_t size)
 {
-    if (buffer->failed || size > SIZE_MAX / 4 ||
-        !kith_buffer_reserve(buffer, buffer->size + size)) {
-        buffer->failed = true;
-        return NULL;
-    }
-    char *start = buffer->data + buffer->size;
-    buffer->size += size;
-    buffer->data[buffer->size] = '\0';
-    return start;
-}
-
-void kith_buffer_append(kith_buffer *buffer, const void *bytes, size_t size)
-{
-    void *start = kith_buffer_extend(buffer, size);
-    if (start) kith_copy_bytes(start, bytes, size);
+    buffer->failed =
+        buffer->failed || size > SIZE_MAX / 4 || !kith_buffer_reserve(buffer, buffer->size + size);
+    return !buffer->failed;
 }
 
 void kith_buffer_text(kith_buffer *buffer, const char *text)

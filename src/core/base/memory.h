@@ -6,6 +6,8 @@
 
 #include <kith/base.h>
 
+#include <string.h>
+
 #define KITH_COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
 #define KITH_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 #define KITH_LIKELY(condition) __builtin_expect(!!(condition), 1)
@@ -56,9 +58,26 @@ typedef struct kith_buffer {
 // Makes room for `size` bytes in all. A failure here does not set `failed`.
 bool kith_buffer_reserve(kith_buffer *buffer, size_t size);
 
+// Makes room for `size` more bytes, or sets `failed`.
+bool kith_buffer_grow(kith_buffer *buffer, size_t size);
+
 // Adds `size` bytes that the caller fills. Null on failure.
-void *kith_buffer_extend(kith_buffer *buffer, size_t size);
-void kith_buffer_append(kith_buffer *buffer, const void *bytes, size_t size);
+static inline void *kith_buffer_extend(kith_buffer *buffer, size_t size)
+{
+    bool fits = !buffer->failed && size < buffer->capacity - buffer->size;
+    if (KITH_UNLIKELY(!fits) && !kith_buffer_grow(buffer, size)) return NULL;
+    char *start = buffer->data + buffer->size;
+    buffer->size += size;
+    start[size] = '\0';
+    return start;
+}
+
+static inline void kith_buffer_append(kith_buffer *buffer, const void *bytes, size_t size)
+{
+    void *start = kith_buffer_extend(buffer, size);
+    if (start && size > 0) memcpy(start, bytes, size);
+}
+
 void kith_buffer_text(kith_buffer *buffer, const char *text);
 KITH_PRINTF(2, 3) void kith_buffer_format(kith_buffer *buffer, const char *format, ...);
 

@@ -6,12 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-// digits * 10^exponent
-typedef struct decimal {
-    uint64_t digits;
-    int exponent;
-} decimal;
-
 // The powers of ten that a double holds exactly. One multiplication or division by one of them
 // rounds once, and so gives what strtod would.
 enum { MOST_EXACT_POWER = 22 };
@@ -25,17 +19,25 @@ static double scale(double real, int exponent)
     return exponent < 0 ? real / powers[-exponent] : real * powers[exponent];
 }
 
+static int count_digits(uint64_t number)
+{
+    int count = 1;
+    for (uint64_t power = 10; count < 20 && number >= power; power *= 10) count++;
+    return count;
+}
+
 static char *write_digits(char *text, uint64_t number)
 {
-    char reversed[20];
-    int count = 0;
-    do {
-        reversed[count++] = (char)('0' + number % 10);
-        number /= 10;
-    } while (number > 0);
-    while (count > 0) *text++ = reversed[--count];
-    *text = '\0';
-    return text;
+    char *end = text + count_digits(number), *at = end;
+    *end = '\0';
+    for (; number >= 100; number /= 100) {
+        unsigned pair = (unsigned)(number % 100);
+        *--at = (char)('0' + pair % 10);
+        *--at = (char)('0' + pair / 10);
+    }
+    if (number >= 10) *--at = (char)('0' + number % 10);
+    *--at = (char)('0' + (number >= 10 ? number / 10 : number));
+    return end;
 }
 
 static char *write_exponent(char *text, int exponent)
@@ -45,51 +47,89 @@ static char *write_exponent(char *text, int exponent)
     return write_digits(text, (uint64_t)abs(exponent));
 }
 
-static double value_of(decimal number)
+static double slow_value(kith_decimal number)
 {
-    if (number.digits <= (uint64_t)1 << DBL_MANT_DIG && abs(number.exponent) <= MOST_EXACT_POWER)
-        return scale((double)number.digits, number.exponent);
     char text[KITH_NUMBER_SIZE]; // it has no point, which is all that a locale could change
     write_exponent(write_digits(text, number.digits), number.exponent);
     return strtod(text, NULL);
 }
 
-static bool reads_back(decimal number, double real, bool single)
+double kith_decimal_value(kith_decimal number)
+{
+    if (number.digits <= (uint64_t)1 << DBL_MANT_DIG && abs(number.exponent) <= MOST_EXACT_POWER)
+        return scale((double)(int64_t)number.digits, number.exponent);
+    return slow_value(number);
+}
+
+static bool reads_back(kith_decimal number, double real, bool single)
 {
     const double infinite_as_float = 0x1.ffffffp127;
-    double read = value_of(number);
+    double read = kith_decimal_value(number);
     return single ? read < infinite_as_float && (double)(float)read == real : read == real;
 }
 
-static decimal round_to_digits(double real, int count)
+// `magnitude` is the power of ten of the first digit, or one less.
+static kith_decimal round_to_digits(double real, int magnitude, int count)
 {
-    const double log10_of_2 = 0.30102999566398120;
-    int exponent = (int)floor(ilogb(real) * log10_of_2) - count + 1; // right, or one too low
+    int exponent = magnitude - count + 1;
     if (count <= DBL_DIG && abs(exponent) < MOST_EXACT_POWER) {
-        if (scale(real, -exponent) >= powers[count]) exponent++;
-        return (decimal){(uint64_t)llround(scale(real, -exponent)), exponent};
+        double scaled = scale(real, -exponent);
+        if (scaled >= powers[count]) scaled = scale(real, -++exponent);
+        int64_t whole = (int64_t)scaled;
+        return (kith_decimal){(uint64_t)whole + (scaled - (double)whole >= 0.5), exponent};
     }
 
     char text[64];
     snprintf(text, sizeof text, "%.*e", count - 1, real);
     const char *mark = strrchr(text, 'e');
-    decimal number = {0, (int)strtol(mark + 1, NULL, 10) - count + 1};
+    kith_decimal number = {0, (int)strtol(mark + 1, NULL, 10) - count + 1};
     for (const char *at = text; at < mark; at++) // passes over the locale's point
         if (*at >= '0' && *at <= '9') number.digits = number.digits * 10 + (uint64_t)(*at - '0');
     return number;
 }
 
-// `real` is above zero. The result may end in zeros.
-static decimal shortest(double real, bool single)
+// What `shortest` gives for a float of everyday size, from one multiplication: the fewest digits
+// that lie within half a gap of it. False where the answer is too close to call.
+static bool shortest_float_quickly(float real, kith_decimal *number)
 {
+    uint32_t bits;
+    memcpy(&bits, &real, sizeof bits);
+    if (real < 1e-9F || real >= 1e8F || bits << 9 == 0) return false;
+    int twos = (int)(bits >> 23) - 127;
+    int exponent = (twos + 4096) * 1233 / 4096 - 1233 - 8; // 1233 / 4096 is log10(2)
+    exponent += (double)real * powers[-exponent] >= 1e9;
+    double scaled = (double)real * powers[-exponent]; // nine digits before the point
+    double half_gap = scaled / (2.0 * ((bits & 0x7fffff) | 0x800000));
+
+    const double margin = 1e-5;
+    uint32_t whole = (uint32_t)scaled, digits = whole + (scaled - whole >= 0.5);
+    bool close = fabs(scaled - whole - 0.5) > 0.5 - margin || fabs(scaled - whole - 0.5) < margin;
+    const uint32_t rounded[] = {(whole + 5) / 10 * 10, (whole + 50) / 100 * 100,
+                                (whole + 500) / 1000 * 1000};
+    for (int i = 0; i < 3; i++) {
+        double slack = half_gap - fabs(rounded[i] - scaled);
+        digits = slack > 0 ? rounded[i] : digits;
+        close |= fabs(slack) < margin;
+    }
+    *number = (kith_decimal){digits, exponent};
+    return !close;
+}
+
+// `real` is above zero. The result may end in zeros.
+static kith_decimal shortest(double real, bool single)
+{
+    kith_decimal quick;
+    if (single && real < 1e8 && shortest_float_quickly((float)real, &quick)) return quick;
     // Any decimal of up to *_DIG digits survives a normal number, so one try covers all those.
     int count = single ? FLT_DIG : DBL_DIG;
     if (real < (single ? (double)FLT_MIN : DBL_MIN)) count = 1;
     int enough = single ? FLT_DECIMAL_DIG : DBL_DECIMAL_DIG;
-    int unused;
-    bool power_of_two = frexp(real, &unused) == 0.5;
+    int bits;
+    bool power_of_two = frexp(real, &bits) == 0.5;
+    const double log10_of_2 = 0.30102999566398120;
+    int magnitude = (int)floor((bits - 1) * log10_of_2);
     for (;; count++) {
-        decimal number = round_to_digits(real, count);
+        kith_decimal number = round_to_digits(real, magnitude, count);
         if (count == enough || reads_back(number, real, single)) return number;
         // The gap above a power of two is twice the gap below, so the farther decimal may do.
         number.digits++;
@@ -103,13 +143,25 @@ static char *write_run(char *text, const char *from, int count)
     return text + count;
 }
 
-static char *write_decimal(char *text, decimal number, bool keep_point)
+static char *write_decimal(char *text, kith_decimal number, bool keep_point)
 {
     static const char zeros[] = "0000000000000000";
     for (; number.digits > 0 && number.digits % 10 == 0; number.exponent++) number.digits /= 10;
-    char digits[KITH_NUMBER_SIZE];
-    int count = (int)(write_digits(digits, number.digits) - digits);
+    int count = count_digits(number.digits);
     int point = count + number.exponent; // how many digits come before it
+    if (point > 0 && point < count && point <= 16) {
+        *text = '0';
+        char *end = write_digits(text + 1, number.digits);
+        for (char carried = '.'; point >= 0; point--) {
+            char digit = text[point];
+            text[point] = carried;
+            carried = digit;
+        }
+        return end;
+    }
+
+    char digits[KITH_NUMBER_SIZE];
+    write_digits(digits, number.digits);
 
     if (point > 16 || point < -4) {
         *text++ = digits[0];
@@ -118,10 +170,7 @@ static char *write_decimal(char *text, decimal number, bool keep_point)
     }
     if (point <= 0)
         return write_run(write_run(write_run(text, "0.", 2), zeros, -point), digits, count);
-    if (point < count) {
-        text = write_run(write_run(text, digits, point), ".", 1);
-        return write_run(text, digits + point, count - point);
-    }
+
     text = write_run(write_run(text, digits, count), zeros, point - count);
     return keep_point ? write_run(text, ".0", 2) : text;
 }
@@ -137,10 +186,12 @@ int kith_format_number(const kith_value *number, char text[KITH_NUMBER_SIZE])
     double real = number->as.real;
     bool single = number->kind == KITH_VALUE_F32;
     if (signbit(real)) *end++ = '-';
-    if (real == 0)
-        end = write_decimal(end, (decimal){0, 0}, !single || signbit(real));
-    else
+    if (fabs(real) < 1e6 && real == (int)real) { // whole numbers are most of a save
+        end = write_digits(end, (uint64_t)abs((int)real));
+        if (!single || (real == 0 && signbit(real))) end = write_run(end, ".0", 2);
+    } else {
         end = write_decimal(end, shortest(fabs(real), single), !single);
+    }
     *end = '\0';
     return (int)(end - text);
 }

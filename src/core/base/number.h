@@ -18,4 +18,13 @@ bool kith_parse_integer(const char *text, size_t length, int base, int64_t *resu
 // The value of a digit up to base 16; more than that for any other character.
 int kith_digit_value(char digit);
 
+// digits * 10^exponent
+typedef struct kith_decimal {
+    uint64_t digits;
+    int exponent;
+} kith_decimal;
+
+// The nearest double, as strtod gives it.
+double kith_decimal_value(kith_decimal number);
+
 #endif

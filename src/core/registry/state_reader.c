@@ -12,6 +12,19 @@ typedef struct state_reader {
     bool seen[KITH_MAX_FIELDS];
 } state_reader;
 
+kith_status kith_read_state_field(const kith_converter *converter, const kith_path *path,
+                                  const kith_type *type, int number, const kith_value *value,
+                                  const void **cell)
+{
+    void *read = kith_arena_allocate(converter->arena, type->size);
+    if (!read) return KITH_OUT_OF_MEMORY(path->report);
+    KITH_TRY(kith_decode(converter, path, type, value, read));
+    if (number == KITH_FIELD_TAGS)
+        KITH_TRY(kith_validate_tags(path, *(const kith_str_list *)read, value->origin));
+    *cell = read;
+    return KITH_OK;
+}
+
 static kith_status read_field(state_reader *reader, const kith_member *member, int number)
 {
     if (reader->seen[number])
@@ -21,13 +34,8 @@ static kith_status read_field(state_reader *reader, const kith_member *member, i
 
     const kith_type *type = reader->composition->fields[number].type;
     kith_path path = kith_path_key(reader->path, member->key);
-    void *cell = kith_arena_allocate(reader->converter->arena, type->size);
-    if (!cell) return KITH_OUT_OF_MEMORY(path.report);
-    KITH_TRY(kith_decode(reader->converter, &path, type, &member->value, cell));
-    if (number == KITH_FIELD_TAGS)
-        KITH_TRY(kith_validate_tags(&path, *(const kith_str_list *)cell, member->value.origin));
-    reader->fields[number] = cell;
-    return KITH_OK;
+    return kith_read_state_field(reader->converter, &path, type, number, &member->value,
+                                 &reader->fields[number]);
 }
 
 // Files mostly list fields in their declared order, so the one after the last is tried first.

@@ -28,4 +28,9 @@ bool kith_merge_tags(kith_arena *arena, kith_str_list first, kith_str_list secon
 bool kith_merge_maps(kith_arena *arena, const kith_value *under, const kith_value *over,
                      kith_value *merged);
 
+// Reads the composition's field `number` into a cell in the converter's arena.
+kith_status kith_read_state_field(const kith_converter *converter, const kith_path *path,
+                                  const kith_type *type, int number, const kith_value *value,
+                                  const void **cell);
+
 #endif

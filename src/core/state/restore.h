@@ -29,6 +29,11 @@ kith_status kith_restore_with(kith_sim *sim, const kith_value *snapshot,
 // The kith_stage_fn that reads the snapshot's "entities".
 kith_status kith_stage_listed_entities(kith_staging *staging, void *user);
 
+// Its two passes, for one element: adding the entity, and once all are added, giving it its state.
+kith_status kith_stage_identity(kith_staging *staging, const kith_path *path,
+                                const kith_value *item);
+kith_status kith_stage_state(kith_staging *staging, uint32_t slot_number, const kith_value *item);
+
 // The archetype for an element of "entities", from its "name", "attached" and "detached".
 kith_status kith_stage_archetype(kith_staging *staging, const kith_path *path,
                                  const kith_value *entity, kith_archetype **archetype);

@@ -94,8 +94,8 @@ kith_status kith_stage_entity(kith_staging *staging, const kith_path *path,
                           kith_slot_row(kith_store_slot(store, entity)), &id);
 }
 
-static kith_status stage_identity(kith_staging *staging, const kith_path *path,
-                                  const kith_value *item)
+kith_status kith_stage_identity(kith_staging *staging, const kith_path *path,
+                                const kith_value *item)
 {
     static const char *const keys[] = {"id",     "name",     "state",    "started",
                                        "groups", "attached", "detached", NULL};
@@ -147,7 +147,7 @@ static kith_status read_groups(kith_staging *staging, const kith_path *root, con
     return kith_validate_tags(&path, *groups, value->origin);
 }
 
-static kith_status stage_state(kith_staging *staging, uint32_t slot_number, const kith_value *item)
+kith_status kith_stage_state(kith_staging *staging, uint32_t slot_number, const kith_value *item)
 {
     kith_sim *sim = staging->sim;
     kith_store *store = &staging->store;
@@ -193,13 +193,13 @@ kith_status kith_stage_listed_entities(kith_staging *staging, void *user)
     for (int i = 0; i < entities->count; i++) {
         kith_path path = kith_path_index(&list, i);
         if (!kith_keep_going(report, &status,
-                             stage_identity(staging, &path, &entities->as.items[i])))
+                             kith_stage_identity(staging, &path, &entities->as.items[i])))
             break;
     }
     KITH_TRY(status);
     for (int i = 0; i < entities->count; i++)
         if (!kith_keep_going(report, &status,
-                             stage_state(staging, (uint32_t)i, &entities->as.items[i])))
+                             kith_stage_state(staging, (uint32_t)i, &entities->as.items[i])))
             break;
     return status;
 }

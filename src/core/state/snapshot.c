@@ -169,8 +169,8 @@ bool kith_entity_state(kith_sim *sim, kith_entity entity, kith_arena *arena, kit
     return put_state(sim, &converter, location, state);
 }
 
-static bool put_entity(kith_sim *sim, const kith_converter *converter, uint32_t slot_number,
-                       kith_value *value)
+bool kith_snapshot_entity(kith_sim *sim, const kith_converter *converter, uint32_t slot_number,
+                          bool with_state, kith_value *value)
 {
     kith_arena *arena = converter->arena;
     const kith_slot *slot = &sim->storage.live.slots.items[slot_number];
@@ -187,7 +187,9 @@ static bool put_entity(kith_sim *sim, const kith_converter *converter, uint32_t 
     if (kith_cell_list(groups).count > 0 &&
         !kith_encode(converter, &kith_type_str_list, groups, kith_map_add(&map, "groups")))
         return false;
-    if (!put_state(sim, converter, location, kith_map_add(&map, "state"))) return false;
+    kith_value *state = kith_map_add(&map, "state");
+    *state = kith_value_null();
+    if (with_state && !put_state(sim, converter, location, state)) return false;
     *value = kith_map_end(&map);
     return true;
 }
@@ -200,7 +202,8 @@ static bool put_entities(kith_sim *sim, kith_arena *arena, kith_value *list)
     if (!items) return false;
     for (int i = 0; i < store->order.count; i++)
         if (!(store->slots.items[store->order.items[i]].flags & KITH_SLOT_DEAD) &&
-            !put_entity(sim, &converter, store->order.items[i], &items[list->count++]))
+            !kith_snapshot_entity(sim, &converter, store->order.items[i], true,
+                                  &items[list->count++]))
             return false;
     return true;
 }

@@ -22,6 +22,10 @@ static inline bool kith_snapshot_omits_empty(const kith_column *column)
 kith_status kith_snapshot_around(kith_sim *sim, kith_arena *arena, kith_value entities,
                                  kith_value *snapshot);
 
+// One element of "entities". Without `with_state`, its "state" is null. False without memory.
+bool kith_snapshot_entity(kith_sim *sim, const kith_converter *converter, uint32_t slot_number,
+                          bool with_state, kith_value *value);
+
 // Adds "attached" and "detached" to `map`, each only if the archetype differs so from its class.
 // Saving the difference lets an entity gain what its class gains in a later version of the game.
 bool kith_snapshot_behaviors(const kith_sim *sim, kith_arena *arena,

@@ -63,9 +63,22 @@ static kith_status refuse_byte(const kith_document_text *text, const char *at, k
                      byte);
 }
 
+// Whether eight bytes are all from 1 to 127.
+static bool is_plain_ascii(const char *bytes)
+{
+    const uint64_t ones = 0x0101010101010101;
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return ((word | (word - ones)) & ones << 7) == 0;
+}
+
 static kith_status check_utf8(const kith_document_text *text, kith_report *report)
 {
     for (const char *at = text->start; at < text->end;) {
+        if (text->end - at >= 8 && is_plain_ascii(at)) {
+            at += 8;
+            continue;
+        }
         if ((signed char)*at > 0) {
             at++;
             continue;

@@ -6,20 +6,9 @@
 
 static const char ends_early[] = "the file ends early; it may have been cut off";
 
-static bool is_digit(char letter)
-{
-    return letter >= '0' && letter <= '9';
-}
-
-static bool is_in_word(char letter)
-{
-    return is_digit(letter) || letter == '.' || letter == '-' || letter == '+' || letter == '_' ||
-           (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z');
-}
-
 const char *kith_json_word_end(const char *at, const char *end)
 {
-    while (at < end && is_in_word(*at)) at++;
+    while (at < end && kith_json_in_word(*at)) at++;
     return at;
 }
 

@@ -12,6 +12,12 @@ void kith_json_unexpected(const kith_document_text *text, const char *at, const 
 void kith_json_bad_string(const kith_document_text *text, const char *at, const char *cause,
                           kith_report *report);
 
+static inline bool kith_json_in_word(char letter)
+{
+    return (letter >= '0' && letter <= '9') || letter == '.' || letter == '-' || letter == '+' ||
+           letter == '_' || (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z');
+}
+
 // Where the number or bare word at `at` ends.
 const char *kith_json_word_end(const char *at, const char *end);
 

@@ -4,61 +4,29 @@
 #include "core/base/number.h"
 #include "core/base/text.h"
 #include "core/os/text.h"
-#include "data/document/builder.h"
 #include "data/document/json_errors.h"
+#include "data/document/json_stream.h"
 
 #include <math.h>
 #include <string.h>
 
-typedef struct json_reader {
-    kith_document_builder builder;
-    const char *at, *end;
-    int line;
-    const char *line_start; // moved on by each byte that continues a character
-    kith_buffer unescaped;
-} json_reader;
-
-static char peek(const json_reader *reader)
+static kith_origin here(const kith_json_stream *stream)
 {
-    return reader->at < reader->end ? *reader->at : '\0';
+    return (kith_origin){stream->builder.text.file, stream->cursor.line,
+                         (int)(stream->cursor.at - stream->cursor.line_start) + 1, NULL};
 }
 
-static void skip_space(json_reader *reader)
+static kith_status keep_origin(kith_json_stream *stream, kith_origin origin,
+                               const kith_origin **kept)
 {
-    for (;;) {
-        char letter = peek(reader);
-        if (letter != ' ' && letter != '\n' && letter != '\r' && letter != '\t') return;
-        reader->at++;
-        if (letter == '\n' || (letter == '\r' && peek(reader) != '\n')) {
-            reader->line++;
-            reader->line_start = reader->at;
-        }
-    }
+    *kept = kith_arena_copy(stream->builder.arena, &origin, sizeof origin);
+    return *kept ? KITH_OK : KITH_OUT_OF_MEMORY(stream->builder.report);
 }
 
-static bool accept(json_reader *reader, char letter)
+static kith_status unexpected(const kith_json_stream *stream, const char *expected)
 {
-    skip_space(reader);
-    if (peek(reader) != letter) return false;
-    reader->at++;
-    return true;
-}
-
-static kith_origin here(const json_reader *reader)
-{
-    return (kith_origin){reader->builder.text.file, reader->line,
-                         (int)(reader->at - reader->line_start) + 1, NULL};
-}
-
-static kith_status keep_origin(json_reader *reader, kith_origin origin, const kith_origin **kept)
-{
-    *kept = kith_arena_copy(reader->builder.arena, &origin, sizeof origin);
-    return *kept ? KITH_OK : KITH_OUT_OF_MEMORY(reader->builder.report);
-}
-
-static kith_status unexpected(const json_reader *reader, const char *expected)
-{
-    kith_json_unexpected(&reader->builder.text, reader->at, expected, reader->builder.report);
+    kith_json_unexpected(&stream->builder.text, stream->cursor.at, expected,
+                         stream->builder.report);
     return KITH_ERROR_SYNTAX;
 }
 
@@ -97,40 +65,105 @@ static int unescape(const char *at, const char *end, kith_buffer *out)
     return length;
 }
 
-static kith_status bad_string(const json_reader *reader, const char *cause)
+// Leaves the string in `stream->string`, which may have failed. Gives null, or what is wrong.
+static const char *scan_string(kith_json_stream *stream)
 {
-    kith_json_bad_string(&reader->builder.text, reader->at, cause, reader->builder.report);
-    return KITH_ERROR_SYNTAX;
-}
-
-static kith_status read_string(json_reader *reader, const char **text)
-{
-    kith_buffer *out = &reader->unescaped;
+    kith_buffer *out = &stream->string;
     kith_buffer_clear(out);
-    const char *at = reader->at + 1, *run = at;
-    while (at == reader->end || *at != '"') {
-        if (at == reader->end || (unsigned char)*at < ' ')
-            return bad_string(reader, "this string holds a control character; write it as \\u00XX");
+    const char *at = stream->cursor.at + 1, *run = at;
+    while (at == stream->end || *at != '"') {
+        if (at == stream->end || (unsigned char)*at < ' ')
+            return "this string holds a control character; write it as \\u00XX";
         if (*at != '\\') {
-            reader->line_start += ((unsigned char)*at++ & 0xc0) == 0x80;
+            if (((unsigned char)*at++ & 0xc0) == 0x80) stream->cursor.line_start++;
             continue;
         }
         kith_buffer_append(out, run, (size_t)(at - run));
-        int length = unescape(at, reader->end, out);
+        int length = unescape(at, stream->end, out);
         if (length == 0)
-            return bad_string(reader, "this string has an invalid Unicode escape: \\u takes four "
-                                      "hexadecimal digits, and surrogates come in pairs");
+            return "this string has an invalid Unicode escape: \\u takes four hexadecimal digits, "
+                   "and surrogates come in pairs";
         run = at += length;
     }
-    size_t length = (size_t)(at - run);
-    if (out->size > 0) {
-        kith_buffer_append(out, run, length);
-        run = out->data;
-        length = out->size;
+    kith_buffer_append(out, run, (size_t)(at - run));
+    stream->cursor.at = at + 1;
+    return NULL;
+}
+
+const char *kith_json_take_string(kith_json_stream *stream)
+{
+    if (kith_json_peek(stream) != '"') return NULL;
+    kith_json_cursor start = stream->cursor;
+    if (!scan_string(stream) && !stream->string.failed) return stream->string.data;
+    stream->cursor = start;
+    return NULL;
+}
+
+static kith_status read_string(kith_json_stream *stream, const char **text)
+{
+    const char *flaw = scan_string(stream);
+    if (flaw) {
+        kith_json_bad_string(&stream->builder.text, stream->cursor.at, flaw,
+                             stream->builder.report);
+        return KITH_ERROR_SYNTAX;
     }
-    reader->at = at + 1;
-    *text = out->failed ? NULL : kith_document_string(&reader->builder, run, length);
-    return *text ? KITH_OK : KITH_OUT_OF_MEMORY(reader->builder.report);
+    const kith_buffer *string = &stream->string;
+    *text =
+        string->failed ? NULL : kith_document_string(&stream->builder, string->data, string->size);
+    return *text ? KITH_OK : KITH_OUT_OF_MEMORY(stream->builder.report);
+}
+
+static inline const char *add_digits(const char *at, const char *end, uint64_t *digits)
+{
+    uint64_t sum = *digits;
+    for (; at < end && *at >= '0' && *at <= '9'; at++) sum = sum * 10 + (uint64_t)(*at - '0');
+    *digits = sum;
+    return at;
+}
+
+// Gives where the number ends, or null.
+static const char *scan_short_number(const char *at, const char *end, kith_value *value)
+{
+    enum { MOST_DIGITS = 18 };
+    bool negative = *at == '-';
+    const char *first = at + negative;
+    uint64_t digits = 0;
+    const char *point = add_digits(first, end, &digits);
+    bool whole = point == end || *point != '.';
+    at = whole ? point : add_digits(point + 1, end, &digits);
+    if (point == first || (*first == '0' && point > first + 1) || at == point + 1 ||
+        at - first - !whole > MOST_DIGITS)
+        return NULL;
+    if (whole && (digits > 0 || !negative)) {
+        *value = kith_value_integer(negative ? -(int64_t)digits : (int64_t)digits);
+    } else {
+        double real = kith_decimal_value((kith_decimal){digits, whole ? 0 : (int)(point + 1 - at)});
+        *value = kith_value_real(negative ? -real : real);
+    }
+    return at;
+}
+
+static const char *scan_literal(const char *at, const char *end, const char *literal)
+{
+    size_t length = strlen(literal);
+    return (size_t)(end - at) >= length && memcmp(at, literal, length) == 0 ? at + length : NULL;
+}
+
+bool kith_json_take_word(kith_json_stream *stream, kith_value *value)
+{
+    char letter = kith_json_peek(stream);
+    const char *at = stream->cursor.at, *end = stream->end;
+    *value = letter == 'n' ? kith_value_null() : kith_value_bool(letter == 't');
+    switch (letter) {
+    case '\0': return false;
+    case 't': at = scan_literal(at, end, "true"); break;
+    case 'f': at = scan_literal(at, end, "false"); break;
+    case 'n': at = scan_literal(at, end, "null"); break;
+    default: at = scan_short_number(at, end, value);
+    }
+    if (!at || (at < end && kith_json_in_word(*at))) return false;
+    stream->cursor.at = at;
+    return true;
 }
 
 static bool skip_digits(const char **at)
@@ -159,92 +192,113 @@ static bool is_number(const char *at)
 }
 
 // A number, `true`, `false` or `null`.
-static kith_status read_word(json_reader *reader, int depth, kith_origin *origin, kith_value *value)
+static kith_status read_word(kith_json_stream *stream, int depth, kith_origin *origin,
+                             kith_value *value)
 {
-    kith_report *report = reader->builder.report;
-    const char *stop = kith_json_word_end(reader->at, reader->end);
-    size_t length = (size_t)(stop - reader->at);
+    kith_report *report = stream->builder.report;
+    const char *stop = kith_json_word_end(stream->cursor.at, stream->end);
+    size_t length = (size_t)(stop - stream->cursor.at);
     const char *word = origin->spelling =
-        kith_document_string(&reader->builder, reader->at, length);
+        kith_document_string(&stream->builder, stream->cursor.at, length);
     if (!word) return KITH_OUT_OF_MEMORY(report);
 
-    int64_t integer;
-    double real;
-    if (is_number(word)) {
-        if (kith_parse_integer(word, length, 10, &integer))
-            *value = kith_value_integer(integer);
-        else if (!kith_parse_double(word, &real))
-            return KITH_OUT_OF_MEMORY(report);
-        else if (isfinite(real))
-            *value = kith_value_real(real);
-        else
-            return KITH_FAIL(report, KITH_ERROR_VALUE, origin,
-                             "this number is too large for an f64");
-    } else if (kith_streq(word, "true") || kith_streq(word, "false")) {
-        *value = kith_value_bool(*word == 't');
-    } else if (!kith_streq(word, "null")) {
-        if (stop == reader->end && depth > 0) reader->at = stop;
-        return unexpected(reader, "a value");
+    if (kith_json_take_word(stream, value)) return KITH_OK;
+    if (!is_number(word)) {
+        if (stop == stream->end && depth > 0) stream->cursor.at = stop;
+        return unexpected(stream, "a value");
     }
-    reader->at = stop;
-    return KITH_OK;
+    stream->cursor.at = stop;
+    *value = kith_value_integer(0);
+    if (kith_parse_integer(word, length, 10, &value->as.integer)) return KITH_OK;
+    *value = kith_value_real(0);
+    if (!kith_parse_double(word, &value->as.real)) return KITH_OUT_OF_MEMORY(report);
+    if (isfinite(value->as.real)) return KITH_OK;
+    return KITH_FAIL(report, KITH_ERROR_VALUE, origin, "this number is too large for an f64");
 }
 
-static kith_status read_key(json_reader *reader, kith_member *member)
+static kith_status read_key(kith_json_stream *stream, kith_member *member)
 {
-    skip_space(reader);
-    if (peek(reader) != '"') return unexpected(reader, "a key in double quotes");
-    KITH_TRY(keep_origin(reader, here(reader), &member->origin));
-    KITH_TRY(read_string(reader, &member->key));
-    return accept(reader, ':') ? KITH_OK : unexpected(reader, "':' after the key");
+    if (kith_json_peek(stream) != '"') return unexpected(stream, "a key in double quotes");
+    KITH_TRY(keep_origin(stream, here(stream), &member->origin));
+    KITH_TRY(read_string(stream, &member->key));
+    return kith_json_accept(stream, ':') ? KITH_OK : unexpected(stream, "':' after the key");
 }
 
-static kith_status read_separator(json_reader *reader, char closer)
+bool kith_json_learn_key(kith_json_stream *stream, char before, const char *key,
+                         kith_json_phrase *phrase)
 {
-    kith_origin comma = here(reader);
-    if (!accept(reader, ','))
-        return unexpected(reader, closer == '}' ? "',' or '}'" : "',' or ']'");
-    if (!accept(reader, closer)) return KITH_OK;
-    return KITH_FAIL(reader->builder.report, KITH_ERROR_SYNTAX, &comma,
+    kith_json_peek(stream);
+    kith_json_cursor start = stream->cursor;
+    if (kith_json_accept(stream, before) && kith_json_accept(stream, '"')) {
+        const char *at = scan_literal(stream->cursor.at, stream->end, key);
+        if (at && at < stream->end && *at == '"') {
+            stream->cursor.at = at + 1;
+            if (kith_json_accept(stream, ':')) {
+                kith_json_peek(stream);
+                *phrase = (kith_json_phrase){start.at, (size_t)(stream->cursor.at - start.at)};
+                return true;
+            }
+        }
+    }
+    stream->cursor = start;
+    return false;
+}
+
+static kith_status read_separator(kith_json_stream *stream, char closer)
+{
+    kith_origin comma = here(stream);
+    if (!kith_json_accept(stream, ','))
+        return unexpected(stream, closer == '}' ? "',' or '}'" : "',' or ']'");
+    if (!kith_json_accept(stream, closer)) return KITH_OK;
+    return KITH_FAIL(stream->builder.report, KITH_ERROR_SYNTAX, &comma,
                      "JSON allows no comma before '%c'; remove it", closer);
 }
 
-static kith_status read_value(json_reader *reader, int depth, kith_value *value);
-
-static kith_status read_container(json_reader *reader, int depth, kith_value *value)
+// Stops short at the key `last`, if that is not null.
+static kith_status read_container(kith_json_stream *stream, int depth, const char *last,
+                                  kith_value *value)
 {
-    kith_document_builder *builder = &reader->builder;
-    kith_origin origin = here(reader);
+    kith_document_builder *builder = &stream->builder;
+    kith_origin origin = here(stream);
     KITH_TRY(kith_document_check_depth(builder, depth + 1, &origin));
-    KITH_TRY(keep_origin(reader, origin, &value->origin));
-    bool map = *reader->at++ == '{';
+    KITH_TRY(keep_origin(stream, origin, &value->origin));
+    bool map = *stream->cursor.at++ == '{';
     char closer = map ? '}' : ']';
     int first = builder->open.count;
 
-    for (size_t index = 0; !accept(reader, closer); index++) {
+    for (size_t index = 0; !kith_json_accept(stream, closer); index++) {
         kith_member member = {0};
-        if (index > 0) KITH_TRY(read_separator(reader, closer));
-        if (map) KITH_TRY(read_key(reader, &member));
-        KITH_TRY(read_value(reader, depth + 1, &member.value));
+        if (index > 0) KITH_TRY(read_separator(stream, closer));
+        if (map) KITH_TRY(read_key(stream, &member));
+        bool stops = map && last && kith_streq(member.key, last);
+        if (!stops) KITH_TRY(kith_json_read_value(stream, depth + 1, &member.value));
         KITH_TRY(kith_document_add(builder, member));
+        if (stops) break;
     }
     return map ? kith_document_close_map(builder, first, builder->open.count, value)
                : kith_document_close_list(builder, first, value);
 }
 
-// `*value` starts as null.
-static kith_status read_value(json_reader *reader, int depth, kith_value *value)
+kith_status kith_json_read_head(kith_json_stream *stream, const char *last, kith_value *map)
 {
-    skip_space(reader);
-    if (peek(reader) == '{' || peek(reader) == '[') return read_container(reader, depth, value);
-    kith_origin origin = here(reader);
-    if (peek(reader) == '"') {
+    *map = kith_value_null();
+    return kith_json_peek(stream) == '{' ? read_container(stream, 0, last, map)
+                                         : unexpected(stream, "'{'");
+}
+
+kith_status kith_json_read_value(kith_json_stream *stream, int depth, kith_value *value)
+{
+    *value = kith_value_null();
+    char letter = kith_json_peek(stream);
+    if (letter == '{' || letter == '[') return read_container(stream, depth, NULL, value);
+    kith_origin origin = here(stream);
+    if (letter == '"') {
         value->kind = KITH_VALUE_STRING;
-        KITH_TRY(read_string(reader, &value->as.string));
+        KITH_TRY(read_string(stream, &value->as.string));
     } else {
-        KITH_TRY(read_word(reader, depth, &origin, value));
+        KITH_TRY(read_word(stream, depth, &origin, value));
     }
-    return keep_origin(reader, origin, &value->origin);
+    return keep_origin(stream, origin, &value->origin);
 }
 
 // Counted ahead of parsing, which would need gigabytes to get that far. Each value but the first
@@ -267,34 +321,41 @@ static bool has_too_many_values(const char *at, const char *end)
     return count > KITH_MAX_JSON_VALUES;
 }
 
-static kith_status read_text(json_reader *reader, kith_value *document)
+kith_status kith_json_open(kith_json_stream *stream, kith_arena *arena, const char *name,
+                           const char *text, size_t size, kith_report *report)
 {
-    reader->at = reader->line_start = reader->builder.text.start;
-    reader->end = reader->builder.text.end;
-    skip_space(reader);
-    kith_origin file = {.file = reader->builder.text.file};
-    if (reader->at == reader->end)
-        return KITH_FAIL(reader->builder.report, KITH_ERROR_SYNTAX, &file, "the file is empty");
-    if (has_too_many_values(reader->at, reader->end))
-        return KITH_FAIL(reader->builder.report, KITH_ERROR_LIMIT, &file,
-                         "more than the limit of %d values", KITH_MAX_JSON_VALUES);
-    KITH_TRY(read_value(reader, 0, document));
-    skip_space(reader);
-    return reader->at == reader->end ? KITH_OK : unexpected(reader, "the end of the file");
+    *stream = (kith_json_stream){.string.allocator = kith_arena_allocator(arena)};
+    KITH_TRY(
+        kith_document_begin(&stream->builder, arena, name, text, size, KITH_MAX_JSON_SIZE, report));
+    const kith_document_text *decoded = &stream->builder.text;
+    stream->cursor = (kith_json_cursor){decoded->start, 1, decoded->start};
+    stream->end = decoded->end;
+    kith_origin file = {.file = decoded->file};
+    if (!kith_json_peek(stream))
+        return KITH_FAIL(report, KITH_ERROR_SYNTAX, &file, "the file is empty");
+    if (has_too_many_values(stream->cursor.at, stream->end))
+        return KITH_FAIL(report, KITH_ERROR_LIMIT, &file, "more than the limit of %d values",
+                         KITH_MAX_JSON_VALUES);
+    return KITH_OK;
+}
+
+void kith_json_close(kith_json_stream *stream)
+{
+    kith_buffer_free(&stream->string);
+    kith_document_end(&stream->builder);
 }
 
 static kith_status parse(kith_arena *arena, const char *name, const char *text, size_t size,
                          bool later_key_wins, kith_value *document, kith_report *report)
 {
-    json_reader reader = {.line = 1, .unescaped.allocator = kith_arena_allocator(arena)};
-    kith_value value = {0};
-    kith_status status =
-        kith_document_begin(&reader.builder, arena, name, text, size, KITH_MAX_JSON_SIZE, report);
-    reader.builder.later_key_wins = later_key_wins;
-    if (status == KITH_OK) status = read_text(&reader, &value);
-    kith_buffer_free(&reader.unescaped);
-    kith_document_end(&reader.builder);
-    *document = status == KITH_OK ? value : kith_value_null();
+    kith_json_stream stream;
+    kith_status status = kith_json_open(&stream, arena, name, text, size, report);
+    stream.builder.later_key_wins = later_key_wins;
+    if (status == KITH_OK) status = kith_json_read_value(&stream, 0, document);
+    if (status == KITH_OK && kith_json_peek(&stream))
+        status = unexpected(&stream, "the end of the file");
+    kith_json_close(&stream);
+    if (status != KITH_OK) *document = kith_value_null();
     return status;
 }
 

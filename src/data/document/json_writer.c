@@ -10,7 +10,7 @@
 #include <math.h>
 
 // Every number counts as equally wide, so that a changed value does not move the lines of a file.
-enum { SHORT_WIDTH = 72, SCALAR_WIDTH = 7, INDENT = 2, ON_ONE_LINE = -1 };
+enum { SHORT_WIDTH = 72, SCALAR_WIDTH = 7, ON_ONE_LINE = -1 };
 
 static void write_escape(kith_buffer *out, unsigned char byte)
 {
@@ -23,32 +23,35 @@ static void write_escape(kith_buffer *out, unsigned char byte)
         kith_buffer_format(out, "\\u%04x", byte < 0x80 ? byte : 0xfffdU);
 }
 
+static bool needs_no_escape(unsigned char byte)
+{
+    return byte >= ' ' && byte < 0x7f && byte != '"' && byte != '\\';
+}
+
 static void write_string(kith_buffer *out, const char *text)
 {
     const char *at = text ? text : "";
-    const char *run = at;
     kith_buffer_append(out, "\"", 1);
-    while (*at) {
-        unsigned char byte = (unsigned char)*at;
-        int length = byte < 0x80 ? byte >= ' ' && byte != '"' && byte != '\\' && byte != 0x7f
-                                 : kith_utf8_sequence(at);
+    for (;;) {
+        const char *run = at;
+        while (needs_no_escape((unsigned char)*at)) at++;
+        int length = (unsigned char)*at < 0x80 ? 0 : kith_utf8_sequence(at);
         at += length;
-        if (length > 0) continue;
         kith_buffer_append(out, run, (size_t)(at - run));
-        write_escape(out, byte);
-        run = ++at;
+        if (!*at) break;
+        if (length == 0) write_escape(out, (unsigned char)*at++);
     }
-    kith_buffer_append(out, run, (size_t)(at - run));
     kith_buffer_append(out, "\"", 1);
 }
 
 static void write_number(kith_buffer *out, const kith_value *value)
 {
-    char text[KITH_NUMBER_SIZE];
-    if (value->kind != KITH_VALUE_INTEGER && !isfinite(value->as.real))
+    if (value->kind != KITH_VALUE_INTEGER && !isfinite(value->as.real)) {
         kith_buffer_text(out, "null");
-    else
-        kith_buffer_append(out, text, (size_t)kith_format_number(value, text));
+        return;
+    }
+    char *text = kith_buffer_extend(out, KITH_NUMBER_SIZE);
+    if (text) out->size -= (size_t)(KITH_NUMBER_SIZE - kith_format_number(value, text));
 }
 
 static const kith_value *child_of(const kith_value *value, int index)
@@ -82,28 +85,44 @@ static void start_line(kith_buffer *out, int indent)
     memset(text + 1, ' ', (size_t)indent);
 }
 
-static void write_value(kith_buffer *out, const kith_value *value, int indent);
+bool kith_json_fits_one_line(const kith_value *value)
+{
+    return room_after(value, SHORT_WIDTH) >= 0;
+}
+
+void kith_json_begin_child(kith_buffer *out, int index, const char *key, int indent)
+{
+    if (index > 0) kith_buffer_append(out, ",", 1);
+    if (indent != ON_ONE_LINE)
+        start_line(out, indent);
+    else if (index > 0)
+        kith_buffer_append(out, " ", 1);
+    if (!key) return;
+    write_string(out, key);
+    kith_buffer_append(out, ": ", 2);
+}
+
+void kith_json_end_children(kith_buffer *out, char closer, int indent)
+{
+    if (indent != ON_ONE_LINE) start_line(out, indent);
+    kith_buffer_append(out, &closer, 1);
+}
 
 static void write_children(kith_buffer *out, const kith_value *value, int indent)
 {
     bool map = value->kind == KITH_VALUE_MAP;
-    bool one_line = indent == ON_ONE_LINE || room_after(value, SHORT_WIDTH) >= 0;
-    int inner = one_line ? ON_ONE_LINE : indent + INDENT;
+    if (indent != ON_ONE_LINE && kith_json_fits_one_line(value)) indent = ON_ONE_LINE;
+    int inner = indent == ON_ONE_LINE ? ON_ONE_LINE : indent + KITH_JSON_INDENT;
     kith_buffer_append(out, map ? "{" : "[", 1);
     for (int i = 0; i < value->count && !out->failed; i++) {
-        if (i > 0) kith_buffer_append(out, ", ", one_line ? 2 : 1);
-        if (!one_line) start_line(out, inner);
-        if (map) {
-            write_string(out, value->as.members[i].key);
-            kith_buffer_append(out, ": ", 2);
-        }
-        write_value(out, child_of(value, i), inner);
+        const char *key = map ? value->as.members[i].key : NULL;
+        kith_json_begin_child(out, i, map && !key ? "" : key, inner);
+        kith_json_write_value(out, child_of(value, i), inner);
     }
-    if (!one_line) start_line(out, indent);
-    kith_buffer_append(out, map ? "}" : "]", 1);
+    kith_json_end_children(out, map ? '}' : ']', indent);
 }
 
-static void write_value(kith_buffer *out, const kith_value *value, int indent)
+void kith_json_write_value(kith_buffer *out, const kith_value *value, int indent)
 {
     switch (value->kind) {
     case KITH_VALUE_NULL: kith_buffer_text(out, "null"); break;
@@ -119,13 +138,13 @@ static void write_value(kith_buffer *out, const kith_value *value, int indent)
 
 void kith_write_json(kith_buffer *out, const kith_value *value)
 {
-    write_value(out, value, 0);
+    kith_json_write_value(out, value, 0);
     kith_buffer_append(out, "\n", 1);
 }
 
 void kith_write_json_line(kith_buffer *out, const kith_value *value)
 {
-    write_value(out, value, ON_ONE_LINE);
+    kith_json_write_value(out, value, ON_ONE_LINE);
 }
 
 const char *kith_format_json(kith_arena *arena, const kith_value *value, kith_json_style style)

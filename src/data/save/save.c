@@ -3,7 +3,7 @@
 #include "core/os/atomic_file.h"
 #include "core/os/files.h"
 #include "core/sim/plugin.h"
-#include "data/document/json_writer.h"
+#include "data/save/columns_json.h"
 #include "data/save/columns_read.h"
 #include "data/save/columns_write.h"
 #include "data/save/container.h"
@@ -13,21 +13,9 @@
 
 #include <string.h>
 
-static kith_status write_json(kith_sim *sim, kith_buffer *out)
-{
-    kith_arena *arena = kith_arena_create(kith_sim_allocator(sim));
-    if (!arena) return KITH_OUT_OF_MEMORY(kith_sim_report(sim));
-    kith_value snapshot;
-    kith_status status = kith_snapshot(sim, arena, &snapshot);
-    if (status == KITH_OK) kith_write_json(out, &snapshot);
-    if (status == KITH_OK && out->failed) status = KITH_OUT_OF_MEMORY(kith_sim_report(sim));
-    kith_arena_destroy(arena);
-    return status;
-}
-
 kith_status kith_save_buffer(kith_sim *sim, kith_save_format format, kith_buffer *out)
 {
-    if (format == KITH_SAVE_JSON) return write_json(sim, out);
+    if (format == KITH_SAVE_JSON) return kith_json_save(sim, out);
     if (format != KITH_SAVE_BINARY) return KITH_MISUSE(sim, "%d is not a save format", (int)format);
     kith_buffer payload = {.allocator = kith_sim_allocator(sim)};
     kith_status status = kith_binary_write(sim, &payload);
@@ -51,10 +39,21 @@ kith_status kith_save_file(kith_sim *sim, const char *path)
     return status;
 }
 
+static kith_status save_text(kith_sim *sim, kith_arena *arena, const void **bytes, size_t *size)
+{
+    kith_buffer out = kith_arena_begin_buffer(arena);
+    kith_status status = kith_json_save(sim, &out);
+    if (status == KITH_OK) *bytes = kith_arena_adopt(arena, &out, size);
+    kith_buffer_free(&out);
+    return status == KITH_OK && !*bytes ? KITH_OUT_OF_MEMORY(kith_sim_report(sim)) : status;
+}
+
 kith_status kith_save_memory(kith_sim *sim, kith_save_format format, kith_arena *arena,
                              const void **bytes, size_t *size)
 {
     *bytes = NULL;
+    *size = 0;
+    if (format == KITH_SAVE_JSON) return save_text(sim, arena, bytes, size);
     kith_buffer out = {.allocator = kith_sim_allocator(sim)};
     kith_status status = kith_save_buffer(sim, format, &out);
     if (status == KITH_OK) *bytes = kith_arena_substring(arena, out.data, out.size);
@@ -147,6 +146,9 @@ static kith_status load_binary(kith_sim *sim, kith_arena *arena, const void *byt
 static kith_status load_text(kith_sim *sim, kith_arena *arena, const char *name, const void *bytes,
                              size_t size)
 {
+    kith_status status;
+    if (kith_json_try_load(sim, arena, name, bytes, size, &status)) return status;
+    kith_arena_reset(arena);
     kith_value snapshot;
     KITH_TRY(parse_text(arena, name, bytes, size, &snapshot, kith_sim_report(sim)));
     return kith_restore(sim, &snapshot);
