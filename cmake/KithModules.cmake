@@ -1,6 +1,6 @@
 # What each module needs, and which of them this build has: `kith_modules`.
 
-set(kith_all_modules core data scene physics arcade net app host)
+set(kith_all_modules core data scene physics arcade net cluster app host)
 
 # Of Kith's own, and of pkg-config's; then the Debian packages that hold the latter.
 set(kith_data_needs core)
@@ -14,6 +14,9 @@ set(kith_arcade_needs data)
 set(kith_net_needs core)
 set(kith_net_packages libenet libsodium)
 set(kith_net_debian libenet-dev libsodium-dev)
+set(kith_cluster_needs net data)
+set(kith_cluster_packages libnats libsodium)
+set(kith_cluster_debian libnats-dev)
 set(kith_app_needs scene arcade)
 set(kith_app_packages sdl2 epoxy stb cglm openal freetype2)
 set(kith_app_debian libsdl2-dev libepoxy-dev libstb-dev libcglm-dev libopenal-dev
