@@ -5,6 +5,7 @@
 
 #include <kith/checkpoint.h>
 #include <kith/clock.h>
+#include <kith/copy.h>
 #include <kith/effect.h>
 #include <kith/entity.h>
 #include <kith/input.h>
@@ -12,5 +13,6 @@
 #include <kith/random.h>
 #include <kith/session.h>
 #include <kith/snapshot.h>
+#include <kith/timer.h>
 
 #endif

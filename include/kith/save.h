@@ -2,6 +2,7 @@
 #ifndef KITH_SAVE_H
 #define KITH_SAVE_H
 
+#include <kith/copy.h>
 #include <kith/snapshot.h>
 
 KITH_BEGIN_C
@@ -22,6 +23,15 @@ kith_status kith_load_file(kith_sim *sim, const char *path);
 kith_status kith_save_memory(kith_sim *sim, kith_save_format format, kith_arena *arena,
                              const void **bytes, size_t *size);
 kith_status kith_load_memory(kith_sim *sim, const void *bytes, size_t size);
+
+// kith_export_entities and kith_import_entities, through bytes in either format. A damaged binary
+// export is refused by its checksum. These two may also be called during a step.
+kith_status kith_export_memory(kith_sim *sim, const kith_entity *entities, int count,
+                               kith_save_format format, kith_arena *arena, const void **bytes,
+                               size_t *size);
+kith_status kith_import_memory(kith_sim *sim, const void *bytes, size_t size,
+                               const kith_copy_options *options, kith_entity *copies, int capacity,
+                               int *count);
 
 // Reads a save of either format as a snapshot in `arena`, with no need of the game that wrote it.
 kith_status kith_read_save(kith_arena *arena, const char *path, kith_value *snapshot,

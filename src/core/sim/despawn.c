@@ -1,5 +1,6 @@
 #include "core/sim/field.h"
 #include "core/sim/lifecycle.h"
+#include "core/sim/spawn.h"
 
 static inline void mark_dead(kith_sim *sim, kith_slot *slot)
 {
@@ -8,6 +9,11 @@ static inline void mark_dead(kith_sim *sim, kith_slot *slot)
     slot->flags = KITH_SLOT_DEAD;
     sim->storage.live.scalars.alive--;
     kith_structure_changed(&sim->storage.live);
+}
+
+void kith_remove_bare_entity(kith_sim *sim, kith_entity entity)
+{
+    mark_dead(sim, &sim->storage.live.slots.items[kith_slot_number(entity)]);
 }
 
 static void destroy(kith_sim *sim, kith_entity entity)

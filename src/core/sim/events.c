@@ -17,25 +17,32 @@ static kith_status refuse_runaway(kith_sim *sim, const kith_event *event)
     return status;
 }
 
-kith_status kith_emit(kith_sim *sim, const kith_event *event)
+kith_status kith_own_event(kith_sim *sim, const kith_event *event, kith_event *owned)
 {
-    KITH_TRY(kith_check_may_change(sim, "emitting an event"));
     const kith_type *type = event->type;
     if (!kith_named_by_table(&sim->storage.registry->events, type))
         return KITH_MISUSE(sim, "event \"%s\" is outside the vocabulary; register its schema",
                            type && type->name ? type->name : "");
-    kith_store *store = &sim->storage.live;
-    if (store->events.count >= sim->event_limit) return refuse_runaway(sim, event);
     kith_path path = kith_path_root(&sim->env.report, type->name, NULL);
     if (event->data) KITH_TRY(kith_validate_cell(&path, type, event->data));
 
-    void *data = kith_arena_allocate(store->heap->arena, type->size);
+    kith_arena *heap = sim->storage.live.heap->arena;
+    void *data = kith_arena_allocate(heap, type->size);
     if (data && event->data) memcpy(data, event->data, type->size);
     if (data && !event->data) kith_cell_default(type, data);
-    if (data && kith_cell_own(store->heap->arena, type, data) &&
-        KITH_PUSH(&sim->env.allocator, &store->events,
-                  (kith_event){type, event->sender, event->target, data}))
-        return KITH_OK;
+    if (!data || !kith_cell_own(heap, type, data)) return KITH_OUT_OF_MEMORY(&sim->env.report);
+    *owned = (kith_event){type, event->sender, event->target, data};
+    return KITH_OK;
+}
+
+kith_status kith_emit(kith_sim *sim, const kith_event *event)
+{
+    kith_store *store = &sim->storage.live;
+    kith_event owned;
+    KITH_TRY(kith_check_may_change(sim, "emitting an event"));
+    KITH_TRY(kith_own_event(sim, event, &owned));
+    if (store->events.count >= sim->event_limit) return refuse_runaway(sim, event);
+    if (KITH_PUSH(&sim->env.allocator, &store->events, owned)) return KITH_OK;
     return KITH_OUT_OF_MEMORY(&sim->env.report);
 }
 

@@ -56,17 +56,25 @@ const void *kith_read_field(kith_sim *sim, kith_location location, int column)
     return cell;
 }
 
-static kith_status write_enabled(kith_sim *sim, kith_location location, bool enabled)
+kith_status kith_store_enabled(kith_sim *sim, kith_location location, bool enabled)
 {
     if (enabled == *(const bool *)kith_location_cell(sim, location, KITH_COLUMN_ENABLED))
         return KITH_OK;
-    KITH_TRY(kith_check_may_change(sim, "enabling or disabling"));
     KITH_TRY(kith_store_put(&sim->storage, &sim->storage.live, location.archetype,
                             KITH_COLUMN_ENABLED, location.row, &enabled));
     kith_table *table = kith_live_table(&sim->storage, location.archetype);
     kith_owners(table)[location.row] ^= KITH_ROW_DISABLED;
     kith_structure_changed(&sim->storage.live);
     table->used.disabled += enabled ? -1 : 1;
+    return KITH_OK;
+}
+
+static kith_status write_enabled(kith_sim *sim, kith_location location, bool enabled)
+{
+    if (enabled == *(const bool *)kith_location_cell(sim, location, KITH_COLUMN_ENABLED))
+        return KITH_OK;
+    KITH_TRY(kith_check_may_change(sim, "enabling or disabling"));
+    KITH_TRY(kith_store_enabled(sim, location, enabled));
 
     kith_enter_hooks(sim);
     // A hook may undo the change, and the later behaviors must then not hear of it last.

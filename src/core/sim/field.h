@@ -10,6 +10,9 @@ const void *kith_read_field(kith_sim *sim, kith_location location, int column);
 
 kith_status kith_write_field(kith_sim *sim, kith_location location, int column, const void *cell);
 
+// Writes `enabled`, and runs no hook.
+kith_status kith_store_enabled(kith_sim *sim, kith_location location, bool enabled);
+
 // Decodes `value` as the field's type, and writes it. Empties the scratch arena.
 kith_status kith_write_value(kith_sim *sim, kith_location location, int column,
                              const kith_value *value);

@@ -36,6 +36,8 @@ typedef struct kith_node_hooks {
     kith_status (*reparent)(void *user, const kith_path *path, kith_entity entity,
                             kith_entity parent);
     bool (*awaits_upload)(void *user, uint32_t slot_number);
+    // As kith_find_children, for the direct children.
+    int (*children)(void *user, kith_entity entity, kith_entity *children, int capacity);
 } kith_node_hooks;
 
 // Plug-ins are called in the order in which they were added, and destroyed in reverse. All but

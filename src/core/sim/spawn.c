@@ -31,20 +31,25 @@ static inline bool all_finite(const void *cell, int count)
     return finite;
 }
 
-// Makes `cell` fit to be stored: copied into the heap, with its column taking memory if need be.
+// Makes `cell` fit to be stored, with its column taking memory if need be.
 static kith_status take_cell(const spawning *spawn, int column, const void *cell,
                              const void **cells)
 {
     kith_sim *sim = spawn->sim;
-    const kith_column *info = &spawn->archetype->columns[column];
-    if (info->traits & KITH_HOLDS_POINTERS) {
-        if (kith_cell_equal(info->type, cell, cells[column])) return KITH_OK;
-        cell = kith_cell_clone(sim->storage.live.heap->arena, info->type, cell);
-        if (!cell) return KITH_OUT_OF_MEMORY(&sim->env.report);
-    }
     cells[column] = cell;
     return kith_store_reserve_cell(&sim->storage, &sim->storage.live, spawn->archetype, column,
                                    cell);
+}
+
+// The same for a cell that holds pointers, which is copied into the heap.
+static kith_status take_copy(const spawning *spawn, int column, const void *cell,
+                             const void **cells)
+{
+    const kith_type *type = spawn->archetype->columns[column].type;
+    if (kith_cell_equal(type, cell, cells[column])) return KITH_OK;
+    const void *copy = kith_cell_clone(spawn->sim->storage.live.heap->arena, type, cell);
+    if (!copy) return KITH_OUT_OF_MEMORY(&spawn->sim->env.report);
+    return take_cell(spawn, column, copy, cells);
 }
 
 static kith_status take_field(const spawning *spawn, int column, const void *cell,
@@ -55,7 +60,8 @@ static kith_status take_field(const spawning *spawn, int column, const void *cel
     kith_path path = kith_path_key(&root, info->name);
     if (info->role != KITH_ROLE_TAGS) {
         KITH_TRY(kith_validate_cell(&path, info->type, cell));
-        return take_cell(spawn, column, cell, cells);
+        return (info->traits & KITH_HOLDS_POINTERS ? take_copy : take_cell)(spawn, column, cell,
+                                                                            cells);
     }
     kith_str_list tags;
     kith_str_list class_tags;
@@ -65,7 +71,7 @@ static kith_status take_field(const spawning *spawn, int column, const void *cel
     if (!kith_merge_tags(spawn->sim->storage.live.heap->arena, class_tags, tags, &tags))
         return KITH_OUT_OF_MEMORY(path.report);
     KITH_TRY(kith_validate_tags(&path, tags, NULL));
-    return take_cell(spawn, column, &tags, cells);
+    return take_copy(spawn, column, &tags, cells);
 }
 
 static inline kith_status take_supplied(const spawning *spawn, const void **cells)
@@ -92,7 +98,7 @@ static kith_status take_undeclared(const spawning *spawn, const void **cells)
     if (!kith_merge_maps(sim->env.scratch, cells[KITH_COLUMN_UNDECLARED], spawn->undeclared,
                          &merged))
         return KITH_OUT_OF_MEMORY(&sim->env.report);
-    return take_cell(spawn, KITH_COLUMN_UNDECLARED, &merged, cells);
+    return take_copy(spawn, KITH_COLUMN_UNDECLARED, &merged, cells);
 }
 
 static kith_status admit_node(const spawning *spawn, const void **cells)
@@ -112,7 +118,7 @@ static kith_status take_given_id(const spawning *spawn, const void **cells, uint
     kith_id_plan plan;
     KITH_TRY(kith_id_plan_spawn(&spawn->sim->storage, &path, spawn->archetype, spawn->id, &plan));
     const char *text = plan.id.text;
-    if (plan.as_text) KITH_TRY(take_cell(spawn, KITH_COLUMN_ID, &text, cells));
+    if (plan.as_text) KITH_TRY(take_copy(spawn, KITH_COLUMN_ID, &text, cells));
     kith_id_commit(&spawn->sim->storage.live.ids, &plan);
     *number = plan.number;
     return KITH_OK;
@@ -177,6 +183,12 @@ __attribute__((noinline)) static kith_status add_entity(const spawning *spawn, k
     *entity = kith_store_add(&sim->storage, &sim->storage.live, archetype, cells, number,
                              KITH_SLOT_UNSTARTED);
     return KITH_OK;
+}
+
+kith_status kith_add_bare_entity(kith_sim *sim, kith_archetype *archetype, const char *id,
+                                 const void *const *supplied, kith_entity *entity)
+{
+    return add_entity(&(spawning){sim, archetype, id, supplied, NULL}, entity);
 }
 
 static inline kith_status spawn_entity(const spawning *spawn, kith_entity *entity)

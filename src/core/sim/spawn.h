@@ -13,6 +13,14 @@ kith_status kith_defer_links(kith_sim *sim, kith_links *links, const kith_compos
 // Adds those members to the links, once their entity has been spawned.
 void kith_keep_links(kith_links *links, struct kith_link *waiting, kith_entity entity);
 
+// Adds an entity without telling the scene or running a hook. `supplied` is by field, and `id` may
+// be null.
+kith_status kith_add_bare_entity(kith_sim *sim, kith_archetype *archetype, const char *id,
+                                 const void *const *supplied, kith_entity *entity);
+
+// Undoes that, apart from the ID.
+void kith_remove_bare_entity(kith_sim *sim, kith_entity entity);
+
 // Registers the class if need be.
 kith_status kith_archetype_of_class(kith_sim *sim, const kith_class *entity_class,
                                     kith_archetype **archetype);

@@ -44,6 +44,7 @@ static void run_phases(kith_sim *sim)
     run_systems(sim, KITH_PHASE_UPDATE);
     run_systems(sim, KITH_PHASE_PHYSICS);
     kith_deliver_events(sim);
+    kith_fire_timers(sim);
     kith_apply_changes(sim);
     run_systems(sim, KITH_PHASE_TRANSFORMS);
     kith_apply_changes(sim);

@@ -8,15 +8,16 @@ void kith_take_input(kith_sim *sim);
 void kith_run_batches(kith_sim *sim, float dt);
 void kith_run_updates(kith_sim *sim, float dt);
 void kith_deliver_events(kith_sim *sim);
+void kith_fire_timers(kith_sim *sim);
+
+// A timer that waits n steps from now is due at this step count plus n.
+int64_t kith_timer_origin(const kith_sim *sim);
+
+// Checks an event of the game's, and copies it with its data in the live heap.
+kith_status kith_own_event(kith_sim *sim, const kith_event *event, kith_event *owned);
 
 // A save leaves these out, so they must not count towards a step's limit.
 void kith_drop_lost_events(kith_store *store);
-
-// Whether a queued event will be dropped, because its target is gone.
-static inline bool kith_event_lost(const kith_store *store, const kith_event *event)
-{
-    return event->target != KITH_NONE && !kith_store_slot(store, event->target);
-}
 
 void kith_apply_changes(kith_sim *sim);
 

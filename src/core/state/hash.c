@@ -179,6 +179,20 @@ static uint64_t hash_input(const kith_sim *sim)
     return sum;
 }
 
+// Summed too, because the queue's layout depends on its history.
+static uint64_t hash_timers(const kith_sim *sim)
+{
+    const kith_store *store = &sim->storage.live;
+    uint64_t sum = (uint64_t)store->timers.started;
+    for (int i = 0; i < store->timers.heap.count; i++) {
+        const kith_queued_timer *timer = kith_timer_in_heap(&store->timers, i);
+        if (kith_event_lost(store, &timer->event)) continue;
+        const int64_t numbers[] = {timer->due, timer->every, timer->number};
+        sum += kith_hash_bytes(numbers, sizeof numbers, kith_hash_event(sim, &timer->event));
+    }
+    return sum;
+}
+
 uint64_t kith_hash(kith_sim *sim)
 {
     if (kith_check_between_steps(sim, "kith_hash") != KITH_OK) return 0;
@@ -203,6 +217,7 @@ uint64_t kith_hash(kith_sim *sim)
     for (int i = 0; i < store->events.count; i++)
         if (!kith_event_lost(store, &store->events.items[i]))
             add_event(&hash, &store->events.items[i]);
+    if (store->timers.started > 0) add_number(&hash, hash_timers(sim));
     for (int i = 0; i < sim->plugin_count; i++) {
         if (store->plugins[i].size == 0) continue;
         add_text(&hash, sim->plugins[i].section);

@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/reflect/value_reader.h"
 #include "core/sim/lifecycle.h"
+#include "core/state/saved_timers.h"
 
 #include <kith/snapshot.h>
 
@@ -33,13 +34,11 @@ static kith_status check_format(const kith_path *root, const kith_value *snapsho
     return KITH_OK;
 }
 
-kith_status kith_check_snapshot(const kith_value *snapshot, kith_report *report)
+kith_status kith_check_entity_list(const kith_path *root, const kith_value *document)
 {
-    kith_path root = kith_path_root(report, NULL, NULL);
-    kith_path list = kith_path_key(&root, "entities");
+    kith_path list = kith_path_key(root, "entities");
     const kith_value *entities;
-    KITH_TRY(check_format(&root, snapshot));
-    KITH_TRY(kith_require(&root, snapshot, "entities", &entities));
+    KITH_TRY(kith_require(root, document, "entities", &entities));
     KITH_TRY(kith_expect_list(&list, entities));
     for (int i = 0; i < entities->count; i++) {
         kith_path path = kith_path_index(&list, i);
@@ -49,6 +48,13 @@ kith_status kith_check_snapshot(const kith_value *snapshot, kith_report *report)
         KITH_TRY(kith_require_str(&path, &entities->as.items[i], "name", &text));
     }
     return KITH_OK;
+}
+
+kith_status kith_check_snapshot(const kith_value *snapshot, kith_report *report)
+{
+    kith_path root = kith_path_root(report, NULL, NULL);
+    KITH_TRY(check_format(&root, snapshot));
+    return kith_check_entity_list(&root, snapshot);
 }
 
 const kith_plugin *kith_migrator(const kith_sim *sim)
@@ -92,8 +98,8 @@ static kith_status check_shape(const kith_sim *sim, const kith_path *root,
     KITH_TRY(check_format(root, snapshot));
     KITH_TRY(read_game_version(sim, root->report, snapshot, &version));
     const char *keys[16 + KITH_MAX_PLUGINS] = {
-        "format", "simulation", "step",       "stepsPerSecond", "random",     "ids",
-        "input",  "events",     "undeclared", "entities",       "gameVersion"};
+        "format", "simulation", "step",       "stepsPerSecond", "random",      "ids",
+        "input",  "events",     "undeclared", "entities",       "gameVersion", "timers"};
     int count = 0;
     while (keys[count]) count++;
     for (int i = 0; i < sim->plugin_count; i++)
@@ -215,14 +221,34 @@ static kith_status stage_input(kith_staging *staging, const kith_path *root)
     return KITH_OK;
 }
 
-static kith_status decode_optional(kith_staging *staging, const kith_path *parent,
+static kith_status decode_optional(const kith_converter *converter, const kith_path *parent,
                                    const kith_value *map, const char *key, const kith_type *type,
                                    void *cell)
 {
     const kith_value *value = kith_optional(map, key);
     kith_path path = kith_path_key(parent, key);
     kith_cell_default(type, cell);
-    return value ? kith_decode(&staging->converter, &path, type, value, cell) : KITH_OK;
+    return value ? kith_decode(converter, &path, type, value, cell) : KITH_OK;
+}
+
+kith_status kith_read_saved_event(kith_sim *sim, const kith_converter *converter,
+                                  const kith_path *path, const kith_value *item, kith_arena *heap,
+                                  kith_event *event)
+{
+    const kith_value *name;
+    *event = (kith_event){0};
+    KITH_TRY(kith_require(path, item, "name", &name));
+    KITH_TRY(kith_require_event(sim->storage.registry, path, name, &event->type));
+    KITH_TRY(decode_optional(converter, path, item, "sender", &kith_type_entity, &event->sender));
+    KITH_TRY(decode_optional(converter, path, item, "target", &kith_type_entity, &event->target));
+    // With its target edited out of the save it is dropped, not broadcast.
+    if (kith_optional(item, "target") && event->target == KITH_NONE) return KITH_OK;
+
+    void *data = kith_arena_allocate(heap, event->type->size);
+    if (!data) return KITH_OUT_OF_MEMORY(&sim->env.report);
+    KITH_TRY(decode_optional(converter, path, item, "data", event->type, data));
+    event->data = data;
+    return kith_cell_own(heap, event->type, data) ? KITH_OK : KITH_OUT_OF_MEMORY(&sim->env.report);
 }
 
 static kith_status stage_event(kith_staging *staging, const kith_path *path, const kith_value *item)
@@ -230,24 +256,12 @@ static kith_status stage_event(kith_staging *staging, const kith_path *path, con
     static const char *const keys[] = {"name", "sender", "target", "data", NULL};
     kith_sim *sim = staging->sim;
     kith_store *store = &staging->store;
-    kith_event event = {0};
-    const kith_value *name;
+    kith_event event;
     kith_arena_reset(sim->env.scratch);
     KITH_TRY(kith_expect_keys(path, item, keys));
-    KITH_TRY(kith_require(path, item, "name", &name));
-    KITH_TRY(kith_require_event(sim->storage.registry, path, name, &event.type));
-    KITH_TRY(decode_optional(staging, path, item, "sender", &kith_type_entity, &event.sender));
-    KITH_TRY(decode_optional(staging, path, item, "target", &kith_type_entity, &event.target));
-    // With its target edited out of the save it is dropped, not broadcast.
-    if (kith_optional(item, "target") && event.target == KITH_NONE) return KITH_OK;
-
-    void *data = kith_arena_allocate(store->heap->arena, event.type->size);
-    if (!data) return KITH_OUT_OF_MEMORY(&sim->env.report);
-    KITH_TRY(decode_optional(staging, path, item, "data", event.type, data));
-    event.data = data;
-    if (kith_cell_own(store->heap->arena, event.type, data) &&
-        KITH_PUSH(&sim->env.allocator, &store->events, event))
-        return KITH_OK;
+    KITH_TRY(
+        kith_read_saved_event(sim, &staging->converter, path, item, store->heap->arena, &event));
+    if (!event.data || KITH_PUSH(&sim->env.allocator, &store->events, event)) return KITH_OK;
     return KITH_OUT_OF_MEMORY(&sim->env.report);
 }
 
@@ -300,6 +314,7 @@ static kith_status stage_all(kith_staging *staging, kith_stage_fn *stage_entitie
     KITH_TRY(stage_input(staging, &root));
     KITH_TRY(stage_entities(staging, user));
     KITH_TRY(stage_events(staging, &root));
+    KITH_TRY(kith_stage_timers(staging, &root));
     if (!kith_store_add_tables(&sim->storage, &staging->store))
         return KITH_OUT_OF_MEMORY(&sim->env.report);
 

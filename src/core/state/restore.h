@@ -12,6 +12,12 @@ struct kith_staging {
     kith_index undeclared; // hashes of the `Class.field` names that need no report, or have had one
 };
 
+// The keys of an element of "entities".
+#define KITH_SAVED_ENTITY_KEYS "id", "name", "state", "started", "groups", "attached", "detached"
+
+// Checks that the document's "entities" lists maps with an ID and a name.
+kith_status kith_check_entity_list(const kith_path *root, const kith_value *document);
+
 // The plug-in that migrates, or null; and the version that the game is at.
 const kith_plugin *kith_migrator(const kith_sim *sim);
 int kith_current_version(const kith_sim *sim);
@@ -37,6 +43,19 @@ kith_status kith_stage_state(kith_staging *staging, uint32_t slot_number, const 
 // The archetype for an element of "entities", from its "name", "attached" and "detached".
 kith_status kith_stage_archetype(kith_staging *staging, const kith_path *path,
                                  const kith_value *entity, kith_archetype **archetype);
+
+// The same, with no restore in preparation.
+kith_status kith_read_saved_archetype(kith_sim *sim, const kith_path *path,
+                                      const kith_value *entity, kith_archetype **archetype);
+
+// The sorted "groups" of an element of "entities". Leaves `groups` alone if it has none.
+kith_status kith_read_saved_groups(const kith_converter *converter, const kith_path *root,
+                                   const kith_value *item, kith_str_list *groups);
+
+// Reads an element of "events", with its data in `heap`. That is null if its target is gone.
+kith_status kith_read_saved_event(kith_sim *sim, const kith_converter *converter,
+                                  const kith_path *path, const kith_value *item, kith_arena *heap,
+                                  kith_event *event);
 
 // Adds an entity that holds its archetype's defaults. The nth one added has slot number n.
 kith_status kith_stage_entity(kith_staging *staging, const kith_path *path,

@@ -39,10 +39,9 @@ static kith_status change_behaviors(const kith_registry *registry, const kith_pa
     return KITH_OK;
 }
 
-kith_status kith_stage_archetype(kith_staging *staging, const kith_path *path,
-                                 const kith_value *entity, kith_archetype **archetype)
+kith_status kith_read_saved_archetype(kith_sim *sim, const kith_path *path,
+                                      const kith_value *entity, kith_archetype **archetype)
 {
-    kith_sim *sim = staging->sim;
     const char *name;
     const kith_entry *entry;
     KITH_TRY(kith_require_str(path, entity, "name", &name));
@@ -61,12 +60,17 @@ kith_status kith_stage_archetype(kith_staging *staging, const kith_path *path,
         return KITH_FAIL_AT(path, KITH_ERROR_COMPOSITION, entity->origin,
                             "%s has code of its own, so its behaviors cannot be detached", name);
     KITH_TRY(change_behaviors(sim->storage.registry, path, entity, "attached", &list));
+    return kith_find_archetype(&sim->storage, entry, list.items, list.count, entity->origin,
+                               archetype);
+}
 
-    kith_status status = kith_find_archetype(&sim->storage, entry, list.items, list.count,
-                                             entity->origin, archetype);
-    if (status == KITH_OK && !kith_store_add_tables(&sim->storage, &staging->store))
-        return KITH_OUT_OF_MEMORY(&sim->env.report);
-    return status;
+kith_status kith_stage_archetype(kith_staging *staging, const kith_path *path,
+                                 const kith_value *entity, kith_archetype **archetype)
+{
+    kith_sim *sim = staging->sim;
+    KITH_TRY(kith_read_saved_archetype(sim, path, entity, archetype));
+    if (kith_store_add_tables(&sim->storage, &staging->store)) return KITH_OK;
+    return KITH_OUT_OF_MEMORY(&sim->env.report);
 }
 
 kith_status kith_stage_entity(kith_staging *staging, const kith_path *path,
@@ -97,8 +101,7 @@ kith_status kith_stage_entity(kith_staging *staging, const kith_path *path,
 kith_status kith_stage_identity(kith_staging *staging, const kith_path *path,
                                 const kith_value *item)
 {
-    static const char *const keys[] = {"id",     "name",     "state",    "started",
-                                       "groups", "attached", "detached", NULL};
+    static const char *const keys[] = {KITH_SAVED_ENTITY_KEYS, NULL};
     const char *id;
     bool started = true;
     kith_archetype *archetype;
@@ -135,13 +138,13 @@ static int compare_names(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-static kith_status read_groups(kith_staging *staging, const kith_path *root, const kith_value *item,
-                               kith_str_list *groups)
+kith_status kith_read_saved_groups(const kith_converter *converter, const kith_path *root,
+                                   const kith_value *item, kith_str_list *groups)
 {
     const kith_value *value = kith_optional(item, "groups");
     if (!value) return KITH_OK;
     kith_path path = kith_path_key(root, "groups");
-    KITH_TRY(kith_decode(&staging->converter, &path, &kith_type_str_list, value, groups));
+    KITH_TRY(kith_decode(converter, &path, &kith_type_str_list, value, groups));
     if (groups->count > 1)
         qsort((void *)groups->items, (size_t)groups->count, sizeof *groups->items, compare_names);
     return kith_validate_tags(&path, *groups, value->origin);
@@ -170,7 +173,7 @@ kith_status kith_stage_state(kith_staging *staging, uint32_t slot_number, const 
     const kith_value *state;
     kith_arena_reset(sim->env.scratch);
     KITH_TRY(kith_require(&path, item, "state", &state));
-    KITH_TRY(read_groups(staging, &path, item, &groups));
+    KITH_TRY(kith_read_saved_groups(&staging->converter, &path, item, &groups));
     KITH_TRY(kith_read_state(&staging->converter, &path, composition, state,
                              cells + KITH_FIRST_FIELD, &undeclared));
     report_unclaimed(staging, &path, archetype, &undeclared);

@@ -4,6 +4,7 @@
 #include "core/sim/field.h"
 #include "core/sim/step.h"
 #include "core/state/restore.h"
+#include "core/state/saved_timers.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -194,6 +195,12 @@ bool kith_snapshot_entity(kith_sim *sim, const kith_converter *converter, uint32
     return true;
 }
 
+kith_status kith_snapshot_prepare_entity(kith_sim *sim, kith_entity entity)
+{
+    KITH_TRY(kith_flush_computed_entity(sim, kith_locate(sim, entity)));
+    return check_entity(sim, kith_locate(sim, entity));
+}
+
 static bool put_entities(kith_sim *sim, kith_arena *arena, kith_value *list)
 {
     const kith_store *store = &sim->storage.live;
@@ -235,25 +242,29 @@ static bool put_ids(kith_sim *sim, kith_arena *arena, kith_value *value)
     return true;
 }
 
+bool kith_snapshot_event(kith_sim *sim, kith_arena *arena, const kith_event *event,
+                         kith_map_builder *map)
+{
+    kith_converter converter = kith_live_converter(sim, arena);
+    return kith_saved_name(&sim->storage.registry->events, event->type, arena,
+                           kith_map_add(map, "name")) &&
+           kith_encode(&converter, &kith_type_entity, &event->sender,
+                       kith_map_add(map, "sender")) &&
+           kith_encode(&converter, &kith_type_entity, &event->target,
+                       kith_map_add(map, "target")) &&
+           kith_encode(&converter, event->type, event->data, kith_map_add(map, "data"));
+}
+
 static bool put_events(kith_sim *sim, kith_arena *arena, kith_value *list)
 {
     const kith_store *store = &sim->storage.live;
-    kith_converter converter = kith_live_converter(sim, arena);
     kith_value *items = begin_list(arena, store->events.count, list);
     if (!items) return false;
     for (int i = 0; i < store->events.count; i++) {
         const kith_event *event = &store->events.items[i];
         if (kith_event_lost(store, event)) continue;
         kith_map_builder map = kith_map_begin(arena, 4);
-        if (!map.members ||
-            !kith_saved_name(&sim->storage.registry->events, event->type, arena,
-                             kith_map_add(&map, "name")) ||
-            !kith_encode(&converter, &kith_type_entity, &event->sender,
-                         kith_map_add(&map, "sender")) ||
-            !kith_encode(&converter, &kith_type_entity, &event->target,
-                         kith_map_add(&map, "target")) ||
-            !kith_encode(&converter, event->type, event->data, kith_map_add(&map, "data")))
-            return false;
+        if (!map.members || !kith_snapshot_event(sim, arena, event, &map)) return false;
         items[list->count++] = kith_map_end(&map);
     }
     return true;
@@ -329,7 +340,7 @@ kith_status kith_snapshot_around(kith_sim *sim, kith_arena *arena, kith_value en
                                  kith_value *snapshot)
 {
     const kith_scalars *scalars = &sim->storage.live.scalars;
-    kith_map_builder map = kith_map_begin(arena, 12 + KITH_MAX_PLUGINS);
+    kith_map_builder map = kith_map_begin(arena, 13 + KITH_MAX_PLUGINS);
     if (!map.members) return KITH_OUT_OF_MEMORY(&sim->env.report);
     *kith_map_add(&map, "format") = kith_value_integer(KITH_SNAPSHOT_FORMAT);
     if (kith_current_version(sim) > 1)
@@ -341,7 +352,8 @@ kith_status kith_snapshot_around(kith_sim *sim, kith_arena *arena, kith_value en
            put_ids(sim, arena, kith_map_add(&map, "ids")) &&
            put_input(sim, arena, kith_map_add(&map, "input")) &&
            put_events(sim, arena, kith_map_add(&map, "events")) &&
-           put_undeclared(sim, arena, kith_map_add(&map, "undeclared"));
+           put_undeclared(sim, arena, kith_map_add(&map, "undeclared")) &&
+           kith_snapshot_timers(sim, arena, &map);
     if (!done) return KITH_OUT_OF_MEMORY(&sim->env.report);
 
     kith_path root = kith_path_root(&sim->env.report, NULL, NULL);

@@ -26,6 +26,13 @@ kith_status kith_snapshot_around(kith_sim *sim, kith_arena *arena, kith_value en
 bool kith_snapshot_entity(kith_sim *sim, const kith_converter *converter, uint32_t slot_number,
                           bool with_state, kith_value *value);
 
+// Settles one entity's computed fields, and checks that its state can be saved.
+kith_status kith_snapshot_prepare_entity(kith_sim *sim, kith_entity entity);
+
+// Adds an event's four members to `map`. False without memory.
+bool kith_snapshot_event(kith_sim *sim, kith_arena *arena, const kith_event *event,
+                         kith_map_builder *map);
+
 // Adds "attached" and "detached" to `map`, each only if the archetype differs so from its class.
 // Saving the difference lets an entity gain what its class gains in a later version of the game.
 bool kith_snapshot_behaviors(const kith_sim *sim, kith_arena *arena,

@@ -72,6 +72,7 @@ void kith_heap_collect(kith_storage *storage)
         kith_event *event = &store->events.items[i];
         event->data = kith_cell_clone(heap->arena, event->type, event->data);
     }
+    kith_timer_queue_move_data(&store->timers, heap->arena);
     heap->collect_at = 2 * kith_arena_used(heap->arena) + 8 * visited + LEAST_GARBAGE;
     kith_heap_share(&store->heap, heap);
 }

@@ -20,6 +20,7 @@ void kith_store_free(kith_storage *storage, kith_store *store)
     kith_free(allocator, store->slots.items);
     kith_free(allocator, store->order.items);
     kith_free(allocator, store->events.items);
+    kith_timer_queue_free(allocator, &store->timers);
     kith_ids_free(allocator, &store->ids);
     kith_index_free(allocator, &store->id_index.index);
     for (int i = 0; i < KITH_MAX_PLUGINS; i++) kith_buffer_free(&store->plugins[i]);
@@ -57,6 +58,7 @@ bool kith_store_reserve_copy(kith_storage *storage, kith_store *to, const kith_s
     return KITH_RESERVE(allocator, &to->slots, from->slots.count) &&
            KITH_RESERVE(allocator, &to->order, from->order.count) &&
            KITH_RESERVE(allocator, &to->events, from->events.count) &&
+           kith_timer_queue_reserve_copy(allocator, &to->timers, &from->timers) &&
            kith_ids_reserve_copy(allocator, &to->ids, &from->ids);
 }
 
@@ -82,6 +84,7 @@ void kith_store_copy(kith_store *to, const kith_store *from)
         KITH_COPY_ARRAY(&to->order, &from->order);
     }
     KITH_COPY_ARRAY(&to->events, &from->events);
+    kith_timer_queue_copy(&to->timers, &from->timers);
     kith_ids_copy(&to->ids, &from->ids);
     kith_heap_share(&to->heap, from->heap);
     for (int i = 0; i < KITH_MAX_PLUGINS; i++) kith_buffer_copy(&to->plugins[i], &from->plugins[i]);

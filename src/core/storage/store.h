@@ -6,6 +6,7 @@
 #include "core/storage/heap.h"
 #include "core/storage/ids.h"
 #include "core/storage/table.h"
+#include "core/storage/timer_queue.h"
 
 #include <kith/input.h>
 
@@ -55,6 +56,7 @@ typedef struct kith_store {
     kith_ids ids;
     kith_heap *heap;
     KITH_ARRAY(kith_event) events;
+    kith_timer_queue timers;
     kith_buffer plugins[KITH_MAX_PLUGINS]; // each plug-in's own state, as plain bytes
     kith_input input[KITH_MAX_PLAYERS];    // of the latest step
     kith_id_index id_index;                // derived
@@ -127,6 +129,12 @@ static inline kith_slot *kith_store_slot(const kith_store *store, kith_entity en
     kith_slot *slot = &store->slots.items[number];
     bool alive = (slot->key ^ entity) <= KITH_NUMBER_MASK && !(slot->flags & KITH_SLOT_DEAD);
     return alive ? slot : NULL;
+}
+
+// Whether a queued event will be dropped, because its target is gone.
+static inline bool kith_event_lost(const kith_store *store, const kith_event *event)
+{
+    return event->target != KITH_NONE && !kith_store_slot(store, event->target);
 }
 
 static inline void *kith_store_cell(const kith_store *store, const kith_slot *slot, int column)

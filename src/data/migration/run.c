@@ -105,6 +105,8 @@ static kith_status migrate(const migration_run *run, const kith_migration *migra
     case KITH_DROP_EVENT:
         kith_draft_edit_names(kith_draft_find(run->snapshot, "events"), "name", migration->name,
                               migration->to);
+        kith_draft_edit_names(kith_draft_find(kith_draft_find(run->snapshot, "timers"), "waiting"),
+                              "name", migration->name, migration->to);
         return KITH_OK;
     default: return migrate_each(run, migration);
     }

@@ -241,5 +241,10 @@ static bool awaits_upload(void *user, uint32_t slot_number)
     return (node->flags & KITH_NODE_LISTED) || (node->queued & 1U << KITH_QUEUE_UPLOAD);
 }
 
-const kith_node_hooks kith_scene_node_hooks = {admit,   added, created,  despawning,
-                                               removed, moved, reparent, awaits_upload};
+static int children(void *user, kith_entity entity, kith_entity *found, int capacity)
+{
+    return kith_find_children(((kith_scene *)user)->sim, entity, NULL, found, capacity);
+}
+
+const kith_node_hooks kith_scene_node_hooks = {admit, added,    created,       despawning, removed,
+                                               moved, reparent, awaits_upload, children};

@@ -1,0 +1,5 @@
+add_library(world_game STATIC world.c)
+kith_strict(world_game)
+kith_add_schema(world_game world.kith)
+target_link_libraries(world_game PUBLIC kith::scene test_support)
+kith_add_tests(world_game)

@@ -1,0 +1,55 @@
+#include "world.h"
+
+kith_sim *open_world_with(kith_sim_def def)
+{
+    kith_sim *sim = open_rig(def, &world_schema);
+    assert_done(sim, kith_add_scene(sim));
+    return sim;
+}
+
+kith_sim *open_world(void)
+{
+    return open_world_with(arena_def());
+}
+
+void carry_over(kith_sim *from, kith_sim *to, kith_save_format format)
+{
+    const void *bytes;
+    size_t size;
+    assert_done(from, kith_save_memory(from, format, rig_of(from)->arena, &bytes, &size));
+    assert_done(to, kith_load_memory(to, bytes, size));
+}
+
+kith_value parse(kith_sim *sim, const char *yaml)
+{
+    kith_report report = {0};
+    kith_value value;
+    assert_ok(&report.last_error, kith_parse_yaml(rig_of(sim)->arena, "test.yaml", yaml,
+                                                  strlen(yaml), &value, &report));
+    return value;
+}
+
+#define TRACE_HOOK(hook)                                                                           \
+    void Bell_on_##hook(Bell self)                                                                 \
+    {                                                                                              \
+        trace(Bell_sim(self), #hook);                                                              \
+    }
+
+TRACE_HOOK(state_ready)
+TRACE_HOOK(create)
+TRACE_HOOK(start)
+TRACE_HOOK(enable)
+TRACE_HOOK(disable)
+TRACE_HOOK(destroy)
+
+void Bell_on_rang(Bell self, kith_entity sender, const rang_event *event)
+{
+    (void)sender;
+    trace(Bell_sim(self), "%s@%d", event->word, (int)kith_step_count(Bell_sim(self)) + 1);
+}
+
+void Bell_on_silenced(Bell self, kith_entity sender)
+{
+    (void)sender;
+    kith_cancel_timers(Bell_sim(self), Bell_entity(self), &rang_type);
+}
