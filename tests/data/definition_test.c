@@ -289,16 +289,20 @@ TEST(primitives_have_the_dimensions_of_babylon)
         {NULL, "", {.kind = KITH_MESH_NONE}},
         {"box", "", {KITH_MESH_BOX, .as.box = {1, 1, 1}}},
         {"Box", "{height: 3, size: 2}", {KITH_MESH_BOX, .as.box = {2, 3, 2}}},
-        {"sphere", "{diameterZ: 4}", {KITH_MESH_SPHERE, .as.sphere = {{1, 1, 4}, 32}}},
-        {"capsule", "", {KITH_MESH_CAPSULE, .as.capsule = {1, 0.25F, 16, 2, 6}}},
-        {"cylinder", "{diameterTop: 0}", {KITH_MESH_CYLINDER, .as.cylinder = {2, 0, 1, 24, 1}}},
+        {"sphere", "{diameterZ: 4}", {KITH_MESH_SPHERE, .as.sphere = {{1, 1, 4}, 32, 1, 1}}},
+        {"capsule",
+         "",
+         {KITH_MESH_CAPSULE, .as.capsule = {1, 0.25F, 0.25F, 16, 2, 6, 6, {0, 1, 0}}}},
+        {"cylinder",
+         "{diameterTop: 0}",
+         {KITH_MESH_CYLINDER, .as.cylinder = {2, 0, 1, 24, 1, 3, 1, false}}},
         {"ground", "", {KITH_MESH_GROUND, .as.ground = {1, 1, 1, 1}}},
         {"ground", "{width: 9, subdivisions: 4}", {KITH_MESH_GROUND, .as.ground = {9, 1, 4, 4}}},
         {"plane", "{size: 2, width: 5}", {KITH_MESH_PLANE, .as.plane = {5, 2}}},
-        {"disc", "", {KITH_MESH_DISC, .as.disc = {0.5F, 64}}},
+        {"disc", "", {KITH_MESH_DISC, .as.disc = {0.5F, 1, 64}}},
         {"torus", "", {KITH_MESH_TORUS, .as.torus = {1, 0.5F, 16}}},
         {"icoSphere", "", {KITH_MESH_ICOSPHERE, .as.icosphere = {{1, 1, 1}, 4, true}}},
-        {"polyhedron", "{type: 2}", {KITH_MESH_POLYHEDRON, .as.polyhedron = {2, {1, 1, 1}}}},
+        {"polyhedron", "{type: 2}", {KITH_MESH_POLYHEDRON, .as.polyhedron = {2, {1, 1, 1}, true}}},
         {"torus knot", "", {KITH_MESH_TORUS_KNOT, .as.torus_knot = {2, 0.5F, 32, 32, 2, 3}}},
         {"torus_knot", "{p: 5}", {KITH_MESH_TORUS_KNOT, .as.torus_knot = {2, 0.5F, 32, 32, 5, 3}}},
     };
@@ -324,7 +328,8 @@ TEST(a_material_written_in_c_is_checked)
     kith_mesh_def mesh = {.source = "box", .pbr = &(kith_pbr_material){.roughness = NAN}};
     kith_check_mesh_def(&path, NULL, &mesh);
     assert_error(&report.last_error, KITH_ERROR_VALUE, "material.roughness");
-    mesh = (kith_mesh_def){.source = "box", .standard = &(kith_standard_material){.emissive.b = 2}};
+    mesh =
+        (kith_mesh_def){.source = "box", .standard = &(kith_standard_material){.emissive.b = -1}};
     kith_check_mesh_def(&path, NULL, &mesh);
     assert_error(&report.last_error, KITH_ERROR_VALUE, "material.emissive");
 }

@@ -32,7 +32,7 @@ static bool read_hex(const char *text, float parts[3])
     return true;
 }
 
-kith_status kith_read_color(const kith_path *path, const kith_value *value, kith_color *color)
+static kith_status read_any_color(const kith_path *path, const kith_value *value, kith_color *color)
 {
     static const char *const keys[] = {"r", "g", "b"};
     float parts[3];
@@ -46,15 +46,29 @@ kith_status kith_read_color(const kith_path *path, const kith_value *value, kith
              !read_hex(value->as.string, parts))
         return KITH_WRONG_TYPE(path, value, "a colour, as {r, g, b}, [r, g, b] or \"#rrggbb\"");
     *color = (kith_color){parts[0], parts[1], parts[2]};
+    return KITH_OK;
+}
+
+kith_status kith_read_color(const kith_path *path, const kith_value *value, kith_color *color)
+{
+    KITH_TRY(read_any_color(path, value, color));
     return kith_check_color(path, value->origin, *color);
 }
 
+static kith_status read_emissive(const kith_path *path, const kith_value *value, kith_color *color)
+{
+    KITH_TRY(read_any_color(path, value, color));
+    return kith_check_emissive(path, value->origin, *color);
+}
+
+typedef kith_status color_reader(const kith_path *path, const kith_value *value, kith_color *color);
+
 static kith_status optional_color(const kith_path *path, const kith_value *material,
-                                  const char *key, kith_color *color)
+                                  const char *key, color_reader *read, kith_color *color)
 {
     const kith_value *value = kith_value_find(material, key);
     kith_path inner = kith_path_key(path, key);
-    return value ? kith_read_color(&inner, value, color) : KITH_OK;
+    return value ? read(&inner, value, color) : KITH_OK;
 }
 
 static kith_status optional_fraction(const kith_path *path, const kith_value *material,
@@ -90,8 +104,8 @@ static kith_status read_material(kith_arena *arena, const kith_path *path, const
     if (type) CHECK(kith_read_choice(&type_path, type, types, KITH_COUNT_OF(types), &pbr));
 
     kith_pbr_material material = {.color = {1, 1, 1}, .roughness = 1};
-    CHECK(optional_color(path, value, "color", &material.color));
-    CHECK(optional_color(path, value, "emissive", &material.emissive));
+    CHECK(optional_color(path, value, "color", kith_read_color, &material.color));
+    CHECK(optional_color(path, value, "emissive", read_emissive, &material.emissive));
     CHECK(optional_fraction(path, value, "metallic", pbr, &material.metallic));
     CHECK(optional_fraction(path, value, "roughness", pbr, &material.roughness));
     if (status != KITH_OK) return status;

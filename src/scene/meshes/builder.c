@@ -38,6 +38,43 @@ void kith_join_grid(kith_mesh_builder *builder, int rows, int columns)
     }
 }
 
+void kith_aim_mesh(kith_mesh_builder *builder, kith_vec3 direction)
+{
+    direction = kith_vec3_normalize(direction);
+    if (builder->failed || direction.y == 1) return;
+    kith_quat turn =
+        direction.y == -1
+            ? (kith_quat){1, 0, 0, 0}
+            : kith_quat_normalize((kith_quat){direction.z, 0, -direction.x, 1 + direction.y});
+    for (int i = 0; i < builder->positions.count; i++) {
+        builder->positions.items[i] = kith_quat_rotate(turn, builder->positions.items[i]);
+        builder->normals.items[i] = kith_quat_rotate(turn, builder->normals.items[i]);
+    }
+}
+
+void kith_add_back(kith_mesh_builder *builder, bool keep_front)
+{
+    int vertices = keep_front ? builder->positions.count : 0;
+    int indices = keep_front ? builder->indices.count : 0;
+    for (int i = 0; i < vertices && !builder->failed; i++)
+        kith_add_vertex(builder, builder->positions.items[i], builder->normals.items[i],
+                        builder->uvs.items[i]);
+    for (int i = 0; i < indices; i += 3) {
+        const uint32_t *corners = &builder->indices.items[i];
+        kith_add_triangle(builder, vertices + (int)corners[0], vertices + (int)corners[1],
+                          vertices + (int)corners[2]);
+    }
+    if (builder->failed) return;
+    for (int i = vertices; i < builder->normals.count; i++)
+        builder->normals.items[i] = kith_vec3_scale(builder->normals.items[i], -1);
+    for (int i = indices; i < builder->indices.count; i += 3) {
+        uint32_t *corners = &builder->indices.items[i];
+        uint32_t second = corners[1];
+        corners[1] = corners[2];
+        corners[2] = second;
+    }
+}
+
 static void measure(const kith_mesh_part *part, kith_mesh *mesh)
 {
     kith_vec3 low = part->positions[0];
@@ -93,6 +130,13 @@ kith_vec2 kith_turn(int step, int steps)
     for (int quarter = 0; quarter < fourfold / steps; quarter++)
         point = (kith_vec2){-point.y, point.x};
     return (kith_vec2){point.x, mirrored ? -point.y : point.y};
+}
+
+kith_vec2 kith_turn_through(int step, int steps, float arc)
+{
+    if (arc == 1 || arc == 0.5F || arc == 0.25F) return kith_turn(step, steps * (int)(1 / arc));
+    float angle = 2 * KITH_PI * arc * kith_share(step, steps);
+    return (kith_vec2){kith_cos(angle), kith_sin(angle)};
 }
 
 kith_vec3 kith_stretch_normal(kith_vec3 normal, kith_vec3 scale)

@@ -26,6 +26,12 @@ void kith_add_triangle(kith_mesh_builder *builder, int a, int b, int c);
 // right and top to bottom, seen from the front.
 void kith_join_grid(kith_mesh_builder *builder, int rows, int columns);
 
+// Turns all that has been added so that y points along `direction`.
+void kith_aim_mesh(kith_mesh_builder *builder, kith_vec3 direction);
+
+// Turns all that has been added inside out, or with `keep_front` adds a copy that is.
+void kith_add_back(kith_mesh_builder *builder, bool keep_front);
+
 // Copies the result into `arena` as one part with no material, and frees the builder. False if
 // memory ran out at any point.
 bool kith_finish_mesh(kith_mesh_builder *builder, kith_arena *arena, kith_mesh *mesh);
@@ -34,8 +40,16 @@ bool kith_finish_mesh(kith_mesh_builder *builder, kith_arena *arena, kith_mesh *
 // either way round meets the same points, so that seams close.
 kith_vec2 kith_turn(int step, int steps);
 
+// As kith_turn, of `arc` turns in all.
+kith_vec2 kith_turn_through(int step, int steps, float arc);
+
 // The normal of a surface after it is stretched along the axes by `scale`.
 kith_vec3 kith_stretch_normal(kith_vec3 normal, kith_vec3 scale);
+
+static inline float kith_share(int part, int whole)
+{
+    return (float)part / (float)whole;
+}
 
 static inline kith_vec3 kith_stretch(kith_vec3 point, kith_vec3 scale)
 {

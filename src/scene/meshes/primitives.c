@@ -1,74 +1,43 @@
 #include "scene/meshes/primitives.h"
 
 #include "scene/meshes/builder.h"
+#include "scene/meshes/faces.h"
+#include "scene/meshes/geodesic.h"
 #include "scene/meshes/polyhedra.h"
 
 static const kith_vec3 unstretched = {1, 1, 1};
 
-static float share(int part, int whole)
-{
-    return (float)part / (float)whole;
-}
-
-// A flat face of the cube from -1 to 1.
-typedef struct face {
-    kith_vec3 right, down;
-} face;
-
-static const face front = {{1, 0, 0}, {0, -1, 0}};
-static const face top = {{1, 0, 0}, {0, 0, 1}};
-
-// A zero in `size` flattens the cube, and so brings the face to the origin.
-static void add_face(kith_mesh_builder *builder, face side, kith_vec3 size, int rows, int columns)
-{
-    kith_vec3 normal = kith_vec3_cross(side.down, side.right);
-    for (int row = 0; row <= rows; row++) {
-        for (int column = 0; column <= columns; column++) {
-            kith_vec2 uv = {share(column, columns), share(row, rows)};
-            kith_vec3 offset = kith_vec3_add(kith_vec3_scale(side.right, 2 * uv.x - 1),
-                                             kith_vec3_scale(side.down, 2 * uv.y - 1));
-            kith_vec3 point = kith_vec3_scale(kith_vec3_add(normal, offset), 0.5F);
-            kith_add_vertex(builder, kith_stretch(point, size), normal, uv);
-        }
-    }
-    kith_join_grid(builder, rows, columns);
-}
-
-static void build_box(kith_mesh_builder *builder, const kith_mesh_config *config)
-{
-    const face sides[] = {
-        front, {{0, 0, -1}, {0, -1, 0}}, {{-1, 0, 0}, {0, -1, 0}}, {{0, 0, 1}, {0, -1, 0}},
-        top,   {{1, 0, 0}, {0, 0, -1}},
-    };
-    kith_vec3 size = {config->as.box.width, config->as.box.height, config->as.box.depth};
-    for (int i = 0; i < KITH_COUNT_OF(sides); i++) add_face(builder, sides[i], size, 1, 1);
-}
-
-static void build_ground(kith_mesh_builder *builder, const kith_mesh_config *config)
-{
-    add_face(builder, top, (kith_vec3){config->as.ground.width, 0, config->as.ground.height},
-             config->as.ground.subdivisions_y, config->as.ground.subdivisions_x);
-}
-
-static void build_plane(kith_mesh_builder *builder, const kith_mesh_config *config)
-{
-    add_face(builder, front, (kith_vec3){config->as.plane.width, config->as.plane.height, 0}, 1, 1);
-}
-
-static void add_disc(kith_mesh_builder *builder, face side, kith_vec3 centre, float radius,
-                     int sides)
+static void add_disc(kith_mesh_builder *builder, kith_face side, kith_vec3 centre, float radius,
+                     int sides, float arc)
 {
     kith_vec3 normal = kith_vec3_cross(side.down, side.right);
     int first = builder->positions.count;
     kith_add_vertex(builder, centre, normal, (kith_vec2){0.5F, 0.5F});
     for (int i = 0; i <= sides; i++) {
-        kith_vec2 turn = kith_turn(i, sides);
+        kith_vec2 turn = kith_turn_through(i, sides, arc);
         kith_vec3 offset = kith_vec3_add(kith_vec3_scale(side.right, radius * turn.x),
                                          kith_vec3_scale(side.down, radius * -turn.y));
         kith_add_vertex(builder, kith_vec3_add(centre, offset), normal,
                         (kith_vec2){(1 + turn.x) / 2, (1 - turn.y) / 2});
         if (i > 0) kith_add_triangle(builder, first, first + i, first + i + 1);
     }
+}
+
+// The way out from the y axis. A whole turn starts along z, and an arc along x.
+static kith_vec3 outwards(int column, int columns, float arc)
+{
+    kith_vec2 turn = kith_turn_through(column, columns, arc);
+    return arc == 1 ? (kith_vec3){turn.y, 0, turn.x} : (kith_vec3){turn.x, 0, -turn.y};
+}
+
+// The flat end of something that is turned about the y axis. Seen from below, it turns the other
+// way.
+static void add_cap(kith_mesh_builder *builder, bool upper, float y, float radius, int columns,
+                    float arc)
+{
+    kith_vec3 right = outwards(upper ? 0 : columns, columns, arc);
+    kith_vec3 down = upper ? (kith_vec3){-right.z, 0, right.x} : (kith_vec3){right.z, 0, -right.x};
+    add_disc(builder, (kith_face){right, down}, (kith_vec3){0, y, 0}, radius, columns, arc);
 }
 
 // A point of an outline that is turned about the y axis.
@@ -78,14 +47,14 @@ typedef struct ring {
     float v;
 } ring;
 
-static void add_ring(kith_mesh_builder *builder, ring at, int columns, kith_vec3 scale)
+static void add_ring(kith_mesh_builder *builder, ring at, int columns, float arc, kith_vec3 scale)
 {
     for (int column = 0; column <= columns; column++) {
-        kith_vec2 turn = kith_turn(column, columns);
-        kith_vec3 point = {at.radius * turn.y, at.y, at.radius * turn.x};
-        kith_vec3 normal = {at.normal.x * turn.y, at.normal.y, at.normal.x * turn.x};
+        kith_vec3 out = outwards(column, columns, arc);
+        kith_vec3 point = {at.radius * out.x, at.y, at.radius * out.z};
+        kith_vec3 normal = {at.normal.x * out.x, at.normal.y, at.normal.x * out.z};
         kith_add_vertex(builder, kith_stretch(point, scale), kith_stretch_normal(normal, scale),
-                        (kith_vec2){share(column, columns), at.v});
+                        (kith_vec2){kith_share(column, columns), at.v});
     }
 }
 
@@ -95,35 +64,81 @@ static ring on_circle(kith_vec2 centre, float radius, kith_vec2 turn, float v)
     return (ring){centre.x + radius * turn.y, centre.y + radius * turn.x, {turn.y, turn.x}, v};
 }
 
-static void build_sphere(kith_mesh_builder *builder, const kith_mesh_config *config)
+static void add_globe(kith_mesh_builder *builder, int rows, float arc, float slice,
+                      kith_vec3 diameter)
 {
-    int rows = config->as.sphere.segments + 2;
     for (int row = 0; row <= rows; row++)
         add_ring(builder,
-                 on_circle((kith_vec2){0, 0}, 0.5F, kith_turn(row, 2 * rows), share(row, rows)),
-                 2 * rows, config->as.sphere.diameter);
+                 on_circle((kith_vec2){0, 0}, 0.5F, kith_turn_through(row, rows, slice / 2),
+                           kith_share(row, rows)),
+                 2 * rows, arc, diameter);
     kith_join_grid(builder, rows, 2 * rows);
+}
+
+static void build_sphere(kith_mesh_builder *builder, const kith_mesh_config *config)
+{
+    add_globe(builder, config->as.sphere.segments + 2, config->as.sphere.arc,
+              config->as.sphere.slice, config->as.sphere.diameter);
+}
+
+static void build_hemisphere(kith_mesh_builder *builder, const kith_mesh_config *config)
+{
+    int rows = config->as.hemisphere.segments + 2;
+    float diameter = config->as.hemisphere.diameter;
+    add_globe(builder, rows, 1, 0.5F, (kith_vec3){diameter, diameter, diameter});
+    add_cap(builder, false, 0, diameter / 2, 2 * rows, 1);
 }
 
 static void build_capsule(kith_mesh_builder *builder, const kith_mesh_config *config)
 {
-    float radius = config->as.capsule.radius;
-    float half = config->as.capsule.height / 2 - radius;
-    int cap_rows = config->as.capsule.cap_subdivisions;
-    int side_rows = half > 0 ? config->as.capsule.subdivisions : 0;
-    int rows = 2 * cap_rows + side_rows;
+    float height = config->as.capsule.height;
+    float upper = config->as.capsule.radius_top, lower = config->as.capsule.radius_bottom;
+    float half = height / 2 - (upper + lower) / 2;
+    int top_rows = config->as.capsule.top_subdivisions,
+        bottom_rows = config->as.capsule.bottom_subdivisions;
+    int side_rows = half > 0 || upper != lower ? config->as.capsule.subdivisions : 0;
+    // The share of a turn, down from the top, at which the caps meet the side.
+    float waist = upper == lower ? 0.25F : kith_acos((lower - upper) / height) / (2 * KITH_PI);
+    float top_length = 2 * KITH_PI * waist * upper,
+          bottom_length = KITH_PI * (1 - 2 * waist) * lower;
+    int rows = top_rows + side_rows + bottom_rows;
     for (int row = 0; row <= rows; row++) {
-        int down_side = row < cap_rows ? 0 : row - cap_rows;
-        if (down_side > side_rows) down_side = side_rows;
-        float fallen = side_rows ? 2 * half * share(down_side, side_rows) : 0;
-        float arc = KITH_PI * radius * share(row - down_side, 2 * cap_rows);
+        int in_top = row < top_rows ? row : top_rows;
+        int in_side = row - in_top < side_rows ? row - in_top : side_rows;
+        int in_bottom = row - in_top - in_side;
+        float along = side_rows ? kith_share(in_side, side_rows) : 0;
+        kith_vec2 turn = kith_turn_through(in_top, top_rows, waist);
+        if (in_bottom > 0) {
+            kith_vec2 from = turn, by = kith_turn_through(in_bottom, bottom_rows, 0.5F - waist);
+            turn = (kith_vec2){from.x * by.x - from.y * by.y, from.y * by.x + from.x * by.y};
+        }
+        if (row == rows) turn = (kith_vec2){-1, 0};
+        float length = top_length * kith_share(in_top, top_rows) + 2 * half * along +
+                       bottom_length * kith_share(in_bottom, bottom_rows);
         add_ring(builder,
-                 on_circle((kith_vec2){0, half - fallen}, radius,
-                           kith_turn(row - down_side, 4 * cap_rows),
-                           (arc + fallen) / (KITH_PI * radius + 2 * half)),
-                 config->as.capsule.tessellation, unstretched);
+                 on_circle((kith_vec2){0, half - 2 * half * along}, upper + (lower - upper) * along,
+                           turn, length / (top_length + 2 * half + bottom_length)),
+                 config->as.capsule.tessellation, 1, unstretched);
     }
     kith_join_grid(builder, rows, config->as.capsule.tessellation);
+    kith_aim_mesh(builder, config->as.capsule.orientation);
+}
+
+// One of the two flat faces between a cut cylinder's axis and its edges.
+static void add_cut(kith_mesh_builder *builder, const kith_mesh_config *config, bool last)
+{
+    int columns = config->as.cylinder.tessellation;
+    kith_vec3 out = outwards(last ? columns : 0, columns, config->as.cylinder.arc);
+    kith_vec3 normal = kith_vec3_cross((kith_vec3){0, last ? 1.0F : -1.0F, 0}, out);
+    for (int corner = 0; corner < 4; corner++) {
+        bool right = corner % 2, low = corner / 2;
+        float diameter =
+            low ? config->as.cylinder.diameter_bottom : config->as.cylinder.diameter_top;
+        kith_vec3 point = kith_vec3_scale(out, right == last ? 0 : diameter / 2);
+        point.y = config->as.cylinder.height * (low ? -0.5F : 0.5F);
+        kith_add_vertex(builder, point, normal, (kith_vec2){right, low});
+    }
+    kith_join_grid(builder, 1, 1);
 }
 
 static void build_cylinder(kith_mesh_builder *builder, const kith_mesh_config *config)
@@ -131,19 +146,23 @@ static void build_cylinder(kith_mesh_builder *builder, const kith_mesh_config *c
     float height = config->as.cylinder.height;
     float upper = config->as.cylinder.diameter_top / 2;
     float lower = config->as.cylinder.diameter_bottom / 2;
+    float arc = config->as.cylinder.arc;
     int rows = config->as.cylinder.subdivisions;
     int columns = config->as.cylinder.tessellation;
     for (int row = 0; row <= rows; row++) {
-        float v = share(row, rows);
+        float v = kith_share(row, rows);
         ring at = {upper * (1 - v) + lower * v, height * (0.5F - v), {height, lower - upper}, v};
-        add_ring(builder, at, columns, unstretched);
+        add_ring(builder, at, columns, arc, unstretched);
     }
     kith_join_grid(builder, rows, columns);
 
-    const face cap = {{0, 0, 1}, {-1, 0, 0}};
-    const face underside = {{0, 0, 1}, {1, 0, 0}};
-    if (upper > 0) add_disc(builder, cap, (kith_vec3){0, height / 2, 0}, upper, columns);
-    if (lower > 0) add_disc(builder, underside, (kith_vec3){0, -height / 2, 0}, lower, columns);
+    int caps = config->as.cylinder.caps;
+    if (upper > 0 && caps & KITH_TOP_CAP) add_cap(builder, true, height / 2, upper, columns, arc);
+    if (lower > 0 && caps & KITH_BOTTOM_CAP)
+        add_cap(builder, false, -height / 2, lower, columns, arc);
+    if (arc == 1 || !config->as.cylinder.enclose) return;
+    add_cut(builder, config, false);
+    add_cut(builder, config, true);
 }
 
 static void build_torus(kith_mesh_builder *builder, const kith_mesh_config *config)
@@ -153,8 +172,8 @@ static void build_torus(kith_mesh_builder *builder, const kith_mesh_config *conf
     for (int row = 0; row <= steps; row++)
         add_ring(builder,
                  on_circle(centre, config->as.torus.thickness / 2, kith_turn(row, steps),
-                           share(row, steps)),
-                 steps, unstretched);
+                           kith_share(row, steps)),
+                 steps, 1, unstretched);
     kith_join_grid(builder, steps, steps);
 }
 
@@ -182,7 +201,7 @@ static void add_knot_ring(kith_mesh_builder *builder, const kith_mesh_config *co
             kith_vec3_add(kith_vec3_scale(out, turn.x), kith_vec3_scale(right, turn.y));
         kith_add_vertex(builder,
                         kith_vec3_add(centre, kith_vec3_scale(normal, config->as.torus_knot.tube)),
-                        normal, (kith_vec2){share(row, rows), share(column, columns)});
+                        normal, (kith_vec2){kith_share(row, rows), kith_share(column, columns)});
     }
 }
 
@@ -195,8 +214,8 @@ static void build_torus_knot(kith_mesh_builder *builder, const kith_mesh_config 
 
 static void build_disc(kith_mesh_builder *builder, const kith_mesh_config *config)
 {
-    add_disc(builder, front, (kith_vec3){0, 0, 0}, config->as.disc.radius,
-             config->as.disc.tessellation);
+    add_disc(builder, KITH_FRONT_FACE, (kith_vec3){0, 0, 0}, config->as.disc.radius,
+             config->as.disc.tessellation, config->as.disc.arc);
 }
 
 static void build_icosphere(kith_mesh_builder *builder, const kith_mesh_config *config)
@@ -208,7 +227,7 @@ static void build_icosphere(kith_mesh_builder *builder, const kith_mesh_config *
 static void build_polyhedron(kith_mesh_builder *builder, const kith_mesh_config *config)
 {
     kith_build_polyhedron(builder, (kith_polyhedron)config->as.polyhedron.type,
-                          config->as.polyhedron.size);
+                          config->as.polyhedron.size, config->as.polyhedron.flat);
 }
 
 bool kith_build_primitive(kith_arena *arena, const kith_mesh_config *config, kith_mesh *mesh)
@@ -217,21 +236,28 @@ bool kith_build_primitive(kith_arena *arena, const kith_mesh_config *config, kit
         const char *name;
         void (*build)(kith_mesh_builder *, const kith_mesh_config *);
     } shapes[] = {
-        [KITH_MESH_BOX] = {"box", build_box},
+        [KITH_MESH_BOX] = {"box", kith_build_box},
         [KITH_MESH_SPHERE] = {"sphere", build_sphere},
         [KITH_MESH_CAPSULE] = {"capsule", build_capsule},
         [KITH_MESH_CYLINDER] = {"cylinder", build_cylinder},
-        [KITH_MESH_GROUND] = {"ground", build_ground},
-        [KITH_MESH_PLANE] = {"plane", build_plane},
+        [KITH_MESH_GROUND] = {"ground", kith_build_ground},
+        [KITH_MESH_PLANE] = {"plane", kith_build_plane},
         [KITH_MESH_DISC] = {"disc", build_disc},
         [KITH_MESH_TORUS] = {"torus", build_torus},
         [KITH_MESH_ICOSPHERE] = {"icosphere", build_icosphere},
         [KITH_MESH_POLYHEDRON] = {"polyhedron", build_polyhedron},
         [KITH_MESH_TORUS_KNOT] = {"torusKnot", build_torus_knot},
+        [KITH_MESH_HEMISPHERE] = {"hemisphere", build_hemisphere},
+        [KITH_MESH_GEODESIC] = {"geodesic", kith_build_geodesic},
+        [KITH_MESH_GOLDBERG] = {"goldberg", kith_build_goldberg},
+        [KITH_MESH_TILED_GROUND] = {"tiledGround", kith_build_tiled_ground},
+        [KITH_MESH_TILED_PLANE] = {"tiledPlane", kith_build_tiled_plane},
+        [KITH_MESH_TILED_BOX] = {"tiledBox", kith_build_tiled_box},
     };
     kith_mesh_builder builder = {.allocator = kith_arena_allocator(arena)};
     if (!shapes[config->kind].build) return false; // a file
     shapes[config->kind].build(&builder, config);
+    if (config->sides != KITH_FRONT_SIDE) kith_add_back(&builder, config->sides == KITH_BOTH_SIDES);
     if (!kith_finish_mesh(&builder, arena, mesh)) return false;
     mesh->name = shapes[config->kind].name;
     return true;
