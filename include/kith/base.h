@@ -18,7 +18,7 @@
 
 // Releases are compatible in source, not in binary. Def structs, generated code and game libraries
 // carry this stamp, and one built against another is refused with a request to rebuild.
-#define KITH_ABI 0x4b490001U
+#define KITH_ABI 0x4b490002U
 
 // A release may add members to any struct and values to any enum. So start a def from its
 // kith_default_ function, write other structs with designated initialisers, and give a switch a

@@ -62,8 +62,10 @@ kith_status kith_add_scene(kith_sim *sim)
         .destroy = destroy,
         .nodes = &kith_scene_node_hooks,
     };
-    *scene = (kith_scene){
-        .sim = sim, .plugin_number = kith_plugin_count(sim), .first_free = KITH_NO_NODE};
+    *scene = (kith_scene){.sim = sim,
+                          .plugin_number = kith_plugin_count(sim),
+                          .unreported_moves = kith_unreported_moves(sim),
+                          .first_free = KITH_NO_NODE};
     KITH_TRY(kith_add_plugin(sim, &plugin));
     scene->level_state = kith_plugin_state(sim, scene->plugin_number);
     return KITH_OK;

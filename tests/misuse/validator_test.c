@@ -48,12 +48,19 @@ TEST(a_port_must_lead_to_its_column)
     close_rig(sim);
 }
 
-TEST(a_change_of_structure_must_clear_its_stamp)
+TEST(a_write_that_was_not_marked_shows_beside_the_checkpoint)
 {
-    if (!KITH_CHECKING) skip();
     kith_sim *sim = open_dials();
     checkpoint_of(sim);
-    assert_noticed(&sim->storage, sim->storage.live.slots.items[0].flags, KITH_SLOT_UNSTARTED);
+    kith_store *live = &sim->storage.live, *kept = &sim->checkpoints->store;
+    const kith_table *table = &live->tables.items[0];
+    assert_null(kith_compare_stores(&sim->storage, live, kept));
+
+    table->cells[table->stored[0]].data[0] ^= 1;
+    assert_contains(kith_compare_stores(&sim->storage, live, kept), "every_write_was_marked");
+    table->cells[table->stored[0]].data[0] ^= 1;
+    live->slots.items[0].flags ^= KITH_SLOT_UNSTARTED;
+    assert_contains(kith_compare_stores(&sim->storage, live, kept), "slots");
     close_rig(sim);
 }
 
@@ -62,7 +69,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(slots_rows_holes_and_the_order_must_agree),
         cmocka_unit_test(a_port_must_lead_to_its_column),
-        cmocka_unit_test(a_change_of_structure_must_clear_its_stamp),
+        cmocka_unit_test(a_write_that_was_not_marked_shows_beside_the_checkpoint),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -114,7 +114,9 @@ KITH_END_C
 #define KITH_WRITE_FIELD(Type, self, field, value)                                                 \
     Type *column = (Type *)(self).ports[field].write;                                              \
     if (__builtin_expect(column != NULL, 1)) {                                                     \
-        if (KITH_MAY_WRITE(self)) column[(self).row] = value;                                      \
+        if (!KITH_MAY_WRITE(self)) return;                                                         \
+        *kith_page_version(column, (self).row) = 0;                                                \
+        column[(self).row] = value;                                                                \
         return;                                                                                    \
     }                                                                                              \
     Type copy = value;                                                                             \
@@ -137,7 +139,7 @@ KITH_END_C
         (optional).supplied ? (optional).value : *(Type const *)(cursor).defaults[field]
 
 #define KITH_UPDATE_ONE(Behavior, plan, number, at, dt)                                            \
-    if (__builtin_expect((plan)->owners[(at)->row] & KITH_ROW_IDLE, 0)) continue;                  \
+    if (__builtin_expect((plan)->owners[(at)->row] != (at)->slot, 0)) continue;                    \
     Behavior self##number;                                                                         \
     self##number.as_##Behavior.ports = (plan)->ports[number];                                      \
     __builtin_memcpy((char *)&self##number + offsetof(kith_self, row), at, sizeof *(at));          \

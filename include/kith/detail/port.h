@@ -11,17 +11,25 @@ typedef struct kith_port {
     void *write;
 } kith_port;
 
+// Writes are noticed by the page of rows. Each page of a column has a version, and these lie just
+// before the column, last page first. A write sets its page's to zero.
+#define KITH_PAGE_BITS 7
+
+static inline uint64_t *kith_page_version(void *column, uint32_t row)
+{
+    return (uint64_t *)column - 1 - (row >> KITH_PAGE_BITS);
+}
+
 // Laid out as the end of a kith_self.
 typedef struct kith_row_ref {
     uint32_t row, slot;
 } kith_row_ref;
 
 typedef struct kith_update_plan {
-    const uint32_t *owners;        // by row; a hook may move them, and may make its row idle
+    // By row: its slot, with flags above that once it is despawned or disabled. A hook may move it.
+    const uint32_t *owners;
     const kith_port *const *ports; // of each behavior that has an `update` hook
 } kith_update_plan;
-
-#define KITH_ROW_IDLE 0xc0000000U
 
 typedef void kith_fused_update_fn(const kith_update_plan *plan, const kith_row_ref *rows, int count,
                                   float dt);

@@ -179,7 +179,7 @@ kith_drawable *kith_get_drawable(kith_render_scene *render_scene, kith_entity en
     kith_scene *scene = render_scene->sim ? kith_scene_of(render_scene->sim) : NULL;
     int node = kith_node_of(scene, entity);
     if (node == KITH_NO_NODE) return NULL;
-    if (scene->stale.count > 0 || scene->queues[KITH_QUEUE_UPLOAD].count > 0)
+    if (kith_scene_has_moves(scene) || scene->queues[KITH_QUEUE_UPLOAD].count > 0)
         kith_render_scene_catch_up(render_scene, false);
     return node < render_scene->node_count ? &render_scene->items.items[node] : NULL;
 }

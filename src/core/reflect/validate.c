@@ -26,18 +26,13 @@ static int compare_strings(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-// Sorts the keys a block at a time, which needs no allocation and stays quick for any real map.
-static const char *repeated_key(const kith_member *members, int count)
+// Sorts the keys as many at a time as `keys` has room for.
+static const char *search_keys(const kith_member *members, int count, const char **keys, int room)
 {
-    int sorted = 1;
-    while (sorted < count && strcmp(members[sorted - 1].key, members[sorted].key) < 0) sorted++;
-    if (sorted >= count) return NULL;
-
-    const char *keys[KEYS_PER_BLOCK];
-    for (int first = 0; first < count; first += KEYS_PER_BLOCK) {
-        int size = count - first < KEYS_PER_BLOCK ? count - first : KEYS_PER_BLOCK;
+    for (int first = 0; first < count; first += room) {
+        int size = count - first < room ? count - first : room;
         for (int i = 0; i < size; i++) keys[i] = members[first + i].key;
-        qsort(keys, (size_t)size, sizeof *keys, compare_strings);
+        qsort((void *)keys, (size_t)size, sizeof *keys, compare_strings);
         for (int i = 1; i < size; i++)
             if (kith_streq(keys[i - 1], keys[i])) return keys[i];
         for (int i = first + size; i < count; i++)
@@ -45,6 +40,21 @@ static const char *repeated_key(const kith_member *members, int count)
                 return members[i].key;
     }
     return NULL;
+}
+
+// A huge map borrows room from the C library, as qsort itself does, and is slower without it.
+static const char *repeated_key(const kith_member *members, int count)
+{
+    int sorted = 1;
+    while (sorted < count && strcmp(members[sorted - 1].key, members[sorted].key) < 0) sorted++;
+    if (sorted >= count) return NULL;
+
+    const char *block[KEYS_PER_BLOCK];
+    const char **all =
+        count > KEYS_PER_BLOCK ? kith_resize(NULL, NULL, (size_t)count * sizeof *all) : NULL;
+    const char *key = search_keys(members, count, all ? all : block, all ? count : KEYS_PER_BLOCK);
+    kith_free(NULL, (void *)all);
+    return key;
 }
 
 static kith_status validate_at_depth(const kith_path *path, const kith_value *value, int depth);

@@ -1,4 +1,5 @@
 #include "core/rollback/effect_ledger.h"
+#include "core/state/hash.h"
 
 #include <kith/session.h>
 #include <kith/snapshot.h>
@@ -70,12 +71,16 @@ static kith_status check_def(kith_sim *sim, const kith_session_def *def)
     return KITH_OK;
 }
 
-static void hash_state(kith_session *session)
+// Only a confirmed step's hash can be read, so no other is made. A step that was run on a
+// prediction has left its checkpoint to be hashed.
+static void hash_state(kith_session *session, int64_t step)
 {
     int interval = session->def.hash_interval;
-    if (interval > 0 && session->step % interval == 0)
-        session->hashes[session->step % KITH_SESSION_REACH] =
-            (hashed_state){session->step, kith_hash(session->sim)};
+    if (interval == 0 || step % interval != 0) return;
+    const kith_checkpoint *kept = kith_ring_find(&session->checkpoints, step);
+    if (step != session->step && !kept) return;
+    session->hashes[step % KITH_SESSION_REACH] = (hashed_state){
+        step, step == session->step ? kith_hash(session->sim) : kith_hash_checkpoint(kept)};
 }
 
 static bool fill_rings(kith_session *session)
@@ -119,7 +124,7 @@ kith_session *kith_session_create(kith_sim *sim, const kith_session_def *def)
         (void)KITH_OUT_OF_MEMORY(&sim->env.report);
         return NULL;
     }
-    hash_state(session);
+    hash_state(session, session->step);
     return sim->session = session;
 }
 
@@ -296,7 +301,8 @@ static void confirm(kith_session *session)
     int64_t step = first_incomplete(session);
     if (step > session->step) step = session->step;
     if (step == session->progress.confirmed_step) return;
-    session->progress.confirmed_step = step;
+    while (session->progress.confirmed_step < step)
+        hash_state(session, ++session->progress.confirmed_step);
     session->confirmed_absent = session->arrived[(step - 1) % KITH_SESSION_REACH].absent;
     for (int i = 0; i < session->def.players; i++)
         session->confirmed_input[i] = *arrived_input(session, i, step - 1);
@@ -329,7 +335,6 @@ static kith_status run_step(kith_session *session, kith_status *step_status)
     }
     if (session->step++ < session->reached) session->progress.steps_repeated++;
     if (session->step > session->reached) session->reached = session->step;
-    hash_state(session);
     confirm(session);
     return KITH_OK;
 }

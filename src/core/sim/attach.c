@@ -122,9 +122,8 @@ static kith_status move_entity(kith_sim *sim, kith_location *location, kith_arch
     kith_slot *slot = &store->slots.items[location->slot];
     slot->archetype = (uint16_t)to->number;
     kith_slot_set_row(slot, row);
-    kith_structure_changed(&sim->storage.live);
+    kith_note_new_archetype(&sim->storage, location->slot, location->archetype);
     *location = kith_locate_slot(sim, location->slot);
-    sim->storage.order_epoch++;
     return KITH_OK;
 }
 

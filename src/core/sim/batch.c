@@ -4,7 +4,7 @@
 #include "core/sim/field.h"
 #include "core/sim/step.h"
 
-enum { LARGEST_BLOCK = 2048, SMALLEST_BLOCK = 64, WATCHED_RUN = 256 };
+enum { LARGEST_BLOCK = 2048, SMALLEST_BLOCK = 64 };
 
 typedef struct batch_round {
     const kith_archetype *archetype;
@@ -28,56 +28,6 @@ static void run_hooks(const batch_round *round, int first, int count)
     }
 }
 
-static bool watches(const kith_archetype *archetype, int column)
-{
-    return archetype->node && archetype->columns[column].batched;
-}
-
-static void mark_changed(const batch_round *round, int column, int first, int count,
-                         const void *old)
-{
-    const char *before = old;
-    const char *after = kith_cell_at(round->table, column, (uint32_t)first);
-    size_t size = round->table->cells[column].stride;
-    if (memcmp(before, after, size * (size_t)count) == 0) return;
-    uint32_t *owners = kith_owners(round->table) + first;
-    for (int i = 0; i < count; i++, before += size, after += size) {
-        bool same = size == sizeof(kith_vec3) ? memcmp(before, after, sizeof(kith_vec3)) == 0
-                                              : memcmp(before, after, sizeof(kith_quat)) == 0;
-        owners[i] |= same ? 0 : KITH_ROW_MOVED;
-    }
-}
-
-// Hooks write columns directly, so which nodes moved is found by comparing.
-static void run_watched(const batch_round *round, int first, int count)
-{
-    static const int watched[] = {KITH_COLUMN_POSITION, KITH_COLUMN_ROTATION};
-    kith_quat before[2][WATCHED_RUN];
-    for (int i = 0; i < 2; i++)
-        if (watches(round->archetype, watched[i]))
-            memcpy(before[i], kith_cell_at(round->table, watched[i], (uint32_t)first),
-                   round->table->cells[watched[i]].stride * (size_t)count);
-    run_hooks(round, first, count);
-    for (int i = 0; i < 2; i++)
-        if (watches(round->archetype, watched[i]))
-            mark_changed(round, watched[i], first, count, before[i]);
-}
-
-static bool moves_nodes(const kith_archetype *archetype)
-{
-    return watches(archetype, KITH_COLUMN_POSITION) || watches(archetype, KITH_COLUMN_ROTATION);
-}
-
-static void run_rows(const batch_round *round, int first, int end)
-{
-    if (!moves_nodes(round->archetype)) {
-        run_hooks(round, first, end - first);
-        return;
-    }
-    for (; first < end; first += WATCHED_RUN)
-        run_watched(round, first, end - first < WATCHED_RUN ? end - first : WATCHED_RUN);
-}
-
 static void run_block(void *user, int block)
 {
     const batch_round *round = user;
@@ -85,18 +35,18 @@ static void run_block(void *user, int block)
     int row = block * round->block_size;
     int end = table->stepping - row < round->block_size ? table->stepping : row + round->block_size;
     if (table->used.holes == 0 && table->used.disabled == 0) {
-        run_rows(round, row, end);
+        run_hooks(round, row, end - row);
         return;
     }
     const uint32_t *owners = kith_owners(table);
     for (; row < end; row++) {
         int first = row;
         while (row < end && !(owners[row] & KITH_ROW_IDLE)) row++;
-        if (row > first) run_rows(round, first, row);
+        if (row > first) run_hooks(round, first, row - first);
     }
 }
 
-static void run_parts(kith_sim *sim, const kith_archetype *archetype, int first, int end, float dt)
+static void run_parts(kith_sim *sim, kith_archetype *archetype, int first, int end, float dt)
 {
     batch_round round = {
         archetype, kith_live_table(&sim->storage, archetype), first, end, LARGEST_BLOCK, dt};
@@ -107,6 +57,11 @@ static void run_parts(kith_sim *sim, const kith_archetype *archetype, int first,
         round.block_size /= 2;
     kith_workers_run(sim->workers, run_block, &round,
                      (count + round.block_size - 1) / round.block_size);
+    for (int i = KITH_FIRST_FIELD; i < archetype->field_end; i++) {
+        const kith_column *column = &archetype->columns[i];
+        if (column->batched && !(column->traits & (KITH_HOLDS_POINTERS | KITH_HOLDS_ENTITIES)))
+            kith_columns_written(sim, archetype, i, 0, count);
+    }
 }
 
 // False for a row that batch hooks skip.
@@ -183,15 +138,6 @@ static void run_archetype(kith_sim *sim, kith_archetype *archetype, float dt)
         for (int i = KITH_FIRST_FIELD; i < archetype->field_end; i++)
             if (archetype->columns[i].batched) refresh_column(sim, archetype, i);
         run_parts(sim, archetype, 0, archetype->part_count, dt);
-    }
-    if (!moves_nodes(archetype)) return;
-
-    const kith_table *table = kith_live_table(&sim->storage, archetype);
-    uint32_t *owners = kith_owners(table);
-    for (int row = 0; row < table->stepping; row++) {
-        if (!(owners[row] & KITH_ROW_MOVED)) continue;
-        owners[row] &= ~KITH_ROW_MOVED;
-        kith_notify_moved(sim, archetype, owners[row] & KITH_NUMBER_MASK);
     }
 }
 

@@ -2,18 +2,20 @@
 #include "core/sim/lifecycle.h"
 #include "core/sim/spawn.h"
 
-static inline void mark_dead(kith_sim *sim, kith_slot *slot)
+static inline void mark_dead(kith_sim *sim, const kith_archetype *archetype, uint32_t number)
 {
+    kith_slot *slot = &sim->storage.live.slots.items[number];
     KITH_ASSERT(!(slot->flags & KITH_SLOT_DEAD) && sim->storage.live.scalars.alive > 0);
     kith_table_make_hole(&sim->storage.live.tables.items[slot->archetype], kith_slot_row(slot));
     slot->flags = KITH_SLOT_DEAD;
     sim->storage.live.scalars.alive--;
-    kith_structure_changed(&sim->storage.live);
+    kith_mark_slot(&sim->storage.live, number);
+    if (kith_archetype_updates(archetype)) kith_drop_update(&sim->storage.updates, number);
 }
 
 void kith_remove_bare_entity(kith_sim *sim, kith_entity entity)
 {
-    mark_dead(sim, &sim->storage.live.slots.items[kith_slot_number(entity)]);
+    mark_dead(sim, kith_locate(sim, entity).archetype, kith_slot_number(entity));
 }
 
 static void destroy(kith_sim *sim, kith_entity entity)
@@ -34,7 +36,7 @@ static void destroy(kith_sim *sim, kith_entity entity)
     if (location.archetype->sets_up)
         kith_release_parts(sim, location, 0, location.archetype->part_count);
     if (location.archetype->node) nodes->removed(sim->nodes_user, entity);
-    mark_dead(sim, &sim->storage.live.slots.items[location.slot]);
+    mark_dead(sim, location.archetype, location.slot);
 
     sim->creating = creating;
     kith_leave_hooks(sim);
@@ -53,6 +55,6 @@ bool kith_despawn(kith_sim *sim, kith_entity entity)
     if (archetype->node || archetype->sets_up || archetype->has_destroy)
         destroy(sim, entity);
     else
-        mark_dead(sim, slot);
+        mark_dead(sim, archetype, kith_slot_number(entity));
     return true;
 }

@@ -133,9 +133,11 @@ static void deliver(kith_sim *sim, kith_event event)
     if (event.target != KITH_NONE) {
         deliver_to(sim, kith_slot_number(event.target), &event);
     } else {
-        const kith_slot_list *list =
-            kith_cached_query(&sim->storage, (kith_filter){KITH_FILTER_EVENT, event.type});
-        for (int i = 0, end = list->count; i < end; i++) deliver_to(sim, list->items[i], &event);
+        const kith_slot_list *order = &sim->storage.live.order;
+        kith_filter handling = {.event = event.type};
+        kith_search search = kith_begin_search(&sim->storage, &handling);
+        for (int at = 0, end = order->count; (at = kith_search_next(&search, at)) < end; at++)
+            deliver_to(sim, order->items[at], &event);
     }
     kith_leave_hooks(sim);
 

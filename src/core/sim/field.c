@@ -46,13 +46,43 @@ void kith_clear_stale(kith_sim *sim, const kith_type *type, void *cell)
     memcpy(cell, copy, type->size);
 }
 
+// A loop over a list may ask for the list at each turn, so a long one is searched only once for
+// each despawn. The heap never changes, so an address stands for one list.
+static bool known_clean(kith_storage *storage, const kith_type *type, const void *cell)
+{
+    enum { SHORTEST_REMEMBERED = 8 };
+    if (type->kind == KITH_KIND_RECORD) {
+        for (int i = 0; i < type->member_count; i++)
+            if (!known_clean(storage, type->members[i].type,
+                             kith_member_cell(&type->members[i], cell)))
+                return false;
+        return true;
+    }
+    if (type->kind != KITH_KIND_LIST || kith_cell_list(cell).count < SHORTEST_REMEMBERED)
+        return !find_stale(&storage->live, type, (void *)cell, false);
+
+    kith_clean_list now = {kith_cell_list(cell).items, (storage->next_handle >> KITH_NUMBER_BITS) -
+                                                           (uint64_t)storage->live.scalars.alive};
+    for (int i = 0; i < KITH_CLEAN_LISTS; i++)
+        if (storage->clean_lists[i].items == now.items &&
+            storage->clean_lists[i].despawns == now.despawns)
+            return true;
+    if (find_stale(&storage->live, type, (void *)cell, false)) return false;
+    memmove(storage->clean_lists + 1, storage->clean_lists, (KITH_CLEAN_LISTS - 1) * sizeof now);
+    storage->clean_lists[0] = now;
+    return true;
+}
+
 const void *kith_read_field(kith_sim *sim, kith_location location, int column)
 {
     KITH_ASSERT(column >= KITH_FIRST_FIELD && column < location.archetype->field_end);
     const kith_column *info = &location.archetype->columns[column];
     void *cell = info->accessor_count > 0 ? kith_computed_cell(sim, location, column)
                                           : kith_location_cell(sim, location, column);
-    if (info->traits & KITH_HOLDS_ENTITIES) kith_clear_stale(sim, info->type, cell);
+    if ((info->traits & KITH_HOLDS_ENTITIES) && !known_clean(&sim->storage, info->type, cell)) {
+        kith_clear_stale(sim, info->type, cell);
+        kith_columns_written(sim, location.archetype, column, (int)location.row, 1);
+    }
     return cell;
 }
 
@@ -64,7 +94,7 @@ kith_status kith_store_enabled(kith_sim *sim, kith_location location, bool enabl
                             KITH_COLUMN_ENABLED, location.row, &enabled));
     kith_table *table = kith_live_table(&sim->storage, location.archetype);
     kith_owners(table)[location.row] ^= KITH_ROW_DISABLED;
-    kith_structure_changed(&sim->storage.live);
+    kith_mark_cell(table, KITH_COLUMN_OWNER, location.row);
     table->used.disabled += enabled ? -1 : 1;
     return KITH_OK;
 }
@@ -133,6 +163,7 @@ kith_status kith_write_field(kith_sim *sim, kith_location location, int column, 
         void *stored = kith_location_cell(sim, location, column);
         if (memcmp(stored, cell, info->size) == 0) return KITH_OK;
         kith_copy_cell(stored, cell, info->size);
+        kith_mark_cell(kith_live_table(&sim->storage, location.archetype), column, location.row);
         kith_notify_moved(sim, location.archetype, location.slot);
         return KITH_OK;
     }

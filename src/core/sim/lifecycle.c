@@ -63,14 +63,17 @@ void kith_release_parts(kith_sim *sim, kith_location location, int first, int en
 
 static void for_each_that_sets_up(kith_sim *sim, void (*visit)(kith_sim *, kith_location))
 {
-    const kith_slot_list *list =
-        kith_cached_query(&sim->storage, (kith_filter){KITH_FILTER_SETS_UP, NULL});
+    static const kith_filter setting_up = {.sets_up = true};
+    bool any = false;
+    for (int i = 0; i < sim->storage.archetypes.count; i++)
+        any |= sim->storage.archetypes.items[i]->sets_up;
+    if (!any) return;
+
+    const kith_slot_list *order = &sim->storage.live.order;
+    kith_search search = kith_begin_search(&sim->storage, &setting_up);
     kith_enter_hooks(sim);
-    for (int i = 0; i < list->count; i++) {
-        if (sim->storage.live.slots.items[list->items[i]].flags & KITH_SLOT_DEAD) continue;
-        kith_location location = kith_locate_slot(sim, list->items[i]);
-        if (location.archetype->sets_up) visit(sim, location);
-    }
+    for (int at = 0; (at = kith_search_next(&search, at)) < order->count; at++)
+        visit(sim, kith_locate_slot(sim, order->items[at]));
     kith_leave_hooks(sim);
 }
 
@@ -91,7 +94,7 @@ static void make_ready_again(kith_sim *sim, kith_location location)
     kith_run_state_ready(sim, location, 0, location.archetype->part_count, KITH_GUARD_MUTED);
 }
 
-// A checkpoint holds whatever these columns had when it was taken.
+// A checkpoint does not hold these columns.
 static void clear_unsaved(const kith_archetype *archetype, const kith_table *table)
 {
     size_t count = (size_t)table->used.count;
@@ -102,10 +105,15 @@ static void clear_unsaved(const kith_archetype *archetype, const kith_table *tab
         memset(table->cells[i].data, 0, count * table->cells[i].stride);
 }
 
-void kith_finish_replacing_store(kith_sim *sim)
+void kith_finish_replacing_store(kith_sim *sim, bool rolled_back)
 {
     KITH_ASSERT(sim->storage.pins == 0 && sim->changes.count == 0);
-    sim->storage.order_epoch++;
+    if (!rolled_back) {
+        kith_truncate_query_caches(&sim->storage, 0);
+        kith_discard_update_list(&sim->storage.updates);
+    }
+    memset(sim->storage.clean_lists, 0, sizeof sim->storage.clean_lists);
+    sim->rolled_back = rolled_back;
     sim->timeline++;
     for (int i = 0; i < sim->storage.archetypes.count; i++)
         clear_unsaved(sim->storage.archetypes.items[i], &sim->storage.live.tables.items[i]);

@@ -27,6 +27,6 @@ void kith_release_parts(kith_sim *sim, kith_location location, int first, int en
 
 // Before and after the live store is replaced. The second also calls the plug-ins.
 void kith_release_all(kith_sim *sim);
-void kith_finish_replacing_store(kith_sim *sim);
+void kith_finish_replacing_store(kith_sim *sim, bool rolled_back);
 
 #endif

@@ -210,6 +210,35 @@ kith_entity kith_stored_parent(const kith_sim *sim, kith_entity entity);
 // Asks the getters of a computed position or rotation, which calls `moved` if they have changed.
 void kith_flush_computed_pose(kith_sim *sim, kith_entity entity);
 
+// Hooks and rollbacks change poses with no call of `moved`. kith_report_moves visits runs of rows
+// that hold every such pose, among others. Some rows have no entity, and KITH_NO_SLOT.
+#define KITH_NO_SLOT UINT32_MAX
+typedef struct kith_pose_run {
+    const uint32_t *slots;
+    const kith_vec3 *positions;
+    const kith_quat *rotations;
+    int count;
+} kith_pose_run;
+
+// Whether there may be any. The address lasts as long as the simulation.
+const bool *kith_unreported_moves(const kith_sim *sim);
+void kith_report_moves(kith_sim *sim, void (*visit)(void *user, const kith_pose_run *run),
+                       void *user);
+
+// For `replaced`. False after a restore, or if the state of plug-in `plugin_number` has changed.
+// Otherwise it lists the slots, some past kith_slot_count, outside which no entity has come, gone
+// or changed its parent.
+bool kith_rolled_back_slots(const kith_sim *sim, int plugin_number, const uint32_t **slots,
+                            int *count);
+
+// None unless the slot holds a live node entity.
+kith_entity kith_node_entity_in_slot(const kith_sim *sim, uint32_t slot_number);
+
+// Insertion order, with the despawned in it for a while. Positions hold until a spawn or a step.
+// kith_entity_at_position gives none outside the order.
+int kith_order_position(const kith_sim *sim, kith_entity entity);
+kith_entity kith_entity_at_position(const kith_sim *sim, int position);
+
 int kith_node_entity_count(const kith_sim *sim);
 
 // In insertion order. `visit` must not spawn or despawn.

@@ -42,6 +42,76 @@ void kith_flush_computed_pose(kith_sim *sim, kith_entity entity)
     kith_flush_computed_field(sim, location, KITH_COLUMN_ROTATION);
 }
 
+const bool *kith_unreported_moves(const kith_sim *sim)
+{
+    return &sim->storage.unreported_moves;
+}
+
+static kith_pose_run page_of_poses(const kith_table *table, int page, uint32_t *slots)
+{
+    uint32_t first = (uint32_t)page * KITH_PAGE_ROWS;
+    int count = table->used.count - (int)first;
+    if (count > KITH_PAGE_ROWS) count = KITH_PAGE_ROWS;
+    const uint32_t *owners = kith_owners(table) + first;
+    for (int i = 0; i < count; i++)
+        slots[i] = owners[i] & KITH_ROW_HOLE ? KITH_NO_SLOT : owners[i] & KITH_NUMBER_MASK;
+    return (kith_pose_run){slots, kith_cell_at(table, KITH_COLUMN_POSITION, first),
+                           kith_cell_at(table, KITH_COLUMN_ROTATION, first), count};
+}
+
+void kith_report_moves(kith_sim *sim, void (*visit)(void *user, const kith_pose_run *run),
+                       void *user)
+{
+    kith_storage *storage = &sim->storage;
+    storage->unreported_moves = false;
+    for (int i = 0; i < storage->archetypes.count; i++) {
+        kith_archetype *archetype = storage->archetypes.items[i];
+        if (!archetype->unreported_moves) continue;
+        archetype->unreported_moves = archetype->transforms_open;
+        storage->unreported_moves |= archetype->transforms_open;
+        kith_find_moved_pages(storage, archetype);
+        const kith_table *table = kith_live_table(storage, archetype);
+        for (int page = 0; page < kith_page_count(table->used.count); page++) {
+            if (!table->moved[page]) continue;
+            table->moved[page] = false;
+            uint32_t slots[KITH_PAGE_ROWS];
+            kith_pose_run run = page_of_poses(table, page, slots);
+            visit(user, &run);
+        }
+    }
+}
+
+bool kith_rolled_back_slots(const kith_sim *sim, int plugin_number, const uint32_t **slots,
+                            int *count)
+{
+    const kith_rollback_changes *undone = &sim->storage.undone;
+    *slots = undone->slots.items;
+    *count = undone->slots.count;
+    return sim->rolled_back && !(undone->plugins >> plugin_number & 1);
+}
+
+kith_entity kith_node_entity_in_slot(const kith_sim *sim, uint32_t slot_number)
+{
+    const kith_store *store = &sim->storage.live;
+    if (slot_number >= (uint32_t)store->slots.count) return KITH_NONE;
+    const kith_slot *slot = &store->slots.items[slot_number];
+    if ((slot->flags & KITH_SLOT_DEAD) || !sim->storage.archetypes.items[slot->archetype]->node)
+        return KITH_NONE;
+    return kith_store_handle(store, slot_number);
+}
+
+int kith_order_position(const kith_sim *sim, kith_entity entity)
+{
+    return kith_store_search(&sim->storage.live, entity);
+}
+
+kith_entity kith_entity_at_position(const kith_sim *sim, int position)
+{
+    const kith_store *store = &sim->storage.live;
+    if (position < 0 || position >= store->order.count) return KITH_NONE;
+    return kith_store_handle(store, store->order.items[position]);
+}
+
 int kith_node_entity_count(const kith_sim *sim)
 {
     int count = 0;

@@ -66,7 +66,7 @@ typedef struct kith_checkpoint_link {
 struct kith_sim {
     kith_guard guard;
     int hook_depth;       // of hooks and operations; `storage.pins` counts steps too
-    int query_hint;       // where the last query stopped in its list
+    int query_hint;       // where in the order the last query stopped
     kith_entity creating; // whose `create` is running
     kith_storage storage;
     kith_env env;
@@ -100,6 +100,7 @@ struct kith_sim {
     uint64_t effect_count, effect_number;
     kith_step_options *step_options; // of the step that is running; null for a plain one
     uint64_t timeline;               // counts restores and rollbacks
+    bool rolled_back;                // the last of those was a rollback
 
     kith_workers *workers;
     int worker_count;
@@ -192,6 +193,15 @@ static inline void kith_leave_hooks(kith_sim *sim)
     if (--sim->storage.pins == 0 && KITH_UNLIKELY(sim->after_hooks != NULL) &&
         sim->guard == KITH_GUARD_OPEN)
         sim->after_hooks(sim);
+}
+
+// For whatever writes a live column through a pointer: call it afterwards, on the stepping thread.
+static inline void kith_columns_written(kith_sim *sim, kith_archetype *archetype, int column,
+                                        int first_row, int count)
+{
+    kith_mark_cells(kith_live_table(&sim->storage, archetype), column, first_row, count);
+    if (archetype->columns[column].role == KITH_ROLE_TRANSFORM)
+        kith_note_unreported_moves(&sim->storage, archetype);
 }
 
 // Tells the scene that an entity's position or rotation has changed.

@@ -38,6 +38,7 @@ static inline kith_entity add(kith_sim *sim, const kith_archetype *archetype, ki
     kith_store *store = &sim->storage.live;
     uint32_t number = kith_store_add_slot(store);
     kith_owners(table)[row] = number;
+    kith_mark_cell(table, KITH_COLUMN_OWNER, row);
     return kith_store_stamp(&sim->storage, store, archetype, number, row, store->ids.counter.next++,
                             KITH_SLOT_UNSTARTED);
 }

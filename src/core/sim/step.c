@@ -14,13 +14,12 @@ static void start_new_entities(kith_sim *sim)
 {
     kith_store *store = &sim->storage.live;
     if (store->scalars.unstarted_from == sim->first_new_handle) return;
-    int end = kith_store_search(store, &store->order, sim->first_new_handle);
-    for (int i = kith_store_search(store, &store->order, store->scalars.unstarted_from); i < end;
-         i++) {
+    int end = kith_store_search(store, sim->first_new_handle);
+    for (int i = kith_store_search(store, store->scalars.unstarted_from); i < end; i++) {
         kith_slot *slot = &store->slots.items[store->order.items[i]];
         if (!(slot->flags & KITH_SLOT_UNSTARTED)) continue;
         slot->flags &= (uint8_t)~KITH_SLOT_UNSTARTED;
-        kith_structure_changed(store);
+        kith_mark_slot(store, store->order.items[i]);
         if (sim->storage.archetypes.items[slot->archetype]->has_start)
             kith_run_hooks(sim, kith_locate_slot(sim, store->order.items[i]), KITH_HOOK(start));
     }

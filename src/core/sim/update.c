@@ -1,37 +1,52 @@
 // The walk of `update` hooks, in insertion order.
 #include "core/sim/step.h"
 
-enum { PREFETCH_DISTANCE = 16 };
+enum { BLOCK = 128, SHORTEST_RUN = 4 };
 
-static inline void update_behaviors(const kith_archetype *archetype, uint32_t row, uint32_t slot,
-                                    float dt)
+static inline void update_behaviors(const kith_archetype *archetype, kith_row_ref at, float dt)
 {
     const kith_updater *end = archetype->updaters + archetype->updater_count;
     for (const kith_updater *updater = archetype->updaters; updater < end; updater++) {
         // A hook can despawn or disable its own entity, and can move the columns by spawning.
-        if (KITH_UNLIKELY(archetype->owners[row] & KITH_ROW_IDLE)) return;
-        updater->function((kith_self){updater->ports, row, slot}, dt);
+        if (KITH_UNLIKELY(archetype->owners[at.row] != at.slot)) return;
+        updater->function((kith_self){updater->ports, at.row, at.slot}, dt);
     }
 }
 
-static void run_rows(const kith_archetype *archetype, const kith_row_ref *rows, int count, float dt)
+static void run_own_updates(kith_sim *sim, const kith_archetype *archetype,
+                            const kith_row_ref *rows, int count, float dt)
 {
-    if (KITH_LIKELY(archetype->fused_update != NULL))
-        archetype->fused_update(&archetype->plan, rows, count, dt);
-    else
-        for (int i = 0; i < count; i++) update_behaviors(archetype, rows[i].row, rows[i].slot, dt);
+    for (const kith_row_ref *at = rows; at < rows + count; at++) {
+        if (archetype->owners[at->row] != at->slot) continue;
+        sim->updating = kith_store_handle(&sim->storage.live, at->slot);
+        archetype->own_updater.function(
+            (kith_self){archetype->own_updater.ports, at->row, at->slot}, dt);
+    }
+    sim->updating = KITH_NONE;
 }
 
-static int count_runs(const int *archetypes, int count)
+static inline void run_rows(kith_sim *sim, int archetype_number, const kith_row_ref *rows,
+                            int count, float dt)
 {
-    int runs = 0;
-    for (int i = 0; i < count; i++) runs += archetypes[i] != archetypes[i + 1];
+    const kith_archetype *archetype = sim->storage.archetypes.items[archetype_number];
+    if (KITH_LIKELY(archetype->fused_update != NULL))
+        archetype->fused_update(&archetype->plan, rows, count, dt);
+    else if (archetype->own_updater.function)
+        run_own_updates(sim, archetype, rows, count, dt);
+    else
+        for (int i = 0; i < count; i++) update_behaviors(archetype, rows[i], dt);
+}
+
+static int count_runs(const uint16_t *archetypes, int count)
+{
+    int runs = 1;
+    for (int i = 1; i < count; i++) runs += archetypes[i] != archetypes[i - 1];
     return runs;
 }
 
 // Interleaved classes make more streams than a processor follows by itself.
-static void prefetch_next_rows(const kith_sim *sim, const kith_row_ref *rows, const int *archetypes,
-                               int count)
+static void prefetch_next_rows(const kith_sim *sim, const kith_row_ref *rows,
+                               const uint16_t *archetypes, int count)
 {
     enum { TRACKED = 16, AHEAD = 24, LINE = 64, MOST_COLUMNS = 12 };
     int last[TRACKED], seen[TRACKED] = {0};
@@ -54,81 +69,72 @@ static void prefetch_next_rows(const kith_sim *sim, const kith_row_ref *rows, co
     }
 }
 
-// No row moves during a step, and a despawn shows in its row, so the rows can be gathered ahead.
-static void walk_in_runs(kith_sim *sim, const kith_slot_list *list, int end, float dt)
+static void run_block(kith_sim *sim, const kith_row_ref *rows, const uint16_t *archetypes,
+                      int count, float dt)
 {
+    int runs = count_runs(archetypes, count);
+    if (runs == 1) {
+        run_rows(sim, archetypes[0], rows, count, dt);
+        return;
+    }
     // The end of a short run is a mispredicted branch, which costs more than a call for each
     // entity.
-    enum { GATHERED = 128, SHORTEST_RUN = 4 };
-    kith_row_ref rows[GATHERED + 1];
-    int archetypes[GATHERED + 1];
-    for (int first = 0; first < end; first += GATHERED) {
-        const kith_slot *slots = sim->storage.live.slots.items;
-        const uint32_t *numbers = list->items + first;
-        int count = 0;
-        for (int i = 0, last = end - first < GATHERED ? end - first : GATHERED; i < last; i++) {
-            const kith_slot *slot = &slots[numbers[i]];
-            rows[count] = (kith_row_ref){kith_slot_row(slot), numbers[i]};
-            archetypes[count] = slot->archetype;
-            count += !(slot->flags & KITH_SLOT_DEAD);
-        }
-        archetypes[count] = -1;
-        if (count_runs(archetypes, count) * SHORTEST_RUN > count) {
-            prefetch_next_rows(sim, rows, archetypes, count);
-            for (int i = 0; i < count; i++)
-                run_rows(sim->storage.archetypes.items[archetypes[i]], rows + i, 1, dt);
-            continue;
-        }
-        for (int start = 0, stop = 0; start < count; start = stop) {
-            while (archetypes[++stop] == archetypes[start]) continue;
-            run_rows(sim->storage.archetypes.items[archetypes[start]], rows + start, stop - start,
-                     dt);
-        }
+    if (runs * SHORTEST_RUN > count) {
+        prefetch_next_rows(sim, rows, archetypes, count);
+        for (int i = 0; i < count; i++) run_rows(sim, archetypes[i], rows + i, 1, dt);
+        return;
+    }
+    for (int start = 0, stop = 0; start < count; start = stop) {
+        while (++stop < count && archetypes[stop] == archetypes[start]) continue;
+        run_rows(sim, archetypes[start], rows + start, stop - start, dt);
     }
 }
 
-static bool anyone_drives(const kith_sim *sim)
+// While they are open, hooks write positions and rotations as they do any other field, and the
+// scene finds out what has moved when it is next asked.
+static void open_transforms(kith_storage *storage, bool open)
 {
-    for (int i = 0; i < sim->storage.archetypes.count; i++)
-        if (sim->storage.archetypes.items[i]->own_updater.function &&
-            sim->storage.live.tables.items[i].stepping > 0)
-            return true;
-    return false;
+    for (int i = 0; i < storage->archetypes.count; i++) {
+        kith_archetype *archetype = storage->archetypes.items[i];
+        bool wanted =
+            open && archetype->updates_move && storage->live.tables.items[i].used.count > 0;
+        if (wanted == archetype->transforms_open) continue;
+        archetype->transforms_open = wanted;
+        kith_archetype_bind(storage, archetype);
+        kith_note_unreported_moves(storage, archetype);
+    }
+}
+
+// Puts back the entities that kith_update_behaviors took out of this step's walk.
+static void end_driving(kith_sim *sim)
+{
+    kith_update_list *list = &sim->storage.updates;
+    for (int i = 0; i < sim->updated.count; i++) {
+        uint32_t number = sim->updated.items[i];
+        kith_slot *slot = &sim->storage.live.slots.items[number];
+        slot->flags &= (uint8_t)~KITH_SLOT_UPDATED;
+        kith_row_ref *entry = &list->rows.items[list->place_of_slot.items[number]];
+        if (entry->slot != (number | KITH_UPDATE_SKIPPED)) continue;
+        entry->slot = number;
+        if (slot->flags & KITH_SLOT_DEAD) kith_drop_update(list, number);
+    }
+    sim->updated.count = 0;
 }
 
 void kith_run_updates(kith_sim *sim, float dt)
 {
     KITH_ASSERT(sim->stepping && sim->updated.count == 0);
-    kith_store *store = &sim->storage.live;
-    const kith_slot_list *list =
-        kith_cached_query(&sim->storage, (kith_filter){KITH_FILTER_UPDATES, NULL});
-    int end = kith_store_search(store, list, sim->first_new_handle);
-    if (!anyone_drives(sim)) {
-        walk_in_runs(sim, list, end, dt);
-        return;
-    }
-    for (int i = 0; i < end; i++) {
-        if (i + PREFETCH_DISTANCE < end)
-            __builtin_prefetch(&store->slots.items[list->items[i + PREFETCH_DISTANCE]]);
-        uint32_t number = list->items[i];
-        const kith_slot *slot = &store->slots.items[number];
-        if (slot->flags & KITH_SLOT_DEAD) continue;
+    const kith_update_list *list = &sim->storage.updates;
+    if (!kith_refresh_update_list(&sim->storage, sim->first_new_handle))
+        kith_fail_step(sim, KITH_OUT_OF_MEMORY(&sim->env.report));
+    if (list->rows.count == 0) return;
 
-        const kith_archetype *archetype = sim->storage.archetypes.items[slot->archetype];
-        uint32_t row = kith_slot_row(slot);
-        sim->updating = archetype->own_updater.function ? slot->key : KITH_NONE;
-        if (KITH_UNLIKELY(archetype->own_updater.function != NULL)) {
-            if (!(archetype->owners[row] & KITH_ROW_IDLE))
-                archetype->own_updater.function(
-                    (kith_self){archetype->own_updater.ports, row, number}, dt);
-        } else if (KITH_LIKELY(!(slot->flags & KITH_SLOT_UPDATED))) {
-            update_behaviors(archetype, row, number, dt);
-        }
-    }
-    sim->updating = KITH_NONE;
-    for (int i = 0; i < sim->updated.count; i++)
-        store->slots.items[sim->updated.items[i]].flags &= (uint8_t)~KITH_SLOT_UPDATED;
-    sim->updated.count = 0;
+    open_transforms(&sim->storage, true);
+    for (int first = 0, end = list->rows.count; first < end; first += BLOCK)
+        run_block(sim, list->rows.items + first, list->archetypes.items + first,
+                  end - first < BLOCK ? end - first : BLOCK, dt);
+    open_transforms(&sim->storage, false);
+    end_driving(sim);
 }
 
 void kith_update_behaviors(kith_sim *sim, kith_entity entity)
@@ -143,12 +149,15 @@ void kith_update_behaviors(kith_sim *sim, kith_entity entity)
         return;
     kith_location location = kith_locate(sim, entity);
     bool walked = entity >> KITH_NUMBER_BITS <= sim->updating >> KITH_NUMBER_BITS;
-    if (walked && !location.archetype->own_updater.function) return;
+    kith_row_ref *entry = kith_find_update(&sim->storage.updates, location.slot);
+    if (!entry || (walked && !location.archetype->own_updater.function)) return;
 
     if (!KITH_PUSH(&sim->env.allocator, &sim->updated, location.slot)) {
         kith_fail_step(sim, KITH_OUT_OF_MEMORY(&sim->env.report));
         return;
     }
     slot->flags |= KITH_SLOT_UPDATED;
-    update_behaviors(location.archetype, location.row, location.slot, kith_step_seconds(sim));
+    if (!location.archetype->own_updater.function) entry->slot |= KITH_UPDATE_SKIPPED;
+    update_behaviors(location.archetype, (kith_row_ref){location.row, location.slot},
+                     kith_step_seconds(sim));
 }

@@ -1,5 +1,6 @@
 #include "core/sim/field.h"
 #include "core/sim/lifecycle.h"
+#include "core/state/hash.h"
 
 struct kith_checkpoint {
     kith_checkpoint_link link; // first, so that freeing it frees the checkpoint
@@ -46,8 +47,7 @@ kith_status kith_checkpoint_take(kith_checkpoint *checkpoint)
     KITH_TRY(kith_flush_computed(sim));
     if (!kith_store_reserve_copy(&sim->storage, &checkpoint->link.store, &sim->storage.live))
         return KITH_OUT_OF_MEMORY(&sim->env.report);
-    kith_stamp_structure(&sim->storage);
-    kith_store_copy(&checkpoint->link.store, &sim->storage.live);
+    kith_store_keep(&sim->storage, &checkpoint->link.store);
     return KITH_OK;
 }
 
@@ -61,12 +61,18 @@ kith_status kith_rollback(kith_checkpoint *checkpoint)
     if (!kith_store_reserve_copy(&sim->storage, &sim->storage.live, &checkpoint->link.store))
         return KITH_OUT_OF_MEMORY(&sim->env.report);
     kith_release_all(sim);
-    kith_store_copy(&sim->storage.live, &checkpoint->link.store);
-    kith_finish_replacing_store(sim);
+    kith_store_revert(&sim->storage, &checkpoint->link.store);
+    kith_finish_replacing_store(sim, true);
     return KITH_OK;
 }
 
 int64_t kith_checkpoint_step(const kith_checkpoint *checkpoint)
 {
     return checkpoint->link.store.heap ? checkpoint->link.store.scalars.step : -1;
+}
+
+uint64_t kith_hash_checkpoint(const kith_checkpoint *checkpoint)
+{
+    KITH_ASSERT(checkpoint->link.store.heap);
+    return kith_hash_store(checkpoint->sim, &checkpoint->link.store);
 }

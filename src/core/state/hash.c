@@ -16,15 +16,17 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
 typedef struct hasher {
     XXH3_state_t state;
     const kith_sim *sim;
+    const kith_store *store;
     size_t used;
     char pending[4096];
 } hasher;
 
-static void begin(hasher *hash, const kith_sim *sim)
+static void begin(hasher *hash, const kith_sim *sim, const kith_store *store)
 {
     XXH3_INITSTATE(&hash->state);
     XXH3_64bits_reset(&hash->state);
     hash->sim = sim;
+    hash->store = store;
     hash->used = 0;
 }
 
@@ -92,14 +94,13 @@ static inline void add_identity(hasher *hash, const kith_slot *slot)
 {
     add_number(hash, slot ? kith_slot_id_number(slot) : UINT64_MAX);
     if (!slot) return;
-    const char *text =
-        kith_cell_str(kith_store_cell(&hash->sim->storage.live, slot, KITH_COLUMN_ID));
+    const char *text = kith_cell_str(kith_store_cell(hash->store, slot, KITH_COLUMN_ID));
     add_bytes(hash, text, *text ? strlen(text) + 1 : 1);
 }
 
 static void add_reference(hasher *hash, kith_entity entity)
 {
-    add_identity(hash, kith_store_slot(&hash->sim->storage.live, entity));
+    add_identity(hash, kith_store_slot(hash->store, entity));
 }
 
 static void add_cell(hasher *hash, const kith_type *type, const void *cell)
@@ -133,7 +134,7 @@ static void add_cell(hasher *hash, const kith_type *type, const void *cell)
 
 static void add_entity(hasher *hash, const kith_slot *slot)
 {
-    const kith_store *store = &hash->sim->storage.live;
+    const kith_store *store = hash->store;
     const kith_archetype *archetype = hash->sim->storage.archetypes.items[slot->archetype];
     const kith_table *table = &store->tables.items[slot->archetype];
     uint32_t row = kith_slot_row(slot);
@@ -153,23 +154,30 @@ static void add_event(hasher *hash, const kith_event *event)
     add_cell(hash, event->type, event->data);
 }
 
+static uint64_t hash_event(const kith_sim *sim, const kith_store *store, const kith_event *event)
+{
+    hasher hash;
+    begin(&hash, sim, store);
+    add_event(&hash, event);
+    return finish(&hash);
+}
+
 // Sets are summed, so that the order their members are kept in does not count.
-static uint64_t hash_given_ids(const kith_sim *sim)
+static uint64_t hash_given_ids(const kith_sim *sim, const kith_store *store)
 {
     uint64_t sum = 0;
     size_t offset = 0;
-    for (const char *id;
-         (id = kith_ids_next_given(&sim->storage, &sim->storage.live.ids, &offset));)
+    for (const char *id; (id = kith_ids_next_given(&sim->storage, &store->ids, &offset));)
         sum += kith_hash_text(id, 0);
     return sum;
 }
 
-static uint64_t hash_input(const kith_sim *sim)
+static uint64_t hash_input(const kith_sim *sim, const kith_store *store)
 {
     uint64_t sum = 0;
-    for (int player = 0; player < sim->storage.live.scalars.player_count; player++) {
+    for (int player = 0; player < store->scalars.player_count; player++) {
         for (int i = 0; i < sim->storage.registry->actions.count; i++) {
-            const float *value = &sim->storage.live.input[player].actions[i];
+            const float *value = &store->input[player].actions[i];
             if (*value == 0) continue;
             uint64_t name =
                 kith_hash_text(sim->storage.registry->actions.items[i].name, (uint64_t)player);
@@ -180,15 +188,14 @@ static uint64_t hash_input(const kith_sim *sim)
 }
 
 // Summed too, because the queue's layout depends on its history.
-static uint64_t hash_timers(const kith_sim *sim)
+static uint64_t hash_timers(const kith_sim *sim, const kith_store *store)
 {
-    const kith_store *store = &sim->storage.live;
     uint64_t sum = (uint64_t)store->timers.started;
     for (int i = 0; i < store->timers.heap.count; i++) {
         const kith_queued_timer *timer = kith_timer_in_heap(&store->timers, i);
         if (kith_event_lost(store, &timer->event)) continue;
         const int64_t numbers[] = {timer->due, timer->every, timer->number};
-        sum += kith_hash_bytes(numbers, sizeof numbers, kith_hash_event(sim, &timer->event));
+        sum += kith_hash_bytes(numbers, sizeof numbers, hash_event(sim, store, &timer->event));
     }
     return sum;
 }
@@ -197,17 +204,21 @@ uint64_t kith_hash(kith_sim *sim)
 {
     if (kith_check_between_steps(sim, "kith_hash") != KITH_OK) return 0;
     kith_flush_computed(sim);
-    const kith_store *store = &sim->storage.live;
+    return kith_hash_store(sim, &sim->storage.live);
+}
+
+uint64_t kith_hash_store(const kith_sim *sim, const kith_store *store)
+{
     hasher hash;
-    begin(&hash, sim);
+    begin(&hash, sim, store);
     add_text(&hash, store->ids.counter.name);
     add_number(&hash, (uint64_t)store->scalars.step);
     add_count(&hash, store->scalars.steps_per_second);
     add_number(&hash, store->scalars.random);
     add_number(&hash, store->ids.counter.next);
     add_bytes(&hash, store->ids.counter.mint_state, sizeof store->ids.counter.mint_state);
-    add_number(&hash, hash_given_ids(sim));
-    add_number(&hash, hash_input(sim));
+    add_number(&hash, hash_given_ids(sim, store));
+    add_number(&hash, hash_input(sim, store));
 
     add_count(&hash, store->scalars.alive);
     for (int i = 0; i < store->order.count; i++) {
@@ -217,7 +228,7 @@ uint64_t kith_hash(kith_sim *sim)
     for (int i = 0; i < store->events.count; i++)
         if (!kith_event_lost(store, &store->events.items[i]))
             add_event(&hash, &store->events.items[i]);
-    if (store->timers.started > 0) add_number(&hash, hash_timers(sim));
+    if (store->timers.started > 0) add_number(&hash, hash_timers(sim, store));
     for (int i = 0; i < sim->plugin_count; i++) {
         if (store->plugins[i].size == 0) continue;
         add_text(&hash, sim->plugins[i].section);
@@ -228,8 +239,5 @@ uint64_t kith_hash(kith_sim *sim)
 
 uint64_t kith_hash_event(const kith_sim *sim, const kith_event *event)
 {
-    hasher hash;
-    begin(&hash, sim);
-    add_event(&hash, event);
-    return finish(&hash);
+    return hash_event(sim, &sim->storage.live, event);
 }

@@ -7,4 +7,10 @@
 // The same for equal events in any timeline: entities count by their IDs.
 uint64_t kith_hash_event(const kith_sim *sim, const kith_event *event);
 
+// What kith_hash would give if the store, or the checkpoint, which must have been taken, were live.
+struct kith_store;
+struct kith_checkpoint;
+uint64_t kith_hash_store(const kith_sim *sim, const struct kith_store *store);
+uint64_t kith_hash_checkpoint(const struct kith_checkpoint *checkpoint);
+
 #endif

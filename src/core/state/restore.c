@@ -341,7 +341,7 @@ static void install(kith_staging *staging)
     staging->store = old;
     for (int i = 0; i < sim->storage.archetypes.count; i++)
         kith_archetype_bind(&sim->storage, sim->storage.archetypes.items[i]);
-    kith_finish_replacing_store(sim);
+    kith_finish_replacing_store(sim, false);
     for (int i = 0; i < sim->plugin_count; i++)
         if (sim->plugins[i].restored) sim->plugins[i].restored(sim->plugins[i].user);
 }

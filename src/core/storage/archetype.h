@@ -126,7 +126,10 @@ struct kith_archetype {
     bool whole_class; // begins with all of the class's behaviors
     bool computes, computes_pose;
     bool batches;
-    bool sets_up;    // has state_ready, release, a computation or a private pointer
+    bool updates_move;    // an `update` hook has the position or the rotation, and none is computed
+    bool transforms_open; // their ports take writes, as they do while those hooks run
+    bool unreported_moves; // see kith_note_unreported_moves
+    bool sets_up;          // has state_ready, release, a computation or a private pointer
     int plain_count; // of fields that kith_spawn_fast's caller writes; -1 if it cannot be used
     bool has_create, has_start, has_destroy;
 };
@@ -146,6 +149,17 @@ bool kith_archetype_make_bindings(kith_storage *storage, kith_archetype *archety
 
 // Points the bindings at the live columns. Call it whenever those move.
 void kith_archetype_bind(kith_storage *storage, kith_archetype *archetype);
+
+// Whether a checkpoint keeps the column. The others are filled again by `state_ready`.
+static inline bool kith_column_is_state(const kith_archetype *archetype, int column)
+{
+    return column < archetype->field_end && column != KITH_COLUMN_ACTIVE_PARTS;
+}
+
+static inline bool kith_archetype_updates(const kith_archetype *archetype)
+{
+    return archetype->updater_count > 0 || archetype->own_updater.function;
+}
 
 // The part that is `behavior` or a subclass of it, or -1.
 static inline int kith_archetype_part(const kith_archetype *archetype,

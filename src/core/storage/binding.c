@@ -57,6 +57,10 @@ static bool list_updaters(kith_arena *arena, kith_archetype *archetype)
     for (int i = 0; i < archetype->part_count; i++) {
         const kith_part *part = &archetype->parts[i];
         kith_updater updater = {part->hooks.update, part->binding->ports};
+        for (int j = 0; updater.function && j < part->binding->field_count; j++)
+            archetype->updates_move |=
+                !archetype->computes &&
+                archetype->columns[part->binding->columns[j]].role == KITH_ROLE_TRANSFORM;
         if (part->binding == archetype->whole)
             archetype->own_updater = updater;
         else if (updater.function)
@@ -72,6 +76,8 @@ static bool find_fused_update(kith_storage *storage, kith_archetype *archetype)
     for (int i = 0; ports && i < archetype->updater_count; i++)
         ports[i] = archetype->updaters[i].ports;
     archetype->plan.ports = ports;
+    // The generated loop takes it that no field is computed.
+    if (archetype->computes || archetype->own_updater.function) return ports != NULL;
     for (int i = 0; i < storage->registry->schemas.count; i++) {
         const kith_schema *schema = storage->registry->schemas.items[i];
         for (int j = 0; j < schema->fused_update_count; j++) {

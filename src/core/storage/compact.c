@@ -22,8 +22,9 @@ void kith_store_compact_order(kith_storage *storage, kith_store *store)
         kept += !(slots[order[i]].flags & KITH_SLOT_DEAD);
     }
     store->order.count = kept;
-    kith_structure_changed(store);
-    storage->order_epoch++;
+    kith_truncate_query_caches(storage, 0);
+    store->order_version = kith_new_version(storage);
+    for (int i = 0; i < store->slots.count; i += KITH_PAGE_ROWS) kith_mark_slot(store, (uint32_t)i);
 
     if (kept == 0) store->slots.count = 0;
     while (store->slots.count > 0 && (slots[store->slots.count - 1].flags & KITH_SLOT_DEAD))
@@ -40,11 +41,16 @@ void kith_store_compact_order(kith_storage *storage, kith_store *store)
     scalars->free_slots = store->slots.count - kept;
 }
 
-static void move_row(kith_store *store, kith_table *table, uint32_t from, uint32_t to)
+static void move_row(kith_storage *storage, kith_table *table, uint32_t from, uint32_t to)
 {
     uint32_t *owners = kith_owners(table);
     owners[to] = owners[from];
-    kith_slot_set_row(&store->slots.items[owners[to] & KITH_NUMBER_MASK], to);
+    kith_mark_cell(table, KITH_COLUMN_OWNER, to);
+    uint32_t number = owners[to] & KITH_NUMBER_MASK;
+    kith_slot_set_row(&storage->live.slots.items[number], to);
+    kith_mark_slot(&storage->live, number);
+    kith_row_ref *update = kith_find_update(&storage->updates, number);
+    if (update) update->row = to;
     for (int i = 0; i < table->stored_count; i++) {
         int column = table->stored[i];
         kith_copy_cell(kith_cell_at(table, column, to), kith_cell_at(table, column, from),
@@ -52,7 +58,7 @@ static void move_row(kith_store *store, kith_table *table, uint32_t from, uint32
     }
 }
 
-static void close_holes(kith_store *store, kith_table *table)
+static void close_holes(kith_storage *storage, kith_table *table)
 {
     const uint32_t *owners = kith_owners(table);
     kith_table_counts *used = &table->used;
@@ -63,14 +69,14 @@ static void close_holes(kith_store *store, kith_table *table)
         uint32_t next = owners[hole] & KITH_NUMBER_MASK;
         if (hole < alive) {
             while (owners[--last] & KITH_ROW_HOLE) continue;
-            move_row(store, table, last, hole);
+            move_row(storage, table, last, hole);
             used->displaced += used->displaced < used->count;
         }
         hole = next;
     }
+    kith_mark_cells(table, KITH_COLUMN_OWNER, (int)alive, used->count - (int)alive);
     used->count = (int)alive;
     used->holes = used->unsorted = 0;
-    kith_structure_changed(store);
 }
 
 static void permute(kith_column_data cells, const uint32_t *sources, int count, char *spare)
@@ -83,8 +89,8 @@ static void permute(kith_column_data cells, const uint32_t *sources, int count, 
 
 static bool wants_sorting(const kith_archetype *archetype, const kith_table *table)
 {
-    return (archetype->updater_count > 0 || archetype->own_updater.function) &&
-           table->used.count >= LEAST_SORTED_ROWS && table->used.displaced > table->used.count / 4;
+    return kith_archetype_updates(archetype) && table->used.count >= LEAST_SORTED_ROWS &&
+           table->used.displaced > table->used.count / 4;
 }
 
 // Without memory the rows just stay as they are.
@@ -108,13 +114,15 @@ static void sort_rows(kith_storage *storage, const kith_archetype *archetype, ki
         if (slot->archetype != archetype->number || (slot->flags & KITH_SLOT_DEAD)) continue;
         sources[placed] = kith_slot_row(slot);
         kith_slot_set_row(slot, placed++);
+        kith_mark_slot(store, store->order.items[i]);
     }
     char *spare = (char *)(sources + count);
     permute(table->cells[KITH_COLUMN_OWNER], sources, (int)count, spare);
     for (int i = 0; i < table->stored_count; i++)
         permute(table->cells[table->stored[i]], sources, (int)count, spare);
     table->used.displaced = 0;
-    kith_structure_changed(store);
+    kith_mark_cells(table, KITH_COLUMN_OWNER, 0, (int)count);
+    kith_discard_update_list(&storage->updates);
 }
 
 void kith_compact_tables(kith_storage *storage)
@@ -122,7 +130,7 @@ void kith_compact_tables(kith_storage *storage)
     KITH_ASSERT(storage->pins == 0);
     for (int i = 0; i < storage->archetypes.count; i++) {
         kith_table *table = &storage->live.tables.items[i];
-        if (table->used.holes > 0) close_holes(&storage->live, table);
+        if (table->used.holes > 0) close_holes(storage, table);
         // Sorting reads the whole order, which a small table among many others does not repay.
         if (wants_sorting(storage->archetypes.items[i], table) &&
             table->used.count > storage->live.order.count / 64)

@@ -44,8 +44,9 @@ static size_t move_rows(const kith_archetype *archetype, const kith_table *table
         if (!(column->traits & KITH_HOLDS_POINTERS)) continue;
         for (int row = 0; row < table->used.count; row++) {
             void *cell = kith_cell_at(table, table->stored[i], (uint32_t)row);
-            if (kith_cell_points_into(from, column->type, cell))
-                kith_cell_own(to, column->type, cell);
+            if (!kith_cell_points_into(from, column->type, cell)) continue;
+            kith_cell_own(to, column->type, cell);
+            kith_mark_cell(table, table->stored[i], (uint32_t)row);
         }
         visited += (size_t)table->used.count;
     }
@@ -75,4 +76,5 @@ void kith_heap_collect(kith_storage *storage)
     kith_timer_queue_move_data(&store->timers, heap->arena);
     heap->collect_at = 2 * kith_arena_used(heap->arena) + 8 * visited + LEAST_GARBAGE;
     kith_heap_share(&store->heap, heap);
+    memset(storage->clean_lists, 0, sizeof storage->clean_lists);
 }

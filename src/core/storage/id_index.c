@@ -10,6 +10,26 @@ static uint64_t hash_id(uint64_t number, const char *text)
     return number > 0 ? (number * UINT64_C(0x9e3779b97f4a7c15)) >> 32 : kith_hash_text(text, 0);
 }
 
+static void insert(kith_store *store, uint32_t slot_number)
+{
+    const kith_slot *slot = &store->slots.items[slot_number];
+    const char *text = kith_cell_str(kith_store_cell(store, slot, KITH_COLUMN_ID));
+    kith_index_insert(&store->id_index.index, hash_id(kith_slot_id_number(slot), text),
+                      slot_number);
+}
+
+void kith_index_revived(kith_storage *storage, uint32_t slot_number)
+{
+    kith_store *store = &storage->live;
+    kith_id_index *id_index = &store->id_index;
+    if (kith_store_handle(store, slot_number) >= id_index->covered) return;
+    if (id_index->index.count <= 2 * store->scalars.alive + 64 &&
+        id_index->index.count < id_index->index.capacity / 2)
+        insert(store, slot_number);
+    else
+        id_index->covered = KITH_NONE;
+}
+
 static bool catch_up(kith_storage *storage, kith_store *store)
 {
     kith_id_index *id_index = &store->id_index;
@@ -18,16 +38,13 @@ static bool catch_up(kith_storage *storage, kith_store *store)
     if (id_index->index.count > 2 * store->scalars.alive + 64) id_index->covered = KITH_NONE;
     if (id_index->covered == KITH_NONE) kith_index_clear(&id_index->index);
 
-    int first = kith_store_search(store, &store->order, id_index->covered);
+    int first = kith_store_search(store, id_index->covered);
     if (!kith_index_reserve(&storage->env->allocator, &id_index->index,
                             id_index->index.count + store->order.count - first))
         return false;
     for (int i = first; i < store->order.count; i++) {
-        const kith_slot *slot = &store->slots.items[store->order.items[i]];
-        if (slot->flags & KITH_SLOT_DEAD) continue;
-        const char *text = kith_cell_str(kith_store_cell(store, slot, KITH_COLUMN_ID));
-        kith_index_insert(&id_index->index, hash_id(kith_slot_id_number(slot), text),
-                          store->order.items[i]);
+        if (!(store->slots.items[store->order.items[i]].flags & KITH_SLOT_DEAD))
+            insert(store, store->order.items[i]);
     }
     id_index->covered = storage->next_handle;
     return true;

@@ -31,6 +31,8 @@ bool kith_ids_reserve_copy(const kith_allocator *allocator, kith_ids *to, const 
 void kith_ids_copy(kith_ids *to, const kith_ids *from)
 {
     to->counter = from->counter;
+    if (to->version == from->version) return;
+    to->version = from->version;
     kith_buffer_copy(&to->given, &from->given);
     kith_index_copy(&to->given_index, &from->given_index);
     KITH_COPY_ARRAY(&to->claimed, &from->claimed);
@@ -142,6 +144,7 @@ void kith_id_commit(kith_ids *ids, const kith_id_plan *plan)
     KITH_ASSERT(!plan->remember || ids->claimed.count < ids->claimed.capacity);
     memcpy(ids->counter.mint_state, plan->mint_state, sizeof plan->mint_state);
     if (!plan->remember) return;
+    ids->version = KITH_VERSION_WRITTEN;
     kith_index_insert(&ids->given_index, kith_hash_text(plan->id.text, 0),
                       (uint32_t)ids->given.size);
     kith_buffer_append(&ids->given, plan->id.text, strlen(plan->id.text) + 1);
@@ -159,6 +162,7 @@ void kith_ids_skip_claimed(kith_ids *ids)
     uint64_t *heap = ids->claimed.items;
     while (ids->claimed.count > 0 && heap[0] <= ids->counter.next) {
         if (heap[0] == ids->counter.next) ids->counter.next++;
+        ids->version = KITH_VERSION_WRITTEN;
         int count = --ids->claimed.count;
         int at = 0;
         for (int child = 1; child < count; child = 2 * at + 1) {

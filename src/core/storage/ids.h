@@ -27,6 +27,7 @@ typedef struct kith_ids {
     kith_buffer given;            // every given ID, alive or retired, each ended by a zero
     kith_index given_index;       // offsets into `given`
     KITH_ARRAY(uint64_t) claimed; // a min-heap of the numbers that minting must skip
+    uint64_t version;             // of all but the counter, as a page has one
 } kith_ids;
 
 // Finds entities by ID. It is brought up to date when asked, so spawning pays nothing for it.
@@ -81,6 +82,9 @@ kith_id kith_store_id(const kith_storage *storage, const kith_store *store, cons
 
 // The live entity with this ID, or none.
 kith_entity kith_store_find(kith_storage *storage, kith_store *store, const char *id);
+
+// A rollback has brought back the entity in this slot. Allocates nothing.
+void kith_index_revived(kith_storage *storage, uint32_t slot_number);
 
 // The entity with this ID in `store`; none if the ID is retired; an error if it was never used.
 kith_status kith_store_resolve(kith_storage *storage, kith_store *store, const kith_path *path,

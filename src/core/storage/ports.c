@@ -8,8 +8,9 @@ static void bind_ports(kith_binding *binding, const kith_table *table)
         const kith_column_data *cells = &table->cells[binding->columns[i]];
         bool direct = cells->stride > 0 && column->accessor_count == 0;
         bool readable = direct && !(column->traits & KITH_HOLDS_ENTITIES);
-        bool writable =
-            direct && column->role == KITH_ROLE_PLAIN && !(column->traits & KITH_HOLDS_POINTERS);
+        bool plain = column->role == KITH_ROLE_PLAIN ||
+                     (column->role == KITH_ROLE_TRANSFORM && binding->archetype->transforms_open);
+        bool writable = direct && plain && !(column->traits & KITH_HOLDS_POINTERS);
         binding->ports[i] =
             (kith_port){readable ? cells->data : NULL, writable ? cells->data : NULL};
         binding->guarded->ports[i].read = binding->ports[i].read;

@@ -1,41 +1,75 @@
-// Query caches: the entities whose archetype passes a test, in insertion order. They keep entities
-// that have nothing to do out of a step's walks and a query's way.
+// Finding the entities that pass a filter, in insertion order, at the cost of those that are found.
+//
+// Each filter in use has a cache: a bit for every position in the order. A cache catches up when it
+// is asked, from the end of the order and from a log of the entities that have changed, so a spawn
+// or a despawn pays nothing for it, and nor does anything else for a cache that is idle.
 #ifndef KITH_CORE_STORAGE_QUERY_CACHE_H
 #define KITH_CORE_STORAGE_QUERY_CACHE_H
 
+#include "core/base/bitset.h"
 #include "core/storage/store.h"
 
-typedef enum kith_filter_kind {
-    KITH_FILTER_ALL,
-    KITH_FILTER_UPDATES,
-    KITH_FILTER_SETS_UP,
-    KITH_FILTER_EVENT,    // handles the kith_type
-    KITH_FILTER_BEHAVIOR, // has the kith_behavior
-    KITH_FILTER_ENTRY,    // is of the kith_entry
-    KITH_FILTER_CLASS,    // is of the kith_class
-} kith_filter_kind;
-
+// An entity passes if it meets every member that is set. Groups are a game's own.
 typedef struct kith_filter {
-    kith_filter_kind kind;
-    const void *key;
+    bool updates, sets_up;
+    const kith_type *event; // that it handles
+    const kith_entry *entry;
+    const kith_class *entity_class;
+    const kith_behavior *const *with, *const *without;
+    int with_count, without_count;
+    kith_str_list tags, without_tags, groups, without_groups;
 } kith_filter;
 
 typedef struct kith_query_cache {
-    kith_filter filter;
-    const kith_slot_list *current; // `own`, or the whole order
-    kith_slot_list own;
-    uint64_t epoch;
-    int checked;  // the length of the order when `current` was chosen
-    int covered;  // how much of the order `own` has been drawn from
-    int swept_at; // the length of `own` when its dead were last taken out
-    struct kith_query_cache *next;
+    kith_buffer key;     // the filter, written out
+    kith_bitset passing; // by position; the despawned are taken out as they are met
+    int covered;         // the positions that it knows
+    uint64_t log_read;   // how many changes it has seen
+    uint64_t last_used;
+    uint64_t serial; // changes when it is given to another filter
 } kith_query_cache;
 
-bool kith_filter_passes(kith_filter filter, const kith_archetype *archetype);
+// Past this many, the cache that was used longest ago is given to the new filter.
+enum { KITH_MAX_QUERY_CACHES = 1024 };
 
-// A list with every entity that passes. It may also hold dead slots and entities that do not pass.
-// A walk may spawn and despawn, but must read `items` afresh, and not ask for the same filter.
-const kith_slot_list *kith_cached_query(kith_storage *storage, kith_filter filter);
+typedef struct kith_query_caches {
+    KITH_ARRAY(kith_query_cache *) caches;
+    kith_index by_key;
+    kith_query_cache *latest;
+    uint64_t clock;
+    // A ring of the latest changes. A cache that is further behind than that starts afresh.
+    uint32_t *log;
+    int log_size;
+    uint64_t logged, log_start;
+} kith_query_caches;
+
+typedef struct kith_search {
+    kith_storage *storage;
+    const kith_filter *filter;
+    kith_query_cache *cache; // null without memory: the answers are then slower, and the same
+    uint64_t serial;
+} kith_search;
+
+// `filter` must last as long as the search. Anything may happen between calls of kith_search_next,
+// other searches included, but positions change when the order is compacted between steps.
+kith_search kith_begin_search(kith_storage *storage, const kith_filter *filter);
+
+// The first position in the live order, from `position` on, whose entity is alive and passes. The
+// length of the order if there is none.
+int kith_search_next(kith_search *search, int position);
+
+// Whether entities of the archetype pass, leaving tags and groups aside.
+bool kith_filter_takes(const kith_filter *filter, const kith_archetype *archetype);
+
+// The same for a live entity, with its tags and groups.
+bool kith_filter_passes(const kith_storage *storage, const kith_filter *filter,
+                        const kith_slot *slot);
+
+// The entity in this slot has another archetype, tags or groups, or has come back.
+void kith_requery(kith_storage *storage, uint32_t slot_number);
+
+// The order is about to change from this position on.
+void kith_truncate_query_caches(kith_storage *storage, int position);
 
 void kith_free_query_caches(kith_storage *storage);
 

@@ -25,7 +25,30 @@ void kith_storage_free(kith_storage *storage)
     kith_store_free(storage, &storage->live);
     kith_heap_free_all(storage);
     kith_free_query_caches(storage);
+    kith_free_update_list(storage);
+    kith_free(&storage->env->allocator, storage->undone.slots.items);
     kith_buffer_free(&storage->spare);
     kith_index_free(&storage->env->allocator, &storage->archetypes_by_behaviors);
     kith_free(&storage->env->allocator, (void *)storage->archetypes.items);
+}
+
+void kith_note_new_archetype(kith_storage *storage, uint32_t slot_number,
+                             const kith_archetype *from)
+{
+    const kith_slot *slot = &storage->live.slots.items[slot_number];
+    kith_archetype *to = storage->archetypes.items[slot->archetype];
+    kith_mark_slot(&storage->live, slot_number);
+    kith_requery(storage, slot_number);
+    if (from->unreported_moves) kith_note_unreported_moves(storage, to);
+
+    kith_update_list *updates = &storage->updates;
+    kith_row_ref *entry = kith_find_update(updates, slot_number);
+    if (!kith_archetype_updates(to)) {
+        kith_drop_update(updates, slot_number);
+    } else if (entry) {
+        entry->row = kith_slot_row(slot);
+        updates->archetypes.items[entry - updates->rows.items] = slot->archetype;
+    } else if (kith_store_handle(&storage->live, slot_number) < updates->covered) {
+        kith_discard_update_list(updates);
+    }
 }

@@ -4,7 +4,16 @@
 #define KITH_CORE_STORAGE_STORAGE_H
 
 #include "core/base/env.h"
+#include "core/storage/copy.h"
 #include "core/storage/query_cache.h"
+#include "core/storage/update_list.h"
+
+// Lists that were found to name no despawned entity, so that reading one again costs nothing.
+enum { KITH_CLEAN_LISTS = 16 };
+typedef struct kith_clean_list {
+    const void *items;
+    uint64_t despawns; // how many there had been
+} kith_clean_list;
 
 struct kith_storage {
     kith_store live;
@@ -13,16 +22,19 @@ struct kith_storage {
     // row moves and no slot is reused.
     int pins;
     kith_entity first_handle, next_handle; // every handle so far is in this range
-    uint64_t last_structure;
-    uint64_t order_epoch; // changes whenever the order is more than appended to
+    uint64_t last_version;
+    kith_update_list updates;
+    kith_rollback_changes undone; // by the last rollback
+    bool unreported_moves;        // some archetype has them
 
     kith_env *env;
     kith_sim *sim; // for bindings to hand to hooks; never followed here
     kith_registry *registry;
     kith_index archetypes_by_behaviors;
     kith_heap *heaps;
-    kith_query_cache *query_caches;
-    kith_buffer spare; // room for copies of columns
+    kith_query_caches queries;
+    kith_clean_list clean_lists[KITH_CLEAN_LISTS]; // of the live heap
+    kith_buffer spare;                             // room for copies of columns
 
     kith_id_prefix *id_prefixes;
     int id_prefix_count;
@@ -72,8 +84,24 @@ static inline kith_entity kith_store_add(kith_storage *storage, kith_store *stor
     return kith_store_stamp(storage, store, archetype, number, row, id_number, flags);
 }
 
-// Gives the live store's structure a new stamp, unless it still has one.
-void kith_stamp_structure(kith_storage *storage);
+static inline uint64_t kith_new_version(kith_storage *storage)
+{
+    return KITH_VERSION_LAZY + ++storage->last_version;
+}
+
+// Says that poses in the archetype's marked pages may have changed with no word to the scene.
+static inline void kith_note_unreported_moves(kith_storage *storage, kith_archetype *archetype)
+{
+    storage->unreported_moves = archetype->unreported_moves = true;
+}
+
+// The live entity in this slot has just moved from `from` to another archetype.
+void kith_note_new_archetype(kith_storage *storage, uint32_t slot_number,
+                             const kith_archetype *from);
+
+// The first way in which two stores differ, or null. A write that was not marked shows here.
+const char *kith_compare_stores(const kith_storage *storage, const kith_store *a,
+                                const kith_store *b);
 
 // The first rule of storage that the live store breaks, or null. For between steps.
 const char *kith_validate_storage(const kith_storage *storage);

@@ -6,6 +6,7 @@
 void kith_store_init(kith_storage *storage, kith_store *store)
 {
     memset(store, 0, sizeof *store);
+    store->order_version = kith_new_version(storage);
     kith_ids_init(&storage->env->allocator, &store->ids);
     for (int i = 0; i < KITH_MAX_PLUGINS; i++)
         store->plugins[i].allocator = &storage->env->allocator;
@@ -18,6 +19,7 @@ void kith_store_free(kith_storage *storage, kith_store *store)
         kith_table_free(allocator, &store->tables.items[i]);
     kith_free(allocator, store->tables.items);
     kith_free(allocator, store->slots.items);
+    kith_free(allocator, store->slot_versions.items);
     kith_free(allocator, store->order.items);
     kith_free(allocator, store->events.items);
     kith_timer_queue_free(allocator, &store->timers);
@@ -40,55 +42,18 @@ bool kith_store_add_tables(kith_storage *storage, kith_store *store)
     return true;
 }
 
-bool kith_store_reserve_copy(kith_storage *storage, kith_store *to, const kith_store *from)
+bool kith_store_reserve_slots(kith_storage *storage, kith_store *store, int count)
 {
-    const kith_allocator *allocator = &storage->env->allocator;
-    if (!kith_store_add_tables(storage, to)) return false;
-    for (int i = 0; i < from->tables.count; i++) {
-        kith_table *table = &to->tables.items[i];
-        bool reserved = kith_table_reserve_copy(allocator, storage->archetypes.items[i], table,
-                                                &from->tables.items[i]);
-        if (to == &storage->live) kith_archetype_bind(storage, storage->archetypes.items[i]);
-        if (!reserved) return false;
+    int capacity = store->slots.capacity;
+    if (!KITH_RESERVE(&storage->env->allocator, &store->slots, count)) return false;
+    int pages = kith_page_count(store->slots.capacity);
+    if (!KITH_RESERVE(&storage->env->allocator, &store->slot_versions, pages)) {
+        store->slots.capacity = capacity;
+        return false;
     }
-    for (int i = 0; i < KITH_MAX_PLUGINS; i++)
-        if (from->plugins[i].size > 0 &&
-            !kith_buffer_reserve(&to->plugins[i], from->plugins[i].size))
-            return false;
-    return KITH_RESERVE(allocator, &to->slots, from->slots.count) &&
-           KITH_RESERVE(allocator, &to->order, from->order.count) &&
-           KITH_RESERVE(allocator, &to->events, from->events.count) &&
-           kith_timer_queue_reserve_copy(allocator, &to->timers, &from->timers) &&
-           kith_ids_reserve_copy(allocator, &to->ids, &from->ids);
-}
-
-void kith_store_copy(kith_store *to, const kith_store *from)
-{
-    KITH_ASSERT(to != from && to->tables.count >= from->tables.count);
-    int players = to->scalars.player_count > from->scalars.player_count
-                      ? to->scalars.player_count
-                      : from->scalars.player_count;
-    kith_copy_bytes(to->input, from->input, (size_t)players * sizeof(kith_input));
-    to->scalars = from->scalars;
-    bool same_structure = from->structure != 0 && to->structure == from->structure;
-    to->structure = from->structure;
-    to->structure_checksum = from->structure_checksum;
-    for (int i = 0; i < to->tables.count; i++) {
-        if (i < from->tables.count)
-            kith_table_copy(&to->tables.items[i], &from->tables.items[i], !same_structure);
-        else
-            to->tables.items[i].used = (kith_table_counts){0};
-    }
-    if (!same_structure) {
-        KITH_COPY_ARRAY(&to->slots, &from->slots);
-        KITH_COPY_ARRAY(&to->order, &from->order);
-    }
-    KITH_COPY_ARRAY(&to->events, &from->events);
-    kith_timer_queue_copy(&to->timers, &from->timers);
-    kith_ids_copy(&to->ids, &from->ids);
-    kith_heap_share(&to->heap, from->heap);
-    for (int i = 0; i < KITH_MAX_PLUGINS; i++) kith_buffer_copy(&to->plugins[i], &from->plugins[i]);
-    to->id_index.covered = KITH_NONE;
+    while (store->slot_versions.count < pages)
+        store->slot_versions.items[store->slot_versions.count++] = KITH_VERSION_WRITTEN;
+    return true;
 }
 
 static kith_status too_many(kith_storage *storage)
@@ -126,7 +91,7 @@ kith_status kith_store_reserve_slot(kith_storage *storage, kith_store *store)
     if (store->scalars.alive >= KITH_MAX_ENTITIES ||
         (new_slot && (uint32_t)store->slots.count >= KITH_NUMBER_MASK))
         return too_many(storage);
-    if (KITH_RESERVE(&storage->env->allocator, &store->slots, store->slots.count + new_slot) &&
+    if (kith_store_reserve_slots(storage, store, store->slots.count + new_slot) &&
         KITH_RESERVE(&storage->env->allocator, &store->order, store->order.count + 1))
         return KITH_OK;
     return KITH_OUT_OF_MEMORY(&storage->env->report);
@@ -155,13 +120,22 @@ kith_status kith_store_put(kith_storage *storage, kith_store *store, kith_archet
         if (!cell) return KITH_OUT_OF_MEMORY(&storage->env->report);
     }
     KITH_TRY(kith_store_reserve_cell(storage, store, archetype, column, cell));
-    if (table->cells[column].stride > 0)
-        memmove(kith_cell_at(table, column, row), cell, info->size);
+    if (table->cells[column].stride == 0) return KITH_OK;
+    memmove(kith_cell_at(table, column, row), cell, info->size);
+    kith_mark_cell(table, column, row);
+    uint32_t owner = kith_owners(table)[row];
+    if ((column == KITH_COLUMN_TAGS || column == KITH_COLUMN_GROUPS) && store == &storage->live &&
+        !(owner & KITH_ROW_HOLE))
+        kith_requery(storage, owner & KITH_NUMBER_MASK);
     return KITH_OK;
 }
 
-int kith_store_search(const kith_store *store, const kith_slot_list *list, kith_entity entity)
+int kith_store_search(const kith_store *store, kith_entity entity)
 {
+    const kith_slot_list *list = &store->order;
+    // In a world that has freed no slot, the two numbers are the same.
+    int guess = (int)kith_slot_number(entity);
+    if (guess < list->count && kith_store_handle(store, list->items[guess]) == entity) return guess;
     int low = 0;
     int high = list->count;
     while (low < high) {

@@ -49,10 +49,10 @@ typedef struct kith_store {
     KITH_ARRAY(kith_slot) slots;
     // Insertion order. A dead slot stays listed, and is not reused, until the list is compacted.
     kith_slot_list order;
-    // A stamp for what the slots, the order and the owner columns hold, so that a copy can skip
-    // them between stores with equal stamps. Whatever changes them calls kith_structure_changed.
-    uint64_t structure;
-    uint64_t structure_checksum; // as of the stamp, for the validator; zero in unchecked builds
+    KITH_ARRAY(uint64_t) slot_versions; // by page, for all of the slots' capacity
+    // Changes when the order is compacted. Stores that share it have only appended since they
+    // parted.
+    uint64_t order_version;
     kith_ids ids;
     kith_heap *heap;
     KITH_ARRAY(kith_event) events;
@@ -69,9 +69,8 @@ void kith_store_free(kith_storage *storage, kith_store *store);
 // Gives the store rows for every archetype of the simulation. False without memory.
 bool kith_store_add_tables(kith_storage *storage, kith_store *store);
 
-// kith_store_copy cannot fail once kith_store_reserve_copy has succeeded.
-bool kith_store_reserve_copy(kith_storage *storage, kith_store *to, const kith_store *from);
-void kith_store_copy(kith_store *to, const kith_store *from);
+// Makes room for `count` slots. False without memory.
+bool kith_store_reserve_slots(kith_storage *storage, kith_store *store, int count);
 
 // Makes room for one more row. Reports to the simulation.
 kith_status kith_store_reserve_row(kith_storage *storage, kith_store *store,
@@ -94,9 +93,11 @@ void kith_store_compact_order(kith_storage *storage, kith_store *store);
 // Makes the live rows dense and, where `update` hooks walk them, mostly ordered. Ends all views.
 void kith_compact_tables(kith_storage *storage);
 
-static inline void kith_structure_changed(kith_store *store)
+// Whatever makes a lasting change to a slot marks it.
+static inline void kith_mark_slot(const kith_store *store, uint32_t slot_number)
 {
-    store->structure = 0;
+    KITH_ASSERT(slot_number >> KITH_PAGE_BITS < (uint32_t)store->slot_versions.count);
+    store->slot_versions.items[slot_number >> KITH_PAGE_BITS] = KITH_VERSION_WRITTEN;
 }
 
 static inline uint32_t kith_slot_row(const kith_slot *slot)
@@ -142,11 +143,11 @@ static inline void *kith_store_cell(const kith_store *store, const kith_slot *sl
     return kith_cell_at(&store->tables.items[slot->archetype], column, kith_slot_row(slot));
 }
 
-// The position in `list`, which is in insertion order, of the first entity not older than `entity`.
-int kith_store_search(const kith_store *store, const kith_slot_list *list, kith_entity entity);
+// The position in the order of the first entity, alive or not, that is not older than `entity`.
+int kith_store_search(const kith_store *store, kith_entity entity);
 
-// Takes a reserved row, which the caller fills. A hole may be reused only while no view of its last
-// entity can exist.
+// Takes a reserved row, which the caller marks and fills. A hole may be reused only while no view
+// of its last entity can exist.
 static inline uint32_t kith_store_take_row(kith_table *table, bool reuse_holes)
 {
     KITH_ASSERT(table->used.count < table->capacity || (reuse_holes && table->used.holes > 0));
@@ -175,6 +176,7 @@ static inline uint32_t kith_store_add_row(kith_table *table, uint32_t slot_numbe
     uint32_t *owners = kith_owners(table);
     bool disabled = !*(const bool *)cells[KITH_COLUMN_ENABLED];
     owners[row] = slot_number | (disabled ? KITH_ROW_DISABLED : 0);
+    kith_mark_cell(table, KITH_COLUMN_OWNER, row);
     used->disabled += disabled;
     const kith_column_data *columns = table->cells;
     const uint16_t *stored = table->stored;
@@ -200,7 +202,7 @@ static inline uint32_t kith_store_add_slot(kith_store *store)
     }
     store->order.items[store->order.count++] = number;
     scalars->alive++;
-    kith_structure_changed(store);
+    kith_mark_slot(store, number);
     return number;
 }
 

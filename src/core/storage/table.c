@@ -31,29 +31,44 @@ void kith_table_free(const kith_allocator *allocator, kith_table *table)
     kith_free(allocator, table->cells);
 }
 
+static size_t whole_lines(size_t bytes)
+{
+    return (bytes + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+}
+
 static size_t column_span(size_t size, int capacity)
 {
-    size_t bytes = (size * (size_t)capacity + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+    size_t bytes = whole_lines(size * (size_t)capacity);
     return capacity >= 256 ? bytes + COLUMN_GAP : bytes;
 }
 
-static void copy_column(char *to, size_t size, const kith_column_data *from, int count)
+void kith_copy_cells(char *to, size_t size, const kith_column_data *from, int first, int count)
 {
     if (from->stride > 0) {
-        kith_copy_bytes(to, from->data, size * (size_t)count);
+        if (count > 0) memcpy(to, from->data + size * (size_t)first, size * (size_t)count);
         return;
     }
     for (int row = 0; row < count; row++) kith_copy_cell(to + size * (size_t)row, from->data, size);
+}
+
+static void move_versions(char *to, int capacity, const kith_column_data *from, int count)
+{
+    for (uint32_t row = 0; row < (uint32_t)capacity; row += KITH_PAGE_ROWS)
+        *kith_page_version(to, row) = row >= (uint32_t)count ? KITH_VERSION_WRITTEN
+                                      : from->stride == 0    ? KITH_VERSION_LAZY
+                                                             : *kith_page_version(from->data, row);
 }
 
 bool kith_table_reshape(const kith_allocator *allocator, const kith_archetype *archetype,
                         kith_table *table, int capacity, int column)
 {
     KITH_ASSERT(capacity >= table->used.count && column < archetype->column_count);
-    size_t total = CACHE_LINE;
+    size_t pages = (size_t)kith_page_count(capacity);
+    size_t versions = whole_lines(pages * sizeof(uint64_t));
+    size_t total = CACHE_LINE + pages * sizeof(bool);
     for (int i = 0; i < archetype->column_count; i++)
         if (table->cells[i].stride > 0 || i == column)
-            total += column_span(archetype->columns[i].size, capacity);
+            total += versions + column_span(archetype->columns[i].size, capacity);
     char *block = kith_resize(allocator, NULL, total);
     if (!block) return false;
 
@@ -63,10 +78,15 @@ bool kith_table_reshape(const kith_allocator *allocator, const kith_archetype *a
         if (cells->stride == 0 && i != column) continue;
         if (cells->stride == 0) table->stored[table->stored_count++] = (uint16_t)i;
         size_t size = archetype->columns[i].size;
-        copy_column(data, size, cells, table->used.count);
+        data += versions;
+        move_versions(data, capacity, cells, table->used.count);
+        kith_copy_cells(data, size, cells, 0, table->used.count);
         *cells = (kith_column_data){data, size};
         data += column_span(size, capacity);
     }
+    memset(data, 0, pages * sizeof(bool));
+    kith_copy_bytes(data, table->moved, (size_t)kith_page_count(table->used.count) * sizeof(bool));
+    table->moved = (bool *)data;
     kith_free(allocator, table->block);
     table->block = block;
     table->capacity = capacity;
@@ -87,19 +107,6 @@ bool kith_table_reserve_copy(const kith_allocator *allocator, const kith_archety
     return true;
 }
 
-void kith_table_copy(kith_table *to, const kith_table *from, bool owners_too)
-{
-    KITH_ASSERT(to->capacity >= from->used.count);
-    to->used = from->used;
-    if (owners_too)
-        kith_copy_bytes(kith_owners(to), kith_owners(from),
-                        sizeof(uint32_t) * (size_t)from->used.count);
-    for (int i = 0; i < to->stored_count; i++) {
-        const kith_column_data *cells = &to->cells[to->stored[i]];
-        copy_column(cells->data, cells->stride, &from->cells[to->stored[i]], from->used.count);
-    }
-}
-
 // Without a branch, which would be mispredicted at every hole.
 void kith_table_sort_holes(kith_table *table)
 {
@@ -113,4 +120,5 @@ void kith_table_sort_holes(kith_table *table)
     }
     table->used.first_hole = (int)next;
     table->used.unsorted = 0;
+    kith_mark_cells(table, KITH_COLUMN_OWNER, 0, table->used.count);
 }

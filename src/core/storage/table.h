@@ -13,8 +13,15 @@
 // Flags in the owner column.
 #define KITH_ROW_HOLE 0x80000000U // the number below is then the next hole
 #define KITH_ROW_DISABLED 0x40000000U
-#define KITH_ROW_MOVED 0x20000000U // by a batch hook, and the scene does not know yet
-_Static_assert(KITH_ROW_IDLE == (KITH_ROW_HOLE | KITH_ROW_DISABLED), "generated code tests these");
+#define KITH_ROW_IDLE (KITH_ROW_HOLE | KITH_ROW_DISABLED)
+
+// A page's version names what it holds, so that a copy can skip it: see copy.c. The version in the
+// owner column speaks for every column of the page.
+enum {
+    KITH_PAGE_ROWS = 1 << KITH_PAGE_BITS,
+    KITH_VERSION_WRITTEN = 0,
+    KITH_VERSION_LAZY = 1, // never written since the column began to take memory
+};
 
 // A lazy column that takes no memory has a stride of zero, and `data` is then its default.
 typedef struct kith_column_data {
@@ -35,6 +42,7 @@ typedef struct kith_table {
     uint16_t *stored; // the columns that take memory, but for the owner
     int stored_count;
     void *block;
+    bool *moved; // by page: it may hold a position or rotation that the scene has not seen
     int capacity;
     kith_table_counts used;
     int stepping; // rows from here on were spawned during this step
@@ -49,10 +57,12 @@ void kith_table_free(const kith_allocator *allocator, kith_table *table);
 bool kith_table_reshape(const kith_allocator *allocator, const kith_archetype *archetype,
                         kith_table *table, int capacity, int column);
 
-// kith_table_copy cannot fail once kith_table_reserve_copy has succeeded.
+// Gives `to` room for all that `from` holds. False without memory.
 bool kith_table_reserve_copy(const kith_allocator *allocator, const kith_archetype *archetype,
                              kith_table *to, const kith_table *from);
-void kith_table_copy(kith_table *to, const kith_table *from, bool owners_too);
+
+// Fills `count` cells from row `first` of a column, which may be lazy.
+void kith_copy_cells(char *to, size_t size, const kith_column_data *from, int first, int count);
 
 // Chains the holes in rising order.
 void kith_table_sort_holes(kith_table *table);
@@ -66,6 +76,31 @@ static inline void *kith_cell_at(const kith_table *table, int column, uint32_t r
 static inline uint32_t *kith_owners(const kith_table *table)
 {
     return (uint32_t *)(void *)table->cells[KITH_COLUMN_OWNER].data;
+}
+
+static inline int kith_page_count(int rows)
+{
+    return (rows + KITH_PAGE_ROWS - 1) / KITH_PAGE_ROWS;
+}
+
+static inline uint64_t *kith_version_of(const kith_table *table, int column, int page)
+{
+    KITH_ASSERT(table->cells[column].stride > 0 && page < kith_page_count(table->capacity));
+    return kith_page_version(table->cells[column].data, (uint32_t)page * KITH_PAGE_ROWS);
+}
+
+// Whatever writes to a column marks it. Marking the owner column marks the whole row.
+static inline void kith_mark_cell(const kith_table *table, int column, uint32_t row)
+{
+    KITH_ASSERT(table->cells[column].stride > 0 && row < (uint32_t)table->capacity);
+    *kith_page_version(table->cells[column].data, row) = KITH_VERSION_WRITTEN;
+}
+
+static inline void kith_mark_cells(const kith_table *table, int column, int first, int count)
+{
+    if (count == 0 || table->cells[column].stride == 0) return;
+    for (int page = first / KITH_PAGE_ROWS; page < kith_page_count(first + count); page++)
+        *kith_version_of(table, column, page) = KITH_VERSION_WRITTEN;
 }
 
 static inline int kith_table_alive(const kith_table *table)
@@ -97,6 +132,7 @@ static inline void kith_table_make_hole(kith_table *table, uint32_t row)
     // Most tables have nothing disabled, and the row then need not be fetched.
     if (table->used.disabled > 0 && (*owner & KITH_ROW_DISABLED)) table->used.disabled--;
     *owner = KITH_ROW_HOLE | (uint32_t)table->used.first_hole;
+    kith_mark_cell(table, KITH_COLUMN_OWNER, row);
     table->used.first_hole = (int)row;
     table->used.holes++;
     table->used.unsorted++;

@@ -14,29 +14,43 @@
         if (found_problem) return found_problem;                                                   \
     } while (0)
 
-static uint64_t structure_checksum(const kith_store *store)
+static bool same_bytes(const void *a, const void *b, size_t size)
 {
-    uint64_t sum =
-        kith_hash_bytes(store->slots.items, sizeof(kith_slot) * (size_t)store->slots.count, 0);
-    sum = kith_hash_bytes(store->order.items, sizeof(uint32_t) * (size_t)store->order.count, sum);
-    for (int i = 0; i < store->tables.count; i++) {
-        const kith_table *table = &store->tables.items[i];
-        if (table->used.count > 0)
-            sum = kith_hash_bytes(kith_owners(table), sizeof(uint32_t) * (size_t)table->used.count,
-                                  sum);
-    }
-    return sum;
+    return size == 0 || memcmp(a, b, size) == 0;
 }
 
-void kith_stamp_structure(kith_storage *storage)
+static const char *compare_tables(const kith_archetype *archetype, const kith_table *a,
+                                  const kith_table *b)
 {
-    kith_store *store = &storage->live;
-    if (store->structure != 0) {
-        KITH_ASSERT(store->structure_checksum == structure_checksum(store));
-        return;
+    REQUIRE(same_bytes(&a->used, &b->used, sizeof a->used));
+    for (int i = 0; a->used.count > 0 && i < archetype->column_count; i++) {
+        if (!kith_column_is_state(archetype, i)) continue;
+        size_t size = archetype->columns[i].size;
+        bool every_write_was_marked = true;
+        if (a->cells[i].stride == b->cells[i].stride)
+            every_write_was_marked = same_bytes(a->cells[i].data, b->cells[i].data,
+                                                a->cells[i].stride * (size_t)a->used.count);
+        else
+            for (uint32_t row = 0; row < (uint32_t)a->used.count; row++)
+                every_write_was_marked &=
+                    same_bytes(kith_cell_at(a, i, row), kith_cell_at(b, i, row), size);
+        REQUIRE(every_write_was_marked);
     }
-    store->structure = ++storage->last_structure;
-    if (KITH_CHECKING) store->structure_checksum = structure_checksum(store);
+    return NULL;
+}
+
+const char *kith_compare_stores(const kith_storage *storage, const kith_store *a,
+                                const kith_store *b)
+{
+    REQUIRE(a->slots.count == b->slots.count && a->order.count == b->order.count);
+    REQUIRE(same_bytes(a->slots.items, b->slots.items, sizeof(kith_slot) * (size_t)a->slots.count));
+    REQUIRE(same_bytes(a->order.items, b->order.items, sizeof(uint32_t) * (size_t)a->order.count));
+    REQUIRE(a->ids.given.size == b->ids.given.size && a->ids.claimed.count == b->ids.claimed.count);
+    REQUIRE(same_bytes(a->ids.given.data, b->ids.given.data, a->ids.given.size));
+    for (int i = 0; i < a->tables.count && i < b->tables.count; i++)
+        REQUIRE_VALID(
+            compare_tables(storage->archetypes.items[i], &a->tables.items[i], &b->tables.items[i]));
+    return NULL;
 }
 
 static const char *check_entity(const kith_storage *storage, uint32_t number)
@@ -149,22 +163,25 @@ static const char *check_columns(const kith_storage *storage, const kith_archety
     return NULL;
 }
 
-// A cache that is up to date lists every entity that passes, in order.
-static const char *check_query_cache(const kith_storage *storage, const kith_query_cache *cache)
+// The list has every entity that it covers, in order and at its row, and no other.
+static const char *check_update_list(const kith_storage *storage)
 {
     const kith_store *store = &storage->live;
-    if (cache->epoch != storage->order_epoch) return NULL;
-    REQUIRE(cache->covered <= store->order.count);
+    const kith_update_list *list = &storage->updates;
     int listed = 0;
-    for (int i = 0; i < cache->covered; i++) {
+    const kith_row_ref *previous = NULL;
+    for (int i = 0, end = kith_store_search(store, list->covered); i < end; i++) {
         const kith_slot *slot = &store->slots.items[store->order.items[i]];
-        if (listed < cache->own.count && cache->own.items[listed] == store->order.items[i])
-            listed++;
-        else
-            REQUIRE((slot->flags & KITH_SLOT_DEAD) ||
-                    !kith_filter_passes(cache->filter, storage->archetypes.items[slot->archetype]));
+        if ((slot->flags & KITH_SLOT_DEAD) ||
+            !kith_archetype_updates(storage->archetypes.items[slot->archetype]))
+            continue;
+        const kith_row_ref *entry = kith_find_update(list, store->order.items[i]);
+        REQUIRE(entry && (!previous || entry > previous) && entry->row == kith_slot_row(slot));
+        REQUIRE(list->archetypes.items[entry - list->rows.items] == slot->archetype);
+        previous = entry;
+        listed++;
     }
-    REQUIRE(listed == cache->own.count);
+    REQUIRE(listed + list->despawned == list->rows.count);
     return NULL;
 }
 
@@ -186,9 +203,7 @@ const char *kith_validate_storage(const kith_storage *storage)
         for (int j = 0; j < archetype->part_count; j++)
             REQUIRE_VALID(check_ports(archetype->parts[j].binding, table));
     }
-    for (const kith_query_cache *cache = storage->query_caches; cache; cache = cache->next)
-        REQUIRE_VALID(check_query_cache(storage, cache));
-    REQUIRE(!KITH_CHECKING || store->structure == 0 ||
-            store->structure_checksum == structure_checksum(store));
-    return NULL;
+    for (int i = 0; i < storage->queries.caches.count; i++)
+        REQUIRE(storage->queries.caches.items[i]->covered <= store->order.count);
+    return check_update_list(storage);
 }

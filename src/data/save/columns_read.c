@@ -61,7 +61,8 @@ static bool make_room(column_loader *loader)
                                 capacity, KITH_COLUMN_OWNER))
             return false;
     }
-    return KITH_RESERVE(allocator, &store->slots, loader->directory->entity_count) &&
+    return kith_store_reserve_slots(&loader->sim->storage, store,
+                                    loader->directory->entity_count) &&
            KITH_RESERVE(allocator, &store->order, loader->directory->entity_count);
 }
 

@@ -74,7 +74,7 @@ kith_node kith_next_upload(kith_sim *sim)
 {
     kith_scene *scene = kith_scene_of(sim);
     if (!scene) return 0;
-    if (scene->stale.count > 0 || scene->queues[KITH_QUEUE_UPLOAD].count == 0)
+    if (kith_scene_has_moves(scene) || scene->queues[KITH_QUEUE_UPLOAD].count == 0)
         kith_scene_flush(scene);
     return kith_scene_dequeue(scene, KITH_QUEUE_UPLOAD) + 1;
 }

@@ -31,7 +31,9 @@ static kith_status check_cycle(const kith_scene *scene, const kith_path *path, i
                                kith_entity parent)
 {
     int parent_node = kith_scene_parent_node(scene, node, parent);
-    if (parent_node == KITH_NO_NODE || !kith_node_within(scene, parent_node, node)) return KITH_OK;
+    if (parent_node == KITH_NO_NODE || parent_node == scene->nodes.items[node].parent ||
+        !kith_node_within(scene, parent_node, node))
+        return KITH_OK;
     if (parent == KITH_NONE)
         return KITH_FAIL_AT(path, KITH_ERROR_HIERARCHY, NULL,
                             "going back to its authored parent \"%s\" would make a cycle",
@@ -236,7 +238,8 @@ static void removed(void *user, kith_entity entity)
 
 static bool awaits_upload(void *user, uint32_t slot_number)
 {
-    const kith_scene *scene = user;
+    kith_scene *scene = user;
+    kith_scene_find_moves(scene);
     const kith_scene_node *node = &scene->nodes.items[scene->node_of_slot.items[slot_number]];
     return (node->flags & KITH_NODE_LISTED) || (node->queued & 1U << KITH_QUEUE_UPLOAD);
 }

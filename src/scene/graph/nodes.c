@@ -32,6 +32,35 @@ void kith_node_free(kith_scene *scene, int node)
     kith_node_enqueue(scene, node);
 }
 
+static bool is_child(const kith_scene *scene, int node, int parent)
+{
+    return node != KITH_NO_NODE && scene->nodes.items[node].parent == parent &&
+           (scene->nodes.items[node].flags & KITH_NODE_PARENTED);
+}
+
+// The child of `parent` that one of this rank goes after, if any. Children mostly arrive newest
+// last. Among many that do not, the nearest sibling in insertion order is soon found, so a long
+// walk along the children also looks outward from the entity.
+static int older_sibling(const kith_scene *scene, int parent, kith_entity rank)
+{
+    enum { SHORT_WALK = 8 };
+    const kith_scene_node *nodes = scene->nodes.items;
+    int first = nodes[parent].first_child;
+    if (is_child(scene, first, parent) && nodes[first].entity > rank) return KITH_NO_NODE;
+    int before = nodes[parent].last_child;
+    int position = 0;
+    for (int reach = -SHORT_WALK; is_child(scene, before, parent) && nodes[before].entity > rank;
+         reach++, before = nodes[before].previous) {
+        if (reach == 0) position = kith_order_position(scene->sim, rank);
+        if (reach <= 0 || rank == KITH_NONE) continue;
+        int older = kith_node_of(scene, kith_entity_at_position(scene->sim, position - reach));
+        if (is_child(scene, older, parent)) return older;
+        int newer = kith_node_of(scene, kith_entity_at_position(scene->sim, position + reach));
+        if (is_child(scene, newer, parent)) return nodes[newer].previous;
+    }
+    return before;
+}
+
 void kith_node_link(kith_scene *scene, int node, int parent)
 {
     KITH_ASSERT(node != parent && node >= 0 && node < scene->nodes.count &&
@@ -42,16 +71,8 @@ void kith_node_link(kith_scene *scene, int node, int parent)
     if (parent == KITH_NO_NODE) return;
 
     kith_entity rank = nodes[node].flags & KITH_NODE_PARENTED ? nodes[node].entity : KITH_NONE;
-    int before = nodes[parent].last_child;
+    int before = older_sibling(scene, parent, rank);
     int first = nodes[parent].first_child;
-    // Children mostly arrive newest last, but sometimes newest first.
-    if (first != KITH_NO_NODE && (nodes[first].flags & KITH_NODE_PARENTED) &&
-        nodes[first].entity > rank)
-        before = KITH_NO_NODE;
-    while (before != KITH_NO_NODE && (nodes[before].flags & KITH_NODE_PARENTED) &&
-           nodes[before].entity > rank)
-        before = nodes[before].previous;
-
     int after = before == KITH_NO_NODE ? first : nodes[before].next;
     nodes[node].previous = before;
     nodes[node].next = after;
@@ -82,8 +103,9 @@ int kith_node_walk(const kith_scene *scene, int root, int node, bool enter_child
 bool kith_node_within(const kith_scene *scene, int node, int ancestor)
 {
     const kith_scene_node *nodes = scene->nodes.items;
-    if (nodes[ancestor].first_child == KITH_NO_NODE) return node == ancestor;
-    while (node != KITH_NO_NODE && node != ancestor) node = nodes[node].parent;
+    // A node is never further below its ancestor than that has descendants.
+    for (int below = ancestor; node != KITH_NO_NODE && node != ancestor; node = nodes[node].parent)
+        if ((below = kith_node_walk(scene, ancestor, below, true)) == KITH_NO_NODE) return false;
     return node == ancestor;
 }
 
@@ -115,6 +137,7 @@ void kith_node_enqueue_on(kith_scene *scene, int node, kith_queue queue)
 
 void kith_node_enqueue(kith_scene *scene, int node)
 {
+    if (scene->nodes.items[node].queued == (1U << KITH_QUEUE_COUNT) - 1) return;
     for (int i = 0; i < KITH_QUEUE_COUNT; i++) kith_node_enqueue_on(scene, node, (kith_queue)i);
 }
 
@@ -188,8 +211,72 @@ static void ask_getters(kith_scene *scene, int node)
     scene->asking = false;
 }
 
+static inline bool has_moved(const kith_scene_node *node, const kith_vec3 *position,
+                             const kith_quat *rotation)
+{
+    return memcmp(position, &node->position, sizeof *position) != 0 ||
+           memcmp(rotation, &node->rotation, sizeof *rotation) != 0;
+}
+
+static inline void prefetch_node(const kith_scene_node *node)
+{
+    __builtin_prefetch(&node->world);
+    __builtin_prefetch(&node->rotation);
+    __builtin_prefetch(&node->entity);
+}
+
+// A built node with no parent and no child is finished on the spot, while it is in the cache.
+static void compare_poses(void *user, const kith_pose_run *run)
+{
+    enum { AHEAD = 8 };
+    kith_scene *scene = user;
+    kith_scene_node *nodes = scene->nodes.items;
+    const int *node_of_slot = scene->node_of_slot.items;
+    for (int i = 0; i < run->count; i++) {
+        if (i + AHEAD < run->count && run->slots[i + AHEAD] != KITH_NO_SLOT)
+            prefetch_node(&nodes[node_of_slot[run->slots[i + AHEAD]]]);
+        if (run->slots[i] == KITH_NO_SLOT) continue;
+        int index = node_of_slot[run->slots[i]];
+        const kith_scene_node *node = &nodes[index];
+        if (node->entity == KITH_NONE || (node->flags & KITH_NODE_STALE) ||
+            !has_moved(node, &run->positions[i], &run->rotations[i]))
+            continue;
+        if (node->parent != KITH_NO_NODE || node->first_child != KITH_NO_NODE ||
+            index < scene->level_node_count) {
+            kith_node_mark(scene, index);
+            continue;
+        }
+        update_world(scene, index,
+                     (kith_transform){run->positions[i], run->rotations[i], {1, 1, 1}});
+        kith_node_enqueue(scene, index);
+    }
+}
+
+void kith_scene_find_moves(kith_scene *scene)
+{
+    if (*scene->unreported_moves) kith_report_moves(scene->sim, compare_poses, scene);
+}
+
+// One node needs only its ancestors compared, unless they are so many that finding every move once
+// is the cheaper.
+static void find_moves_above(kith_scene *scene, int node)
+{
+    enum { MOST_ANCESTORS = 16 };
+    const kith_scene_node *nodes = scene->nodes.items;
+    for (int depth = 0; node != KITH_NO_NODE; depth++, node = nodes[node].parent) {
+        if (depth == MOST_ANCESTORS) {
+            kith_scene_find_moves(scene);
+            return;
+        }
+        if (nodes[node].entity == KITH_NONE || (nodes[node].flags & KITH_NODE_STALE)) continue;
+        kith_pose pose = kith_stored_pose(scene->sim, nodes[node].entity);
+        if (has_moved(&nodes[node], &pose.position, &pose.rotation)) kith_node_mark(scene, node);
+    }
+}
+
 const kith_mat4 *kith_node_world(kith_scene *scene, int node)
 {
+    if (*scene->unreported_moves) find_moves_above(scene, node);
     for (int above = node; scene->computed_count > 0 && above != KITH_NO_NODE;
          above = scene->nodes.items[above].parent)
         ask_getters(scene, above);
@@ -242,6 +329,7 @@ static void flush_block(kith_scene *scene, const int *block, int count)
 void kith_scene_flush(kith_scene *scene)
 {
     for (int i = 0; scene->computed_count > 0 && i < scene->nodes.count; i++) ask_getters(scene, i);
+    kith_scene_find_moves(scene);
     for (int first = 0; first < scene->stale.count; first += FLUSH_BLOCK) {
         int left = scene->stale.count - first;
         flush_block(scene, scene->stale.items + first, left < FLUSH_BLOCK ? left : FLUSH_BLOCK);

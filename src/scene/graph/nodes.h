@@ -48,6 +48,15 @@ kith_entity kith_node_owner(const kith_scene *scene, int node);
 // draining.
 void kith_scene_flush(kith_scene *scene);
 
+// Marks the nodes that hooks or a rollback have moved with no word to the scene.
+void kith_scene_find_moves(kith_scene *scene);
+
+// Whether kith_scene_flush may have anything to do, computed poses aside.
+static inline bool kith_scene_has_moves(const kith_scene *scene)
+{
+    return scene->stale.count > 0 || *scene->unreported_moves;
+}
+
 // Takes a node off a queue; KITH_NO_NODE once it is empty. The node may have gone: ask
 // kith_node_present.
 int kith_scene_dequeue(kith_scene *scene, kith_queue queue);

@@ -93,9 +93,77 @@ static void announce(void *user, kith_entity entity)
     kith_scene_notify_added(scene, node);
 }
 
+// Frees the slot's node if its entity has gone, and unlinks it if it may have another parent.
+static void let_go(kith_scene *scene, uint32_t slot)
+{
+    kith_scene_node *nodes = scene->nodes.items;
+    int node =
+        (int)slot < scene->node_of_slot.count ? scene->node_of_slot.items[slot] : KITH_NO_NODE;
+    if (node == KITH_NO_NODE || nodes[node].entity == KITH_NONE ||
+        kith_slot_number(nodes[node].entity) != slot)
+        return;
+    kith_entity entity = nodes[node].entity;
+    bool alive = kith_alive(scene->sim, entity);
+    bool parented = nodes[node].flags & KITH_NODE_PARENTED;
+    int parent = nodes[node].parent;
+    bool orphaned = parented && parent == KITH_NO_NODE;
+    if (alive && !orphaned &&
+        kith_stored_parent(scene->sim, entity) == (parented ? nodes[parent].entity : KITH_NONE))
+        return;
+
+    kith_node_unlink(scene, node);
+    nodes[node].flags |= KITH_NODE_TOUCHED;
+    if (alive) return;
+    // Each of these children has gone too, or has another parent, so its own turn will come.
+    for (int child; (child = nodes[node].last_child) != KITH_NO_NODE &&
+                    (nodes[child].flags & KITH_NODE_PARENTED);)
+        kith_node_unlink(scene, child);
+    kith_scene_unbind(scene, node);
+    if (node >= scene->level_node_count)
+        kith_node_free(scene, node);
+    else
+        scene->chain.items[scene->chain.count++] = node;
+}
+
+static void settle(kith_scene *scene, int node)
+{
+    if (node == KITH_NO_NODE || !(scene->nodes.items[node].flags & KITH_NODE_TOUCHED)) return;
+    relink(scene, node, kith_stored_parent(scene->sim, scene->nodes.items[node].entity));
+    scene->nodes.items[node].flags &= (uint16_t)~KITH_NODE_TOUCHED;
+    kith_node_mark(scene, node);
+}
+
+// Follows a rollback by visiting only the slots that it has changed. All that must come apart does
+// so before anything is linked, so that there is never a cycle. Moves are found later, as a hook's
+// are. `chain` lists the level's nodes that have lost their entities.
+static void follow_rollback(kith_scene *scene, const uint32_t *slots, int count)
+{
+    for (int i = 0; i < count; i++) let_go(scene, slots[i]);
+    for (int i = 0; i < count; i++) {
+        kith_entity entity = kith_node_entity_in_slot(scene->sim, slots[i]);
+        if (entity == KITH_NONE || kith_node_of(scene, entity) != KITH_NO_NODE) continue;
+        bind_if_new(scene, entity);
+        kith_node_unlink(scene, kith_node_of(scene, entity));
+    }
+    while (scene->chain.count > 0) settle(scene, scene->chain.items[--scene->chain.count]);
+    for (int i = 0; i < count; i++)
+        settle(scene, kith_node_of(scene, kith_node_entity_in_slot(scene->sim, slots[i])));
+    for (int i = 0; i < count; i++) {
+        kith_entity entity = kith_node_entity_in_slot(scene->sim, slots[i]);
+        if (entity != KITH_NONE) announce(scene, entity);
+    }
+    KITH_ASSERT(scene->entity_count == kith_node_entity_count(scene->sim));
+}
+
 void kith_scene_rebuild(kith_scene *scene)
 {
     bool new_level = scene->next_level || scene->leaving_all_levels;
+    const uint32_t *slots;
+    int count;
+    if (!new_level && kith_rolled_back_slots(scene->sim, scene->plugin_number, &slots, &count)) {
+        follow_rollback(scene, slots, count);
+        return;
+    }
     drop_departed(scene, new_level);
     if (new_level) install_level(scene);
     bool any_new = scene->entity_count < kith_node_entity_count(scene->sim);

@@ -75,10 +75,11 @@ typedef KITH_ARRAY(int) kith_node_list;
 typedef struct kith_scene {
     kith_sim *sim;
     int plugin_number;
-    kith_buffer *level_state; // its simulated state: see level_state.h
-    kith_level *level;        // null until one is entered
-    kith_level *next_level;   // takes over when the store is next replaced
-    bool leaving_all_levels;  // or none does, because entering the first has failed
+    const bool *unreported_moves; // the simulation's
+    kith_buffer *level_state;     // its simulated state: see level_state.h
+    kith_level *level;            // null until one is entered
+    kith_level *next_level;       // takes over when the store is next replaced
+    bool leaving_all_levels;      // or none does, because entering the first has failed
     bool changing_level;
     kith_level *previous_level; // where a level that is replaced goes, for its owner to free
     KITH_ARRAY(kith_visited_level) visits;
