@@ -45,6 +45,7 @@ foreach(folder schema ${kith_modules})
 endforeach()
 if(host IN_LIST kith_modules)
     add_subdirectory(src/cli)
+    add_subdirectory(tools/blender)
 endif()
 
 if(KITH_INSTALL)

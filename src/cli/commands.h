@@ -7,6 +7,7 @@
 int gen_command(int argc, char **argv);
 int check_command(int argc, char **argv);
 int scene_command(int argc, char **argv);
+int describe_command(int argc, char **argv);
 int run_command(int argc, char **argv);
 int diff_command(int argc, char **argv);
 int template_command(int argc, char **argv);

@@ -13,6 +13,7 @@ static const struct {
     {"gen", gen_command, "compile schemas to C"},
     {"check", check_command, "validate schemas, levels, definitions and saves"},
     {"scene", scene_command, "show a glTF file's tree and markers"},
+    {"describe", describe_command, "list a game's classes and their fields"},
     {"run", run_command, "run a level"},
     {"diff", diff_command, "show where two saves differ"},
     {"template", template_command, "show the 2D entity that a template builds"},

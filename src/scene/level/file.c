@@ -17,6 +17,7 @@ typedef struct level_reader {
     kith_level *level;
     kith_value document;
     kith_path root;
+    bool with_scene;
 } level_reader;
 
 static kith_status check_debug_collider(const kith_path *path, kith_value *value)
@@ -207,7 +208,7 @@ static kith_status read_scene(level_reader *reader)
     kith_report *report = reader->root.report;
     const char *name = NULL;
     KITH_TRY(kith_optional_str(&reader->root, &reader->document, "scene", &name));
-    if (!name) return KITH_OK;
+    if (!name || !reader->with_scene) return KITH_OK;
     const char *path;
     kith_model model;
     KITH_TRY(kith_resolve_asset(level->arena, level->asset_root, level->folder, name,
@@ -265,9 +266,9 @@ static kith_level *create_level(const char *path, const char *asset_root,
     return NULL;
 }
 
-kith_status kith_level_read_partly(const char *path, const char *asset_root,
-                                   const kith_allocator *allocator, kith_report *report,
-                                   kith_level **level)
+static kith_status read_level(const char *path, const char *asset_root, bool with_scene,
+                              const kith_allocator *allocator, kith_report *report,
+                              kith_level **level)
 {
     static kith_status (*const parts[])(level_reader *) = {
         read_keys,  read_name,         read_definitions, read_spawns,  read_entities,
@@ -275,7 +276,8 @@ kith_status kith_level_read_partly(const char *path, const char *asset_root,
     };
     *level = create_level(path, asset_root, allocator);
     if (!*level) return KITH_OUT_OF_MEMORY(report);
-    level_reader reader = {.level = *level, .root = kith_path_root(report, NULL, NULL)};
+    level_reader reader = {
+        .level = *level, .root = kith_path_root(report, NULL, NULL), .with_scene = with_scene};
     KITH_TRY(kith_read_document((*level)->arena, path, &reader.document, report));
     if (reader.document.kind != KITH_VALUE_MAP)
         return KITH_FAIL(report, KITH_ERROR_TYPE, &(kith_origin){.file = path, .line = 1},
@@ -287,6 +289,20 @@ kith_status kith_level_read_partly(const char *path, const char *asset_root,
     for (int i = 0; i < KITH_COUNT_OF(parts); i++)
         if (!kith_keep_going(report, &status, parts[i](&reader))) break;
     return status;
+}
+
+kith_status kith_level_read_partly(const char *path, const char *asset_root,
+                                   const kith_allocator *allocator, kith_report *report,
+                                   kith_level **level)
+{
+    return read_level(path, asset_root, true, allocator, report, level);
+}
+
+kith_status kith_level_read_without_scene(const char *path, const char *asset_root,
+                                          const kith_allocator *allocator, kith_report *report,
+                                          kith_level **level)
+{
+    return read_level(path, asset_root, false, allocator, report, level);
 }
 
 kith_level *kith_level_read(const char *path, const char *asset_root,

@@ -10,6 +10,11 @@ kith_status kith_level_read_partly(const char *path, const char *asset_root,
                                    const kith_allocator *allocator, kith_report *report,
                                    kith_level **level);
 
+// The same, as if the level named no scene.
+kith_status kith_level_read_without_scene(const char *path, const char *asset_root,
+                                          const kith_allocator *allocator, kith_report *report,
+                                          kith_level **level);
+
 // Finds the markers and colliders of a level whose entries and model have been read.
 kith_status kith_level_find_markers(kith_level *level, kith_report *report);
 

@@ -1,0 +1,242 @@
+"""Uses the add-on as a person would, and asks `kith` what came of it. See run.sh."""
+
+import importlib
+import json
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+import bpy
+
+BUILD = Path(sys.argv[-1])
+KITH = str(BUILD / "bin/kith")
+GAME = str(next(BUILD.glob("**/libcli_game.so")))
+
+LEVEL = """\
+name: yard  # the first
+scene: art/yard.glb
+physics: true
+
+definitions:
+  - {type: Crate, behaviors: [Body, Named], defaultState: {mass: 8}}
+  - {type: Die, behaviors: [Dice]}
+
+spawns:  # by the gate
+    crate: {entity: Crate, config: {friction: 0.25}}
+"""
+
+
+class Layout:
+    """Stands in for Blender's, which needs a window, and keeps what a panel puts in it."""
+
+    def __init__(self) -> None:
+        self.texts: list[str] = []
+        self.buttons: list[tuple[str, str, SimpleNamespace]] = []
+
+    def row(self, **_options: Any) -> "Layout":
+        return self
+
+    column = split = box = separator = row
+
+    def label(self, text: str, **_options: Any) -> None:
+        self.texts.append(text)
+
+    def menu(self, _name: str, text: str) -> None:
+        self.texts.append(text)
+
+    def operator_menu_enum(self, _name: str, _property: str, text: str) -> None:
+        self.texts.append(text)
+
+    def prop(self, owner: Any, name: str, **_options: Any) -> None:
+        self.texts.append(f"{name} = {owner.path_resolve(name)}")
+
+    def operator(self, name: str, text: str, **_options: Any) -> SimpleNamespace:
+        self.buttons.append((name, text, SimpleNamespace()))
+        return self.buttons[-1][2]
+
+    def press(self, text: str, **wanted: str) -> None:
+        for name, shown, properties in self.buttons:
+            if shown == text and wanted.items() <= vars(properties).items():
+                getattr(bpy.ops.kith, name.removeprefix("kith."))(**vars(properties))
+                return
+        raise AssertionError(f"no button {text} with {wanted} among {self.buttons}")
+
+
+def draw(panel: str) -> Layout:
+    layout = Layout()
+    context = SimpleNamespace(scene=bpy.context.scene, object=bpy.context.object,
+                              preferences=bpy.context.preferences,
+                              region=SimpleNamespace(width=4000))
+    getattr(bpy.types, panel).draw(SimpleNamespace(layout=layout), context)
+    return layout
+
+
+def add_empty(name: str) -> Any:
+    bpy.ops.object.empty_add(location=(1, 2, 3))
+    bpy.context.object.name = name
+    return bpy.context.object
+
+
+class AddOnTest(unittest.TestCase):
+    def setUp(self) -> None:
+        folder = tempfile.TemporaryDirectory(prefix="kith café ")
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+        self.level, self.scene = self.folder / "yard.yaml", self.folder / "art/yard.glb"
+        self.level.write_text(LEVEL)
+        bpy.ops.wm.read_homefile(use_empty=True)
+        bpy.ops.wm.save_as_mainfile(filepath=str(self.folder / "yard.blend"))
+        bpy.context.preferences.addons["kith_blender"].preferences.command = KITH
+        bpy.context.scene.kith.level = "//yard.yaml"
+        bpy.context.scene.kith.library = GAME
+        draw("KITH_PT_level").press("Read Level")
+
+    def kith(self, *words: Any) -> str:
+        done = subprocess.run([KITH, *map(str, words)], capture_output=True, text=True)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        return done.stdout
+
+    def entities(self) -> list[dict[str, Any]]:
+        save = self.folder / "start.json"
+        self.kith("run", self.level, "--game", GAME, "--headless", "--steps", 0, "--save", save)
+        return list(json.loads(save.read_text())["entities"])
+
+    def exported(self) -> dict[str, Any]:
+        data = self.scene.read_bytes()
+        return dict(json.loads(data[20:20 + int.from_bytes(data[12:16], "little")]))
+
+    def test_a_marker_and_its_typed_fields_reach_the_entity(self) -> None:
+        crate = add_empty("Crate")
+        draw("KITH_MT_marker").press("crate (Crate)", role="spawn")
+        self.assertLessEqual({"spawn: crate", "Body", "mass"}, {*draw("KITH_PT_marker").texts})
+        draw("KITH_PT_marker").press("8", field="mass")
+        draw("KITH_PT_marker").press("0.25", field="friction")
+        self.assertIsInstance(crate["mass"], float)
+        crate["mass"] = 50.5
+        self.assertIn('["mass"] = 50.5', draw("KITH_PT_marker").texts)
+        bpy.ops.kith.set_field(field="velocity", value="[1, 2, 3]")
+        bpy.ops.kith.set_field(field="shape", value='"sphere"')
+        bpy.ops.kith.set_field(field="displayName", value='"no"')
+        draw("KITH_PT_marker").press("yes", field="enabled")
+        draw("KITH_PT_marker").press("", field="friction")
+        self.assertNotIn("friction", crate)
+        draw("KITH_PT_level").press("Export")
+
+        self.assertEqual(bpy.context.scene.kith.problems, "")
+        state = self.entities()[0]["state"]
+        self.assertEqual((state["mass"], state["friction"], state["shape"]), (50.5, 0.25, "sphere"))
+        self.assertEqual((state["displayName"], state["enabled"]), ("no", False))
+        self.assertEqual(state["velocity"], {"x": 1, "y": 2, "z": 3})
+        self.assertEqual(state["position"], {"x": 1, "y": 3, "z": -2})
+
+    def test_a_value_of_the_wrong_type_is_refused(self) -> None:
+        add_empty("Crate")["spawn"] = "crate"
+        for field, value, cause in [("shape", '"cone"', "must be one of box"),
+                                    ("mass", '"heavy"', "cannot set mass"),
+                                    ("tags", "[]", "no field \"tags\"")]:
+            with self.assertRaisesRegex(RuntimeError, cause):
+                bpy.ops.kith.set_field(field=field, value=value)
+
+    def test_a_class_with_no_entry_gets_one_and_the_level_keeps_its_text(self) -> None:
+        for newline in ("\n", "\r\n"):
+            self.level.write_bytes(LEVEL.replace("\n", newline).encode())
+            bpy.ops.kith.read_level()
+            for role in ("spawn", "entity"):
+                add_empty(role)
+                draw("KITH_MT_marker").press("Die", role=role)
+            expected = LEVEL.replace("gate\n", "gate\n    die: {entity: Die}\n")
+            expected += "\nentities:\n  die: {entity: Die}\n"
+            self.assertEqual(self.level.read_bytes().decode(), expected.replace("\n", newline))
+        bpy.ops.kith.export()
+        self.assertEqual([each["state"]["total"] for each in self.entities()], [0] * 4)
+
+    def test_a_level_that_cannot_be_added_to_is_left_alone(self) -> None:
+        text = LEVEL[:LEVEL.index("spawns")] + "spawns: {crate: {entity: Crate}}\n"
+        self.level.write_text(text)
+        add_empty("Die")
+        with self.assertRaisesRegex(RuntimeError, "yourself: die: {entity: Die}"):
+            bpy.ops.kith.mark_as_class(role="spawn", entity_class="Die")
+        self.assertEqual(self.level.read_text(), text)
+        self.assertEqual({each.name for each in self.folder.iterdir()}, {"yard.yaml", "yard.blend"})
+
+    def test_a_level_may_rename_its_markers(self) -> None:
+        self.level.write_text(LEVEL + "markers: {spawn: place}\n")
+        bpy.ops.kith.read_level()
+        crate = add_empty("Crate")
+        bpy.ops.kith.set_marker(role="spawn", key="crate")
+        self.assertEqual(dict(crate), {"place": "crate"})
+
+    def test_the_export_has_colliders_lights_cameras_and_modifiers_and_no_settings(self) -> None:
+        bpy.ops.object.light_add(type="SUN")
+        bpy.ops.object.camera_add()
+        bpy.ops.mesh.primitive_cube_add()
+        bpy.context.object.modifiers.new("Row", "ARRAY").count = 3
+        bpy.ops.kith.set_collider(shape="mesh")
+        draw("KITH_PT_collider").press("no", field="colliderOnly")
+        bpy.context.object.hide_set(True)
+        bpy.ops.kith.export()
+
+        scene = json.loads(self.kith("scene", self.scene, "--json"))
+        cube = next(node for node in scene["nodes"] if node["name"] == "Cube")
+        self.assertEqual(cube["extras"], {"collider": "mesh", "colliderOnly": 1})
+        self.assertEqual(scene["triangles"], 3 * 12)
+        self.assertIn("cameras", self.exported())
+        self.assertIn("KHR_lights_punctual", self.exported()["extensions"])
+        self.assertNotIn(b"libcli_game", self.scene.read_bytes())
+
+    def test_shape_keys_survive_a_modifier_with_a_warning(self) -> None:
+        bpy.ops.mesh.primitive_cube_add()
+        bpy.context.object.shape_key_add()
+        bpy.context.object.shape_key_add().data[0].co.x = 5
+        bpy.context.object.modifiers.new("Row", "ARRAY")
+        bpy.ops.kith.export()
+        self.assertIn("targets", self.exported()["meshes"][0]["primitives"][0])
+        self.assertIn('modifiers of "Cube" are left out', bpy.context.scene.kith.problems)
+
+    def test_saving_exports_only_when_asked_and_runs_no_command(self) -> None:
+        bpy.ops.mesh.primitive_cube_add()
+        bpy.ops.wm.save_mainfile()
+        self.assertFalse(self.scene.exists())
+        bpy.context.scene.kith.export_on_save = True
+        bpy.ops.wm.save_mainfile()
+        self.scene.unlink()
+        bpy.ops.wm.open_mainfile(filepath=bpy.data.filepath)
+        bpy.context.preferences.addons["kith_blender"].preferences.command = "/nowhere/kith"
+        bpy.ops.object.mode_set(mode="EDIT")
+        bpy.ops.wm.save_mainfile()
+        self.assertEqual(bpy.context.object.mode, "EDIT")
+        self.assertEqual([each.name for each in self.scene.parent.iterdir()], ["yard.glb"])
+
+    def test_the_panel_shows_what_kith_check_finds(self) -> None:
+        add_empty("Crate")["spawn"] = "crat"
+        self.assertIn("The level has no such entry", draw("KITH_PT_marker").texts)
+        bpy.ops.kith.export()
+        self.assertIn('did you mean "crate"', " ".join(draw("KITH_PT_level").texts))
+
+    def test_each_mistake_in_the_settings_is_named(self) -> None:
+        for scene, cause in [("", "names no scene"), ("scene: ../out.glb", "outside the asset"),
+                             ("scene: yard.blend", "must end in .glb"), ("scen: a", "scen")]:
+            self.level.write_text(f"name: yard\n{scene}\n")
+            with self.assertRaisesRegex(RuntimeError, cause):
+                bpy.ops.kith.export()
+        bpy.context.preferences.addons["kith_blender"].preferences.command = "/nowhere/kith"
+        with self.assertRaisesRegex(RuntimeError, "cannot run /nowhere/kith"):
+            bpy.ops.kith.read_level()
+
+    def test_it_can_be_turned_off_and_on(self) -> None:
+        addon = importlib.import_module("kith_blender")
+        addon.unregister()
+        self.assertFalse(hasattr(bpy.types, "KITH_PT_level"))
+        addon.register()
+
+
+if __name__ == "__main__":
+    bpy.ops.preferences.addon_install(filepath=str(BUILD / "kith_blender.zip"))
+    bpy.ops.preferences.addon_enable(module="kith_blender")
+    suite = unittest.defaultTestLoader.loadTestsFromTestCase(AddOnTest)
+    if not unittest.TextTestRunner(verbosity=2).run(suite).wasSuccessful():
+        raise AssertionError("the add-on's tests failed")
