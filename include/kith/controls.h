@@ -22,6 +22,10 @@ void kith_app_clear_bindings(kith_app *app);
 bool kith_app_down(const kith_app *app, const char *name);
 bool kith_app_pressed(const kith_app *app, const char *name);
 
+// The text that was typed in this frame, in UTF-8 and by the player's own keyboard layout. It lasts
+// until the next frame, and is empty while the inspector has the keyboard.
+const char *kith_app_typed(const kith_app *app);
+
 typedef struct kith_mouse {
     kith_vec2 position; // in pixels
     kith_vec2 motion;   // in this frame

@@ -50,6 +50,7 @@ float kith_app_fraction(const kith_app *app)
 
 void kith_app_set_paused(kith_app *app, bool paused)
 {
+    if (app->forbids_edits) return;
     app->paused = paused;
     if (paused) app->render_scene.fraction = 1;
 }
@@ -194,5 +195,9 @@ const kith_mesh *kith_app_mesh(kith_app *app, const kith_mesh_def *def)
     kith_claim_context(app);
     kith_render_scene_catch_up(&app->render_scene, false);
     const kith_mesh *mesh = kith_cached_mesh_of(cached);
-    return kith_acquire_model(&app->render_scene.models, mesh) ? mesh : NULL;
+    for (int i = 0; i < app->lasting_meshes.count; i++)
+        if (app->lasting_meshes.items[i] == mesh) return mesh;
+    bool kept = kith_acquire_model(&app->render_scene.models, mesh) &&
+                KITH_PUSH(&app->allocator, &app->lasting_meshes, mesh);
+    return kept ? mesh : NULL;
 }

@@ -1,8 +1,6 @@
 // An app's life, and its frames.
 #include "app/app.h"
 
-#include "scene/graph/nodes.h"
-
 #include <kith/mesh_source.h>
 
 #include <math.h>
@@ -30,29 +28,12 @@ static kith_status check_size(kith_report *report, int width, int height)
 
 static kith_status prepare(kith_app *app)
 {
-    kith_sim *sim = app->def.sim;
-    app->render_scene =
-        (kith_render_scene){.sim = sim,
-                            .models = {.allocator = &app->allocator,
-                                       .report = &app->report,
-                                       .forget_part = kith_raster_forget_part,
-                                       .forget_texture = kith_raster_forget_texture},
-                            .fraction = 1,
-                            .teleport_distance = app->def.teleport_distance};
     kith_mesh_cache_begin(&app->meshes, &app->allocator);
     if (!kith_canvas_prepare(&app->canvas, &app->allocator, &app->report))
         return KITH_OUT_OF_MEMORY(&app->report);
     kith_canvas_begin(&app->canvas, app->width, app->height);
     KITH_TRY(kith_open_display(app));
-    // An earlier app may have drained the queue.
-    kith_scene *scene = sim ? kith_scene_of(sim) : NULL;
-    for (int i = 0; scene && i < scene->nodes.count; i++)
-        kith_node_enqueue_on(scene, i, KITH_QUEUE_UPLOAD);
-    if (scene && kith_add_meshes(sim, NULL) != KITH_OK) {
-        app->report.last_error = *kith_last_error(sim);
-        return app->report.last_error.code;
-    }
-    return KITH_OK;
+    return kith_attach_scene(app);
 }
 
 kith_app *kith_app_create(const kith_app_def *def, kith_report *report)
@@ -105,6 +86,7 @@ void kith_app_destroy(kith_app *app)
     kith_mesh_cache_end(&app->meshes);
     kith_canvas_release(&app->canvas);
     kith_picture_free(allocator, &app->picture);
+    kith_free(allocator, (void *)app->lasting_meshes.items);
     kith_free(allocator, app->lamps.items);
     kith_free(allocator, app->lines.items);
     kith_free(allocator, app->sprites.items);
@@ -126,11 +108,12 @@ kith_status kith_app_step(kith_app *app)
     kith_sim *sim = app->def.sim;
     kith_claim_context(app);
     kith_render_scene_catch_up(&app->render_scene, false);
-    kith_feed_actions(app);
-    kith_history_record(app);
+    kith_history_begin_step(app);
+    kith_history_feed(app, kith_feed_actions(app));
     kith_status status = app->def.advance ? app->def.advance(app->def.user, app)
                          : sim            ? kith_step(sim)
                                           : KITH_OK;
+    kith_history_end_step(app);
     kith_render_scene_catch_up(&app->render_scene, true);
     if (status != KITH_OK) app->step_status = status;
     if (status != KITH_OK && sim) app->report.last_error = *kith_last_error(sim);

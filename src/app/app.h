@@ -4,6 +4,7 @@
 
 #include "app/controls/devices.h"
 #include "app/editor/inspector.h"
+#include "app/history.h"
 #include "app/raster/raster.h"
 #include "scene/meshes/mesh_cache.h"
 
@@ -48,6 +49,7 @@ struct kith_app {
 
     kith_render_scene render_scene;
     kith_mesh_cache meshes; // those of kith_app_mesh
+    KITH_ARRAY(const kith_mesh *) lasting_meshes;
     kith_atmosphere atmosphere;
     kith_camera camera;
     bool has_camera;
@@ -59,9 +61,17 @@ struct kith_app {
     kith_draw_counters counters;
 
     kith_devices devices;
+    const char *forbids_edits; // why nothing may pause or change the game, as in netplay; or null
     kith_history history;
     kith_inspector inspector;
 };
+
+// Starts the app's picture of its simulation's scene.
+kith_status kith_attach_scene(kith_app *app);
+
+// Goes over to the simulation that a reload has made, between frames. The bindings are cleared, and
+// the history moves as kith_history_move says. The old simulation may then be destroyed.
+void kith_app_replace_sim(kith_app *app, kith_sim *sim, kith_carry_fn *carry, void *user);
 
 // Opens the window, or what stands in for it, and the renderer, falling back as it must.
 kith_status kith_open_display(kith_app *app);

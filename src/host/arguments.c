@@ -9,6 +9,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+static kith_error last_error;
+
+const char *kith_last_printed_error(void)
+{
+    return last_error.message;
+}
+
 void kith_print_problem(void *user, const kith_error *problem)
 {
     (void)user;
@@ -17,6 +24,7 @@ void kith_print_problem(void *user, const kith_error *problem)
     if (problem->warning &&
         !kith_index_add_unique(NULL, &warnings, kith_hash_text(problem->message, 0)))
         return;
+    if (!problem->warning) last_error = *problem;
     fprintf(stderr, "%s\n", problem->message);
 }
 

@@ -39,6 +39,9 @@ __attribute__((format(printf, 2, 3))) int kith_usage_error(const command_line *l
 // Reads `800x600`, with sides from 1 to 8192.
 bool kith_parse_size(const char *text, int *width, int *height);
 
+// The message of the last error that kith_print_problem printed, for a window to show.
+const char *kith_last_printed_error(void);
+
 // Yields `exit_status`, unless what the program printed could not be written.
 int kith_flush_output(int exit_status);
 

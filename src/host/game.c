@@ -15,23 +15,22 @@
 
 static bool refuse(const char *path, game_library *game, const char *cause)
 {
-    fprintf(stderr, "%s: error: %s\n", path, cause);
+    kith_report_error(&(kith_report){.on_problem = kith_print_problem}, KITH_ERROR_IO,
+                      &(kith_origin){.file = path}, "%s", cause);
     kith_close_game(game);
     return false;
 }
 
-bool kith_open_game(const char *path, game_library *game)
+// `cause` says why the library has no handle, if it has none.
+static bool take_library(const char *path, void *handle, const char *cause, game_library *game)
 {
-    *game = (game_library){0};
-    if (!path) return true;
-    const char *cause;
-    game->handle = kith_library_open(path, &cause);
-    if (!game->handle) {
-        fprintf(stderr, "%s: error: cannot load the game: %s%s\n", path, cause,
-                strstr(cause, "symbol: kith_") ? "; rebuild it against this release of Kith" : "");
-        return false;
+    *game = (game_library){handle, NULL};
+    if (!handle) {
+        char text[KITH_MESSAGE_SIZE];
+        snprintf(text, sizeof text, "cannot load the game: %s%s", cause,
+                 strstr(cause, "symbol: kith_") ? "; rebuild it against this release of Kith" : "");
+        return refuse(path, game, text);
     }
-
     uint32_t (*abi)(void);
     if (!kith_library_function(game->handle, "kith_game_abi", (void *)&abi) ||
         !kith_library_function(game->handle, "kith_game_set_up", (void *)&game->set_up))
@@ -39,6 +38,22 @@ bool kith_open_game(const char *path, game_library *game)
     if (abi() != KITH_ABI)
         return refuse(path, game, "the game was built against another release of Kith; rebuild it");
     return true;
+}
+
+bool kith_open_game(const char *path, game_library *game)
+{
+    *game = (game_library){0};
+    if (!path) return true;
+    const char *cause;
+    void *handle = kith_library_open(path, &cause);
+    return take_library(path, handle, cause, game);
+}
+
+bool kith_open_game_copy(const char *path, game_library *game)
+{
+    const char *cause;
+    void *handle = kith_library_open_copy(path, &cause);
+    return take_library(path, handle, cause, game);
 }
 
 void kith_close_game(game_library *game)
@@ -62,7 +77,7 @@ kith_sim *kith_create_game_sim(const game_library *game, kith_sim_def def)
     if (status == KITH_OK && game->set_up) status = game->set_up(sim, &report);
     if (status == KITH_OK) return sim;
     if (report.error_count == 0 && kith_last_error(sim)->code == KITH_OK)
-        fputs("error: the game's KITH_GAME function failed\n", stderr);
+        kith_report_error(&report, status, NULL, "the game's KITH_GAME function failed");
     kith_sim_destroy(sim);
     return NULL;
 }

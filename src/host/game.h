@@ -12,6 +12,9 @@ typedef struct game_library {
 // `path` may be null. Prints why it fails.
 bool kith_open_game(const char *path, game_library *game);
 
+// The same for a library that may be rebuilt while it runs. `path` is not null.
+bool kith_open_game_copy(const char *path, game_library *game);
+
 // Only once every simulation made with it has been destroyed.
 void kith_close_game(game_library *game);
 

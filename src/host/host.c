@@ -4,6 +4,7 @@
 #include "core/os/process.h"
 #include "host/arguments.h"
 #include "host/progress.h"
+#include "host/reload.h"
 #include "host/start.h"
 #include "host/view.h"
 
@@ -73,11 +74,11 @@ bool kith_host_goes_on(const kith_host *host)
            (driver->steps_left(driver->user) > 0 || (driver->lingers && host->has_window));
 }
 
-kith_status kith_host_tick(kith_host *host)
+bool kith_host_take_input(kith_host *host)
 {
     host->rewound = false;
     if (host->def.input) host->def.input(host->def.user, host);
-    return host->rewound || host->quitting ? KITH_OK : host->driver.tick(host->driver.user);
+    return !host->rewound && !host->quitting;
 }
 
 // Sleeps until a step is due, and says how many are.
@@ -99,10 +100,11 @@ static kith_status run_headless(kith_host *host)
     kith_status status = KITH_OK;
     while (status == KITH_OK && kith_host_goes_on(host)) {
         int due = driver->real_time ? await_ticks(&clock, &then) : 1;
+        kith_poll_watch(host, then);
         if (!driver->real_time)
             kith_show_progress(&meter, meter.total - driver->steps_left(driver->user));
         for (; due > 0 && status == KITH_OK && kith_host_goes_on(host); due--)
-            status = kith_host_tick(host);
+            if (kith_host_take_input(host)) status = driver->tick(driver->user);
     }
     kith_end_progress(&meter);
     if (status != KITH_OK)
@@ -112,14 +114,16 @@ static kith_status run_headless(kith_host *host)
 
 static kith_status begin_driver(kith_host *host)
 {
-    uint64_t steps = host->has_window ? KITH_NOT_GIVEN : (uint64_t)host->def.steps;
-    return kith_begin_local_driver(&host->driver, host->sim, &host->options, steps);
+    bool endless = host->has_window || host->options.watch;
+    return kith_begin_local_driver(&host->driver, host->sim, &host->options,
+                                   endless ? KITH_NOT_GIVEN : (uint64_t)host->def.steps);
 }
 
 static kith_status play(kith_host *host)
 {
     const kith_host_def *def = &host->def;
     KITH_TRY(begin_driver(host));
+    kith_note_authored(host);
     if (def->begin) def->begin(def->user, host);
     kith_status status = host->has_window ? kith_run_window(host) : run_headless(host);
     kith_status ended = host->driver.end(host->driver.user);
@@ -136,7 +140,10 @@ static kith_status run(kith_host *host)
 {
     const kith_run_options *options = &host->options;
     KITH_TRY(kith_find_game_files(host));
-    if (!kith_open_game(options->game, &host->game)) return KITH_ERROR_IO;
+    KITH_TRY(kith_begin_watching(host));
+    bool opened = options->watch && options->game ? kith_open_game_copy(options->game, &host->game)
+                                                  : kith_open_game(options->game, &host->game);
+    if (!opened) return KITH_ERROR_IO;
     if (!options->game) host->game.set_up = host->def.set_up;
     host->sim = kith_start_game(host, &host->game, options->load || options->replay);
     if (!host->sim) return KITH_ERROR_VALUE;
@@ -163,6 +170,7 @@ int kith_run_host(const kith_host_def *def, const char *command, int argc, char 
     host.arena = kith_arena_create(NULL);
     kith_status status = host.arena ? run(&host) : KITH_OUT_OF_MEMORY(&host.report);
     kith_close_view(&host);
+    kith_end_watching(&host);
     kith_sim_destroy(host.sim);
     kith_close_game(&host.game);
     kith_arena_destroy(host.arena);

@@ -6,6 +6,8 @@
 #include "host/driver.h"
 #include "host/game.h"
 
+typedef struct kith_reloader kith_reloader;
+
 struct kith_host {
     kith_host_def def;
     kith_run_options options; // with the level, the assets and the library that `def` implies
@@ -16,11 +18,14 @@ struct kith_host {
     game_library game;
     kith_sim *sim;
     kith_driver driver;
+    kith_reloader *reloader; // null without --watch
     bool quitting;
 
     kith_app *app; // null if nothing is drawn
     bool has_window;
-    bool rewound; // in place of this tick's step
+    int images_watched; // of its canvas
+    bool rewound;       // in place of this tick's step
+    bool stalled;       // a step has failed under --watch, and the game is paused until a reload
     char notice[KITH_MESSAGE_SIZE];
     double notice_until;
 };
@@ -28,8 +33,8 @@ struct kith_host {
 // kith_main, given the arguments after `command`.
 int kith_run_host(const kith_host_def *def, const char *command, int argc, char **argv);
 
-// One tick of the clock: the game's `input`, then the driver.
-kith_status kith_host_tick(kith_host *host);
+// Calls the game's `input`, before a tick of the driver. False if that tick is not to run.
+bool kith_host_take_input(kith_host *host);
 
 // False once the game has quit, the program is interrupted, or the driver has finished.
 bool kith_host_goes_on(const kith_host *host);

@@ -85,6 +85,7 @@ kith_status kith_begin_local_driver(kith_driver *driver, kith_sim *sim,
         end(self);
         return status;
     }
-    *driver = (kith_driver){self, tick, steps_left, changed, end, .lingers = plays_to_end};
+    *driver = (kith_driver){
+        self, tick, steps_left, changed, end, .real_time = options->watch, .lingers = plays_to_end};
     return KITH_OK;
 }

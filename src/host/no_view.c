@@ -42,3 +42,26 @@ bool kith_host_rewind(kith_host *host, int steps)
     host->rewound = true;
     return false;
 }
+
+kith_status kith_check_start_controls(const kith_host *host, kith_sim *sim)
+{
+    (void)host, (void)sim;
+    return KITH_OK;
+}
+
+bool kith_check_image(const char *path, kith_report *report)
+{
+    (void)path, (void)report;
+    return true;
+}
+
+void kith_watch_view(kith_host *host, kith_watch *watch)
+{
+    (void)host, (void)watch;
+}
+
+void kith_move_view(kith_host *host, kith_sim *sim,
+                    bool (*carry)(void *user, kith_sim *from, kith_sim *to), void *user)
+{
+    (void)host, (void)sim, (void)carry, (void)user;
+}

@@ -21,6 +21,8 @@ static const char *find_conflict(const kith_run_options *chosen)
     if (chosen->seek != KITH_NOT_GIVEN && !chosen->replay) return "--seek needs --replay";
     if (chosen->replay && chosen->load) return "a replay has its own start, so it takes no --load";
     if (chosen->replay && chosen->record) return "--record and --replay cannot go together";
+    if (chosen->watch && (chosen->record || chosen->replay))
+        return "a replay holds one version of a game, so --watch takes no --record or --replay";
     if (same_path(chosen->record, chosen->save)) return "--record and --save name one file";
     if (same_path(chosen->screenshot, chosen->save) ||
         same_path(chosen->screenshot, chosen->record))
@@ -64,6 +66,8 @@ bool kith_read_run_options(const kith_host_def *def, const char *command, int ar
     const char *size = NULL;
     const option options[] = {
         {"--game", "LIB", "load a game's behaviors from this library", .text = &chosen->game},
+        {"--watch", NULL, "take up edits to the level's files and the library, and keep the state",
+         .flag = &chosen->watch},
         {"--headless", NULL, "run with no window, as fast as possible", .flag = &chosen->headless},
         {"--steps", "N", "run this many further steps (headless: a few, or all of a replay)",
          .number = &chosen->steps, .most = INT64_MAX / 4},

@@ -12,7 +12,7 @@ typedef struct kith_run_options {
     const char *level, *game, *assets;
     uint64_t steps, seed, workers;
     const char *load, *save;
-    bool new_markers;
+    bool new_markers, watch;
 
     const char *record, *replay;
     uint64_t seek, sync_depth;

@@ -2,12 +2,16 @@
 
 #include "core/base/text.h"
 #include "core/os/files.h"
+#include "core/os/library.h"
 #include "core/os/places.h"
 #include "host/arguments.h"
+#include "host/reload.h"
 #include "scene/graph/scene.h"
 
 #include <kith/arcade.h>
 #include <kith/save.h>
+
+#include <stdio.h>
 
 // In a build tree the assets' name is that of a file which holds their path, as Git's `.git` can
 // be. A game then reads the files that its author edits, and no path is built into the program.
@@ -30,10 +34,26 @@ static kith_status find_assets(kith_host *host)
     return host->options.assets ? status : KITH_OUT_OF_MEMORY(&host->report);
 }
 
+// A game that has been packaged has none, and can still take up edits to its assets.
+static kith_status find_library(kith_host *host)
+{
+    char name[KITH_PATH_SIZE];
+    snprintf(name, sizeof name, "%s" KITH_LIBRARY_EXTENSION, host->def.library);
+    const char *path = kith_beside_program(host->arena, name, &host->report);
+    if (!path) return host->report.last_error.code;
+    if (kith_path_exists(path))
+        host->options.game = path;
+    else
+        kith_warn(&host->report, KITH_ERROR_IO, &(kith_origin){.file = path},
+                  "there is no such library, so the game's code will not be reloaded");
+    return KITH_OK;
+}
+
 kith_status kith_find_game_files(kith_host *host)
 {
     const kith_host_def *def = &host->def;
     kith_run_options *options = &host->options;
+    if (options->watch && !options->game && def->library) KITH_TRY(find_library(host));
     if (!def->level && !def->arcade) return KITH_OK;
     if (!options->assets) KITH_TRY(find_assets(host));
     if (options->level) return KITH_OK;
@@ -90,6 +110,15 @@ kith_sim *kith_start_game(const kith_host *host, const game_library *game, bool 
     return NULL;
 }
 
+// Without memory an ID is not known, as after any load.
+static void copy_marker_ids(const kith_level *from, const kith_level *to)
+{
+    for (int i = 0; i < to->marker_count; i++) {
+        const char *id = i < from->marker_count ? from->marker_ids[i] : NULL;
+        to->marker_ids[i] = id ? kith_arena_string(to->arena, id) : NULL;
+    }
+}
+
 // The new game comes in as a load does, so that subscribers and a recording carry on.
 kith_status kith_host_restart(kith_host *host)
 {
@@ -103,6 +132,10 @@ kith_status kith_host_restart(kith_host *host)
                                : KITH_OUT_OF_MEMORY(&host->report);
     if (status == KITH_OK) status = kith_load_memory(host->sim, bytes, size);
     kith_arena_destroy(arena);
+    if (status == KITH_OK && !host->arcade)
+        copy_marker_ids(kith_current_level(fresh), kith_current_level(host->sim));
     kith_sim_destroy(fresh);
-    return status == KITH_OK ? kith_host_note_change(host) : status;
+    KITH_TRY(status);
+    kith_note_authored(host);
+    return kith_host_note_change(host);
 }

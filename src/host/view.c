@@ -7,6 +7,8 @@
 #include "core/os/places.h"
 #include "core/os/process.h"
 #include "core/reflect/value_reader.h"
+#include "host/arguments.h"
+#include "host/reload.h"
 
 #include <kith/arcade.h>
 #include <kith/mesh_source.h>
@@ -21,8 +23,19 @@
 static kith_status advance(void *user, kith_app *app)
 {
     kith_host *host = user;
-    if (host->driver.steps_left(host->driver.user) > 0) return kith_host_tick(host);
+    if (host->driver.steps_left(host->driver.user) == 0) {
+        kith_app_set_paused(app, true);
+        return KITH_OK;
+    }
+    if (!kith_host_take_input(host)) return KITH_OK;
+    // After a scrub, the recorded input wins over the game's own.
+    kith_history_feed(app, false);
+    kith_status status = host->driver.tick(host->driver.user);
+    if (status == KITH_OK || !host->options.watch) return status;
+    // The author can mend the code, and go on from here.
+    kith_host_notice(host, kith_last_printed_error());
     kith_app_set_paused(app, true);
+    host->stalled = true;
     return KITH_OK;
 }
 
@@ -40,10 +53,9 @@ bool kith_host_rewind(kith_host *host, int steps)
     return went;
 }
 
-// The list in the level, or in the file that the level names.
-static kith_status find_bindings(kith_sim *sim, kith_value *bindings)
+// The list in the level, or in the file that the level names. It lasts as long as both do.
+static kith_status find_bindings(kith_sim *sim, const kith_level *level, kith_value *bindings)
 {
-    const kith_level *level = kith_current_level(sim);
     const kith_value *given = level ? kith_optional(&level->document, "bindings") : NULL;
     *bindings = given ? *given : (kith_value){.kind = KITH_VALUE_LIST};
     if (!given || given->kind != KITH_VALUE_STRING) return KITH_OK;
@@ -53,19 +65,65 @@ static kith_status find_bindings(kith_sim *sim, kith_value *bindings)
     return kith_read_bindings_file(kith_sim_arena(sim), path, bindings, kith_sim_report(sim));
 }
 
-static kith_status bind_controls(kith_host *host)
+// A game keeps the bindings of the level that it starts in. With no app they are only checked.
+static kith_status bind_controls(const kith_host *host, kith_sim *sim, kith_app *app)
 {
-    if (host->arcade) return kith_app_bind_file(host->app, host->arcade);
+    kith_report *report = kith_sim_report(sim);
+    const kith_level *level = kith_current_level(sim);
+    kith_level *first = NULL;
+    if (level && !kith_streq(level->file, kith_scene_of(sim)->visits.items[0].file) &&
+        !(first = kith_level_read(host->options.level, host->options.assets, NULL, report)))
+        return report->last_error.code;
     kith_value bindings;
-    KITH_TRY(find_bindings(host->sim, &bindings));
-    return kith_app_bind(host->app, &bindings);
+    kith_status status =
+        host->arcade ? kith_read_bindings_file(kith_sim_arena(sim), host->arcade, &bindings, report)
+                     : find_bindings(sim, first ? first : level, &bindings);
+    // A 2D scene's file need have none.
+    if (status == KITH_OK && !(host->arcade && bindings.kind == KITH_VALUE_MAP))
+        status = app ? kith_app_bind(app, &bindings) : kith_check_bindings(sim, &bindings, report);
+    kith_level_destroy(first);
+    return status;
+}
+
+kith_status kith_check_start_controls(const kith_host *host, kith_sim *sim)
+{
+    return bind_controls(host, sim, NULL);
 }
 
 void kith_check_controls(kith_sim *sim)
 {
     kith_value bindings;
-    if (find_bindings(sim, &bindings) == KITH_OK)
+    if (find_bindings(sim, kith_current_level(sim), &bindings) == KITH_OK)
         kith_check_bindings(sim, &bindings, kith_sim_report(sim));
+}
+
+bool kith_check_image(const char *path, kith_report *report)
+{
+    kith_picture picture = {0};
+    kith_report reading = {0};
+    const char *problem = kith_read_picture(NULL, path, &picture, &reading);
+    if (problem)
+        kith_report_error(report, KITH_ERROR_DAMAGED, &(kith_origin){.file = path}, "%s", problem);
+    kith_picture_free(NULL, &picture);
+    return !problem;
+}
+
+void kith_watch_view(kith_host *host, kith_watch *watch)
+{
+    for (; host->app && host->images_watched < host->app->canvas.images.count;
+         host->images_watched++) {
+        const char *path = host->app->canvas.images.items[host->images_watched].path;
+        if (path) kith_watch_file(watch, path);
+    }
+}
+
+void kith_move_view(kith_host *host, kith_sim *sim, kith_carry_fn *carry, void *user)
+{
+    if (!host->app) return;
+    kith_app_replace_sim(host->app, sim, carry, user);
+    if (host->has_window) bind_controls(host, sim, host->app);
+    if (host->stalled) kith_app_set_paused(host->app, false);
+    host->stalled = false;
 }
 
 static kith_renderer choose_renderer(const kith_host *host)
@@ -99,7 +157,7 @@ kith_status kith_open_view(kith_host *host)
     if (options->fullscreen) kith_app_set_fullscreen(host->app, true);
     if (options->headless) return KITH_OK;
 
-    KITH_TRY(bind_controls(host));
+    KITH_TRY(bind_controls(host, host->sim, host->app));
     if (!host->has_window && !options->screenshot && !options->record && !options->replay)
         options->screenshot = host->def.picture;
     if (!host->has_window && !options->screenshot) kith_close_view(host);
@@ -178,10 +236,12 @@ static kith_status draw_frame(kith_host *host)
 kith_status kith_run_window(kith_host *host)
 {
     kith_app *app = host->app;
+    app->forbids_edits = host->driver.forbids_edits;
     while (kith_host_goes_on(host) && kith_app_begin_frame(app, KITH_REAL_TIME)) {
-        kith_button_name name;
-        for (int button = 0; kith_next_pressed(app, &button, &name);) take_key(host, name.text);
+        for (int i = 0; i < app->devices.press_count; i++)
+            take_key(host, kith_name_button(app->devices.presses[i]).text);
         KITH_TRY(draw_frame(host));
+        kith_poll_watch(host, kith_seconds_now());
     }
     return app->step_status;
 }
@@ -191,6 +251,7 @@ kith_status kith_take_screenshot(kith_host *host)
 {
     kith_app *app = host->app;
     KITH_TRY(kith_wait_for_meshes(host->sim));
+    app->forbids_edits = NULL;
     kith_app_set_paused(app, true);
     for (int i = kith_app_inspecting(app) ? 2 : 1; i > 0; i--) {
         kith_app_begin_frame(app, 0);

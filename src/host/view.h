@@ -3,6 +3,7 @@
 #define KITH_HOST_VIEW_H
 
 #include "host/host.h"
+#include "host/watch.h"
 
 // Opens the app, if the run is to have a window or a screenshot. With no display it says so, and
 // leaves `has_window` false.
@@ -16,5 +17,18 @@ kith_status kith_take_screenshot(kith_host *host);
 
 // Reports what the window would refuse in the current level's bindings.
 void kith_check_controls(kith_sim *sim);
+
+// The rest are a reload's. The first two report what is wrong.
+
+// Of the bindings that the game would have with `sim`.
+kith_status kith_check_start_controls(const kith_host *host, kith_sim *sim);
+bool kith_check_image(const char *path, kith_report *report);
+
+// Adds the images that the game has loaded itself.
+void kith_watch_view(kith_host *host, kith_watch *watch);
+
+// Has the app show `sim` in place of the host's. `carry` is as kith_history_move takes it.
+void kith_move_view(kith_host *host, kith_sim *sim,
+                    bool (*carry)(void *user, kith_sim *from, kith_sim *to), void *user);
 
 #endif

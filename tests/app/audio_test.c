@@ -4,6 +4,7 @@
 #include <kith/audio.h>
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { FRAMES = KITH_LOOPBACK_RATE / 10 };
@@ -60,6 +61,41 @@ TEST(wav_and_ogg_play_at_their_pitch_and_then_end)
     assert_in_range(listen(audio).crossings, 43, 45);
     for (int i = 0; i < 3; i++) listen(audio);
     assert_near(listen(audio).left, 0, 1e-4);
+    assert_int_equal(log.warnings, 0);
+    kith_audio_destroy(audio);
+}
+
+static void assert_share_on_left(kith_audio *audio, const char *path, double share)
+{
+    kith_voice voice = kith_play_sound(audio, kith_load_sound(audio, path), "effects", NULL);
+    heard sound = listen(audio);
+    kith_stop_voice(audio, voice);
+    assert_true(sound.left + sound.right > 0.05);
+    assert_near(sound.left / (sound.left + sound.right), share, 0.05);
+}
+
+// Half a second of four 8-bit channels in WAVE_FORMAT_EXTENSIBLE, with a square wave in the third.
+static test_path write_surround_wav(uint32_t mask)
+{
+    static unsigned char file[68 + 16000] =
+        "RIFF\xbc\x3e\0\0WAVEfmt \x28\0\0\0\xfe\xff\4\0\x40\x1f\0\0\0\x7d\0\0\4\0\x08\0"
+        "\x16\0\x08\0MASK\1\0\0\0\0\0\x10\0\x80\0\0\xaa\0\x38\x9b\x71"
+        "data\x80\x3e\0";
+    for (int i = 0; i < 4; i++) file[40 + i] = (unsigned char)(mask >> 8 * i);
+    for (int i = 0; i < 16000; i++) file[68 + i] = i % 4 != 2 ? 128 : i % 160 < 80 ? 160 : 96;
+    char name[32];
+    snprintf(name, sizeof name, "surround-%x.wav", mask);
+    return write_temporary(name, file, sizeof file);
+}
+
+TEST(each_channel_of_surround_sound_comes_from_its_own_side)
+{
+    problem_log log = {0};
+    kith_audio *audio = open_audio(&log, true);
+    assert_share_on_left(audio, write_surround_wav(0x33).text, 1);    // back left
+    assert_share_on_left(audio, write_surround_wav(0x107).text, 0.5); // centre
+    assert_share_on_left(audio, write_surround_wav(0x123).text, 0);   // back right
+    assert_share_on_left(audio, write_surround_wav(0).text, 1);       // quadraphonic is assumed
     assert_int_equal(log.warnings, 0);
     kith_audio_destroy(audio);
 }
@@ -126,6 +162,7 @@ int main(void)
     setenv("ALSOFT_DRIVERS", "absent", 1);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(wav_and_ogg_play_at_their_pitch_and_then_end),
+        cmocka_unit_test(each_channel_of_surround_sound_comes_from_its_own_side),
         cmocka_unit_test(volumes_multiply_under_the_master_and_muting_keeps_them),
         cmocka_unit_test(a_positional_sound_comes_from_its_side_and_fades_with_distance),
         cmocka_unit_test(no_channels_give_no_manager_and_what_is_missing_is_a_warning),

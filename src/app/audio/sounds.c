@@ -1,6 +1,7 @@
 // Sounds from files, from samples and from a recipe.
 #include "app/audio/audio.h"
 
+#include "app/audio/mixdown.h"
 #include "app/canvas/picture.h"
 #include "core/os/files.h"
 
@@ -11,7 +12,7 @@
 #define STB_VORBIS_HEADER_ONLY
 #include <stb_vorbis.h>
 
-enum { LARGEST_FILE = 256 << 20, MOST_FRAMES = 1 << 26 };
+enum { LARGEST_FILE = 256 << 20, MOST_FRAMES = 1 << 26, MOST_BYTES = 512 << 20 };
 
 // Mixes stereo samples down in place.
 static kith_sound add_sound(kith_audio *audio, float *samples, int frames, int channels, int rate)
@@ -65,20 +66,43 @@ kith_sound kith_make_tone(kith_audio *audio, kith_tone tone)
     return sound;
 }
 
+static uint32_t read_little_endian(const char *bytes)
+{
+    uint32_t number;
+    memcpy(&number, bytes, sizeof number);
+    return SDL_SwapLE32(number);
+}
+
+// SDL does not give the channel mask of WAVE_FORMAT_EXTENSIBLE. Zero if the file has none.
+static uint32_t find_channel_mask(const kith_buffer *file)
+{
+    enum { HEADER = 8, EXTENSIBLE = 0xfffe, MASK_AT = 20 };
+    for (uint64_t at = 12; at + HEADER + MASK_AT + 4 <= file->size;) {
+        const char *chunk = file->data + at;
+        if (memcmp(chunk, "fmt ", 4) == 0)
+            return (read_little_endian(chunk + HEADER) & 0xffff) == EXTENSIBLE
+                       ? read_little_endian(chunk + HEADER + MASK_AT)
+                       : 0;
+        at += HEADER + ((uint64_t)read_little_endian(chunk + 4) + 1) / 2 * 2;
+    }
+    return 0;
+}
+
 // These return null, or why the file cannot be used.
-static const char *decode_wav(const kith_buffer *file, kith_buffer *samples, int *channels,
-                              int *rate)
+static const char *decode_wav(const kith_buffer *file, kith_buffer *samples,
+                              kith_speaker_layout *layout, int *rate)
 {
     SDL_AudioSpec spec;
     Uint8 *bytes;
     Uint32 size;
     if (!SDL_LoadWAV_RW(SDL_RWFromConstMem(file->data, (int)file->size), 1, &spec, &bytes, &size))
         return SDL_GetError();
-    *channels = spec.channels > 1 ? 2 : 1;
+    *layout = kith_wav_layout(spec.channels, find_channel_mask(file));
     *rate = spec.freq;
+    // SDL converts the numbers alone, so it is told of one channel.
     SDL_AudioCVT conversion;
-    bool possible = SDL_BuildAudioCVT(&conversion, spec.format, spec.channels, spec.freq,
-                                      AUDIO_F32SYS, (Uint8)*channels, spec.freq) >= 0;
+    bool possible =
+        SDL_BuildAudioCVT(&conversion, spec.format, 1, spec.freq, AUDIO_F32SYS, 1, spec.freq) >= 0;
     conversion.len = (int)size;
     conversion.buf =
         possible ? kith_buffer_extend(samples, (size_t)size * (size_t)conversion.len_mult + 1)
@@ -91,24 +115,34 @@ static const char *decode_wav(const kith_buffer *file, kith_buffer *samples, int
     return NULL;
 }
 
-static const char *decode_ogg(const kith_buffer *file, kith_buffer *samples, int *channels,
-                              int *rate)
+static const char *decode_ogg(const kith_buffer *file, kith_buffer *samples,
+                              kith_speaker_layout *layout, int *rate)
 {
     int error;
     stb_vorbis *stream =
         stb_vorbis_open_memory((const unsigned char *)file->data, (int)file->size, &error, NULL);
     if (!stream) return "it is damaged, or is not Vorbis";
     stb_vorbis_info info = stb_vorbis_get_info(stream);
-    *channels = info.channels > 1 ? 2 : 1;
+    *layout = kith_vorbis_layout(info.channels);
     *rate = (int)info.sample_rate;
     float block[4096];
-    for (int frames = 1; frames > 0 && samples->size <= sizeof *block * 2 * MOST_FRAMES;) {
-        frames = stb_vorbis_get_samples_float_interleaved(stream, *channels, block,
+    for (int frames = 1; frames > 0 && samples->size <= MOST_BYTES;) {
+        frames = stb_vorbis_get_samples_float_interleaved(stream, info.channels, block,
                                                           KITH_COUNT_OF(block));
-        kith_buffer_append(samples, block, sizeof *block * (size_t)(frames * *channels));
+        kith_buffer_append(samples, block, sizeof *block * (size_t)(frames * info.channels));
     }
     stb_vorbis_close(stream);
+    if (samples->size > MOST_BYTES) return "it is too long";
     return samples->failed ? "out of memory" : NULL;
+}
+
+static kith_sound add_decoded(kith_audio *audio, const kith_buffer *decoded,
+                              const kith_speaker_layout *layout, int rate)
+{
+    float *samples = (float *)(void *)decoded->data;
+    size_t frames = decoded->size / sizeof *samples / (size_t)layout->count;
+    if (layout->count > 2) kith_mix_down(samples, frames, layout);
+    return add_sound(audio, samples, (int)frames, layout->count > 1 ? 2 : 1, rate);
 }
 
 kith_sound kith_load_sound(kith_audio *audio, const char *path)
@@ -117,19 +151,16 @@ kith_sound kith_load_sound(kith_audio *audio, const char *path)
     kith_buffer file = {.allocator = kith_arena_allocator(audio->arena)};
     kith_buffer samples = file;
     kith_report reading = {0};
-    int channels = 1;
+    kith_speaker_layout layout = {.count = 1};
     int rate = 0;
     const char *problem = "it is not a WAV or Ogg file";
     if (kith_read_file(path, LARGEST_FILE, NULL, &file, &reading) != KITH_OK)
         problem = kith_problem_text(&reading.last_error);
     else if (file.size > 4 && memcmp(file.data, "RIFF", 4) == 0)
-        problem = decode_wav(&file, &samples, &channels, &rate);
+        problem = decode_wav(&file, &samples, &layout, &rate);
     else if (file.size > 4 && memcmp(file.data, "OggS", 4) == 0)
-        problem = decode_ogg(&file, &samples, &channels, &rate);
-    kith_sound sound =
-        problem ? 0
-                : add_sound(audio, (float *)(void *)samples.data,
-                            (int)(samples.size / sizeof(float)) / channels, channels, rate);
+        problem = decode_ogg(&file, &samples, &layout, &rate);
+    kith_sound sound = problem ? 0 : add_decoded(audio, &samples, &layout, rate);
     if (!sound)
         kith_warn(&audio->report, KITH_ERROR_IO, &(kith_origin){.file = path},
                   "%s; it will be silent", problem ? problem : "it is empty, or too long");

@@ -5,6 +5,7 @@
 
 #include "app/canvas/picture.h"
 #include "core/base/hash_index.h"
+#include "core/os/file_stamp.h"
 
 // A vertex with this `u` takes no image, so shapes join any batch.
 #define KITH_UNTEXTURED (-1e6F)
@@ -27,7 +28,9 @@ typedef struct kith_canvas_batch {
 typedef struct kith_canvas_image {
     kith_picture picture; // with premultiplied alpha; empty if its file was of no use
     char *path;
+    kith_file_stamp stamp; // of the file, as it was read
     bool nearest;
+    bool resized;                    // since OpenGL was given it
     int changed_top, changed_bottom; // the rows that OpenGL has not been given
     uint32_t texture;
 } kith_canvas_image;
@@ -98,6 +101,13 @@ void kith_canvas_add_quad(kith_canvas *canvas, kith_image image, kith_rect sourc
 
 // A new, clear image. Zero without memory.
 kith_image kith_canvas_add_image(kith_canvas *canvas, int width, int height);
+
+// Returns why the file cannot be read as a picture, or null. The text may lie in `reading`.
+const char *kith_read_picture(const kith_allocator *allocator, const char *path,
+                              kith_picture *picture, kith_report *reading);
+
+// Reads again each image whose file has changed. One that cannot be read stays as it was.
+void kith_reload_images(kith_canvas *canvas);
 
 // Paints the triangles over `picture`, which has the canvas's size.
 void kith_canvas_paint(const kith_canvas *canvas, kith_picture *picture);

@@ -40,18 +40,42 @@ static void premultiply(kith_picture *picture)
     }
 }
 
-static void read_picture(kith_canvas *canvas, const char *path, kith_picture *picture)
+const char *kith_read_picture(const kith_allocator *allocator, const char *path,
+                              kith_picture *picture, kith_report *reading)
 {
-    kith_buffer file = {.allocator = canvas->allocator};
-    kith_report reading = {0};
-    const char *problem =
-        kith_read_file(path, MAX_IMAGE_FILE, NULL, &file, &reading) == KITH_OK
-            ? kith_picture_decode(canvas->allocator, file.data, file.size, picture)
-            : kith_problem_text(&reading.last_error);
+    kith_buffer file = {.allocator = allocator};
+    const char *problem = kith_read_file(path, MAX_IMAGE_FILE, NULL, &file, reading) == KITH_OK
+                              ? kith_picture_decode(allocator, file.data, file.size, picture)
+                              : kith_problem_text(&reading->last_error);
     kith_buffer_free(&file);
-    if (problem)
-        kith_warn(canvas->report, KITH_ERROR_IO, &(kith_origin){.file = path},
-                  "%s; drawing a chequer instead", problem);
+    return problem;
+}
+
+static void read_image(kith_canvas *canvas, kith_canvas_image *image)
+{
+    kith_picture picture = {0};
+    kith_report reading = {0};
+    image->stamp = kith_stamp_file(image->path);
+    const char *problem = kith_read_picture(canvas->allocator, image->path, &picture, &reading);
+    if (problem) {
+        kith_warn(canvas->report, KITH_ERROR_IO, &(kith_origin){.file = image->path}, "%s; %s",
+                  problem,
+                  image->picture.pixels ? "keeping it as it was" : "drawing a chequer instead");
+        return;
+    }
+    premultiply(&picture);
+    kith_picture_free(canvas->allocator, &image->picture);
+    image->picture = picture;
+    image->resized = true;
+}
+
+void kith_reload_images(kith_canvas *canvas)
+{
+    for (int i = 0; i < canvas->images.count; i++) {
+        kith_canvas_image *image = &canvas->images.items[i];
+        if (image->path && !kith_same_stamp(image->stamp, kith_stamp_file(image->path)))
+            read_image(canvas, image);
+    }
 }
 
 kith_image kith_load_image(kith_canvas *canvas, const char *path, bool nearest)
@@ -69,8 +93,7 @@ kith_image kith_load_image(kith_canvas *canvas, const char *path, bool nearest)
         return 0;
     }
     memcpy(image.path, path, size);
-    read_picture(canvas, path, &image.picture);
-    premultiply(&image.picture);
+    read_image(canvas, &image);
     return keep(canvas, image);
 }
 

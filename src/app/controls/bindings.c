@@ -1,4 +1,3 @@
-// Reading bindings, and turning the devices' state into actions.
 #include "app/controls/bindings.h"
 
 #include "app/app.h"
@@ -6,8 +5,6 @@
 #include "core/reflect/value_reader.h"
 
 #include <kith/document.h>
-
-#include <math.h>
 
 typedef struct binding_reader {
     kith_sim *sim;
@@ -70,6 +67,7 @@ static kith_status read_action(kith_sim *sim, const kith_path *path, const kith_
     const kith_action_def *action;
     for (int i = 0; sim && (action = kith_action_at(sim, i)) != NULL; i++) {
         binding->action = action->name;
+        binding->digital = action->type == KITH_ACTION_DIGITAL;
         if (kith_streq(action->name, name)) return KITH_OK;
         kith_suggest(&suggestion, action->name);
     }
@@ -173,35 +171,4 @@ void kith_app_clear_bindings(kith_app *app)
         kith_set_action(app->def.sim, app->devices.bindings.items[i].player,
                         app->devices.bindings.items[i].action, 0);
     app->devices.bindings.count = 0;
-}
-
-static float read_source(const kith_devices *devices, const kith_action_binding *binding)
-{
-    if (binding->source == KITH_FROM_MOUSE_MOTION) return devices->unfed_motion[binding->number];
-    if (binding->source == KITH_FROM_BUTTON)
-        return devices->buttons[binding->number].down || devices->buttons[binding->number].latched;
-    SDL_GameController *pad = devices->pads[binding->player];
-    float tilt =
-        pad ? (float)SDL_GameControllerGetAxis(pad, (SDL_GameControllerAxis)binding->number) /
-                  SDL_JOYSTICK_AXIS_MAX
-            : 0;
-    return copysignf(
-        kith_clamp((fabsf(tilt) - binding->dead_zone) / (1 - binding->dead_zone), 0, 1), tilt);
-}
-
-void kith_feed_actions(kith_app *app)
-{
-    kith_devices *devices = &app->devices;
-    const kith_action_binding *bindings = devices->bindings.items;
-    for (int i = 0; i < devices->bindings.count; i++) {
-        float sum = 0;
-        for (int j = 0; j < devices->bindings.count; j++)
-            if (bindings[j].action == bindings[i].action &&
-                bindings[j].player == bindings[i].player)
-                sum += read_source(devices, &bindings[j]) * bindings[j].scale;
-        kith_set_action(app->def.sim, bindings[i].player, bindings[i].action,
-                        kith_clamp(sum, -1e30F, 1e30F));
-    }
-    for (int i = 0; i < KITH_BUTTON_COUNT; i++) devices->buttons[i].latched = false;
-    memset(devices->unfed_motion, 0, sizeof devices->unfed_motion);
 }

@@ -18,21 +18,19 @@ int kith_button_named(const char *name)
     return key == SDL_SCANCODE_UNKNOWN ? -1 : (int)key;
 }
 
-bool kith_next_pressed(const kith_app *app, int *number, kith_button_name *name)
+kith_button_name kith_name_button(int number)
 {
-    while (*number < KITH_BUTTON_COUNT && !app->devices.buttons[*number].pressed) ++*number;
-    if (*number == KITH_BUTTON_COUNT) return false;
-    int found = (*number)++;
-    if (found >= KITH_FIRST_PAD_BUTTON) {
-        int button = (found - KITH_FIRST_PAD_BUTTON) % SDL_CONTROLLER_BUTTON_MAX;
-        snprintf(name->text, sizeof name->text, "Pad %s",
+    kith_button_name name;
+    if (number >= KITH_FIRST_PAD_BUTTON) {
+        int button = (number - KITH_FIRST_PAD_BUTTON) % SDL_CONTROLLER_BUTTON_MAX;
+        snprintf(name.text, sizeof name.text, "Pad %s",
                  SDL_GameControllerGetStringForButton((SDL_GameControllerButton)button));
     } else {
-        snprintf(name->text, sizeof name->text, "%s",
-                 found >= KITH_FIRST_MOUSE_BUTTON ? mouse_buttons[found - KITH_FIRST_MOUSE_BUTTON]
-                                                  : SDL_GetScancodeName((SDL_Scancode)found));
+        snprintf(name.text, sizeof name.text, "%s",
+                 number >= KITH_FIRST_MOUSE_BUTTON ? mouse_buttons[number - KITH_FIRST_MOUSE_BUTTON]
+                                                   : SDL_GetScancodeName((SDL_Scancode)number));
     }
-    return true;
+    return name;
 }
 
 static bool any_button(const kith_app *app, const char *name, bool pressed)
@@ -67,12 +65,28 @@ void kith_app_capture_mouse(kith_app *app, bool captured)
     if (app->has_window) SDL_SetRelativeMouseMode(captured ? SDL_TRUE : SDL_FALSE);
 }
 
+const char *kith_app_typed(const kith_app *app)
+{
+    return app->devices.typed;
+}
+
 static void set_button(kith_app *app, int number, bool down)
 {
-    kith_button *button = &app->devices.buttons[number];
-    if (down && !button->down) button->pressed = true;
-    if (down && !button->down && !app->paused) button->latched = true;
+    kith_devices *devices = &app->devices;
+    kith_button *button = &devices->buttons[number];
+    if (down == button->down) return;
     button->down = down;
+    button->pressed |= down;
+    if (down && devices->press_count < KITH_MAX_EDGES)
+        devices->presses[devices->press_count++] = number;
+    kith_queue_edge(devices, (kith_edge){number, down}, app->paused);
+}
+
+static void take_text(kith_devices *devices, const char *text)
+{
+    size_t length = strlen(devices->typed);
+    if (length + strlen(text) < sizeof devices->typed)
+        kith_copy_text(devices->typed + length, text);
 }
 
 // A gamepad keeps its player until it is unplugged, and a new one takes the first that is free.
@@ -120,6 +134,7 @@ static void take_event(kith_app *app, const SDL_Event *event)
         if ((unsigned)event->key.keysym.scancode < SDL_NUM_SCANCODES)
             set_button(app, (int)event->key.keysym.scancode, event->type == SDL_KEYDOWN);
         break;
+    case SDL_TEXTINPUT: take_text(&app->devices, event->text.text); break;
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP:
         if (event->button.button >= 1 && event->button.button <= 3)
@@ -142,6 +157,8 @@ void kith_take_events(kith_app *app)
 {
     kith_devices *devices = &app->devices;
     for (int i = 0; i < KITH_BUTTON_COUNT; i++) devices->buttons[i].pressed = false;
+    devices->press_count = 0;
+    devices->typed[0] = '\0';
     devices->mouse = (kith_mouse){.position = devices->mouse.position};
     if (app->subsystems & SDL_INIT_GAMECONTROLLER) find_pads(app);
     for (SDL_Event event; app->subsystems && SDL_PollEvent(&event);)

@@ -20,8 +20,16 @@ enum {
 typedef struct kith_button {
     bool down;
     bool pressed; // in this frame
-    bool latched; // since the last step, so that no tap is lost between two
+    bool fed;     // down, as far as the steps have been told
 } kith_button;
+
+// A button going down or up.
+typedef struct kith_edge {
+    int button;
+    bool down;
+} kith_edge;
+
+enum { KITH_MAX_EDGES = 256 };
 
 typedef enum kith_source {
     KITH_FROM_BUTTON,
@@ -35,12 +43,18 @@ typedef struct kith_action_binding {
     kith_source source;
     int number; // of the button or the axis; the wheel is the mouse's third
     float scale, dead_zone;
+    bool digital; // the action is
 } kith_action_binding;
 
 typedef KITH_ARRAY(kith_action_binding) kith_action_bindings;
 
 typedef struct kith_devices {
     kith_button buttons[KITH_BUTTON_COUNT];
+    // Those that no step has shown yet. They wait their turn, so that slow frames lose no press.
+    kith_edge edges[KITH_MAX_EDGES];
+    int edge_count;
+    int presses[KITH_MAX_EDGES], press_count; // of this frame, in order
+    char typed[KITH_MAX_EDGES];
     kith_mouse mouse;
     float unfed_motion[3];
     SDL_GameController *pads[KITH_MAX_PADS]; // by player
@@ -54,11 +68,16 @@ typedef struct kith_button_name {
     char text[48];
 } kith_button_name;
 
-// Names the next button that went down in this frame. Start `*number` at zero.
-bool kith_next_pressed(const kith_app *app, int *number, kith_button_name *name);
+// As kith_button_named takes it.
+kith_button_name kith_name_button(int number);
 
 void kith_take_events(kith_app *app);
-void kith_feed_actions(kith_app *app);
+
+// `at_once` is for while no steps run, when a tap is not meant for the game.
+void kith_queue_edge(kith_devices *devices, kith_edge edge, bool at_once);
+
+// Sets the bound actions for the coming step. True if a key, a button or a stick is in use.
+bool kith_feed_actions(kith_app *app);
 void kith_devices_free(kith_app *app);
 
 #endif

@@ -28,7 +28,6 @@ static void apply(kith_app *app, const char *field, const char *text)
     kith_arena_destroy(arena);
     if (status != KITH_OK) return;
     inspector->focus = KITH_FOCUS_NONE;
-    kith_history_record(app);
     kith_note_change(app);
 }
 

@@ -35,6 +35,12 @@ kith_entity kith_app_selected(const kith_app *app)
                : KITH_NONE;
 }
 
+void kith_inspector_sim_replaced(kith_app *app)
+{
+    app->inspector.selected = KITH_NONE;
+    app->inspector.folded.count = 0;
+}
+
 void kith_inspector_free(kith_app *app)
 {
     kith_free(&app->allocator, app->inspector.folded.items);
@@ -163,7 +169,7 @@ static void draw_time_controls(kith_app *app, float width)
         kith_app_set_paused(app, !app->paused);
     bool on = kith_push_button(app, (kith_rect){22 + 2 * third, 10, third, 24}, "Step");
     if (back || on) kith_app_set_paused(app, true);
-    if (back) kith_app_rewind(app);
+    if (back) kith_history_go(app, kith_step_count(app->def.sim) - 1);
     if (on) app->inspector.steps_wanted++;
     draw_scrubber(app, (kith_rect){16, 40, width - 32, 20});
 

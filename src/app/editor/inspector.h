@@ -1,4 +1,4 @@
-// The inspector overlay, and the history of recent steps that it scrubs through.
+// The inspector overlay.
 #ifndef KITH_APP_EDITOR_INSPECTOR_H
 #define KITH_APP_EDITOR_INSPECTOR_H
 
@@ -9,23 +9,6 @@
 #include <kith/checkpoint.h>
 
 #include <SDL.h>
-
-// A ring with a checkpoint for each step count from `first` to `end` - 1.
-typedef struct kith_history {
-    kith_checkpoint_ring ring;
-    int64_t first, end;
-    uint64_t timeline; // the simulation's, after the history's own last rollback
-} kith_history;
-
-// Keeps the present state, and forgets any later ones.
-void kith_history_record(kith_app *app);
-
-// Goes to a step count that the history has. The latest is kept first, so one can come back.
-bool kith_history_go(kith_app *app, int64_t step);
-
-// The step counts that can be gone to.
-void kith_history_span(kith_app *app, int64_t *first, int64_t *last);
-void kith_history_free(kith_app *app);
 
 enum { KITH_EDIT_SIZE = 1024, KITH_FIELD_NAME_SIZE = 128 };
 
@@ -58,7 +41,7 @@ void kith_inspector_mark_selection(kith_app *app);
 void kith_inspector_draw(kith_app *app);
 void kith_inspector_free(kith_app *app);
 
-// Tells the game that state has changed between steps.
-void kith_note_change(kith_app *app);
+// A reload has put a new simulation in the app, in which no handle of the old one stands.
+void kith_inspector_sim_replaced(kith_app *app);
 
 #endif

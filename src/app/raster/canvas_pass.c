@@ -7,7 +7,7 @@ static void bind_image(kith_canvas_image *image)
     bool fresh = !image->texture;
     if (fresh) glGenTextures(1, &image->texture);
     glBindTexture(GL_TEXTURE_2D, image->texture);
-    if (fresh) {
+    if (fresh || image->resized) {
         GLint filter = image->nearest ? GL_NEAREST : GL_LINEAR;
         glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, picture->width, picture->height, 0, GL_RGBA,
                      GL_UNSIGNED_INT_8_8_8_8, picture->pixels);
@@ -21,6 +21,7 @@ static void bind_image(kith_canvas_image *image)
                         GL_UNSIGNED_INT_8_8_8_8,
                         picture->pixels + image->changed_top * picture->width);
     }
+    image->resized = false;
     image->changed_top = picture->height;
     image->changed_bottom = 0;
 }

@@ -80,21 +80,25 @@ static bool lies_within(const char *real_path, const char *real_root)
     return strncmp(real_path, real_root, length) == 0 && (length == 1 || real_path[length] == '/');
 }
 
+void kith_join_asset_path(const char *root, const char *folder, const char *name, char *path,
+                          size_t size)
+{
+    const char *relative = name + strspn(name, "/\\");
+    const char *base = relative == name ? folder : root;
+    size_t start = kith_streq(base, ".") ? 0 : strlen(base) + 1;
+    snprintf(path, size, "%s%s%s", start ? base : "", start ? "/" : "", relative);
+    for (size_t i = start; i < size && path[i]; i++)
+        if (path[i] == '\\') path[i] = '/';
+}
+
 kith_status kith_resolve_asset(kith_arena *arena, const char *root, const char *folder,
                                const char *name, const kith_origin *named_at, const char **path,
                                kith_report *report)
 {
-    const char *relative = name + strspn(name, "/\\");
-    const char *base = relative == name ? folder : root;
-    size_t size = strlen(base) + strlen(relative) + 2;
+    size_t size = strlen(*name == '/' || *name == '\\' ? root : folder) + strlen(name) + 2;
     char *joined = kith_arena_allocate(arena, size);
     if (!joined) return KITH_OUT_OF_MEMORY(report);
-    if (kith_streq(base, "."))
-        snprintf(joined, size, "%s", relative);
-    else
-        snprintf(joined, size, "%s/%s", base, relative);
-    for (char *letter = joined + strlen(joined) - strlen(relative); *letter; letter++)
-        if (*letter == '\\') *letter = '/';
+    kith_join_asset_path(root, folder, name, joined, size);
 
     char real_root[PATH_MAX];
     char real_path[PATH_MAX];

@@ -26,6 +26,10 @@ kith_status kith_resolve_asset(kith_arena *arena, const char *root, const char *
                                const char *name, const kith_origin *named_at, const char **path,
                                kith_report *report);
 
+// The path that kith_resolve_asset would try, with no check of it.
+void kith_join_asset_path(const char *root, const char *folder, const char *name, char *path,
+                          size_t size);
+
 // The absolute path, with links followed. False if there is no such file.
 bool kith_real_path(const char *path, char real[KITH_PATH_SIZE]);
 

@@ -4,8 +4,14 @@
 
 #include <stdbool.h>
 
+#define KITH_LIBRARY_EXTENSION ".so"
+
 // Null on failure. `*cause` then says why, until the next call.
 void *kith_library_open(const char *path, const char **cause);
+
+// The same from a private copy of the file, so that a build may replace the original while it runs,
+// and the new one can be loaded beside it. A file that is cut short is refused.
+void *kith_library_open_copy(const char *path, const char **cause);
 
 // `function` is the address of a function pointer. False if the library lacks the name.
 bool kith_library_function(void *library, const char *name, void *function);

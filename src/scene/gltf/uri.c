@@ -1,4 +1,6 @@
 // Loads what a URI stands for: data within it, or a file under the asset root.
+#include "scene/gltf/uri.h"
+
 #include "core/base/text.h"
 #include "core/os/files.h"
 #include "scene/gltf/reader.h"
@@ -29,8 +31,7 @@ static int hex_digit(char letter)
     return letter >= 'A' && letter <= 'F' ? letter - 'A' + 10 : -1;
 }
 
-// Works in place, and returns the new length. A `%` that starts no escape stays as it is.
-static size_t decode_percents(char *text)
+size_t kith_decode_percents(char *text)
 {
     size_t length = 0;
     for (const char *next = text; *next; length++) {
@@ -82,7 +83,7 @@ static kith_status load_data(const gltf_object *object, char *content, gltf_byte
         return GLTF_FAIL(object, "uri", KITH_ERROR_SYNTAX, "the data URI has no comma and no data");
     *comma = '\0';
     const char *encoding = strrchr(content, ';');
-    size_t size = decode_percents(comma + 1);
+    size_t size = kith_decode_percents(comma + 1);
     if (encoding && kith_strcaseeq(encoding, ";base64") && !decode_base64(comma + 1, &size))
         return GLTF_FAIL(object, "uri", KITH_ERROR_SYNTAX, "letter %zu of the data is not base64",
                          size + 1);
@@ -103,7 +104,7 @@ static kith_status load_named(gltf_reader *reader, const char *name, gltf_bytes 
 static kith_status load_side_file(gltf_reader *reader, const gltf_object *object, const char *uri,
                                   char *copy, bool needed, gltf_bytes *bytes)
 {
-    size_t length = decode_percents(copy);
+    size_t length = kith_decode_percents(copy);
     const char *decoded = strlen(copy) == length ? copy : uri;
     kith_report quiet = {0};
     kith_status status = load_named(reader, decoded, bytes, &quiet);

@@ -9,7 +9,7 @@
 
 #include <kith/level.h>
 
-// An element of `spawns`, `entities` or `place`.
+// An element of `spawns`, `entities`, `place` or `alone`.
 typedef struct kith_level_entry {
     const char *key; // null in `place`
     const char *entity;
@@ -28,6 +28,7 @@ typedef struct kith_marker {
     const kith_level_entry *entry;
     int node; // -1 for a `place` entry
     bool adopts;
+    bool alone;        // it spawns only if the game starts in this level
     const char *label; // what a save knows it by; unique in the level
 } kith_marker;
 
@@ -57,13 +58,16 @@ struct kith_level {
     kith_value definitions; // a list of definitions and file names
     const char *migrations; // the path of its file, or null
     const kith_origin *migrations_origin;
-    kith_entry_table spawns, entities, place;
+    kith_entry_table spawns, entities, place, alone;
 
     kith_model model; // has no nodes if there is no scene
     kith_level_node *nodes;
     kith_index nodes_by_name;
     kith_marker *markers; // in the order that they spawn
     int marker_count;
+    // The one part that changes: the ID of what each marker has spawned, for tools. It is not
+    // state, and is null for a marker that spawned before a save that has been loaded.
+    const char **marker_ids;
 };
 
 // The first node of the default scene with this name, or -1. It may be disposed, or have namesakes.

@@ -167,7 +167,8 @@ kith_status kith_level_prepare(kith_scene *scene, const kith_level *level)
                         check_table(sim, level, "spawns", &level->spawns, failed)) &&
         kith_keep_going(report, &status,
                         check_table(sim, level, "entities", &level->entities, failed)) &&
-        kith_keep_going(report, &status, check_table(sim, level, "place", &level->place, failed)))
+        kith_keep_going(report, &status, check_table(sim, level, "place", &level->place, failed)) &&
+        kith_keep_going(report, &status, check_table(sim, level, "alone", &level->alone, failed)))
         kith_keep_going(report, &status, check_modules(scene, level));
     return status;
 }

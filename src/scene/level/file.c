@@ -108,7 +108,7 @@ static kith_status read_table(level_reader *reader, const char *key, kith_entry_
     const kith_value *value = kith_optional(&reader->document, key);
     if (!value) return KITH_OK;
     kith_path path = kith_path_key(&reader->root, key);
-    bool listed = table == &reader->level->place;
+    bool listed = table == &reader->level->place || table == &reader->level->alone;
     KITH_TRY(listed ? kith_expect_list(&path, value) : kith_expect_map(&path, value));
     kith_arena *arena = reader->level->arena;
     table->entries = KITH_NEW(arena, kith_level_entry, value->count);
@@ -143,12 +143,17 @@ static kith_status read_place(level_reader *reader)
     return read_table(reader, "place", &reader->level->place);
 }
 
+static kith_status read_alone(level_reader *reader)
+{
+    return read_table(reader, "alone", &reader->level->alone);
+}
+
 static kith_status read_keys(level_reader *reader)
 {
     // Other libraries read "physics", "bindings" and "arcade" from the level's document.
-    static const char *const keys[] = {"name",        "scene",    "spawns",  "entities",
-                                       "definitions", "place",    "physics", "markers",
-                                       "migrations",  "bindings", "arcade",  NULL};
+    static const char *const keys[] = {"name",   "scene",   "spawns",  "entities",   "definitions",
+                                       "place",  "physics", "markers", "migrations", "bindings",
+                                       "arcade", "alone",   NULL};
     return kith_expect_keys(&reader->root, &reader->document, keys);
 }
 
@@ -271,8 +276,8 @@ static kith_status read_level(const char *path, const char *asset_root, bool wit
                               kith_level **level)
 {
     static kith_status (*const parts[])(level_reader *) = {
-        read_keys,  read_name,         read_definitions, read_spawns,  read_entities,
-        read_place, read_marker_names, read_scene,       find_markers, read_migrations,
+        read_keys,  read_name,         read_definitions, read_spawns,  read_entities,   read_place,
+        read_alone, read_marker_names, read_scene,       find_markers, read_migrations,
     };
     *level = create_level(path, asset_root, allocator);
     if (!*level) return KITH_OUT_OF_MEMORY(report);

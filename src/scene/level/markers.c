@@ -164,21 +164,28 @@ static kith_status walk_scene(marker_walk *walk)
         const kith_level_entry *entry = &level->place.entries[i];
         if (entry->entity) KITH_TRY(add_marker(walk, (kith_marker){.entry = entry, .node = -1}));
     }
+    for (int i = 0; i < level->alone.count; i++) {
+        const kith_level_entry *entry = &level->alone.entries[i];
+        if (entry->entity)
+            KITH_TRY(add_marker(walk, (kith_marker){.entry = entry, .node = -1, .alone = true}));
+    }
     return status;
 }
 
 kith_status kith_level_find_markers(kith_level *level, kith_report *report)
 {
     const kith_allocator *allocator = kith_arena_allocator(level->arena);
-    int most_markers = level->model.scene_node_count + level->place.count;
+    int most_markers = level->model.scene_node_count + level->place.count + level->alone.count;
     marker_walk walk = {
         .level = level, .report = report, .scene_file = {.file = level->model.path}};
 
     level->nodes = KITH_NEW(level->arena, kith_level_node, level->model.node_count);
     level->markers = KITH_NEW(level->arena, kith_marker, most_markers);
+    level->marker_ids = KITH_NEW(level->arena, const char *, most_markers);
     walk.label_counts = KITH_NEW(level->arena, int, most_markers);
-    bool ready = level->nodes && level->markers && walk.label_counts && index_names(level) &&
-                 index_entries(&walk, &level->spawns) && index_entries(&walk, &level->entities) &&
+    bool ready = level->nodes && level->markers && level->marker_ids && walk.label_counts &&
+                 index_names(level) && index_entries(&walk, &level->spawns) &&
+                 index_entries(&walk, &level->entities) &&
                  kith_index_reserve(allocator, &walk.labels, most_markers);
     kith_status status = ready ? walk_scene(&walk) : KITH_OUT_OF_MEMORY(report);
     kith_index_free(allocator, &walk.entries);

@@ -55,7 +55,18 @@ static kith_status spawn_marker(const marker_spawner *spawner, int index)
     kith_status status =
         kith_spawn_entry(sim, entry, NULL, &state, spawner->links, &spawner->spawned[index]);
     kith_pop_origin(kith_sim_report(sim), outer);
-    return status;
+    KITH_TRY(status);
+    const char **id = &spawner->level->marker_ids[index];
+    *id =
+        kith_arena_string(spawner->level->arena, kith_entity_id(sim, spawner->spawned[index]).text);
+    return *id ? KITH_OK : KITH_OUT_OF_MEMORY(kith_sim_report(sim));
+}
+
+// After a load, a level is taken to be the first if the simulation is named for it.
+static bool runs_alone(const kith_scene *scene)
+{
+    return scene->changing_level ? !scene->previous_level
+                                 : kith_streq(scene->level->name, kith_sim_name(scene->sim));
 }
 
 // Blender writes a property that points at an object as {name, type}.
@@ -126,6 +137,7 @@ static kith_status spawn_and_link(const marker_spawner *spawner)
         const kith_marker *marker = &level->markers[i];
         if (kith_marker_seen(kith_live_level_state(scene), i)) continue;
         kith_mark_seen(kith_live_level_state(scene), i);
+        if (marker->alone && !runs_alone(scene)) continue;
         // The game may have adopted the node itself, before the level gave it a marker.
         if (marker->adopts && scene->nodes.items[marker->node].entity != KITH_NONE) continue;
         if (!kith_keep_going(kith_sim_report(scene->sim), &status, spawn_marker(spawner, i))) break;

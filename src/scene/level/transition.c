@@ -9,6 +9,7 @@
 #include "scene/graph/nodes.h"
 #include "scene/level/spawn.h"
 
+#include <kith/builtin.kith.h>
 #include <kith/query.h>
 
 #include <stdlib.h>
@@ -164,6 +165,31 @@ static kith_status move_to_arrival(const transition *change)
     return KITH_OK;
 }
 
+static bool hears_arrival(const kith_sim *sim, kith_entity entity)
+{
+    const kith_composition *composition = kith_composition_of(sim, entity);
+    for (int i = 0; i < composition->part_count; i++)
+        for (const kith_behavior *part = composition->parts[i]; part; part = part->base)
+            for (int j = 0; j < part->handler_count; j++)
+                if (part->handlers[j].event == &kith_arrived_type) return true;
+    return false;
+}
+
+// A waiting event is state, so a game that has no use for this one is sent none.
+static kith_status announce_arrival(const transition *change)
+{
+    kith_sim *sim = change->scene->sim;
+    const kith_level *left = change->scene->previous_level;
+    const kith_arrived_event arrival = {change->level->name, left ? left->name : ""};
+    for (int i = 0; i < change->carried.count; i++) {
+        kith_entity entity = change->carried.items[i];
+        if (kith_alive(sim, entity) && hears_arrival(sim, entity))
+            KITH_TRY(
+                kith_emit(sim, &(kith_event){&kith_arrived_type, KITH_NONE, entity, &arrival}));
+    }
+    return KITH_OK;
+}
+
 static kith_status perform(const transition *change)
 {
     kith_scene *scene = change->scene;
@@ -173,7 +199,9 @@ static kith_status perform(const transition *change)
     scene->next_level = change->level;
     kith_scene_rebuild(scene);
     if (change->arrival >= 0) KITH_TRY(move_to_arrival(change));
-    return change->entering->restoring ? KITH_OK : kith_level_spawn_markers(scene);
+    if (change->entering->restoring) return KITH_OK;
+    KITH_TRY(kith_level_spawn_markers(scene));
+    return announce_arrival(change);
 }
 
 // The live store had room for the checkpoint's contents a moment ago, so this cannot fail.

@@ -1,0 +1,107 @@
+// Turning the devices' state into actions, a step at a time.
+#include "app/app.h"
+
+#include <math.h>
+
+static bool reads_button(const kith_action_binding *binding, int number)
+{
+    return binding->source == KITH_FROM_BUTTON && binding->number == number;
+}
+
+static void feed_edges(kith_devices *devices, int count)
+{
+    for (int i = 0; i < count; i++)
+        devices->buttons[devices->edges[i].button].fed = devices->edges[i].down;
+    devices->edge_count -= count;
+    memmove(devices->edges, devices->edges + count,
+            sizeof *devices->edges * (size_t)devices->edge_count);
+}
+
+void kith_queue_edge(kith_devices *devices, kith_edge edge, bool at_once)
+{
+    bool bound = false;
+    for (int i = 0; i < devices->bindings.count; i++)
+        bound |= reads_button(&devices->bindings.items[i], edge.button);
+    if (bound && !at_once) {
+        if (devices->edge_count == KITH_MAX_EDGES) feed_edges(devices, 1);
+        devices->edges[devices->edge_count++] = edge;
+        return;
+    }
+    int kept = 0;
+    for (int i = 0; i < devices->edge_count; i++)
+        if (devices->edges[i].button != edge.button) devices->edges[kept++] = devices->edges[i];
+    devices->edge_count = kept;
+    devices->buttons[edge.button].fed = edge.down;
+}
+
+// Whether one step could not show both: they are of one button, or of two for one digital action.
+static bool cancel_out(const kith_devices *devices, kith_edge first, kith_edge second)
+{
+    if (first.down == second.down) return false;
+    if (first.button == second.button) return true;
+    const kith_action_binding *bindings = devices->bindings.items;
+    for (int i = 0; i < devices->bindings.count; i++) {
+        if (!bindings[i].digital || !reads_button(&bindings[i], first.button)) continue;
+        for (int j = 0; j < devices->bindings.count; j++)
+            if (reads_button(&bindings[j], second.button) &&
+                bindings[j].action == bindings[i].action &&
+                bindings[j].player == bindings[i].player)
+                return true;
+    }
+    return false;
+}
+
+static int count_edges_for_step(const kith_devices *devices)
+{
+    for (int next = 1; next < devices->edge_count; next++)
+        for (int i = 0; i < next; i++)
+            if (cancel_out(devices, devices->edges[i], devices->edges[next])) return next;
+    return devices->edge_count;
+}
+
+static float read_axis(SDL_GameController *pad, int axis)
+{
+    return (float)SDL_GameControllerGetAxis(pad, (SDL_GameControllerAxis)axis) /
+           SDL_JOYSTICK_AXIS_MAX;
+}
+
+// The dead zone is round, so that it bends no direction. A digital action goes by its own axis
+// alone, or a stick that is pushed up would also press left or right.
+static float read_tilt(SDL_GameController *pad, const kith_action_binding *binding)
+{
+    float tilt = read_axis(pad, binding->number);
+    bool round = binding->number <= SDL_CONTROLLER_AXIS_RIGHTY && !binding->digital;
+    float reach = hypotf(tilt, round ? read_axis(pad, binding->number ^ 1) : 0);
+    if (reach <= binding->dead_zone) return 0;
+    return tilt / reach * fminf((reach - binding->dead_zone) / (1 - binding->dead_zone), 1);
+}
+
+static float read_source(const kith_devices *devices, const kith_action_binding *binding)
+{
+    if (binding->source == KITH_FROM_MOUSE_MOTION) return devices->unfed_motion[binding->number];
+    if (binding->source == KITH_FROM_BUTTON) return devices->buttons[binding->number].fed;
+    SDL_GameController *pad = devices->pads[binding->player];
+    return pad ? read_tilt(pad, binding) : 0;
+}
+
+bool kith_feed_actions(kith_app *app)
+{
+    kith_devices *devices = &app->devices;
+    feed_edges(devices, count_edges_for_step(devices));
+    const kith_action_binding *bindings = devices->bindings.items;
+    bool touched = false;
+    for (int i = 0; i < devices->bindings.count; i++) {
+        float sum = 0;
+        for (int j = 0; j < devices->bindings.count; j++)
+            if (bindings[j].action == bindings[i].action &&
+                bindings[j].player == bindings[i].player)
+                sum += read_source(devices, &bindings[j]) * bindings[j].scale;
+        kith_set_action(app->def.sim, bindings[i].player, bindings[i].action,
+                        kith_clamp(sum, -1e30F, 1e30F));
+        // The mouse moves on its way to the inspector's buttons too.
+        touched |=
+            bindings[i].source != KITH_FROM_MOUSE_MOTION && read_source(devices, &bindings[i]) != 0;
+    }
+    memset(devices->unfed_motion, 0, sizeof devices->unfed_motion);
+    return touched;
+}

@@ -1,0 +1,279 @@
+// What a reload keeps, takes up and refuses.
+#include "host/host_rig.h"
+
+#include <malloc.h>
+
+#define CLOCKS(defaults, place)                                                                    \
+    "name: a\ndefinitions: [{type: Clock, behaviors: [Counter], defaultState: {" defaults "}}]\n"  \
+    "place: [" place "]"
+#define AT(x) "{entity: Clock, config: {position: [" #x ", 0, 0]}},"
+
+static void edit_values(kith_host *host)
+{
+    kith_spawn(host->sim, "Clock", kith_value_null());
+    kith_spawn(host->sim, "Clock", KITH_MAP(KITH_KEY("pace", kith_value_integer(9))));
+    play(host, 5);
+    set(host, "a-2", "position", "[7, 0, 0]");
+    assert_true(edit(host, "level.yaml", CLOCKS("pace: 3, count: 100", AT(10) AT(20))));
+    assert_int_equal(kith_step_count(host->sim), 5);
+    assert_field(host, "a-1", "position", "10");
+    assert_field(host, "a-2", "position", "7");
+    assert_field(host, "a-1", "count", "10");
+    assert_field(host, "a-1", "pace", "3");
+    assert_field(host, "a-3", "pace", "3");
+    assert_field(host, "a-4", "pace", "9");
+    play(host, 1);
+    assert_field(host, "a-1", "count", "13");
+
+    assert_true(edit(host, "level.yaml", CLOCKS("", AT(11) AT(20))));
+    assert_field(host, "a-1", "position", "11");
+    assert_field(host, "a-1", "pace", "1");
+}
+
+TEST(a_field_takes_its_new_authored_value_unless_play_has_changed_it)
+{
+    watch(CLOCKS("pace: 2", AT(1) AT(2)), edit_values);
+}
+
+static void edit_entries(kith_host *host)
+{
+    kith_despawn(host->sim, kith_find(host->sim, "a-3"));
+    assert_true(edit(host, "level.yaml", CLOCKS("", AT(2) AT(3) AT(4) AT(5))));
+    assert_field(host, "a-1", "position", "gone");
+    assert_field(host, "a-2", "position", "2");
+    assert_field(host, "a-4", "position", "4");
+    assert_field(host, "a-5", "position", "5");
+    assert_int_equal(kith_entity_count(host->sim), 3);
+
+    assert_true(edit(host, "level.yaml", CLOCKS("", AT(0) AT(2) AT(33) AT(4) AT(55))));
+    assert_field(host, "a-6", "position", "0");
+    assert_field(host, "a-5", "position", "55");
+    assert_int_equal(kith_entity_count(host->sim), 4);
+
+    assert_int_equal(kith_host_restart(host), KITH_OK);
+    assert_true(edit(host, "level.yaml", CLOCKS("", AT(0) AT(2) AT(34) AT(4))));
+    assert_field(host, "a-3", "position", "34");
+    assert_field(host, "a-5", "position", "gone");
+}
+
+TEST(new_entries_spawn_removed_ones_go_and_the_destroyed_stay_destroyed)
+{
+    watch(CLOCKS("", AT(1) AT(2) AT(3) AT(4)), edit_entries);
+}
+
+#define SCENE(roots, nodes)                                                                        \
+    "{\"asset\": {\"version\": \"2.0\"}, \"scenes\": [{\"nodes\": [" roots                         \
+    "]}], \"nodes\": [" nodes "]}"
+#define NODE(name, x, extras)                                                                      \
+    "{\"name\": \"" name "\", \"translation\": [" #x ", 0, 0], \"extras\": {" extras "}}"
+#define SPAWN "\"spawn\": \"p\""
+#define ADOPT "\"entity\": \"p\""
+#define POINT_AT(name) ", \"target\": {\"name\": \"" name "\", \"type\": \"Object\"}"
+
+static void edit_scene(kith_host *host)
+{
+    assert_true(
+        edit(host, "scene.gltf",
+             SCENE("0, 1, 2", NODE("New", 9, SPAWN POINT_AT("Guard")) "," NODE(
+                                  "Door", 5, ADOPT) "," NODE("Guard", 6, SPAWN POINT_AT("New")))));
+    assert_field(host, "a-1", "position", "6");
+    assert_field(host, "a-2", "position", "5");
+    assert_field(host, "a-3", "position", "gone");
+    assert_field(host, "a-4", "position", "9");
+    assert_field(host, "a-4", "target", "\"a-1\"");
+    assert_field(host, "a-1", "target", "\"a-4\"");
+}
+
+TEST(an_exported_scene_moves_adds_removes_and_links_its_markers)
+{
+    write_temporary_text("scene.gltf",
+                         SCENE("0, 1, 2", NODE("Guard", 1, SPAWN) "," NODE(
+                                              "Door", 2, ADOPT) "," NODE("Gate", 3, ADOPT)));
+    watch("{name: a, scene: scene.gltf, definitions: [{type: P, behaviors: [Pointer]}],"
+          " spawns: {p: {entity: P}}, entities: {p: {entity: P}}}",
+          edit_scene);
+}
+
+static void assert_refused(kith_host *host, const char *name, const char *text, const char *message)
+{
+    uint64_t hash = kith_hash(host->sim);
+    assert_false(text ? edit(host, name, text) : settle(host));
+    assert_contains(kith_last_printed_error(), message);
+    assert_int_equal(kith_hash(host->sim), hash);
+    play(host, 1);
+}
+
+#define THINGS(pace)                                                                               \
+    "[{type: Clock, behaviors: [Counter], defaultState: {pace: " #pace "},"                        \
+    "  actions: [{name: go, type: digital}], mesh: {source: 'props.glb#Cube'}}]"
+
+static void break_files(kith_host *host)
+{
+    assert_refused(host, "things.yaml", "[{type: Clock, behav", "things.yaml:1:");
+    assert_refused(host, "things.yaml", THINGS(fast), "fast");
+    assert_true(edit(host, "things.yaml", THINGS(1)));
+    assert_refused(host, "keys.yaml", "[{action: og, key: A}]", "keys.yaml:1:");
+    assert_true(edit(host, "keys.yaml", "[{action: go, key: B}]"));
+    copy_in(SOURCE_DIR "/tests/levels/props.glb", "props.glb", 0.5);
+    assert_refused(host, "props.glb", NULL, "props.glb");
+    copy_in(SOURCE_DIR "/tests/levels/props.glb", "props.glb", 1);
+    assert_true(settle(host));
+    remove(temporary_path("things.yaml").text);
+    assert_refused(host, "things.yaml", NULL, "cannot find \"things.yaml\"");
+    assert_true(edit(host, "things.yaml", THINGS(2)));
+    assert_field(host, "a-1", "count", "5");
+    assert_field(host, "a-1", "pace", "2");
+    assert_false(edit(host, "unrelated.yaml", "name: b"));
+}
+
+TEST(a_wrong_half_written_or_missing_file_gets_its_error_and_the_game_runs_on)
+{
+    copy_in(SOURCE_DIR "/tests/levels/props.glb", "props.glb", 1);
+    write_temporary_text("things.yaml", THINGS(1));
+    write_temporary_text("keys.yaml", "[]");
+    watch("{name: a, definitions: things.yaml, bindings: keys.yaml, place: [{entity: Clock}]}",
+          break_files);
+}
+
+static void write_slowly(kith_host *host)
+{
+    static const char *const stages[] = {"name: a", CLOCKS("", ""), CLOCKS("", AT(8))};
+    int before = reloads;
+    for (int i = 0; i < KITH_COUNT_OF(stages); i++) {
+        write_temporary_text("level.yaml", stages[i]);
+        kith_poll_watch(host, rig_time += 0.1);
+    }
+    assert_int_equal(reloads, before);
+    assert_true(settle(host));
+    assert_field(host, "a-1", "position", "8");
+}
+
+TEST(a_file_is_not_read_while_it_is_being_written)
+{
+    watch(CLOCKS("", AT(1)), write_slowly);
+}
+
+static void rebuild(kith_host *host)
+{
+    play(host, 3);
+    for (int tenths = 0; tenths < 10; tenths++) {
+        copy_in(GAME_2, "libgame.so", tenths / 10.0);
+        assert_refused(host, "libgame.so", NULL, "libgame.so: error: cannot load the game");
+    }
+    copy_in(GAME_2, "libgame.so", 1);
+    assert_true(settle(host));
+    assert_field(host, "a-1", "total", "13");
+    play(host, 1);
+    assert_field(host, "a-1", "total", "1023");
+    assert_field(host, "a-2", "total", "1028");
+
+    copy_in(GAME_1, "libgame.so", 1);
+    assert_refused(host, "libgame.so", NULL, "version 2 of the game");
+}
+
+TEST(a_rebuilt_library_brings_new_code_defaults_and_migrations)
+{
+    watch(CLOCKS("", AT(1) "{entity: Clock, config: {pace: 2}}"), rebuild);
+}
+
+static int count_mapped_games(void)
+{
+    FILE *maps = fopen("/proc/self/maps", "r");
+    assert_non_null(maps);
+    int count = 0;
+    for (char line[2048]; fgets(line, sizeof line, maps);) count += strstr(line, "libgame") != NULL;
+    fclose(maps);
+    return count;
+}
+
+static void reload_often(kith_host *host)
+{
+    size_t used = 0;
+    int mapped = count_mapped_games();
+    for (int i = 0; i < 110; i++) {
+        if (i == 10) used = mallinfo2().uordblks;
+        copy_in(GAME_1, "libgame.so", 1);
+        assert_true(edit(host, "level.yaml", i % 2 ? CLOCKS("", AT(1)) : CLOCKS("", AT(1) AT(2))));
+        play(host, 1);
+    }
+    assert_field(host, "a-1", "count", "110");
+    assert_int_equal(count_mapped_games(), mapped);
+    // The allocator's own caches move this a little. Under ASan it is zero, and leaks are caught.
+    assert_true(mallinfo2().uordblks <= used + 20000);
+}
+
+TEST(a_hundred_reloads_leak_nothing)
+{
+    watch(CLOCKS("", AT(1)), reload_often);
+}
+
+#define CAVE(x)                                                                                    \
+    "{name: cave, definitions: [{type: Bat, behaviors: []}],"                                      \
+    " place: [{entity: Bat, config: {position: [" #x ", 0, 0]}}], alone: [{entity: Bat}]}"
+#define TOWN(pace)                                                                                 \
+    "{name: a, alone: [{entity: Hero}], definitions:"                                              \
+    " [{type: Hero, behaviors: [Traveller, Counter], defaultState: {pace: " #pace "}}]}"
+
+static void travel(kith_host *host)
+{
+    kith_entity hero = kith_find(host->sim, "a-1");
+    kith_entering_def entering = kith_default_entering_def();
+    entering.carry = &hero;
+    entering.carry_count = 1;
+    assert_int_equal(kith_change_level(host->sim, "cave.yaml", &entering), KITH_OK);
+    assert_false(settle(host));
+    play(host, 2);
+    assert_field(host, "a-1", "route", "\"a>cave;\"");
+    assert_true(edit(host, "cave.yaml", CAVE(4)));
+    assert_field(host, "a-2", "position", "4");
+    assert_true(edit(host, "level.yaml", TOWN(6)));
+    assert_field(host, "a-1", "pace", "6");
+    assert_int_equal(kith_entity_count(host->sim), 2);
+
+    hero = kith_find(host->sim, "a-1");
+    assert_int_equal(kith_change_level(host->sim, "level.yaml", &entering), KITH_OK);
+    play(host, 1);
+    assert_field(host, "a-1", "route", "\"a>cave;cave>a;\"");
+    assert_int_equal(kith_entity_count(host->sim), 1);
+}
+
+TEST(a_carried_entity_hears_that_it_has_arrived_and_the_watch_follows_it)
+{
+    write_temporary_text("cave.yaml", CAVE(3));
+    watch(TOWN(5), travel);
+}
+
+static void save_and_stop(kith_host *host)
+{
+    kith_despawn(host->sim, kith_find(host->sim, "a-1"));
+    assert_int_equal(kith_save_file(host->sim, temporary_path("a.sav").text), KITH_OK);
+}
+
+static void edit_after_load(kith_host *host)
+{
+    assert_true(edit(host, "level.yaml", CLOCKS("", AT(1) AT(22))));
+    assert_field(host, "a-2", "position", "22");
+    assert_int_equal(kith_entity_count(host->sim), 1);
+}
+
+TEST(a_game_that_was_loaded_takes_up_edits_too)
+{
+    watch(CLOCKS("", AT(1) AT(2)), save_and_stop);
+    watch_with(CLOCKS("", AT(1) AT(2)), edit_after_load, "--load", temporary_path("a.sav").text);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_field_takes_its_new_authored_value_unless_play_has_changed_it),
+        cmocka_unit_test(new_entries_spawn_removed_ones_go_and_the_destroyed_stay_destroyed),
+        cmocka_unit_test(an_exported_scene_moves_adds_removes_and_links_its_markers),
+        cmocka_unit_test(a_wrong_half_written_or_missing_file_gets_its_error_and_the_game_runs_on),
+        cmocka_unit_test(a_file_is_not_read_while_it_is_being_written),
+        cmocka_unit_test(a_rebuilt_library_brings_new_code_defaults_and_migrations),
+        cmocka_unit_test(a_hundred_reloads_leak_nothing),
+        cmocka_unit_test(a_carried_entity_hears_that_it_has_arrived_and_the_watch_follows_it),
+        cmocka_unit_test(a_game_that_was_loaded_takes_up_edits_too),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

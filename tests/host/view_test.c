@@ -1,0 +1,115 @@
+// What a reload does to the picture and to the history.
+#include "host/host_rig.h"
+
+#include "app/app.h"
+
+#include <kith/mesh_source.h>
+
+static void watch_drawn(const char *level, void (*body)(kith_host *host))
+{
+    watch_with(level, body, "--screenshot", temporary_path("last.png").text);
+}
+
+static kith_rgba draw_middle(kith_host *host)
+{
+    assert_int_equal(kith_wait_for_meshes(host->sim), KITH_OK);
+    assert_true(kith_app_begin_frame(host->app, 0));
+    kith_app_draw_arcade(host->app, 0, 4);
+    assert_int_equal(kith_app_end_frame(host->app), KITH_OK);
+    return kith_app_pixels(host->app)[32 * 64 + 32];
+}
+
+#define BALL(color)                                                                                \
+    "{name: a, place: [{entity: Ball}], definitions: [{type: Ball, behaviors: [],"                 \
+    " mesh: {source: sphere, material: {color: " color "}}}]}"
+
+static void repaint(kith_host *host)
+{
+    kith_rgba before = draw_middle(host);
+    assert_true(before >> 24 > 2 * (before >> 8 & 0xff));
+    assert_true(edit(host, "level.yaml", BALL("[0, 0, 1]")));
+    kith_rgba after = draw_middle(host);
+    assert_true((after >> 8 & 0xff) > 2 * (after >> 24));
+}
+
+TEST(an_edited_mesh_is_drawn)
+{
+    watch_drawn(BALL("[1, 0, 0]"), repaint);
+}
+
+static void write_sprite(int side, kith_rgba color)
+{
+    kith_picture picture = {0};
+    assert_true(kith_picture_resize(NULL, &picture, side, side));
+    for (int i = 0; i < side * side; i++) picture.pixels[i] = color;
+    assert_int_equal(kith_picture_write(NULL, &picture, temporary_path("dot.png").text, NULL),
+                     KITH_OK);
+    kith_picture_free(NULL, &picture);
+}
+
+#define FLAT(more)                                                                                 \
+    "{name: a, arcade: {entities: [" more "{sprite: {texture: dot.png},"                           \
+    " transform: {center: [400, 300], size: {width: 200, height: 200}}}]}}"
+
+static void redraw(kith_host *host)
+{
+    assert_int_equal(draw_middle(host), 0xff0000ff);
+    write_sprite(8, 0x00ff00ff);
+    assert_true(settle(host));
+    assert_int_equal(draw_middle(host), 0x00ff00ff);
+    copy_in(temporary_path("dot.png").text, "dot.png", 0.6);
+    assert_false(settle(host));
+    assert_contains(kith_last_printed_error(), "dot.png: error: ");
+    assert_int_equal(draw_middle(host), 0x00ff00ff);
+
+    write_sprite(8, 0x00ff00ff);
+    assert_true(edit(host, "level.yaml",
+                     FLAT("{z_index: 1, style: {fill: '#0000ff'},"
+                          " transform: {center: [400, 300], size: {width: 99, height: 99}}},")));
+    assert_int_equal(draw_middle(host), 0x0000ffff);
+    assert_true(edit(host, "level.yaml", FLAT("")));
+    assert_int_equal(draw_middle(host), 0x00ff00ff);
+    assert_field(host, "a-1", "enabled", "true");
+}
+
+TEST(an_edited_image_and_an_edited_2d_scene_are_drawn)
+{
+    write_sprite(2, 0xff0000ff);
+    watch_drawn(FLAT(""), redraw);
+}
+
+#define CLOCK(pace, actions)                                                                       \
+    "{name: a, place: [{entity: Clock}], definitions: [{type: Clock, behaviors: [Counter],"        \
+    " defaultState: {pace: " #pace "}, actions: [" actions "{name: go, type: digital}]}]}"
+
+static void scrub(kith_host *host)
+{
+    for (int i = 0; i < 10; i++) {
+        kith_set_action(host->sim, 0, "go", i == 6);
+        assert_int_equal(kith_app_step(host->app), KITH_OK);
+    }
+    assert_true(edit(host, "level.yaml", CLOCK(5, "{name: first, type: digital},")));
+    assert_field(host, "a-1", "count", "10");
+    assert_true(kith_history_go(host->app, 4));
+    assert_field(host, "a-1", "count", "20");
+    for (int i = 4; i < 10; i++) {
+        assert_int_equal(kith_app_step(host->app), KITH_OK);
+        assert_near(kith_action(host->sim, 0, "go"), i == 6, 0);
+    }
+    assert_field(host, "a-1", "count", "50");
+}
+
+TEST(after_a_reload_the_same_input_plays_out_under_the_new_rules)
+{
+    watch_drawn(CLOCK(1, ""), scrub);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_edited_mesh_is_drawn),
+        cmocka_unit_test(an_edited_image_and_an_edited_2d_scene_are_drawn),
+        cmocka_unit_test(after_a_reload_the_same_input_plays_out_under_the_new_rules),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
