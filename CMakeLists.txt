@@ -39,6 +39,8 @@ include(cmake/KithModules.cmake)
 include(cmake/KithTargets.cmake)
 include(cmake/KithSchema.cmake)
 include(cmake/KithGame.cmake)
+set_property(GLOBAL PROPERTY KITH_LICENCES
+    kith ${PROJECT_SOURCE_DIR}/LICENSE fonts-dejavu-core /usr/share/doc/fonts-dejavu-core/copyright)
 
 foreach(folder schema ${kith_modules})
     add_subdirectory(src/${folder})

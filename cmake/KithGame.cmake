@@ -1,5 +1,8 @@
 # kith_add_game(TARGET ASSETS FOLDER [AS NAME]) makes an executable a game that calls kith_main. It
 # links all of Kith, and finds FOLDER beside itself as NAME: the def's `assets`, "assets" by default.
+#
+# kith_package_game(TARGET) has the `package` target make an archive of such a game, for a machine
+# that has no Kith. Call it once, after all else about the target has been said.
 
 # A --game library calls the program's copy of Kith, so all of that is linked in and exported. The
 # program's own names stay hidden, or the library would call those in place of its new ones.
@@ -11,8 +14,8 @@ function(kith_link_whole target)
             list(APPEND archives $<TARGET_FILE:kith::${module}>)
         endif()
     endforeach()
-    target_link_libraries(${target} PRIVATE
-        -Wl,--whole-archive ${archives} -Wl,--no-whole-archive kith::host)
+    target_link_options(${target} PRIVATE LINKER:--whole-archive ${archives} LINKER:--no-whole-archive)
+    target_link_libraries(${target} PRIVATE kith::host)
 endfunction()
 
 function(kith_add_game target)
@@ -26,4 +29,45 @@ function(kith_add_game target)
     kith_link_whole(${target})
     get_filename_component(assets ${given_ASSETS} ABSOLUTE)
     file(GENERATE OUTPUT $<TARGET_FILE_DIR:${target}>/${given_AS} CONTENT "${assets}\n")
+    set_target_properties(${target} PROPERTIES KITH_ASSETS ${assets} KITH_ASSETS_NAME ${given_AS})
+endfunction()
+
+# The same objects are linked again, with only as much of Kith as the game uses.
+function(kith_add_packaged_program packaged target)
+    add_executable(${packaged} $<TARGET_OBJECTS:${target}>)
+    add_dependencies(${packaged} ${target})
+    get_target_property(libraries ${target} LINK_LIBRARIES)
+    target_link_libraries(${packaged} PRIVATE ${libraries})
+    # Unlike RUNPATH, RPATH serves the libraries' own libraries too.
+    target_link_options(${packaged} PRIVATE LINKER:--disable-new-dtags)
+    set(language C)
+    if(CMAKE_CXX_COMPILER_LOADED)
+        set(language CXX)
+    endif()
+    set_target_properties(${packaged} PROPERTIES
+        LINKER_LANGUAGE ${language} OUTPUT_NAME ${target} INSTALL_RPATH $ORIGIN/lib
+        RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/packaged)
+endfunction()
+
+function(kith_package_game target)
+    get_target_property(assets ${target} KITH_ASSETS)
+    get_target_property(assets_name ${target} KITH_ASSETS_NAME)
+    if(NOT assets)
+        message(FATAL_ERROR "kith_package_game(${target}) must come after kith_add_game(${target} ...)")
+    endif()
+    get_property(licences GLOBAL PROPERTY KITH_LICENCES)
+    kith_add_packaged_program(${target}_packaged ${target})
+    install(TARGETS ${target}_packaged RUNTIME DESTINATION .)
+    install(CODE "
+        set(program [==[$<TARGET_FILE:${target}_packaged>]==])
+        set(assets [==[${assets}]==])
+        set(assets_name [==[${assets_name}]==])
+        set(licences [==[${licences}]==])
+        include([==[${CMAKE_CURRENT_FUNCTION_LIST_DIR}/KithPackage.cmake]==])")
+    set(CPACK_GENERATOR TGZ)
+    set(CPACK_STRIP_FILES ON)
+    if(NOT CPACK_PACKAGE_FILE_NAME)
+        set(CPACK_PACKAGE_FILE_NAME ${PROJECT_NAME})
+    endif()
+    include(CPack)
 endfunction()

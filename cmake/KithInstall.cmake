@@ -46,10 +46,12 @@ if(TARGET kith)
     kith_install_pkg_config(game "")
 endif()
 
+file(RELATIVE_PATH to_documents ${CMAKE_INSTALL_FULL_LIBDIR}/cmake/kith ${CMAKE_INSTALL_FULL_DOCDIR})
 configure_file(cmake/kith-config.cmake.in ${staging}/kith-config.cmake @ONLY)
 write_basic_package_version_file(${staging}/kith-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${staging}/kith-config.cmake ${staging}/kith-config-version.cmake
-    cmake/KithSchema.cmake cmake/KithGame.cmake DESTINATION ${package_folder})
+    cmake/KithSchema.cmake cmake/KithGame.cmake cmake/KithPackage.cmake
+    DESTINATION ${package_folder})
 
 if(PROJECT_IS_TOP_LEVEL)
     set(CPACK_GENERATOR DEB)

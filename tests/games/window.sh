@@ -22,6 +22,12 @@ differs() {
     { "$kith" diff "$1" "$2" || true; } | grep -qE "$3"
 }
 
+# load FILE PATTERN: presses F9 until the game differs so from its start.
+load() {
+    until cp "$1" arena-quick.sav && xdotool key F9 && sleep 0.5 && save loaded.sav &&
+        differs start.sav loaded.sav "$2"; do :; done
+}
+
 step_of() {
     { "$kith" diff start.sav "$1" || true; } | sed -n 's/^step: .* -> //p'
 }
@@ -39,11 +45,14 @@ xdotool keyup r
 [ "$(step_of rewound.sav | grep . || echo 0)" -lt "$(step_of walked.sav)" ]
 
 # F9 brings the walk back.
-cp walked.sav arena-quick.sav
-xdotool key F9
-sleep 2
-save loaded.sav
-differs start.sav loaded.sav 'court-1: facing\.x: 0 -> 1$'
+load walked.sav 'court-1: facing\.x: 0 -> 1$'
+
+# Enter starts again, once the game is lost.
+"$arena" --headless --load walked.sav --steps 0 --save lost.json >/dev/null
+sed -i '0,/"hp": [0-9]*/s//"hp": 0/' lost.json
+load lost.json 'court-1: hp: .* -> 0$'
+xdotool key Return
+until save restarted.sav && ! differs start.sav restarted.sav 'court-1: (facing|hp: .* -> 0$)'; do :; done
 xdotool key Escape
 wait "$game"
 grep -q '^level court' out.txt

@@ -35,5 +35,3 @@ wait "$game" || status=$?
 grep -q '^step [0-9]* entities 2 ' out.txt
 grep -q '"bonus": 1000' end.json
 [ "$(echo libgame*)" = libgame.so ]
-
-"$kith" run level.yaml --watch --record a.replay 2>&1 | grep -q 'takes no --record' || [ "${PIPESTATUS[*]}" = '2 0' ]

@@ -58,12 +58,30 @@ try_deb() {
     PATH=$work/root/usr/bin:$PATH "$source/tests/install/tutorial.sh" "$source/docs/tutorial.md"
 }
 
+# The archive runs with the game's own folders gone, and takes from the system only what is its part.
+try_package() {
+    cmake --build 'my game/build' --target package
+    mkdir 'chez Zoé'
+    tar -xf 'my game/build/game.tar.gz' -C 'chez Zoé'
+    rm -r 'my game'
+    local game=$work/chez\ Zoé/game
+    has '^step 10 entities 5 ' "$game/play" --headless --steps 10 --renderer raytrace --size 32x32 \
+        --screenshot shot.png
+    [ "$(ls "$game/assets")" = $'controls.yaml\nlevel.yaml' ]
+    has 'chez Zoé/game/lib/libSDL2' ldd "$game/play"
+    if ldd "$game/play" | grep -E 'lib(kith|SDL|yaml|zstd|openal|epoxy|stb|sndio)' | grep -v Zoé; then false; fi
+    if grep -F -e "$work" -e "$source" "$game/play"; then false; fi
+    test -s "$game/licences/kith.txt" -a -s "$game/licences/fonts-dejavu-core.txt" \
+        -a -s "$game/licences/libyaml-0-2.txt"
+}
+
 try_prefix() {
     cmake --install "$build" --prefix "$work/first"
     mv first moved
     if grep -rlF -e "$source" -e "$build" moved/lib/{cmake,pkgconfig} moved/include; then false; fi
     play_new_game moved/bin/kith -DCMAKE_PREFIX_PATH="$work/moved"
     run_level moved/bin/kith 'my game'
+    try_package
 
     cp -r "$source/tests/install/cxx" .
     make_with cxx -DCMAKE_PREFIX_PATH="$work/moved"

@@ -15,6 +15,9 @@ definitions:
     defaultState: {mass: 0}
     mesh: {source: box, params: {width: 1.5, height: 2.6, depth: 0.2}, material: {color: {r: 0.7, g: 0.5, b: 0.3}}}
 
+alone:
+  - {entity: Player, config: {position: [0, 1.2, 9]}}
+
 place:
   - {entity: Plateau, config: {position: [0, -2, 0]}}
   - {entity: Pillar, config: {position: [-1.15, 1.7, -10]}}
