@@ -8,7 +8,7 @@
 
 KITH_BEGIN_C
 
-#define KITH_REPLAY_FORMAT 1
+#define KITH_REPLAY_FORMAT 2
 
 // Goes up with each release in which the same start and input can give another state or hash.
 #define KITH_RULES_VERSION 1
@@ -25,7 +25,8 @@ typedef struct kith_recorder_def {
 kith_recorder_def kith_default_recorder_def(void);
 
 // Replaces the file at `path` with a replay that starts at the present state. `def` may be null.
-// Null on failure.
+// Null on failure. While the simulation has a session, a recorder takes confirmed states alone: it
+// starts at the confirmed step, and each of the calls below appends what has been confirmed since.
 kith_recorder *kith_recorder_create(kith_sim *sim, const char *path, const kith_recorder_def *def);
 
 // Call after each step, to append it to the file. After a failure the file plays up to the step
@@ -50,7 +51,8 @@ typedef struct kith_replay_info {
 } kith_replay_info;
 
 // Reads and checks the whole file, and restores its start into `sim`. A file that is cut off, or
-// was recorded under other rules, opens with a warning. Null on failure, and `sim` is as it was.
+// was recorded under other rules, opens with a warning; the latter is not checked, and playback takes
+// up each of its key frames. Null on failure, and `sim` is as it was.
 kith_replay *kith_replay_open(kith_sim *sim, const char *path);
 
 // Leaves the simulation where it is, free to run on. Null is ignored.
@@ -60,7 +62,8 @@ kith_replay_info kith_replay_info_of(const kith_replay *replay);
 
 // Runs the next step with its recorded input; fails with KITH_ERROR_LIMIT if there is none. The
 // first state that differs from the recorded one gives KITH_ERROR_DESYNC and fills `desync`, which
-// may be null. Playback can go on from there, unchecked until the next seek.
+// may be null. Playback can go on from there, unchecked until the next seek. Fields that the
+// recording never knew do not count, and migrations apply.
 kith_status kith_replay_step(kith_replay *replay, kith_desync *desync);
 
 // Goes to step count `step`, forwards or back: restores a key frame, and runs on from it with no

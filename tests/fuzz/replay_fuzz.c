@@ -13,7 +13,8 @@ static kith_replay_header header;
 void make_seeds(void)
 {
     size_t size;
-    char *file = read_whole_file(SOURCE_DIR "/tests/samples/format-1.replay", &size);
+    add_seed_file("tests/samples/format-1.replay");
+    char *file = read_whole_file(SOURCE_DIR "/tests/samples/format-2.replay", &size);
     memcpy(&header, file, sizeof header);
     kith_reader rest =
                     kith_make_reader((const uint8_t *)file + sizeof header, size - sizeof header),

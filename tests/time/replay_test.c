@@ -113,14 +113,15 @@ TEST(a_damaged_replay_is_refused_or_ends_early_and_a_refusal_changes_nothing)
 
 TEST(a_newer_format_is_refused_and_other_rules_are_told_of)
 {
+    uint64_t hashes[STEPS + 1];
     size_t size;
-    char *bytes = read_whole_file(record(NULL).text, &size);
+    char *bytes = read_whole_file(record(hashes).text, &size);
     kith_replay_header *header = (kith_replay_header *)(void *)bytes;
     header->format++;
     kith_seal_replay_header(header);
     kith_sim *sim = open_duel();
     assert_null(kith_replay_open(sim, write_temporary("new", bytes, size).text));
-    assert_error(kith_last_error(sim), KITH_ERROR_VERSION, "format 2");
+    assert_error(kith_last_error(sim), KITH_ERROR_VERSION, "format 3");
 
     // The header seeds the checksums after it, so they are all made again.
     kith_buffer file = {0};
@@ -141,6 +142,12 @@ TEST(a_newer_format_is_refused_and_other_rules_are_told_of)
     }
     kith_replay *replay = kith_replay_open(sim, write_temporary("old", file.data, file.size).text);
     assert_non_null(replay);
+    // The meddling stands for the corrected rules: it lasts from step 13 to the key frame at 20.
+    assert_done(sim, kith_add_system(sim, KITH_PHASE_UPDATE, meddle, NULL));
+    for (int step = 1; step <= STEPS; step++) {
+        assert_done(sim, kith_replay_step(replay, NULL));
+        assert_int_equal(kith_hash(sim) == hashes[step], step < 13 || step >= 20);
+    }
     assert_int_equal(rig_of(sim)->problems.warnings, 1);
     assert_contains(rig_of(sim)->problems.text, "rules");
     kith_replay_close(replay);
@@ -149,16 +156,68 @@ TEST(a_newer_format_is_refused_and_other_rules_are_told_of)
     free(bytes);
 }
 
-TEST(the_stored_sample_of_format_1_still_plays)
+static void play_sample(const char *path)
 {
     kith_sim *sim = open_duel();
-    kith_replay *replay = kith_replay_open(sim, SOURCE_DIR "/tests/samples/format-1.replay");
+    kith_replay *replay = kith_replay_open(sim, path);
     assert_non_null(replay);
     for (int i = 0; i < STEPS; i++) assert_done(sim, kith_replay_step(replay, NULL));
     float x = 0;
     for (int i = 0; i < STEPS; i++) x += scripted_input(0, i).actions[WALK];
     assert_near(kith_value_number(saved_field(snapshot_of(sim), 0, "x"), NAN), x, 0);
     kith_replay_close(replay);
+    close_rig(sim);
+}
+
+TEST(the_stored_samples_still_play)
+{
+    play_sample(SOURCE_DIR "/tests/samples/format-1.replay");
+    play_sample(SOURCE_DIR "/tests/samples/format-2.replay");
+}
+
+static void follow_presence(void *user, kith_sim *sim)
+{
+    (void)user;
+    if (!kith_player_present(sim, 1)) set(sim, entity_of(sim, "arena-2"), "x", "3");
+}
+
+TEST(a_recorder_in_a_session_takes_the_confirmed_states_and_who_was_present)
+{
+    enum { LATE_BY = 5 };
+    kith_sim *sim = open_duel();
+    kith_sim *viewer = open_duel();
+    assert_done(sim, kith_add_system(sim, KITH_PHASE_UPDATE, follow_presence, NULL));
+    assert_done(viewer, kith_add_system(viewer, KITH_PHASE_UPDATE, follow_presence, NULL));
+    kith_session *session = kith_session_create(sim, NULL);
+    kith_recorder_def def = kith_default_recorder_def();
+    def.key_frame_interval = 20;
+    test_path path = temporary_path("match.replay");
+    kith_recorder *recorder = NULL;
+    for (int step = 0; step < STEPS + LATE_BY; step++) {
+        int late = step - LATE_BY;
+        kith_input own = scripted_input(0, step), other = scripted_input(1, late);
+        assert_done(sim, kith_session_add_input(session, 0, step, &own));
+        if (late >= 0)
+            assert_done(sim, late % 16 > 11 ? kith_session_add_absence(session, 1, late)
+                                            : kith_session_add_input(session, 1, late, &other));
+        assert_done(sim, kith_session_advance(session));
+        if (step == 7) recorder = kith_recorder_create(sim, path.text, &def);
+        if (step >= 7) assert_done(sim, kith_record_step(recorder));
+    }
+    assert_done(sim, kith_recorder_finish(recorder));
+
+    kith_replay *replay = kith_replay_open(viewer, path.text);
+    assert_int_equal(kith_replay_info_of(replay).first_step, 3);
+    assert_int_equal(kith_replay_info_of(replay).last_step, STEPS);
+    for (int step = 4; step <= STEPS + 1; step++) {
+        uint64_t hash = 0;
+        assert_done(viewer, step <= STEPS ? kith_replay_step(replay, NULL) : kith_replay_seek(replay, 30, NULL));
+        assert_true(kith_session_hash(session, kith_step_count(viewer), &hash));
+        assert_int_equal(kith_hash(viewer), hash);
+    }
+    kith_replay_close(replay);
+    kith_session_destroy(session);
+    close_rig(viewer);
     close_rig(sim);
 }
 
@@ -170,7 +229,8 @@ int main(void)
         cmocka_unit_test(a_cut_off_replay_plays_to_its_last_whole_step),
         cmocka_unit_test(a_damaged_replay_is_refused_or_ends_early_and_a_refusal_changes_nothing),
         cmocka_unit_test(a_newer_format_is_refused_and_other_rules_are_told_of),
-        cmocka_unit_test(the_stored_sample_of_format_1_still_plays),
+        cmocka_unit_test(the_stored_samples_still_play),
+cmocka_unit_test(a_recorder_in_a_session_takes_the_confirmed_states_and_who_was_present),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

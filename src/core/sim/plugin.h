@@ -315,6 +315,17 @@ const void *kith_staged_field(const kith_staging *staging, int number, int field
 void kith_set_staged_pose(kith_staging *staging, int number, kith_pose pose);
 kith_buffer *kith_staged_state(kith_staging *staging, int plugin_number);
 
+// What of an archetype goes into the hash: that of its names, and these fields in this order.
+typedef struct kith_hashed_fields {
+    uint64_t names_hash;
+    const int *fields;
+    int count;
+} kith_hashed_fields;
+
+// The kith_hash that an earlier version of the game, with fewer fields, would give. `archetypes`
+// has an element for each, by number.
+uint64_t kith_hash_as(kith_sim *sim, const kith_hashed_fields *archetypes);
+
 // Stepping for a session, a replay or a sync test
 
 typedef struct kith_step_options {

@@ -17,6 +17,7 @@ typedef struct hasher {
     XXH3_state_t state;
     const kith_sim *sim;
     const kith_store *store;
+    const kith_hashed_fields *archetypes; // null for all that they have
     size_t used;
     char pending[4096];
 } hasher;
@@ -27,6 +28,7 @@ static void begin(hasher *hash, const kith_sim *sim, const kith_store *store)
     XXH3_64bits_reset(&hash->state);
     hash->sim = sim;
     hash->store = store;
+    hash->archetypes = NULL;
     hash->used = 0;
 }
 
@@ -138,12 +140,17 @@ static void add_entity(hasher *hash, const kith_slot *slot)
     const kith_archetype *archetype = hash->sim->storage.archetypes.items[slot->archetype];
     const kith_table *table = &store->tables.items[slot->archetype];
     uint32_t row = kith_slot_row(slot);
-    add_number(hash, archetype->names_hash + ((slot->flags & KITH_SLOT_UNSTARTED) != 0));
+    const kith_hashed_fields *only = hash->archetypes ? &hash->archetypes[slot->archetype] : NULL;
+    add_number(hash, (only ? only->names_hash : archetype->names_hash) + ((slot->flags & KITH_SLOT_UNSTARTED) != 0));
     add_identity(hash, slot);
     add_cell(hash, &kith_type_str_list, kith_cell_at(table, KITH_COLUMN_GROUPS, row));
     add_value(hash, kith_cell_at(table, KITH_COLUMN_UNDECLARED, row));
-    for (int i = KITH_FIRST_FIELD; i < archetype->field_end; i++)
+    for (int i = KITH_FIRST_FIELD; !only && i < archetype->field_end; i++)
         add_cell(hash, archetype->columns[i].type, kith_cell_at(table, i, row));
+    for (int i = 0; only && i < only->count; i++) {
+        int column = KITH_FIRST_FIELD + only->fields[i];
+        add_cell(hash, archetype->columns[column].type, kith_cell_at(table, column, row));
+    }
 }
 
 static void add_event(hasher *hash, const kith_event *event)
@@ -200,17 +207,11 @@ static uint64_t hash_timers(const kith_sim *sim, const kith_store *store)
     return sum;
 }
 
-uint64_t kith_hash(kith_sim *sim)
-{
-    if (kith_check_between_steps(sim, "kith_hash") != KITH_OK) return 0;
-    kith_flush_computed(sim);
-    return kith_hash_store(sim, &sim->storage.live);
-}
-
-uint64_t kith_hash_store(const kith_sim *sim, const kith_store *store)
+static uint64_t hash_store(const kith_sim *sim, const kith_store *store, const kith_hashed_fields *archetypes)
 {
     hasher hash;
     begin(&hash, sim, store);
+    hash.archetypes = archetypes;
     add_text(&hash, store->ids.counter.name);
     add_number(&hash, (uint64_t)store->scalars.step);
     add_count(&hash, store->scalars.steps_per_second);
@@ -235,6 +236,23 @@ uint64_t kith_hash_store(const kith_sim *sim, const kith_store *store)
         add_number(&hash, kith_hash_bytes(store->plugins[i].data, store->plugins[i].size, 0));
     }
     return finish(&hash);
+}
+
+uint64_t kith_hash(kith_sim *sim)
+{
+    return kith_hash_as(sim, NULL);
+}
+
+uint64_t kith_hash_as(kith_sim *sim, const kith_hashed_fields *archetypes)
+{
+    if (kith_check_between_steps(sim, "kith_hash") != KITH_OK) return 0;
+    kith_flush_computed(sim);
+    return hash_store(sim, &sim->storage.live, archetypes);
+}
+
+uint64_t kith_hash_store(const kith_sim *sim, const kith_store *store)
+{
+    return hash_store(sim, store, NULL);
 }
 
 uint64_t kith_hash_event(const kith_sim *sim, const kith_event *event)

@@ -9,6 +9,7 @@
 typedef struct kith_diagnosis {
     kith_desync desync;
     char text[KITH_MESSAGE_SIZE / 2]; // `Enemy arena-3: hp: 7 -> 9`; empty if nothing was found
+    bool only_expected; // set it to pass over the fields and sections that `expected` lacks
 } kith_diagnosis;
 
 // Fills in the first difference from `expected` to `found`, two snapshots. Leaves the step alone.

@@ -1,8 +1,9 @@
 // Playback.
 #include "data/replay/desync.h"
-#include "data/replay/read.h"
+#include "data/replay/layouts.h"
 #include "data/save/save.h"
 
+#include <kith/migration.h>
 #include <kith/replay.h>
 
 #include <inttypes.h>
@@ -11,17 +12,18 @@
 // A place in the replay.
 typedef struct cursor {
     int64_t step;
-    kith_input input[KITH_MAX_PLAYERS]; // of the step before, by the file's action numbers
-    bool hashed;
-    uint64_t hash;
+    kith_step_record last; // the step before
 } cursor;
 
 struct kith_replay {
     kith_sim *sim;
     kith_recording recording;
+    kith_layouts layouts;
     cursor at;
     int64_t agreed; // the last step count at which the state was known to be right
     bool parted;    // a difference has been reported
+    bool changed;   // the game gives its start other fields than it had
+    bool blind;     // the recorded hashes cannot be reproduced, so it is checked at the next key frame
     bool warned[KITH_MAX_ACTIONS];
     kith_origin origin;
     char path[];
@@ -48,7 +50,7 @@ static kith_status restore(kith_replay *replay, const kith_key_frame *frame)
     KITH_TRY(
         kith_load_named(replay->sim, replay->path, frame->save.at, kith_reader_left(frame->save)));
     replay->at.step = replay->agreed = frame->step;
-    replay->parted = false;
+    replay->parted = replay->blind = false;
     return KITH_OK;
 }
 
@@ -62,11 +64,54 @@ static void warn_of_flaws(kith_replay *replay)
     if (info.rules_version != KITH_RULES_VERSION)
         kith_warn(report, KITH_ERROR_VERSION, &replay->origin,
                   "the replay is from release %s, with rules version %d, and the simulation's "
-                  "rules %s version %d, so it may play differently",
+                  "rules %s version %d, so playback may drift, and takes up each key frame",
                   info.release, info.rules_version,
                   info.rules_version < KITH_RULES_VERSION ? "have since been corrected to"
                                                           : "here are the older",
                   KITH_RULES_VERSION);
+}
+
+static kith_status parse(kith_replay *replay, const kith_key_frame *frame, kith_arena *arena,
+                         kith_value *snapshot)
+{
+    return kith_parse_save(arena, replay->path, frame->save.at, kith_reader_left(frame->save),
+                           snapshot, kith_sim_report(replay->sim));
+}
+
+static int version_of(const kith_value *snapshot)
+{
+    double version = kith_value_number(kith_value_find(snapshot, "gameVersion"), 1);
+    return version >= 1 && version <= INT32_MAX ? (int)version : 1;
+}
+
+static kith_status start(kith_replay *replay, kith_arena *arena)
+{
+    kith_sim *sim = replay->sim;
+    const kith_key_frame *first = &replay->recording.key_frames.items[0];
+    kith_value recorded;
+    kith_value loaded;
+    kith_diagnosis diagnosis = {0};
+    KITH_TRY(parse(replay, first, arena, &recorded));
+    KITH_TRY(kith_read_layouts(sim, &replay->recording, version_of(&recorded), &replay->layouts));
+    KITH_TRY(restore(replay, first));
+    // Nothing may fail from here on, and it is safe to suspect a change.
+    replay->changed = kith_snapshot(sim, arena, &loaded) != KITH_OK ||
+                      kith_diagnose(sim, &recorded, &loaded, &diagnosis) != KITH_OK || *diagnosis.text;
+    return KITH_OK;
+}
+
+static kith_status load(kith_replay *replay)
+{
+    kith_sim *sim = replay->sim;
+    KITH_TRY(kith_recording_read(kith_sim_allocator(sim), replay->path, &replay->recording,
+                                 kith_sim_report(sim)));
+    kith_arena *arena = kith_arena_create(kith_sim_allocator(sim));
+    if (!arena) return KITH_OUT_OF_MEMORY(kith_sim_report(sim));
+    const kith_origin *outer = kith_push_origin(kith_sim_report(sim), &replay->origin);
+    kith_status status = start(replay, arena);
+    kith_pop_origin(kith_sim_report(sim), outer);
+    kith_arena_destroy(arena);
+    return status;
 }
 
 kith_replay *kith_replay_open(kith_sim *sim, const char *path)
@@ -80,9 +125,7 @@ kith_replay *kith_replay_open(kith_sim *sim, const char *path)
     }
     replay->sim = sim;
     replay->origin.file = memcpy(replay->path, path, path_size);
-    if (kith_recording_read(kith_sim_allocator(sim), path, &replay->recording,
-                            kith_sim_report(sim)) != KITH_OK ||
-        restore(replay, &replay->recording.key_frames.items[0]) != KITH_OK) {
+    if (load(replay) != KITH_OK) {
         kith_replay_close(replay);
         return NULL;
     }
@@ -93,6 +136,7 @@ kith_replay *kith_replay_open(kith_sim *sim, const char *path)
 void kith_replay_close(kith_replay *replay)
 {
     if (!replay) return;
+    kith_free_layouts(replay->sim, &replay->layouts);
     kith_recording_free(&replay->recording);
     kith_free(kith_sim_allocator(replay->sim), replay);
 }
@@ -128,89 +172,157 @@ static int translate_input(kith_replay *replay, const kith_input *recorded, kith
 static kith_status run_step(kith_replay *replay, cursor *at, kith_step_options *options)
 {
     kith_input input[KITH_MAX_PLAYERS] = {0};
-    at->hashed = kith_recording_step(&replay->recording, at->step++, at->input, &at->hash);
-    options->player_count = translate_input(replay, at->input, input);
+    kith_recording_step(&replay->recording, at->step++, &at->last);
+    options->player_count = translate_input(replay, at->last.input, input);
     options->input = input;
-    options->present = 1;
+    options->present = at->last.present;
     kith_status status = kith_step_with(replay->sim, options);
     options->input = NULL;
     return status;
 }
 
-static kith_status compare_with(kith_replay *replay, const kith_key_frame *frame, kith_arena *arena,
-                                kith_diagnosis *diagnosis)
+static bool has_hash(kith_replay *replay, const kith_step_record *step)
+{
+    uint64_t hash;
+    return step->hashed && kith_hash_as_recorded(replay->sim, &replay->layouts, &hash) == KITH_OK &&
+           hash == step->hash;
+}
+
+static kith_status compare_in(kith_replay *replay, const kith_key_frame *frame, kith_arena *arena,
+                              kith_diagnosis *diagnosis)
 {
     kith_sim *sim = replay->sim;
-    kith_step_options options = {.muted = true, .provisional = true};
-    for (cursor at = replay->at; at.step < frame->step;) {
-        (void)run_step(replay, &at, &options);
-        if (options.held) return KITH_OK;
-    }
     kith_value expected;
     kith_value found;
-    KITH_TRY(kith_parse_save(arena, replay->path, frame->save.at, kith_reader_left(frame->save),
-                             &expected, kith_sim_report(sim)));
+    KITH_TRY(parse(replay, frame, arena, &expected));
+    for (int i = 0; i < kith_plugin_count(sim); i++) {
+        const kith_plugin *plugin = kith_plugin_at(sim, i);
+        if (plugin->migrate && version_of(&expected) < kith_game_version(sim))
+            KITH_TRY(plugin->migrate(plugin->user, version_of(&expected), arena, &expected));
+    }
     KITH_TRY(kith_snapshot(sim, arena, &found));
+    diagnosis->only_expected = true;
     return kith_diagnose(sim, &expected, &found, diagnosis);
 }
 
-// A hash names nothing, so this runs on to the next key frame, compares there, and comes back.
-// Returns that key frame's step.
-static int64_t look_ahead(kith_replay *replay, kith_diagnosis *diagnosis)
+// Finds the first difference from a key frame to the present state.
+static kith_status compare_with(kith_replay *replay, const kith_key_frame *frame,
+                                kith_diagnosis *diagnosis)
 {
-    kith_sim *sim = replay->sim;
-    int next = kith_recording_key_frame(&replay->recording, replay->at.step - 1) + 1;
-    if (next == replay->recording.key_frames.count) return -1;
-    const kith_key_frame *frame = &replay->recording.key_frames.items[next];
-    if (frame->change) return -1;
+    kith_arena *arena = kith_arena_create(kith_sim_allocator(replay->sim));
+    if (!arena) return KITH_OUT_OF_MEMORY(kith_sim_report(replay->sim));
+    kith_status status = compare_in(replay, frame, arena, diagnosis);
+    kith_arena_destroy(arena);
+    return status;
+}
 
-    kith_arena *arena = kith_arena_create(kith_sim_allocator(sim));
-    kith_checkpoint *here = arena ? kith_checkpoint_create(sim) : NULL;
+// What the next key frame says of a hash that differs.
+typedef struct inquiry {
+    kith_diagnosis diagnosis;
+    int64_t step;      // of the key frame; -1 if it could not be reached
+    bool reproducible; // the key frame itself, once loaded, gives its recorded hash
+} inquiry;
+
+static void run_ahead(kith_replay *replay, const kith_key_frame *frame, inquiry *found)
+{
+    kith_step_options options = {.muted = true, .provisional = true};
+    cursor at = replay->at;
+    while (at.step < frame->step) {
+        (void)run_step(replay, &at, &options);
+        if (options.held) return;
+    }
+    if (compare_with(replay, frame, &found->diagnosis) != KITH_OK) return;
+    found->step = frame->step;
+    // Loading another level would drop the checkpoint that playback returns to.
+    if (!replay->changed || strncmp(found->diagnosis.desync.field, "level", 5) == 0) return;
+    found->reproducible = kith_load_named(replay->sim, replay->path, frame->save.at,
+                                          kith_reader_left(frame->save)) == KITH_OK &&
+                          has_hash(replay, &at.last);
+}
+
+// A hash names nothing, so this runs on to the next key frame, compares there, and comes back.
+static void look_ahead(kith_replay *replay, inquiry *found)
+{
+    int next = kith_recording_key_frame(&replay->recording, replay->at.step - 1) + 1;
+    if (next == replay->recording.key_frames.count) return;
+    const kith_key_frame *frame = &replay->recording.key_frames.items[next];
+    if (frame->change) return;
+
+    kith_checkpoint *here = kith_checkpoint_create(replay->sim);
     if (here && kith_checkpoint_take(here) == KITH_OK) {
-        (void)compare_with(replay, frame, arena, diagnosis);
+        run_ahead(replay, frame, found);
         // The store had room for this state a moment ago, so it needs no memory.
         (void)kith_rollback(here);
     }
     kith_checkpoint_destroy(here);
-    kith_arena_destroy(arena);
-    return frame->step;
 }
 
-static kith_status report_desync(kith_replay *replay, kith_desync *desync)
+static kith_status report_desync(kith_replay *replay, inquiry *found, kith_desync *desync)
 {
-    kith_diagnosis diagnosis = {.desync.step = replay->at.step};
-    int64_t compared_at = look_ahead(replay, &diagnosis);
-    if (desync) *desync = diagnosis.desync;
+    found->diagnosis.desync.step = replay->at.step;
+    if (desync) *desync = found->diagnosis.desync;
     replay->parted = true;
 
     char since[64] = "";
     char where[64] = "";
     if (replay->agreed < replay->at.step - 1)
         (void)snprintf(since, sizeof since, " (step %" PRId64 " agreed)", replay->agreed);
-    if (*diagnosis.text)
-        (void)snprintf(where, sizeof where, "; at the key frame of step %" PRId64 ", ",
-                       compared_at);
-    bool other_rules = replay->recording.header.rules_version != KITH_RULES_VERSION;
+    if (*found->diagnosis.text)
+        (void)snprintf(where, sizeof where, "; at the key frame of step %" PRId64 ", ", found->step);
     return KITH_FAIL(kith_sim_report(replay->sim), KITH_ERROR_DESYNC, &replay->origin,
-                     "step %" PRId64 " differs from the recording%s%s%s%s", replay->at.step,
-                     other_rules ? ", which was made under other rules" : "", since, where,
-                     diagnosis.text);
+                     "step %" PRId64 " differs from the recording%s%s%s", replay->at.step, since,
+                     where, found->diagnosis.text);
+}
+
+// Whether a hash differs because the game has changed in a way that kith_hash_as_recorded cannot
+// undo, such as a field's type, and not because the run has.
+static bool is_false_alarm(const kith_replay *replay, const inquiry *found)
+{
+    bool never_agreed = replay->agreed == key_frame_before(replay, replay->agreed)->step;
+    if (found->step < 0) return replay->changed && never_agreed;
+    if (replay->changed && !found->reproducible && never_agreed) return true;
+    return !*found->diagnosis.text &&
+           (replay->layouts.game_version != kith_game_version(replay->sim) ||
+            kith_hash_is_a_guess(replay->sim, &replay->layouts));
 }
 
 static kith_status check_hash(kith_replay *replay, kith_desync *desync)
 {
-    if (!replay->at.hashed || replay->parted) return KITH_OK;
-    if (kith_hash(replay->sim) != replay->at.hash) return report_desync(replay, desync);
-    replay->agreed = replay->at.step;
+    if (!replay->at.last.hashed) return KITH_OK;
+    uint64_t hash;
+    KITH_TRY(kith_hash_as_recorded(replay->sim, &replay->layouts, &hash));
+    if (hash == replay->at.last.hash) {
+        replay->agreed = replay->at.step;
+        return KITH_OK;
+    }
+    inquiry found = {.step = -1};
+    look_ahead(replay, &found);
+    replay->blind = is_false_alarm(replay, &found);
+    return replay->blind ? KITH_OK : report_desync(replay, &found, desync);
+}
+
+static kith_status check_key_frame(kith_replay *replay, const kith_key_frame *frame,
+                                   kith_desync *desync)
+{
+    inquiry found = {.step = frame->step};
+    replay->blind = false;
+    KITH_TRY(compare_with(replay, frame, &found.diagnosis));
+    if (*found.diagnosis.text) return report_desync(replay, &found, desync);
+    replay->agreed = frame->step;
     return KITH_OK;
 }
 
 static kith_status play_step(kith_replay *replay, bool muted, kith_desync *desync)
 {
     kith_status status = run_step(replay, &replay->at, &(kith_step_options){.muted = muted});
-    kith_status checked = check_hash(replay, desync);
     const kith_key_frame *frame = key_frame_before(replay, replay->at.step);
-    if (frame->change && frame->step == replay->at.step) KITH_TRY(restore(replay, frame));
+    bool arrived = frame->step == replay->at.step;
+    bool other_rules = replay->recording.header.rules_version != KITH_RULES_VERSION;
+    kith_status checked = KITH_OK;
+    if (!other_rules && !replay->parted && !replay->blind) checked = check_hash(replay, desync);
+    if (replay->blind && arrived && !frame->change) checked = check_key_frame(replay, frame, desync);
+    if (arrived && (frame->change || (other_rules && !has_hash(replay, &replay->at.last))))
+        KITH_TRY(restore(replay, frame));
     return checked != KITH_OK ? checked : status;
 }
 
@@ -242,7 +354,7 @@ kith_status kith_replay_seek(kith_replay *replay, int64_t step, kith_desync *des
     // Scrubbing forwards need not go back to the key frame, if the state is the recorded one.
     const kith_key_frame *frame = key_frame_before(replay, step);
     const cursor *at = &replay->at;
-    if (at->step <= frame->step || at->step > step || !at->hashed || kith_hash(sim) != at->hash)
+    if (at->step <= frame->step || at->step > step || !has_hash(replay, &at->last))
         KITH_TRY(restore(replay, frame));
 
     // A step that failed when it was recorded fails again, and is no reason to stop short.

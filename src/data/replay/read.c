@@ -24,29 +24,31 @@ int kith_recording_key_frame(const kith_recording *recording, int64_t step)
     return low;
 }
 
-// `input` may be null, to check the step alone.
-static bool take_step(kith_save_reader *reader, int action_count, kith_input *input, uint64_t *hash)
+static void take_step(kith_save_reader *reader, const kith_recording *recording,
+                      kith_step_record *record)
 {
+    record->present = 1;
+    if (recording->header.format > 1)
+        record->present = (uint32_t)kith_take_up_to(reader, (1 << KITH_MAX_PLAYERS) - 1,
+                                                    "there is no such player");
     for (int left = kith_take_count(reader, 1); left > 0 && reader->status == KITH_OK; left--) {
-        kith_input_change change = kith_take_input_change(reader, action_count);
-        if (input) input[change.player].actions[change.action] = change.value;
+        kith_input_change change = kith_take_input_change(reader, recording->action_count);
+        record->input[change.player].actions[change.action] = change.value;
     }
-    bool hashed = kith_reader_left(reader->rest) > 0;
-    if (hashed) kith_take_bytes(reader, hash, sizeof *hash);
-    return hashed;
+    record->hashed = kith_reader_left(reader->rest) > 0;
+    if (record->hashed) kith_take_bytes(reader, &record->hash, sizeof record->hash);
 }
 
-bool kith_recording_step(const kith_recording *recording, int64_t step,
-                         kith_input input[KITH_MAX_PLAYERS], uint64_t *hash)
+void kith_recording_step(const kith_recording *recording, int64_t step, kith_step_record *record)
 {
     const kith_key_frame *frames = recording->key_frames.items;
     if (frames[kith_recording_key_frame(recording, step)].step == step)
-        memset(input, 0, KITH_MAX_PLAYERS * sizeof *input);
+        memset(record->input, 0, sizeof record->input);
     kith_recorded_step recorded = recording->steps.items[step - frames[0].step];
     const uint8_t *file = (const uint8_t *)recording->file.data;
     kith_save_reader reader = {
         .rest = kith_make_reader(file + recorded.start, recorded.end - recorded.start)};
-    return take_step(&reader, recording->action_count, input, hash);
+    take_step(&reader, recording, record);
 }
 
 // Each of these gives KITH_ERROR_DAMAGED or KITH_ERROR_MEMORY, and leaves the telling to its
@@ -66,8 +68,8 @@ static kith_status add_action(kith_recording *recording, kith_reader payload)
 static kith_status add_step(kith_recording *recording, kith_reader payload)
 {
     kith_save_reader reader = {.rest = payload};
-    uint64_t hash;
-    take_step(&reader, recording->action_count, NULL, &hash);
+    kith_step_record unused;
+    take_step(&reader, recording, &unused);
     if (kith_take_end(&reader) != KITH_OK || recording->key_frames.count == 0)
         return KITH_ERROR_DAMAGED;
     const uint8_t *file = (const uint8_t *)recording->file.data;
@@ -102,6 +104,8 @@ static kith_status add_record(kith_recording *recording, int kind, kith_reader p
 {
     switch (kind) {
     case KITH_RECORD_ACTION: return add_action(recording, payload);
+    case KITH_RECORD_LAYOUT:
+        return KITH_PUSH(recording->file.allocator, &recording->layouts, payload) ? KITH_OK : KITH_ERROR_MEMORY;
     case KITH_RECORD_STEP: return add_step(recording, payload);
     case KITH_RECORD_KEY_FRAME: return add_key_frame(recording, payload, false);
     case KITH_RECORD_CHANGE: return add_key_frame(recording, payload, true);
@@ -162,5 +166,6 @@ void kith_recording_free(kith_recording *recording)
 {
     kith_free(recording->file.allocator, recording->key_frames.items);
     kith_free(recording->file.allocator, recording->steps.items);
+    kith_free(recording->file.allocator, recording->layouts.items);
     kith_buffer_free(&recording->file);
 }

@@ -24,6 +24,7 @@ typedef struct kith_recording {
     int action_count;
     KITH_ARRAY(kith_key_frame) key_frames; // in order, one to a step; the first is the start
     KITH_ARRAY(kith_recorded_step) steps;
+    KITH_ARRAY(kith_reader) layouts; // the records' payloads
     bool cut_off;
 } kith_recording;
 
@@ -37,9 +38,14 @@ int64_t kith_recording_last_step(const kith_recording *recording);
 // The number of the last key frame at or before `step`, which must be within the replay.
 int kith_recording_key_frame(const kith_recording *recording, int64_t step);
 
-// Brings `input`, which is by the file's action numbers, from the step that ends at step count
-// `step` to the one that begins there. Says whether the state after that one has a hash.
-bool kith_recording_step(const kith_recording *recording, int64_t step,
-                         kith_input input[KITH_MAX_PLAYERS], uint64_t *hash);
+typedef struct kith_step_record {
+    kith_input input[KITH_MAX_PLAYERS]; // by the file's action numbers
+    uint32_t present;
+    bool hashed; // the state after it
+    uint64_t hash;
+} kith_step_record;
+
+// Brings `record` from the step that ends at step count `step` to the one that begins there.
+void kith_recording_step(const kith_recording *recording, int64_t step, kith_step_record *record);
 
 #endif

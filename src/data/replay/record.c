@@ -1,6 +1,6 @@
 #include "core/os/atomic_file.h"
 #include "core/sim/plugin.h"
-#include "data/replay/format.h"
+#include "data/replay/layouts.h"
 #include "data/save/save.h"
 
 #include <kith/replay.h>
@@ -19,7 +19,7 @@ struct kith_recorder {
     int64_t first_step, step, key_frame_step;
     uint64_t hash; // of the state at `step`, if `hashed`
     bool hashed;
-    int action_count;                   // named in the file
+    int action_count, layout_count;                 // named in the file
     kith_input input[KITH_MAX_PLAYERS]; // as playback will have it
     char path[];
 };
@@ -70,6 +70,21 @@ static kith_status put_key_frame(kith_recorder *recorder, kith_record_kind kind)
     return status;
 }
 
+static kith_status put_start(void *recorder, kith_sim *sim)
+{
+    ((kith_recorder *)recorder)->first_step = kith_step_count(sim);
+    return put_key_frame(recorder, KITH_RECORD_CHANGE);
+}
+
+// Shows `visit` the state that is to be recorded: a session's confirmed one, or else the present.
+static kith_status visit_recorded(kith_recorder *recorder, kith_state_fn *visit)
+{
+    kith_session *session = kith_session_of(recorder->sim);
+    if (!session) return visit(recorder, recorder->sim);
+    return kith_session_visit(session, kith_session_progress_of(session).confirmed_step, visit,
+                              recorder);
+}
+
 static kith_status check_def(kith_sim *sim, const kith_recorder_def *def)
 {
     KITH_TRY(kith_check_between_steps(sim, "kith_recorder_create"));
@@ -89,7 +104,7 @@ static kith_status begin_file(kith_recorder *recorder)
     kith_seal_replay_header(&header);
     kith_buffer_append(out, &header, sizeof header);
     recorder->chain = (uint32_t)header.checksum;
-    KITH_TRY(put_key_frame(recorder, KITH_RECORD_CHANGE));
+    KITH_TRY(visit_recorded(recorder, put_start));
     if (out->failed) return KITH_OUT_OF_MEMORY(report);
     KITH_TRY(kith_begin_file(recorder->path, out->data, out->size, &recorder->file, report));
     recorder->file_size = out->size;
@@ -119,7 +134,6 @@ kith_recorder *kith_recorder_create(kith_sim *sim, const char *path, const kith_
     recorder->sim = sim;
     recorder->def = *def;
     recorder->out.allocator = kith_sim_allocator(sim);
-    recorder->first_step = kith_step_count(sim);
     memcpy(recorder->path, path, path_size);
     if (begin_file(recorder) == KITH_OK) return recorder;
     free_recorder(recorder);
@@ -138,10 +152,22 @@ static void put_new_actions(kith_recorder *recorder)
     }
 }
 
-static void put_input(kith_recorder *recorder)
+static void put_new_layouts(kith_recorder *recorder)
 {
-    int player_count;
-    const kith_input *taken = kith_last_input(recorder->sim, &player_count);
+    for (const kith_archetype *archetype;
+         (archetype = kith_archetype_at(recorder->sim, recorder->layout_count));
+         recorder->layout_count++) {
+        size_t start = kith_begin_record(&recorder->out);
+        kith_put_layout(&recorder->out, archetype);
+        kith_end_record(&recorder->out, start, KITH_RECORD_LAYOUT, &recorder->chain);
+    }
+}
+
+static void put_input(kith_recorder *recorder, const kith_step_options *step)
+{
+    kith_input taken[KITH_MAX_PLAYERS] = {0};
+    kith_copy_bytes(taken, step->input, sizeof *taken * (size_t)step->player_count);
+    kith_write_varint(&recorder->out, step->present);
     uint64_t count = 0;
     for (int player = 0; player < KITH_MAX_PLAYERS; player++)
         for (int i = 0; i < recorder->action_count; i++)
@@ -163,24 +189,60 @@ static bool is_due(int64_t steps, int interval)
     return interval > 0 && steps % interval == 0;
 }
 
+// With the hash that is in the recorder, if any.
+static void put_step(kith_recorder *recorder, const kith_step_options *step)
+{
+    put_new_actions(recorder);
+    put_new_layouts(recorder);
+    size_t start = kith_begin_record(&recorder->out);
+    put_input(recorder, step);
+    if (recorder->hashed) kith_buffer_append(&recorder->out, &recorder->hash, sizeof recorder->hash);
+    kith_end_record(&recorder->out, start, KITH_RECORD_STEP, &recorder->chain);
+}
+
+static kith_status append_key_frame(void *recorder, kith_sim *sim)
+{
+    (void)sim;
+    KITH_TRY(put_key_frame(recorder, KITH_RECORD_KEY_FRAME));
+    return write_out(recorder);
+}
+
 static kith_status append_step(kith_recorder *recorder)
 {
     kith_sim *sim = recorder->sim;
     int64_t steps = ++recorder->step - recorder->first_step;
     bool key_frame = is_due(steps, recorder->def.key_frame_interval);
-    put_new_actions(recorder);
-    size_t start = kith_begin_record(&recorder->out);
-    put_input(recorder);
     recorder->hashed = key_frame || is_due(steps, recorder->def.hash_interval);
-    if (recorder->hashed) {
-        recorder->hash = kith_hash(sim);
-        kith_buffer_append(&recorder->out, &recorder->hash, sizeof recorder->hash);
-    }
-    kith_end_record(&recorder->out, start, KITH_RECORD_STEP, &recorder->chain);
+    if (recorder->hashed) recorder->hash = kith_hash(sim);
+    kith_step_options step = {.present = kith_last_presence(sim)};
+    step.input = kith_last_input(sim, &step.player_count);
+    put_step(recorder, &step);
     KITH_TRY(write_out(recorder));
-    if (!key_frame) return KITH_OK;
-    KITH_TRY(put_key_frame(recorder, KITH_RECORD_KEY_FRAME));
-    return write_out(recorder);
+    return key_frame ? append_key_frame(recorder, sim) : KITH_OK;
+}
+
+// Several steps may be confirmed at once, so a key frame can come a little after its interval.
+static kith_status append_confirmed(kith_recorder *recorder, const kith_session *session)
+{
+    int64_t confirmed = kith_session_progress_of(session).confirmed_step;
+    while (recorder->step != confirmed) {
+        kith_step_options step = {0};
+        if (!kith_session_recall(session, recorder->step, &step))
+            return KITH_FAIL(kith_sim_report(recorder->sim), KITH_ERROR_MISSING,
+                             &(kith_origin){.file = recorder->path},
+                             "the session does not hold the input of step %" PRId64
+                             "; call kith_record_step after each advance",
+                             recorder->step);
+        recorder->step++;
+        recorder->hashed =
+            is_due(recorder->step - recorder->first_step, recorder->def.hash_interval) &&
+            kith_session_hash(session, recorder->step, &recorder->hash);
+        put_step(recorder, &step);
+    }
+    KITH_TRY(write_out(recorder));
+    int interval = recorder->def.key_frame_interval;
+    if (interval == 0 || confirmed - recorder->key_frame_step < interval) return KITH_OK;
+    return visit_recorded(recorder, append_key_frame);
 }
 
 static kith_status check_usable(const kith_recorder *recorder, const char *call)
@@ -195,6 +257,8 @@ static kith_status check_usable(const kith_recorder *recorder, const char *call)
 kith_status kith_record_step(kith_recorder *recorder)
 {
     KITH_TRY(check_usable(recorder, "kith_record_step"));
+    const kith_session *session = kith_session_of(recorder->sim);
+    if (session) return recorder->failure = append_confirmed(recorder, session);
     int64_t step = kith_step_count(recorder->sim);
     if (step - 1 != recorder->step)
         return KITH_MISUSE(recorder->sim,
@@ -207,6 +271,8 @@ kith_status kith_record_step(kith_recorder *recorder)
 kith_status kith_record_change(kith_recorder *recorder)
 {
     KITH_TRY(check_usable(recorder, "kith_record_change"));
+    const kith_session *session = kith_session_of(recorder->sim);
+    if (session) return recorder->failure = append_confirmed(recorder, session);
     int64_t step = kith_step_count(recorder->sim);
     if (step < recorder->first_step || step > recorder->step)
         return KITH_FAIL(kith_sim_report(recorder->sim), KITH_ERROR_VALUE,
@@ -220,17 +286,21 @@ kith_status kith_record_change(kith_recorder *recorder)
 }
 
 // The game may have left the recorded state by now, and a key frame of another would mislead.
-static bool wants_last_key_frame(const kith_recorder *recorder)
+static kith_status append_last_key_frame(void *user, kith_sim *sim)
 {
-    return recorder->key_frame_step != recorder->step &&
-           kith_step_count(recorder->sim) == recorder->step &&
-           (!recorder->hashed || kith_hash(recorder->sim) == recorder->hash);
+    kith_recorder *recorder = user;
+    bool wanted = recorder->key_frame_step != recorder->step &&
+                  kith_step_count(sim) == recorder->step &&
+                  (!recorder->hashed || kith_hash(sim) == recorder->hash);
+    return wanted ? append_key_frame(recorder, sim) : KITH_OK;
 }
 
 static kith_status end_file(kith_recorder *recorder)
 {
     KITH_TRY(check_usable(recorder, "kith_recorder_finish"));
-    if (wants_last_key_frame(recorder)) KITH_TRY(put_key_frame(recorder, KITH_RECORD_KEY_FRAME));
+    const kith_session *session = kith_session_of(recorder->sim);
+    if (session) KITH_TRY(append_confirmed(recorder, session));
+    KITH_TRY(visit_recorded(recorder, append_last_key_frame));
     size_t start = kith_begin_record(&recorder->out);
     kith_end_record(&recorder->out, start, KITH_RECORD_END, &recorder->chain);
     KITH_TRY(write_out(recorder));
