@@ -51,6 +51,10 @@ typedef struct kith_move {
     kith_player player; // zero on a client, so test it before doing what only a server may
     bool missing;       // on a server: input has stopped coming, and `input` holds the defaults
     bool replayed;      // on a client: this input has run before, so play no sound
+    // On a server: how many steps old the others were on the player's screen when it gave this
+    // input. To judge a shot, cast it with this in a kith_collider_filter. A second's worth at
+    // most.
+    float steps_ago;
 } kith_move;
 
 // Runs between steps, so it may use kith_edit. On a client it should write `predicted` fields
@@ -103,6 +107,14 @@ typedef struct kith_traffic {
     uint64_t datagrams_sent, datagrams_received;
     uint64_t packets_refused; // garbled, replayed, overtaken, malformed or too frequent
 } kith_traffic;
+
+// A bad network, to try a game on. It applies to each direction.
+typedef struct kith_link {
+    double delay;  // seconds
+    double jitter; // up to this many seconds more, at random, which reorders packets
+    double loss;   // from 0 to 1; a reliable packet that is lost comes a round trip later
+    uint64_t seed;
+} kith_link;
 
 KITH_END_C
 

@@ -40,6 +40,10 @@ typedef struct kith_client_def {
     kith_view_change_fn *on_exit;
     kith_subscriber_fn *on_event; // the event and its data last until the call returns
     void *user;                   // given to those, and to the protocol's `move`
+
+    // Hears the server's level, as kith_change_level takes it, on joining and when it changes. To
+    // follow, enter it with `restoring` set. Copies that this despawns are sent again.
+    void (*on_level)(void *user, const char *file);
 } kith_client_def;
 
 // Start from this, and set what you need.
@@ -77,9 +81,12 @@ typedef struct kith_client_info {
     int pending_inputs;   // predicted, and not yet acknowledged: the round trip, in steps
     int64_t corrections;  // how often the server's answer has differed from the prediction
     kith_traffic traffic;
+    int64_t step;      // the server's, as last heard; the replica's kith_step_count says the same
+    double shown_step; // that others' `smooth` fields stand at
+    const char *level; // the server's, as `on_level` hears it; empty for none
 } kith_client_info;
 
-// `reason` lasts as long as the client.
+// `reason` and `level` last as long as the client.
 kith_client_info kith_client_info_of(const kith_client *client);
 
 // A copy has an ID of the replica's own, because it may come and go many times. This gives its ID
@@ -89,15 +96,7 @@ kith_id kith_client_server_id(const kith_client *client, kith_entity entity);
 // The copy of the entity with this ID on the server; none while that is out of view.
 kith_entity kith_client_find(const kith_client *client, const char *server_id);
 
-// A bad network, to try a game on. It applies to each direction.
-typedef struct kith_link {
-    double delay;  // seconds
-    double jitter; // up to this many seconds more, at random, which reorders packets
-    double loss;   // from 0 to 1; a reliable packet that is lost comes a round trip later
-    uint64_t seed;
-} kith_link;
-
-// Puts the client behind such a link, timed by the `now` of its updates. A zeroed link is a perfect
+// Puts the client behind a bad link, timed by the `now` of its updates. A zeroed link is a perfect
 // one. Fails for a figure that is out of range.
 kith_status kith_client_set_link(kith_client *client, kith_link link);
 

@@ -77,7 +77,7 @@ typedef struct kith_server_def {
 // Start from this, and set what you need.
 kith_server_def kith_default_server_def(void);
 
-// Starts listening. Register every replicated class first. `sim` must outlive the server, and gives
+// Starts listening. Register every compiled class first. `sim` must outlive the server, and gives
 // it its allocator and its tick rate. Null on failure.
 kith_server *kith_server_create(kith_sim *sim, const kith_server_def *def);
 

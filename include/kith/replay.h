@@ -51,8 +51,8 @@ typedef struct kith_replay_info {
 } kith_replay_info;
 
 // Reads and checks the whole file, and restores its start into `sim`. A file that is cut off, or
-// was recorded under other rules, opens with a warning; the latter is not checked, and playback takes
-// up each of its key frames. Null on failure, and `sim` is as it was.
+// was recorded under other rules, opens with a warning; the latter is not checked, and playback
+// takes up each of its key frames. Null on failure, and `sim` is as it was.
 kith_replay *kith_replay_open(kith_sim *sim, const char *path);
 
 // Leaves the simulation where it is, free to run on. Null is ignored.

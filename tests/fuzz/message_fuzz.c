@@ -78,14 +78,14 @@ bool try_input(const uint8_t *bytes, size_t size)
             kith_buffer_append(&raw.message, bytes + at + 2, length);
             send_raw(&raw, channel, 1);
             run_raw(&raw, 1);
-        } else if (!client->parting) {
+        } else if (!client->line.parting) {
             kith_reader in = kith_make_reader(bytes + at + 2, length);
-            kith_receive_from_server(client, channel, &in);
+            kith_dialer_receive(&client->line, channel, &in);
             kith_client_input(client, NULL);
             kith_client_update(client, test.now += 0.03);
         }
     }
-    bool good = client ? !client->parting : kith_server_player_count(test.server) == 1;
+    bool good = client ? !client->line.parting : kith_server_player_count(test.server) == 1;
     if (!client) close_raw(&raw);
     close_rig(&test);
     return good;

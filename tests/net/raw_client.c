@@ -40,7 +40,7 @@ void join_raw(rig *test, raw_client *raw)
     kith_plan plan;
     assert_int_equal(kith_make_plan(test->sim, &test->def.protocol, &plan), KITH_OK);
     kith_write_varint(&raw->message, KITH_MESSAGE_JOIN);
-    kith_write_fixed(&raw->message, plan.fingerprint, 8);
+    kith_write_fixed(&raw->message, plan.fingerprints[KITH_WIRE_VERSION], 8);
     kith_write_string(&raw->message, "");
     kith_free_plan(&plan);
     send_raw(raw, KITH_RELIABLE, 1);

@@ -5,9 +5,11 @@
 #include <math.h>
 #include <stdio.h>
 
+problem_log field_problems;
+
 static void walk(void *user, const kith_move *move)
 {
-    (void)user;
+    if (move->player) ((rig *)user)->steps_ago = move->steps_ago;
     Walker self;
     if (!Walker_edit(move->sim, move->entity, &self)) return;
     float x = fmaxf(-1, fminf(1, ((const Walk *)move->input)->x));
@@ -70,6 +72,8 @@ kith_sim *make_field(const kith_allocator *allocator)
 {
     kith_sim_def def = kith_default_sim_def();
     def.name = "field";
+    def.on_problem = record_problem;
+    def.user = &field_problems;
     def.steps_per_second = RATE;
     if (allocator) def.allocator = *allocator;
     kith_sim *sim = kith_sim_create(&def, NULL);
@@ -89,6 +93,7 @@ kith_key_pair fresh_keys(void)
 void prepare_rig(rig *test)
 {
     *test = (rig){.def = kith_default_server_def(), .now = 1};
+    field_problems = (problem_log){0};
     kith_allocator allocator = counting_allocator(&test->memory);
     test->sim = make_field(&allocator);
     test->def.protocol = protocol;

@@ -33,10 +33,14 @@ typedef struct rig {
     int guest_count;
     kith_player_info joined; // the latest
     kith_parting parting;    // likewise
+    float steps_ago;         // of the latest move
     int requests;
     char asked[64];
     kith_entity asked_about;
 } rig;
+
+// Of the server and of every replica.
+extern problem_log field_problems;
 
 kith_sim *make_field(const kith_allocator *allocator);
 kith_key_pair fresh_keys(void);

@@ -126,7 +126,8 @@ TEST(after_a_change_of_type_it_is_found_at_the_next_key_frame)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(new_fields_and_behaviors_are_left_out_and_a_desync_is_still_found_at_its_step),
+        cmocka_unit_test(
+            new_fields_and_behaviors_are_left_out_and_a_desync_is_still_found_at_its_step),
         cmocka_unit_test(so_it_is_after_a_field_and_a_class_are_renamed),
         cmocka_unit_test(after_a_change_of_type_it_is_found_at_the_next_key_frame),
     };

@@ -211,7 +211,8 @@ TEST(a_recorder_in_a_session_takes_the_confirmed_states_and_who_was_present)
     assert_int_equal(kith_replay_info_of(replay).last_step, STEPS);
     for (int step = 4; step <= STEPS + 1; step++) {
         uint64_t hash = 0;
-        assert_done(viewer, step <= STEPS ? kith_replay_step(replay, NULL) : kith_replay_seek(replay, 30, NULL));
+        assert_done(viewer, step <= STEPS ? kith_replay_step(replay, NULL)
+                                          : kith_replay_seek(replay, 30, NULL));
         assert_true(kith_session_hash(session, kith_step_count(viewer), &hash));
         assert_int_equal(kith_hash(viewer), hash);
     }
@@ -230,7 +231,7 @@ int main(void)
         cmocka_unit_test(a_damaged_replay_is_refused_or_ends_early_and_a_refusal_changes_nothing),
         cmocka_unit_test(a_newer_format_is_refused_and_other_rules_are_told_of),
         cmocka_unit_test(the_stored_samples_still_play),
-cmocka_unit_test(a_recorder_in_a_session_takes_the_confirmed_states_and_who_was_present),
+        cmocka_unit_test(a_recorder_in_a_session_takes_the_confirmed_states_and_who_was_present),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -296,7 +296,10 @@ void kith_warn_of_misspellings(kith_sim *sim, const kith_path *path,
 
 // A replica holds copies of a server's entities, and is never stepped. `create` and `destroy` are
 // the server's to run, so these two leave them out.
-kith_entity kith_spawn_replica(kith_sim *sim, const kith_entry *entry, const void *const *values);
+// A null `archetype` is the class's own.
+kith_entity kith_spawn_replica(kith_sim *sim, const kith_entry *entry, kith_archetype *archetype,
+                               const kith_value *state);
+void kith_set_replica_step(kith_sim *sim, int64_t step);
 void kith_despawn_replica(kith_sim *sim, kith_entity entity);
 
 // Clears away what a step would have: queued events, holes and garbage.

@@ -1,15 +1,22 @@
 // A simulation that holds copies of a server's entities.
 #include "core/sim/sim.h"
 
-kith_entity kith_spawn_replica(kith_sim *sim, const kith_entry *entry, const void *const *values)
+kith_entity kith_spawn_replica(kith_sim *sim, const kith_entry *entry, kith_archetype *archetype,
+                               const kith_value *state)
 {
-    kith_archetype *archetype;
-    if (kith_entry_archetype(&sim->storage, entry, &archetype) != KITH_OK) return KITH_NONE;
+    if (!archetype && kith_entry_archetype(&sim->storage, entry, &archetype) != KITH_OK)
+        return KITH_NONE;
     bool has_create = archetype->has_create;
     archetype->has_create = false;
-    kith_entity entity = kith_spawn_class(sim, &entry->definition, NULL, values);
+    kith_entity entity = KITH_NONE;
+    kith_spawn_in_archetype(sim, archetype, NULL, state, NULL, &entity);
     archetype->has_create = has_create;
     return entity;
+}
+
+void kith_set_replica_step(kith_sim *sim, int64_t step)
+{
+    sim->storage.live.scalars.step = step;
 }
 
 void kith_despawn_replica(kith_sim *sim, kith_entity entity)

@@ -141,7 +141,8 @@ static void add_entity(hasher *hash, const kith_slot *slot)
     const kith_table *table = &store->tables.items[slot->archetype];
     uint32_t row = kith_slot_row(slot);
     const kith_hashed_fields *only = hash->archetypes ? &hash->archetypes[slot->archetype] : NULL;
-    add_number(hash, (only ? only->names_hash : archetype->names_hash) + ((slot->flags & KITH_SLOT_UNSTARTED) != 0));
+    add_number(hash, (only ? only->names_hash : archetype->names_hash) +
+                         ((slot->flags & KITH_SLOT_UNSTARTED) != 0));
     add_identity(hash, slot);
     add_cell(hash, &kith_type_str_list, kith_cell_at(table, KITH_COLUMN_GROUPS, row));
     add_value(hash, kith_cell_at(table, KITH_COLUMN_UNDECLARED, row));
@@ -207,7 +208,8 @@ static uint64_t hash_timers(const kith_sim *sim, const kith_store *store)
     return sum;
 }
 
-static uint64_t hash_store(const kith_sim *sim, const kith_store *store, const kith_hashed_fields *archetypes)
+static uint64_t hash_store(const kith_sim *sim, const kith_store *store,
+                           const kith_hashed_fields *archetypes)
 {
     hasher hash;
     begin(&hash, sim, store);

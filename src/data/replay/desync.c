@@ -6,14 +6,16 @@
 
 #include <stdio.h>
 
-// An element that a list has gained is a difference, where a field that a map has gained may not be.
+// An element that a list has gained is a difference, where a field that a map has gained may not
+// be.
 static bool is_new(const kith_difference *difference)
 {
     size_t length = strlen(difference->field);
     if (difference->kind == KITH_DIFFERENCE_SECTION && kith_streq(difference->field, "gameVersion"))
         return true;
     return !difference->first && length > 0 && difference->field[length - 1] != ']' &&
-           (difference->kind == KITH_DIFFERENCE_STATE || difference->kind == KITH_DIFFERENCE_SECTION);
+           (difference->kind == KITH_DIFFERENCE_STATE ||
+            difference->kind == KITH_DIFFERENCE_SECTION);
 }
 
 static bool keep_first(void *user, const kith_difference *difference)

@@ -9,7 +9,7 @@
 
 typedef enum kith_record_kind {
     KITH_RECORD_ACTION = 'A',    // the name of the next action number
-    KITH_RECORD_LAYOUT = 'L', // a class's key, behaviors and fields, as the hashes take them
+    KITH_RECORD_LAYOUT = 'L',    // a class's key, behaviors and fields, as the hashes take them
     KITH_RECORD_STEP = 'S',      // how the input changed, and perhaps a hash
     KITH_RECORD_KEY_FRAME = 'K', // a step count and a save, which the steps before lead to
     KITH_RECORD_CHANGE = 'C',    // the same, but they do not; the start is one
@@ -53,7 +53,8 @@ typedef enum kith_record_state {
 kith_record_state kith_take_record(kith_reader *rest, uint32_t *chain, int *kind,
                                    kith_reader *payload);
 
-// A step's payload is who is present (from format 2), a count of changes, the changes, and then a hash or nothing.
+// A step's payload is who is present (from format 2), a count of changes, the changes, and then a
+// hash or nothing.
 void kith_put_input_change(kith_buffer *out, kith_input_change change);
 kith_input_change kith_take_input_change(kith_save_reader *reader, int action_count);
 

@@ -129,7 +129,8 @@ static const char *present_name(const kith_sim *sim, const kith_layouts *layouts
     return field ? field : key;
 }
 
-// Finds the layout's fields in the archetype, and says how well the two fit: below zero if not at all.
+// Finds the layout's fields in the archetype, and says how well the two fit: below zero if not at
+// all.
 static int fit(const kith_sim *sim, const kith_layouts *layouts, const kith_layout *layout,
                kith_archetype_summary summary, int *fields)
 {
@@ -202,7 +203,8 @@ static bool match(kith_sim *sim, kith_layouts *layouts, kith_archetype_summary s
     for (int i = 0; i < known.count; i++) fields[i] = i;
     if (best) fit(sim, layouts, best, summary, fields);
     known.names_hash = hash_names(best, summary, &known);
-    // Format 1 shows only the archetypes that were alive in a key frame, so a near fit may be wrong.
+    // Format 1 shows only the archetypes that were alive in a key frame, so a near fit may be
+    // wrong.
     bool sure = best && (best->behaviors || known.count == summary.composition->field_count);
     return (sure || KITH_PUSH(kith_sim_allocator(sim), &layouts->unmatched, summary.number)) &&
            KITH_PUSH(kith_sim_allocator(sim), &layouts->hashed, known);

@@ -23,7 +23,7 @@ struct kith_replay {
     int64_t agreed; // the last step count at which the state was known to be right
     bool parted;    // a difference has been reported
     bool changed;   // the game gives its start other fields than it had
-    bool blind;     // the recorded hashes cannot be reproduced, so it is checked at the next key frame
+    bool blind; // the recorded hashes cannot be reproduced, so it is checked at the next key frame
     bool warned[KITH_MAX_ACTIONS];
     kith_origin origin;
     char path[];
@@ -96,7 +96,8 @@ static kith_status start(kith_replay *replay, kith_arena *arena)
     KITH_TRY(restore(replay, first));
     // Nothing may fail from here on, and it is safe to suspect a change.
     replay->changed = kith_snapshot(sim, arena, &loaded) != KITH_OK ||
-                      kith_diagnose(sim, &recorded, &loaded, &diagnosis) != KITH_OK || *diagnosis.text;
+                      kith_diagnose(sim, &recorded, &loaded, &diagnosis) != KITH_OK ||
+                      *diagnosis.text;
     return KITH_OK;
 }
 
@@ -268,7 +269,8 @@ static kith_status report_desync(kith_replay *replay, inquiry *found, kith_desyn
     if (replay->agreed < replay->at.step - 1)
         (void)snprintf(since, sizeof since, " (step %" PRId64 " agreed)", replay->agreed);
     if (*found->diagnosis.text)
-        (void)snprintf(where, sizeof where, "; at the key frame of step %" PRId64 ", ", found->step);
+        (void)snprintf(where, sizeof where, "; at the key frame of step %" PRId64 ", ",
+                       found->step);
     return KITH_FAIL(kith_sim_report(replay->sim), KITH_ERROR_DESYNC, &replay->origin,
                      "step %" PRId64 " differs from the recording%s%s%s", replay->at.step, since,
                      where, found->diagnosis.text);
@@ -320,7 +322,8 @@ static kith_status play_step(kith_replay *replay, bool muted, kith_desync *desyn
     bool other_rules = replay->recording.header.rules_version != KITH_RULES_VERSION;
     kith_status checked = KITH_OK;
     if (!other_rules && !replay->parted && !replay->blind) checked = check_hash(replay, desync);
-    if (replay->blind && arrived && !frame->change) checked = check_key_frame(replay, frame, desync);
+    if (replay->blind && arrived && !frame->change)
+        checked = check_key_frame(replay, frame, desync);
     if (arrived && (frame->change || (other_rules && !has_hash(replay, &replay->at.last))))
         KITH_TRY(restore(replay, frame));
     return checked != KITH_OK ? checked : status;

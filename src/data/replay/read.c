@@ -105,7 +105,9 @@ static kith_status add_record(kith_recording *recording, int kind, kith_reader p
     switch (kind) {
     case KITH_RECORD_ACTION: return add_action(recording, payload);
     case KITH_RECORD_LAYOUT:
-        return KITH_PUSH(recording->file.allocator, &recording->layouts, payload) ? KITH_OK : KITH_ERROR_MEMORY;
+        return KITH_PUSH(recording->file.allocator, &recording->layouts, payload)
+                   ? KITH_OK
+                   : KITH_ERROR_MEMORY;
     case KITH_RECORD_STEP: return add_step(recording, payload);
     case KITH_RECORD_KEY_FRAME: return add_key_frame(recording, payload, false);
     case KITH_RECORD_CHANGE: return add_key_frame(recording, payload, true);

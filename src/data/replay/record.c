@@ -19,7 +19,7 @@ struct kith_recorder {
     int64_t first_step, step, key_frame_step;
     uint64_t hash; // of the state at `step`, if `hashed`
     bool hashed;
-    int action_count, layout_count;                 // named in the file
+    int action_count, layout_count;     // named in the file
     kith_input input[KITH_MAX_PLAYERS]; // as playback will have it
     char path[];
 };
@@ -196,7 +196,8 @@ static void put_step(kith_recorder *recorder, const kith_step_options *step)
     put_new_layouts(recorder);
     size_t start = kith_begin_record(&recorder->out);
     put_input(recorder, step);
-    if (recorder->hashed) kith_buffer_append(&recorder->out, &recorder->hash, sizeof recorder->hash);
+    if (recorder->hashed)
+        kith_buffer_append(&recorder->out, &recorder->hash, sizeof recorder->hash);
     kith_end_record(&recorder->out, start, KITH_RECORD_STEP, &recorder->chain);
 }
 

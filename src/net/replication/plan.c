@@ -43,6 +43,9 @@ static void fill_form(kith_field_set *form, const kith_sent_field *marked, int c
         // A prediction that began from a rounded value would never quite agree with the server.
         if (field.marks.predicted) field.marks.precision = 0;
         form->fields[form->field_count++] = field;
+        if (!form->entry->definition.node) continue;
+        form->sends_pose |= field.number == KITH_FIELD_POSITION;
+        form->sends_parent |= field.number == KITH_FIELD_PARENT;
     }
     qsort(form->fields, (size_t)form->field_count, sizeof *form->fields, compare_fields);
     for (int i = 0; i < form->field_count; i++) {
@@ -58,45 +61,6 @@ static void fill_form(kith_field_set *form, const kith_sent_field *marked, int c
         if (field->marks.once) form->once |= bit;
         if (kith_type_traits(field->type) & KITH_HOLDS_ENTITIES) form->referring |= bit;
     }
-}
-
-static kith_status add_class(kith_sim *sim, kith_plan *plan, const kith_entry *entry)
-{
-    kith_sent_field marked[KITH_MAX_REPLICATED_FIELDS];
-    int count = 0;
-    for (int i = 0; i < entry->composition.field_count; i++) {
-        const kith_composed_field *field = &entry->composition.fields[i];
-        kith_replication marks = marks_of(&entry->composition, field->name);
-        if (!marks.replicated) continue;
-        if (count == KITH_MAX_REPLICATED_FIELDS)
-            return KITH_FAIL(kith_sim_report(sim), KITH_ERROR_LIMIT, NULL,
-                             "%s: more than the limit of %d replicated fields", entry->key, count);
-        marked[count] = (kith_sent_field){field->name, field->type, marks, i, 0};
-        if (marks.predicted && rank(&marked[count]) == 2)
-            return KITH_FAIL(kith_sim_report(sim), KITH_ERROR_UNSUPPORTED, NULL,
-                             "%s: \"%s\" cannot be predicted: that takes a number, bool, enum or "
-                             "vector, or a record of at most %d such numbers, without `once`",
-                             entry->key, field->name, KITH_MAX_QUANTIZED);
-        count++;
-    }
-    if (count == 0) return KITH_OK;
-
-    kith_sent_class *sent = &plan->classes[plan->class_count++];
-    for (int owned = 0; owned < 2; owned++) {
-        kith_field_set *form = &sent->forms[owned];
-        *form = (kith_field_set){.entry = entry, .owned = owned};
-        form->fields = KITH_NEW(plan->arena, kith_sent_field, count);
-        if (!form->fields) return KITH_OUT_OF_MEMORY(kith_sim_report(sim));
-        fill_form(form, marked, count);
-        if (form->integer_count > plan->most_words) plan->most_words = form->integer_count;
-    }
-    return KITH_OK;
-}
-
-static int compare_classes(const void *a, const void *b)
-{
-    return strcmp(((const kith_sent_class *)a)->forms[0].entry->key,
-                  ((const kith_sent_class *)b)->forms[0].entry->key);
 }
 
 static void describe_type(kith_buffer *out, const kith_type *type, double precision)
@@ -135,7 +99,15 @@ static void describe_form(kith_buffer *out, const kith_field_set *form)
     }
 }
 
-static kith_status take_fingerprint(kith_sim *sim, kith_plan *plan)
+static kith_status finish_fingerprint(kith_sim *sim, kith_buffer *out, uint64_t *fingerprint)
+{
+    bool failed = out->failed;
+    if (!failed) *fingerprint = kith_hash_bytes(out->data, out->size, 0);
+    kith_buffer_free(out);
+    return failed ? KITH_OUT_OF_MEMORY(kith_sim_report(sim)) : KITH_OK;
+}
+
+static kith_status take_fingerprint(kith_sim *sim, kith_plan *plan, int version)
 {
     const kith_protocol *protocol = &plan->protocol;
     kith_buffer out = {.allocator = kith_sim_allocator(sim)};
@@ -143,12 +115,131 @@ static kith_status take_fingerprint(kith_sim *sim, kith_plan *plan)
     describe_types(&out, &protocol->input, protocol->input != NULL);
     describe_types(&out, protocol->requests, protocol->request_count);
     describe_types(&out, protocol->events, protocol->event_count);
-    for (int i = 0; i < plan->class_count; i++)
-        for (int owned = 0; owned < 2; owned++) describe_form(&out, &plan->classes[i].forms[owned]);
-    bool failed = out.failed;
-    if (!failed) plan->fingerprint = kith_hash_bytes(out.data, out.size, 0);
-    kith_buffer_free(&out);
-    return failed ? KITH_OUT_OF_MEMORY(kith_sim_report(sim)) : KITH_OK;
+    for (int i = 0; i < plan->classes.count; i++) {
+        const kith_sent_class *shape = plan->classes.items[i];
+        for (int owned = 0; owned < 2 && (version == 1 || shape->compiled); owned++)
+            describe_form(&out, &shape->forms[owned]);
+    }
+    return finish_fingerprint(sim, &out, &plan->fingerprints[version]);
+}
+
+static kith_status find_marked(kith_sim *sim, const kith_entry *entry,
+                               const kith_composition *composition, kith_sent_field *marked,
+                               int *count)
+{
+    for (int i = 0; i < composition->field_count; i++) {
+        const kith_composed_field *field = &composition->fields[i];
+        kith_replication marks = marks_of(composition, field->name);
+        if (!marks.replicated) continue;
+        if (*count == KITH_MAX_REPLICATED_FIELDS)
+            return KITH_FAIL(kith_sim_report(sim), KITH_ERROR_LIMIT, NULL,
+                             "%s: more than the limit of %d replicated fields", entry->key, *count);
+        bool in_class = i < entry->composition.field_count;
+        kith_sent_field *sent = &marked[(*count)++];
+        *sent = (kith_sent_field){field->name,
+                                  field->type,
+                                  marks,
+                                  in_class ? i : -1,
+                                  in_class ? entry->defaults[i] : field->initial,
+                                  0};
+        if (marks.predicted && rank(sent) == 2)
+            return KITH_FAIL(kith_sim_report(sim), KITH_ERROR_UNSUPPORTED, NULL,
+                             "%s: \"%s\" cannot be predicted: that takes a number, bool, enum or "
+                             "vector, or a record of at most %d such numbers, without `once`",
+                             entry->key, field->name, KITH_MAX_QUANTIZED);
+    }
+    return KITH_OK;
+}
+
+// `draft` has its attachments filled in.
+static kith_status add_shape(kith_sim *sim, kith_plan *plan, const kith_entry *entry,
+                             const kith_sent_class *draft, const kith_sent_class **added)
+{
+    kith_sent_field marked[KITH_MAX_REPLICATED_FIELDS];
+    int count = 0;
+    const kith_composition *composition =
+        draft->archetype ? kith_summarize_archetype(draft->archetype).composition
+                         : &entry->composition;
+    KITH_TRY(find_marked(sim, entry, composition, marked, &count));
+    if (count == 0) return KITH_OK;
+
+    kith_sent_class *shape = kith_arena_copy(plan->arena, draft, sizeof *draft);
+    kith_sent_field *fields = KITH_NEW(plan->arena, kith_sent_field, 2 * count);
+    if (!shape || !fields) return KITH_OUT_OF_MEMORY(kith_sim_report(sim));
+    kith_buffer out = {.allocator = kith_sim_allocator(sim)};
+    for (int owned = 0; owned < 2; owned++, fields += count) {
+        shape->forms[owned] = (kith_field_set){.entry = entry,
+                                               .class_number = plan->classes.count,
+                                               .owned = owned,
+                                               .shape = shape,
+                                               .fields = fields};
+        fill_form(&shape->forms[owned], marked, count);
+        describe_form(&out, &shape->forms[owned]);
+    }
+    KITH_TRY(finish_fingerprint(sim, &out, &shape->fingerprint));
+    if (!KITH_PUSH(kith_sim_allocator(sim), &plan->classes, shape))
+        return KITH_OUT_OF_MEMORY(kith_sim_report(sim));
+    *added = shape;
+    return KITH_OK;
+}
+
+kith_status kith_require_shape(kith_sim *sim, kith_plan *plan, const kith_entry *entry,
+                               const kith_behavior *const *attached, int attached_count,
+                               const kith_sent_class **shape)
+{
+    size_t size = sizeof(kith_behavior *) * (size_t)attached_count;
+    for (int i = 0; i < plan->classes.count; i++) {
+        *shape = plan->classes.items[i];
+        if ((*shape)->forms[0].entry == entry && (*shape)->attached_count == attached_count &&
+            (size == 0 ||
+             memcmp((const void *)(*shape)->attached, (const void *)attached, size) == 0))
+            return KITH_OK;
+    }
+    *shape = NULL;
+    kith_sent_class draft = {.attached_count = attached_count};
+    if (attached_count > 0) {
+        int own = entry->definition.behavior_count;
+        const kith_behavior **all =
+            KITH_NEW(plan->arena, const kith_behavior *, own + attached_count);
+        if (!all) return KITH_OUT_OF_MEMORY(kith_sim_report(sim));
+        for (int i = 0; i < own + attached_count; i++)
+            all[i] = i < own ? entry->definition.behaviors[i] : attached[i - own];
+        draft.attached = all + own;
+        KITH_TRY(
+            kith_require_archetype(sim, entry, all, own + attached_count, NULL, &draft.archetype));
+    }
+    return add_shape(sim, plan, entry, &draft, shape);
+}
+
+static bool marks_a_field(const kith_behavior *behavior)
+{
+    for (const kith_behavior *kin = behavior; kin; kin = kin->base)
+        for (int i = 0; i < kin->field_count; i++)
+            if (kin->fields[i].replication.replicated) return true;
+    return false;
+}
+
+// A behavior that marks nothing may be the server's secret, and the client need not even have it.
+kith_status kith_shape_of(kith_sim *sim, kith_plan *plan, const kith_archetype *archetype,
+                          const kith_sent_class **shape)
+{
+    kith_archetype_summary summary = kith_summarize_archetype(archetype);
+    const kith_composition *original = &summary.entry->composition;
+    const kith_behavior *attached[KITH_MAX_BEHAVIORS + 1];
+    int count = 0;
+    for (int i = 0; i < summary.composition->part_count; i++) {
+        const kith_behavior *part = summary.composition->parts[i];
+        bool added = marks_a_field(part);
+        for (int j = 0; j < original->part_count; j++) added &= original->parts[j] != part;
+        if (added) attached[count++] = part;
+    }
+    return kith_require_shape(sim, plan, summary.entry, attached, count, shape);
+}
+
+static int compare_classes(const void *a, const void *b)
+{
+    return strcmp((*(kith_sent_class *const *)a)->forms[0].entry->key,
+                  (*(kith_sent_class *const *)b)->forms[0].entry->key);
 }
 
 static kith_status check_types(kith_sim *sim, const char *what, const kith_type *const *types,
@@ -192,18 +283,26 @@ kith_status kith_make_plan(kith_sim *sim, const kith_protocol *protocol, kith_pl
     *plan = (kith_plan){.arena = kith_arena_create(kith_sim_allocator(sim))};
     if (!plan->arena) return KITH_OUT_OF_MEMORY(kith_sim_report(sim));
     KITH_TRY(copy_protocol(sim, protocol, plan));
-    plan->classes = KITH_NEW(plan->arena, kith_sent_class, registry->entries.count);
-    if (!plan->classes) return KITH_OUT_OF_MEMORY(kith_sim_report(sim));
-    for (int i = 0; i < registry->entries.count; i++)
-        KITH_TRY(add_class(sim, plan, registry->entries.items[i]));
-    qsort(plan->classes, (size_t)plan->class_count, sizeof *plan->classes, compare_classes);
-    for (int i = 0; i < plan->class_count; i++)
-        plan->classes[i].forms[0].class_number = plan->classes[i].forms[1].class_number = i;
-    return take_fingerprint(sim, plan);
+    for (int i = 0; i < registry->entries.count; i++) {
+        const kith_entry *entry = registry->entries.items[i];
+        const kith_sent_class *added;
+        kith_sent_class draft = {.first = true, .compiled = entry->source != &entry->definition};
+        KITH_TRY(add_shape(sim, plan, entry, &draft, &added));
+    }
+    kith_sent_class **classes = plan->classes.items;
+    if (plan->classes.count > 1)
+        qsort((void *)classes, (size_t)plan->classes.count, sizeof(kith_sent_class *),
+              compare_classes);
+    for (int i = 0; i < plan->classes.count; i++)
+        classes[i]->forms[0].class_number = classes[i]->forms[1].class_number = i;
+    for (int version = KITH_OLDEST_WIRE_VERSION; version <= KITH_WIRE_VERSION; version++)
+        KITH_TRY(take_fingerprint(sim, plan, version));
+    return KITH_OK;
 }
 
 void kith_free_plan(kith_plan *plan)
 {
+    if (plan->arena) kith_free(kith_arena_allocator(plan->arena), (void *)plan->classes.items);
     kith_arena_destroy(plan->arena);
 }
 
@@ -217,7 +316,7 @@ int kith_type_index(const kith_type *const *types, int count, const kith_type *t
 int kith_sent_field_number(const kith_archetype *archetype, const kith_sent_field *field)
 {
     kith_archetype_summary summary = kith_summarize_archetype(archetype);
-    if (KITH_LIKELY(summary.whole_class)) return field->number;
+    if (KITH_LIKELY(summary.whole_class && field->number >= 0)) return field->number;
     int number = kith_composition_field(summary.composition, field->name);
     return number >= 0 && kith_type_equal(summary.composition->fields[number].type, field->type)
                ? number
@@ -227,8 +326,7 @@ int kith_sent_field_number(const kith_archetype *archetype, const kith_sent_fiel
 const void *kith_read_sent(kith_sim *sim, kith_entity entity, const kith_field_set *form, int field)
 {
     int number = kith_sent_field_number(kith_archetype_of(sim, entity), &form->fields[field]);
-    return number >= 0 ? kith_get_field(sim, entity, number)
-                       : form->entry->defaults[form->fields[field].number];
+    return number >= 0 ? kith_get_field(sim, entity, number) : form->fields[field].initial;
 }
 
 kith_status kith_check_record(kith_sim *sim, kith_arena *arena, const kith_type *type,

@@ -4,6 +4,7 @@
 #define KITH_NET_REPLICATION_PLAN_H
 
 #include "core/sim/plugin.h"
+#include "net/transport/wire.h"
 
 #include <kith/net.h>
 
@@ -11,7 +12,8 @@ typedef struct kith_sent_field {
     const char *name;
     const kith_type *type;
     kith_replication marks; // as they apply to one form
-    int number;             // in the class's composition
+    int number;             // in the class's composition; -1 for a field of an attached behavior
+    const void *initial;
     int first_integer;
 } kith_sent_field;
 
@@ -21,6 +23,8 @@ typedef struct kith_field_set {
     const kith_entry *entry;
     int class_number;
     bool owned;
+    bool sends_pose, sends_parent; // of a node
+    const struct kith_sent_class *shape;
     kith_sent_field *fields;
     int field_count, quantized_count;
     int integer_count;
@@ -29,22 +33,38 @@ typedef struct kith_field_set {
     uint64_t referring; // of those, the ones that hold entities
 } kith_field_set;
 
+// A class, perhaps with attached behaviors that mark fields. The wire calls this a shape.
 typedef struct kith_sent_class {
     kith_field_set forms[2]; // by `owned`
+    const kith_behavior *const *attached;
+    int attached_count;
+    kith_archetype *archetype; // that has just those; null with none
+    uint64_t fingerprint;
+    bool first;    // it was there when the plan was made
+    bool compiled; // and not from a definition, so both ends are known to have it
 } kith_sent_class;
 
 typedef struct kith_plan {
     kith_arena *arena;
     kith_protocol protocol;
-    kith_sent_class *classes;
-    int class_count;
-    int most_words; // of any form
-    uint64_t fingerprint;
+    KITH_ARRAY(kith_sent_class *) classes;
+    // Version 1 of the wire covers every first class, and later ones those that are compiled.
+    uint64_t fingerprints[KITH_WIRE_VERSION + 1];
 } kith_plan;
 
 // Reports to the simulation. Free the plan whether or not this fails.
 kith_status kith_make_plan(kith_sim *sim, const kith_protocol *protocol, kith_plan *plan);
 void kith_free_plan(kith_plan *plan);
+
+// Finds or adds the shape of a class with these behaviors attached. `*shape` is null if it marks no
+// field. Reports to the simulation.
+kith_status kith_require_shape(kith_sim *sim, kith_plan *plan, const kith_entry *entry,
+                               const kith_behavior *const *attached, int attached_count,
+                               const kith_sent_class **shape);
+
+// The same for an archetype's entities.
+kith_status kith_shape_of(kith_sim *sim, kith_plan *plan, const kith_archetype *archetype,
+                          const kith_sent_class **shape);
 
 // The index of `type` in a list of the protocol's, or -1.
 int kith_type_index(const kith_type *const *types, int count, const kith_type *type);

@@ -2,6 +2,13 @@
 
 #include "core/base/text.h"
 
+kith_buffer *kith_begin_message(kith_buffer *out, int kind)
+{
+    kith_buffer_clear(out);
+    kith_write_varint(out, (uint64_t)kind);
+    return out;
+}
+
 int64_t kith_read_serial(kith_reader *in)
 {
     uint64_t number = kith_read_varint(in);

@@ -3,6 +3,8 @@
 
 #include "core/base/text.h"
 
+#include <kith/level.h>
+
 #include <math.h>
 #include <sodium.h>
 
@@ -35,8 +37,6 @@ static kith_status start(kith_client *client, const kith_client_def *def)
     kith_report *report = kith_sim_report(client->sim);
     KITH_TRY(kith_start_cryptography(report));
     const char *flaw = flaw_of(def);
-    if (!flaw && !kith_make_hello(&def->keys, def->server_key, &client->ephemeral, client->hello))
-        flaw = "server_key must be the server's public key";
     if (flaw) return KITH_FAIL(report, KITH_ERROR_VALUE, NULL, "kith_client_def: %s", flaw);
     KITH_TRY(kith_make_plan(client->sim, &def->protocol, &client->plan));
 
@@ -44,16 +44,21 @@ static kith_status start(kith_client *client, const kith_client_def *def)
     kith_clip_text(client->greeting, sizeof client->greeting, def->greeting);
     client->decoded = kith_arena_create(client->allocator);
     client->outgoing = kith_arena_create(client->allocator);
-    for (int i = 0; i < 2; i++)
-        client->integers[i] = KITH_NEW(client->plan.arena, int64_t, client->plan.most_words);
-    if (!client->decoded || !client->outgoing || !client->integers[0] || !client->integers[1])
-        return KITH_OUT_OF_MEMORY(report);
+    if (!client->decoded || !client->outgoing) return KITH_OUT_OF_MEMORY(report);
 
-    ENetAddress address;
-    KITH_TRY(kith_find_address(def->address, def->port, &address, report));
-    KITH_TRY(kith_open_host(NULL, 1, KITH_MAX_BACKLOG, &client->host, report));
-    client->peer = enet_host_connect(client->host, &address, KITH_CHANNELS, KITH_WIRE_VERSION);
-    return client->peer ? KITH_OK : KITH_OUT_OF_MEMORY(report);
+    const kith_dialer_def dialing = {
+        .allocator = client->allocator,
+        .keys = def->keys,
+        .listener_key = def->server_key,
+        .key_name = "kith_client_def: server_key",
+        .version = KITH_WIRE_VERSION,
+        .oldest_version = KITH_OLDEST_WIRE_VERSION,
+        .timeout = def->timeout,
+        .on_answer = kith_ask_to_join,
+        .on_message = kith_receive_from_server,
+        .user = client,
+    };
+    return kith_dial(&client->line, &dialing, def->address, def->port, report);
 }
 
 kith_client *kith_client_create(kith_sim *replica, const kith_client_def *def)
@@ -65,7 +70,7 @@ kith_client *kith_client_create(kith_sim *replica, const kith_client_def *def)
         return NULL;
     }
     client->sim = replica;
-    client->allocator = client->message.allocator = kith_sim_allocator(replica);
+    client->allocator = kith_sim_allocator(replica);
     if (start(client, def) == KITH_OK) return client;
     kith_client_destroy(client);
     return NULL;
@@ -80,34 +85,19 @@ static kith_status begin(kith_client *client, const char *call)
     return KITH_OK;
 }
 
-// ENet discards what the server has yet to read when a disconnection reaches it, so a client that
-// has joined says that it quits in the same stream as its last requests.
-static void quit(kith_client *client)
-{
-    if (client->welcomed && client->parting == KITH_PARTING_NONE) {
-        kith_buffer_clear(&client->message);
-        kith_write_varint(&client->message, KITH_MESSAGE_QUIT);
-        kith_send_to_server(client, KITH_RELIABLE);
-    } else {
-        kith_disconnect_client(client, KITH_PARTING_QUIT, NULL);
-    }
-    kith_empty_link(client);
-    enet_host_flush(client->host);
-}
-
 void kith_client_destroy(kith_client *client)
 {
-    if (!client || (client->peer && begin(client, "kith_client_destroy") != KITH_OK)) return;
+    if (!client || (client->line.peer && begin(client, "kith_client_destroy") != KITH_OK)) return;
     const kith_allocator *allocator = client->allocator;
-    if (client->peer) quit(client);
-    if (client->host) enet_host_destroy(client->host);
+    kith_close_dialer(&client->line);
     for (int i = 0; i < client->copies.count; i++)
         if (client->copies.items[i]) kith_remove_replica(client, i);
     kith_free(allocator, client->copies.items);
     kith_free(allocator, client->number_by_slot.items);
     kith_free(allocator, client->entering.items);
-    kith_free(allocator, client->link.passages.items);
-    kith_buffer_free(&client->message);
+    kith_free(allocator, client->offers.items);
+    kith_free(allocator, (void *)client->renewed.items);
+    kith_free(allocator, client->adoptions.items);
     kith_arena_destroy(client->decoded);
     kith_arena_destroy(client->outgoing);
     kith_free_plan(&client->plan);
@@ -117,27 +107,66 @@ void kith_client_destroy(kith_client *client)
 
 static bool joined(const kith_client *client)
 {
-    return client->welcomed && client->parting == KITH_PARTING_NONE;
+    return client->welcomed && client->line.parting == KITH_PARTING_NONE;
+}
+
+static int64_t server_step(const kith_client *client)
+{
+    int64_t tick = client->snapshot > client->batch ? client->snapshot : client->batch;
+    return tick + client->step_offset > 0 ? tick + client->step_offset : 0;
+}
+
+// A change of level or a load here takes the copies with it, though they are still in view.
+static void ask_for_lost_copies(kith_client *client)
+{
+    bool lost = false;
+    for (int i = 0; i < client->copies.count; i++)
+        lost |=
+            client->copies.items[i] && !kith_alive(client->sim, client->copies.items[i]->entity);
+    if (lost && client->line.def.version == 1) {
+        kith_hang_up(
+            &client->line, KITH_PARTING_FAILURE,
+            "the replica lost its copies, and a server of release 0.1 cannot send them again");
+    } else if (lost) {
+        kith_begin_message(&client->line.message, KITH_MESSAGE_RESEND);
+        kith_dialer_send(&client->line, KITH_RELIABLE);
+    }
+}
+
+static void follow_level(kith_client *client)
+{
+    if (client->level_is_new && client->def.on_level)
+        client->def.on_level(client->def.user, client->level);
+    client->level_is_new = false;
+    // The next level is read before this one is freed, so their addresses differ.
+    const kith_level *level = kith_current_level(client->sim);
+    if (level != client->own_level || kith_timeline(client->sim) != client->timeline)
+        ask_for_lost_copies(client);
+    client->own_level = level;
+    client->timeline = kith_timeline(client->sim);
+}
+
+kith_status kith_client_set_link(kith_client *client, kith_link link)
+{
+    return kith_set_link(&client->line, link, kith_sim_report(client->sim));
 }
 
 kith_status kith_client_update(kith_client *client, double now)
 {
     if (!isfinite(now)) return KITH_MISUSE(client->sim, "kith_client_update: now is not finite");
     KITH_TRY(begin(client, "kith_client_update"));
-    if (!client->started) client->heard_at = now;
-    client->started = true;
-    client->now = now;
     kith_compact_replica(client->sim);
-    if (client->parting == KITH_PARTING_NONE) kith_take_packets(client);
-    if (now - client->heard_at > client->def.timeout)
-        kith_disconnect_client(client, KITH_PARTING_TIMEOUT, NULL);
+    kith_poll_dialer(&client->line, now);
     if (joined(client)) {
+        follow_level(client);
+        kith_review_offers(client);
+        kith_set_replica_step(client->sim, server_step(client));
         kith_show_replicas(client);
         kith_reconcile(client);
         // Input carries the acknowledgements, where there is any.
         if (client->unacknowledged > 1) kith_send_inputs(client);
     }
-    kith_flush_host(client->host, &client->traffic);
+    kith_flush_dialer(&client->line);
     client->busy = false;
     return KITH_OK;
 }
@@ -148,7 +177,7 @@ kith_status kith_client_input(kith_client *client, const void *input)
         return KITH_MISUSE(client->sim, "kith_client_input: the protocol has no input type");
     KITH_TRY(begin(client, "kith_client_input"));
     kith_status status = joined(client) ? kith_predict(client, input) : KITH_OK;
-    kith_flush_host(client->host, &client->traffic);
+    kith_flush_dialer(&client->line);
     client->busy = false;
     return status;
 }
@@ -177,8 +206,8 @@ kith_status kith_client_request(kith_client *client, const kith_type *type, cons
         return KITH_FAIL(report, KITH_ERROR_LIMIT, NULL,
                          "%s takes %zu bytes, and the server's limit is %d", type->name,
                          encoder.out->size - heading, client->max_request_bytes);
-    kith_send_to_server(client, KITH_RELIABLE);
-    kith_flush_host(client->host, &client->traffic);
+    kith_dialer_send(&client->line, KITH_RELIABLE);
+    kith_flush_dialer(&client->line);
     return joined(client) ? KITH_OK : KITH_OUT_OF_MEMORY(report);
 }
 
@@ -186,14 +215,17 @@ kith_client_info kith_client_info_of(const kith_client *client)
 {
     return (kith_client_info){
         .joined = joined(client),
-        .parting = client->parting,
-        .reason = client->reason,
+        .parting = client->line.parting,
+        .reason = client->line.reason,
         .administrator = client->administrator,
         .steps_per_second = client->steps_per_second,
         .entity = client->own ? client->own->entity : KITH_NONE,
         .pending_inputs = kith_pending_inputs(client),
         .corrections = client->corrections,
-        .traffic = client->traffic,
+        .traffic = client->line.traffic,
+        .step = server_step(client),
+        .shown_step = fmax(client->shown + (double)client->step_offset, 0),
+        .level = client->level,
     };
 }
 

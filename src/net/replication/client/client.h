@@ -4,7 +4,8 @@
 
 #include "net/replication/codec.h"
 #include "net/replication/plan.h"
-#include "net/transport/transport.h"
+#include "net/replication/quantize.h"
+#include "net/transport/dialer.h"
 
 #include <kith/net_client.h>
 
@@ -19,6 +20,7 @@ typedef struct kith_replica {
     int64_t entered_at;          // a tick
     int64_t known_after;         // the latest snapshot when its entry came
     int64_t latest;              // the tick of its newest integers
+    bool renewed;                // in this batch, so it keeps its place in the world
     bool settled;                // the replica shows those
     int64_t ticks[KITH_HISTORY]; // of each row of integers; zero for none
     int64_t integers[];
@@ -29,40 +31,45 @@ typedef struct kith_pending_input {
     uint8_t bytes[KITH_MAX_INPUT_BYTES];
 } kith_pending_input;
 
-// A packet on the simulated link. Without one, it is the end of the connection.
-typedef struct kith_passage {
-    ENetPacket *packet;
-    kith_channel channel;
-    bool outgoing;
-    uint32_t farewell;
-    double due;
-} kith_passage;
+// A shape that the server has named.
+typedef struct kith_offer {
+    int number;
+    uint64_t fingerprint;
+    const char **names; // the class's key, then the attached behaviors
+    int attached_count;
+    const kith_sent_class *shape; // null while this end lacks it
+    bool differs;
+    double offered_at;
+} kith_offer;
 
-typedef struct kith_link_state {
-    kith_link settings;
-    KITH_ARRAY(kith_passage) passages; // sorted by `due`
-    double reliable_due[2];            // by `outgoing`
-} kith_link_state;
+// A copy whose parent is to be set once the batch's other fields are.
+typedef struct kith_adoption {
+    int number;
+    kith_entity parent;
+    kith_pose pose; // that it had
+} kith_adoption;
 
 struct kith_client {
     kith_sim *sim;
     const kith_allocator *allocator;
     kith_client_def def;
     kith_plan plan;
-    char greeting[KITH_NET_TEXT_SIZE], reason[KITH_NET_TEXT_SIZE];
-    ENetHost *host;
-    ENetPeer *peer;
-    kith_link_state link;
-    kith_key_pair ephemeral;
-    uint8_t hello[KITH_HELLO_SIZE];
-    kith_cipher cipher;
-    kith_traffic traffic;
-    bool started, answered, welcomed, administrator;
+    char greeting[KITH_NET_TEXT_SIZE];
+    kith_dialer line;
+    bool welcomed, administrator;
     bool busy; // in a call that runs callbacks
-    kith_parting parting;
     int steps_per_second, max_request_bytes;
-    double now, heard_at;
 
+    KITH_ARRAY(kith_offer) offers;
+    int64_t step_offset;           // from the server's ticks to its steps
+    char level[KITH_MESSAGE_SIZE]; // the server's
+    bool level_is_new;
+    const void *own_level; // the replica's, and its timeline, at the last update
+    uint64_t timeline;
+
+    KITH_ARRAY(kith_replica *)
+    renewed; // that have left their numbers, and are about to get new ones
+    KITH_ARRAY(kith_adoption) adoptions;
     KITH_ARRAY(kith_replica *) copies; // by view number
     KITH_ARRAY(int) number_by_slot;    // may be stale
     KITH_ARRAY(int) entering;          // numbers that `on_enter` has yet to hear of
@@ -78,36 +85,49 @@ struct kith_client {
 
     kith_pending_input inputs[KITH_PENDING_INPUTS]; // by sequence number
     int64_t input_sequence, applied_sequence;
+    double aimed_at; // `shown` when the newest input was given
     bool must_reconcile;
     int64_t corrections;
 
     // Room to work in. Callbacks may send while what was decoded is still in use.
     kith_arena *decoded, *outgoing;
-    kith_buffer message;
-    int64_t *integers[2];
+    int64_t integers[2][KITH_MAX_REPLICATED_FIELDS * KITH_MAX_QUANTIZED];
 };
 
 // connection.c
-void kith_disconnect_client(kith_client *client, kith_parting parting, const char *reason);
-void kith_take_packets(kith_client *client);
-void kith_arrive(kith_client *client, const kith_passage *passage);
+void kith_ask_to_join(void *user);
+void kith_receive_from_server(void *user, kith_channel channel, uint64_t kind, kith_reader *in);
 
-// Sends `client->message`, and parts if that fails.
-void kith_send_to_server(kith_client *client, kith_channel channel);
+static inline void kith_client_ran_out(kith_client *client)
+{
+    kith_hang_up(&client->line, KITH_PARTING_FAILURE, "out of memory");
+}
 
-// Reads a message that has been unsealed.
-void kith_receive_from_server(kith_client *client, kith_channel channel, kith_reader *in);
+// Parts, with the replica's last error as the reason.
+void kith_fail_client(kith_client *client);
 
-// link.c
-void kith_pass(kith_client *client, kith_passage passage);
-void kith_run_link(kith_client *client);
+// offers.c
+void kith_take_offer(kith_client *client, kith_reader *in);
 
-// Sends what was on its way out, and forgets the rest.
-void kith_empty_link(kith_client *client);
+// Answers the offers that the replica has come to know, as by entering a level.
+void kith_review_offers(kith_client *client);
+
+// Null for a number that the server may not use.
+const kith_sent_class *kith_offered_shape(const kith_client *client, int number);
+
+// renewal.c: a copy that takes a new number, for a new parent or new behaviors, with no jump
+void kith_take_renewal(kith_client *client, kith_replica *copy);
+
+// Hands `copy` the history of the renewed one with its ID, if there is one. Returns that, to be
+// freed.
+kith_replica *kith_claim_renewed(kith_client *client, kith_replica *copy);
+void kith_set_parents(kith_client *client);
 
 // replica.c
 void kith_take_batch(kith_client *client, kith_reader *in);
 void kith_remove_replica(kith_client *client, int number);
+// Despawns a copy that is in no list, and frees it.
+void kith_discard_replica(kith_client *client, kith_replica *copy);
 void kith_write_replica(kith_client *client, const kith_replica *copy, int field, const void *cell);
 kith_replica *kith_replica_of(const kith_client *client, kith_entity entity);
 kith_encoder kith_client_encoder(kith_client *client);
@@ -127,6 +147,7 @@ static inline int64_t *kith_replica_values(kith_replica *copy, int64_t tick)
 // interpolation.c
 void kith_take_snapshot(kith_client *client, kith_reader *in);
 void kith_show_replicas(kith_client *client);
+void kith_record_row(kith_replica *copy, int64_t tick, const int64_t *integers);
 
 // Writes a field that has integers, from a row of them.
 void kith_show_field(kith_client *client, const kith_replica *copy, int field,

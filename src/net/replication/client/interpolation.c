@@ -18,7 +18,7 @@ static void read_field(kith_client *client, const kith_sent_field *field, const 
     memset(cell, 0, field->type->size);
     kith_dequantize(field->type, field->marks.precision, integers + field->first_integer, cell,
                     &valid);
-    if (!valid) kith_disconnect_client(client, KITH_PARTING_VIOLATION, NULL);
+    if (!valid) kith_hang_up(&client->line, KITH_PARTING_VIOLATION, NULL);
 }
 
 void kith_show_field(kith_client *client, const kith_replica *copy, int field,
@@ -29,7 +29,7 @@ void kith_show_field(kith_client *client, const kith_replica *copy, int field,
     kith_write_replica(client, copy, field, &cell);
 }
 
-static void record(kith_replica *copy, int64_t tick, const int64_t *integers)
+void kith_record_row(kith_replica *copy, int64_t tick, const int64_t *integers)
 {
     memmove(kith_replica_values(copy, tick), integers,
             sizeof *integers * (size_t)copy->form->integer_count);
@@ -53,8 +53,8 @@ static void apply(kith_client *client, kith_replica *copy, int64_t tick, const i
     int64_t still_until = tick - LONGEST_BLEND;
     if (client->complete > copy->known_after && client->complete > still_until)
         still_until = client->complete;
-    if (still_until > copy->latest) record(copy, still_until, before);
-    record(copy, tick, integers);
+    if (still_until > copy->latest) kith_record_row(copy, still_until, before);
+    kith_record_row(copy, tick, integers);
     copy->settled = false;
 }
 
@@ -80,7 +80,7 @@ static void take_delta(kith_client *client, kith_reader *in, kith_replica *copy,
 
 static void set_clock(kith_client *client, int64_t tick)
 {
-    double offset = (double)tick / client->steps_per_second - client->now;
+    double offset = (double)tick / client->steps_per_second - client->line.now;
     double error = offset - client->clock_offset;
     bool jumps = client->snapshot == 0 || fabs(error) > CLOCK_JUMP;
     client->clock_offset = jumps ? offset : client->clock_offset + error * CLOCK_EASING;
@@ -138,7 +138,7 @@ static void show_copy(kith_client *client, kith_replica *copy)
 void kith_show_replicas(kith_client *client)
 {
     if (client->snapshot == 0) return;
-    double seconds = client->now + client->clock_offset - client->def.interpolation_delay;
+    double seconds = client->line.now + client->clock_offset - client->def.interpolation_delay;
     // Never backwards, and never past what is known.
     client->shown =
         fmax(client->shown, fmin(seconds * client->steps_per_second, (double)client->snapshot));

@@ -4,6 +4,8 @@
 
 #include "net/replication/quantize.h"
 
+#include <math.h>
+
 int kith_pending_inputs(const kith_client *client)
 {
     int64_t count = client->input_sequence - client->applied_sequence;
@@ -14,7 +16,7 @@ void kith_send_inputs(kith_client *client)
 {
     int count = kith_pending_inputs(client);
     if (count > KITH_INPUTS_IN_PACKET) count = KITH_INPUTS_IN_PACKET;
-    kith_buffer *out = &client->message;
+    kith_buffer *out = &client->line.message;
     kith_buffer_clear(out);
     kith_write_varint(out, (uint64_t)client->snapshot);
     kith_write_varint(out, (uint64_t)client->snapshot_batch);
@@ -26,8 +28,11 @@ void kith_send_inputs(kith_client *client)
         kith_write_varint(out, (uint64_t)input->size);
         kith_buffer_append(out, input->bytes, (size_t)input->size);
     }
+    if (client->line.def.version > 1)
+        kith_write_varint(
+            out, (uint64_t)(fmax((double)client->snapshot - client->aimed_at, 0) * KITH_LAG_PARTS));
     client->unacknowledged = 0;
-    kith_send_to_server(client, KITH_UNRELIABLE);
+    kith_dialer_send(&client->line, KITH_UNRELIABLE);
 }
 
 static bool has_entity(const kith_client *client)
@@ -66,6 +71,7 @@ kith_status kith_predict(kith_client *client, const void *input)
     kith_pending_input *kept = &client->inputs[++client->input_sequence % KITH_PENDING_INPUTS];
     kept->size = (int)encoder.out->size;
     memcpy(kept->bytes, encoder.out->data, encoder.out->size);
+    client->aimed_at = client->shown;
     kith_send_inputs(client);
     run_input(client, client->input_sequence, false);
     return KITH_OK;

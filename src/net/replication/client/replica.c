@@ -28,8 +28,8 @@ static kith_entity resolve(const void *user, kith_reference reference)
 
 kith_encoder kith_client_encoder(kith_client *client)
 {
-    kith_buffer_clear(&client->message);
-    return (kith_encoder){&client->message, refer, client};
+    kith_buffer_clear(&client->line.message);
+    return (kith_encoder){&client->line.message, refer, client};
 }
 
 void *kith_client_take_cell(kith_client *client, kith_reader *in, const kith_type *type,
@@ -37,15 +37,8 @@ void *kith_client_take_cell(kith_client *client, kith_reader *in, const kith_typ
 {
     kith_decoder decoder = {in, client->decoded, resolve, client, false};
     void *cell = kith_take_wire_cell(&decoder, type, precision);
-    if (decoder.out_of_memory)
-        kith_disconnect_client(client, KITH_PARTING_FAILURE, "out of memory");
+    if (decoder.out_of_memory) kith_client_ran_out(client);
     return cell;
-}
-
-static void fail(kith_client *client)
-{
-    kith_disconnect_client(client, KITH_PARTING_FAILURE,
-                           kith_problem_text(kith_last_error(client->sim)));
 }
 
 // The game may have despawned a copy, or detached a behavior from it.
@@ -55,7 +48,8 @@ void kith_write_replica(kith_client *client, const kith_replica *copy, int field
     if (!kith_alive(sim, copy->entity)) return;
     int number =
         kith_sent_field_number(kith_archetype_of(sim, copy->entity), &copy->form->fields[field]);
-    if (number >= 0 && kith_set_field(sim, copy->entity, number, cell) != KITH_OK) fail(client);
+    if (number >= 0 && kith_set_field(sim, copy->entity, number, cell) != KITH_OK)
+        kith_fail_client(client);
 }
 
 // A despawn takes a node's children with it, but those that are copies go when the server says.
@@ -67,18 +61,28 @@ static void release_children(kith_client *client, kith_entity parent)
         if (copy && kith_stored_parent(sim, copy->entity) == parent)
             kith_set_field(sim, copy->entity, KITH_FIELD_PARENT, &(kith_entity){KITH_NONE});
     }
+    for (int i = 0; i < client->renewed.count; i++) {
+        kith_entity entity = client->renewed.items[i]->entity;
+        if (kith_stored_parent(sim, entity) == parent)
+            kith_set_field(sim, entity, KITH_FIELD_PARENT, &(kith_entity){KITH_NONE});
+    }
 }
 
-void kith_remove_replica(kith_client *client, int number)
+void kith_discard_replica(kith_client *client, kith_replica *copy)
 {
-    kith_replica *copy = client->copies.items[number];
     if (kith_alive(client->sim, copy->entity)) {
         if (copy->form->entry->definition.node) release_children(client, copy->entity);
         kith_despawn_replica(client->sim, copy->entity);
     }
     if (client->own == copy) client->own = NULL;
-    client->copies.items[number] = NULL;
     kith_free(client->allocator, copy);
+}
+
+void kith_remove_replica(kith_client *client, int number)
+{
+    kith_replica *copy = client->copies.items[number];
+    client->copies.items[number] = NULL;
+    kith_discard_replica(client, copy);
 }
 
 // Null without memory.
@@ -87,8 +91,6 @@ static kith_replica *add_copy(kith_client *client, int number, const kith_field_
     const kith_allocator *allocator = client->allocator;
     while (client->copies.count <= number)
         if (!KITH_PUSH(allocator, &client->copies, NULL)) return NULL;
-    while (client->number_by_slot.count <= kith_slot_count(client->sim))
-        if (!KITH_PUSH(allocator, &client->number_by_slot, 0)) return NULL;
     if (!KITH_RESERVE(allocator, &client->entering, client->entering.count + 1)) return NULL;
     kith_replica *copy = kith_allocate_zeroed(
         allocator, sizeof *copy + sizeof(int64_t) * KITH_HISTORY * (size_t)form->integer_count);
@@ -100,7 +102,7 @@ static kith_replica *add_copy(kith_client *client, int number, const kith_field_
     return client->copies.items[number] = copy;
 }
 
-// Fills `values`, by the number of each field in its class.
+// Fills `values`, by the number of each field in the form.
 static void take_spawn_data(kith_client *client, kith_reader *in, kith_replica *copy,
                             const void **values)
 {
@@ -112,8 +114,7 @@ static void take_spawn_data(kith_client *client, kith_reader *in, kith_replica *
         const kith_sent_field *field = &form->fields[i];
         if (form->referring >> i & 1) continue;
         if (i >= form->quantized_count) {
-            values[field->number] =
-                kith_client_take_cell(client, in, field->type, field->marks.precision);
+            values[i] = kith_client_take_cell(client, in, field->type, field->marks.precision);
             continue;
         }
         void *cell = kith_arena_allocate(client->decoded, field->type->size);
@@ -122,37 +123,96 @@ static void take_spawn_data(kith_client *client, kith_reader *in, kith_replica *
             kith_dequantize(field->type, field->marks.precision, integers + field->first_integer,
                             cell, &valid);
         else
-            kith_disconnect_client(client, KITH_PARTING_FAILURE, "out of memory");
-        values[field->number] = cell;
+            kith_client_ran_out(client);
+        values[i] = cell;
         in->failed = !valid;
     }
+}
+
+static void announce(kith_client *client, kith_view_change_fn *function, const kith_replica *copy)
+{
+    if (function && kith_alive(client->sim, copy->entity)) function(client->def.user, copy->entity);
+}
+
+static kith_entity spawn_copy(kith_client *client, const kith_field_set *form,
+                              const void *const *values)
+{
+    kith_sim *sim = client->sim;
+    kith_converter converter = kith_live_converter(sim, client->decoded);
+    kith_map_builder state = kith_map_begin(client->decoded, form->field_count);
+    bool whole = state.members != NULL;
+    for (int i = 0; whole && i < form->field_count; i++)
+        if (values[i])
+            whole = kith_encode(&converter, form->fields[i].type, values[i],
+                                kith_map_add(&state, form->fields[i].name));
+    if (!whole) {
+        (void)KITH_OUT_OF_MEMORY(kith_sim_report(sim));
+        return KITH_NONE;
+    }
+    kith_value map = kith_map_end(&state);
+    return kith_spawn_replica(sim, form->entry, form->shape->archetype, &map);
+}
+
+// A renewed copy of the same shape keeps its entity. Its pose waits for its parent.
+static void keep_entity(kith_client *client, kith_replica *copy, kith_replica *old,
+                        const void *const *values)
+{
+    const kith_field_set *form = copy->form;
+    copy->entity = old->entity;
+    copy->renewed = form->sends_parent;
+    old->entity = KITH_NONE;
+    for (int i = 0; i < form->field_count; i++) {
+        const kith_sent_field *field = &form->fields[i];
+        bool later = i < form->quantized_count && (field->marks.smooth || field->marks.predicted);
+        later |= copy->renewed &&
+                 (field->number == KITH_FIELD_POSITION || field->number == KITH_FIELD_ROTATION);
+        if (values[i] && !later) kith_write_replica(client, copy, i, values[i]);
+    }
+}
+
+// Gives a copy its entity. Returns whether that is a new one.
+static bool embody(kith_client *client, kith_replica *copy, const void *const *values)
+{
+    kith_replica *old = kith_claim_renewed(client, copy);
+    bool kept = old && old->form == copy->form && kith_alive(client->sim, old->entity);
+    if (kept) keep_entity(client, copy, old, values);
+    if (old) {
+        announce(client, client->def.on_exit, old);
+        kith_discard_replica(client, old);
+    }
+    if (!kept) copy->entity = spawn_copy(client, copy->form, values);
+    return !kept;
 }
 
 static void take_entry(kith_client *client, kith_reader *in)
 {
     kith_reference reference = kith_read_varint(in);
     int number = kith_reference_number(reference);
-    int choice = kith_read_below(in, 2 * client->plan.class_count);
-    if (kith_replica_at(client, number)) in->failed = true;
+    int choice = kith_read_below(in, INT32_MAX);
+    const kith_sent_class *shape = kith_offered_shape(client, choice / 2);
+    if (!shape || kith_replica_at(client, number)) in->failed = true;
     if (in->failed) return;
-    const kith_field_set *form = &client->plan.classes[choice / 2].forms[choice % 2];
-    kith_replica *copy = add_copy(client, number, form);
+    kith_replica *copy = add_copy(client, number, &shape->forms[choice % 2]);
     if (!copy) {
-        kith_disconnect_client(client, KITH_PARTING_FAILURE, "out of memory");
+        kith_client_ran_out(client);
         return;
     }
-    const void *values[KITH_MAX_FIELDS] = {0};
+    const void *values[KITH_MAX_REPLICATED_FIELDS] = {0};
     take_spawn_data(client, in, copy, values);
-    if (!in->failed) copy->entity = kith_spawn_replica(client->sim, form->entry, values);
-    if (copy->entity == KITH_NONE) {
-        if (!in->failed) fail(client);
+    bool fresh = !in->failed && embody(client, copy, values);
+    int slot = (int)kith_slot_number(copy->entity);
+    while (copy->entity != KITH_NONE && client->number_by_slot.count <= slot &&
+           KITH_PUSH(client->allocator, &client->number_by_slot, 0)) {
+    }
+    if (copy->entity == KITH_NONE || client->number_by_slot.count <= slot) {
+        if (!in->failed) kith_fail_client(client);
         kith_remove_replica(client, number);
         return;
     }
     copy->reference = reference;
-    client->number_by_slot.items[kith_slot_number(copy->entity)] = number;
-    client->entering.items[client->entering.count++] = number;
-    if (form->owned) client->own = copy;
+    client->number_by_slot.items[slot] = number;
+    if (fresh) client->entering.items[client->entering.count++] = number;
+    if (copy->form->owned) client->own = copy;
 }
 
 static kith_replica *take_copy(const kith_client *client, kith_reader *in)
@@ -160,6 +220,14 @@ static kith_replica *take_copy(const kith_client *client, kith_reader *in)
     kith_replica *copy = kith_replica_at(client, kith_read_below(in, KITH_MAX_IN_VIEW));
     if (!copy) in->failed = true;
     return in->failed ? NULL : copy;
+}
+
+static void await_parent(kith_client *client, const kith_replica *copy, kith_entity parent)
+{
+    if (!kith_alive(client->sim, copy->entity)) return;
+    kith_adoption adoption = {kith_reference_number(copy->reference), parent,
+                              kith_stored_pose(client->sim, copy->entity)};
+    if (!KITH_PUSH(client->allocator, &client->adoptions, adoption)) kith_client_ran_out(client);
 }
 
 static void take_fields(kith_client *client, kith_reader *in)
@@ -172,7 +240,10 @@ static void take_fields(kith_client *client, kith_reader *in)
         if (!(fields & 1)) continue;
         const void *cell = kith_client_take_cell(client, in, form->fields[i].type,
                                                  form->fields[i].marks.precision);
-        if (cell) kith_write_replica(client, copy, i, cell);
+        if (cell && form->sends_parent && form->fields[i].number == KITH_FIELD_PARENT)
+            await_parent(client, copy, *(const kith_entity *)cell);
+        else if (cell)
+            kith_write_replica(client, copy, i, cell);
     }
     if (fields) in->failed = true;
 }
@@ -189,11 +260,6 @@ static void take_event(kith_client *client, kith_reader *in)
     if (event.data && client->def.on_event) client->def.on_event(client->def.user, &event);
 }
 
-static void announce(kith_client *client, kith_view_change_fn *function, const kith_replica *copy)
-{
-    if (function && kith_alive(client->sim, copy->entity)) function(client->def.user, copy->entity);
-}
-
 static void take_exit(kith_client *client, kith_reader *in)
 {
     const kith_replica *copy = take_copy(client, in);
@@ -205,8 +271,11 @@ static void take_exit(kith_client *client, kith_reader *in)
 // This waits until the newcomers' references to each other are in place.
 static void announce_entries(kith_client *client)
 {
-    for (int i = 0; i < client->entering.count; i++)
-        announce(client, client->def.on_enter, client->copies.items[client->entering.items[i]]);
+    kith_set_parents(client);
+    for (int i = 0; i < client->entering.count; i++) {
+        const kith_replica *copy = client->copies.items[client->entering.items[i]];
+        if (copy) announce(client, client->def.on_enter, copy);
+    }
     client->entering.count = 0;
 }
 
@@ -215,7 +284,7 @@ void kith_take_batch(kith_client *client, kith_reader *in)
     int64_t tick = kith_read_serial(in);
     if (tick <= client->batch) in->failed = true;
     if (!in->failed) client->batch = tick;
-    while (kith_reader_more(in) && client->parting == KITH_PARTING_NONE) {
+    while (kith_reader_more(in) && client->line.parting == KITH_PARTING_NONE) {
         uint64_t item = kith_read_varint(in);
         kith_arena_reset(client->decoded);
         if (item == KITH_ITEM_EVENT || item == KITH_ITEM_EXIT) announce_entries(client);
@@ -224,8 +293,21 @@ void kith_take_batch(kith_client *client, kith_reader *in)
         case KITH_ITEM_FIELDS: take_fields(client, in); break;
         case KITH_ITEM_EVENT: take_event(client, in); break;
         case KITH_ITEM_EXIT: take_exit(client, in); break;
+        case KITH_ITEM_SHAPE: kith_take_offer(client, in); break;
+        case KITH_ITEM_RENEW: {
+            kith_replica *copy = take_copy(client, in);
+            if (copy) kith_take_renewal(client, copy);
+            break;
+        }
+        case KITH_ITEM_STEP: client->step_offset = kith_read_serial(in) - tick; break;
+        case KITH_ITEM_LEVEL:
+            kith_read_string(in, client->level, sizeof client->level);
+            client->level_is_new = !in->failed;
+            break;
         default: in->failed = true;
         }
     }
+    while (client->renewed.count > 0)
+        kith_discard_replica(client, client->renewed.items[--client->renewed.count]);
     announce_entries(client);
 }

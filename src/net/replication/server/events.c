@@ -68,7 +68,7 @@ static kith_reference refer(const void *user, kith_entity entity)
 void kith_write_events(kith_server *server, const kith_connection *connection)
 {
     audience listener = {server->sim, &connection->view};
-    kith_encoder encoder = {&server->message, refer, &listener};
+    kith_encoder encoder = {&server->listener.message, refer, &listener};
     for (int i = 0; i < server->told.count; i++) {
         const kith_outgoing_event *told = &server->told.items[i];
         if (told->player && told->player != connection->info.player) continue;

@@ -3,7 +3,8 @@
 
 #include <stdlib.h>
 
-static kith_archetype_info describe(const kith_server *server, const kith_archetype *archetype)
+// False without memory. What cannot be replicated for another reason is reported, and left out.
+static bool describe(kith_server *server, const kith_archetype *archetype)
 {
     kith_archetype_summary summary = kith_summarize_archetype(archetype);
     kith_archetype_info info = {
@@ -13,10 +14,9 @@ static kith_archetype_info describe(const kith_server *server, const kith_archet
         info.is_3d = kind == KITH_KIND_VEC3;
         if (kind != KITH_KIND_VEC2 && !info.is_3d) info.position_field = -1;
     }
-    for (int i = 0; i < server->plan.class_count; i++)
-        if (server->plan.classes[i].forms[0].entry == summary.entry)
-            info.sent_class = &server->plan.classes[i];
-    return info;
+    return kith_shape_of(server->sim, &server->plan, archetype, &info.sent_class) !=
+               KITH_ERROR_MEMORY &&
+           KITH_PUSH(server->allocator, &server->interest.archetypes, info);
 }
 
 static const kith_archetype_info *info_of(const kith_server *server, kith_entity entity)
@@ -53,11 +53,8 @@ bool kith_locate_entities(kith_server *server)
 {
     kith_sim *sim = server->sim;
     kith_interest *interest = &server->interest;
-    for (const kith_archetype *added;
-         (added = kith_archetype_at(sim, interest->archetypes.count));) {
-        kith_archetype_info info = describe(server, added);
-        if (!KITH_PUSH(server->allocator, &interest->archetypes, info)) return false;
-    }
+    for (const kith_archetype *added; (added = kith_archetype_at(sim, interest->archetypes.count));)
+        if (!describe(server, added)) return false;
     interest->located.count = interest->nowhere.count = 0;
     interest->grid.allocator = server->allocator;
     kith_grid_clear(&interest->grid);

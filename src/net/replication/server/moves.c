@@ -1,6 +1,8 @@
 // Inputs queue, and each tick pays for one of them, so sending more moves nobody faster.
 #include "net/replication/server/server.h"
 
+#include <math.h>
+
 enum { TOLERATED_QUEUE = 2 };
 
 static kith_entity resolve(const void *user, kith_reference reference)
@@ -20,9 +22,9 @@ const void *kith_take_wire_record(kith_server *server, kith_connection *connecti
     const void *record = kith_take_wire_cell(&decoder, type, 0);
     if (kith_reader_done(in)) return record;
     if (decoder.out_of_memory)
-        kith_drop(connection, KITH_PARTING_FAILURE, NULL);
+        kith_drop(connection->caller, KITH_PARTING_FAILURE, NULL);
     else
-        kith_drop(connection, KITH_PARTING_VIOLATION, "a message was malformed");
+        kith_drop(connection->caller, KITH_PARTING_VIOLATION, "a message was malformed");
     return NULL;
 }
 
@@ -33,6 +35,7 @@ static const kith_queued_input *pop(kith_input_queue *queue)
     queue->first = (queue->first + 1) % KITH_INPUT_QUEUE;
     queue->count--;
     queue->applied = input->sequence;
+    queue->aimed_at = input->aimed_at;
     return input;
 }
 
@@ -49,6 +52,7 @@ void kith_take_inputs(kith_server *server, kith_connection *connection, kith_rea
         connection->acknowledged = tick;
         connection->acknowledged_batch = batch;
     }
+    int64_t known = queue->received;
     for (int64_t sequence = newest - count + 1; sequence <= newest; sequence++) {
         int size = kith_read_below(in, KITH_MAX_INPUT_BYTES + 1);
         const uint8_t *bytes = kith_read_bytes(in, (uint64_t)size);
@@ -60,6 +64,14 @@ void kith_take_inputs(kith_server *server, kith_connection *connection, kith_rea
         input->size = size;
         memcpy(input->bytes, bytes, (size_t)size);
     }
+    // Version 1 does not say, and an input that was lost at first is taken to be a tick older for
+    // each.
+    double lag = kith_reader_more(in) ? (double)kith_read_serial(in) / KITH_LAG_PARTS : 0;
+    for (int i = 0; i < queue->count; i++) {
+        kith_queued_input *input = &queue->items[(queue->first + i) % KITH_INPUT_QUEUE];
+        if (input->sequence > known)
+            input->aimed_at = (double)(tick - (newest - input->sequence)) - lag;
+    }
 }
 
 static const void *next_input(kith_server *server, kith_connection *connection, bool missing)
@@ -69,13 +81,13 @@ static const void *next_input(kith_server *server, kith_connection *connection, 
         const void *defaults = NULL;
         kith_arena_reset(server->decoded);
         if (kith_check_record(server->sim, server->decoded, type, &defaults) != KITH_OK)
-            kith_drop(connection, KITH_PARTING_FAILURE, NULL);
+            kith_drop(connection->caller, KITH_PARTING_FAILURE, NULL);
         return defaults;
     }
     const kith_queued_input *input = pop(&connection->inputs);
     kith_reader in = kith_make_reader(input->bytes, (size_t)input->size);
     const void *record = kith_take_wire_record(server, connection, type, &in);
-    if (!record) server->traffic.packets_refused++;
+    if (!record) server->listener.traffic.packets_refused++;
     return record;
 }
 
@@ -83,7 +95,7 @@ void kith_run_moves(kith_server *server, kith_connection *connection)
 {
     kith_input_queue *queue = &connection->inputs;
     if (!server->plan.protocol.input) return;
-    for (; queue->owed > 0 && connection->parting == KITH_PARTING_NONE; queue->owed--) {
+    for (; queue->owed > 0 && connection->caller->parting == KITH_PARTING_NONE; queue->owed--) {
         bool missing = queue->count == 0;
         // Late input is waited for, but not for ever: a silent player must still fall.
         if (missing && queue->flowing && queue->owed < KITH_MAX_MOVES) return;
@@ -96,6 +108,9 @@ void kith_run_moves(kith_server *server, kith_connection *connection)
             .player = connection->info.player,
             .missing = missing,
         };
+        if (!missing)
+            move.steps_ago =
+                (float)fmin((double)server->tick - queue->aimed_at, kith_step_rate(move.sim));
         if (move.input && kith_alive(move.sim, move.entity))
             server->plan.protocol.move(server->def.user, &move);
     }

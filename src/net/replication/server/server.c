@@ -68,14 +68,22 @@ static kith_status start(kith_server *server, const kith_server_def *def)
         !server->told_arena || !server->decoded)
         return KITH_OUT_OF_MEMORY(report);
 
-    ENetAddress address;
-    KITH_TRY(kith_find_address(def->address, def->port, &address, report));
-    KITH_TRY(kith_open_host(&address, peers, (size_t)def->max_request_bytes + LARGEST_INPUT_PACKET,
-                            &server->host, report));
-    if (ENET_NET_TO_HOST_32(address.host) >> 24 != 127)
-        server->host->duplicatePeers = (size_t)def->max_per_address;
     server->connection_count = peers;
-    return KITH_OK;
+    server->timeline = kith_timeline(server->sim);
+    const kith_listener_def listening = {
+        .allocator = server->allocator,
+        .keys = def->keys,
+        .version = KITH_WIRE_VERSION,
+        .oldest_version = KITH_OLDEST_WIRE_VERSION,
+        .callers = peers,
+        .callers_per_address = def->max_per_address,
+        .largest_packet = (size_t)def->max_request_bytes + LARGEST_INPUT_PACKET,
+        .timeout = def->timeout,
+        .on_message = kith_receive_from_client,
+        .on_close = kith_end_stay,
+        .user = server,
+    };
+    return kith_listen(&server->listener, &listening, def->address, def->port, report);
 }
 
 kith_server *kith_server_create(kith_sim *sim, const kith_server_def *def)
@@ -87,8 +95,7 @@ kith_server *kith_server_create(kith_sim *sim, const kith_server_def *def)
         return NULL;
     }
     server->sim = sim;
-    server->allocator = server->message.allocator = server->spare.allocator =
-        kith_sim_allocator(sim);
+    server->allocator = server->spare.allocator = kith_sim_allocator(sim);
     if (start(server, def) == KITH_OK) return server;
     kith_server_destroy(server);
     return NULL;
@@ -100,31 +107,22 @@ static kith_status begin(kith_server *server, const char *call)
         return KITH_MISUSE(server->sim, "%s in one of the server's own callbacks", call);
     KITH_TRY(kith_check_between_steps(server->sim, call));
     server->busy = true;
+    kith_follow_timeline(server);
     return KITH_OK;
-}
-
-static void close_host(kith_server *server)
-{
-    for (int i = 0; i < server->connection_count; i++) {
-        kith_drop(&server->connections[i], KITH_PARTING_SHUTDOWN, NULL);
-        kith_finish_connection(server, &server->connections[i]);
-    }
-    enet_host_flush(server->host);
-    enet_host_destroy(server->host);
 }
 
 void kith_server_destroy(kith_server *server)
 {
-    if (!server || (server->host && begin(server, "kith_server_destroy") != KITH_OK)) return;
+    if (!server || (server->listener.host && begin(server, "kith_server_destroy") != KITH_OK))
+        return;
     const kith_allocator *allocator = server->allocator;
-    if (server->host) close_host(server);
+    kith_close_listener(&server->listener);
     kith_free_interest(server);
     kith_free(allocator, server->connections);
     kith_free(allocator, server->tracked.items);
     kith_free(allocator, server->told.items);
     kith_free(allocator, server->next_view.items);
     kith_free(allocator, server->due.items);
-    kith_buffer_free(&server->message);
     kith_buffer_free(&server->spare);
     kith_arena_destroy(server->told_arena);
     kith_arena_destroy(server->decoded);
@@ -135,35 +133,23 @@ void kith_server_destroy(kith_server *server)
 
 int kith_server_port(const kith_server *server)
 {
-    return server->host->address.port;
-}
-
-static bool served(const kith_connection *connection)
-{
-    return connection->stage == KITH_CONNECTION_PLAYING && connection->parting == KITH_PARTING_NONE;
-}
-
-static void refill(double *allowance, double per_second, double seconds)
-{
-    *allowance = fmin(*allowance + per_second * seconds, 2 * per_second);
+    return server->listener.host->address.port;
 }
 
 kith_status kith_server_receive(kith_server *server, double now)
 {
     if (!isfinite(now)) return KITH_MISUSE(server->sim, "kith_server_receive: now is not finite");
     KITH_TRY(begin(server, "kith_server_receive"));
-    double seconds = fmax(now - server->now, 0);
-    server->now = now;
-    for (int i = 0; i < server->connection_count; i++) {
-        kith_connection *connection = &server->connections[i];
-        if (!served(connection)) continue;
-        refill(&connection->request_allowance, server->def.requests_per_second, seconds);
-        refill(&connection->packet_allowance, 4 * kith_step_rate(server->sim), seconds);
-    }
-    kith_take_arrivals(server);
+    double seconds = fmax(now - server->listener.now, 0);
     for (int i = 0; i < server->connection_count; i++)
-        if (served(&server->connections[i])) kith_run_moves(server, &server->connections[i]);
-    kith_update_connections(server);
+        if (kith_is_served(&server->connections[i]))
+            kith_refill(&server->connections[i].request_allowance, server->def.requests_per_second,
+                        seconds);
+    kith_take_calls(&server->listener, now);
+    for (int i = 0; i < server->connection_count; i++)
+        if (kith_is_served(&server->connections[i]))
+            kith_run_moves(server, &server->connections[i]);
+    kith_tend_callers(&server->listener);
     server->busy = false;
     return KITH_OK;
 }
@@ -173,10 +159,11 @@ static bool serve(kith_server *server, kith_connection *connection)
     kith_owe_move(server, &connection->inputs);
     if (!kith_gather_candidates(server, connection) || !kith_write_batch(server, connection))
         return false;
-    if (server->message.size > 0) kith_send_message(server, connection, KITH_RELIABLE);
-    if (!served(connection)) return true;
+    if (server->listener.message.size > 0)
+        kith_listener_send(&server->listener, connection->caller, KITH_RELIABLE);
+    if (!kith_is_served(connection)) return true;
     if (!kith_write_snapshot(server, connection)) return false;
-    kith_send_message(server, connection, KITH_UNRELIABLE);
+    kith_listener_send(&server->listener, connection->caller, KITH_UNRELIABLE);
     return true;
 }
 
@@ -188,13 +175,13 @@ kith_status kith_server_send(kith_server *server)
     bool failed = false;
     for (int i = 0; i < server->connection_count; i++) {
         kith_connection *connection = &server->connections[i];
-        if (!served(connection) || (located && serve(server, connection))) continue;
-        kith_drop(connection, KITH_PARTING_FAILURE, NULL);
+        if (!kith_is_served(connection) || (located && serve(server, connection))) continue;
+        kith_drop(connection->caller, KITH_PARTING_FAILURE, NULL);
         failed = true;
     }
     server->told.count = 0;
     kith_arena_reset(server->told_arena);
-    kith_flush_host(server->host, &server->traffic);
+    kith_flush_listener(&server->listener);
     server->busy = false;
     return failed ? KITH_OUT_OF_MEMORY(kith_sim_report(server->sim)) : KITH_OK;
 }
@@ -208,8 +195,7 @@ kith_player kith_server_next_player(const kith_server *server, kith_player previ
 {
     int first = previous ? (int)(previous % (1U << KITH_PEER_BITS)) + 1 : 0;
     for (int i = first; i < server->connection_count; i++)
-        if (server->connections[i].stage == KITH_CONNECTION_PLAYING)
-            return server->connections[i].info.player;
+        if (server->connections[i].caller) return server->connections[i].info.player;
     return 0;
 }
 
@@ -223,8 +209,7 @@ kith_player kith_server_owner(const kith_server *server, kith_entity entity)
 {
     for (int i = 0; entity != KITH_NONE && i < server->connection_count; i++) {
         const kith_connection *connection = &server->connections[i];
-        if (connection->stage == KITH_CONNECTION_PLAYING && connection->info.entity == entity)
-            return connection->info.player;
+        if (connection->caller && connection->info.entity == entity) return connection->info.player;
     }
     return 0;
 }
@@ -236,16 +221,17 @@ kith_status kith_server_set_entity(kith_server *server, kith_player player, kith
         return KITH_FAIL(kith_sim_report(server->sim), KITH_ERROR_UNKNOWN, NULL,
                          "kith_server_set_entity: the player has left");
     connection->info.entity = entity;
+    connection->entity_id = kith_entity_id(server->sim, entity);
     return KITH_OK;
 }
 
 void kith_server_kick(kith_server *server, kith_player player, const char *reason)
 {
     kith_connection *connection = kith_find_player(server, player);
-    if (connection) kith_drop(connection, KITH_PARTING_KICKED, reason);
+    if (connection) kith_drop(connection->caller, KITH_PARTING_KICKED, reason);
 }
 
 kith_traffic kith_server_traffic(const kith_server *server)
 {
-    return server->traffic;
+    return server->listener.traffic;
 }

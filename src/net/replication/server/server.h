@@ -5,7 +5,7 @@
 #include "core/math/grid.h"
 #include "net/replication/codec.h"
 #include "net/replication/plan.h"
-#include "net/transport/transport.h"
+#include "net/transport/listener.h"
 
 #include <kith/net_server.h>
 
@@ -19,6 +19,8 @@ enum {
 typedef struct kith_tracked {
     kith_entity entity;
     const kith_field_set *form;
+    kith_id id;
+    bool reloaded; // the state has been replaced, so even spawn data may have changed
     int viewers;
     int64_t read_at, changed_at; // ticks; the second is of its integers
     uint64_t changed_fields;     // the whole ones that changed in this tick
@@ -30,6 +32,7 @@ typedef struct kith_seen {
     kith_entity entity;
     kith_tracked *tracked;
     kith_reference reference;
+    kith_entity parent; // as of its entry, if the form sends that
     int64_t entered_at, sent_at;
     int64_t baseline;         // the latest tick whose integers the client is known to have
     uint64_t references_hash; // of its fields that hold entities, as last sent
@@ -48,6 +51,7 @@ typedef struct kith_view_number {
 
 typedef struct kith_queued_input {
     int64_t sequence;
+    double aimed_at; // the tick that the client was showing
     int size;
     uint8_t bytes[KITH_MAX_INPUT_BYTES];
 } kith_queued_input;
@@ -58,29 +62,27 @@ typedef struct kith_input_queue {
     int64_t received, applied; // sequence numbers
     int owed;                  // moves
     int ticks_behind;          // for how long inputs have been left waiting
+    double aimed_at;           // of the last applied
     bool flowing;
 } kith_input_queue;
 
-typedef enum kith_connection_state {
-    KITH_CONNECTION_FREE,
-    KITH_CONNECTION_CONNECTED, // waits for a hello
-    KITH_CONNECTION_GREETED,   // waits for the server to have time for it
-    KITH_CONNECTION_ANSWERED,  // waits for a join
-    KITH_CONNECTION_PLAYING,
-    KITH_CONNECTION_CLOSING, // has been told why, and is not listened to
-} kith_connection_state;
+typedef enum kith_shape_state {
+    KITH_SHAPE_UNTOLD,
+    KITH_SHAPE_OFFERED,
+    KITH_SHAPE_KNOWN,
+} kith_shape_state;
 
 typedef struct kith_connection {
-    kith_connection_state stage;
-    ENetPeer *peer;
-    kith_cipher cipher;
-    uint8_t hello[KITH_HELLO_SIZE];
+    kith_caller *caller; // null unless it is playing
     kith_player_info info;
-    kith_parting parting; // once set, it ends at the next chance to run `on_leave`
-    char reason[KITH_NET_TEXT_SIZE];
-    double heard_at;
-    double request_allowance, packet_allowance;
-    size_t backlog; // reliable bytes that it has yet to acknowledge
+    kith_id entity_id; // of `info.entity` when it was last alive, to find it again after a load
+    double request_allowance;
+
+    KITH_ARRAY(uint8_t) shapes; // a kith_shape_state by each one's number
+    int64_t step_offset;        // from ticks to the simulation's steps, as the client was told
+    uint64_t level_hash;        // likewise
+    bool wants_all;             // the client has lost its copies
+    int64_t resent_at;          // a tick
 
     kith_input_queue inputs;
     kith_seen_list view;
@@ -132,13 +134,11 @@ struct kith_server {
     const kith_allocator *allocator;
     kith_server_def def;
     kith_plan plan;
-    ENetHost *host;
-    kith_traffic traffic;
+    kith_listener listener;
     kith_connection *connections; // by peer
     int connection_count, player_count;
-    int next_handshake;
     uint64_t joins;
-    double now;
+    uint64_t timeline;
     int64_t tick; // counts sends
     bool busy;    // in a call that runs callbacks
 
@@ -149,24 +149,32 @@ struct kith_server {
 
     // Room to work in.
     kith_arena *decoded;
-    kith_buffer message, spare;
+    kith_buffer spare;
     kith_seen_list next_view;
     KITH_ARRAY(kith_pending_update) due;
 };
 
 // connections.c
 kith_connection *kith_find_player(const kith_server *server, kith_player player);
-void kith_drop(kith_connection *connection, kith_parting parting, const char *reason);
-void kith_finish_connection(kith_server *server, kith_connection *connection);
-void kith_take_arrivals(kith_server *server);
-void kith_update_connections(kith_server *server);
+void kith_receive_from_client(void *user, kith_caller *caller, kith_channel channel, uint64_t kind,
+                              kith_reader *in);
+void kith_end_stay(void *user, kith_caller *caller);
 
-// Sends `server->message`, and drops the connection if that fails.
-void kith_send_message(kith_server *server, kith_connection *connection, kith_channel channel);
+static inline bool kith_is_served(const kith_connection *connection)
+{
+    return connection->caller && connection->caller->parting == KITH_PARTING_NONE;
+}
 
-// Reads a message that has been unsealed.
-void kith_receive_from_client(kith_server *server, kith_connection *connection,
-                              kith_channel channel, kith_reader *in);
+// news.c: what a client must know before the entities make sense
+
+// Writes the step, the level and the shapes that are new to the client. A candidate whose shape it
+// does not know gets its plain class's, or is taken out. False without memory.
+bool kith_write_news(kith_server *server, kith_connection *connection);
+
+// reload.c
+
+// After a load or a rollback, finds by their IDs the entities that players own and see.
+void kith_follow_timeline(kith_server *server);
 
 // moves.c
 void kith_take_inputs(kith_server *server, kith_connection *connection, kith_reader *in);

@@ -39,7 +39,7 @@ static int compare_due(const void *a, const void *b)
 // Returns how many of the due entities it wrote before the budget ran out.
 static int write_deltas(kith_server *server, const kith_connection *connection, bool complete)
 {
-    kith_buffer *out = &server->message;
+    kith_buffer *out = &server->listener.message;
     kith_buffer_clear(out);
     kith_write_varint(out, (uint64_t)server->tick << 1 | complete);
     kith_write_varint(out, (uint64_t)connection->inputs.applied);
@@ -81,5 +81,5 @@ bool kith_write_snapshot(kith_server *server, kith_connection *connection)
         due[i].seen->sent |= 1;
         due[i].seen->sent_at = server->tick;
     }
-    return !server->message.failed;
+    return !server->listener.message.failed;
 }

@@ -9,13 +9,14 @@ kith_tracked *kith_track(kith_server *server, kith_entity entity, const kith_fie
     while (server->tracked.count <= slot)
         if (!KITH_PUSH(server->allocator, &server->tracked, NULL)) return NULL;
     kith_tracked *tracked = form->owned ? NULL : server->tracked.items[slot];
-    if (!tracked || tracked->entity != entity) {
+    if (!tracked || tracked->entity != entity || tracked->form != form) {
         size_t integers = KITH_HISTORY * (size_t)form->integer_count + (size_t)form->field_count;
         tracked =
             kith_allocate_zeroed(server->allocator, sizeof *tracked + integers * sizeof(int64_t));
         if (!tracked) return NULL;
         tracked->entity = entity;
         tracked->form = form;
+        tracked->id = kith_entity_id(server->sim, entity);
         if (!form->owned) server->tracked.items[slot] = tracked;
     }
     tracked->viewers++;
@@ -25,8 +26,9 @@ kith_tracked *kith_track(kith_server *server, kith_entity entity, const kith_fie
 void kith_untrack(kith_server *server, kith_tracked *tracked)
 {
     if (--tracked->viewers > 0) return;
-    kith_tracked **shared = &server->tracked.items[kith_slot_number(tracked->entity)];
-    if (*shared == tracked) *shared = NULL;
+    int slot = (int)kith_slot_number(tracked->entity);
+    if (slot < server->tracked.count && server->tracked.items[slot] == tracked)
+        server->tracked.items[slot] = NULL;
     kith_free(server->allocator, tracked);
 }
 
@@ -44,7 +46,7 @@ static bool read_whole_fields(kith_server *server, kith_tracked *tracked)
     tracked->changed_fields = 0;
     for (int i = form->quantized_count; i < form->field_count; i++) {
         const kith_sent_field *field = &form->fields[i];
-        if (field->marks.once) continue;
+        if (field->marks.once && !tracked->reloaded) continue;
         kith_buffer_clear(encoder.out);
         kith_put_wire_cell(&encoder, field->type, field->marks.precision,
                            kith_read_sent(server->sim, tracked->entity, form, i));
@@ -72,5 +74,6 @@ bool kith_read_tracked(kith_server *server, kith_tracked *tracked)
         tracked->changed_at = server->tick;
     if (!read_whole_fields(server, tracked)) return false;
     tracked->read_at = server->tick;
+    tracked->reloaded = false;
     return true;
 }

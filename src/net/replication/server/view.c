@@ -24,6 +24,8 @@ void kith_clear_view(kith_server *server, kith_connection *connection)
         kith_untrack(server, connection->view.items[i].tracked);
     kith_free(server->allocator, connection->view.items);
     kith_free(server->allocator, connection->numbers.items);
+    kith_free(server->allocator, connection->shapes.items);
+    memset(&connection->shapes, 0, sizeof connection->shapes);
     memset(&connection->view, 0, sizeof connection->view);
     memset(&connection->numbers, 0, sizeof connection->numbers);
 }
@@ -38,7 +40,7 @@ static kith_reference take_number(kith_server *server, kith_connection *connecti
         if (!number->entity && number->freed_at <= connection->acknowledged_batch) break;
     }
     if (*cursor == KITH_MAX_IN_VIEW) {
-        kith_drop(connection, KITH_PARTING_FAILURE, "too many entities are in view");
+        kith_drop(connection->caller, KITH_PARTING_FAILURE, "too many entities are in view");
         return 0;
     }
     if (*cursor == connection->numbers.count &&
@@ -50,14 +52,34 @@ static kith_reference take_number(kith_server *server, kith_connection *connecti
     return kith_make_reference(*cursor, number->uses);
 }
 
-static void write_exit(kith_server *server, kith_connection *connection, const kith_seen *seen)
+static void write_exit(kith_server *server, kith_connection *connection, const kith_seen *seen,
+                       kith_batch_item item)
 {
     int number = kith_reference_number(seen->reference);
-    kith_write_varint(&server->message, KITH_ITEM_EXIT);
-    kith_write_varint(&server->message, (uint64_t)number);
+    kith_write_varint(&server->listener.message, item);
+    kith_write_varint(&server->listener.message, (uint64_t)number);
     connection->numbers.items[number].entity = KITH_NONE;
     connection->numbers.items[number].freed_at = server->tick;
     kith_untrack(server, seen->tracked);
+}
+
+static kith_entity sent_parent(const kith_server *server, const kith_candidate *candidate)
+{
+    return candidate->form->sends_parent ? kith_stored_parent(server->sim, candidate->entity)
+                                         : KITH_NONE;
+}
+
+// How an entity that stays in view must leave it and enter again, or zero. A new number keeps its
+// snapshots from being read with the old fields, or as relative to the old parent.
+static kith_batch_item reentry(const kith_server *server, const kith_connection *connection,
+                               const kith_seen *seen, const kith_candidate *candidate)
+{
+    const kith_field_set *form = seen->tracked->form;
+    if (candidate->form->owned != form->owned) return KITH_ITEM_EXIT;
+    if (connection->caller->version == 1) return 0;
+    bool renewed = candidate->form != form || seen->parent != sent_parent(server, candidate) ||
+                   connection->resent_at == server->tick;
+    return renewed ? KITH_ITEM_RENEW : 0;
 }
 
 static bool enter(kith_server *server, kith_connection *connection, const kith_candidate *candidate,
@@ -71,6 +93,7 @@ static bool enter(kith_server *server, kith_connection *connection, const kith_c
         .entity = candidate->entity,
         .tracked = tracked,
         .reference = reference,
+        .parent = sent_parent(server, candidate),
         .entered_at = server->tick,
         .sent_at = server->tick,
         .baseline = server->tick,
@@ -102,9 +125,10 @@ static bool merge(kith_server *server, kith_connection *connection, bool *change
         }
         kith_seen *seen = &view->items[old++];
         seen->leaving = fresh == count || candidates[fresh].entity != seen->entity;
-        if (!seen->leaving && candidates[fresh].form != seen->tracked->form) {
-            // It has gained or lost its owner, and enters again with other fields.
-            write_exit(server, connection, seen);
+        kith_batch_item item =
+            seen->leaving ? 0 : reentry(server, connection, seen, &candidates[fresh]);
+        if (item) {
+            write_exit(server, connection, seen, item);
             continue;
         }
         if (!seen->leaving) seen->distance_squared = candidates[fresh++].distance_squared;
@@ -132,12 +156,35 @@ static void put_fields(kith_server *server, const kith_connection *connection,
                                kith_read_sent(server->sim, seen->entity, form, i));
 }
 
+// A node's pose is relative to its parent, so a client that lacks the parent shows it elsewhere.
+static void check_parent(kith_server *server, const kith_connection *connection,
+                         const kith_seen *seen)
+{
+    const kith_field_set *form = seen->tracked->form;
+    if (!form->sends_pose) return;
+    kith_entity parent = kith_stored_parent(server->sim, seen->entity);
+    if (parent == KITH_NONE || (form->sends_parent && refer(&connection->view, parent))) return;
+    // One whose shape is on offer is only late.
+    int archetype = kith_summarize_archetype(kith_archetype_of(server->sim, parent)).number;
+    const kith_sent_class *shape = server->interest.archetypes.items[archetype].sent_class;
+    if (form->sends_parent && shape &&
+        connection->shapes.items[shape->forms[0].class_number] == KITH_SHAPE_OFFERED)
+        return;
+    if (kith_first_warning(server->sim, kith_hash_text("parent", form->shape->fingerprint)))
+        kith_warn(kith_sim_report(server->sim), KITH_ERROR_UNSUPPORTED, NULL,
+                  "%s %s: its place is relative to %s %s, but %s, so clients show it elsewhere",
+                  form->entry->key, seen->tracked->id.text, kith_entity_name(server->sim, parent),
+                  kith_entity_id(server->sim, parent).text,
+                  form->sends_parent ? "that parent is not replicated to them"
+                                     : "its parentID is not marked `replicated`");
+}
+
 // References follow in an item of their own, once all that they may name has entered.
 static void write_entry(kith_server *server, const kith_connection *connection,
                         const kith_seen *seen)
 {
     const kith_field_set *form = seen->tracked->form;
-    kith_buffer *out = &server->message;
+    kith_buffer *out = &server->listener.message;
     kith_write_varint(out, KITH_ITEM_ENTER);
     kith_write_varint(out, seen->reference);
     kith_write_varint(out, (uint64_t)form->class_number << 1 | form->owned);
@@ -164,28 +211,35 @@ static bool write_fields(kith_server *server, const kith_connection *connection,
         seen->references_hash = hash;
     }
     if (!fields) return true;
-    kith_write_varint(&server->message, KITH_ITEM_FIELDS);
-    kith_write_varint(&server->message, (uint64_t)kith_reference_number(seen->reference));
-    kith_write_varint(&server->message, fields >> form->quantized_count);
-    put_fields(server, connection, seen, fields, &server->message);
+    kith_write_varint(&server->listener.message, KITH_ITEM_FIELDS);
+    kith_write_varint(&server->listener.message, (uint64_t)kith_reference_number(seen->reference));
+    kith_write_varint(&server->listener.message, fields >> form->quantized_count);
+    put_fields(server, connection, seen, fields, &server->listener.message);
     return true;
 }
 
 bool kith_write_batch(kith_server *server, kith_connection *connection)
 {
     kith_seen_list *view = &connection->view;
-    kith_buffer *out = &server->message;
-    kith_buffer_clear(out);
-    kith_write_varint(out, KITH_MESSAGE_BATCH);
+    kith_buffer *out = &server->listener.message;
+    kith_begin_message(out, KITH_MESSAGE_BATCH);
     kith_write_varint(out, (uint64_t)server->tick);
     size_t heading = out->size;
 
+    // A whole view is costly, so it is sent again at most once a second.
+    if (connection->wants_all && (!connection->resent_at || server->tick - connection->resent_at >=
+                                                                kith_step_rate(server->sim))) {
+        connection->wants_all = false;
+        connection->resent_at = server->tick;
+    }
     bool changed = false;
-    if (!merge(server, connection, &changed)) return false;
+    if (!kith_write_news(server, connection) || !merge(server, connection, &changed)) return false;
     for (int i = 0; i < view->count; i++) {
         const kith_seen *seen = &view->items[i];
         if (!seen->leaving && !kith_read_tracked(server, seen->tracked)) return false;
         if (seen->entered_at == server->tick) write_entry(server, connection, seen);
+        if (!seen->leaving && (changed || seen->tracked->changed_at == server->tick))
+            check_parent(server, connection, seen);
     }
     for (int i = 0; i < view->count; i++)
         if (!view->items[i].leaving && !write_fields(server, connection, &view->items[i], changed))
@@ -195,7 +249,7 @@ bool kith_write_batch(kith_server *server, kith_connection *connection)
     int kept = 0;
     for (int i = 0; i < view->count; i++) {
         if (view->items[i].leaving)
-            write_exit(server, connection, &view->items[i]);
+            write_exit(server, connection, &view->items[i], KITH_ITEM_EXIT);
         else
             view->items[kept++] = view->items[i];
     }

@@ -1,15 +1,15 @@
-// A simulated bad network, between the cipher and ENet. Every packet of a client passes here.
-#include "net/replication/client/client.h"
+// A simulated bad network, between the cipher and ENet. Every packet of a dialer passes here.
+#include "net/transport/dialer.h"
 
 #include <math.h>
 
-kith_status kith_client_set_link(kith_client *client, kith_link link)
+kith_status kith_set_link(kith_dialer *dialer, kith_link link, kith_report *report)
 {
     if (!(link.delay >= 0 && link.jitter >= 0 && isfinite(link.delay + link.jitter) &&
           link.loss >= 0 && link.loss <= 1))
-        return KITH_FAIL(kith_sim_report(client->sim), KITH_ERROR_VALUE, NULL,
+        return KITH_FAIL(report, KITH_ERROR_VALUE, NULL,
                          "a link's delay and jitter are at least 0, and its loss is from 0 to 1");
-    client->link.settings = link;
+    dialer->link.settings = link;
     return KITH_OK;
 }
 
@@ -22,23 +22,23 @@ static double draw(uint64_t *seed)
     return (double)((bits ^ bits >> 31) >> 11) * 0x1p-53;
 }
 
-// A send fails once the server has gone, which the client hears of by other means.
-static void deliver(kith_client *client, const kith_passage *passage)
+// A send fails once the listener has gone, which the dialer hears of by other means.
+static void deliver(kith_dialer *dialer, const kith_passage *passage)
 {
     if (!passage->outgoing)
-        kith_arrive(client, passage);
-    else if (!kith_send_packet(client->peer, passage->channel, passage->packet) &&
-             client->peer->state == ENET_PEER_STATE_CONNECTED)
-        kith_disconnect_client(client, KITH_PARTING_FAILURE, "out of memory");
+        kith_arrive(dialer, passage);
+    else if (!kith_send_packet(dialer->peer, passage->channel, passage->packet) &&
+             dialer->peer->state == ENET_PEER_STATE_CONNECTED)
+        kith_hang_up(dialer, KITH_PARTING_FAILURE, "out of memory");
 }
 
-void kith_pass(kith_client *client, kith_passage passage)
+void kith_pass(kith_dialer *dialer, kith_passage passage)
 {
-    kith_link_state *link = &client->link;
+    kith_link_state *link = &dialer->link;
     kith_link *settings = &link->settings;
     bool lost = draw(&settings->seed) < settings->loss;
     double delay = settings->delay + settings->jitter * draw(&settings->seed);
-    passage.due = client->now + delay;
+    passage.due = dialer->now + delay;
     if (passage.channel == KITH_RELIABLE) {
         if (lost) passage.due += 2 * delay;
         if (link->passages.count > 0)
@@ -49,12 +49,12 @@ void kith_pass(kith_client *client, kith_passage passage)
         return;
     }
     if (delay <= 0 && link->passages.count == 0) {
-        deliver(client, &passage);
+        deliver(dialer, &passage);
         return;
     }
-    if (!KITH_PUSH(client->allocator, &link->passages, passage)) {
+    if (!KITH_PUSH(dialer->def.allocator, &link->passages, passage)) {
         enet_packet_destroy(passage.packet);
-        kith_disconnect_client(client, KITH_PARTING_FAILURE, "out of memory");
+        kith_hang_up(dialer, KITH_PARTING_FAILURE, "out of memory");
         return;
     }
     kith_passage *items = link->passages.items;
@@ -64,25 +64,25 @@ void kith_pass(kith_client *client, kith_passage passage)
     items[place] = passage;
 }
 
-void kith_run_link(kith_client *client)
+void kith_run_link(kith_dialer *dialer)
 {
-    kith_link_state *link = &client->link;
-    while (link->passages.count > 0 && link->passages.items[0].due <= client->now) {
+    kith_link_state *link = &dialer->link;
+    while (link->passages.count > 0 && link->passages.items[0].due <= dialer->now) {
         kith_passage passage = link->passages.items[0];
         memmove(link->passages.items, link->passages.items + 1,
                 sizeof passage * (size_t)--link->passages.count);
-        deliver(client, &passage);
+        deliver(dialer, &passage);
     }
 }
 
-void kith_empty_link(kith_client *client)
+void kith_empty_link(kith_dialer *dialer)
 {
-    for (int i = 0; i < client->link.passages.count; i++) {
-        const kith_passage *passage = &client->link.passages.items[i];
+    for (int i = 0; i < dialer->link.passages.count; i++) {
+        const kith_passage *passage = &dialer->link.passages.items[i];
         if (passage->outgoing)
-            deliver(client, passage);
+            deliver(dialer, passage);
         else
             enet_packet_destroy(passage->packet);
     }
-    client->link.passages.count = 0;
+    dialer->link.passages.count = 0;
 }
