@@ -9,10 +9,13 @@
 #include <kith/effect.h>
 #include <kith/entity.h>
 #include <kith/input.h>
+#include <kith/profile.h>
 #include <kith/query.h>
 #include <kith/random.h>
 #include <kith/session.h>
 #include <kith/snapshot.h>
+#include <kith/system.h>
 #include <kith/timer.h>
+#include <kith/typed_value.h>
 
 #endif

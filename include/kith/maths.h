@@ -44,6 +44,94 @@ float kith_acos(float cosine); // likewise
 float kith_atan2(float y, float x);
 float kith_exp(float power);
 
+// `low` if `value` is NaN.
+static inline float kith_clamp(float value, float low, float high)
+{
+    float at_least = value > low ? value : low;
+    return at_least < high ? at_least : high;
+}
+
+// Exactly `a` at 0 and `b` at 1. The fraction is not clamped.
+static inline float kith_lerp(float a, float b, float fraction)
+{
+    return a * (1 - fraction) + b * fraction;
+}
+
+// Moves by at most `distance`, and lands exactly on `target`.
+static inline float kith_move_towards(float value, float target, float distance)
+{
+    return kith_clamp(target, value - distance, value + distance);
+}
+
+typedef enum kith_easing {
+    KITH_EASE_LINEAR,
+    KITH_EASE_SINE,
+    KITH_EASE_QUAD,
+    KITH_EASE_CUBIC,
+    KITH_EASE_QUART,
+    KITH_EASE_QUINT,
+    KITH_EASE_EXPO,
+    KITH_EASE_CIRC,
+    KITH_EASE_BACK,
+    KITH_EASE_ELASTIC,
+    KITH_EASE_BOUNCE,
+} kith_easing;
+
+// Robert Penner's curves, from exactly 0 to exactly 1 as `fraction`, which is clamped, does the
+// same. `in` starts slowly, `out` is its mirror image, and `in_out` is each over half the way.
+float kith_ease_in(kith_easing curve, float fraction);
+float kith_ease_out(kith_easing curve, float fraction);
+float kith_ease_in_out(kith_easing curve, float fraction);
+
+// 0 up to `low` and 1 from `high`, with a cubic between them.
+float kith_smoothstep(float low, float high, float value);
+
+static inline kith_vec2 kith_vec2_add(kith_vec2 a, kith_vec2 b)
+{
+    kith_vec2 sum = {a.x + b.x, a.y + b.y};
+    return sum;
+}
+
+static inline kith_vec2 kith_vec2_subtract(kith_vec2 a, kith_vec2 b)
+{
+    kith_vec2 difference = {a.x - b.x, a.y - b.y};
+    return difference;
+}
+
+static inline kith_vec2 kith_vec2_scale(kith_vec2 vector, float factor)
+{
+    kith_vec2 scaled = {vector.x * factor, vector.y * factor};
+    return scaled;
+}
+
+static inline float kith_vec2_dot(kith_vec2 a, kith_vec2 b)
+{
+    return a.x * b.x + a.y * b.y;
+}
+
+// Above zero if `b` is turned from `a` as y is from x.
+static inline float kith_vec2_cross(kith_vec2 a, kith_vec2 b)
+{
+    return a.x * b.y - a.y * b.x;
+}
+
+static inline kith_vec2 kith_vec2_lerp(kith_vec2 a, kith_vec2 b, float fraction)
+{
+    kith_vec2 between = {kith_lerp(a.x, b.x, fraction), kith_lerp(a.y, b.y, fraction)};
+    return between;
+}
+
+// These are as for a kith_vec3, below.
+float kith_vec2_length(kith_vec2 vector);
+float kith_vec2_distance(kith_vec2 a, kith_vec2 b);
+kith_vec2 kith_vec2_normalize(kith_vec2 vector);
+kith_vec2 kith_vec2_clamp_length(kith_vec2 vector, float low, float high);
+kith_vec2 kith_vec2_move_towards(kith_vec2 point, kith_vec2 target, float distance);
+
+// Angles go from x towards y.
+float kith_vec2_angle(kith_vec2 vector);
+kith_vec2 kith_vec2_rotate(kith_vec2 vector, float angle);
+
 static inline kith_vec3 kith_vec3_add(kith_vec3 a, kith_vec3 b)
 {
     kith_vec3 sum = {a.x + b.x, a.y + b.y, a.z + b.z};
@@ -73,11 +161,24 @@ static inline kith_vec3 kith_vec3_cross(kith_vec3 a, kith_vec3 b)
     return product;
 }
 
+static inline kith_vec3 kith_vec3_lerp(kith_vec3 a, kith_vec3 b, float fraction)
+{
+    kith_vec3 between = {kith_lerp(a.x, b.x, fraction), kith_lerp(a.y, b.y, fraction),
+                         kith_lerp(a.z, b.z, fraction)};
+    return between;
+}
+
 float kith_vec3_length(kith_vec3 vector);
 float kith_vec3_distance(kith_vec3 a, kith_vec3 b);
 
 // A zero vector stays zero.
 kith_vec3 kith_vec3_normalize(kith_vec3 vector);
+
+// Scales the vector, if need be, to a length from `low` to `high`. A zero vector stays zero.
+kith_vec3 kith_vec3_clamp_length(kith_vec3 vector, float low, float high);
+
+// Moves in a straight line by at most `distance`, and lands exactly on `target`.
+kith_vec3 kith_vec3_move_towards(kith_vec3 point, kith_vec3 target, float distance);
 
 // `axis` need not have length 1.
 kith_quat kith_quat_from_axis_angle(kith_vec3 axis, float angle);

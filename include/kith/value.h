@@ -89,4 +89,22 @@ bool kith_value_equal(const kith_value *a, const kith_value *b);
 
 KITH_END_C
 
+#ifdef __cplusplus
+// The same for C++, where they last to the end of the full expression: write them in the call.
+extern "C++" {
+template <int count> kith_value kith_value_map(const kith_member (&members)[count])
+{
+    return kith_value_map(members, count);
+}
+
+template <int count> kith_value kith_value_list(const kith_value (&items)[count])
+{
+    return kith_value_list(items, count);
+}
+}
+#define KITH_KEY(name, ...) (kith_member{(name), (__VA_ARGS__), nullptr})
+#define KITH_MAP(...) kith_value_map({__VA_ARGS__})
+#define KITH_LIST(...) kith_value_list({__VA_ARGS__})
+#endif
+
 #endif

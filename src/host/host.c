@@ -10,6 +10,7 @@
 
 #include <kith/clock.h>
 #include <kith/level.h>
+#include <kith/profile.h>
 #include <kith/save.h>
 
 #include <inttypes.h>
@@ -119,9 +120,18 @@ static kith_status begin_driver(kith_host *host)
                                    endless ? KITH_NOT_GIVEN : (uint64_t)host->def.steps);
 }
 
+static kith_status report_profile(kith_host *host)
+{
+    const char *table = kith_format_profile(host->sim, host->arena);
+    if (!table) return KITH_OUT_OF_MEMORY(&host->report);
+    fputs(table, stdout);
+    return kith_write_trace(host->sim, host->options.profile);
+}
+
 static kith_status play(kith_host *host)
 {
     const kith_host_def *def = &host->def;
+    if (host->options.profile) KITH_TRY(kith_start_profile(host->sim));
     KITH_TRY(begin_driver(host));
     kith_note_authored(host);
     if (def->begin) def->begin(def->user, host);
@@ -132,6 +142,7 @@ static kith_status play(kith_host *host)
         status = kith_save_file(host->sim, host->options.save);
     if (status == KITH_OK) status = ended;
     if (status == KITH_OK && host->options.screenshot) status = kith_take_screenshot(host);
+    if (status == KITH_OK && host->options.profile) status = report_profile(host);
     if (def->end) def->end(def->user, host);
     return status;
 }

@@ -27,6 +27,11 @@ static const char *find_conflict(const kith_run_options *chosen)
     if (same_path(chosen->screenshot, chosen->save) ||
         same_path(chosen->screenshot, chosen->record))
         return "--screenshot names the same file as --save or --record";
+    const char *others[] = {chosen->save, chosen->record, chosen->screenshot,
+                            chosen->load, chosen->replay, chosen->level};
+    for (int i = 0; i < KITH_COUNT_OF(others); i++)
+        if (same_path(chosen->profile, others[i]))
+            return "--profile names a file that the run reads or writes";
     return NULL;
 }
 
@@ -87,6 +92,8 @@ bool kith_read_run_options(const kith_host_def *def, const char *command, int ar
          .most = INT64_MAX},
         {"--sync-test", "N", "at every step, roll back N steps, run them again and compare",
          .number = &chosen->sync_depth, .least = 1, .most = KITH_MAX_SYNC_DEPTH},
+        {"--profile", "FILE", "write a trace for Perfetto, and print where the steps' time went",
+         .text = &chosen->profile},
         {"--screenshot", "PNG", "draw the last state into this file", .text = &chosen->screenshot},
         {"--renderer", "NAME", "raster, or raytrace, which needs no OpenGL", .text = &renderer},
         {"--size", "WxH", "of the window and the screenshot, such as 1280x720", .text = &size},

@@ -18,7 +18,7 @@ typedef struct kith_run_options {
     uint64_t seek, sync_depth;
 
     bool headless, fullscreen, inspect, colliders, raytrace;
-    const char *screenshot;
+    const char *screenshot, *profile;
     int width, height;
 } kith_run_options;
 

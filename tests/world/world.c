@@ -53,3 +53,19 @@ void Bell_on_silenced(Bell self, kith_entity sender)
     (void)sender;
     kith_cancel_timers(Bell_sim(self), Bell_entity(self), &rang_type);
 }
+
+KITH_BATCH(Double, b, dt)
+{
+    for (int i = 0; i < b.count; i++) b.value[i] *= 2;
+}
+
+KITH_BATCH(AddOne, b, dt)
+{
+    for (int i = 0; i < b.count; i++) b.value[i]++;
+}
+
+void Aging_on_update(Aging self, float dt)
+{
+    (void)dt;
+    Aging_set_age(self, Aging_age(self) + 1);
+}

@@ -31,12 +31,6 @@ static inline uint32_t kith_channel(kith_rgba color, int channel)
     return color >> (24 - 8 * channel) & 0xff;
 }
 
-// Brings anything, NaN too, into the range.
-static inline float kith_clamp(float value, float low, float high)
-{
-    return value > low ? (value < high ? value : high) : low;
-}
-
 // From four channels of 0 to 255.
 static inline kith_rgba kith_pack_rgba(const float channels[4])
 {

@@ -29,6 +29,75 @@ kith_vec3 kith_vec3_normalize(kith_vec3 vector)
                        (float)(vector.z * factor)};
 }
 
+kith_vec3 kith_vec3_clamp_length(kith_vec3 vector, float low, float high)
+{
+    double length = length_of(vector.x, vector.y, vector.z, 0);
+    if (length == 0 || (length >= low && length <= high)) return vector;
+    double factor = (length < low ? low : high) / length;
+    return (kith_vec3){(float)(vector.x * factor), (float)(vector.y * factor),
+                       (float)(vector.z * factor)};
+}
+
+kith_vec3 kith_vec3_move_towards(kith_vec3 point, kith_vec3 target, float distance)
+{
+    double x = (double)target.x - point.x;
+    double y = (double)target.y - point.y;
+    double z = (double)target.z - point.z;
+    double length = length_of(x, y, z, 0);
+    if (length == 0 || length <= distance) return target;
+    double factor = distance / length;
+    return (kith_vec3){(float)(point.x + x * factor), (float)(point.y + y * factor),
+                       (float)(point.z + z * factor)};
+}
+
+static kith_vec3 widen(kith_vec2 vector)
+{
+    return (kith_vec3){vector.x, vector.y, 0};
+}
+
+static kith_vec2 narrow(kith_vec3 vector)
+{
+    return (kith_vec2){vector.x, vector.y};
+}
+
+float kith_vec2_length(kith_vec2 vector)
+{
+    return kith_vec3_length(widen(vector));
+}
+
+float kith_vec2_distance(kith_vec2 a, kith_vec2 b)
+{
+    return kith_vec3_distance(widen(a), widen(b));
+}
+
+kith_vec2 kith_vec2_normalize(kith_vec2 vector)
+{
+    return narrow(kith_vec3_normalize(widen(vector)));
+}
+
+kith_vec2 kith_vec2_clamp_length(kith_vec2 vector, float low, float high)
+{
+    return narrow(kith_vec3_clamp_length(widen(vector), low, high));
+}
+
+kith_vec2 kith_vec2_move_towards(kith_vec2 point, kith_vec2 target, float distance)
+{
+    return narrow(kith_vec3_move_towards(widen(point), widen(target), distance));
+}
+
+float kith_vec2_angle(kith_vec2 vector)
+{
+    return kith_atan2(vector.y, vector.x);
+}
+
+kith_vec2 kith_vec2_rotate(kith_vec2 vector, float angle)
+{
+    double sine = kith_precise_sin(angle);
+    double cosine = kith_precise_cos(angle);
+    return (kith_vec2){(float)(vector.x * cosine - vector.y * sine),
+                       (float)(vector.x * sine + vector.y * cosine)};
+}
+
 kith_quat kith_quat_from_axis_angle(kith_vec3 axis, float angle)
 {
     double length = length_of(axis.x, axis.y, axis.z, 0);

@@ -17,7 +17,10 @@ typedef struct batch_round {
 static void run_hooks(const batch_round *round, int first, int count)
 {
     KITH_ASSERT(first >= 0 && first + count <= round->table->stepping);
-    void *columns[KITH_MAX_FIELDS];
+    // Generated code finds the simulation before the columns, to read globals.
+    void *slots[1 + KITH_MAX_FIELDS];
+    void **columns = slots + 1;
+    slots[0] = round->archetype->whole->sim;
     for (int i = round->first_part; i < round->end_part; i++) {
         const kith_part *part = &round->archetype->parts[i];
         if (!part->hooks.batch) continue;
@@ -128,24 +131,15 @@ static void run_computed(kith_sim *sim, kith_archetype *archetype, int part, flo
     }
 }
 
-static void run_archetype(kith_sim *sim, kith_archetype *archetype, float dt)
+void kith_run_batch_parts(kith_sim *sim, kith_archetype *archetype, int first, int end, float dt)
 {
     if (archetype->computes) {
         // One hook at a time, because a setter may change what the next hook should see.
-        for (int i = 0; i < archetype->part_count; i++)
+        for (int i = first; i < end; i++)
             if (archetype->parts[i].hooks.batch) run_computed(sim, archetype, i, dt);
     } else {
         for (int i = KITH_FIRST_FIELD; i < archetype->field_end; i++)
             if (archetype->columns[i].batched) refresh_column(sim, archetype, i);
-        run_parts(sim, archetype, 0, archetype->part_count, dt);
+        run_parts(sim, archetype, first, end, dt);
     }
-}
-
-void kith_run_batches(kith_sim *sim, float dt)
-{
-    KITH_ASSERT(sim->stepping && sim->guard == KITH_GUARD_OPEN);
-    for (int i = 0; i < sim->storage.archetypes.count; i++)
-        if (sim->storage.archetypes.items[i]->batches &&
-            sim->storage.live.tables.items[i].stepping > 0)
-            run_archetype(sim, sim->storage.archetypes.items[i], dt);
 }

@@ -71,9 +71,12 @@ static void deliver_to(kith_sim *sim, uint32_t slot_number, kith_event *event)
          i++) {
         kith_handler_fn *handler =
             kith_inherited_handler(archetype->parts[i].behavior, event->type);
-        if (handler)
-            handler(kith_make_self(sim, archetype->parts[i].binding, location),
-                    clear_dead_references(sim, event));
+        if (!handler) continue;
+        double start = sim->profiling ? kith_seconds_now() : 0;
+        handler(kith_make_self(sim, archetype->parts[i].binding, location),
+                clear_dead_references(sim, event));
+        if (sim->profiling)
+            kith_profile_hook(sim, archetype->parts[i].behavior, event->type->name, start);
     }
 }
 

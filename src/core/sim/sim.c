@@ -94,7 +94,8 @@ static kith_status set_up(kith_sim *sim, const kith_sim_def *def, kith_report *r
     memcpy(store->ids.counter.mint_state, def->mint_state, sizeof def->mint_state);
     kith_path path = kith_path_root(report, NULL, NULL);
     KITH_TRY(kith_ids_set_name(&path, NULL, &store->ids, def->name));
-    return allocate_parts(sim, def) ? KITH_OK : KITH_OUT_OF_MEMORY(report);
+    if (allocate_parts(sim, def) && kith_refresh_schedule(sim) == KITH_OK) return KITH_OK;
+    return KITH_OUT_OF_MEMORY(report);
 }
 
 static void free_sim(kith_sim *sim)
@@ -110,7 +111,8 @@ static void free_sim(kith_sim *sim)
     kith_index_free(&allocator, &sim->warned);
 
     kith_free(&allocator, sim->updated.items);
-    kith_free(&allocator, sim->systems.items);
+    kith_schedule_free(&allocator, &sim->schedule);
+    kith_profile_free(&allocator, &sim->profile);
     kith_free(&allocator, sim->subscribers.items);
     kith_free(&allocator, sim->changes.items);
     kith_registry_destroy(sim->storage.registry);
@@ -159,23 +161,4 @@ void *kith_sim_user(const kith_sim *sim)
 const kith_error *kith_last_error(const kith_sim *sim)
 {
     return &sim->env.report.last_error;
-}
-
-kith_status kith_add_system(kith_sim *sim, kith_phase phase, kith_system_fn *function, void *user)
-{
-    if (!function) return KITH_MISUSE(sim, "kith_add_system needs a function");
-    if (KITH_PUSH(&sim->env.allocator, &sim->systems, (kith_system){phase, function, user}))
-        return KITH_OK;
-    return KITH_OUT_OF_MEMORY(&sim->env.report);
-}
-
-void kith_remove_system(kith_sim *sim, kith_system_fn *function, void *user)
-{
-    if (kith_check_between_steps(sim, "kith_remove_system") != KITH_OK) return;
-    int kept = 0;
-    for (int i = 0; i < sim->systems.count; i++) {
-        kith_system system = sim->systems.items[i];
-        if (system.function != function || system.user != user) sim->systems.items[kept++] = system;
-    }
-    sim->systems.count = kept;
 }

@@ -4,6 +4,8 @@
 
 #include "core/os/workers.h"
 #include "core/sim/plugin.h"
+#include "core/sim/profile.h"
+#include "core/sim/schedule.h"
 #include "core/storage/storage.h"
 
 // What the code that is now running may change.
@@ -13,12 +15,6 @@ typedef enum kith_guard {
     KITH_GUARD_FROZEN,     // state_ready, release, mesh_loaded, getters
     KITH_GUARD_MUTED,      // a setter that is given a restored value: its writes are dropped
 } kith_guard;
-
-typedef struct kith_system {
-    kith_phase phase;
-    kith_system_fn *function;
-    void *user;
-} kith_system;
 
 // When a subscriber hears an event.
 typedef enum kith_hearing {
@@ -80,7 +76,10 @@ struct kith_sim {
     kith_checkpoint_link *checkpoints;
     kith_cached_class class_cache[KITH_CLASS_CACHE_SIZE];
 
-    KITH_ARRAY(kith_system) systems;
+    kith_schedule schedule;
+    bool profiling;
+    kith_profile profile;
+
     KITH_ARRAY(kith_subscriber) subscribers;
     kith_subscription last_subscription;
     KITH_ARRAY(kith_change) changes;

@@ -5,7 +5,12 @@
 #include "core/sim/sim.h"
 
 void kith_take_input(kith_sim *sim);
-void kith_run_batches(kith_sim *sim, float dt);
+
+// The batch hooks that are due before this task of the schedule; and those of some of one
+// archetype's parts.
+void kith_run_batches_before(kith_sim *sim, int task);
+void kith_run_batch_parts(kith_sim *sim, kith_archetype *archetype, int first, int end, float dt);
+
 void kith_run_updates(kith_sim *sim, float dt);
 void kith_deliver_events(kith_sim *sim);
 void kith_fire_timers(kith_sim *sim);

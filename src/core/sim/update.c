@@ -37,6 +37,23 @@ static inline void run_rows(kith_sim *sim, int archetype_number, const kith_row_
         for (int i = 0; i < count; i++) update_behaviors(archetype, rows[i], dt);
 }
 
+// One entity's hooks, each with its time. Those that a class's own hook runs count towards it.
+static void run_timed(kith_sim *sim, const kith_archetype *archetype, kith_row_ref at, float dt)
+{
+    static const char hook[] = "update";
+    bool own = archetype->own_updater.function != NULL;
+    for (int i = 0; i < (own ? 1 : archetype->part_count); i++) {
+        const kith_part *part = &archetype->parts[i];
+        if (!part->hooks.update || archetype->owners[at.row] != at.slot) continue;
+        double start = kith_seconds_now();
+        if (own)
+            run_own_updates(sim, archetype, &at, 1, dt);
+        else
+            part->hooks.update((kith_self){part->binding->ports, at.row, at.slot}, dt);
+        kith_profile_hook(sim, part->behavior, hook, start);
+    }
+}
+
 static int count_runs(const uint16_t *archetypes, int count)
 {
     int runs = 1;
@@ -72,6 +89,11 @@ static void prefetch_next_rows(const kith_sim *sim, const kith_row_ref *rows,
 static void run_block(kith_sim *sim, const kith_row_ref *rows, const uint16_t *archetypes,
                       int count, float dt)
 {
+    if (KITH_UNLIKELY(sim->profiling)) {
+        for (int i = 0; i < count; i++)
+            run_timed(sim, sim->storage.archetypes.items[archetypes[i]], rows[i], dt);
+        return;
+    }
     int runs = count_runs(archetypes, count);
     if (runs == 1) {
         run_rows(sim, archetypes[0], rows, count, dt);

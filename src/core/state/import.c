@@ -212,6 +212,7 @@ static kith_status add_all_or_none(importer *self, const kith_path *root)
     kith_ids_init(&sim->env.allocator, &ids);
     kith_status status = KITH_OK;
     if (kith_ids_reserve_copy(&sim->env.allocator, &ids, live)) {
+        if (live->version == KITH_VERSION_WRITTEN) live->version = kith_new_version(&sim->storage);
         kith_ids_copy(&ids, live);
         kith_enter_hooks(sim);
         status = add_all(self, root);

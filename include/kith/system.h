@@ -1,0 +1,37 @@
+// Systems with names, which say what they run before or after.
+#ifndef KITH_SYSTEM_H
+#define KITH_SYSTEM_H
+
+#include <kith/sim.h>
+
+KITH_BEGIN_C
+
+#define KITH_MAX_ORDERINGS 8
+
+// The step's own stages, in their order, for a system's `before` and `after`.
+#define KITH_STAGE_INPUT "kith.input" // the step's input is taken
+#define KITH_STAGE_START "kith.start"
+#define KITH_STAGE_BATCH "kith.batch" // all batch hooks
+#define KITH_STAGE_UPDATE "kith.update"
+#define KITH_STAGE_EVENTS "kith.events"
+#define KITH_STAGE_CLEANUP "kith.cleanup"
+
+typedef struct kith_system {
+    const char *name;
+    kith_system_fn *function; // null for one that only orders others
+    void *user;
+    // Each names a system, a stage, or a behavior. A behavior stands for its batch hook, or else
+    // for the `update` hooks. A name may be of a system that is added later; one that stands for
+    // nothing in a step draws a warning.
+    const char *before[KITH_MAX_ORDERINGS];
+    const char *after[KITH_MAX_ORDERINGS];
+} kith_system;
+
+// As kith_add_system, but the system moves from its place in `phase` as far as its `before` and
+// `after` need. Copies `system` and its strings. Fails, adding nothing, for a name that is taken,
+// or for a cycle, whose members the message names.
+kith_status kith_add_named_system(kith_sim *sim, kith_phase phase, const kith_system *system);
+
+KITH_END_C
+
+#endif

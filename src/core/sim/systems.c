@@ -1,0 +1,75 @@
+// Adding and removing systems.
+#include "core/base/text.h"
+#include "core/sim/sim.h"
+
+static kith_status push_system(kith_sim *sim, kith_added_system added)
+{
+    kith_schedule *schedule = &sim->schedule;
+    if (!KITH_PUSH(&sim->env.allocator, &schedule->systems, added))
+        return KITH_OUT_OF_MEMORY(&sim->env.report);
+    kith_status status = kith_check_schedule(sim);
+    if (status == KITH_OK)
+        schedule->current = false;
+    else
+        schedule->systems.count--;
+    return status;
+}
+
+static kith_status check_phase(kith_sim *sim, kith_phase phase)
+{
+    if ((unsigned)phase <= KITH_PHASE_TRANSFORMS) return KITH_OK;
+    return KITH_MISUSE(sim, "%d is not a phase", (int)phase);
+}
+
+kith_status kith_add_system(kith_sim *sim, kith_phase phase, kith_system_fn *function, void *user)
+{
+    if (!function) return KITH_MISUSE(sim, "kith_add_system needs a function");
+    KITH_TRY(check_phase(sim, phase));
+    static const char *const names[] = {"unnamed (input)", "unnamed (update)", "unnamed (physics)",
+                                        "unnamed (transforms)"};
+    kith_system system = {.name = names[phase], .function = function, .user = user};
+    return push_system(sim, (kith_added_system){system, phase, false});
+}
+
+static bool own_text(kith_sim *sim, const char **text)
+{
+    return !*text || (*text = kith_arena_string(sim->env.arena, *text)) != NULL;
+}
+
+kith_status kith_add_named_system(kith_sim *sim, kith_phase phase, const kith_system *system)
+{
+    KITH_TRY(check_phase(sim, phase));
+    if (!system || !system->name || !*system->name || !kith_utf8_valid(system->name))
+        return KITH_MISUSE(sim, "kith_add_named_system needs a name, in UTF-8");
+    kith_added_system added = {*system, phase, true};
+    bool owned = own_text(sim, &added.system.name);
+    for (int i = 0; i < KITH_MAX_ORDERINGS; i++)
+        owned = owned && own_text(sim, &added.system.before[i]) &&
+                own_text(sim, &added.system.after[i]);
+    return owned ? push_system(sim, added) : KITH_OUT_OF_MEMORY(&sim->env.report);
+}
+
+void kith_remove_system(kith_sim *sim, kith_system_fn *function, void *user)
+{
+    if (kith_check_between_steps(sim, "kith_remove_system") != KITH_OK) return;
+    kith_schedule *schedule = &sim->schedule;
+    int kept = 0;
+    for (int i = 0; i < schedule->systems.count; i++) {
+        const kith_added_system *added = &schedule->systems.items[i];
+        if (added->system.function != function || added->system.user != user)
+            schedule->systems.items[kept++] = *added;
+    }
+    if (kept == schedule->systems.count) return;
+    schedule->systems.count = kept;
+    schedule->current = false;
+    // The old order must stay usable, in case there is no memory for a new one.
+    for (int i = 0; i < schedule->tasks.count; i++)
+        if (schedule->tasks.items[i].system >= kept) schedule->tasks.items[i].system = -1;
+}
+
+void kith_schedule_free(const kith_allocator *allocator, kith_schedule *schedule)
+{
+    kith_free(allocator, schedule->systems.items);
+    kith_free(allocator, schedule->tasks.items);
+    kith_free(allocator, schedule->windows.items);
+}
