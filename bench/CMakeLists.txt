@@ -15,3 +15,5 @@ endif()
 
 # Not for its timings: the benchmark fails unless Kith and the bare arrays reach the same states.
 add_test(NAME bench_sides_agree COMMAND kith-bench --size 300)
+
+add_subdirectory(ordinary)

@@ -26,6 +26,21 @@ void Think_on_update(Think self, float dt)
     }
 }
 
+KITH_UPDATE_LOCAL(MoveAlone, self, dt)
+{
+    self->position = kith_vec3_add(self->position, kith_vec3_scale(self->velocity, dt));
+}
+
+KITH_UPDATE_LOCAL(HealAlone, self, dt)
+{
+    self->hp = regenerated(self->hp, self->rate);
+}
+
+KITH_UPDATE_LOCAL(ThinkAlone, self, dt)
+{
+    think(&self->hp, &self->fighting);
+}
+
 KITH_BATCH(HealAll, b, dt)
 {
     (void)dt;

@@ -10,6 +10,7 @@ figures measure_churn(workload load);
 figures measure_lookup(workload load);
 figures measure_ordered_step(workload load);
 figures measure_mixed_step(workload load);
+figures measure_local_step(workload load);
 figures measure_batch_step(workload load);
 figures measure_churning_step(workload load);
 figures measure_rollback(workload load);

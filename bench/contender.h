@@ -19,7 +19,9 @@ enum { FULL_HP = 100, FLEEING_HP = 20, WOUND = 4, MIXED_CLASSES = 8, RESIMULATED
 typedef enum stepping_style {
     STEP_ORDERED, // one class, updated an entity at a time
     STEP_MIXED,   // the same, with eight classes interleaved
+    STEP_LOCAL,   // as the first, and Kith's hooks are declared to touch their own entity alone
     STEP_BATCH,   // branch-free, a column at a time
+    STEP_NEVER,   // whatever is quickest to spawn and despawn
 } stepping_style;
 
 // In a forest of nodes, each comes after its parent.

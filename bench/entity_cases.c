@@ -94,7 +94,7 @@ static arena populate_and_churn(stepping_style style, int size)
 
 static figures empty_and_refill(workload load, bool time_spawns)
 {
-    arena field = populate(STEP_BATCH, load.size);
+    arena field = populate(STEP_NEVER, load.size);
     for (int round = 0; round < load.rounds; round++) {
         FOR_EACH_SIDE (side) {
             double started = seconds_now();
@@ -134,7 +134,7 @@ static figures time_churn(arena *field, workload load, int count, bool step, int
 
 figures measure_churn(workload load)
 {
-    arena field = populate_and_churn(STEP_BATCH, load.size);
+    arena field = populate_and_churn(STEP_NEVER, load.size);
     return time_churn(&field, load, load.size / 10, false, 12);
 }
 
@@ -186,27 +186,32 @@ figures measure_mixed_step(workload load)
     return time_steps(STEP_MIXED, load);
 }
 
+figures measure_local_step(workload load)
+{
+    return time_steps(STEP_LOCAL, load);
+}
+
 figures measure_batch_step(workload load)
 {
     return time_steps(STEP_BATCH, load);
 }
 
+// A step comes before the checkpoint and another before the rollback, so that both have every
+// entity's changes to copy. The steps are not timed.
 figures measure_rollback(workload load)
 {
     arena field = populate_and_churn(STEP_ORDERED, load.size);
     for (int round = 0; round < load.rounds; round++) {
         FOR_EACH_SIDE (side) {
+            sides[side]->step(field.worlds[side]);
             double started = seconds_now();
             sides[side]->checkpoint(field.worlds[side]);
+            double taken = seconds_now() - started;
+            sides[side]->step(field.worlds[side]);
+            started = seconds_now() - taken;
             sides[side]->roll_back(field.worlds[side]);
             keep_best(&field.result, side, started, load.size);
         }
-    }
-    // A step that a rollback failed to undo would show in the checksum.
-    for (int side = 0; side < FLOOR; side++) {
-        if (!sides[side]) continue;
-        sides[side]->step(field.worlds[side]);
-        sides[side]->roll_back(field.worlds[side]);
     }
     return finish(&field);
 }

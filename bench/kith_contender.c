@@ -57,7 +57,11 @@ static void spawn(void *opaque, const creature *creatures, int count, uint64_t *
 {
     const kith_world *world = opaque;
     kith_sim *sim = world->sim;
-    if (world->style == STEP_BATCH) {
+    if (world->style == STEP_LOCAL) {
+        for (int i = 0; i < count; i++) handles[i] = SPAWN(Loner, sim, &creatures[i]);
+        return;
+    }
+    if (world->style >= STEP_BATCH) {
         for (int i = 0; i < count; i++) handles[i] = SPAWN(Batched, sim, &creatures[i]);
         return;
     }
@@ -134,6 +138,10 @@ static creature read_creature(kith_sim *sim, kith_entity entity)
     if (Batched_of(sim, entity, &all))
         return (creature){Batched_position(all), Batched_velocity(all), Batched_hp(all),
                           Batched_rate(all), Batched_fighting(all)};
+    LonerView loner;
+    if (Loner_of(sim, entity, &loner))
+        return (creature){Loner_position(loner), Loner_velocity(loner), Loner_hp(loner),
+                          Loner_rate(loner), Loner_fighting(loner)};
     MoveView moving;
     HealView heal;
     ThinkView mind;

@@ -12,18 +12,19 @@ static const struct {
     figures (*measure)(workload load);
     double of_entt, of_floor;
 } cases[] = {
-    {"spawn", measure_spawn, 0.4, 0},
-    {"despawn", measure_despawn, 0.25, 0},
-    {"churn", measure_churn, 0.25, 0},
+    {"memory", measure_memory, 1.0, 0}, // first, before the others have broken up malloc's heap
+    {"spawn", measure_spawn, 0.45, 0},
+    {"despawn", measure_despawn, 0.15, 0},
+    {"churn", measure_churn, 0.35, 0},
     {"lookup", measure_lookup, 1.0, 0},
-    {"step_ordered", measure_ordered_step, 1.0, 0},
-    {"step_mixed", measure_mixed_step, 1.6, 0},
-    {"step_batch", measure_batch_step, 0.4, 1.5},
+    {"step_ordered", measure_ordered_step, 1.2, 0},
+    {"step_mixed", measure_mixed_step, 2.4, 0},
+    {"step_local", measure_local_step, 0.3, 0},
+    {"step_batch", measure_batch_step, 1.0, 1.5},
     {"step_churning", measure_churning_step, 0, 0},
-    {"rollback", measure_rollback, 0.08, 2.0},
+    {"rollback", measure_rollback, 1.0, 2.0},
     {"save", measure_save, 4.0, 0},
-    {"hierarchy", measure_hierarchy, 0.7, 0},
-    {"memory", measure_memory, 1.0, 0},
+    {"hierarchy", measure_hierarchy, 1.05, 0},
 };
 
 static const struct {

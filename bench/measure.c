@@ -7,14 +7,6 @@
 #include <string.h>
 #include <time.h>
 
-const contender *const sides[SIDE_COUNT] = {
-    [KITH] = &kith_contender,
-#ifdef HAVE_ENTT
-    [ENTT] = &entt_contender,
-#endif
-    [FLOOR] = &array_contender,
-};
-
 void give_up(const char *message)
 {
     fprintf(stderr, "kith-bench: %s\n", message);

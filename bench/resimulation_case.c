@@ -49,8 +49,7 @@ void report_resimulation(void)
             time_frame(sides[side], STEP_BATCH, 1000, &sums[side]);
         require(sums[KITH] == sums[ENTT], "the sides' states differ after stepping again");
         int entt = most_in_a_frame(sides[ENTT]);
-        printf(", EnTT %d; %.1f times; 5 %s", entt, (double)kith / entt,
-               kith >= 5 * entt ? "met" : "MISSED");
+        printf(", EnTT %d; %.2f times", entt, (double)kith / entt);
     }
     putchar('\n');
 }

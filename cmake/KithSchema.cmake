@@ -27,7 +27,27 @@ function(kith_generate target schema folder)
         $<$<AND:${gcc},$<NOT:$<CONFIG:Release,Debug>>>:-fvect-cost-model=dynamic>)
 endfunction()
 
+# A schema's loops run `update` hooks two or three times as fast where the compiler can inline those,
+# which takes link-time optimisation. A library that is linked later, and a target that has set
+# INTERPROCEDURAL_OPTIMIZATION either way, are left as they are.
+function(kith_inline_hooks target)
+    get_target_property(type ${target} TYPE)
+    get_property(chosen TARGET ${target} PROPERTY INTERPROCEDURAL_OPTIMIZATION SET)
+    if(chosen OR NOT type MATCHES "EXECUTABLE|SHARED_LIBRARY|MODULE_LIBRARY")
+        return()
+    endif()
+    if(NOT DEFINED KITH_HAS_IPO)
+        include(CheckIPOSupported)
+        check_ipo_supported(RESULT supported)
+        set(KITH_HAS_IPO ${supported} CACHE INTERNAL "")
+    endif()
+    set_target_properties(${target} PROPERTIES
+        INTERPROCEDURAL_OPTIMIZATION_RELEASE ${KITH_HAS_IPO}
+        INTERPROCEDURAL_OPTIMIZATION_RELWITHDEBINFO ${KITH_HAS_IPO})
+endfunction()
+
 function(kith_add_schema target)
+    kith_inline_hooks(${target})
     set(folder ${CMAKE_CURRENT_BINARY_DIR}/kith_generated/${target})
     foreach(schema ${ARGN})
         kith_generate(${target} ${schema} ${folder})

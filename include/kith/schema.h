@@ -16,4 +16,19 @@
     KITH_BATCH_AVX2(Behavior)                                                                      \
     KITH_BATCH_BODY(Behavior, b, dt)
 
+// Begins the hook of a behavior that has `on update local`. `self` points to a struct of the
+// behavior's fields, which are all that it can reach. It runs as a batch hook does, among those.
+#define KITH_UPDATE_LOCAL(Behavior, self, dt)                                                      \
+    KITH_LOCAL_BODY(Behavior, self, dt);                                                           \
+    KITH_BATCH(Behavior, kith_gen_rows, kith_gen_dt)                                               \
+    {                                                                                              \
+        for (int kith_gen_row = 0; kith_gen_row < kith_gen_rows.count; kith_gen_row++) {           \
+            Behavior##Fields kith_gen_copy =                                                       \
+                kith_gen_load_##Behavior(kith_gen_rows, kith_gen_row);                             \
+            kith_gen_local_##Behavior(&kith_gen_copy, kith_gen_dt);                                \
+            kith_gen_store_##Behavior(kith_gen_rows, kith_gen_row, kith_gen_copy);                 \
+        }                                                                                          \
+    }                                                                                              \
+    KITH_LOCAL_BODY(Behavior, self, dt)
+
 #endif

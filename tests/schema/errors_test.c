@@ -21,6 +21,13 @@ static const char *const wrong_schemas[][2] = {
     {"event died {}\nbehavior A { emits deid }", "2:20: error: A emits event \"deid\", which is "
                                                  "outside the vocabulary; did you mean \"died\"?"},
     {"behavior A { on exploded }", "1:17: error: A handles event \"exploded\""},
+    {"behavior A { on update local, batch }",
+     "1:24: error: A: a behavior that has \"on update local"},
+    {"behavior A { on update }\nbehavior B extends A { on update local }",
+     "no other update or batch"},
+    {"behavior A { on update local }\nbehavior B extends A { on update }",
+     "no other update or batch"},
+    {"behavior A {}\nentity E = A { on update local }", "a class's own update cannot be local"},
     {"behavior A { on updat }", "did you mean \"update\"?"},
     {"behavior A { n: i32 = 0 }\nbehavior B { n: f32 = 0 }\nentity E = A, B",
      "3:15: error: E: field \"n\" has two types: i32 in A, and f32 in B"},
@@ -128,6 +135,29 @@ TEST(a_wrong_program_does_not_compile_and_a_right_one_does)
     }
 }
 
+TEST(a_local_hook_can_reach_its_own_fields_and_nothing_else)
+{
+    static const char *const statements[] = {
+        "self->local += self->ally != KITH_NONE;",
+        "Mind_sim(self);",
+        "Mind_entity(self);",
+        "Mind_think(self);",
+        "self->ally = KITH_NONE;",
+    };
+    assert_exit(generate("behavior Mind { on update local, start\nally: entity = none; op think()\n"
+                         "local: i32 = 0 }\nbehavior Old { on update\nlocal: i32 = 0 }"),
+                0);
+    for (int i = 0; i < 5; i++) {
+        char text[256];
+        snprintf(text, sizeof text,
+                 "#include \"game.kith.h\"\nKITH_UPDATE_LOCAL(Mind, self, dt) { %s }\n",
+                 statements[i]);
+        test_path path = write_temporary_text("use.c", text);
+        assert_exit(compile("gcc", "c", path.text), i > 0);
+        if (i == 0) assert_exit(compile("clang++", "c++", path.text), 0);
+    }
+}
+
 TEST(generated_code_and_its_users_compile_as_cpp)
 {
     assert_exit(RUN_KITH("gen", SOURCE_DIR "/tests/schema/rules.kith",
@@ -156,6 +186,7 @@ int main(void)
         cmocka_unit_test(a_wrong_schema_gets_one_line_that_names_the_parties_and_no_output),
         cmocka_unit_test(check_reports_every_problem_of_a_schema),
         cmocka_unit_test(a_wrong_program_does_not_compile_and_a_right_one_does),
+        cmocka_unit_test(a_local_hook_can_reach_its_own_fields_and_nothing_else),
         cmocka_unit_test(generated_code_and_its_users_compile_as_cpp),
         cmocka_unit_test(a_game_may_take_a_built_ins_name_and_still_reach_it),
     };

@@ -138,12 +138,34 @@ KITH_END_C
     ((Type *)(cursor).ports[field].write)[(cursor).row] =                                          \
         (optional).supplied ? (optional).value : *(Type const *)(cursor).defaults[field]
 
-#define KITH_UPDATE_ONE(Behavior, plan, number, at, dt)                                            \
-    if (__builtin_expect((plan)->owners[(at)->row] != (at)->slot, 0)) continue;                    \
+// The loops of `update` hooks. Where the compiler can see the hooks, in one file or by link-time
+// optimisation, these let it inline them and keep their columns in registers.
+#define KITH_UPDATE_LOOP __attribute__((flatten)) static
+
+// A load ahead of the loop lasts until a hook calls something that might move the columns.
+#define KITH_LOAD_PORT(plan, number, field)                                                        \
+    __asm__ volatile("" : : "r"((plan)->ports[number][field].read), "r"((plan)->owners))
+
+// Kith runs a loop only where the plain fields of its hooks are read and written in place.
+#define KITH_ASSUME_OPEN(plan, number, field)                                                      \
+    if (!(plan)->ports[number][field].read ||                                                      \
+        (plan)->ports[number][field].write != (plan)->ports[number][field].read)                   \
+    __builtin_unreachable()
+
+#define KITH_UPDATE_ONE(Behavior, plan, number, row_number, dt)                                    \
     Behavior self##number;                                                                         \
     self##number.as_##Behavior.ports = (plan)->ports[number];                                      \
-    __builtin_memcpy((char *)&self##number + offsetof(kith_self, row), at, sizeof *(at));          \
+    self##number.as_##Behavior.row = (row_number);                                                 \
+    self##number.as_##Behavior.slot = (plan)->owners[row_number];                                  \
     Behavior##_on_update(self##number, dt)
+
+// A hook may despawn or disable its own entity.
+#define KITH_SKIP_IF_IDLE(plan, row)                                                               \
+    if (__builtin_expect((plan)->owners[row] & KITH_ROW_IDLE, 0)) continue
+
+#define KITH_LOCAL_BODY(Behavior, self, dt)                                                        \
+    __attribute__((always_inline)) static inline void kith_gen_local_##Behavior(                   \
+        __attribute__((unused)) Behavior##Fields *self, __attribute__((unused)) float dt)
 
 #define KITH_COPY_OPTIONAL(optional)                                                               \
     {                                                                                              \

@@ -20,21 +20,22 @@ static inline uint64_t *kith_page_version(void *column, uint32_t row)
     return (uint64_t *)column - 1 - (row >> KITH_PAGE_BITS);
 }
 
-// Laid out as the end of a kith_self.
-typedef struct kith_row_ref {
-    uint32_t row, slot;
-} kith_row_ref;
+// Flags in a row's owner, above its slot: the entity is despawned or disabled.
+#define KITH_ROW_IDLE 0xc0000000U
+
+// In a list of rows to update: one to pass over.
+#define KITH_ROW_SKIPPED 0x80000000U
 
 typedef struct kith_update_plan {
-    // By row: its slot, with flags above that once it is despawned or disabled. A hook may move it.
-    const uint32_t *owners;
+    const uint32_t *owners;        // by row; a hook may move them, and may make its row idle
     const kith_port *const *ports; // of each behavior that has an `update` hook
 } kith_update_plan;
 
-typedef void kith_fused_update_fn(const kith_update_plan *plan, const kith_row_ref *rows, int count,
+typedef void kith_fused_update_fn(const kith_update_plan *plan, const uint32_t *rows, int count,
                                   float dt);
 
-// Runs the `update` hooks of one list of behaviors by direct calls, which a compiler can inline.
+// Runs one list of `update` hooks by direct calls, which a compiler can inline. Each of `behaviors`
+// declares its hook itself.
 typedef struct kith_fused_update {
     const struct kith_behavior *const *behaviors;
     int behavior_count;

@@ -109,7 +109,6 @@ static kith_status reserve_move(kith_sim *sim, kith_location from, kith_archetyp
 static kith_status move_entity(kith_sim *sim, kith_location *location, kith_archetype *to)
 {
     KITH_ASSERT(to != location->archetype && to->entry == location->archetype->entry);
-    kith_store *store = &sim->storage.live;
     const void *cells[KITH_MAX_COLUMNS];
     KITH_TRY(prepare_move(sim, *location, to, cells));
     if (location->archetype->computes)
@@ -119,10 +118,7 @@ static kith_status move_entity(kith_sim *sim, kith_location *location, kith_arch
     uint32_t row = kith_store_add_row(table, location->slot, cells, false);
     table->used.displaced += table->used.displaced < table->used.count;
     kith_table_make_hole(kith_live_table(&sim->storage, location->archetype), location->row);
-    kith_slot *slot = &store->slots.items[location->slot];
-    slot->archetype = (uint16_t)to->number;
-    kith_slot_set_row(slot, row);
-    kith_note_new_archetype(&sim->storage, location->slot, location->archetype);
+    kith_move_slot(&sim->storage, location->slot, to, row);
     *location = kith_locate_slot(sim, location->slot);
     return KITH_OK;
 }

@@ -10,7 +10,7 @@ static inline void mark_dead(kith_sim *sim, const kith_archetype *archetype, uin
     slot->flags = KITH_SLOT_DEAD;
     sim->storage.live.scalars.alive--;
     kith_mark_slot(&sim->storage.live, number);
-    if (kith_archetype_updates(archetype)) kith_drop_update(&sim->storage.updates, number);
+    if (kith_archetype_updates(archetype)) kith_drop_update(&sim->storage, number);
 }
 
 void kith_remove_bare_entity(kith_sim *sim, kith_entity entity)

@@ -1,40 +1,48 @@
 // The walk of `update` hooks, in insertion order.
 #include "core/sim/step.h"
 
+// In the update list: an entity whose behaviors another has already run in this step.
+#define DRIVEN (KITH_ROW_SKIPPED | 0x40000000U)
+
 enum { BLOCK = 128, SHORTEST_RUN = 4 };
 
-static inline void update_behaviors(const kith_archetype *archetype, kith_row_ref at, float dt)
+static inline void update_behaviors(const kith_archetype *archetype, uint32_t row, float dt)
 {
     const kith_updater *end = archetype->updaters + archetype->updater_count;
     for (const kith_updater *updater = archetype->updaters; updater < end; updater++) {
         // A hook can despawn or disable its own entity, and can move the columns by spawning.
-        if (KITH_UNLIKELY(archetype->owners[at.row] != at.slot)) return;
-        updater->function((kith_self){updater->ports, at.row, at.slot}, dt);
+        uint32_t owner = archetype->owners[row];
+        if (KITH_UNLIKELY(owner & KITH_ROW_IDLE)) return;
+        updater->function((kith_self){updater->ports, row, owner}, dt);
     }
 }
 
-static void run_own_updates(kith_sim *sim, const kith_archetype *archetype,
-                            const kith_row_ref *rows, int count, float dt)
+// For an archetype that has no generated loop.
+static void call_hooks(kith_sim *sim, const kith_archetype *archetype, const uint32_t *rows,
+                       int count, float dt)
 {
-    for (const kith_row_ref *at = rows; at < rows + count; at++) {
-        if (archetype->owners[at->row] != at->slot) continue;
-        sim->updating = kith_store_handle(&sim->storage.live, at->slot);
-        archetype->own_updater.function(
-            (kith_self){archetype->own_updater.ports, at->row, at->slot}, dt);
+    const kith_updater *own = &archetype->own_updater;
+    for (int i = 0; i < count; i++) {
+        if (rows[i] & KITH_ROW_SKIPPED) continue;
+        uint32_t owner = archetype->owners[rows[i]];
+        if (!own->function) {
+            update_behaviors(archetype, rows[i], dt);
+        } else if (!(owner & KITH_ROW_IDLE)) {
+            sim->updating = kith_store_handle(&sim->storage.live, owner);
+            own->function((kith_self){own->ports, rows[i], owner}, dt);
+            sim->updating = KITH_NONE;
+        }
     }
-    sim->updating = KITH_NONE;
 }
 
-static inline void run_rows(kith_sim *sim, int archetype_number, const kith_row_ref *rows,
-                            int count, float dt)
+static inline void run_rows(kith_sim *sim, int archetype_number, const uint32_t *rows, int count,
+                            float dt)
 {
     const kith_archetype *archetype = sim->storage.archetypes.items[archetype_number];
     if (KITH_LIKELY(archetype->fused_update != NULL))
         archetype->fused_update(&archetype->plan, rows, count, dt);
-    else if (archetype->own_updater.function)
-        run_own_updates(sim, archetype, rows, count, dt);
     else
-        for (int i = 0; i < count; i++) update_behaviors(archetype, rows[i], dt);
+        call_hooks(sim, archetype, rows, count, dt);
 }
 
 // One entity's hooks, each with its time. Those that a class's own hook runs count towards it.
@@ -62,7 +70,7 @@ static int count_runs(const uint16_t *archetypes, int count)
 }
 
 // Interleaved classes make more streams than a processor follows by itself.
-static void prefetch_next_rows(const kith_sim *sim, const kith_row_ref *rows,
+static void prefetch_next_rows(const kith_sim *sim, const uint32_t *rows,
                                const uint16_t *archetypes, int count)
 {
     enum { TRACKED = 16, AHEAD = 24, LINE = 64, MOST_COLUMNS = 12 };
@@ -75,7 +83,7 @@ static void prefetch_next_rows(const kith_sim *sim, const kith_row_ref *rows,
         if (seen[i] == 0) continue;
         const kith_archetype *archetype = sim->storage.archetypes.items[archetypes[last[i]]];
         const kith_table *next_table = &sim->storage.live.tables.items[archetype->number];
-        size_t from = rows[last[i]].row + 1, to = from + AHEAD;
+        size_t from = (size_t)rows[last[i]] + 1, to = from + AHEAD;
         if (to > (size_t)next_table->used.count) continue;
         __builtin_prefetch(archetype->owners + to);
         for (int j = 0; j < next_table->stored_count && j < MOST_COLUMNS; j++) {
@@ -86,8 +94,8 @@ static void prefetch_next_rows(const kith_sim *sim, const kith_row_ref *rows,
     }
 }
 
-static void run_block(kith_sim *sim, const kith_row_ref *rows, const uint16_t *archetypes,
-                      int count, float dt)
+static void run_block(kith_sim *sim, const uint32_t *rows, const uint16_t *archetypes, int count,
+                      float dt)
 {
     if (KITH_UNLIKELY(sim->profiling)) {
         for (int i = 0; i < count; i++)
@@ -135,10 +143,10 @@ static void end_driving(kith_sim *sim)
         uint32_t number = sim->updated.items[i];
         kith_slot *slot = &sim->storage.live.slots.items[number];
         slot->flags &= (uint8_t)~KITH_SLOT_UPDATED;
-        kith_row_ref *entry = &list->rows.items[list->place_of_slot.items[number]];
-        if (entry->slot != (number | KITH_UPDATE_SKIPPED)) continue;
-        entry->slot = number;
-        if (slot->flags & KITH_SLOT_DEAD) kith_drop_update(list, number);
+        uint32_t *entry = &list->rows.items[list->place_of_slot.items[number]];
+        if (*entry != (DRIVEN | kith_slot_row(slot))) continue;
+        *entry = kith_slot_row(slot);
+        if (slot->flags & KITH_SLOT_DEAD) kith_drop_update(&sim->storage, number);
     }
     sim->updated.count = 0;
 }
@@ -171,7 +179,7 @@ void kith_update_behaviors(kith_sim *sim, kith_entity entity)
         return;
     kith_location location = kith_locate(sim, entity);
     bool walked = entity >> KITH_NUMBER_BITS <= sim->updating >> KITH_NUMBER_BITS;
-    kith_row_ref *entry = kith_find_update(&sim->storage.updates, location.slot);
+    uint32_t *entry = kith_find_update(&sim->storage.updates, &sim->storage.live, location.slot);
     if (!entry || (walked && !location.archetype->own_updater.function)) return;
 
     if (!KITH_PUSH(&sim->env.allocator, &sim->updated, location.slot)) {
@@ -179,7 +187,6 @@ void kith_update_behaviors(kith_sim *sim, kith_entity entity)
         return;
     }
     slot->flags |= KITH_SLOT_UPDATED;
-    if (!location.archetype->own_updater.function) entry->slot |= KITH_UPDATE_SKIPPED;
-    update_behaviors(location.archetype, (kith_row_ref){location.row, location.slot},
-                     kith_step_seconds(sim));
+    if (!location.archetype->own_updater.function) *entry |= DRIVEN;
+    update_behaviors(location.archetype, location.row, kith_step_seconds(sim));
 }

@@ -69,6 +69,20 @@ static bool list_updaters(kith_arena *arena, kith_archetype *archetype)
     return true;
 }
 
+static bool runs_same_hooks(const kith_fused_update *fused, const kith_archetype *archetype)
+{
+    int matched = 0;
+    for (int i = 0; i < archetype->part_count; i++) {
+        const kith_part *part = &archetype->parts[i];
+        if (!part->hooks.update) continue;
+        const kith_behavior *declarer = part->behavior;
+        while (!declarer->hooks.update) declarer = declarer->base;
+        if (matched == fused->behavior_count || fused->behaviors[matched++] != declarer)
+            return false;
+    }
+    return matched == fused->behavior_count;
+}
+
 static bool find_fused_update(kith_storage *storage, kith_archetype *archetype)
 {
     const kith_port **ports =
@@ -82,10 +96,7 @@ static bool find_fused_update(kith_storage *storage, kith_archetype *archetype)
         const kith_schema *schema = storage->registry->schemas.items[i];
         for (int j = 0; j < schema->fused_update_count; j++) {
             const kith_fused_update *fused = &schema->fused_updates[j];
-            if (fused->behavior_count == archetype->behavior_count &&
-                memcmp((const void *)fused->behaviors, (const void *)archetype->behaviors,
-                       sizeof *fused->behaviors * (size_t)fused->behavior_count) == 0)
-                archetype->fused_update = fused->function;
+            if (runs_same_hooks(fused, archetype)) archetype->fused_update = fused->function;
         }
     }
     return ports != NULL;

@@ -47,10 +47,11 @@ static void move_row(kith_storage *storage, kith_table *table, uint32_t from, ui
     owners[to] = owners[from];
     kith_mark_cell(table, KITH_COLUMN_OWNER, to);
     uint32_t number = owners[to] & KITH_NUMBER_MASK;
-    kith_slot_set_row(&storage->live.slots.items[number], to);
+    kith_slot *slot = &storage->live.slots.items[number];
+    const kith_archetype *archetype = storage->archetypes.items[slot->archetype];
+    if (kith_archetype_updates(archetype)) kith_move_update(storage, number, archetype, to);
+    kith_slot_set_row(slot, to);
     kith_mark_slot(&storage->live, number);
-    kith_row_ref *update = kith_find_update(&storage->updates, number);
-    if (update) update->row = to;
     for (int i = 0; i < table->stored_count; i++) {
         int column = table->stored[i];
         kith_copy_cell(kith_cell_at(table, column, to), kith_cell_at(table, column, from),

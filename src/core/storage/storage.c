@@ -32,23 +32,20 @@ void kith_storage_free(kith_storage *storage)
     kith_free(&storage->env->allocator, (void *)storage->archetypes.items);
 }
 
-void kith_note_new_archetype(kith_storage *storage, uint32_t slot_number,
-                             const kith_archetype *from)
+void kith_move_slot(kith_storage *storage, uint32_t slot_number, kith_archetype *to, uint32_t row)
 {
-    const kith_slot *slot = &storage->live.slots.items[slot_number];
-    kith_archetype *to = storage->archetypes.items[slot->archetype];
+    kith_slot *slot = &storage->live.slots.items[slot_number];
+    const kith_archetype *from = storage->archetypes.items[slot->archetype];
+    if (kith_archetype_updates(from) && kith_archetype_updates(to))
+        kith_move_update(storage, slot_number, to, row);
+    else if (kith_archetype_updates(from))
+        kith_drop_update(storage, slot_number);
+    else if (kith_archetype_updates(to))
+        kith_discard_update_list(&storage->updates);
+
+    slot->archetype = (uint16_t)to->number;
+    kith_slot_set_row(slot, row);
     kith_mark_slot(&storage->live, slot_number);
     kith_requery(storage, slot_number);
     if (from->unreported_moves) kith_note_unreported_moves(storage, to);
-
-    kith_update_list *updates = &storage->updates;
-    kith_row_ref *entry = kith_find_update(updates, slot_number);
-    if (!kith_archetype_updates(to)) {
-        kith_drop_update(updates, slot_number);
-    } else if (entry) {
-        entry->row = kith_slot_row(slot);
-        updates->archetypes.items[entry - updates->rows.items] = slot->archetype;
-    } else if (kith_store_handle(&storage->live, slot_number) < updates->covered) {
-        kith_discard_update_list(updates);
-    }
 }

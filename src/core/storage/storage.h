@@ -95,9 +95,8 @@ static inline void kith_note_unreported_moves(kith_storage *storage, kith_archet
     storage->unreported_moves = archetype->unreported_moves = true;
 }
 
-// The live entity in this slot has just moved from `from` to another archetype.
-void kith_note_new_archetype(kith_storage *storage, uint32_t slot_number,
-                             const kith_archetype *from);
+// Points a live slot at its entity's new row in another archetype.
+void kith_move_slot(kith_storage *storage, uint32_t slot_number, kith_archetype *to, uint32_t row);
 
 // The first way in which two stores differ, or null. A write that was not marked shows here.
 const char *kith_compare_stores(const kith_storage *storage, const kith_store *a,

@@ -13,7 +13,7 @@
 // Flags in the owner column.
 #define KITH_ROW_HOLE 0x80000000U // the number below is then the next hole
 #define KITH_ROW_DISABLED 0x40000000U
-#define KITH_ROW_IDLE (KITH_ROW_HOLE | KITH_ROW_DISABLED)
+_Static_assert(KITH_ROW_IDLE == (KITH_ROW_HOLE | KITH_ROW_DISABLED), "generated code tests these");
 
 // A page's version names what it holds, so that a copy can skip it: see copy.c. The version in the
 // owner column speaks for every column of the page.

@@ -2,56 +2,91 @@
 
 #include "core/storage/storage.h"
 
+static uint32_t *entry_to_patch(kith_storage *storage, uint32_t slot_number)
+{
+    kith_update_list *list = &storage->updates;
+    uint32_t *entry = kith_find_update(list, &storage->live, slot_number);
+    if (!list->has_places && kith_store_handle(&storage->live, slot_number) < list->covered)
+        list->stale = list->wants_places = true;
+    return entry;
+}
+
+void kith_drop_update(kith_storage *storage, uint32_t slot_number)
+{
+    uint32_t *entry = entry_to_patch(storage, slot_number);
+    if (!entry) return;
+    *entry = KITH_ROW_SKIPPED;
+    storage->updates.despawned++;
+}
+
+void kith_move_update(kith_storage *storage, uint32_t slot_number, const kith_archetype *archetype,
+                      uint32_t row)
+{
+    uint32_t *entry = entry_to_patch(storage, slot_number);
+    if (!entry) return;
+    *entry = row;
+    storage->updates.archetypes.items[entry - storage->updates.rows.items] =
+        (uint16_t)archetype->number;
+}
+
 static bool append(kith_storage *storage, uint32_t slot_number)
 {
     const kith_allocator *allocator = &storage->env->allocator;
     kith_update_list *list = &storage->updates;
     int place = list->rows.count;
     if (!KITH_RESERVE(allocator, &list->rows, place + 1) ||
-        !KITH_RESERVE(allocator, &list->archetypes, place + 1) ||
-        !KITH_RESERVE(allocator, &list->place_of_slot, storage->live.slots.count))
+        !KITH_RESERVE(allocator, &list->archetypes, place + 1))
         return false;
+    const kith_slot *slot = &storage->live.slots.items[slot_number];
+    list->rows.items[list->rows.count++] = kith_slot_row(slot);
+    list->archetypes.items[place] = slot->archetype;
+    if (!list->has_places) return true;
     while ((uint32_t)list->place_of_slot.count <= slot_number)
         list->place_of_slot.items[list->place_of_slot.count++] = 0;
-    const kith_slot *slot = &storage->live.slots.items[slot_number];
-    list->rows.items[list->rows.count++] = (kith_row_ref){kith_slot_row(slot), slot_number};
-    list->archetypes.items[place] = slot->archetype;
     list->place_of_slot.items[slot_number] = (uint32_t)place;
     return true;
 }
 
-static void sweep(kith_update_list *list)
+static bool append_new_entities(kith_storage *storage, kith_entity end)
 {
-    int kept = 0;
-    for (int i = 0; i < list->rows.count; i++) {
-        kith_row_ref entry = list->rows.items[i];
-        if (entry.slot & KITH_UPDATE_SKIPPED) continue;
-        list->place_of_slot.items[entry.slot] = (uint32_t)kept;
-        list->archetypes.items[kept] = list->archetypes.items[i];
-        list->rows.items[kept++] = entry;
-    }
-    list->rows.count = kept;
-    list->despawned = 0;
+    static const kith_filter updating = {.updates = true};
+    const kith_store *store = &storage->live;
+    kith_search search = kith_begin_search(storage, &updating);
+    int last = kith_store_search(store, end);
+    for (int at = kith_store_search(store, storage->updates.covered);
+         (at = kith_search_next(&search, at)) < last; at++)
+        if (!append(storage, store->order.items[at])) return false;
+    return true;
+}
+
+// kith_update_behaviors needs places, to take entities out of the walk.
+static bool anyone_drives(const kith_storage *storage)
+{
+    for (int i = 0; i < storage->archetypes.count; i++)
+        if (storage->archetypes.items[i]->own_updater.function) return true;
+    return false;
 }
 
 bool kith_refresh_update_list(kith_storage *storage, kith_entity end)
 {
-    static const kith_filter updating = {.updates = true};
-    const kith_store *store = &storage->live;
     kith_update_list *list = &storage->updates;
-    if (list->despawned > list->rows.count / 8) sweep(list);
-    if (list->covered == end) return true;
-
-    kith_search search = kith_begin_search(storage, &updating);
-    int last = kith_store_search(store, end);
-    for (int at = kith_store_search(store, list->covered);
-         (at = kith_search_next(&search, at)) < last; at++) {
-        if (append(storage, store->order.items[at])) continue;
-        kith_discard_update_list(list);
-        return false;
+    if (!list->wants_places && anyone_drives(storage)) list->stale = list->wants_places = true;
+    if (list->stale || list->despawned > list->rows.count / 4) {
+        list->rows.count = list->despawned = 0;
+        list->covered = KITH_NONE;
+        list->has_places = list->wants_places;
     }
-    list->covered = end;
-    return true;
+    list->stale = false;
+    if (list->covered == end) return true;
+    // Room for places is taken with the list, so that a warm step allocates nothing.
+    if (KITH_RESERVE(&storage->env->allocator, &list->place_of_slot, storage->live.slots.count) &&
+        append_new_entities(storage, end)) {
+        list->covered = end;
+        return true;
+    }
+    list->rows.count = 0;
+    list->stale = true;
+    return false;
 }
 
 void kith_free_update_list(kith_storage *storage)

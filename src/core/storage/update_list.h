@@ -6,14 +6,14 @@
 
 #include "core/storage/store.h"
 
-// In an entry's `slot`: it then equals no row's owner, so the walk passes it over.
-#define KITH_UPDATE_SKIPPED 0x10000000U
-
 typedef struct kith_update_list {
-    KITH_ARRAY(kith_row_ref) rows;
+    KITH_ARRAY(uint32_t) rows; // with KITH_ROW_SKIPPED once the entity is despawned
     KITH_ARRAY(uint16_t) archetypes;
-    kith_slot_list place_of_slot; // may be out of date: confirm with the entry's slot
-    kith_entity covered;          // it has every older entity
+    // May be out of date: confirm with the entry. It is left untouched, and so takes no memory,
+    // until there is a first patch to make. That once, the list is drawn up again instead.
+    kith_slot_list place_of_slot;
+    bool has_places, wants_places, stale;
+    kith_entity covered; // it has every older entity
     int despawned;
 } kith_update_list;
 
@@ -21,28 +21,28 @@ typedef struct kith_update_list {
 bool kith_refresh_update_list(kith_storage *storage, kith_entity end);
 void kith_free_update_list(kith_storage *storage);
 
+// It may still be walked until the step ends.
 static inline void kith_discard_update_list(kith_update_list *list)
 {
-    list->rows.count = list->despawned = 0;
-    list->covered = KITH_NONE;
+    list->stale = true;
 }
 
-// Null unless the slot's entity is listed, and not skipped.
-static inline kith_row_ref *kith_find_update(const kith_update_list *list, uint32_t slot_number)
+// The entry of a live entity whose slot still says where it was; null if it has none to patch.
+static inline uint32_t *kith_find_update(const kith_update_list *list, const kith_store *store,
+                                         uint32_t slot_number)
 {
     if (slot_number >= (uint32_t)list->place_of_slot.count) return NULL;
+    const kith_slot *slot = &store->slots.items[slot_number];
     uint32_t place = list->place_of_slot.items[slot_number];
-    bool listed = place < (uint32_t)list->rows.count && list->rows.items[place].slot == slot_number;
+    bool listed = place < (uint32_t)list->rows.count &&
+                  list->rows.items[place] == kith_slot_row(slot) &&
+                  list->archetypes.items[place] == slot->archetype;
     return listed ? &list->rows.items[place] : NULL;
 }
 
-// For a despawn. Row zero is one that the table will always have room for.
-static inline void kith_drop_update(kith_update_list *list, uint32_t slot_number)
-{
-    kith_row_ref *entry = kith_find_update(list, slot_number);
-    if (!entry) return;
-    *entry = (kith_row_ref){0, KITH_UPDATE_SKIPPED | KITH_NUMBER_MASK};
-    list->despawned++;
-}
+// These two come before the slot changes, for an entity whose archetype has an `update` hook.
+void kith_drop_update(kith_storage *storage, uint32_t slot_number);
+void kith_move_update(kith_storage *storage, uint32_t slot_number, const kith_archetype *archetype,
+                      uint32_t row);
 
 #endif

@@ -169,16 +169,19 @@ static const char *check_update_list(const kith_storage *storage)
     const kith_store *store = &storage->live;
     const kith_update_list *list = &storage->updates;
     int listed = 0;
-    const kith_row_ref *previous = NULL;
+    if (list->stale) return NULL;
+    int place = 0;
     for (int i = 0, end = kith_store_search(store, list->covered); i < end; i++) {
         const kith_slot *slot = &store->slots.items[store->order.items[i]];
         if ((slot->flags & KITH_SLOT_DEAD) ||
             !kith_archetype_updates(storage->archetypes.items[slot->archetype]))
             continue;
-        const kith_row_ref *entry = kith_find_update(list, store->order.items[i]);
-        REQUIRE(entry && (!previous || entry > previous) && entry->row == kith_slot_row(slot));
-        REQUIRE(list->archetypes.items[entry - list->rows.items] == slot->archetype);
-        previous = entry;
+        while (place < list->rows.count && list->rows.items[place] == KITH_ROW_SKIPPED) place++;
+        REQUIRE(place < list->rows.count && list->rows.items[place] == kith_slot_row(slot));
+        REQUIRE(list->archetypes.items[place] == slot->archetype);
+        REQUIRE(!list->has_places ||
+                list->place_of_slot.items[store->order.items[i]] == (uint32_t)place);
+        place++;
         listed++;
     }
     REQUIRE(listed + list->despawned == list->rows.count);

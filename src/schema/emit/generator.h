@@ -98,8 +98,7 @@ kith_status put_header(generator *gen);
 
 // The source's parts.
 void put_functions(generator *gen, const declaration *item);
-bool has_fused_update(const declaration *item);
-void put_fused_update(generator *gen, const declaration *item);
+name_list put_update_loops(generator *gen); // returns their kith_fused_update initialisers
 void put_source(generator *gen);
 
 #endif

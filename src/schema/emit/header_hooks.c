@@ -9,14 +9,52 @@ static const char *hook_name(generator *gen, const declaration *item, const char
     return claim_name(gen, (name_use){item, what, part}, TEXT(gen, "%s_on_%s", item->c_name, name));
 }
 
+static bool read_only(const reachable *field)
+{
+    return (kith_type_traits(field->type) & (KITH_HOLDS_POINTERS | KITH_HOLDS_ENTITIES)) ||
+           kith_streq(field->name.text, "enabled");
+}
+
+static const char *column_name(const reachable *field)
+{
+    return kith_streq(field->name.text, "count") ? "count_" : field->name.text;
+}
+
 static const char *column_type(generator *gen, const reachable *field)
 {
-    bool read_only =
-        (kith_type_traits(field->type) & (KITH_HOLDS_POINTERS | KITH_HOLDS_ENTITIES)) ||
-        kith_streq(field->name.text, "enabled");
     const char *type = c_type(gen, field->type);
     if (field->type->kind == KITH_KIND_STR) return "const char *const *";
-    return TEXT(gen, "%s%s *", read_only ? "const " : "", type);
+    return TEXT(gen, "%s%s *", read_only(field) ? "const " : "", type);
+}
+
+// What KITH_UPDATE_LOCAL needs to run a hook on a copy of each row.
+static void put_local(generator *gen, const declaration *item, reachable_list fields)
+{
+    const char *name = item->c_name;
+    const char *type =
+        claim_type(gen, (name_use){item, "hook", &item->local}, TEXT(gen, "%sFields", name));
+    PUT(gen, "typedef struct %s {\n%s", type, fields.count == 0 ? "    char unused;\n" : "");
+    for (int i = 0; i < fields.count; i++) {
+        const reachable *field = &fields.items[i];
+        PUT(gen, "    %s %s%s;\n", c_type(gen, field->type), read_only(field) ? "const " : "",
+            claim_member(gen, (name_use){item, "field", &field->name}, type, field->name.text));
+    }
+    PUT(gen, "} %s;\n", type);
+
+    PUT(gen, "KITH_IN_LINE %s kith_gen_load_%s(%sBatch b, int i)\n{\n", type, name, name);
+    PUT(gen, "    (void)b, (void)i;\n    %s row = {%s", type, fields.count == 0 ? "0" : "");
+    for (int i = 0; i < fields.count; i++)
+        PUT(gen, "%sb.%s[i]", i > 0 ? ", " : "", c_member(gen, column_name(&fields.items[i])));
+    PUT(gen, "};\n    return row;\n}\n");
+
+    PUT(gen, "KITH_IN_LINE void kith_gen_store_%s(%sBatch b, int i, %s row)\n{\n", name, name,
+        type);
+    PUT(gen, "    (void)b, (void)i, (void)row;\n");
+    for (int i = 0; i < fields.count; i++)
+        if (!read_only(&fields.items[i]))
+            PUT(gen, "    b.%s[i] = row.%s;\n", c_member(gen, column_name(&fields.items[i])),
+                c_member(gen, fields.items[i].name.text));
+    PUT(gen, "}\n");
 }
 
 // The three macros are how KITH_BATCH passes the columns as restrict parameters.
@@ -28,12 +66,12 @@ static void put_batch(generator *gen, const declaration *item, const schema_name
     PUT(gen, "typedef struct %s {\n    int count;\n", type);
     for (int i = 0; i < fields.count; i++) {
         const reachable *field = &fields.items[i];
-        const char *name = kith_streq(field->name.text, "count") ? "count_" : field->name.text;
         PUT(gen, "    %s%s;\n", column_type(gen, field),
-            claim_member(gen, (name_use){item, "field", &field->name}, type, name));
+            claim_member(gen, (name_use){item, "field", &field->name}, type, column_name(field)));
     }
     PUT(gen, "} %s;\n", type);
 
+    if (item->local.text) put_local(gen, item, fields);
     PUT(gen, "#define %s", claim_name(gen, use, TEXT(gen, "%s_PARAMETERS", type)));
     for (int i = 0; i < fields.count; i++)
         PUT(gen, " , %s__restrict kith_gen_%d", column_type(gen, &fields.items[i]), i);
@@ -42,9 +80,11 @@ static void put_batch(generator *gen, const declaration *item, const schema_name
     PUT(gen, "\n#define %s(columns)", claim_name(gen, use, TEXT(gen, "%s_ARGUMENTS", type)));
     for (int i = 0; i < fields.count; i++)
         PUT(gen, " , (%s)columns[%d]", column_type(gen, &fields.items[i]), fields.items[i].number);
-    PUT(gen, "\nkith_batch_fn %s, %s; // by KITH_BATCH(%s, b, dt) { ... }\n",
+    PUT(gen, "\nkith_batch_fn %s, %s; // by %s(%s, %s, dt) { ... }\n",
         hook_name(gen, item, "hook", hook, "batch"),
-        hook_name(gen, item, "hook", hook, "batch_avx2"), item->c_name);
+        hook_name(gen, item, "hook", hook, "batch_avx2"),
+        item->local.text ? "KITH_UPDATE_LOCAL" : "KITH_BATCH", item->c_name,
+        item->local.text ? "self" : "b");
 }
 
 static void put_hook(generator *gen, const declaration *item, const schema_name *hook)

@@ -93,37 +93,3 @@ void put_functions(generator *gen, const declaration *item)
     reachable_list operations = reachable_operations(gen, item);
     for (int i = 0; i < operations.count; i++) put_caller(gen, item, &operations.items[i]);
 }
-
-// The behavior whose `update` hook this one has, or null.
-static const declaration *updater_of(const kith_behavior *behavior)
-{
-    for (; behavior; behavior = behavior->base) {
-        const declaration *item = DECLARATION_OF(behavior, behavior);
-        for (int i = 0; i < item->hooks.count; i++)
-            if (kith_streq(item->hooks.items[i].text, "update")) return item;
-    }
-    return NULL;
-}
-
-bool has_fused_update(const declaration *item)
-{
-    for (int i = 0; i < item->entity_class.behavior_count; i++)
-        if (updater_of(item->entity_class.behaviors[i])) return true;
-    return false;
-}
-
-void put_fused_update(generator *gen, const declaration *item)
-{
-    PUT(gen,
-        "static void kith_gen_update_%s(const kith_update_plan *plan, const kith_row_ref "
-        "*rows,\n",
-        item->c_name);
-    PUT(gen, "    int count, float dt)\n{\n    for (const kith_row_ref *at = rows; at < rows + "
-             "count; at++) {\n");
-    for (int i = 0, number = 0; i < item->entity_class.behavior_count; i++) {
-        const declaration *updater = updater_of(item->entity_class.behaviors[i]);
-        if (updater)
-            PUT(gen, "        KITH_UPDATE_ONE(%s, plan, %d, at, dt);\n", updater->c_name, number++);
-    }
-    PUT(gen, "    }\n}\n\n");
-}

@@ -256,7 +256,7 @@ static void put_schema_table(generator *gen)
 {
     const schema_file *file = gen->file;
     name_list imports = {0};
-    name_list fused = {0};
+    name_list fused = put_update_loops(gen);
     name_list listed[DECLARES_ENTITY + 1] = {0};
     static const char *const suffixes[] = {"type", "type", "type", "behavior", "class"};
     for (int i = 0; i < file->imports.count; i++)
@@ -264,9 +264,6 @@ static void put_schema_table(generator *gen)
     for (int i = 0; i < file->resolved.count; i++) {
         const declaration *item = file->resolved.items[i];
         ADD(gen, &listed[item->kind], "&%s_%s", item->c_name, suffixes[item->kind]);
-        if (has_fused_update(item))
-            ADD(gen, &fused, "{kith_gen_behaviors_%s, %d, kith_gen_update_%s}", item->c_name,
-                item->entity_class.behavior_count, item->c_name);
     }
 
     name_list table = {0};
@@ -303,7 +300,6 @@ void put_source(generator *gen)
         if (item->kind == DECLARES_BEHAVIOR || item->entity_class.own)
             put_behavior_table(gen, item);
         if (item->kind == DECLARES_ENTITY) put_class_table(gen, item);
-        if (has_fused_update(item)) put_fused_update(gen, item);
     }
     PUT(gen, "// ---- the schema\n\n");
     put_schema_table(gen);

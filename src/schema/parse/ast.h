@@ -58,6 +58,7 @@ typedef struct declaration {
     KITH_ARRAY(operation_syntax) operations;
     schema_names choices, handled, emitted, excluded, computed, behaviors;
     schema_name base;
+    schema_name local; // the word, if it has `on update local`
     bool has_private, node;
     KITH_ARRAY(kith_member) settings; // an entity's `key = value` lines
 

@@ -116,6 +116,19 @@ static kith_status read_setting(token_reader *reader, declaration *owner)
     return read_literal(reader, &setting->value);
 }
 
+static kith_status read_handled(token_reader *reader, declaration *owner)
+{
+    do {
+        KITH_TRY(read_references(reader, "a hook or an event", &owner->handled));
+        const token *next = reader->next;
+        if (!kith_streq(owner->handled.items[owner->handled.count - 1].text, "update") ||
+            !token_is(next, "local") || token_is(next + 1, ":"))
+            return KITH_OK;
+        KITH_TRY(expect_name(reader, "local", &owner->local));
+    } while (accept_token(reader, ","));
+    return KITH_OK;
+}
+
 // No word is reserved: a colon after it makes any word a field's name.
 static kith_status read_behavior_member(token_reader *reader, declaration *owner)
 {
@@ -129,8 +142,7 @@ static kith_status read_behavior_member(token_reader *reader, declaration *owner
     if (token_is(first + 1, "=") && owner->kind == DECLARES_ENTITY)
         return read_setting(reader, owner);
     if (token_is(first, "op") || token_is(first, "needs")) return read_operation(reader, owner);
-    if (accept_token(reader, "on"))
-        return read_references(reader, "a hook or an event", &owner->handled);
+    if (accept_token(reader, "on")) return read_handled(reader, owner);
     if (accept_token(reader, "emits")) return read_references(reader, "an event", &owner->emitted);
     if (accept_token(reader, "excludes"))
         return read_references(reader, "a behavior", &owner->excluded);

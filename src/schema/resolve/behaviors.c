@@ -97,6 +97,41 @@ static kith_status check_not_misspelled_hook(compilation *unit, const declaratio
         item->name.text, name->text, kith_suggestion_text(&suggestion));
 }
 
+static bool has_hook(const declaration *item, const char *hook)
+{
+    for (int i = 0; i < item->hooks.count; i++)
+        if (kith_streq(item->hooks.items[i].text, hook)) return true;
+    return false;
+}
+
+// A local hook is a batch hook to the core, so it cannot stand beside one, or override a hook that
+// runs in insertion order.
+static kith_status resolve_local(compilation *unit, declaration *item)
+{
+    const schema_name *local = &item->local;
+    if (local->text && item->kind == DECLARES_ENTITY)
+        return SCHEMA_FAIL(unit, KITH_ERROR_COMPOSITION, local,
+                           "%s: a class's own update cannot be local; put it in a behavior",
+                           item->name.text);
+    for (const kith_behavior *kin = &item->behavior; kin; kin = kin->base) {
+        const declaration *other = DECLARATION_OF(kin, behavior);
+        bool ordered = !other->local.text && has_hook(other, "update");
+        bool batched = (other == item || !other->local.text) && has_hook(other, "batch");
+        bool clashes = local->text ? ordered || batched
+                                   : other->local.text &&
+                                         (has_hook(item, "update") || has_hook(item, "batch"));
+        if (clashes)
+            return SCHEMA_FAIL(unit, KITH_ERROR_COMPOSITION, local->text ? local : &item->name,
+                               "%s: a behavior that has \"on update local\", or inherits it, can "
+                               "have no other update or batch hook",
+                               item->name.text);
+    }
+    for (int i = 0; local->text && i < item->hooks.count; i++)
+        if (kith_streq(item->hooks.items[i].text, "update")) item->hooks.items[i].text = "batch";
+    if (local->text) item->behavior.hooks.batch = (kith_batch_fn *)promised;
+    return KITH_OK;
+}
+
 static kith_status resolve_handlers(compilation *unit, declaration *item)
 {
     const kith_str_list hooks = {hook_names, KITH_COUNT_OF(hook_names) - 1};
@@ -115,7 +150,7 @@ static kith_status resolve_handlers(compilation *unit, declaration *item)
         note_location(unit, handler, name);
         KITH_TRY(use_event(unit, item, name, &handler->event));
     }
-    return KITH_OK;
+    return resolve_local(unit, item);
 }
 
 static kith_status resolve_emits(compilation *unit, declaration *item)

@@ -1,0 +1,5 @@
+add_library(herd_game STATIC herd.c)
+kith_strict(herd_game)
+kith_add_schema(herd_game herd.kith)
+target_link_libraries(herd_game PUBLIC kith::scene)
+kith_add_tests(herd_game)
