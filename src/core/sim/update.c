@@ -46,18 +46,20 @@ static inline void run_rows(kith_sim *sim, int archetype_number, const uint32_t 
 }
 
 // One entity's hooks, each with its time. Those that a class's own hook runs count towards it.
-static void run_timed(kith_sim *sim, const kith_archetype *archetype, kith_row_ref at, float dt)
+static void run_timed(kith_sim *sim, const kith_archetype *archetype, uint32_t row, float dt)
 {
     static const char hook[] = "update";
     bool own = archetype->own_updater.function != NULL;
     for (int i = 0; i < (own ? 1 : archetype->part_count); i++) {
         const kith_part *part = &archetype->parts[i];
-        if (!part->hooks.update || archetype->owners[at.row] != at.slot) continue;
+        if (row & KITH_ROW_SKIPPED) return;
+        uint32_t owner = archetype->owners[row];
+        if (!part->hooks.update || (owner & KITH_ROW_IDLE)) continue;
         double start = kith_seconds_now();
         if (own)
-            run_own_updates(sim, archetype, &at, 1, dt);
+            call_hooks(sim, archetype, &row, 1, dt);
         else
-            part->hooks.update((kith_self){part->binding->ports, at.row, at.slot}, dt);
+            part->hooks.update((kith_self){part->binding->ports, row, owner}, dt);
         kith_profile_hook(sim, part->behavior, hook, start);
     }
 }
