@@ -2,7 +2,7 @@
 #ifndef TESTS_CLUSTER_RIG_H
 #define TESTS_CLUSTER_RIG_H
 
-#include "commands/local_nats.h"
+#include "soak/local_nats.h"
 #include "support/test.h"
 
 #include <kith/cluster.h>

@@ -67,6 +67,23 @@ TEST(a_fully_drawn_arrow_never_passes_through_a_goblin)
     close_table(&test);
 }
 
+TEST(an_arrow_carries_its_draw_to_every_client)
+{
+    table test;
+    open_table(&test, "");
+    seat *archer = sit_down(&test, origin);
+    kith_sim *replica = sit_down(&test, origin)->mind.link->replica;
+    archer->input = (Controls){.weapon = Weapon_bow, .attack = true};
+    run_table(&test, 15);
+    archer->input.attack = false;
+    run_table(&test, 3);
+    ProjectileView arrow;
+    assert_true(Projectile_of(
+        replica, kith_first(replica, &(kith_query){.entity_class = &Projectile_class}), &arrow));
+    assert_near(Projectile_draw(arrow), 0.5, 0.01);
+    close_table(&test);
+}
+
 TEST(a_heavier_goblin_is_bigger_to_a_hit_and_harder_to_knock_back)
 {
     table test;
@@ -176,6 +193,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(goblins_have_the_specified_figures),
         cmocka_unit_test(a_fully_drawn_arrow_never_passes_through_a_goblin),
+        cmocka_unit_test(an_arrow_carries_its_draw_to_every_client),
         cmocka_unit_test(a_heavier_goblin_is_bigger_to_a_hit_and_harder_to_knock_back),
         cmocka_unit_test(a_fireball_splashes_those_beside_its_target),
         cmocka_unit_test(a_goblin_hunts_telegraphs_is_parried_and_goes_home),

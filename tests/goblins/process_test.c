@@ -100,6 +100,27 @@ TEST(a_soak_keeps_every_bot)
     assert_exit(RUN(GOBLINS, "soak", "--bots", "many"), 2);
 }
 
+TEST(a_soak_that_cannot_seat_its_bots_says_so)
+{
+    // Each bot needs a socket.
+    process_result result = RUN(
+        "sh", "-c", "ulimit -n 24 && exec \"$0\" soak --bots 40 --goblins 10 --seconds 1", GOBLINS);
+    assert_exit(result, 1);
+    assert_contains(result.err, " of the 40 bots were seated");
+}
+
+TEST(a_soak_of_three_zones_loses_nothing_when_one_is_killed)
+{
+    process_result result = RUN(GOBLINS, "soak", "--zones", "3", "--kill", "--bots", "30",
+                                "--goblins", "10", "--size", "30", "--seconds", "3", "--json");
+    assert_exit(result, 0);
+    assert_contains(result.out, "{\"connected\": 30, \"dropped\": 0,");
+    assert_contains(result.out, "\"items_lost\": 0, \"items_duplicated\": 0,");
+    assert_contains(result.out, "\"zone_servers_killed\": 1,");
+    assert_null(strstr(result.out, "\"rejoins\": 0,"));
+    assert_exit(RUN(GOBLINS, "soak", "--kill"), 2);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -107,6 +128,8 @@ int main(void)
         cmocka_unit_test(the_server_makes_its_files_logs_and_saves_on_sigterm),
         cmocka_unit_test(the_server_program_links_no_graphics),
         cmocka_unit_test(a_soak_keeps_every_bot),
+        cmocka_unit_test(a_soak_that_cannot_seat_its_bots_says_so),
+        cmocka_unit_test(a_soak_of_three_zones_loses_nothing_when_one_is_killed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -33,9 +33,15 @@ xdotool windowfocus --sync "$first" sleep 1 key Tab sleep 1
 edit place mousemove 45 57 sleep 0.3 click 1 sleep 1 mousemove 400 150 sleep 0.3 click 1
 [ "$(grep -c '"tree"' "$work/zone.json")" -gt "$(grep -c '"tree"' "$work/before.json")" ]
 edit undo key z
+edit redo key y
 
 xdotool windowfocus --sync "$window" key Escape
 wait "${players[1]}"
 until grep -q 'Bo left: the player left' "$work/log"; do sleep 0.2; done
-xdotool windowfocus --sync "$first" key Escape sleep 1 key Escape
+xdotool windowfocus --sync "$first"
+
+# Escape closes the editor, and then only asks the host.
+xdotool key Escape sleep 0.5 key Escape sleep 1
+if grep -q 'Ada left' "$work/log"; then exit 1; fi
+until xdotool key y sleep 0.5 && grep -q 'Ada left' "$work/log"; do xdotool key Escape sleep 0.5; done
 wait "${players[0]}"

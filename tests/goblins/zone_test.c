@@ -61,6 +61,107 @@ TEST(edits_change_the_world_the_file_and_every_client_and_can_be_undone)
     assert_contains(chief->mind.link->notice, "nothing to undo");
     assert_int_equal(count_class(other->replica, &Goblin_class), 0);
     assert_true(file_holds(&test, ROCK) && !file_holds(&test, "mob_camp"));
+
+    for (int i = 0; i < 2; i++) edit(&test, chief, Edit_redo, (Placement){.id = ""});
+    assert_true(file_holds(&test, "\"x\": -7.5") && file_holds(&test, "mob_camp"));
+    edit(&test, chief, Edit_move, (Placement){"rock_1", .x = 2, .scale = 1});
+    edit(&test, chief, Edit_redo, (Placement){.id = ""});
+    assert_contains(chief->mind.link->notice, "nothing to redo");
+    close_table(&test);
+}
+
+static void set(table *test, seat *player, const char *key, const char *value)
+{
+    ask(player->mind.link, &SetProp_type, &(SetProp){"mob_camp_1", key, value});
+    run_table(test, 3);
+}
+
+TEST(an_administrator_edits_props_and_a_wrong_one_changes_nothing)
+{
+    table test;
+    open_table(&test, ROCK);
+    seat *chief = sit_down(&test, origin), *commoner = sit_down(&test, origin);
+    edit(&test, chief, Edit_place, (Placement){"", Prefab_mob_camp, .x = 40, .scale = 1});
+    set(&test, chief, "goblins", "[hexer, champion]");
+    assert_true(file_holds(&test, "\"goblins\": [\"hexer\", \"champion\"]"));
+    set(&test, chief, "goblins", "[ogre]");
+    assert_contains(chief->mind.link->notice, "ogre");
+    set(&test, chief, "radius", "-1");
+    assert_contains(chief->mind.link->notice, "must be above 0");
+    set(&test, chief, "colour", "red");
+    assert_contains(chief->mind.link->notice, "no prop \"colour\"");
+    set(&test, commoner, "goblins", "[]");
+    assert_int_equal(count_class(test.game->sim, &Goblin_class), 2);
+    close_table(&test);
+}
+
+// Deletes "c", moves "a" to x = 7 and places a tree.
+static bool check_edits(const char *name, const char *before, const char *after)
+{
+    const EditZone edits[] = {{Edit_delete, {.id = "c"}},
+                              {Edit_move, {"a", .x = 7, .z = 2, .scale = 1}},
+                              {Edit_place, {"", Prefab_tree, .scale = 1}}};
+    test_path file = write_temporary_text(name, before), folder = temporary_path("spliced");
+    kith_error error;
+    world *game = open_world(&(world_def){.folder = folder.text, .zone_file = file.text}, &error);
+    assert_non_null(game);
+    bool rewritten = false;
+    for (int i = 0; i < COUNT_OF(edits); i++) {
+        assert_true(edit_zone(game, &edits[i], &error));
+        rewritten |= game->was_rewritten;
+    }
+    char *text = read_whole_file(file.text, NULL);
+    assert_contains(text, after);
+    free(text);
+    for (int i = 0; i < COUNT_OF(edits); i++)
+        assert_true(edit_zone(game, &(EditZone){.edit = Edit_undo}, &error));
+    text = read_whole_file(file.text, NULL);
+    assert_string_equal(text, before);
+    free(text);
+    assert_true(close_world(game));
+    return rewritten;
+}
+
+#define REST "\"prefab\":\"rock\",\"z\":2.00,\"yaw\":0,\"scale\":1.0"
+#define TREE                                                                                       \
+    "{\"id\": \"tree_1\", \"prefab\": \"tree\", \"x\": 0, \"z\": 0, \"yaw\": 0, \"scale\": 1}"
+#define YAML_REST "  prefab: rock\n  z: 2.00\n  yaw: 0\n  scale: 1\n"
+
+TEST(an_edit_leaves_the_rest_of_the_file_as_it_was_written)
+{
+    assert_false(check_edits("windows.json",
+                             "\xef\xbb\xbf[\r\n\t{\"id\":\"a\",\r\n\t \"x\":1.0," REST "},\r\n\r\n"
+                             "\t{\"x\":8.0,\"id\":\"b\"," REST "},\r\n\t{\"id\":\"c\",\"x\":1," REST
+                             "}\r\n]",
+                             "\xef\xbb\xbf[\r\n\t{\"id\":\"a\",\r\n\t \"x\":7," REST "},\r\n\r\n"
+                             "\t{\"x\":8.0,\"id\":\"b\"," REST "},\r\n\t" TREE "\r\n]"));
+    assert_false(check_edits("line.json",
+                             "[{\"id\":\"\xc3\xa9}\",\"x\":0," REST "}, {\"id\":\"c\",\"x\":1," REST
+                             "}, {\"id\":\"a\",\"x\":1," REST "}]",
+                             "[{\"id\":\"\xc3\xa9}\",\"x\":0," REST "}, {\"id\":\"a\",\"x\":7," REST
+                             "}, " TREE "]"));
+    assert_false(check_edits(
+        "block.yaml",
+        "# Rocks\n- id: c\n  x: 1\n" YAML_REST "# The big one\n- id: a\n  x: 1 # east\n" YAML_REST,
+        "# Rocks\n# The big one\n- id: a\n  x: 7 # east\n" YAML_REST "- " TREE "\n"));
+    // Moving "a" in place would move "b" too.
+    assert_true(check_edits("anchors.yaml",
+                            "- &a {id: a, prefab: rock, x: 1, z: 2, yaw: 0, scale: 1}\n- {<<: *a, "
+                            "id: b}\n- {<<: *a, id: c}\n",
+                            "{\"id\": \"b\", \"prefab\": \"rock\", \"x\": 1,"));
+}
+
+TEST(clicks_on_one_spot_choose_each_object_there_in_turn)
+{
+    table test;
+    open_table(&test, "{\"id\":\"near\",\"x\":1," REST "}, {\"id\":\"a\",\"x\":0," REST "},"
+                      "{\"id\":\"b\",\"x\":0," REST "}, " ROCK);
+    const char *const expected[] = {"a", "b", "near", "a"};
+    const zone_object *chosen = NULL;
+    for (int i = 0; i < COUNT_OF(expected); i++) {
+        chosen = pick_object(test.game->land, (kith_vec3){0, 0, 2}, chosen);
+        assert_string_equal(chosen->place.id, expected[i]);
+    }
     close_table(&test);
 }
 
@@ -153,6 +254,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_an_administrator_edits_or_has_god_mode),
         cmocka_unit_test(edits_change_the_world_the_file_and_every_client_and_can_be_undone),
+        cmocka_unit_test(an_administrator_edits_props_and_a_wrong_one_changes_nothing),
+        cmocka_unit_test(an_edit_leaves_the_rest_of_the_file_as_it_was_written),
+        cmocka_unit_test(clicks_on_one_spot_choose_each_object_there_in_turn),
         cmocka_unit_test(a_bad_file_names_the_object_and_key_and_the_running_zone_stays),
         cmocka_unit_test(a_zone_is_read_as_leniently_as_a_level),
         cmocka_unit_test(a_file_in_utf16_reads_as_its_text),

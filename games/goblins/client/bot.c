@@ -64,8 +64,25 @@ static bool forage(bot *mind, PlayerView self, float sight, Controls *input)
     return node != NULL;
 }
 
+// False if the zone has no portal.
+static bool head_for_portal(bot *mind, PlayerView self, Controls *input)
+{
+    object_list portals = mind->link->land->by_prefab[Prefab_portal];
+    kith_vec3 place = Player_position(self), goal = {0};
+    float least = INFINITY;
+    for (int i = 0; i < portals.count; i++) {
+        float distance = flat_distance(place, object_position(portals.items[i]));
+        if (distance >= least) continue;
+        least = distance;
+        goal = object_position(portals.items[i]);
+    }
+    if (portals.count) go_to(mind, place, goal, 0.3F, input);
+    return portals.count > 0;
+}
+
 static void roam(bot *mind, PlayerView self, Controls *input)
 {
+    if (mind->travels && head_for_portal(mind, self, input)) return;
     if (forage(mind, self, 30, input)) return;
     kith_vec3 place = Player_position(self);
     float edge = mind->link->land->size / 2 - 10;
@@ -106,7 +123,7 @@ static void pursue_quest(bot *mind, PlayerView self, Controls *input)
     const Quest *quest = find_quest(mind->link->figures, mind->quest);
     const QuestEntry *entry = find_entry(Player_quests(self), mind->quest);
     if (!quest || (entry && entry->done)) return;
-    bool working = entry && next_objective(quest, entry);
+    bool working = (entry && next_objective(quest, entry)) || Player_seeks_bag(self);
     if (working ? forage(mind, self, 20, input) : visit_giver(mind, self, input)) return;
     kith_vec3_list waypoint = Player_waypoint(self);
     if (waypoint.count) go_to(mind, Player_position(self), waypoint.items[0], 2, input);

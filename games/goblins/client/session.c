@@ -1,5 +1,8 @@
 #include "client/session.h"
 
+#define RETRY_SECONDS 0.5
+#define SECONDS_TO_GIVE_UP 90
+
 static void replace_text(char **text, const char *next)
 {
     free(*text);
@@ -19,12 +22,44 @@ static void note_spent(session *link, const NodeNews *news)
     link->spent[slot].until = link->now + news->seconds;
 }
 
+static door read_door(const session *link, const Door *given)
+{
+    door read = {.port = given->port};
+    snprintf(read.zone, sizeof read.zone, "%s", given->zone);
+    snprintf(read.address, sizeof read.address, "%s",
+             *given->address ? given->address : link->route.here.address);
+    kith_parse_key(given->key, &read.key, NULL);
+    return read;
+}
+
+static void take_doors(session *link, DoorList doors)
+{
+    itinerary *route = &link->route;
+    link->def.persistent = true;
+    route->other_count = doors.count < MOST_DOORS ? doors.count : MOST_DOORS;
+    for (int i = 0; i < route->other_count; i++)
+        route->others[i] = read_door(link, &doors.items[i]);
+}
+
+static void take_figures(session *link, const char *text)
+{
+    if (link->figures_text && same(text, link->figures_text)) return;
+    link->figures_text = copy_text(link->arena, text);
+    link->figures = read_figures(link->arena, "the server's figures.yaml", text, &link->problem);
+}
+
 static void on_event(void *user, const kith_event *event)
 {
     session *link = user;
-    if (event->type == &FiguresNews_type && !link->figures) {
-        link->figures = read_figures(link->arena, "the server's figures.yaml",
-                                     ((const FiguresNews *)event->data)->text, &link->problem);
+    if (event->type == &FiguresNews_type) {
+        take_figures(link, ((const FiguresNews *)event->data)->text);
+    } else if (event->type == &DoorNews_type) {
+        take_doors(link, ((const DoorNews *)event->data)->doors);
+    } else if (event->type == &Travel_type) {
+        const Travel *travel = event->data;
+        link->route.here = read_door(link, &travel->door);
+        link->route.sent_onward = true;
+        snprintf(link->route.ticket, sizeof link->route.ticket, "%s", travel->ticket);
     } else if (event->type == &ZoneNews_type && link->figures) {
         free_zone(link->land);
         link->land = read_zone(link->figures, "the server's zone.json",
@@ -60,25 +95,60 @@ static void predict(void *user, const kith_move *move)
         advance_player(link->figures, link->land, self, move->input, move->dt);
 }
 
+static void forget_zone(session *link)
+{
+    free_zone(link->land);
+    link->land = NULL;
+    link->speaker = KITH_NONE;
+    while (link->spent_count) free(link->spent[--link->spent_count].id);
+}
+
+// The key of each further server comes from one that the player already trusts. On failure the old
+// client stays.
+static bool connect_to(session *link, const door *server, kith_error *error)
+{
+    itinerary *route = &link->route;
+    char greeting[KITH_NET_TEXT_SIZE];
+    snprintf(greeting, sizeof greeting, "%s%s%s", link->name, *route->ticket ? " " : "",
+             route->ticket);
+    kith_client_def def = kith_default_client_def();
+    def.protocol = goblins_protocol(predict);
+    def.keys = link->def.keys;
+    def.server_key = server->key;
+    def.address = server->address;
+    def.port = server->port;
+    def.greeting = greeting;
+    if (link->def.timeout > 0) def.timeout = link->def.timeout;
+    def.on_event = on_event;
+    def.on_enter = on_enter;
+    def.user = link;
+    kith_client *client = kith_client_create(link->replica, &def);
+    route->ticket[0] = 0;
+    route->sent_onward = route->seated = false;
+    if (!client) {
+        *error = *kith_last_error(link->replica);
+        return false;
+    }
+    kith_client_destroy(link->client);
+    link->client = client;
+    kith_client_set_link(client, link->def.link);
+    route->lost = false;
+    forget_zone(link);
+    return true;
+}
+
 session *open_session(const session_def *def, kith_error *error)
 {
     session *link = allocate(1, sizeof *link);
     link->def = *def;
+    snprintf(link->name, sizeof link->name, "%s", def->name);
     link->arena = need(kith_arena_create(NULL));
     link->replica = make_simulation(0, NULL, NULL);
-    kith_client_def client = kith_default_client_def();
-    client.protocol = goblins_protocol(predict);
-    client.keys = def->keys;
-    client.server_key = def->server_key;
-    if (def->address) client.address = def->address;
-    client.port = def->port;
-    client.greeting = def->name;
-    client.on_event = on_event;
-    client.on_enter = on_enter;
-    client.user = link;
-    link->client = kith_client_create(link->replica, &client);
-    if (link->client) return link;
-    *error = *kith_last_error(link->replica);
+    door *first = &link->route.here;
+    *first = (door){.port = def->port, .key = def->server_key};
+    snprintf(first->address, sizeof first->address, "%s",
+             def->address ? def->address : "127.0.0.1");
+    if (connect_to(link, first, error)) return link;
     close_session(link);
     return NULL;
 }
@@ -88,8 +158,7 @@ void close_session(session *link)
     if (!link) return;
     kith_client_destroy(link->client);
     kith_sim_destroy(link->replica);
-    free_zone(link->land);
-    for (int i = 0; i < link->spent_count; i++) free(link->spent[i].id);
+    forget_zone(link);
     free(link->spent);
     free(link->speech);
     free(link->offer);
@@ -97,20 +166,66 @@ void close_session(session *link)
     free(link);
 }
 
+static bool may_retry(const session *link, kith_parting parting)
+{
+    return link->def.persistent && parting != KITH_PARTING_REPLACED &&
+           parting != KITH_PARTING_MISMATCH && parting != KITH_PARTING_VIOLATION &&
+           link->now < link->route.seated_until + SECONDS_TO_GIVE_UP;
+}
+
+// The other zones know where a character is, even if its own has moved to another machine.
+static void try_next_door(session *link)
+{
+    itinerary *route = &link->route;
+    int choice = route->attempts++ % (route->other_count + 1);
+    kith_error error;
+    if (connect_to(link, choice < route->other_count ? &route->others[choice] : &route->here,
+                   &error))
+        kith_client_update(link->client, link->now);
+    else
+        route->lost = false; // so that it waits, and tries the next
+}
+
+static void follow_route(session *link)
+{
+    itinerary *route = &link->route;
+    kith_parting parting = kith_client_info_of(link->client).parting;
+    PlayerView self;
+    if (route->sent_onward) {
+        if (connect_to(link, &route->here, &link->problem))
+            kith_client_update(link->client, link->now);
+    } else if (route->lost) {
+        if (link->now >= route->retry_at) try_next_door(link);
+    } else if (parting != KITH_PARTING_NONE) {
+        route->losses += route->seated;
+        route->seated = false;
+        route->lost = may_retry(link, parting);
+        route->retry_at = link->now + RETRY_SECONDS;
+    } else if (own_player(link, &self)) {
+        route->arrivals += !route->seated;
+        route->seated = true;
+        route->seated_until = link->now;
+    }
+}
+
 void update_session(session *link, double now)
 {
     link->now = now;
+    if (link->route.seated_until == 0) link->route.seated_until = now;
     kith_client_update(link->client, now);
+    follow_route(link);
 }
 
 bool own_player(const session *link, PlayerView *self)
 {
-    return link->land && Player_of(link->replica, kith_client_info_of(link->client).entity, self);
+    return link->land && !link->route.lost &&
+           Player_of(link->replica, kith_client_info_of(link->client).entity, self);
 }
 
 bool has_parted(const session *link)
 {
-    return kith_client_info_of(link->client).parting != KITH_PARTING_NONE;
+    kith_parting parting = kith_client_info_of(link->client).parting;
+    return parting != KITH_PARTING_NONE && !link->route.lost && !may_retry(link, parting);
 }
 
 bool is_spent(const session *link, const char *node)

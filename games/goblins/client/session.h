@@ -13,6 +13,9 @@ typedef struct session_def {
     const char *address; // null for loopback
     int port;
     kith_key server_key;
+    kith_link link;  // a bad network to play through; zero for none
+    double timeout;  // seconds; zero for the library's default
+    bool persistent; // it tries again after a lost connection, as it does once in a cluster
     kith_subscriber_fn *on_event; // hears each of the server's events afterwards; may be null
     kith_view_change_fn *on_enter;
     void *user;
@@ -23,8 +26,30 @@ typedef struct spent_node {
     double until;
 } spent_node;
 
+// A zone's server.
+typedef struct door {
+    char zone[64], address[KITH_NET_TEXT_SIZE];
+    int port;
+    kith_key key;
+} door;
+
+// Following a character from zone to zone, and finding it again when a server dies.
+typedef struct itinerary {
+    door here;
+    door others[MOST_DOORS];
+    int other_count, attempts;
+    char ticket[64];
+    bool sent_onward; // to `here`, in this update
+    bool lost;        // its connection has ended, and it will try again at `retry_at`
+    bool seated;      // it has its entity
+    double retry_at, seated_until;
+    int arrivals, losses;
+} itinerary;
+
 typedef struct session {
     session_def def;
+    char name[LONGEST_NAME + 1];
+    itinerary route;
     kith_arena *arena;
     kith_sim *replica;
     kith_client *client;
@@ -32,6 +57,7 @@ typedef struct session {
     kith_error problem; // with the server's figures or zone
 
     const Figures *figures; // this and `land` are null until the server has sent them
+    const char *figures_text;
     zone *land;
     int ember_percent;
     spent_node *spent;
@@ -46,10 +72,14 @@ typedef struct session {
 // Null on failure.
 session *open_session(const session_def *def, kith_error *error);
 void close_session(session *link);
+
+// May replace `client`, to go to another zone.
 void update_session(session *link, double now);
 
 // False until the player's own entity, the figures and the zone have all arrived.
 bool own_player(const session *link, PlayerView *self);
+
+// True once the connection has ended, and will not be tried again.
 bool has_parted(const session *link);
 bool is_spent(const session *link, const char *node);
 

@@ -3,7 +3,7 @@
 #ifndef GOBLINS_COMMANDS_H
 #define GOBLINS_COMMANDS_H
 
-#include "server/world.h"
+#include "server/realm.h"
 
 #include <stdatomic.h>
 
@@ -30,9 +30,9 @@ file_path default_folder(void);
 // From now on SIGTERM and SIGINT set the flag that this returns.
 const atomic_bool *catch_stop_signals(void);
 
-// Ticks in real time until `stop` is set, and reloads the zone when `reload`, which may be null,
-// is.
-void run_world(world *game, const atomic_bool *stop, atomic_bool *reload);
+// Ticks in real time until `stop` is set, and reloads the zones when `reload`, which may be null,
+// is. False if it ended because another server took the zone.
+bool run_realm(realm *all, const atomic_bool *stop, atomic_bool *reload);
 
 // Sorts the samples. `share` is from 0 to 1.
 double percentile(double *samples, int count, double share);

@@ -7,7 +7,7 @@ static void print_help(const char *command, const option *options, int count)
         char form[64];
         snprintf(form, sizeof form, "%s %s", options[i].name,
                  options[i].flag ? "" : options[i].value_name);
-        printf("  %-20s %s\n", form, options[i].help);
+        printf("  %-22s %s\n", form, options[i].help);
     }
 }
 

@@ -3,8 +3,8 @@
 #include <kith/document.h>
 #include <kith/file.h>
 
-#include <dirent.h>
 #include <errno.h>
+#include <ftw.h>
 #include <stdarg.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -74,14 +74,17 @@ bool make_scratch_folder(file_path *path, kith_error *error)
            fail_at(error, NULL, "cannot make the folder %s: %s", path->text, strerror(errno));
 }
 
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
+{
+    (void)status;
+    (void)kind;
+    (void)walk;
+    return remove(path);
+}
+
 void remove_scratch_folder(const char *path)
 {
-    DIR *folder = opendir(path);
-    if (!folder) return;
-    for (struct dirent *entry; (entry = readdir(folder));)
-        if (entry->d_name[0] != '.') unlink(path_in(path, entry->d_name).text);
-    closedir(folder);
-    rmdir(path);
+    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
 }
 
 char *read_text_file(const char *path, kith_error *error)

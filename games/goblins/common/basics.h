@@ -31,7 +31,7 @@ typedef struct file_path {
 file_path path_in(const char *folder, const char *name);
 bool make_folders(const char *path, kith_error *error);
 
-// A new folder that is the user's alone, and its removal along with the files in it.
+// A new folder that is the user's alone, and its removal along with all that is in it.
 bool make_scratch_folder(file_path *path, kith_error *error);
 void remove_scratch_folder(const char *path);
 

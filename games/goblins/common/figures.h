@@ -6,8 +6,8 @@
 
 enum { MOST_OBJECTIVES = 8, MOST_ITEMS = 64, MOST_QUESTS = 64 };
 
-// The text of data/figures.yaml and data/zone.json, as they were when the program was built.
-extern const unsigned char shipped_figures[], shipped_zone[];
+// The text of the files in data/, as they were when the program was built.
+extern const unsigned char shipped_figures[], shipped_zone[], shipped_fen[], shipped_crags[];
 
 // The result lives in `arena`. Null on failure.
 const Figures *read_figures(kith_arena *arena, const char *file, const char *text,

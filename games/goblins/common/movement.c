@@ -103,7 +103,7 @@ static void walk(const PlayerFigures *body, const zone *land, Player self, const
 release advance_player(const Figures *figures, const zone *land, Player self, const Controls *input,
                        float dt)
 {
-    if (Player_dead(self)) return (release){0};
+    if (Player_dead(self) || Player_travelling(self)) return (release){0};
     Player_set_yaw(self, wrap_angle(input->yaw));
     Player_set_pitch(self, clamp(input->pitch, -STEEPEST_PITCH, STEEPEST_PITCH));
     release attack = advance_weapon(figures, self, input, dt);

@@ -3,11 +3,12 @@
 kith_protocol goblins_protocol(kith_move_fn *move)
 {
     static const kith_type *const requests[] = {&Interact_type, &AcceptQuest_type, &Gather_type,
-                                                &UseItem_type,  &SetGodMode_type,  &EditZone_type};
+                                                &UseItem_type,  &SetGodMode_type,  &EditZone_type,
+                                                &SetProp_type};
     static const kith_type *const events[] = {&FiguresNews_type, &ZoneNews_type, &EmberNews_type,
                                               &NodeNews_type,    &Notice_type,   &Dialogue_type,
-                                              &Impact_type};
-    return (kith_protocol){.name = "goblins 1",
+                                              &Impact_type,      &DoorNews_type, &Travel_type};
+    return (kith_protocol){.name = "goblins 2",
                            .input = &Controls_type,
                            .move = move,
                            .requests = requests,

@@ -6,7 +6,10 @@
 
 #include <kith/net.h>
 
-enum { DEFAULT_PORT = 47810, LONGEST_NAME = 20 };
+enum { DEFAULT_PORT = 47810, LONGEST_NAME = 20, MOST_DOORS = 8 };
+
+// The zone that players start in, whose file is zone.json.
+#define FIRST_ZONE "vale"
 
 kith_protocol goblins_protocol(kith_move_fn *move);
 

@@ -102,6 +102,18 @@ bool write_json(FILE *out, const kith_type *type, const void *data)
     return valid;
 }
 
+char *json_text(const kith_type *type, const void *data)
+{
+    char *text = NULL;
+    size_t size;
+    FILE *out = need(open_memstream(&text, &size));
+    bool valid = write_json(out, type, data);
+    fclose(out);
+    if (valid) return need(text);
+    free(text);
+    return NULL;
+}
+
 void write_members(FILE *out, const kith_type *type, const void *record)
 {
     const char *comma = "";

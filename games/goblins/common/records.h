@@ -24,6 +24,7 @@ bool read_record(const record_reader *reader, const char *key, const kith_type *
 // Write JSON, on one line. `write_members` leaves out the braces, and numbers at their default.
 // Data that is not valid state, such as NaN, is not written, and gives false.
 bool write_json(FILE *out, const kith_type *type, const void *data);
+char *json_text(const kith_type *type, const void *data); // to be freed; null if it is not valid
 void write_members(FILE *out, const kith_type *type, const void *record);
 
 #endif

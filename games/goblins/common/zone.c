@@ -1,8 +1,12 @@
 #include "common/zone.h"
 
+#include "common/protocol.h"
 #include "common/records.h"
 
-static const kith_type *props_type(Prefab prefab)
+#define PICK_DISTANCE 3.5F
+#define PORTAL_RADIUS 1.2F
+
+const kith_type *props_type(Prefab prefab)
 {
     switch (prefab) {
     case Prefab_npc_spawn: return &NpcProps_type;
@@ -10,6 +14,7 @@ static const kith_type *props_type(Prefab prefab)
     case Prefab_mob_camp: return &CampProps_type;
     case Prefab_safe_zone: return &SafeProps_type;
     case Prefab_resource_node: return &NodeProps_type;
+    case Prefab_portal: return &PortalProps_type;
     default: return &NoProps_type;
     }
 }
@@ -25,6 +30,7 @@ float object_radius(const zone_object *object)
     case Prefab_quest_trigger: return object->props.trigger.radius * object->place.scale;
     case Prefab_mob_camp: return object->props.camp.radius * object->place.scale;
     case Prefab_safe_zone: return object->props.safe.radius * object->place.scale;
+    case Prefab_portal: return PORTAL_RADIUS * object->place.scale;
     default: return 0;
     }
 }
@@ -42,6 +48,8 @@ static const char *find_fault(const Figures *figures, const zone *land, const zo
         return "\"props.radius\" must be above 0";
     if (place->prefab == Prefab_mob_camp && object->props.camp.goblins.count > MOST_IN_CAMP)
         return "\"props.goblins\" may have at most 32 entries";
+    if (place->prefab == Prefab_portal && !is_valid_name(object->props.portal.zone))
+        return "\"props.zone\" must have 1 to 20 letters, digits, - or _";
     if (place->prefab != Prefab_npc_spawn) return NULL;
     for (int i = 0; i < object->props.npc.questIds.count; i++)
         if (!find_quest(figures, object->props.npc.questIds.items[i]))
@@ -110,6 +118,15 @@ static bool index_objects(zone *land, const kith_origin *file, kith_error *error
     return true;
 }
 
+static void index_portals(zone *land)
+{
+    object_list portals = land->by_prefab[Prefab_portal];
+    clear_grid(&land->portals, portals.count ? land->size : 0);
+    for (int i = 0; i < portals.count; i++)
+        add_to_grid(&land->portals, i, object_position(portals.items[i]),
+                    object_radius(portals.items[i]));
+}
+
 // Finds the list of objects, which may also be the whole file.
 static const kith_value *read_heading(zone *land, const record_reader *reader,
                                       const kith_value *document)
@@ -162,6 +179,7 @@ zone *read_zone(const Figures *figures, const char *file, const char *text, kith
         return NULL;
     }
     derive_colliders(land, figures);
+    index_portals(land);
     return land;
 }
 
@@ -170,6 +188,7 @@ void free_zone(zone *land)
     if (!land) return;
     kith_arena_destroy(land->arena);
     free_grid(&land->solids);
+    free_grid(&land->portals);
     free(land->objects);
     free(land->colliders);
     free(land);
@@ -210,17 +229,22 @@ char *zone_text(const zone *land, bool scenery_only)
     return need(text);
 }
 
-bool same_object(const zone_object *a, const zone_object *b)
+char *object_text(const zone_object *object)
 {
     char *text = NULL;
     size_t size;
     FILE *out = need(open_memstream(&text, &size));
-    write_object(out, a);
-    size_t first = (size_t)ftell(out);
-    write_object(out, b);
+    write_object(out, object);
     fclose(out);
-    bool equal = size == 2 * first && memcmp(need(text), text + first, first) == 0;
-    free(text);
+    return need(text);
+}
+
+bool same_object(const zone_object *a, const zone_object *b)
+{
+    char *first = object_text(a), *second = object_text(b);
+    bool equal = same(first, second);
+    free(first);
+    free(second);
     return equal;
 }
 
@@ -246,4 +270,40 @@ bool in_safe_area(const zone *land, kith_vec3 position)
             object_radius(areas.items[i]))
             return true;
     return false;
+}
+
+const zone_object *portal_at(const zone *land, kith_vec3 position)
+{
+    grid_walk walk = walk_grid(&land->portals, position, 0);
+    for (int i; next_in_grid(&walk, &i);) {
+        const zone_object *portal = land->by_prefab[Prefab_portal].items[i];
+        if (flat_distance(position, object_position(portal)) <= object_radius(portal))
+            return portal;
+    }
+    return NULL;
+}
+
+// Paths lie under everything, so they are picked last.
+static float pick_distance(const zone_object *object, kith_vec3 point)
+{
+    return flat_distance(point, object_position(object)) +
+           (object->place.prefab == Prefab_path ? PICK_DISTANCE / 2 : 0);
+}
+
+// Of two at one distance, the earlier in the list comes first.
+static bool picked_before(const zone_object *a, const zone_object *b, kith_vec3 point)
+{
+    float first = pick_distance(a, point), second = pick_distance(b, point);
+    return first < second || (first == second && a < b);
+}
+
+const zone_object *pick_object(const zone *land, kith_vec3 point, const zone_object *previous)
+{
+    const zone_object *best = NULL;
+    for (const zone_object *object = land->objects; object < land->objects + land->count; object++)
+        if (pick_distance(object, point) < PICK_DISTANCE &&
+            (!previous || picked_before(previous, object, point)) &&
+            (!best || picked_before(object, best, point)))
+            best = object;
+    return best || !previous ? best : pick_object(land, point, NULL);
 }

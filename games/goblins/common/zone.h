@@ -15,6 +15,7 @@ typedef struct zone_object {
         CampProps camp;
         SafeProps safe;
         NodeProps node;
+        PortalProps portal;
     } props;
 } zone_object;
 
@@ -37,7 +38,7 @@ typedef struct zone {
     const zone_object **by_id;
     object_list by_prefab[Prefab_player_spawn + 1];
     collider *colliders;
-    grid solids;
+    grid solids, portals; // the second numbers those in `by_prefab`
 } zone;
 
 // Null on failure, with a message that names the file, the object and the key.
@@ -48,19 +49,28 @@ void free_zone(zone *land);
 // administrators should know: where camps, triggers, villagers and spawn points are.
 char *zone_text(const zone *land, bool scenery_only);
 
+// One object as a line of JSON, to be freed.
+char *object_text(const zone_object *object);
+
+const kith_type *props_type(Prefab prefab);
 bool is_scenery(Prefab prefab);
 bool same_object(const zone_object *a, const zone_object *b);
 
 // Null if there is none.
 const zone_object *find_object(const zone *land, const char *id);
 const zone_object *ember_source(const zone *land);
+const zone_object *portal_at(const zone *land, kith_vec3 position);
+
+// What a click at `point` chooses after `previous`, which may be null: the objects near there in
+// turn, the nearest first. Null if there is none.
+const zone_object *pick_object(const zone *land, kith_vec3 point, const zone_object *previous);
 
 static inline kith_vec3 object_position(const zone_object *object)
 {
     return (kith_vec3){object->place.x, object->place.y, object->place.z};
 }
 
-// Of a camp, a trigger or a safe area, with its scale; zero for anything else.
+// Of a camp, a trigger, a safe area or a portal, with its scale; zero for anything else.
 float object_radius(const zone_object *object);
 bool in_safe_area(const zone *land, kith_vec3 position);
 

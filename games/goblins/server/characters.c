@@ -48,8 +48,8 @@ static bool check_version(const character_store *store, kith_error *error)
     bool read = sqlite3_step(query) == SQLITE_ROW || failed(store, error);
     int version = read ? sqlite3_column_int(query, 0) : 0;
     sqlite3_finalize(query);
-    return read && (version <= 1 ||
-                    fail_at(error, NULL, "%s has format %d, and this program reads only format 1",
+    return read && (version <= 2 ||
+                    fail_at(error, NULL, "%s has format %d, and this program reads only 1 and 2",
                             store->path, version));
 }
 
@@ -60,7 +60,7 @@ character_store *open_characters(const char *path, kith_error *error)
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; BEGIN EXCLUSIVE;"
         "CREATE TABLE IF NOT EXISTS characters"
         " (key TEXT PRIMARY KEY, name TEXT NOT NULL, state TEXT NOT NULL);"
-        "PRAGMA user_version = 1; COMMIT";
+        "PRAGMA user_version = 2; COMMIT";
     character_store *store = allocate(1, sizeof *store);
     store->path = need(strdup(path));
     if ((sqlite3_open(path, &store->database) == SQLITE_OK || failed(store, error)) &&
@@ -100,6 +100,53 @@ static staged_row *find_staged(const character_store *store, const char *key)
     return NULL;
 }
 
+bool read_character(kith_arena *arena, const char *source, const char *text, Character *character,
+                    kith_error *error)
+{
+    const record_reader reader = {arena, source, "character", -1e9, 1e9, error};
+    kith_value document;
+    return parse_text(arena, "character.json", text, &document, error) &&
+           read_record(&reader, "", &Character_type, &document, character);
+}
+
+char *character_text(const char *name, const Character *character)
+{
+    char *text = json_text(&Character_type, character);
+    if (!text)
+        fprintf(stderr, "goblins: %s's state is not valid, so the stored one is kept\n", name);
+    return text;
+}
+
+static bool visit_row(const character_store *store, sqlite3_stmt *row, character_fn *visit,
+                      void *user, kith_error *error)
+{
+    const char *name = (const char *)sqlite3_column_text(row, 0);
+    const char *text = (const char *)sqlite3_column_text(row, 1);
+    kith_key key;
+    if (!name || !text || kith_parse_key(name, &key, NULL) != KITH_OK)
+        return fail_at(error, NULL, "%s: a row's key is not 64 hexadecimal digits", store->path);
+    kith_arena *scratch = need(kith_arena_create(NULL));
+    Character character;
+    kith_error cause;
+    bool good = read_character(scratch, store->path, text, &character, &cause)
+                    ? visit(user, key, &character, text, error)
+                    : fail_at(error, NULL, "%s: key %s: %s", store->path, name, cause.message);
+    kith_arena_destroy(scratch);
+    return good;
+}
+
+bool each_character(character_store *store, character_fn *visit, void *user, kith_error *error)
+{
+    sqlite3_stmt *rows;
+    if (!prepare(store, "SELECT key, state FROM characters", &rows, error)) return false;
+    bool good = true;
+    for (int result; good && (result = sqlite3_step(rows)) != SQLITE_DONE;)
+        good = result == SQLITE_ROW ? visit_row(store, rows, visit, user, error)
+                                    : failed(store, error);
+    sqlite3_finalize(rows);
+    return good;
+}
+
 bool load_character(character_store *store, kith_key key, kith_arena *arena, Character *character,
                     bool *found, kith_error *error)
 {
@@ -114,12 +161,7 @@ bool load_character(character_store *store, kith_key key, kith_arena *arena, Cha
         good = state || result == SQLITE_DONE || failed(store, error);
     }
     *found = state != NULL;
-    if (state) {
-        const record_reader reader = {arena, store->path, "character", -1e9, 1e9, error};
-        kith_value document;
-        good = parse_text(arena, "character.json", state, &document, error) &&
-               read_record(&reader, "", &Character_type, &document, character);
-    }
+    if (state) good = read_character(arena, store->path, state, character, error);
     sqlite3_reset(store->select);
     sqlite3_clear_bindings(store->select);
     return good;
@@ -128,16 +170,8 @@ bool load_character(character_store *store, kith_key key, kith_arena *arena, Cha
 void stage_character(character_store *store, kith_key key, const char *name,
                      const Character *character)
 {
-    char *state = NULL;
-    size_t size;
-    FILE *out = need(open_memstream(&state, &size));
-    bool valid = write_json(out, &Character_type, character);
-    fclose(out);
-    if (!valid) {
-        fprintf(stderr, "goblins: %s's state is not valid, so the stored one is kept\n", name);
-        free(state);
-        return;
-    }
+    char *state = character_text(name, character);
+    if (!state) return;
     kith_key_text text = kith_format_key(key);
     staged_row *row = find_staged(store, text.text);
     if (row) {
@@ -149,7 +183,7 @@ void stage_character(character_store *store, kith_key key, const char *name,
     }
     *row = (staged_row){.key = text};
     snprintf(row->name, sizeof row->name, "%s", name);
-    row->state = need(state);
+    row->state = state;
 }
 
 bool commit_characters(character_store *store, kith_error *error)

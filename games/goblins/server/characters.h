@@ -17,6 +17,17 @@ void close_characters(character_store *store);
 bool load_character(character_store *store, kith_key key, kith_arena *arena, Character *character,
                     bool *found, kith_error *error);
 
+// Visits each row that is committed, with its text. Stops at the first failure.
+typedef bool character_fn(void *user, kith_key key, const Character *character, const char *text,
+                          kith_error *error);
+bool each_character(character_store *store, character_fn *visit, void *user, kith_error *error);
+
+// A character as the JSON that is stored. The text is to be freed, and is null, with a line on
+// standard error, for state that is not valid. `source` says in messages where it was kept.
+char *character_text(const char *name, const Character *character);
+bool read_character(kith_arena *arena, const char *source, const char *text, Character *character,
+                    kith_error *error);
+
 // Keeps a copy for the next commit.
 void stage_character(character_store *store, kith_key key, const char *name,
                      const Character *character);

@@ -91,10 +91,13 @@ void release_attack(world *game, Player player, release attack)
     const ProjectileFigures *shot = projectile_figures(figures, kind);
     Skill skill = weapon_figures(figures, weapon)->skill;
     float power = figures->combat.weakest_draw + (1 - figures->combat.weakest_draw) * attack.draw;
-    launch(game, Player_entity(player), kind,
-           raised(Player_position(player), figures->player.hand_height),
-           kith_vec3_scale(heading(Player_yaw(player), Player_pitch(player)), shot->speed * power),
-           shot->damage * power * skill_bonus(game, player, skill));
+    kith_entity entity = launch(
+        game, Player_entity(player), kind,
+        raised(Player_position(player), figures->player.hand_height),
+        kith_vec3_scale(heading(Player_yaw(player), Player_pitch(player)), shot->speed * power),
+        shot->damage * power * skill_bonus(game, player, skill));
+    Projectile launched;
+    if (Projectile_edit(game->sim, entity, &launched)) Projectile_set_draw(launched, attack.draw);
     practise(game, player, skill);
 }
 

@@ -46,7 +46,7 @@ static bool head_for(const goblin_turn *turn, kith_vec3 place, float speed)
 static bool is_prey(const world *game, kith_entity entity, PlayerView *prey)
 {
     return Player_of(game->sim, entity, prey) && !Player_dead(*prey) && !Player_safe(*prey) &&
-           !Player_god_mode(*prey);
+           !Player_god_mode(*prey) && !Player_travelling(*prey);
 }
 
 static kith_entity look_for_prey(const goblin_turn *turn)

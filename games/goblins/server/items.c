@@ -20,6 +20,7 @@ void give_item(Player player, const char *item, int count)
     Player_set_inventory(player, (StackList){stacks, kept});
     Player_set_unsaved(player, true);
     free(stacks);
+    if (count < 0) count_quest_items(kith_sim_user(Player_sim(player)), player, false);
 }
 
 kith_entity drop_bag(world *game, kith_vec3 position, StackList contents)
@@ -29,6 +30,43 @@ kith_entity drop_bag(world *game, kith_vec3 position, StackList contents)
     return LootBag_spawn(game->sim,
                          (LootBagInit){KITH_WITH(position, position), KITH_WITH(contents, contents),
                                        KITH_WITH(ttl, game->figures->bag_seconds)});
+}
+
+void drop_inventory(world *game, Player player)
+{
+    kith_entity bag = drop_bag(game, Player_position(player), Player_inventory(player));
+    if (!bag) return;
+    Player_set_inventory(player, (StackList){0});
+    Player_set_own_bag(player, bag);
+    count_quest_items(game, player, false);
+    notify(game, player, true, "Your inventory lies in a bag where you fell, for %.0f seconds",
+           (double)game->figures->bag_seconds);
+    game->unsettled = need(
+        realloc(game->unsettled, sizeof *game->unsettled * (size_t)(game->unsettled_count + 1)));
+    game->unsettled[game->unsettled_count++] =
+        (unsettled_bag){bag, kith_server_player(game->server, connection_of(player))->key};
+}
+
+void settle_bags(world *game)
+{
+    for (int i = game->unsettled_count - 1; i >= 0; i--)
+        if (game->keeper->is_saved(game, game->unsettled[i].owner))
+            game->unsettled[i] = game->unsettled[--game->unsettled_count];
+}
+
+void void_unsettled_bags(world *game, kith_key owner)
+{
+    for (int i = 0; i < game->unsettled_count; i++)
+        if (memcmp(&game->unsettled[i].owner, &owner, sizeof owner) == 0 &&
+            kith_alive(game->sim, game->unsettled[i].bag))
+            kith_despawn(game->sim, game->unsettled[i].bag);
+}
+
+static bool is_unsettled(const world *game, kith_entity bag)
+{
+    for (int i = 0; i < game->unsettled_count; i++)
+        if (game->unsettled[i].bag == bag) return true;
+    return false;
 }
 
 void drop_goblin_loot(world *game, GoblinKind kind, kith_vec3 position)
@@ -59,6 +97,8 @@ void loot_bag(world *game, Player player, kith_entity bag)
     } else if (kith_vec3_distance(LootBag_position(found), Player_position(player)) >
                game->figures->player.reach) {
         notify(game, player, true, "That is too far away");
+    } else if (bag != Player_own_bag(player) && is_unsettled(game, bag)) {
+        notify(game, player, true, "That cannot be taken until its owner has been saved");
     } else {
         StackList contents = LootBag_contents(found);
         for (int i = 0; i < contents.count; i++) grant(game, player, contents.items[i]);

@@ -1,7 +1,9 @@
-// A player's stay: joining, moving, being hurt, dying, being saved and leaving.
+// A player's entity: entering the zone, moving, being hurt and dying.
 #include "server/world.h"
 
-enum { SKILL_COUNT = Skill_gathering + 1, SECONDS_BETWEEN_SAVES = 10 };
+enum { SKILL_COUNT = Skill_gathering + 1 };
+
+#define ARRIVAL_GAP 2.5F
 
 static void revive(world *game, Player self)
 {
@@ -22,6 +24,19 @@ static void revive(world *game, Player self)
     Player_set_dead(self, false);
 }
 
+// In front of the object, and facing away from it.
+static void arrive_at(const world *game, Player self, const char *id)
+{
+    const zone_object *object = find_object(game->land, id);
+    if (!object) {
+        if (*id) log_line(game, "a portal leads to \"%s\", which %s lacks", id, game->name);
+        return;
+    }
+    Player_set_position(self, along(object_position(object), heading(object->place.yaw, 0),
+                                    object_radius(object) + ARRIVAL_GAP));
+    Player_set_yaw(self, wrap_angle(object->place.yaw));
+}
+
 static void restore_character(world *game, Player self, const Character *stored)
 {
     Mastery skills[SKILL_COUNT];
@@ -31,11 +46,18 @@ static void restore_character(world *game, Player self, const Character *stored)
     Player_set_skills(self, (MasteryList){skills, SKILL_COUNT});
     Player_set_inventory(self, stored->inventory);
     Player_set_quests(self, stored->quests);
+    count_quest_items(game, self, false);
     revive(game, self);
     if (stored->health <= 0) return;
+    Player_set_health(self, fminf(stored->health, Player_full_health(self)));
+    // One whose own zone is not running starts here as a newcomer would.
+    if (!same(stored->zone, game->name)) return;
+    if (stored->travelling) {
+        arrive_at(game, self, stored->arrival);
+        return;
+    }
     Player_set_position(self, stored->position);
     Player_set_yaw(self, stored->yaw);
-    Player_set_health(self, fminf(stored->health, Player_full_health(self)));
 }
 
 static void welcome(world *game, const kith_player_info *info)
@@ -53,72 +75,20 @@ static void welcome(world *game, const kith_player_info *info)
     }
 }
 
-const char *on_join(void *user, kith_player_info *info, const char *greeting)
+Player spawn_player(world *game, const kith_player_info *info, const char *name,
+                    const Character *stored)
 {
-    world *game = user;
-    if (!is_valid_name(greeting)) return "a name has 1 to 20 letters, digits, - or _";
-    kith_arena *scratch = need(kith_arena_create(NULL));
-    Character stored = {.inventory = game->figures->player.kit};
-    kith_error error;
-    bool found;
+    const Character newcomer = {.inventory = game->figures->player.kit};
+    kith_entity entity =
+        Player_spawn(game->sim, (PlayerInit){KITH_WITH(nickname, name),
+                                             KITH_WITH(full_health, game->figures->player.health),
+                                             KITH_WITH(administrator, info->administrator),
+                                             KITH_WITH(connection, (int64_t)info->player)});
     Player self;
-    if (load_character(game->characters, info->key, scratch, &stored, &found, &error))
-        info->entity = Player_spawn(
-            game->sim, (PlayerInit){KITH_WITH(nickname, greeting),
-                                    KITH_WITH(full_health, game->figures->player.health),
-                                    KITH_WITH(administrator, info->administrator),
-                                    KITH_WITH(connection, (int64_t)info->player)});
-    else
-        log_line(game, "cannot open the character of %s: %s", kith_format_key(info->key).text,
-                 error.message);
-    bool admitted = Player_edit(game->sim, info->entity, &self);
-    if (admitted) restore_character(game, self, &stored);
-    kith_arena_destroy(scratch);
-    if (!admitted) return "the server cannot open your character";
+    if (!Player_edit(game->sim, entity, &self)) need(NULL);
+    restore_character(game, self, stored ? stored : &newcomer);
     welcome(game, info);
-    game->joins++;
-    log_line(game, "%s joined as %s%s, with key %s", greeting,
-             kith_entity_id(game->sim, info->entity).text,
-             info->administrator ? ", an administrator" : "", kith_format_key(info->key).text);
-    return NULL;
-}
-
-static void stage(world *game, kith_key key, Player self)
-{
-    const Character character = {Player_position(self),  Player_yaw(self),    Player_health(self),
-                                 Player_inventory(self), Player_skills(self), Player_quests(self)};
-    stage_character(game->characters, key, Player_nickname(self), &character);
-    Player_set_unsaved(self, false);
-}
-
-bool save_characters(world *game)
-{
-    int64_t second = kith_step_count(game->sim) / TICKS_PER_SECOND;
-    kith_player player = 0;
-    while (game->server && (player = kith_server_next_player(game->server, player))) {
-        const kith_player_info *info = kith_server_player(game->server, player);
-        Player self;
-        // Places, health and practice change all the time, so players take turns to save those.
-        if (Player_edit(game->sim, info->entity, &self) &&
-            (Player_unsaved(self) || (player + (uint64_t)second) % SECONDS_BETWEEN_SAVES == 0))
-            stage(game, info->key, self);
-    }
-    kith_error error;
-    if (commit_characters(game->characters, &error)) return true;
-    log_line(game, "cannot save the characters: %s", error.message);
-    return false;
-}
-
-// The character is written with the next save, together with whoever it took items from.
-void on_leave(void *user, const kith_player_info *info, kith_parting parting)
-{
-    world *game = user;
-    Player self;
-    if (!Player_edit(game->sim, info->entity, &self)) return;
-    stage(game, info->key, self);
-    if (parting != KITH_PARTING_SHUTDOWN) game->drops++;
-    log_line(game, "%s left: %s", Player_nickname(self), kith_parting_text(parting));
-    kith_despawn(game->sim, info->entity);
+    return self;
 }
 
 void on_move(void *user, const kith_move *move)
@@ -160,6 +130,7 @@ void Player_on_update(Player self, float dt)
 {
     world *game = kith_sim_user(Player_sim(self));
     const PlayerFigures *figures = &game->figures->player;
+    if (Player_travelling(self)) return;
     if (Player_dead(self)) {
         Player_set_respawn_in(self, Player_respawn_in(self) - dt);
         if (Player_respawn_in(self) <= 0) revive(game, self);
@@ -174,8 +145,7 @@ void Player_on_update(Player self, float dt)
 
 static void die(world *game, Player self)
 {
-    drop_bag(game, Player_position(self), Player_inventory(self));
-    Player_set_inventory(self, (StackList){0});
+    drop_inventory(game, self);
     Player_set_health(self, 0);
     Player_set_dead(self, true);
     Player_set_stance(self, Stance_ready);
@@ -202,7 +172,8 @@ void Player_on_struck(Player self, kith_entity sender, const struck_event *event
 {
     (void)sender;
     world *game = kith_sim_user(Player_sim(self));
-    if (Player_dead(self) || Player_god_mode(self) || Player_safe(self)) return;
+    if (Player_dead(self) || Player_god_mode(self) || Player_safe(self) || Player_travelling(self))
+        return;
     kith_vec3 position = Player_position(self);
     Outcome outcome = meet_blow(game, self, event);
     float damage = outcome == Outcome_parried ? 0 : event->damage;

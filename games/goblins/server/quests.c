@@ -14,41 +14,58 @@ static void write_entry(Player player, QuestEntry entry)
     free(entries);
 }
 
-static void advance_quests(Player player, Goal goal, const char *target, int amount)
+// What the player holds for one objective, after those before it have had their share.
+static int items_in_hand(Player player, const Quest *quest, const Objective *objective)
 {
-    world *game = kith_sim_user(Player_sim(player));
+    int held = count_item(Player_inventory(player), objective->target);
+    for (const Objective *earlier = quest->objectives.items; earlier < objective; earlier++)
+        if (earlier->goal == Goal_loot_item && same(earlier->target, objective->target))
+            held -= earlier->count;
+    return held < 0 ? 0 : held < objective->count ? held : objective->count;
+}
+
+// `area` is a trigger that the player has just reached, or null.
+static void review_quests(world *game, Player player, const char *area, bool announces)
+{
     for (int i = 0; i < Player_quests(player).count; i++) {
         QuestEntry entry = Player_quests(player).items[i];
         const Quest *quest = find_quest(game->figures, entry.quest);
         if (!quest || entry.done) continue;
         int32_t progress[MOST_OBJECTIVES];
-        bool advanced = false;
+        bool changed = false;
         for (int j = 0; j < quest->objectives.count; j++) {
             const Objective *objective = &quest->objectives.items[j];
-            progress[j] = objective_progress(&entry, j);
-            int missing = objective->count - progress[j];
-            if (missing <= 0 || objective->goal != goal || !same(objective->target, target))
-                continue;
-            progress[j] += amount < missing ? amount : missing;
-            advanced = true;
-            notify(game, player, false, "%s: %d/%d", objective->text, progress[j],
-                   objective->count);
+            int before = progress[j] = objective_progress(&entry, j);
+            if (objective->goal == Goal_loot_item)
+                progress[j] = items_in_hand(player, quest, objective);
+            else if (area && before < objective->count && same(objective->target, area))
+                progress[j]++;
+            changed |= progress[j] != before;
+            if (announces && progress[j] > before)
+                notify(game, player, false, "%s: %d/%d", objective->text, progress[j],
+                       objective->count);
         }
         entry.progress = (kith_i32_list){progress, quest->objectives.count};
-        if (advanced) write_entry(player, entry);
+        if (changed) write_entry(player, entry);
     }
+}
+
+void count_quest_items(world *game, Player player, bool announces)
+{
+    review_quests(game, player, NULL, announces);
 }
 
 void Player_on_reach_area(Player self, kith_entity sender, const reach_area_event *event)
 {
     (void)sender;
-    advance_quests(self, Goal_reach_area, event->trigger, 1);
+    review_quests(kith_sim_user(Player_sim(self)), self, event->trigger, true);
 }
 
 void Player_on_loot_item(Player self, kith_entity sender, const loot_item_event *event)
 {
     (void)sender;
-    advance_quests(self, Goal_loot_item, event->item, event->count);
+    (void)event;
+    count_quest_items(kith_sim_user(Player_sim(self)), self, true);
 }
 
 static bool lists(kith_str_list quests, const char *quest)
@@ -79,8 +96,16 @@ static void point_the_way(world *game, Player player)
         const Quest *quest = find_quest(game->figures, log.items[i].quest);
         if (quest && !log.items[i].done) place = destination(game->land, quest, &log.items[i]);
     }
-    kith_vec3 position = place ? object_position(place) : (kith_vec3){0};
-    Player_set_waypoint(player, (kith_vec3_list){&position, place ? 1 : 0});
+    LootBagView bag;
+    bool seeks_bag = LootBag_of(game->sim, Player_own_bag(player), &bag);
+    kith_vec3 position = seeks_bag ? LootBag_position(bag)
+                         : place   ? object_position(place)
+                                   : (kith_vec3){0};
+    Player_set_seeks_bag(player, seeks_bag);
+    kith_vec3_list shown = Player_waypoint(player);
+    int count = seeks_bag || place;
+    if (shown.count != count || (count && kith_vec3_distance(shown.items[0], position) > 0))
+        Player_set_waypoint(player, (kith_vec3_list){&position, count});
 }
 
 void check_triggers(world *game)
@@ -113,17 +138,26 @@ static void complete(world *game, Player player, const Quest *quest, QuestEntry 
     entry.done = true;
     write_entry(player, entry);
     notify(game, player, false, "Quest complete: %s", quest->title);
+    for (int i = 0; i < quest->objectives.count; i++) {
+        const Objective *objective = &quest->objectives.items[i];
+        if (objective->goal != Goal_loot_item) continue;
+        give_item(player, objective->target, -objective->count);
+        notify(game, player, false, "-%d %s", objective->count,
+               item_name(game->figures, objective->target));
+    }
     for (int i = 0; i < quest->rewards.count; i++) {
         Stack reward = quest->rewards.items[i];
         give_item(player, reward.item, reward.count);
         notify(game, player, false, "+%d %s", reward.count, item_name(game->figures, reward.item));
     }
+    count_quest_items(game, player, true);
 }
 
 void talk_to(world *game, Player player, kith_entity npc)
 {
     VillageNpc villager;
     if (!approach(game, player, npc, &villager)) return;
+    count_quest_items(game, player, true);
     Dialogue reply = {npc, NULL, ""};
     kith_str_list quests = VillageNpc_questIds(villager);
     for (int i = 0; i < quests.count; i++) {
@@ -155,4 +189,5 @@ void accept_quest(world *game, Player player, const AcceptQuest *request)
     }
     write_entry(player, (QuestEntry){.quest = request->quest});
     notify(game, player, false, "New quest: %s", find_quest(game->figures, request->quest)->title);
+    count_quest_items(game, player, true);
 }

@@ -137,12 +137,35 @@ static bool listen_for_players(world *game, const world_def *def, kith_error *er
     return game->server != NULL;
 }
 
+static const char *shipped_text(const char *name)
+{
+    const unsigned char *text = same(name, FIRST_ZONE) ? shipped_zone
+                                : same(name, "fen")    ? shipped_fen
+                                : same(name, "crags")  ? shipped_crags
+                                                       : NULL;
+    return (const char *)text;
+}
+
+file_path zone_path(const char *folder, const char *name)
+{
+    char file[sizeof "zones/.json" + LONGEST_NAME];
+    snprintf(file, sizeof file, "zones/%s.json", name);
+    return path_in(folder, same(name, FIRST_ZONE) ? "zone.json" : file);
+}
+
+bool zone_exists(const char *folder, const char *name)
+{
+    return shipped_text(name) || access(zone_path(folder, name).text, F_OK) == 0;
+}
+
 static bool open_zone(world *game, const world_def *def, kith_error *error)
 {
-    file_path own = path_in(def->folder, "zone.json");
+    file_path own = zone_path(def->folder, game->name);
+    const char *shipped = def->zone_file ? NULL : shipped_text(game->name);
     game->zone_file = copy_text(game->arena, def->zone_file ? def->zone_file : own.text);
-    return (def->zone_file || write_if_missing(own.text, (const char *)shipped_zone, error)) &&
-           reload_zone(game, error);
+    bool nested = shipped && !same(game->name, FIRST_ZONE);
+    return (!nested || make_folders(path_in(def->folder, "zones").text, error)) &&
+           (!shipped || write_if_missing(own.text, shipped, error)) && reload_zone(game, error);
 }
 
 // Lets `play` find a server that runs from the same folder.
@@ -154,7 +177,8 @@ static bool announce(const world *game, const world_def *def, kith_error *error)
     log_line(game, "%s is open on %s port %d; the server's key is %s", game->land->name,
              def->address ? def->address : "127.0.0.1", kith_server_port(game->server),
              kith_format_key(game->key).text);
-    return write_text_file(path_in(def->folder, "server.address").text, text, error);
+    return def->unannounced ||
+           write_text_file(path_in(def->folder, "server.address").text, text, error);
 }
 
 world *open_world(const world_def *def, kith_error *error)
@@ -162,23 +186,33 @@ world *open_world(const world_def *def, kith_error *error)
     world *game = allocate(1, sizeof *game);
     game->arena = need(kith_arena_create(NULL));
     game->sim = make_simulation(def->seed, log_problem, game);
+    game->name = copy_text(game->arena, def->name ? def->name : FIRST_ZONE);
+    game->owns_keeper = !def->keeper;
     if (load_figures(game, def->figures_file, error) && make_folders(def->folder, error))
-        game->characters = open_characters(path_in(def->folder, "characters.db").text, error);
-    if (game->characters && listen_for_players(game, def, error)) {
+        game->keeper = def->keeper ? def->keeper : open_local_keeper(def->folder, error);
+    if (game->keeper && listen_for_players(game, def, error)) {
         game->log = def->log;
         game->pressure = fminf(game->figures->emberwake.start, 1);
-        if (open_zone(game, def, error) && announce(game, def, error)) return game;
+        if (open_zone(game, def, error) && announce(game, def, error) &&
+            game->keeper->attach(game->keeper, game, error))
+            return game;
     }
     close_world(game);
     return NULL;
 }
 
+bool close_keeper(keeper *characters)
+{
+    kith_error error;
+    if (!characters || characters->close(characters, &error)) return true;
+    fprintf(stderr, "goblins: cannot save the characters: %s\n", error.message);
+    return false;
+}
+
 bool close_world(world *game)
 {
     kith_server_destroy(game->server);
-    game->server = NULL;
-    bool saved = !game->characters || save_characters(game);
-    close_characters(game->characters);
+    bool saved = !game->owns_keeper || close_keeper(game->keeper);
     kith_sim_destroy(game->sim);
     free_crowd(&game->players);
     free_crowd(&game->goblins);
@@ -187,7 +221,9 @@ bool close_world(world *game)
     free(game->zone_on_disk);
     free(game->whole_zone);
     free(game->scenery);
-    for (int i = 0; i < game->undo_count; i++) free(game->undo[i]);
+    free(game->unsettled);
+    forget_history(&game->undo);
+    forget_history(&game->redo);
     kith_arena_destroy(game->arena);
     free(game);
     return saved;
@@ -207,6 +243,9 @@ static void stir_embers(world *game)
 void tick_world(world *game, double now)
 {
     int64_t step = kith_step_count(game->sim);
+    game->now = now;
+    game->keeper->update(game);
+    settle_bags(game);
     kith_server_receive(game->server, now);
     stir_embers(game);
     tend_camps(game);
@@ -214,6 +253,5 @@ void tick_world(world *game, double now)
     gather_crowds(game);
     kith_step(game->sim);
     kith_server_send(game->server);
-    // Halfway between two checks of the triggers, so that no tick has both to do.
-    if (step % TICKS_PER_SECOND == TICKS_PER_SECOND / 4) save_characters(game);
+    tend_guests(game);
 }

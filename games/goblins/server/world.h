@@ -4,11 +4,11 @@
 
 #include "common/movement.h"
 #include "common/protocol.h"
-#include "server/characters.h"
+#include "server/keeper.h"
 
 #include <kith/net_server.h>
 
-enum { UNDO_DEPTH = 64 };
+enum { UNDO_DEPTH = 64, MOST_ZONES = 32 };
 
 // A creature as a hit finds it: an upright capsule.
 typedef struct body {
@@ -31,7 +31,22 @@ typedef struct site {
     kith_entity npc;
 } site;
 
+// Earlier texts of the zone's file, the latest last.
+typedef struct history {
+    char *texts[UNDO_DEPTH];
+    int count;
+} history;
+
+// A dead player's bag. Until the owner is stored without its items, a crash would double any that
+// another player took.
+typedef struct unsettled_bag {
+    kith_entity bag;
+    kith_key owner;
+} unsettled_bag;
+
 typedef struct world_def {
+    const char *name;         // of the zone; null for FIRST_ZONE
+    keeper *keeper;           // null for one of its own, on the folder's database
     const char *folder;       // for the keys and the database
     const char *zone_file;    // null for the folder's, which starts as the shipped zone
     const char *figures_file; // null for the shipped figures
@@ -40,10 +55,12 @@ typedef struct world_def {
     int max_players;          // zero for the library's default
     const kith_key *host;     // an administrator, besides those in administrators.txt; may be null
     uint64_t seed;
-    FILE *log; // may be null
+    FILE *log;        // may be null
+    bool unannounced; // it is not the zone that `play` should find in the folder
 } world_def;
 
-typedef struct world {
+struct world {
+    const char *name;
     kith_arena *arena;
     FILE *log;
     const Figures *figures;
@@ -51,26 +68,39 @@ typedef struct world {
     kith_sim *sim;
     kith_server *server;
     kith_key key;
-    character_store *characters;
+    keeper *keeper;
+    bool owns_keeper;
+    bool deposed; // another server has taken the zone
+    double now;
+    unsettled_bag *unsettled;
+    int unsettled_count;
     crowd players, goblins;
 
     zone *land;
     site *sites; // one for each of its objects
     const char *zone_file;
     char *zone_on_disk, *whole_zone, *scenery;
-    char *undo[UNDO_DEPTH];
-    int undo_count;
+    history undo, redo;
+    int edition;        // counts the changes to `land`
+    bool was_rewritten; // by the latest edit, which could not be made in place
 
     float pressure; // of the Emberwake, from 0 to 1
     int told_percent;
-    int64_t kills, bags_looted, joins, drops;
-} world;
+    int64_t kills, bags_looted, joins;
+};
 
 // Creates the key, the database and the zone file if they are missing. Null on failure.
 world *open_world(const world_def *def, kith_error *error);
 
 // Saves every character. False if that failed.
 bool close_world(world *game);
+
+// Says on standard error what could not be saved, and returns false. Null is ignored.
+bool close_keeper(keeper *characters);
+
+// A zone's file in a data folder, and whether there is one there or among the shipped ones.
+file_path zone_path(const char *folder, const char *name);
+bool zone_exists(const char *folder, const char *name);
 
 // Hears the players, steps, and tells them what they see.
 void tick_world(world *game, double now);
@@ -88,14 +118,34 @@ static inline kith_player connection_of(Player player)
     return (kith_player)Player_connection(player);
 }
 
-// ---- players.c
+// ---- guests.c
 
 kith_join_fn on_join;
 kith_leave_fn on_leave;
+
+// Sends players through portals, and gives the keeper the characters that have changed.
+void tend_guests(world *game);
+
+// Null if that player is not connected.
+const kith_player_info *find_guest(const world *game, kith_key key);
+bool is_travelling(const world *game, kith_key key);
+
+// A keeper's answers, to a guest that is connected. A null `stored` is a new player.
+void admit_guest(world *game, kith_key key, const Character *stored);
+void send_guest_onward(world *game, kith_key key, Door door, const char *ticket);
+void turn_guest_away(world *game, kith_key key, const char *reason);
+void refuse_character(world *game, kith_key key, const kith_error *error);
+
+// Another server has the character, whether or not its player is still connected.
+void lose_character(world *game, kith_key key);
+
+// ---- players.c
+
 kith_move_fn on_move;
 
-// Writes the characters that have changed, all in one transaction.
-bool save_characters(world *game);
+// Also tells the client all that it needs to play here.
+Player spawn_player(world *game, const kith_player_info *info, const char *name,
+                    const Character *stored);
 
 // Counts a use of the skill. `skill_bonus` is 1 at the first level.
 void practise(world *game, Player player, Skill skill);
@@ -110,6 +160,9 @@ kith_request_fn on_request;
 // A negative count takes away, as far as there is any.
 void give_item(Player player, const char *item, int count);
 kith_entity drop_bag(world *game, kith_vec3 position, StackList contents);
+void drop_inventory(world *game, Player player);
+void settle_bags(world *game);
+void void_unsettled_bags(world *game, kith_key owner);
 void drop_goblin_loot(world *game, GoblinKind kind, kith_vec3 position);
 void loot_bag(world *game, Player player, kith_entity bag);
 void use_item(world *game, Player player, const char *item);
@@ -120,6 +173,9 @@ void gather(world *game, Player player, const char *node);
 void talk_to(world *game, Player player, kith_entity npc);
 void accept_quest(world *game, Player player, const AcceptQuest *request);
 void check_triggers(world *game);
+
+// Brings the objectives that ask for items into line with the inventory.
+void count_quest_items(world *game, Player player, bool announces);
 
 // ---- combat.c
 
@@ -146,6 +202,15 @@ void ease_pressure(world *game, float amount);
 // Reads the zone file again. On failure the running zone stays.
 bool reload_zone(world *game, kith_error *error);
 bool edit_zone(world *game, const EditZone *request, kith_error *error);
+bool set_prop(world *game, const SetProp *request, kith_error *error);
 void send_zone(world *game, const kith_player_info *info);
+void forget_history(history *past);
+
+// ---- splice.c
+
+// `text`, from which `land` was read, with `old` replaced by `changed`. A null `old` adds, and a
+// null `changed` removes. The result is to be freed, and may not mean what was intended.
+char *splice_zone(const char *file, const char *text, const zone *land, const zone_object *old,
+                  const zone_object *changed);
 
 #endif

@@ -198,7 +198,9 @@ static void draw_projectile(view *window, ProjectileView shot)
     frame = joint(&frame, (kith_vec3){0}, kith_asin(kith_vec3_normalize(velocity).y));
     piece part = {
         BALL, {0, 0, 0}, {width, width, width}, projectile_color(kind), .glow = magic ? 3 : 0};
-    if (kind == ProjectileKind_arrow) part.size = (kith_vec3){0.06F, 0.06F, 1.1F};
+    // The harder it was drawn, the longer its streak.
+    if (kind == ProjectileKind_arrow)
+        part.size = (kith_vec3){0.06F, 0.06F, 0.7F + 0.9F * Projectile_draw(shot)};
     draw_piece(&window->brush, &frame, part);
     if (magic) kith_app_draw_light(window->app, position, linear_color(part.color, 8), 7);
 }

@@ -24,6 +24,18 @@ static void label_creature(view *window, kith_entity entity, float height, const
              Creature_health(creature) / Creature_full_health(creature), color);
 }
 
+static void label_portals(view *window)
+{
+    object_list portals = window->link->land->by_prefab[Prefab_portal];
+    for (int i = 0; i < portals.count; i++) {
+        const zone_object *portal = portals.items[i];
+        kith_vec2 at;
+        if (label_place(window, object_position(portal), 4.2F * portal->place.scale, &at))
+            write_at(window, at, lettering(18, 0xd0b8ffff, KITH_ALIGN_CENTER), "To %s",
+                     portal->props.portal.zone);
+    }
+}
+
 // "!" over one who offers a quest, and "?" over one who can complete it.
 static const char *quest_mark(const view *window, PlayerView self, VillageNpcView villager)
 {
@@ -82,10 +94,21 @@ static void draw_vitals(view *window, PlayerView self, kith_vec2 size)
         if (button(window, (kith_rect){left + 96.5F * (float)i, top + 40, 90, 32}, names[i],
                    (int)Player_weapon(self) == i))
             window->weapon = (Weapon)i;
-    write_at(window, (kith_vec2){size.x - 14, size.y - 84}, lettering(15, PAPER, KITH_ALIGN_RIGHT),
-             "%s\nE use   H heal\nI inventory   L quests%s",
-             window->captured ? "WASD move   mouse attack, block" : "Click to take the mouse",
-             Player_administrator(self) ? "\nTab editor   G god mode" : "");
+}
+
+static void draw_keys(view *window, PlayerView self, kith_vec2 size)
+{
+    char text[256];
+    snprintf(
+        text, sizeof text,
+        "%sWASD move   Space jump   Shift sprint\n%s\nE use   H heal   I inventory   L quests%s",
+        window->captured ? "" : "Click to take the mouse, or aim with the arrows\n",
+        window->captured ? "Left button or J attack   Right button or K block"
+                         : "J attack   K block",
+        Player_administrator(self) ? "\nTab editor   G god mode" : "");
+    kith_text_style style = lettering(15, PAPER, KITH_ALIGN_RIGHT);
+    float height = kith_measure_text(window->canvas, text, style).y;
+    kith_draw_text(window->canvas, text, (kith_vec2){size.x - 14, size.y - 12 - height}, style);
 }
 
 static void draw_aim(view *window, PlayerView self)
@@ -138,7 +161,8 @@ static void draw_quest_in_hand(view *window, PlayerView self, kith_vec2 size)
     }
     if (!Player_waypoint(self).count) return;
     kith_vec3 goal = Player_waypoint(self).items[0];
-    write_at(window, (kith_vec2){size.x - 52, 68}, lettering(17, PAPER, KITH_ALIGN_RIGHT), "%.0f m",
+    write_at(window, (kith_vec2){size.x - 52, 68}, lettering(17, PAPER, KITH_ALIGN_RIGHT),
+             "%s%.0f m", Player_seeks_bag(self) ? "Your bag  " : "",
              (double)flat_distance(window->feet, goal));
     kith_canvas_push(window->canvas);
     kith_canvas_translate(window->canvas, (kith_vec2){size.x - 30, 78});
@@ -162,6 +186,7 @@ void draw_hud(view *window, PlayerView self)
 {
     kith_vec2 size = kith_canvas_size(window->canvas);
     draw_labels(window, self);
+    label_portals(window);
     draw_status(window, self);
     draw_quest_in_hand(window, self, size);
     for (int i = 0; i < MOST_NOTICES; i++) {
@@ -173,10 +198,15 @@ void draw_hud(view *window, PlayerView self)
     }
     if (window->open == EDITOR) return;
     draw_vitals(window, self, size);
+    draw_keys(window, self, size);
     if (Player_dead(self)) {
         kith_fill_rect(window->canvas, (kith_rect){0, 0, size.x, size.y}, 0, 0x40000070);
         write_at(window, (kith_vec2){size.x / 2, size.y / 3},
                  lettering(44, PAPER, KITH_ALIGN_CENTER), "You have fallen");
+        write_at(window, (kith_vec2){size.x / 2, size.y / 3 + 60},
+                 lettering(22, PAPER, KITH_ALIGN_CENTER),
+                 "Whatever you carried lies here in a bag for %.0f seconds",
+                 (double)window->link->figures->bag_seconds);
         return;
     }
     draw_aim(window, self);

@@ -56,7 +56,7 @@ static bool pin_server(const char *folder, const char *server_key, session_def *
 static void *serve(void *user)
 {
     host *local = user;
-    run_world(local->game, &local->stop, NULL);
+    run_realm(local->zones, &local->stop, NULL);
     return NULL;
 }
 
@@ -65,27 +65,27 @@ bool find_server(const char *folder, const char *server_key, session_def *def, h
 {
     if (!open_player_key(folder, def, error)) return false;
     if (def->address) return pin_server(folder, server_key, def, error);
-    local->game = open_world(&(world_def){.folder = folder,
-                                          .port = def->port,
-                                          .host = &def->keys.public_key,
-                                          .seed = (uint64_t)time(NULL),
-                                          .log = stdout},
-                             error);
-    if (!local->game)
+    local->zones = open_realm(&(world_def){.folder = folder,
+                                           .port = def->port,
+                                           .host = &def->keys.public_key,
+                                           .seed = (uint64_t)time(NULL),
+                                           .log = stdout},
+                              error);
+    if (!local->zones)
         return error->code == KITH_ERROR_DUPLICATE &&
                read_address_file(path_in(folder, "server.address").text, def, error);
-    def->port = kith_server_port(local->game->server);
-    def->server_key = local->game->key;
+    def->port = kith_server_port(local->zones->zones[0]->server);
+    def->server_key = local->zones->zones[0]->key;
     if (pthread_create(&local->thread, NULL, serve, local) == 0) return true;
-    close_world(local->game);
-    local->game = NULL;
+    close_realm(local->zones);
+    local->zones = NULL;
     return fail_at(error, NULL, "cannot start a thread for the server");
 }
 
 bool stop_host(host *local)
 {
-    if (!local->game) return true;
+    if (!local->zones) return true;
     atomic_store(&local->stop, true);
     pthread_join(local->thread, NULL);
-    return close_world(local->game);
+    return close_realm(local->zones);
 }

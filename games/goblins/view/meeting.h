@@ -9,7 +9,7 @@
 
 // A server on a thread of this process. Zeroed, it is none.
 typedef struct host {
-    world *game;
+    realm *zones;
     pthread_t thread;
     atomic_bool stop;
 } host;

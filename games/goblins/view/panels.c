@@ -1,4 +1,4 @@
-// The inventory with the skills, the quest log, and dialogue.
+// The inventory with the skills, the quest log, dialogue, and the question on leaving.
 #include "view/view.h"
 
 enum { ROW = 26, MARGIN = 20 };
@@ -84,6 +84,29 @@ static void draw_dialogue(view *window, VillageNpcView speaker)
     if (button(window, (kith_rect){rect.x + 410, rect.y + height - 44, 170, 30},
                *link->offer ? "E  Accept quest" : "E  Farewell", *link->offer))
         accept_offer(window);
+}
+
+void ask_to_leave(view *window)
+{
+    window->leaving = window->hosting;
+    if (!window->hosting) kith_app_quit(window->app);
+}
+
+void run_leave_dialog(view *window)
+{
+    kith_vec2 size = kith_canvas_size(window->canvas);
+    kith_rect rect = {size.x / 2 - 250, size.y / 2 - 80, 500, 150};
+    draw_plate(window, rect);
+    write_at(window, (kith_vec2){size.x / 2, rect.y + 18}, lettering(24, GOLD, KITH_ALIGN_CENTER),
+             "End the game?");
+    write_at(window, (kith_vec2){size.x / 2, rect.y + 56}, lettering(18, PAPER, KITH_ALIGN_CENTER),
+             "You are the host, so it ends for everyone.");
+    if (button(window, (kith_rect){rect.x + 60, rect.y + 98, 180, 32}, "Y  End it", false) ||
+        kith_app_pressed(window->app, "Y"))
+        kith_app_quit(window->app);
+    if (button(window, (kith_rect){rect.x + 260, rect.y + 98, 180, 32}, "N  Keep playing", true) ||
+        kith_app_pressed(window->app, "N") || kith_app_pressed(window->app, "Escape"))
+        window->leaving = false;
 }
 
 void draw_panels(view *window, PlayerView self)

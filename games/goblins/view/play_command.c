@@ -53,25 +53,41 @@ static bool open_window(view *window, const play_plan *plan)
     return true;
 }
 
+static void draw_journey(view *window, bool takes_keys)
+{
+    const itinerary *route = &window->link->route;
+    kith_vec2 size = kith_canvas_size(window->canvas);
+    bool lost = route->arrivals && (route->lost || window->now > route->seated_until + 2);
+    kith_fill_rect(window->canvas, (kith_rect){0, 0, size.x, size.y}, 0, 0x181028ff);
+    write_at(window, (kith_vec2){size.x / 2, size.y / 2}, lettering(28, PAPER, KITH_ALIGN_CENTER),
+             "%s",
+             lost              ? "Looking for your zone's server"
+             : route->arrivals ? "Travelling"
+                               : "Connecting");
+    write_at(window, (kith_vec2){size.x / 2, size.y / 2 + 44},
+             lettering(18, FADED, KITH_ALIGN_CENTER), "%s",
+             kith_client_info_of(window->link->client).reason);
+    if (takes_keys && kith_app_pressed(window->app, "Escape")) ask_to_leave(window);
+}
+
 static void draw_frame(view *window)
 {
     PlayerView self;
+    bool asking = window->leaving;
     kith_canvas_set_resolution(window->canvas, 0, HUD_HEIGHT);
-    if (!own_player(window->link, &self)) {
-        kith_vec2 size = kith_canvas_size(window->canvas);
-        write_at(window, (kith_vec2){size.x / 2, size.y / 2},
-                 lettering(28, PAPER, KITH_ALIGN_CENTER), "Connecting");
-        if (kith_app_pressed(window->app, "Escape")) kith_app_quit(window->app);
-        return;
+    if (own_player(window->link, &self)) {
+        if (!asking) take_keys(window, self);
+        window->click_taken = false;
+        place_camera(window, self);
+        draw_land(window);
+        draw_entities(window, self);
+        draw_splashes(window);
+        draw_hud(window, self);
+        draw_panels(window, self);
+    } else {
+        draw_journey(window, !asking);
     }
-    take_keys(window, self);
-    window->click_taken = false;
-    place_camera(window, self);
-    draw_land(window);
-    draw_entities(window, self);
-    draw_splashes(window);
-    draw_hud(window, self);
-    draw_panels(window, self);
+    if (asking) run_leave_dialog(window);
 }
 
 static int explain_end(const session *link)
@@ -92,7 +108,6 @@ static int play(view *window, play_plan plan)
     if (plan.autoplay || !shown) window->autopilot = &mind;
     if (!shown && !plan.seconds) plan.seconds = SECONDS_WITH_NO_DISPLAY;
     if (!shown && !plan.screenshot) plan.screenshot = "goblins.png";
-    kith_client_set_link(link->client, (kith_link){.delay = plan.lag / 2000.0});
 
     const atomic_bool *stop = catch_stop_signals();
     double end = plan.seconds ? seconds_now() + plan.seconds : (double)INFINITY;
@@ -142,10 +157,12 @@ int play_command(char **arguments)
     view *window = allocate(1, sizeof *window);
     host local = {0};
     kith_error error;
-    window->edit = (editor){.tool = -1, .draft.scale = 1};
+    window->edit = (editor){.tool = -1, .draft.scale = 1, .distance = 32};
+    def.link.delay = plan.lag / 2000.0;
     def.user = window;
     if (find_server(plan.folder, plan.server_key, &def, &local, &error))
         window->link = open_session(&def, &error);
+    window->hosting = local.zones != NULL;
     status = !window->link                ? report_failure(&error)
              : open_window(window, &plan) ? play(window, plan)
                                           : 1;

@@ -58,6 +58,11 @@ static const piece *const models[Prefab_player_spawn + 1] = {
                {BOX, {-0.8F, 2.4F, 0}, {0.9F, 4.4F, 1.2F}, 0x3a3640, .tilt = 0.1F},
                {BOX, {0.8F, 2, 0}, {0.9F, 3.6F, 1.2F}, 0x3a3640, .tilt = -0.14F},
                {GEM, {0, 3, 0}, {0.9F, 2.4F, 0.9F}, EMBER, .glow = 2}),
+    [Prefab_portal] = PIECES({DISC, {0, 0.03F, 0}, {3.4F, 0.1F, 3.4F}, .color = 0x5c5a62},
+                             {BOX, {-1.5F, 1.6F, 0}, {0.6F, 3.2F, 0.7F}, .color = STONE},
+                             {BOX, {1.5F, 1.6F, 0}, {0.6F, 3.2F, 0.7F}, .color = STONE},
+                             {BOX, {0, 3.45F, 0}, {4, 0.5F, 0.9F}, .color = 0x7c7e84},
+                             {BOX, {0, 1.6F, 0}, {2.4F, 3.2F, 0.08F}, 0x7a48e0, .glow = 1}),
 };
 
 // The first piece is all that is left of a node that has been gathered.

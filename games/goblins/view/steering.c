@@ -18,6 +18,8 @@ static bool attacking(const view *window, bool (*test)(const kith_app *, const c
 static Controls read_controls(view *window)
 {
     const kith_app *app = window->app;
+    if (window->edit.prop || window->leaving)
+        return (Controls){.yaw = window->yaw, .pitch = window->pitch, .weapon = window->weapon};
     Controls input = {
         .forward = axis(app, "W", "S"),
         .right = axis(app, "D", "A"),
@@ -38,7 +40,8 @@ kith_status send_input(void *user, kith_app *app)
     (void)app;
     view *window = user;
     PlayerView self;
-    if (!window->aimed || !own_player(window->link, &self)) return KITH_OK;
+    if (window->arrivals != window->link->route.arrivals || !own_player(window->link, &self))
+        return KITH_OK;
     window->feet_before = Player_position(self);
     Controls input = window->autopilot ? think(window->autopilot) : read_controls(window);
     if (window->autopilot) window->yaw += wrap_angle(input.yaw - window->yaw) / 6;
@@ -102,7 +105,7 @@ static void manage_panels(view *window, PlayerView self)
     if (Player_administrator(self)) toggle(window, "Tab", EDITOR);
     if (link->speaker && find_focus(window).entity != link->speaker) link->speaker = KITH_NONE;
     if (kith_app_pressed(app, "Escape")) {
-        if (!link->speaker && !window->open && !captured) kith_app_quit(app);
+        if (!link->speaker && !window->open && !captured) ask_to_leave(window);
         captured &= link->speaker != KITH_NONE;
         if (!link->speaker) window->open = NO_PANEL;
         link->speaker = KITH_NONE;
@@ -115,11 +118,12 @@ static void manage_panels(view *window, PlayerView self)
 void take_keys(view *window, PlayerView self)
 {
     kith_app *app = window->app;
-    if (!window->aimed) {
+    if (window->arrivals != window->link->route.arrivals) {
+        window->arrivals = window->link->route.arrivals;
         window->yaw = Player_yaw(self);
-        window->weapon = Player_weapon(self);
-        window->aimed = true;
     }
+    if (window->open != EDITOR) window->edit.prop = NULL;
+    if (window->edit.prop) return;
     kith_vec2 motion = window->captured ? kith_app_mouse(app).motion : (kith_vec2){0};
     float turn = KEY_TURN_SPEED * kith_app_frame_seconds(app);
     window->yaw =
@@ -152,7 +156,7 @@ void place_camera(view *window, PlayerView self)
         editing ? window->feet
                 : along(raised(window->feet, 2.3F), heading(window->yaw - KITH_PI / 2, 0), 1.1F);
     kith_vec3 gaze = heading(window->yaw, editing ? -0.95F : window->pitch - 0.27F);
-    float distance = editing ? 32 : CAMERA_DISTANCE;
+    float distance = editing ? window->edit.distance : CAMERA_DISTANCE;
     if (!editing) // so that it stays out of walls and above the ground
         distance *= clamp(
             sweep_zone(window->link->land, pivot, along(pivot, gaze, -distance), 0.25F), 0.1F, 1);

@@ -39,6 +39,10 @@ typedef struct editor {
     Placement draft;  // of what is placed or dragged
     bool dragging;
     kith_vec3 grip;
+    bool was_chosen;        // before the click that is held, which then picks the next object there
+    float distance;         // of the camera
+    const kith_field *prop; // that is being typed over, or null
+    char text[2048];
 } editor;
 
 typedef struct view {
@@ -52,8 +56,10 @@ typedef struct view {
     double now;
 
     float yaw, pitch;
-    bool aimed, captured;
-    Controls taps; // since the last step, so that a short one still counts
+    int arrivals; // the session's, when the aim was last taken from the player
+    bool captured;
+    bool hosting, leaving; // the second: the host is being asked whether to end the game
+    Controls taps;         // since the last step, so that a short one still counts
     Weapon weapon;
     kith_vec3 feet_before, feet; // the player's, a step ago and as drawn
     kith_camera camera;
@@ -120,10 +126,17 @@ bool pointer_in(const view *window, kith_rect rect);
 // Where a point of the world is on the canvas. False if it is behind the camera.
 bool project(const view *window, kith_vec3 point, kith_vec2 *at);
 
-// ---- hud.c, panels.c and zone_editor.c
+// ---- hud.c, panels.c, zone_editor.c and props_panel.c
 
 void draw_hud(view *window, PlayerView self);
 void draw_panels(view *window, PlayerView self);
 void run_editor(view *window);
+
+// `object` may be null.
+void run_props_panel(view *window, const zone_object *object);
+
+// Leaves at once, unless that would end the game for others; then it asks first.
+void ask_to_leave(view *window);
+void run_leave_dialog(view *window);
 
 #endif

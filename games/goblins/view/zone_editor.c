@@ -1,8 +1,6 @@
 // The administrator's editor. It only asks: the zone changes when the server sends it back.
 #include "view/view.h"
 
-#define PICK_DISTANCE 3.5F
-
 static void request(view *window, Edit edit)
 {
     editor *state = &window->edit;
@@ -48,24 +46,23 @@ static void draw_palette(view *window)
     }
     write_at(window, (kith_vec2){size.x / 2, 12}, lettering(22, GOLD, KITH_ALIGN_CENTER),
              "Editor%s%s", *state->chosen ? ": " : "", state->chosen);
-    write_at(window, (kith_vec2){size.x - 14, size.y - 110}, lettering(16, PAPER, KITH_ALIGN_RIGHT),
-             "Click to place or select, drag to move\nR turn   [ ] scale   C copy\n"
-             "Delete remove   Z undo\nF5 reload the file\nTab leave");
+    write_at(window, (kith_vec2){size.x - 14, size.y - 130}, lettering(16, PAPER, KITH_ALIGN_RIGHT),
+             "Click to place or select, drag to move\nClick again for the next object there\n"
+             "R turn   [ ] scale   C copy   Delete remove\nZ undo   Y redo   F5 reload the file\n"
+             "Wheel or - = zoom\nTab leave");
 }
 
-// Paths lie under everything, so they are picked last.
-static const zone_object *pick(const zone *land, kith_vec3 point)
+static void choose(editor *state, const zone_object *object)
 {
-    const zone_object *best = NULL;
-    float least = PICK_DISTANCE;
-    for (int i = 0; i < land->count; i++) {
-        float distance = flat_distance(point, object_position(&land->objects[i]));
-        if (land->objects[i].place.prefab == Prefab_path) distance += PICK_DISTANCE / 2;
-        if (distance >= least) continue;
-        least = distance;
-        best = &land->objects[i];
-    }
-    return best;
+    snprintf(state->chosen, sizeof state->chosen, "%s", object ? object->place.id : "");
+}
+
+static void zoom(view *window)
+{
+    const kith_app *app = window->app;
+    float notches = kith_app_mouse(app).wheel + (float)kith_app_pressed(app, "=") -
+                    (float)kith_app_pressed(app, "-");
+    window->edit.distance = clamp(window->edit.distance * powf(0.85F, notches), 6, 100);
 }
 
 // True if the draft changed.
@@ -109,6 +106,8 @@ static void work_on(view *window, const zone_object *chosen, kith_vec3 point)
                 chosen);
         state->dragging = kith_app_down(app, "Mouse left");
         changed = moved && !state->dragging;
+        if (!moved && !state->dragging && state->was_chosen)
+            choose(state, pick_object(window->link->land, point, chosen));
     }
     if (changed) request(window, Edit_move);
     if (kith_app_pressed(app, "Delete") || kith_app_pressed(app, "Backspace"))
@@ -122,7 +121,14 @@ void run_editor(view *window)
     kith_app *app = window->app;
     mark_unseen(window);
     draw_palette(window);
+    const zone_object *chosen = find_object(window->link->land, state->chosen);
+    bool was_typing = state->prop != NULL;
+    run_props_panel(window, state->tool < 0 ? chosen : NULL);
+    state->dragging &= !state->prop;
+    if (was_typing || state->prop) return;
+    zoom(window);
     if (kith_app_pressed(app, "Z")) request(window, Edit_undo);
+    if (kith_app_pressed(app, "Y")) request(window, Edit_redo);
     if (kith_app_pressed(app, "F5")) request(window, Edit_reload);
 
     kith_ray ray =
@@ -130,7 +136,6 @@ void run_editor(view *window)
     if (ray.direction.y >= 0) return;
     kith_vec3 point = along(ray.origin, ray.direction, -ray.origin.y / ray.direction.y);
     bool clicked = kith_app_pressed(app, "Mouse left") && !window->click_taken;
-    const zone_object *chosen = find_object(window->link->land, state->chosen);
     if (state->tool >= 0) {
         state->draft.prefab = (Prefab)state->tool;
         turn_and_scale(window);
@@ -141,11 +146,13 @@ void run_editor(view *window)
         return;
     }
     if (clicked) {
-        chosen = pick(window->link->land, point);
+        // A click on the same spot keeps what is chosen, so that one under another can be dragged.
+        state->was_chosen = chosen && flat_distance(point, state->grip) < 0.5F;
+        if (!state->was_chosen) chosen = pick_object(window->link->land, point, NULL);
         state->dragging = chosen != NULL;
         state->grip = point;
         if (chosen) state->draft = chosen->place;
     }
-    snprintf(state->chosen, sizeof state->chosen, "%s", chosen ? chosen->place.id : "");
+    choose(state, chosen);
     if (chosen) work_on(window, chosen, point);
 }

@@ -1,4 +1,4 @@
-#include "commands/local_nats.h"
+#include "soak/local_nats.h"
 
 #include <errno.h>
 #include <fcntl.h>
