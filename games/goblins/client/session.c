@@ -48,6 +48,42 @@ static void take_figures(session *link, const char *text)
     link->figures = read_figures(link->arena, "the server's figures.yaml", text, &link->problem);
 }
 
+typedef struct atlas_page {
+    struct atlas_page *next;
+    char *text;
+    zone *land;
+} atlas_page;
+
+void free_atlas(atlas *zones)
+{
+    for (atlas_page *page; (page = zones->first);) {
+        zones->first = page->next;
+        free_zone(page->land);
+        free(page->text);
+        free(page);
+    }
+}
+
+static void drop_land(session *link)
+{
+    if (!link->def.zones) free_zone(link->land);
+    link->land = NULL;
+}
+
+static void take_zone(session *link, const char *text)
+{
+    atlas *zones = link->def.zones;
+    atlas_page *page = zones ? zones->first : NULL;
+    while (page && !same(page->text, text)) page = page->next;
+    drop_land(link);
+    link->land = page ? page->land
+                      : read_zone(link->figures, "the server's zone.json", text, &link->problem);
+    if (page || !zones) return;
+    page = allocate(1, sizeof *page);
+    *page = (atlas_page){zones->first, need(strdup(text)), link->land};
+    zones->first = page;
+}
+
 static void on_event(void *user, const kith_event *event)
 {
     session *link = user;
@@ -61,9 +97,7 @@ static void on_event(void *user, const kith_event *event)
         link->route.sent_onward = true;
         snprintf(link->route.ticket, sizeof link->route.ticket, "%s", travel->ticket);
     } else if (event->type == &ZoneNews_type && link->figures) {
-        free_zone(link->land);
-        link->land = read_zone(link->figures, "the server's zone.json",
-                               ((const ZoneNews *)event->data)->text, &link->problem);
+        take_zone(link, ((const ZoneNews *)event->data)->text);
     } else if (event->type == &EmberNews_type) {
         link->ember_percent = ((const EmberNews *)event->data)->percent;
     } else if (event->type == &NodeNews_type) {
@@ -97,8 +131,7 @@ static void predict(void *user, const kith_move *move)
 
 static void forget_zone(session *link)
 {
-    free_zone(link->land);
-    link->land = NULL;
+    drop_land(link);
     link->speaker = KITH_NONE;
     while (link->spent_count) free(link->spent[--link->spent_count].id);
 }

@@ -7,12 +7,20 @@
 
 #include <kith/net_client.h>
 
+// Zones that many sessions of one process share, so that each text is read once. Empty when zeroed.
+typedef struct atlas {
+    struct atlas_page *first;
+} atlas;
+
+void free_atlas(atlas *zones);
+
 typedef struct session_def {
     const char *name;
     kith_key_pair keys;
     const char *address; // null for loopback
     int port;
     kith_key server_key;
+    atlas *zones;    // may be null; the sessions that share one must get the same figures
     kith_link link;  // a bad network to play through; zero for none
     double timeout;  // seconds; zero for the library's default
     bool persistent; // it tries again after a lost connection, as it does once in a cluster

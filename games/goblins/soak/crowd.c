@@ -18,6 +18,7 @@ typedef struct bot_crowd {
     scoreboard *board;
     crowd_member *members;
     int count;
+    atlas zones;
     double *handoffs; // milliseconds
 } bot_crowd;
 
@@ -52,6 +53,7 @@ static bool add_bot(bot_crowd *all)
     session_def def = {.name = name,
                        .port = all->board->zones[number % server_count(plan)].port,
                        .server_key = all->board->key,
+                       .zones = &all->zones,
                        .timeout = plan->kills ? TIMEOUT_UNDER_FIRE : 0,
                        .persistent = plan->zones > 0,
                        .on_event = hear,
@@ -131,6 +133,7 @@ static void close_accounts(bot_crowd *all)
         free(member->account.seen);
         close_session(member->mind.link);
     }
+    free_atlas(&all->zones);
     free(all->handoffs);
     free(all->members);
 }

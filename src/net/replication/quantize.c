@@ -199,12 +199,16 @@ void kith_put_delta(kith_buffer *out, const int64_t *baseline, const int64_t *in
     int first = 0;
     do {
         int end = first + MASK_BITS < count ? first + MASK_BITS : count;
+        uint8_t bytes[1 + MASK_BITS * KITH_MAX_VARINT_SIZE], *at = bytes + 1;
         unsigned mask = end < count ? MASK_CONTINUES : 0;
-        for (int i = first; i < end; i++)
-            if (difference(baseline, integers, i) != 0) mask |= 1U << (i - first);
-        kith_write_fixed(out, mask, 1);
-        for (int i = first; i < end; i++)
-            if (mask >> (i - first) & 1) kith_write_zigzag(out, difference(baseline, integers, i));
+        for (int i = first; i < end; i++) {
+            int64_t change = difference(baseline, integers, i);
+            if (change == 0) continue;
+            mask |= 1U << (i - first);
+            at = kith_encode_varint(at, kith_zigzag(change));
+        }
+        bytes[0] = (uint8_t)mask;
+        kith_buffer_append(out, bytes, (size_t)(at - bytes));
         first = end;
     } while (first < count);
 }

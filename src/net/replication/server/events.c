@@ -65,14 +65,37 @@ static kith_reference refer(const void *user, kith_entity entity)
     return seen && !(seen->leaving && kith_alive(listener->sim, entity)) ? seen->reference : 0;
 }
 
+// A bit for the slot of each entity in a view. With many players most events concern entities that
+// one does not see, and this rules nearly all of those out with no search.
+typedef struct view_filter {
+    uint64_t words[16];
+} view_filter;
+
+static uint64_t *filter_word(view_filter *filter, kith_entity entity)
+{
+    return &filter->words[kith_slot_number(entity) / 64 % KITH_COUNT_OF(filter->words)];
+}
+
+static uint64_t filter_bit(kith_entity entity)
+{
+    return UINT64_C(1) << kith_slot_number(entity) % 64;
+}
+
 void kith_write_events(kith_server *server, const kith_connection *connection)
 {
     audience listener = {server->sim, &connection->view};
     kith_encoder encoder = {&server->listener.message, refer, &listener};
+    view_filter filter = {0};
+    for (int i = 0; server->told.count > 0 && i < connection->view.count; i++) {
+        kith_entity entity = connection->view.items[i].entity;
+        *filter_word(&filter, entity) |= filter_bit(entity);
+    }
     for (int i = 0; i < server->told.count; i++) {
         const kith_outgoing_event *told = &server->told.items[i];
         if (told->player && told->player != connection->info.player) continue;
-        if (told->to_viewers && !refer(&listener, told->about)) continue;
+        if (told->to_viewers && !(*filter_word(&filter, told->about) & filter_bit(told->about) &&
+                                  refer(&listener, told->about)))
+            continue;
         kith_write_varint(encoder.out, KITH_ITEM_EVENT);
         kith_write_varint(encoder.out, (uint64_t)told->type_index);
         kith_put_wire_cell(&encoder, &kith_type_entity, 0, &told->event.sender);

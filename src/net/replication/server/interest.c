@@ -26,24 +26,32 @@ static const kith_archetype_info *info_of(const kith_server *server, kith_entity
 }
 
 // Where the entity's root is on the ground. False if that has no position.
-static bool locate(const kith_server *server, kith_entity entity, kith_vec2 *point)
+static bool locate(const kith_server *server, kith_entity entity, const kith_archetype_info *info,
+                   kith_vec2 *point)
 {
-    for (kith_entity parent; (parent = kith_stored_parent(server->sim, entity)) != KITH_NONE;)
+    for (kith_entity parent; (parent = kith_stored_parent(server->sim, entity)) != KITH_NONE;) {
         entity = parent;
-    const kith_archetype_info *info = info_of(server, entity);
+        info = info_of(server, entity);
+    }
     if (info->position_field < 0) return false;
     const float *position = kith_get_field(server->sim, entity, info->position_field);
     *point = (kith_vec2){position[0], position[info->is_3d ? 2 : 1]};
     return true;
 }
 
+typedef struct census {
+    kith_server *server;
+    const kith_archetype_info *info; // of the entities being added
+} census;
+
 static bool add_entity(void *user, kith_entity entity)
 {
-    kith_server *server = user;
+    const census *self = user;
+    kith_server *server = self->server;
     kith_interest *interest = &server->interest;
-    kith_located located = {entity, info_of(server, entity)->sent_class};
+    kith_located located = {entity, self->info->sent_class};
     kith_vec2 point;
-    if (!locate(server, entity, &point))
+    if (!locate(server, entity, self->info, &point))
         return KITH_PUSH(server->allocator, &interest->nowhere, located);
     return KITH_PUSH(server->allocator, &interest->located, located) &&
            kith_grid_add(&interest->grid, (kith_box2){point, point});
@@ -60,7 +68,8 @@ bool kith_locate_entities(kith_server *server)
     kith_grid_clear(&interest->grid);
     for (int i = 0; i < interest->archetypes.count; i++)
         if (interest->archetypes.items[i].sent_class &&
-            !kith_each_in_archetype(sim, kith_archetype_at(sim, i), add_entity, server))
+            !kith_each_in_archetype(sim, kith_archetype_at(sim, i), add_entity,
+                                    &(census){server, &interest->archetypes.items[i]}))
             return false;
     return kith_grid_build(&interest->grid,
                            (double)server->def.view_radius + (double)server->def.view_margin);
@@ -109,7 +118,7 @@ static bool gather_around(kith_server *server, const kith_connection *connection
                                  (kith_candidate){own, &sent_class->forms[1], 0}))
         return false;
     viewer self = {.server = server, .connection = connection};
-    if (!locate(server, own, &self.eye)) return true;
+    if (!locate(server, own, info_of(server, own), &self.eye)) return true;
     float reach = server->def.view_radius + server->def.view_margin;
     kith_box2 box = {{self.eye.x - reach, self.eye.y - reach},
                      {self.eye.x + reach, self.eye.y + reach}};
@@ -123,6 +132,23 @@ static int compare_candidates(const void *a, const void *b)
     return (left > right) - (left < right);
 }
 
+// Most views are short enough that sorting by insertion beats qsort's calls.
+static void sort_candidates(kith_candidate *items, int count)
+{
+    enum { SHORT_VIEW = 96 };
+    if (count > SHORT_VIEW) {
+        qsort(items, (size_t)count, sizeof *items, compare_candidates);
+        return;
+    }
+    for (int i = 1; i < count; i++) {
+        kith_candidate next = items[i];
+        int place = i;
+        for (; place > 0 && items[place - 1].entity > next.entity; place--)
+            items[place] = items[place - 1];
+        items[place] = next;
+    }
+}
+
 bool kith_gather_candidates(kith_server *server, const kith_connection *connection)
 {
     kith_interest *interest = &server->interest;
@@ -130,9 +156,7 @@ bool kith_gather_candidates(kith_server *server, const kith_connection *connecti
     for (int i = 0; i < interest->nowhere.count; i++)
         if (!consider(server, connection, &interest->nowhere.items[i], 0)) return false;
     if (!gather_around(server, connection)) return false;
-    if (interest->candidates.count > 1)
-        qsort(interest->candidates.items, (size_t)interest->candidates.count,
-              sizeof(kith_candidate), compare_candidates);
+    sort_candidates(interest->candidates.items, interest->candidates.count);
     return true;
 }
 

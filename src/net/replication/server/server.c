@@ -123,6 +123,7 @@ void kith_server_destroy(kith_server *server)
     kith_free(allocator, server->told.items);
     kith_free(allocator, server->next_view.items);
     kith_free(allocator, server->due.items);
+    kith_free(allocator, server->integers.items);
     kith_buffer_free(&server->spare);
     kith_arena_destroy(server->told_arena);
     kith_arena_destroy(server->decoded);

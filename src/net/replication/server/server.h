@@ -19,12 +19,15 @@ enum {
 typedef struct kith_tracked {
     kith_entity entity;
     const kith_field_set *form;
-    kith_id id;
     bool reloaded; // the state has been replaced, so even spawn data may have changed
     int viewers;
     int64_t read_at, changed_at; // ticks; the second is of its integers
     uint64_t changed_fields;     // the whole ones that changed in this tick
-    int64_t memory[];            // KITH_HISTORY rows of integers by tick, then a hash of each field
+    // Which row holds each recent tick. A new row is begun only by a change, so an entity that
+    // stands still stays in the processor's cache.
+    uint8_t row_of[KITH_HISTORY], latest_row;
+    kith_id id;
+    int64_t memory[]; // KITH_HISTORY rows of integers, then a hash of each field
 } kith_tracked;
 
 // One entity in one player's view.
@@ -150,6 +153,7 @@ struct kith_server {
     // Room to work in.
     kith_arena *decoded;
     kith_buffer spare;
+    KITH_ARRAY(int64_t) integers;
     kith_seen_list next_view;
     KITH_ARRAY(kith_pending_update) due;
 };
@@ -197,7 +201,7 @@ bool kith_read_tracked(kith_server *server, kith_tracked *tracked);
 
 static inline int64_t *kith_tracked_values(kith_tracked *tracked, int64_t tick)
 {
-    return tracked->memory + tick % KITH_HISTORY * tracked->form->integer_count;
+    return tracked->memory + tracked->row_of[tick % KITH_HISTORY] * tracked->form->integer_count;
 }
 
 // view.c

@@ -58,21 +58,34 @@ static bool read_whole_fields(kith_server *server, kith_tracked *tracked)
     return true;
 }
 
+static bool read_integers(kith_server *server, kith_tracked *tracked)
+{
+    const kith_field_set *form = tracked->form;
+    if (!KITH_RESERVE(server->allocator, &server->integers, form->integer_count + 1)) return false;
+    int64_t *integers = server->integers.items;
+    const kith_archetype *archetype = kith_archetype_of(server->sim, tracked->entity);
+    bool whole_class = kith_summarize_archetype(archetype).whole_class;
+    for (int i = 0; i < form->quantized_count; i++) {
+        const kith_sent_field *field = &form->fields[i];
+        const void *cell = whole_class && field->number >= 0
+                               ? kith_get_field(server->sim, tracked->entity, field->number)
+                               : kith_read_sent(server->sim, tracked->entity, form, i);
+        kith_quantize(field->type, field->marks.precision, cell, integers + field->first_integer);
+    }
+    size_t size = sizeof *integers * (size_t)form->integer_count;
+    if (memcmp(integers, tracked->memory + tracked->latest_row * form->integer_count, size) != 0) {
+        tracked->latest_row = (uint8_t)((tracked->latest_row + 1) % KITH_HISTORY);
+        memcpy(tracked->memory + tracked->latest_row * form->integer_count, integers, size);
+        tracked->changed_at = server->tick;
+    }
+    tracked->row_of[server->tick % KITH_HISTORY] = tracked->latest_row;
+    return true;
+}
+
 bool kith_read_tracked(kith_server *server, kith_tracked *tracked)
 {
     if (tracked->read_at == server->tick) return true;
-    const kith_field_set *form = tracked->form;
-    int64_t *integers = kith_tracked_values(tracked, server->tick);
-    for (int i = 0; i < form->quantized_count; i++) {
-        const kith_sent_field *field = &form->fields[i];
-        kith_quantize(field->type, field->marks.precision,
-                      kith_read_sent(server->sim, tracked->entity, form, i),
-                      integers + field->first_integer);
-    }
-    if (memcmp(integers, kith_tracked_values(tracked, server->tick - 1),
-               sizeof *integers * (size_t)form->integer_count) != 0)
-        tracked->changed_at = server->tick;
-    if (!read_whole_fields(server, tracked)) return false;
+    if (!read_integers(server, tracked) || !read_whole_fields(server, tracked)) return false;
     tracked->read_at = server->tick;
     tracked->reloaded = false;
     return true;

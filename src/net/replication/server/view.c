@@ -188,7 +188,7 @@ static void write_entry(kith_server *server, const kith_connection *connection,
     kith_write_varint(out, KITH_ITEM_ENTER);
     kith_write_varint(out, seen->reference);
     kith_write_varint(out, (uint64_t)form->class_number << 1 | form->owned);
-    kith_write_string(out, kith_entity_id(server->sim, seen->entity).text);
+    kith_write_string(out, seen->tracked->id.text);
     kith_put_delta(out, NULL, kith_tracked_values(seen->tracked, server->tick),
                    form->integer_count);
     put_fields(server, connection, seen, form->whole & ~form->referring, out);
@@ -250,8 +250,8 @@ bool kith_write_batch(kith_server *server, kith_connection *connection)
     for (int i = 0; i < view->count; i++) {
         if (view->items[i].leaving)
             write_exit(server, connection, &view->items[i], KITH_ITEM_EXIT);
-        else
-            view->items[kept++] = view->items[i];
+        else if (kept++ < i)
+            view->items[kept - 1] = view->items[i];
     }
     view->count = kept;
     if (out->failed) return false;
