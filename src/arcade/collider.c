@@ -70,25 +70,24 @@ static double side(kith_vec2 a, kith_vec2 b, kith_vec2 p)
     return ((double)b.x - a.x) * ((double)p.y - a.y) - ((double)b.y - a.y) * ((double)p.x - a.x);
 }
 
-static bool near_segment(kith_vec2 a, kith_vec2 b, kith_vec2 p, double reach)
+// With no branch, as its answers cannot be predicted.
+static inline bool near_segment(kith_vec2 a, kith_vec2 b, kith_vec2 p, double reach)
 {
-    double x = (double)b.x - a.x;
-    double y = (double)b.y - a.y;
+    double x = (double)b.x - a.x, y = (double)b.y - a.y;
     double along = ((double)p.x - a.x) * x + ((double)p.y - a.y) * y;
     double square = x * x + y * y;
-    if (along > 0 && along < square) return side(a, b, p) * side(a, b, p) <= reach * reach * square;
-    kith_vec2 end = along <= 0 ? a : b;
-    x = (double)p.x - end.x;
-    y = (double)p.y - end.y;
-    return x * x + y * y <= reach * reach;
+    bool beside = (along > 0) & (along < square);
+    const kith_vec2 ends[] = {b, a};
+    x = (double)p.x - ends[along <= 0].x;
+    y = (double)p.y - ends[along <= 0].y;
+    return (beside & (side(a, b, p) * side(a, b, p) <= reach * reach * square)) | (!beside & (x * x + y * y <= reach * reach));
 }
 
 static bool encloses(const kith_vec2 *corners, int count, kith_vec2 p)
 {
     bool inside = false;
     for (int i = 0, j = count - 1; count > 2 && i < count; j = i++)
-        if ((corners[i].y > p.y) != (corners[j].y > p.y))
-            inside ^= (side(corners[j], corners[i], p) > 0) == (corners[i].y > p.y);
+        inside ^= ((corners[i].y > p.y) != (corners[j].y > p.y)) & ((side(corners[j], corners[i], p) > 0) == (corners[i].y > p.y));
     return inside;
 }
 
@@ -101,12 +100,18 @@ bool kith_colliders2d_touch(const kith_vec2 *points, const kith_collider2d *a,
     if (!kith_colliders2d_near(a, b)) return false;
     if (encloses(p, a->count, q[0]) || encloses(q, b->count, p[0])) return true;
     double reach = (double)a->radius + b->radius;
-    for (int i = 0, before = a->count - 1; i < a->count; before = i++)
-        for (int j = 0, last = b->count - 1; j < b->count; last = j++)
-            if ((side(p[before], p[i], q[last]) * side(p[before], p[i], q[j]) < 0 &&
-                 side(q[last], q[j], p[before]) * side(q[last], q[j], p[i]) < 0) ||
-                near_segment(p[before], p[i], q[j], reach) ||
-                near_segment(q[last], q[j], p[i], reach))
-                return true;
+    for (int i = 0, before = a->count - 1; i < a->count; before = i++) {
+        bool touches = false;
+        double last_side = side(p[before], p[i], q[b->count - 1]);
+        for (int j = 0, last = b->count - 1; j < b->count; last = j++) {
+            double this_side = side(p[before], p[i], q[j]), end_side = side(q[last], q[j], p[i]);
+            touches |= (last_side * this_side < 0) & (side(q[last], q[j], p[before]) * end_side < 0);
+            last_side = this_side;
+            // With no radius, only a corner that is on an edge's line can be near it.
+            if (reach > 0 || this_side * end_side == 0)
+                touches |= near_segment(p[before], p[i], q[j], reach) || near_segment(q[last], q[j], p[i], reach);
+        }
+        if (touches) return true;
+    }
     return false;
 }

@@ -9,13 +9,27 @@ typedef struct pair_search {
     int count;
 } pair_search;
 
-static void test_pair(void *user, int first, int second)
+static void note_pair(void *user, int first, int second)
 {
     const pair_search *self = user;
     const int pair[2] = {first, second};
-    if (kith_colliders2d_touch((const kith_vec2 *)(void *)self->arcade->points.data,
-                               &self->bodies[first], &self->bodies[second]))
-        kith_buffer_append(&self->arcade->sorted, pair, sizeof pair);
+    kith_buffer_append(&self->arcade->sorted, pair, sizeof pair);
+}
+
+// Keeps those of the pairs that truly touch. They are far apart in memory, so it fetches ahead.
+static int keep_touching(const pair_search *self, int *pairs, int count)
+{
+    const kith_vec2 *points = (const kith_vec2 *)(void *)self->arcade->points.data;
+    int kept = 0;
+    for (int i = 0; i < 2 * count; i += 2) {
+        for (int side = i; side < i + 2 && side + 8 < 2 * count; side++) {
+            __builtin_prefetch(&self->bodies[pairs[side + 8]]);
+            __builtin_prefetch(&points[self->bodies[pairs[side + 4]].first]);
+        }
+        memmove(&pairs[2 * kept], &pairs[i], 2 * sizeof *pairs);
+        kept += kith_colliders2d_touch(points, &self->bodies[pairs[i]], &self->bodies[pairs[i + 1]]);
+    }
+    return kept;
 }
 
 static bool search_grid(pair_search *self, double cell_size)
@@ -26,7 +40,7 @@ static bool search_grid(pair_search *self, double cell_size)
         if (!kith_grid_add(grid, (kith_box2){self->bodies[i].low, self->bodies[i].high}))
             return false;
     if (!kith_grid_build(grid, cell_size)) return false;
-    kith_grid_pairs(grid, test_pair, self);
+    kith_grid_pairs(grid, note_pair, self);
     return !self->arcade->sorted.failed;
 }
 
@@ -46,7 +60,7 @@ static int order_pairs(const pair_search *self)
 {
     kith_arcade *arcade = self->arcade;
     int *found = (int *)(void *)arcade->sorted.data;
-    int count = (int)(arcade->sorted.size / (2 * sizeof *found));
+    int count = keep_touching(self, found, (int)(arcade->sorted.size / (2 * sizeof *found)));
     int *spare = KITH_RESIZE_BUFFER(&arcade->sort_spare, int, 2 * count);
     kith_pair *pairs = KITH_RESIZE_BUFFER(&arcade->pairs, kith_pair, count);
     if (!spare || !pairs || !KITH_RESIZE_BUFFER(&arcade->sort_counts, uint32_t, self->count))
@@ -67,21 +81,21 @@ static int find_pairs(kith_arcade *arcade)
     kith_buffer_clear(&arcade->points);
     kith_collider2d *bodies =
         KITH_RESIZE_BUFFER(&arcade->bodies, kith_collider2d, kith_entity_count(sim));
+    kith_entity *entities = KITH_RESIZE_BUFFER(&arcade->sort_spare, kith_entity, kith_entity_count(sim));
+    int listed = bodies && entities ? kith_find_all(sim, &kith_arcade_query, entities, kith_entity_count(sim)) : 0;
     pair_search self = {.arcade = arcade, .bodies = bodies};
     // The mean of the exponents, which a few huge walls do not sway as they would that of the
     // sizes.
     int64_t exponents = 0;
-    KITH_EACH_ARCADE (sim, entity) {
-        kith_collider2d *body = bodies ? &bodies[self.count] : NULL;
-        if (!body || !kith_enabled(sim, entity) ||
-            !kith_make_collider2d(sim, entity, &arcade->points, body))
-            continue;
+    for (int i = 0; i < listed; i++) {
+        kith_collider2d *body = &bodies[self.count];
+        if (!kith_enabled(sim, entities[i]) || !kith_make_collider2d(sim, entities[i], &arcade->points, body)) continue;
         exponents += ilogb((double)body->high.x - body->low.x + body->high.y - body->low.y + 1e-3);
         self.count++;
     }
     double cell_size = self.count > 0 ? exp2(1.5 + (double)exponents / self.count) : 1;
     int count =
-        bodies && !arcade->points.failed && search_grid(&self, cell_size) ? order_pairs(&self) : -1;
+        bodies && entities && !arcade->points.failed && search_grid(&self, cell_size) ? order_pairs(&self) : -1;
     if (count < 0) kith_fail_step(sim, KITH_OUT_OF_MEMORY(kith_sim_report(sim)));
     return count < 0 ? 0 : count;
 }
