@@ -80,14 +80,16 @@ static inline bool near_segment(kith_vec2 a, kith_vec2 b, kith_vec2 p, double re
     const kith_vec2 ends[] = {b, a};
     x = (double)p.x - ends[along <= 0].x;
     y = (double)p.y - ends[along <= 0].y;
-    return (beside & (side(a, b, p) * side(a, b, p) <= reach * reach * square)) | (!beside & (x * x + y * y <= reach * reach));
+    return (beside & (side(a, b, p) * side(a, b, p) <= reach * reach * square)) |
+           (!beside & (x * x + y * y <= reach * reach));
 }
 
 static bool encloses(const kith_vec2 *corners, int count, kith_vec2 p)
 {
     bool inside = false;
     for (int i = 0, j = count - 1; count > 2 && i < count; j = i++)
-        inside ^= ((corners[i].y > p.y) != (corners[j].y > p.y)) & ((side(corners[j], corners[i], p) > 0) == (corners[i].y > p.y));
+        inside ^= ((corners[i].y > p.y) != (corners[j].y > p.y)) &
+                  ((side(corners[j], corners[i], p) > 0) == (corners[i].y > p.y));
     return inside;
 }
 
@@ -105,11 +107,13 @@ bool kith_colliders2d_touch(const kith_vec2 *points, const kith_collider2d *a,
         double last_side = side(p[before], p[i], q[b->count - 1]);
         for (int j = 0, last = b->count - 1; j < b->count; last = j++) {
             double this_side = side(p[before], p[i], q[j]), end_side = side(q[last], q[j], p[i]);
-            touches |= (last_side * this_side < 0) & (side(q[last], q[j], p[before]) * end_side < 0);
+            touches |=
+                (last_side * this_side < 0) & (side(q[last], q[j], p[before]) * end_side < 0);
             last_side = this_side;
             // With no radius, only a corner that is on an edge's line can be near it.
             if (reach > 0 || this_side * end_side == 0)
-                touches |= near_segment(p[before], p[i], q[j], reach) || near_segment(q[last], q[j], p[i], reach);
+                touches |= near_segment(p[before], p[i], q[j], reach) ||
+                           near_segment(q[last], q[j], p[i], reach);
         }
         if (touches) return true;
     }

@@ -27,7 +27,8 @@ static int keep_touching(const pair_search *self, int *pairs, int count)
             __builtin_prefetch(&points[self->bodies[pairs[side + 4]].first]);
         }
         memmove(&pairs[2 * kept], &pairs[i], 2 * sizeof *pairs);
-        kept += kith_colliders2d_touch(points, &self->bodies[pairs[i]], &self->bodies[pairs[i + 1]]);
+        kept +=
+            kith_colliders2d_touch(points, &self->bodies[pairs[i]], &self->bodies[pairs[i + 1]]);
     }
     return kept;
 }
@@ -81,21 +82,27 @@ static int find_pairs(kith_arcade *arcade)
     kith_buffer_clear(&arcade->points);
     kith_collider2d *bodies =
         KITH_RESIZE_BUFFER(&arcade->bodies, kith_collider2d, kith_entity_count(sim));
-    kith_entity *entities = KITH_RESIZE_BUFFER(&arcade->sort_spare, kith_entity, kith_entity_count(sim));
-    int listed = bodies && entities ? kith_find_all(sim, &kith_arcade_query, entities, kith_entity_count(sim)) : 0;
+    kith_entity *entities =
+        KITH_RESIZE_BUFFER(&arcade->sort_spare, kith_entity, kith_entity_count(sim));
+    int listed = bodies && entities
+                     ? kith_find_all(sim, &kith_arcade_query, entities, kith_entity_count(sim))
+                     : 0;
     pair_search self = {.arcade = arcade, .bodies = bodies};
     // The mean of the exponents, which a few huge walls do not sway as they would that of the
     // sizes.
     int64_t exponents = 0;
     for (int i = 0; i < listed; i++) {
         kith_collider2d *body = &bodies[self.count];
-        if (!kith_enabled(sim, entities[i]) || !kith_make_collider2d(sim, entities[i], &arcade->points, body)) continue;
+        if (!kith_enabled(sim, entities[i]) ||
+            !kith_make_collider2d(sim, entities[i], &arcade->points, body))
+            continue;
         exponents += ilogb((double)body->high.x - body->low.x + body->high.y - body->low.y + 1e-3);
         self.count++;
     }
     double cell_size = self.count > 0 ? exp2(1.5 + (double)exponents / self.count) : 1;
-    int count =
-        bodies && entities && !arcade->points.failed && search_grid(&self, cell_size) ? order_pairs(&self) : -1;
+    int count = bodies && entities && !arcade->points.failed && search_grid(&self, cell_size)
+                    ? order_pairs(&self)
+                    : -1;
     if (count < 0) kith_fail_step(sim, KITH_OUT_OF_MEMORY(kith_sim_report(sim)));
     return count < 0 ? 0 : count;
 }

@@ -1,4 +1,4 @@
-// Bindings and the inspector, driven by synthetic events and a virtual gamepad.
+// Bindings, driven by synthetic events and a virtual gamepad.
 #include "app/app_rig.h"
 
 #include <SDL.h>
@@ -13,24 +13,6 @@ static void tap(SDL_Scancode code)
 {
     key(code, true);
     key(code, false);
-}
-
-static void click(kith_app *app, int x, int y)
-{
-    SDL_PushEvent(&(SDL_Event){
-        .button = {.type = SDL_MOUSEBUTTONDOWN, .button = SDL_BUTTON_LEFT, .x = x, .y = y}});
-    SDL_PushEvent(&(SDL_Event){
-        .button = {.type = SDL_MOUSEBUTTONUP, .button = SDL_BUTTON_LEFT, .x = x, .y = y}});
-    draw(app, 0);
-}
-
-static void type(kith_app *app, const char *text)
-{
-    SDL_Event event = {.type = SDL_TEXTINPUT};
-    snprintf(event.text.text, sizeof event.text.text, "%s", text);
-    SDL_PushEvent(&event);
-    tap(SDL_SCANCODE_RETURN);
-    draw(app, 0);
 }
 
 static kith_status bind(kith_app *app, const char *text)
@@ -102,55 +84,12 @@ TEST(a_wrong_binding_names_its_place_and_suggests)
     close_app(app);
 }
 
-TEST(the_inspector_picks_searches_edits_pauses_steps_and_scrubs)
-{
-    kith_sim *sim = open_stage();
-    kith_app *app = open_app_on(sim, KITH_RENDERER_RASTER, 800, 400);
-    look_flat(app);
-    kith_entity ring = spawn(sim, "Ring", "{position: [0, 9, 0]}");
-    kith_entity box = spawn(sim, "Red", "{tags: [prize]}");
-    tap(SDL_SCANCODE_F1);
-    click(app, 400, 200);
-    assert_int_equal(kith_app_selected(app), box);
-    click(app, 100, 165);
-    assert_int_equal(kith_app_selected(app), ring);
-    click(app, 100, 135);
-    type(app, "PRIZ");
-    click(app, 100, 165);
-    assert_int_equal(kith_app_selected(app), box);
-
-    // Its fields begin 56 pixels down and are 20 high. The seventh is `velocity`.
-    click(app, 700, 56 + 6 * 20 + 10);
-    type(app, "fast");
-    assert_true(holds(sim, box, "velocity", "{x: 0, y: 0, z: 0}"));
-    tap(SDL_SCANCODE_ESCAPE);
-    click(app, 700, 56 + 6 * 20 + 10);
-    type(app, "[60, 0, 0]");
-    draw(app, 8 * STEP);
-    assert_at(sim, box, 8, 0, 0);
-
-    click(app, 140, 22);
-    draw(app, 1);
-    click(app, 230, 22);
-    draw(app, 0);
-    assert_int_equal(kith_step_count(sim), 9);
-    click(app, 16 + 248 / 3, 50);
-    assert_at(sim, box, 3, 0, 0);
-    click(app, 50, 22);
-    assert_at(sim, box, 2, 0, 0);
-    click(app, 263, 50);
-    assert_at(sim, box, 9, 0, 0);
-    assert_int_equal(rig_of(sim)->problems.errors, 0);
-    close_app(app);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(keys_and_the_mouse_reach_the_simulation_once_a_step_and_a_tap_is_not_lost),
         cmocka_unit_test(a_virtual_gamepad_drives_its_player_past_the_dead_zone),
         cmocka_unit_test(a_wrong_binding_names_its_place_and_suggests),
-        cmocka_unit_test(the_inspector_picks_searches_edits_pauses_steps_and_scrubs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -14,10 +14,12 @@ static void expect_in(const char *name, const char *before, kith_value value, co
     kith_report report = {0};
     kith_buffer text = {0};
     kith_buffer_text(&text, before);
-    kith_status status = kith_rewrite_value(arena, name, &text, (kith_document_path){steps, 2}, &value, &report);
+    kith_status status =
+        kith_rewrite_value(arena, name, &text, (kith_document_path){steps, 2}, &value, &report);
     if (*after == '!') {
         assert_int_equal(status, KITH_ERROR_UNSUPPORTED);
-        if (!strstr(report.last_error.message, after + 1)) fail_msg("%s", report.last_error.message);
+        if (!strstr(report.last_error.message, after + 1))
+            fail_msg("%s", report.last_error.message);
     } else {
         assert_ok(&report.last_error, status);
         assert_string_equal(text.data, after);
@@ -36,8 +38,10 @@ static void expect(const char *before, kith_value value, const char *after)
 
 TEST(only_the_value_changes)
 {
-    expect("# caf\u00e9\na:\n  b:   1   # one\n  c: 2\n", SEVEN, "# caf\u00e9\na:\n  b:   7   # one\n  c: 2\n");
-    expect("\ufeffz: \u00e9\r\na: {c: 2,  b: 1}\r\n", SEVEN, "\ufeffz: \u00e9\r\na: {c: 2,  b: 7}\r\n");
+    expect("# caf\u00e9\na:\n  b:   1   # one\n  c: 2\n", SEVEN,
+           "# caf\u00e9\na:\n  b:   7   # one\n  c: 2\n");
+    expect("\ufeffz: \u00e9\r\na: {c: 2,  b: 1}\r\n", SEVEN,
+           "\ufeffz: \u00e9\r\na: {c: 2,  b: 7}\r\n");
     expect("a:\n  b:\n  c: 2\n", SEVEN, "a:\n  b: 7\n  c: 2\n");
     expect("a:\n  b: |\n    old\n\n  c: 2\n", SEVEN, "a:\n  b: 7\n\n  c: 2\n");
     expect_in("l.json", "{\n\t\"a\": {\"b\":1}\n}", SEVEN, "{\n\t\"a\": {\"b\":7}\n}");
@@ -46,14 +50,17 @@ TEST(only_the_value_changes)
 TEST(a_vector_keeps_its_form_and_its_other_axes)
 {
     expect("a: {b: [0.10,  2]}", VECTOR(0.1F, 2.5F), "a: {b: [0.10,  2.5]}");
-    expect("a:\n  b:\n    y: 1 # up\n    x: 1e0\n", VECTOR(1, 3), "a:\n  b:\n    y: 3 # up\n    x: 1e0\n");
+    expect("a:\n  b:\n    y: 1 # up\n    x: 1e0\n", VECTOR(1, 3),
+           "a:\n  b:\n    y: 3 # up\n    x: 1e0\n");
     expect("a:\n  b:\n  - 1\n  - 2\n  c: 3\n", KITH_LIST(SEVEN), "a:\n  b: [7]\n  c: 3\n");
-    expect("a:\n  b:\n  - 1 # one\n  - 2\n", KITH_LIST(SEVEN), "!level.yaml:2:5: error: the comments");
+    expect("a:\n  b:\n  - 1 # one\n  - 2\n", KITH_LIST(SEVEN),
+           "!level.yaml:2:5: error: the comments");
 }
 
 TEST(missing_keys_are_added_in_the_style_around_them)
 {
-    expect("a:\r\n    c: 2 # two\r\nz: 1\r\n", VECTOR(1, 2), "a:\r\n    c: 2 # two\r\n    b: [1, 2]\r\nz: 1\r\n");
+    expect("a:\r\n    c: 2 # two\r\nz: 1\r\n", VECTOR(1, 2),
+           "a:\r\n    c: 2 # two\r\n    b: [1, 2]\r\nz: 1\r\n");
     expect("a: {c: [2]}", SEVEN, "a: {c: [2], b: 7}");
     expect("a: {}", SEVEN, "a: {b: 7}");
     expect("a:\nz: 1", SEVEN, "a: {b: 7}\nz: 1");

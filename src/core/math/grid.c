@@ -37,14 +37,16 @@ static inline bool find_range(const kith_grid *grid, kith_box2 box, cell_range *
 
 static bool touch(kith_box2 a, kith_box2 b)
 {
-    return (a.low.x <= b.high.x) & (b.low.x <= a.high.x) & (a.low.y <= b.high.y) & (b.low.y <= a.high.y);
+    return (a.low.x <= b.high.x) & (b.low.x <= a.high.x) & (a.low.y <= b.high.y) &
+           (b.low.y <= a.high.y);
 }
 
 // Two boxes may share several cells. They count in the one that holds their overlap's first corner.
 static inline bool touch_in_cell(const kith_grid_entry *a, const kith_grid_entry *b)
 {
     const uint32_t first = FIRST_COLUMN | FIRST_ROW;
-    return (a->place.cell == b->place.cell) & (((a->place.item | b->place.item) & first) == first) & touch(a->box, b->box);
+    return (a->place.cell == b->place.cell) & (((a->place.item | b->place.item) & first) == first) &
+           touch(a->box, b->box);
 }
 
 static int item_of(kith_grid_place place)
@@ -62,7 +64,7 @@ void kith_grid_free(kith_grid *grid)
 {
     kith_free(grid->allocator, grid->boxes.items);
     kith_free(grid->allocator, grid->places.items);
-kith_free(grid->allocator, grid->starts.items);
+    kith_free(grid->allocator, grid->starts.items);
     kith_free(grid->allocator, grid->entries.items);
     kith_free(grid->allocator, grid->large.items);
 }
@@ -80,10 +82,12 @@ bool kith_grid_add(kith_grid *grid, kith_box2 box)
 static bool place_box(kith_grid *grid, int item)
 {
     cell_range range;
-    if (!find_range(grid, grid->boxes.items[item], &range)) return KITH_PUSH(grid->allocator, &grid->large, item);
+    if (!find_range(grid, grid->boxes.items[item], &range))
+        return KITH_PUSH(grid->allocator, &grid->large, item);
     if (!KITH_RESERVE(grid->allocator, &grid->places, grid->places.count + MAX_CELLS)) return false;
     kith_grid_place *next = grid->places.items + grid->places.count;
-    uint64_t wide = (uint64_t)(range.right - range.left), high = (uint64_t)(range.bottom - range.top);
+    uint64_t wide = (uint64_t)(range.right - range.left),
+             high = (uint64_t)(range.bottom - range.top);
     if ((wide | high) <= 1) {
         *next++ = place_in(range, range.left, range.top, item);
         *next = place_in(range, range.left + 1, range.top, item);
@@ -94,7 +98,8 @@ static bool place_box(kith_grid *grid, int item)
         next += wide & high;
     } else {
         for (int64_t y = range.top; y <= range.bottom; y++)
-            for (int64_t x = range.left; x <= range.right; x++) *next++ = place_in(range, x, y, item);
+            for (int64_t x = range.left; x <= range.right; x++)
+                *next++ = place_in(range, x, y, item);
     }
     grid->places.count = (int)(next - grid->places.items);
     return true;
@@ -110,7 +115,8 @@ bool kith_grid_build(kith_grid *grid, double cell_size)
 
     for (grid->mask = 0; grid->mask < (uint32_t)grid->boxes.count;) grid->mask = 2 * grid->mask + 1;
     int buckets = (int)grid->mask + 1, count = grid->places.count;
-    if (!KITH_RESERVE(grid->allocator, &grid->starts, buckets + 1) || !KITH_RESERVE(grid->allocator, &grid->entries, count + 1))
+    if (!KITH_RESERVE(grid->allocator, &grid->starts, buckets + 1) ||
+        !KITH_RESERVE(grid->allocator, &grid->entries, count + 1))
         return false;
     // A counting sort, which fills each bucket from its end.
     const kith_grid_place *places = grid->places.items;
@@ -119,8 +125,10 @@ bool kith_grid_build(kith_grid *grid, double cell_size)
     for (int i = 0; i < count; i++) starts[places[i].cell & mask]++;
     for (int i = 0; i < buckets; i++) starts[i + 1] += starts[i];
     for (int i = 0; i < count; i++) {
-        if (i + 16 < count) __builtin_prefetch(&grid->entries.items[starts[places[i + 16].cell & mask] - 1], 1);
-        grid->entries.items[--starts[places[i].cell & mask]] = (kith_grid_entry){grid->boxes.items[item_of(places[i])], places[i]};
+        if (i + 16 < count)
+            __builtin_prefetch(&grid->entries.items[starts[places[i + 16].cell & mask] - 1], 1);
+        grid->entries.items[--starts[places[i].cell & mask]] =
+            (kith_grid_entry){grid->boxes.items[item_of(places[i])], places[i]};
     }
     grid->starts.count = buckets + 1;
     return true;
@@ -128,18 +136,20 @@ bool kith_grid_build(kith_grid *grid, double cell_size)
 
 // Tests each of a block of entries against the one after it, then the one after that, and so on for
 // as long as they share a bucket.
-static void pairs_of_block(const kith_grid *grid, int first, void (*visit)(void *user, int first, int second), void *user)
+static void pairs_of_block(const kith_grid *grid, int first,
+                           void (*visit)(void *user, int first, int second), void *user)
 {
     const kith_grid_entry *entries = grid->entries.items;
     int total = grid->places.count, count = total - first < BLOCK ? total - first : BLOCK;
-    int open[BLOCK], hits[BLOCK];
+    int open[BLOCK], hits[BLOCK] = {0};
     for (int i = 0; i < count; i++) open[i] = first + i;
     for (int gap = 1; count > 0; gap++) {
         count -= open[count - 1] + gap == total;
         int kept = 0, hit_count = 0;
         for (int i = 0; i < count; i++) {
             open[kept] = open[i];
-            kept += ((entries[open[i]].place.cell ^ entries[open[i] + gap].place.cell) & grid->mask) == 0;
+            kept += ((entries[open[i]].place.cell ^ entries[open[i] + gap].place.cell) &
+                     grid->mask) == 0;
         }
         count = kept;
         for (int i = 0; i < count; i++) {
@@ -147,14 +157,17 @@ static void pairs_of_block(const kith_grid *grid, int first, void (*visit)(void 
             hit_count += touch_in_cell(&entries[open[i]], &entries[open[i] + gap]);
         }
         // A bucket's later entries are the earlier boxes.
-        for (int i = 0; i < hit_count; i++) visit(user, item_of(entries[hits[i] + gap].place), item_of(entries[hits[i]].place));
+        for (int i = 0; i < hit_count; i++)
+            visit(user, item_of(entries[hits[i] + gap].place), item_of(entries[hits[i]].place));
     }
 }
 
-void kith_grid_pairs(const kith_grid *grid, void (*visit)(void *user, int first, int second), void *user)
+void kith_grid_pairs(const kith_grid *grid, void (*visit)(void *user, int first, int second),
+                     void *user)
 {
     KITH_ASSERT(grid->starts.count > 0);
-    for (int first = 0; first < grid->places.count; first += BLOCK) pairs_of_block(grid, first, visit, user);
+    for (int first = 0; first < grid->places.count; first += BLOCK)
+        pairs_of_block(grid, first, visit, user);
     const kith_box2 *boxes = grid->boxes.items;
     cell_range range;
     for (int i = 0; i < grid->large.count; i++) {
@@ -166,7 +179,8 @@ void kith_grid_pairs(const kith_grid *grid, void (*visit)(void *user, int first,
     }
 }
 
-static bool query_cell(const kith_grid *grid, const kith_grid_entry *query, bool (*visit)(void *user, int item), void *user)
+static bool query_cell(const kith_grid *grid, const kith_grid_entry *query,
+                       bool (*visit)(void *user, int item), void *user)
 {
     const uint32_t *start = &grid->starts.items[query->place.cell & grid->mask];
     for (uint32_t i = start[0]; i < start[1]; i++) {
@@ -188,6 +202,7 @@ bool kith_grid_query(const kith_grid *grid, kith_box2 box, bool (*visit)(void *u
     }
     for (int64_t y = range.top; small && y <= range.bottom; y++)
         for (int64_t x = range.left; x <= range.right; x++)
-            if (!query_cell(grid, &(kith_grid_entry){box, place_in(range, x, y, 0)}, visit, user)) return false;
+            if (!query_cell(grid, &(kith_grid_entry){box, place_in(range, x, y, 0)}, visit, user))
+                return false;
     return true;
 }

@@ -13,7 +13,7 @@ typedef struct kith_box2 {
 
 // A box in one of its cells.
 typedef struct kith_grid_place {
-    uint32_t item;  // shifted up by two bits, which say if this is its first column, and first row
+    uint32_t item; // shifted up by two bits, which say if this is its first column, and first row
     uint32_t cell; // tells apart the cells that share a bucket
 } kith_grid_place;
 
@@ -28,7 +28,7 @@ typedef struct kith_grid {
     const kith_allocator *allocator;
     KITH_ARRAY(kith_box2) boxes;
     KITH_ARRAY(kith_grid_place) places; // in the order of the boxes
-    KITH_ARRAY(uint32_t) starts; // of each bucket in `entries`, and then the end
+    KITH_ARRAY(uint32_t) starts;        // of each bucket in `entries`, and then the end
     KITH_ARRAY(kith_grid_entry) entries;
     KITH_ARRAY(int) large; // the boxes that cover too many cells to be entered in each
     double cells_per_unit;

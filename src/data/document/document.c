@@ -7,7 +7,8 @@
 kith_status kith_parse_document(kith_arena *arena, const char *name, const kith_buffer *text,
                                 kith_value *document, kith_report *report)
 {
-    return (kith_has_extension(name, ".json") ? kith_parse_json : kith_parse_yaml)(arena, name, text->data, text->size, document, report);
+    return (kith_has_extension(name, ".json") ? kith_parse_json : kith_parse_yaml)(
+        arena, name, text->data, text->size, document, report);
 }
 
 kith_status kith_read_document(kith_arena *arena, const char *path, kith_value *document,
@@ -18,8 +19,7 @@ kith_status kith_read_document(kith_arena *arena, const char *path, kith_value *
     *document = kith_value_null();
     kith_status status =
         kith_read_file(path, json ? KITH_MAX_JSON_SIZE : KITH_MAX_YAML_SIZE, NULL, &bytes, report);
-    if (status == KITH_OK)
-        status = kith_parse_document(arena, path, &bytes, document, report);
+    if (status == KITH_OK) status = kith_parse_document(arena, path, &bytes, document, report);
     kith_buffer_free(&bytes);
     return status;
 }

@@ -24,14 +24,16 @@ static bool is_vector(const kith_value *value)
 {
     if (value->kind != KITH_VALUE_MAP || value->count < 2 || value->count > 4) return false;
     for (int i = 0; i < value->count; i++)
-        if (value->as.members[i].value.kind != KITH_VALUE_F32 || !kith_streq(value->as.members[i].key, kith_axis_names[i]))
+        if (value->as.members[i].value.kind != KITH_VALUE_F32 ||
+            !kith_streq(value->as.members[i].key, kith_axis_names[i]))
             return false;
     return true;
 }
 
 static const kith_value *child_of(const kith_value *value, int index)
 {
-    return value->kind == KITH_VALUE_MAP ? &value->as.members[index].value : &value->as.items[index];
+    return value->kind == KITH_VALUE_MAP ? &value->as.members[index].value
+                                         : &value->as.items[index];
 }
 
 static void put_key(rewriter *self, const char *key)
@@ -77,15 +79,21 @@ static void put_member(rewriter *self, int first, int end, const kith_value *val
 static bool says(const kith_value *written, const kith_value *value)
 {
     if (!written) return false;
-    if (value->kind == KITH_VALUE_F32 && (written->kind == KITH_VALUE_INTEGER || kith_value_is_real(written))) {
+    if (value->kind == KITH_VALUE_F32 &&
+        (written->kind == KITH_VALUE_INTEGER || kith_value_is_real(written))) {
         double number = kith_value_number(written, 0);
         return number < 0x1p127 && number > -0x1p127 && (double)(float)number == value->as.real;
     }
-    if (value->kind != KITH_VALUE_MAP && value->kind != KITH_VALUE_LIST) return kith_value_equal(written, value);
-    bool keyed = value->kind == KITH_VALUE_MAP && !(is_vector(value) && written->kind == KITH_VALUE_LIST);
-    bool same = written->kind == (keyed ? KITH_VALUE_MAP : KITH_VALUE_LIST) && written->count == value->count;
+    if (value->kind != KITH_VALUE_MAP && value->kind != KITH_VALUE_LIST)
+        return kith_value_equal(written, value);
+    bool keyed =
+        value->kind == KITH_VALUE_MAP && !(is_vector(value) && written->kind == KITH_VALUE_LIST);
+    bool same = written->kind == (keyed ? KITH_VALUE_MAP : KITH_VALUE_LIST) &&
+                written->count == value->count;
     for (int i = 0; same && i < value->count; i++)
-        same = says(keyed ? kith_value_find(written, value->as.members[i].key) : child_of(written, i), child_of(value, i));
+        same =
+            says(keyed ? kith_value_find(written, value->as.members[i].key) : child_of(written, i),
+                 child_of(value, i));
     return same;
 }
 
@@ -101,15 +109,19 @@ static const kith_value *value_at(const rewriter *self, const kith_value *docume
 }
 
 // Whether two documents are the same off the path.
-static bool same_elsewhere(const rewriter *self, const kith_value *old, const kith_value *now, int depth)
+static bool same_elsewhere(const rewriter *self, const kith_value *old, const kith_value *now,
+                           int depth)
 {
     for (int level = 0; level < depth && now; level++) {
-        const kith_value *old_next = follow(old, self->steps[level]), *next = follow(now, self->steps[level]);
+        const kith_value *old_next = follow(old, self->steps[level]),
+                         *next = follow(now, self->steps[level]);
         if (now->count != (old ? old->count : 0) + !old_next) return false;
         for (int i = 0; i < now->count; i++) {
             const char *key = now->kind == KITH_VALUE_MAP ? now->as.members[i].key : NULL;
             const kith_value *before = follow(old, (kith_document_step){key, i});
-            if (child_of(now, i) != next && (!before || !kith_value_equal(before, child_of(now, i)))) return false;
+            if (child_of(now, i) != next &&
+                (!before || !kith_value_equal(before, child_of(now, i))))
+                return false;
         }
         old = old_next;
         now = next;
@@ -117,14 +129,17 @@ static bool same_elsewhere(const rewriter *self, const kith_value *old, const ki
     return now != NULL;
 }
 
-static kith_status refuse(const rewriter *self, const kith_document_text *text, const char *at, const char *reason)
+static kith_status refuse(const rewriter *self, const kith_document_text *text, const char *at,
+                          const char *reason)
 {
     kith_origin origin = kith_origin_in_text(text, at);
-    return KITH_FAIL(self->report, KITH_ERROR_UNSUPPORTED, &origin, "%s; edit the file by hand", reason);
+    return KITH_FAIL(self->report, KITH_ERROR_UNSUPPORTED, &origin, "%s; edit the file by hand",
+                     reason);
 }
 
 // Words the new member, and narrows the span to where it goes.
-static void word_insertion(rewriter *self, const kith_document_text *text, kith_span *span, int depth, const kith_value *value)
+static void word_insertion(rewriter *self, const kith_document_text *text, kith_span *span,
+                           int depth, const kith_value *value)
 {
     const char *at = span->last_end ? span->last_end : span->end - 1;
     if (span->kind == KITH_SPAN_BLOCK) {
@@ -139,9 +154,11 @@ static void word_insertion(rewriter *self, const kith_document_text *text, kith_
     span->start = span->end = at;
 }
 
-static void word_replacement(rewriter *self, const kith_span *span, int depth, const kith_value *value)
+static void word_replacement(rewriter *self, const kith_span *span, int depth,
+                             const kith_value *value)
 {
-    if (span->depth > 0 && span->start[-1] == ':' && !self->json) kith_buffer_text(&self->words, " ");
+    if (span->depth > 0 && span->start[-1] == ':' && !self->json)
+        kith_buffer_text(&self->words, " ");
     if (span->depth == depth) {
         put_value(self, value);
         return;
@@ -160,7 +177,8 @@ static bool holds_comment(const kith_span *span)
     return false;
 }
 
-static kith_status splice(rewriter *self, const kith_document_text *text, kith_span span, int depth, const kith_value *value)
+static kith_status splice(rewriter *self, const kith_document_text *text, kith_span span, int depth,
+                          const kith_value *value)
 {
     const char *place = span.start;
     kith_buffer_clear(&self->words);
@@ -178,15 +196,17 @@ static kith_status splice(rewriter *self, const kith_document_text *text, kith_s
     kith_buffer_append(&changed, self->words.data, self->words.size);
     kith_buffer_append(&changed, span.end, (size_t)(text->end - span.end));
     kith_value document;
-    kith_status status = changed.failed || self->words.failed
-                             ? KITH_ERROR_MEMORY
-                             : kith_parse_document(self->arena, self->name, &changed, &document, NULL);
+    kith_status status =
+        changed.failed || self->words.failed
+            ? KITH_ERROR_MEMORY
+            : kith_parse_document(self->arena, self->name, &changed, &document, NULL);
     if (status == KITH_ERROR_MEMORY)
         status = KITH_OUT_OF_MEMORY(self->report);
     else if (status != KITH_OK || !says(value_at(self, &document, depth), value))
         status = refuse(self, text, place, "the new value cannot be written in this layout");
     else if (!same_elsewhere(self, &self->document, &document, depth))
-        status = refuse(self, text, place, "an anchor or a merge key shares this, so other values would change too");
+        status = refuse(self, text, place,
+                        "an anchor or a merge key shares this, so other values would change too");
     kith_buffer_free(status == KITH_OK ? self->text : &changed);
     KITH_TRY(status);
     *self->text = changed;
@@ -200,7 +220,8 @@ static bool same_shape(const kith_value *written, const kith_value *value)
     if (written->count != value->count || value->count == 0) return false;
     if (written->kind == KITH_VALUE_LIST) return value->kind == KITH_VALUE_LIST || is_vector(value);
     for (int i = 0; i < value->count; i++)
-        if (value->kind != KITH_VALUE_MAP || !kith_value_find(written, value->as.members[i].key)) return false;
+        if (value->kind != KITH_VALUE_MAP || !kith_value_find(written, value->as.members[i].key))
+            return false;
     return true;
 }
 
@@ -210,7 +231,8 @@ static kith_status set_value(rewriter *self, int depth, const kith_value *value)
     if (says(written, value)) return KITH_OK;
     kith_buffer converted = {.allocator = self->text->allocator};
     kith_document_text text;
-    kith_status status = kith_decode_document(self->name, self->text->data, self->text->size, &converted, &text, self->report);
+    kith_status status = kith_decode_document(self->name, self->text->data, self->text->size,
+                                              &converted, &text, self->report);
     bool utf16 = converted.data;
     kith_buffer_free(&converted);
     KITH_TRY(status);
@@ -221,21 +243,25 @@ static kith_status set_value(rewriter *self, int depth, const kith_value *value)
     if (!kith_find_span(&text, (kith_document_path){self->steps, depth}, &span))
         return refuse(self, &text, text.start, "the value's place in the text cannot be found");
 
-    bool laid_out = span.depth == depth && (span.kind == KITH_SPAN_FLOW || span.kind == KITH_SPAN_BLOCK);
+    bool laid_out =
+        span.depth == depth && (span.kind == KITH_SPAN_FLOW || span.kind == KITH_SPAN_BLOCK);
     if (!laid_out || !written || !same_shape(written, value) || depth == KITH_MAX_DOCUMENT_DEPTH)
         return splice(self, &text, span, depth, value);
     for (int i = 0; i < value->count; i++) {
-        self->steps[depth] = (kith_document_step){written->kind == KITH_VALUE_MAP ? value->as.members[i].key : NULL, i};
+        self->steps[depth] = (kith_document_step){
+            written->kind == KITH_VALUE_MAP ? value->as.members[i].key : NULL, i};
         KITH_TRY(set_value(self, depth + 1, child_of(value, i)));
     }
     return KITH_OK;
 }
 
 kith_status kith_rewrite_value(kith_arena *arena, const char *name, kith_buffer *text,
-                               kith_document_path path, const kith_value *value, kith_report *report)
+                               kith_document_path path, const kith_value *value,
+                               kith_report *report)
 {
     KITH_ASSERT(path.count > 0 && path.count <= KITH_MAX_DOCUMENT_DEPTH);
-    rewriter self = {arena, name, kith_has_extension(name, ".json"), text, report, .words.allocator = text->allocator};
+    rewriter self = {arena, name,   kith_has_extension(name, ".json"),
+                     text,  report, .words.allocator = text->allocator};
     memcpy(self.steps, path.steps, sizeof *path.steps * (size_t)path.count);
     KITH_TRY(kith_parse_document(arena, name, text, &self.document, report));
     kith_status status = set_value(&self, path.count, value);

@@ -8,7 +8,8 @@
 // says whether it is JSON. The result is read again, and refused, with the reason, if anything else
 // has changed. After a failure, throw `text` away.
 kith_status kith_rewrite_value(kith_arena *arena, const char *name, kith_buffer *text,
-                               kith_document_path path, const kith_value *value, kith_report *report);
+                               kith_document_path path, const kith_value *value,
+                               kith_report *report);
 
 // Parses text by the extension of its `name`, as kith_read_document does.
 kith_status kith_parse_document(kith_arena *arena, const char *name, const kith_buffer *text,

@@ -12,7 +12,8 @@ typedef struct span_search {
 static bool next_event(span_search *search)
 {
     yaml_event_delete(&search->event);
-    return yaml_parser_parse(&search->parser, &search->event) && search->event.type != YAML_NO_EVENT;
+    return yaml_parser_parse(&search->parser, &search->event) &&
+           search->event.type != YAML_NO_EVENT;
 }
 
 // libyaml counts characters.
@@ -75,7 +76,8 @@ static bool enter_map(span_search *search, const char *key, kith_span *span)
         }
         if (!span->last_end) span->key_column = (int)event->start_mark.column;
         span->last_end = span->start;
-        bool wanted = event->type == YAML_SCALAR_EVENT && strcmp((const char *)event->data.scalar.value, key) == 0;
+        bool wanted = event->type == YAML_SCALAR_EVENT &&
+                      strcmp((const char *)event->data.scalar.value, key) == 0;
         if (!skip_node(search) || !next_event(search)) return false;
         if (wanted) return true;
         if (!skip_node(search)) return false;
@@ -96,10 +98,12 @@ static bool descend(span_search *search, kith_document_path path, kith_span *spa
 {
     for (int depth = 0;; depth++) {
         describe(search, depth, span);
-        if (depth == path.count || span->kind == KITH_SPAN_SCALAR || span->kind == KITH_SPAN_ALIAS) break;
+        if (depth == path.count || span->kind == KITH_SPAN_SCALAR || span->kind == KITH_SPAN_ALIAS)
+            break;
         const kith_document_step *step = &path.steps[depth];
         bool map = search->event.type == YAML_MAPPING_START_EVENT;
-        if (map != (step->key != NULL) || !(map ? enter_map(search, step->key, span) : enter_list(search, step->index)))
+        if (map != (step->key != NULL) ||
+            !(map ? enter_map(search, step->key, span) : enter_list(search, step->index)))
             return false;
         if (span->lacks_key) return true;
     }
@@ -118,7 +122,8 @@ bool kith_find_span(const kith_document_text *text, kith_document_path path, kit
 {
     span_search search = {.text = text};
     if (!yaml_parser_initialize(&search.parser)) return false;
-    yaml_parser_set_input_string(&search.parser, (const unsigned char *)text->start, (size_t)(text->end - text->start));
+    yaml_parser_set_input_string(&search.parser, (const unsigned char *)text->start,
+                                 (size_t)(text->end - text->start));
     // The stream starts, then the document, then its root.
     bool found = true;
     for (int i = 0; i < 3; i++) found = found && next_event(&search);

@@ -1,0 +1,20 @@
+# Whether the app has its editor, `kith_has_editor`. That takes Dear ImGui, and a C++ compiler for
+# the one file over it.
+
+set(KITH_EDITOR AUTO CACHE STRING "Build the editor: ON, OFF, or AUTO for if it can be")
+if(KITH_EDITOR AND app IN_LIST kith_modules)
+    include(CheckLanguage)
+    check_language(CXX)
+    pkg_check_modules(kith_imgui QUIET IMPORTED_TARGET imgui)
+    set(lack "it needs a C++ compiler and Dear ImGui (on Debian: g++ libimgui-dev)")
+    if(CMAKE_CXX_COMPILER AND kith_imgui_FOUND)
+        set(kith_has_editor TRUE)
+        list(APPEND kith_app_packages imgui)
+        list(APPEND kith_app_debian libimgui-dev)
+        target_link_libraries(PkgConfig::kith_app_libraries INTERFACE PkgConfig::kith_imgui)
+    elseif(KITH_EDITOR STREQUAL AUTO)
+        message(STATUS "Kith: leaving out the editor, because ${lack}")
+    else()
+        message(FATAL_ERROR "KITH_EDITOR is on, but ${lack}")
+    endif()
+endif()
