@@ -30,6 +30,8 @@ typedef struct kith_host_def {
     const char *name;  // of the game, and of its folder in the user's data; the program's
     const char *title; // of the window; the simulation's name
 
+    const char *version; // of its rules: netplay refuses a peer with another; may be null
+
     // The asset root, from the folder that the program is in; "assets". See kith_add_game in CMake.
     const char *assets;
     // The level to start in, under the asset root. With neither this nor `arcade`, the command
@@ -78,6 +80,10 @@ kith_sim *kith_host_sim(const kith_host *host);
 
 // Null in a run that draws nothing. Never null in `draw` or `key`.
 kith_app *kith_host_app(const kith_host *host);
+
+// The local player's number: its seat in netplay, -1 for a spectator, and otherwise 0. It differs
+// between peers, so it is for drawing and never for rules.
+int kith_host_player(const kith_host *host);
 
 // Whether a person can be playing: there is a window.
 bool kith_host_has_window(const kith_host *host);

@@ -29,6 +29,10 @@ kith_status kith_set_input(kith_sim *sim, int player, const kith_input *input);
 // As kith_set_input, for one action. Fails as well for an unknown name.
 kith_status kith_set_action(kith_sim *sim, int player, const char *name, float value);
 
+// What has been set for `player`, as by bindings: the input to hand to a session or a match, or to
+// fill a client's from. An unknown player is misuse, and gives none.
+kith_input kith_input_of(kith_sim *sim, int player);
+
 // The action's value in this step. An unknown name or player is misuse, and gives zero.
 float kith_action(kith_sim *sim, int player, const char *name);
 

@@ -9,6 +9,7 @@ int check_command(int argc, char **argv);
 int scene_command(int argc, char **argv);
 int describe_command(int argc, char **argv);
 int run_command(int argc, char **argv);
+int relay_command(int argc, char **argv);
 int diff_command(int argc, char **argv);
 int template_command(int argc, char **argv);
 int new_command(int argc, char **argv);

@@ -15,6 +15,7 @@ static const struct {
     {"scene", scene_command, "show a glTF file's tree and markers"},
     {"describe", describe_command, "list a game's classes and their fields"},
     {"run", run_command, "run a level"},
+    {"relay", relay_command, "host a netplay match without running the game"},
     {"diff", diff_command, "show where two saves differ"},
     {"template", template_command, "show the 2D entity that a template builds"},
 };

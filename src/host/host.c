@@ -3,6 +3,7 @@
 
 #include "core/os/process.h"
 #include "host/arguments.h"
+#include "host/net_driver.h"
 #include "host/progress.h"
 #include "host/reload.h"
 #include "host/start.h"
@@ -38,6 +39,11 @@ kith_sim *kith_host_sim(const kith_host *host)
 kith_app *kith_host_app(const kith_host *host)
 {
     return host->app;
+}
+
+int kith_host_player(const kith_host *host)
+{
+    return host->player;
 }
 
 bool kith_host_has_window(const kith_host *host)
@@ -79,6 +85,8 @@ bool kith_host_take_input(kith_host *host)
 {
     host->rewound = false;
     if (host->def.input) host->def.input(host->def.user, host);
+    if (host->options.net.dice != KITH_NOT_GIVEN)
+        kith_roll_input(host->sim, host->options.net.dice);
     return !host->rewound && !host->quitting;
 }
 
@@ -115,6 +123,7 @@ static kith_status run_headless(kith_host *host)
 
 static kith_status begin_driver(kith_host *host)
 {
+    if (kith_wants_netplay(&host->options.net)) return kith_begin_net_driver(host);
     bool endless = host->has_window || host->options.watch;
     return kith_begin_local_driver(&host->driver, host->sim, &host->options,
                                    endless ? KITH_NOT_GIVEN : (uint64_t)host->def.steps);

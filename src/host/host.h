@@ -18,7 +18,9 @@ struct kith_host {
     game_library game;
     kith_sim *sim;
     kith_driver driver;
-    kith_reloader *reloader; // null without --watch
+    kith_reloader *reloader;      // null without --watch
+    struct kith_netplay *netplay; // the driver's, in a match
+    int player;
     bool quitting;
 
     kith_app *app; // null if nothing is drawn

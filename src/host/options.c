@@ -3,12 +3,27 @@
 #include "core/base/text.h"
 #include "core/os/atomic_file.h"
 #include "host/arguments.h"
+#include "host/net_driver.h"
 
+#include <kith/input.h>
 #include <kith/sync_test.h>
 
 #include <stdio.h>
 
 enum { USAGE_SIZE = 256 };
+
+// clang-format off
+#define NETPLAY_OPTIONS(net)                                                                       \
+    {"--host", "PORT", "host a match on this UDP port (0 for a free one), and print its invitation", \
+     .number = &(net)->port, .most = UINT16_MAX},                                                  \
+    KITH_HOSTING_OPTIONS(net),                                                                     \
+    {"--join", "TEXT", "join the match of this invitation", .text = &(net)->invitation},           \
+    {"--spectate", NULL, "watch the match, and take no seat", .flag = &(net)->spectate},           \
+    {"--input-delay", "N", "steps from a press to its effect, in a match (2)",                     \
+     .number = &(net)->input_delay, .most = KITH_MAX_INPUT_DELAY},                                 \
+    {"--link", "MS,PERCENT", "add this delay each way, and this loss", .text = &(net)->link},      \
+    {"--random-input", "SEED", "play by dice", .number = &(net)->dice, .most = KITH_NOT_GIVEN - 1}
+// clang-format on
 
 static bool same_path(const char *a, const char *b)
 {
@@ -23,6 +38,10 @@ static const char *find_conflict(const kith_run_options *chosen)
     if (chosen->replay && chosen->record) return "--record and --replay cannot go together";
     if (chosen->watch && (chosen->record || chosen->replay))
         return "a replay holds one version of a game, so --watch takes no --record or --replay";
+    if (kith_wants_netplay(&chosen->net) && (chosen->watch || chosen->replay || chosen->sync_depth))
+        return "netplay takes no --watch, --replay or --sync-test";
+    if (chosen->net.invitation && chosen->load)
+        return "a match starts from its host's state, so --join takes no --load";
     if (same_path(chosen->record, chosen->save)) return "--record and --save name one file";
     if (same_path(chosen->screenshot, chosen->save) ||
         same_path(chosen->screenshot, chosen->record))
@@ -61,12 +80,14 @@ static command_line describe(const kith_host_def *def, const char *command, char
 bool kith_read_run_options(const kith_host_def *def, const char *command, int argc, char **argv,
                            kith_run_options *chosen, int *exit_status)
 {
-    *chosen = (kith_run_options){.steps = KITH_NOT_GIVEN,
-                                 .workers = 1,
-                                 .seek = KITH_NOT_GIVEN,
-                                 .fullscreen = def->fullscreen,
-                                 .width = def->width,
-                                 .height = def->height};
+    *chosen = (kith_run_options){
+        .steps = KITH_NOT_GIVEN,
+        .workers = 1,
+        .seek = KITH_NOT_GIVEN,
+        .net = {.port = KITH_NOT_GIVEN, .input_delay = KITH_NOT_GIVEN, .dice = KITH_NOT_GIVEN},
+        .fullscreen = def->fullscreen,
+        .width = def->width,
+        .height = def->height};
     const char *renderer = "raster";
     const char *size = NULL;
     const option options[] = {
@@ -100,6 +121,7 @@ bool kith_read_run_options(const kith_host_def *def, const char *command, int ar
         {"--fullscreen", NULL, "fill the screen, as F11 does", .flag = &chosen->fullscreen},
         {"--inspect", NULL, "open the inspector, as F1 does", .flag = &chosen->inspect},
         {"--colliders", NULL, "draw every collider, as F2 does", .flag = &chosen->colliders},
+        NETPLAY_OPTIONS(&chosen->net),
         {0},
     };
     char usage[USAGE_SIZE];
@@ -111,6 +133,7 @@ bool kith_read_run_options(const kith_host_def *def, const char *command, int ar
     if (line.operand_count > 0) chosen->level = line.operands[0];
     const char *mistake = read_view(renderer, size, chosen);
     if (!mistake) mistake = find_conflict(chosen);
+    if (!mistake) mistake = kith_check_net_options(&chosen->net);
     if (mistake) *exit_status = kith_usage_error(&line, "%s", mistake);
     return !mistake;
 }

@@ -392,14 +392,19 @@ bool kith_session_hash(const kith_session *session, int64_t step, uint64_t *hash
     return state->step == step;
 }
 
+bool kith_session_holds(const kith_session *session, int64_t step)
+{
+    int64_t confirmed = session->progress.confirmed_step;
+    return step <= confirmed && step >= confirmed - session->def.history &&
+           (step == session->step || kith_ring_find(&session->checkpoints, step));
+}
+
 kith_status kith_session_visit(kith_session *session, int64_t step, kith_state_fn *visit,
                                void *user)
 {
     kith_sim *sim = session->sim;
     KITH_TRY(check_untouched(session, "kith_session_visit"));
-    int64_t confirmed = session->progress.confirmed_step;
-    if (step > confirmed || step < confirmed - session->def.history ||
-        (step != session->step && !kith_ring_find(&session->checkpoints, step)))
+    if (!kith_session_holds(session, step))
         return KITH_FAIL(&sim->env.report, KITH_ERROR_MISSING, NULL,
                          "the session does not hold a confirmed state of step %" PRId64, step);
     if (step == session->step) return visit(user, sim);

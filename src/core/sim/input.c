@@ -72,6 +72,11 @@ kith_status kith_set_action(kith_sim *sim, int player, const char *name, float v
     return kith_set_input(sim, player, &input);
 }
 
+kith_input kith_input_of(kith_sim *sim, int player)
+{
+    return check_player(sim, player) == KITH_OK ? sim->next_input[player] : (kith_input){{0}};
+}
+
 static void take_given_input(kith_sim *sim, const kith_step_options *options)
 {
     kith_store *store = &sim->storage.live;

@@ -28,6 +28,11 @@ bool kith_key_pair_matches(const kith_key_pair *pair)
            sodium_memcmp(derived.bytes, pair->public_key.bytes, KEY_SIZE) == 0;
 }
 
+bool kith_same_key(kith_key a, kith_key b)
+{
+    return memcmp(a.bytes, b.bytes, sizeof a.bytes) == 0;
+}
+
 static bool agree(bool server, const kith_key_pair *const ours[EXCHANGES],
                   const uint8_t *const theirs[EXCHANGES], kith_cipher *cipher)
 {

@@ -26,6 +26,7 @@ typedef struct kith_cipher {
 
 kith_status kith_start_cryptography(kith_report *report);
 bool kith_key_pair_matches(const kith_key_pair *pair);
+bool kith_same_key(kith_key a, kith_key b);
 
 // Each of these three is false for a message or a key that is no good.
 bool kith_make_hello(const kith_key_pair *client, kith_key server, kith_key_pair *ephemeral,

@@ -21,11 +21,6 @@ void kith_end_stay(void *user, kith_caller *caller)
         server->def.on_leave(server->def.user, &connection->info, caller->parting);
 }
 
-static bool same_key(kith_key a, kith_key b)
-{
-    return memcmp(a.bytes, b.bytes, sizeof a.bytes) == 0;
-}
-
 static void admit(kith_server *server, kith_caller *caller, const char *greeting)
 {
     const kith_server_def *def = &server->def;
@@ -38,7 +33,7 @@ static void admit(kith_server *server, kith_caller *caller, const char *greeting
     };
     kith_player_info *info = &connection->info;
     for (int i = 0; i < def->administrator_count; i++)
-        info->administrator |= same_key(info->key, def->administrators[i]);
+        info->administrator |= kith_same_key(info->key, def->administrators[i]);
     server->player_count++;
 
     const char *refusal = def->on_join ? def->on_join(def->user, info, greeting) : NULL;
@@ -71,7 +66,7 @@ static void take_join(kith_server *server, kith_caller *caller, kith_reader *in)
     // The earlier stay ends first, so that the game saves a character before it loads it again.
     for (int i = 0; i < server->connection_count; i++) {
         kith_caller *other = server->connections[i].caller;
-        if (!other || !same_key(other->key, caller->key)) continue;
+        if (!other || !kith_same_key(other->key, caller->key)) continue;
         kith_drop(other, KITH_PARTING_REPLACED, NULL);
         kith_finish_caller(&server->listener, other);
     }

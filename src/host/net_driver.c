@@ -1,0 +1,148 @@
+#include "host/net_driver.h"
+
+#include "core/sim/plugin.h"
+
+#if WITH_NET
+
+#include "core/os/process.h"
+
+#include <kith/netplay.h>
+#include <kith/replay.h>
+#include <kith/save.h>
+
+#include <stdio.h>
+
+typedef struct net_driver {
+    kith_host *host;
+    kith_netplay *netplay;
+    kith_recorder *recorder;
+    kith_status recording; // a failure ends the recording, but not the match
+    char told[64];
+} net_driver;
+
+static void tell(net_driver *self, kith_netplay_info info)
+{
+    char text[sizeof self->told] = "Connecting";
+    if (info.stage == KITH_NETPLAY_WAITING)
+        snprintf(text, sizeof text, "Waiting to start: %d of %d players are here", info.seated,
+                 info.seats);
+    if (info.stage > KITH_NETPLAY_WAITING)
+        snprintf(text, sizeof text, "%s: %d of %d players are here",
+                 info.seat < 0 ? "Watching" : "Playing", info.seated, info.seats);
+    bool news = strcmp(text, self->told) != 0;
+    if (news || info.stage < KITH_NETPLAY_PLAYING) kith_host_notice(self->host, text);
+    if (news && kith_stderr_is_terminal()) fprintf(stderr, "%s\n", text);
+    memcpy(self->told, text, sizeof text);
+}
+
+static void record(net_driver *self)
+{
+    kith_sim *sim = self->host->sim;
+    const char *path = self->host->options.record;
+    if (!path || self->recording != KITH_OK || !kith_netplay_session(self->netplay)) return;
+    if (!self->recorder) self->recorder = kith_recorder_create(sim, path, NULL);
+    self->recording =
+        self->recorder ? kith_record_step(self->recorder) : kith_last_error(sim)->code;
+}
+
+static kith_status tick(void *user)
+{
+    net_driver *self = user;
+    kith_input input = kith_input_of(self->host->sim, 0);
+    kith_status status = kith_netplay_advance(self->netplay, kith_seconds_now(), &input);
+    kith_netplay_info info = kith_netplay_info_of(self->netplay);
+    if (info.stage > KITH_NETPLAY_CONNECTING) self->host->player = info.seat;
+    if (info.stage < KITH_NETPLAY_FINISHED) tell(self, info);
+    record(self);
+    return status;
+}
+
+static uint64_t steps_left(void *user)
+{
+    const net_driver *self = user;
+    return kith_netplay_info_of(self->netplay).stage == KITH_NETPLAY_FINISHED ? 0 : KITH_NOT_GIVEN;
+}
+
+typedef struct kept_state {
+    kith_arena *arena;
+    const void *bytes;
+    size_t size;
+} kept_state;
+
+static kith_status keep(void *user, kith_sim *sim)
+{
+    kept_state *kept = user;
+    return kith_save_memory(sim, KITH_SAVE_BINARY, kept->arena, &kept->bytes, &kept->size);
+}
+
+// One who leaves early is left with the confirmed state, since a predicted one never happened.
+static kith_status end(void *user)
+{
+    net_driver *self = user;
+    kith_sim *sim = self->host->sim;
+    kith_status status = kith_recorder_finish(self->recorder);
+    if (self->recording != KITH_OK) status = self->recording;
+    kith_session *session = kith_netplay_session(self->netplay);
+    int64_t confirmed =
+        session ? kith_session_progress_of(session).confirmed_step : kith_step_count(sim);
+    kept_state kept = {.arena = self->host->arena};
+    kith_status keeping = confirmed < kith_step_count(sim)
+                              ? kith_session_visit(session, confirmed, keep, &kept)
+                              : KITH_OK;
+    kith_netplay_destroy(self->netplay);
+    self->host->netplay = NULL;
+    if (kept.bytes) keeping = kith_load_memory(sim, kept.bytes, kept.size);
+    return status != KITH_OK ? status : keeping;
+}
+
+kith_relay_def kith_relay_def_of(const kith_net_options *net)
+{
+    kith_relay_def def = kith_default_relay_def();
+    if (net->address) def.address = net->address;
+    if (net->port != KITH_NOT_GIVEN) def.port = (int)net->port;
+    def.public_address = net->public_address;
+    def.players = (int)net->players;
+    def.start_with = (int)net->start_with;
+    return def;
+}
+
+kith_status kith_begin_net_driver(kith_host *host)
+{
+    const kith_net_options *net = &host->options.net;
+    kith_netplay_def def = kith_default_netplay_def();
+    def.invitation = net->invitation;
+    def.host = kith_relay_def_of(net);
+    def.spectate = net->spectate;
+    def.version = host->def.version;
+    if (host->options.steps != KITH_NOT_GIVEN) def.steps = (int64_t)host->options.steps;
+    if (net->input_delay != KITH_NOT_GIVEN) def.input_delay = (int)net->input_delay;
+    def.link = (kith_link){.delay = net->link_figures[0] / 1000.0,
+                           .loss = net->link_figures[1] / 100.0,
+                           .jitter = net->link_figures[2] / 1000.0,
+                           .seed = net->dice};
+
+    net_driver *self = KITH_NEW(host->arena, net_driver, 1);
+    if (!self) return KITH_OUT_OF_MEMORY(&host->report);
+    self->host = host;
+    host->netplay = self->netplay = kith_netplay_create(host->sim, &def);
+    if (!self->netplay) return kith_last_error(host->sim)->code;
+    if (!net->invitation) kith_print_invitation(kith_netplay_invitation(self->netplay), net);
+    host->driver = (kith_driver){.user = self,
+                                 .tick = tick,
+                                 .steps_left = steps_left,
+                                 .end = end,
+                                 .real_time = true,
+                                 .forbids_edits =
+                                     "Others are playing, so the game cannot be paused or changed"};
+    return KITH_OK;
+}
+
+#else
+
+kith_status kith_begin_net_driver(kith_host *host)
+{
+    return KITH_FAIL(&host->report, KITH_ERROR_UNSUPPORTED, NULL,
+                     "this Kith was built without kith::net");
+}
+
+#endif

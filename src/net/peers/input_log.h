@@ -1,0 +1,53 @@
+// One seat's input by step, and how stretches of it cross a network that loses packets.
+#ifndef KITH_NET_PEERS_INPUT_LOG_H
+#define KITH_NET_PEERS_INPUT_LOG_H
+
+#include "core/base/bytes.h"
+
+#include <kith/input.h>
+
+enum {
+    KITH_LOG_LENGTH = 2048, // steps, and so how far a peer can fall behind
+    KITH_LONGEST_RUN = 128,
+    KITH_REPEATS = 5, // packets that each step goes in, before it waits to be asked for
+};
+
+typedef struct kith_seat_input {
+    kith_input input; // zero if it is absent
+    bool absent;
+} kith_seat_input;
+
+typedef struct kith_input_log {
+    int64_t end; // the first step that it lacks
+    kith_seat_input steps[KITH_LOG_LENGTH];
+} kith_input_log;
+
+void kith_log_input(kith_input_log *log, const kith_seat_input *entry);
+
+// How far one receiver has got with one log.
+typedef struct kith_resender {
+    int64_t acknowledged;
+    bool missed;                // it lacks steps that are no longer being repeated
+    int64_t sent[KITH_REPEATS]; // where the latest packets ended, oldest first
+} kith_resender;
+
+// Writes the run that is due, with its first step counted from `origin`.
+void kith_put_run(kith_buffer *out, const kith_input_log *log, kith_resender *resender,
+                  int64_t origin);
+
+typedef struct kith_run {
+    kith_reader *in;
+    int64_t first, step; // `step` is that of `entry`
+    kith_seat_input entry;
+    int left, repeats;
+} kith_run;
+
+// for (kith_run run = kith_take_run(in, origin); kith_next_input(&run);) use run.entry
+// Values are finite. Read a run to its end, which a failure of the reader is too.
+kith_run kith_take_run(kith_reader *in, int64_t origin);
+bool kith_next_input(kith_run *run);
+
+// A step given as its distance from `origin`.
+int64_t kith_read_step(kith_reader *in, int64_t origin);
+
+#endif

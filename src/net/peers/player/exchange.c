@@ -1,0 +1,131 @@
+// What a peer and its relay tell each other in every tick: input, acknowledgements and the time.
+#include "net/peers/player/netplay.h"
+
+#include <math.h>
+
+enum { MOST_STEPS_IN_A_TICK = 8 };
+
+#define EASING 0.1     // of an error in the clock or the ping, in each tick
+#define CLOCK_JUMP 0.2 // seconds
+
+static void take_run(kith_netplay *netplay, int seat, kith_reader *in, int64_t origin)
+{
+    kith_session *session = netplay->session;
+    // Half of the session's reach is left for a recorder, which reads input after it is confirmed.
+    int64_t limit = kith_session_progress_of(session).confirmed_step + KITH_SESSION_REACH / 2;
+    kith_run run = kith_take_run(in, origin);
+    while (kith_next_input(&run)) {
+        if (run.step != kith_session_awaited(session, seat) || run.step >= limit) continue;
+        if (run.entry.absent)
+            kith_session_add_absence(session, seat, run.step);
+        else
+            kith_session_add_input(session, seat, run.step, &run.entry.input);
+    }
+    netplay->missed &= ~(1U << seat);
+    netplay->missed |= (uint32_t)(run.step >= kith_session_awaited(session, seat)) << seat;
+}
+
+void kith_take_relay_packet(kith_netplay *netplay, kith_reader *in)
+{
+    int heading = kith_read_below(in, (KITH_MAX_PLAYERS + 1) * KITH_PACKET_FLAGS);
+    netplay->info.seated = heading / KITH_PACKET_FLAGS;
+    netplay->latest.echo = (uint16_t)kith_read_fixed(in, 2);
+    netplay->latest.came = true;
+    if (!(heading & KITH_HAS_INPUT)) return;
+    in->failed |= !netplay->session;
+    if (in->failed) return;
+    int64_t clock = kith_read_serial(in);
+    netplay->unchecked = kith_read_step(in, clock / KITH_CLOCK_PARTS);
+    for (int i = 0; i < netplay->info.seats; i++)
+        take_run(netplay, i, in, clock / KITH_CLOCK_PARTS);
+    netplay->resender.missed = heading & KITH_MISSED_INPUT;
+    netplay->latest.has_clock = (heading & KITH_CLOCK_RUNS) && !in->failed;
+    netplay->latest.clock = (double)clock / KITH_CLOCK_PARTS;
+}
+
+void kith_set_clock(kith_netplay *netplay)
+{
+    double now = netplay->line.now;
+    double rate = netplay->identity.steps_per_second;
+    kith_netplay_info *info = &netplay->info;
+    // Before the relay has heard a stamp it has none to echo, and rounding can overshoot.
+    double trip = (int16_t)(kith_time_stamp(now) - netplay->latest.echo) / 1000.0;
+    if (netplay->latest.came && netplay->session && trip >= 0)
+        info->ping = netplay->clock_runs
+                         ? info->ping + (fmin(trip, 2 * info->ping + 0.1) - info->ping) * EASING
+                         : trip;
+    if (netplay->latest.has_clock) {
+        double error =
+            netplay->latest.clock + (info->ping / 2 - now) * rate - netplay->clock_offset;
+        bool jumps = !netplay->clock_runs || fabs(error) > CLOCK_JUMP * rate;
+        netplay->clock_offset += jumps ? error : error * EASING;
+        netplay->clock_runs = true;
+    }
+    netplay->latest.came = netplay->latest.has_clock = false;
+}
+
+// Between the first two bounds each tick is one step, however the ticks and the clock beat.
+int kith_steps_due(const kith_netplay *netplay)
+{
+    if (!netplay->clock_runs) return 0;
+    double clock = netplay->line.now * netplay->identity.steps_per_second + netplay->clock_offset;
+    double behind = clock - (double)netplay->reached;
+    if (behind < 0) return 0;
+    if (behind < 2) return 1;
+    return (int)fmin(behind / 4 + 2, MOST_STEPS_IN_A_TICK);
+}
+
+void kith_log_own_input(kith_netplay *netplay, const kith_input *input, int due)
+{
+    kith_input_log *log = netplay->log;
+    for (int i = 0; i < KITH_MAX_ACTIONS; i++)
+        if (input->actions[i] != 0) netplay->unsent.actions[i] = input->actions[i];
+    // The relay has logged these steps already, perhaps as absent.
+    netplay->resender.acknowledged = kith_session_awaited(netplay->session, netplay->info.seat);
+    if (log->end < netplay->resender.acknowledged) log->end = netplay->resender.acknowledged;
+
+    int64_t end = netplay->reached + due + netplay->def.input_delay;
+    int64_t furthest =
+        netplay->info.confirmed_step + netplay->def.window + netplay->def.input_delay + 1;
+    if (end > furthest) end = furthest;
+    if (end > netplay->last_step) end = netplay->last_step;
+    if (log->end >= end) return;
+    for (kith_seat_input entry = {.input = netplay->unsent}; log->end < end; entry.input = *input) {
+        kith_session_guess_input(netplay->session, netplay->info.seat, log->end, &entry.input);
+        kith_log_input(log, &entry);
+    }
+    netplay->unsent = (kith_input){{0}};
+}
+
+void kith_send_own_packet(kith_netplay *netplay)
+{
+    bool playing = netplay->session && !netplay->inquest.open;
+    kith_buffer *out = kith_begin_message(&netplay->line.message, playing ? KITH_HAS_INPUT : 0);
+    kith_write_fixed(out, kith_time_stamp(netplay->line.now), 2);
+    if (playing) {
+        kith_write_varint(out, (uint64_t)netplay->reached);
+        kith_write_varint(out, netplay->missed);
+        for (int i = 0; i < netplay->info.seats; i++)
+            kith_write_zigzag(out, kith_session_awaited(netplay->session, i) - netplay->reached);
+        if (netplay->info.seat != KITH_SPECTATOR)
+            kith_put_run(out, netplay->log, &netplay->resender, netplay->reached);
+    }
+    kith_dialer_send(&netplay->line, KITH_UNRELIABLE);
+}
+
+// Half of each hash is sent. A desync lasts, so one that a step misses the next one finds.
+void kith_send_hashes(kith_netplay *netplay)
+{
+    int64_t count = netplay->info.confirmed_step + 1 - netplay->hashed;
+    bool all = netplay->info.stalled || netplay->info.confirmed_step >= netplay->last_step;
+    if (count < (all ? 1 : KITH_HASH_BATCH) || netplay->line.parting != KITH_PARTING_NONE) return;
+    KITH_ASSERT(count <= KITH_MOST_HASHES);
+    kith_buffer *out = kith_begin_message(&netplay->line.message, KITH_PEER_HASHES);
+    kith_write_varint(out, (uint64_t)count);
+    for (; count > 0; count--) {
+        uint64_t hash = 0;
+        kith_session_hash(netplay->session, netplay->hashed++, &hash);
+        kith_write_fixed(out, hash, 4);
+    }
+    kith_dialer_send(&netplay->line, KITH_RELIABLE);
+}

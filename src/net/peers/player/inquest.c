@@ -1,0 +1,99 @@
+// After a desync: comparing this peer's state with another's, and keeping both.
+#include "net/peers/player/netplay.h"
+
+#include "data/save/save.h"
+
+#include <kith/file.h>
+
+#include <inttypes.h>
+#include <stdio.h>
+
+typedef struct seat_name {
+    char text[24];
+} seat_name;
+
+static seat_name name_seat(int seat, char gap)
+{
+    seat_name name = {"spectator"};
+    if (seat != KITH_SPECTATOR)
+        (void)snprintf(name.text, sizeof name.text, "player%c%d", gap, seat);
+    return name;
+}
+
+// Peers that share a folder write the same bytes under the same names.
+static void write_save(kith_netplay *netplay, int side, int seat, kith_packed_state state)
+{
+    char *path = netplay->inquest.files[side];
+    size_t room = sizeof netplay->inquest.files[side];
+    if (!netplay->def.desync_folder) return;
+    int length = snprintf(path, room, "%s/desync-%" PRId64 "-%s.sav", netplay->def.desync_folder,
+                          state.step, name_seat(seat, '-').text);
+    if ((size_t)length >= room)
+        kith_warn(kith_sim_report(netplay->sim), KITH_ERROR_LIMIT, NULL,
+                  "the path of the folder for a desync's saves is too long");
+    if ((size_t)length >= room ||
+        kith_write_file(path, state.save, state.size, kith_sim_report(netplay->sim)) != KITH_OK)
+        *path = '\0';
+}
+
+static kith_packed_state own_state(const kith_inquest *inquest)
+{
+    kith_reader in = kith_make_reader(inquest->own.data, inquest->own.size);
+    return kith_unpack_state(&in);
+}
+
+void kith_open_inquest(kith_netplay *netplay, kith_reader *in)
+{
+    kith_inquest *inquest = &netplay->inquest;
+    int64_t step = kith_read_serial(in);
+    if (!kith_reader_done(in)) return;
+    inquest->open = true;
+    inquest->opened_at = netplay->line.now;
+    inquest->diagnosis.desync.step = step;
+    // A third peer may not have confirmed the step yet, though it has the input.
+    kith_session_correct(netplay->session);
+    if (kith_pack_state(netplay, step, &inquest->own) == KITH_OK)
+        write_save(netplay, 0, netplay->info.seat, own_state(inquest));
+    else
+        kith_buffer_clear(&inquest->own);
+}
+
+// The other's save is only parsed, and is written out only if it is one.
+void kith_examine_evidence(kith_netplay *netplay, kith_reader *in)
+{
+    kith_inquest *inquest = &netplay->inquest;
+    int64_t seat = kith_read_zigzag(in);
+    kith_packed_state other = kith_unpack_state(in);
+    kith_packed_state own = own_state(inquest);
+    in->failed |= seat < KITH_SPECTATOR || seat >= netplay->info.seats;
+    if (in->failed || *inquest->diagnosis.text) return;
+
+    kith_report *report = kith_sim_report(netplay->sim);
+    kith_arena *arena = kith_arena_create(netplay->allocator);
+    kith_value here;
+    kith_value there;
+    if (arena && kith_parse_save(arena, "the state from another player", other.save, other.size,
+                                 &there, report) == KITH_OK) {
+        inquest->other_seat = (int)seat;
+        write_save(netplay, 1, (int)seat, other);
+        if (own.size > 0 && own.step == other.step &&
+            kith_parse_save(arena, "this player's state", own.save, own.size, &here, report) ==
+                KITH_OK)
+            kith_diagnose(netplay->sim, &here, &there, &inquest->diagnosis);
+    }
+    kith_arena_destroy(arena);
+}
+
+void kith_report_inquest(kith_netplay *netplay)
+{
+    const kith_inquest *inquest = &netplay->inquest;
+    char finding[KITH_MESSAGE_SIZE] = ", whose states could not be compared";
+    if (*inquest->diagnosis.text)
+        (void)snprintf(finding, sizeof finding, ": %s (here -> %s)", inquest->diagnosis.text,
+                       name_seat(inquest->other_seat, ' ').text);
+    bool own = *inquest->files[0], other = *inquest->files[1];
+    kith_report_error(kith_sim_report(netplay->sim), KITH_ERROR_DESYNC, NULL,
+                      "desync at step %" PRId64 "%s%s%s%s%s", inquest->diagnosis.desync.step,
+                      finding, own || other ? "; saved " : "", inquest->files[0],
+                      own && other ? " and " : "", inquest->files[1]);
+}

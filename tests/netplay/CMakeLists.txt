@@ -1,0 +1,11 @@
+add_library(netplay_rig STATIC rig.c)
+kith_internal(netplay_rig)
+target_link_libraries(netplay_rig PUBLIC duel_game kith::net test_support PkgConfig::kith_net_libraries)
+kith_add_tests(netplay_rig)
+
+add_library(yard_game MODULE yard.c)
+kith_strict(yard_game)
+kith_add_schema(yard_game yard.kith)
+target_link_libraries(yard_game PRIVATE kith::game)
+add_dependencies(netplay_process_test yard_game kith)
+target_compile_definitions(netplay_process_test PRIVATE GAME_LIBRARY="$<TARGET_FILE:yard_game>")
