@@ -1,4 +1,5 @@
 // References to entities that are yet to be spawned.
+#include "core/reflect/located_value.h"
 #include "core/sim/field.h"
 #include "core/sim/spawn.h"
 
@@ -53,31 +54,6 @@ static kith_status names_unborn(kith_sim *sim, const kith_type *type, const kith
     return status == KITH_ERROR_MEMORY ? KITH_OUT_OF_MEMORY(&sim->env.report) : KITH_OK;
 }
 
-// Keeps the origins, which kith_value_copy drops, for their spellings and their places.
-static bool copy_value(kith_arena *arena, kith_value *value)
-{
-    if (value->origin &&
-        !(value->origin = kith_arena_copy(arena, value->origin, sizeof *value->origin)))
-        return false;
-    if (value->kind == KITH_VALUE_STRING)
-        return (value->as.string = kith_arena_string(arena, value->as.string)) != NULL;
-    if (value->kind == KITH_VALUE_LIST) {
-        kith_value *items =
-            kith_arena_copy(arena, value->as.items, sizeof *items * (size_t)value->count);
-        for (int i = 0; items && i < value->count; i++)
-            if (!copy_value(arena, &items[i])) return false;
-        return (value->as.items = items) != NULL;
-    }
-    if (value->kind != KITH_VALUE_MAP) return true;
-    kith_member *members =
-        kith_arena_copy(arena, value->as.members, sizeof *members * (size_t)value->count);
-    for (int i = 0; members && i < value->count; i++)
-        if (!(members[i].key = kith_arena_string(arena, members[i].key)) ||
-            !copy_value(arena, &members[i].value))
-            return false;
-    return (value->as.members = members) != NULL;
-}
-
 kith_status kith_defer_links(kith_sim *sim, kith_links *links, const kith_composition *composition,
                              const kith_value *state, kith_converter *converter,
                              struct kith_link **waiting)
@@ -96,7 +72,7 @@ kith_status kith_defer_links(kith_sim *sim, kith_links *links, const kith_compos
         if (!links->arena) links->arena = kith_arena_create(&sim->env.allocator);
         struct kith_link *link = links->arena ? KITH_NEW(links->arena, struct kith_link, 1) : NULL;
         if (link) *link = (struct kith_link){.field = field->name, .value = member->value};
-        if (!link || !copy_value(links->arena, &link->value))
+        if (!link || !kith_own_located(links->arena, &link->value))
             return KITH_OUT_OF_MEMORY(&sim->env.report);
         *waiting = link;
         waiting = &link->next;

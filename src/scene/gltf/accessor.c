@@ -28,11 +28,23 @@ typedef struct element_run {
 static const struct {
     const char *noun, *type;
     size_t width;
+    bool strict; // a number that is not finite is refused, where elsewhere it is mended
 } uses[GLTF_USE_COUNT] = {
-    [GLTF_POSITIONS] = {"positions", "VEC3", 3},     [GLTF_NORMALS] = {"normals", "VEC3", 3},
-    [GLTF_UVS] = {"texture coordinates", "VEC2", 2}, [GLTF_COLORS] = {"colours", "VEC3", 3},
-    [GLTF_ALPHAS] = {"colours", "VEC4", 1},          [GLTF_TANGENTS] = {"tangents", "VEC4", 4},
-    [GLTF_INDICES] = {"indices", "SCALAR", 1},
+    [GLTF_POSITIONS] = {"positions", "VEC3", 3, true},
+    [GLTF_NORMALS] = {"normals", "VEC3", 3, false},
+    [GLTF_UVS] = {"texture coordinates", "VEC2", 2, false},
+    [GLTF_COLORS] = {"colours", "VEC3", 3, false},
+    [GLTF_ALPHAS] = {"colours", "VEC4", 1, false},
+    [GLTF_TANGENTS] = {"tangents", "VEC4", 4, false},
+    [GLTF_INDICES] = {"indices", "SCALAR", 1, false},
+    [GLTF_JOINTS] = {"joints", "VEC4", 4, true},
+    [GLTF_WEIGHTS] = {"weights", "VEC4", 4, true},
+    [GLTF_NORMAL_OFFSETS] = {"normals", "VEC3", 3, false},
+    [GLTF_MATRICES] = {"matrices", "MAT4", 16, true},
+    [GLTF_TIMES] = {"key times", "SCALAR", 1, true},
+    [GLTF_SCALAR_KEYS] = {"morph weights", "SCALAR", 1, true},
+    [GLTF_VECTOR_KEYS] = {"translations and scales", "VEC3", 3, true},
+    [GLTF_ROTATION_KEYS] = {"rotations", "VEC4", 4, true},
 };
 
 static kith_status read_component_type(const gltf_object *object, bool is_index,
@@ -67,8 +79,8 @@ static kith_status read_format(const gltf_object *accessor, gltf_use use, elemen
     else if (!kith_streq(type, uses[use].type))
         return GLTF_FAIL(accessor, "type", KITH_ERROR_TYPE, "%s must be %s, not \"%.40s\"",
                          uses[use].noun, uses[use].type, type);
-    // Whole numbers make no sense as colours, so those are normalised by default.
-    format->normalized = is_color;
+    // Whole numbers make no sense as these, so they are normalised by default.
+    format->normalized = is_color || use == GLTF_SCALAR_KEYS || use == GLTF_ROTATION_KEYS;
     KITH_TRY(
         kith_optional_bool(&accessor->path, &accessor->map, "normalized", &format->normalized));
     return read_component_type(accessor, format->is_index, &format->type);
@@ -161,7 +173,7 @@ static kith_status check_positions(const gltf_object *accessor, gltf_array *arra
         kith_vec3 point = positions[i];
         if (!isfinite(point.x) || !isfinite(point.y) || !isfinite(point.z))
             return GLTF_FAIL(accessor, NULL, KITH_ERROR_VALUE, "position %d is not finite", i);
-        gltf_widen_box(&array->low, &array->high, point);
+        kith_widen_box(&array->low, &array->high, point);
     }
     return KITH_OK;
 }
@@ -181,9 +193,26 @@ static void mend_non_finite(const gltf_object *accessor, gltf_use use, gltf_arra
                   "some of these %s are not finite; zero is used instead", uses[use].noun);
 }
 
+static kith_status check_numbers(const gltf_object *accessor, gltf_use use, const gltf_array *array)
+{
+    const float *numbers = array->items;
+    for (size_t i = 0; i < (size_t)array->count * uses[use].width; i++) {
+        if (!isfinite(numbers[i]))
+            return GLTF_FAIL(accessor, NULL, KITH_ERROR_VALUE,
+                             "element %zu of these %s is not finite", i / uses[use].width,
+                             uses[use].noun);
+        if (use == GLTF_TIMES && i > 0 && numbers[i] < numbers[i - 1])
+            return GLTF_FAIL(accessor, NULL, KITH_ERROR_DAMAGED,
+                             "key %zu is at %g seconds, before the one that it follows", i,
+                             (double)numbers[i]);
+    }
+    return KITH_OK;
+}
+
 static kith_status finish(const gltf_object *accessor, gltf_use use, gltf_array *array)
 {
     if (use == GLTF_POSITIONS) return check_positions(accessor, array);
+    if (uses[use].strict) return check_numbers(accessor, use, array);
     if (use == GLTF_INDICES) {
         const uint32_t *indices = array->items;
         for (int i = 0; i < array->count; i++)
@@ -197,9 +226,15 @@ static kith_status finish(const gltf_object *accessor, gltf_use use, gltf_array 
     return KITH_OK;
 }
 
-static kith_status decode(gltf_reader *reader, int index, gltf_use use, gltf_array *array)
+static kith_status decode(gltf_reader *reader, const gltf_object *user, int index, gltf_use use,
+                          gltf_array *array)
 {
+    // Its messages begin with the name of the clip or skin that needs it.
+    const kith_path *root = &user->path;
+    while (root->parent) root = root->parent;
+    kith_path list = kith_path_key(root, "accessors");
     gltf_object accessor = kith_gltf_item(&reader->lists.accessors, index);
+    accessor.path.parent = &list;
     element_format format;
     element_run run = {0};
     KITH_TRY(read_format(&accessor, use, &format));
@@ -228,7 +263,16 @@ kith_status kith_gltf_array(gltf_reader *reader, const gltf_object *object, cons
     if (!reader->arrays[use]) return KITH_OUT_OF_MEMORY(reader->report);
 
     gltf_array *decoded = &reader->arrays[use][index];
-    if (!decoded->items) KITH_TRY(decode(reader, index, use, decoded));
+    if (!decoded->items) KITH_TRY(decode(reader, object, index, use, decoded));
     *array = decoded;
     return KITH_OK;
+}
+
+kith_status kith_gltf_attribute(gltf_reader *reader, const gltf_object *attributes, const char *key,
+                                gltf_use use, int vertex_count, const gltf_array **array)
+{
+    KITH_TRY(kith_gltf_array(reader, attributes, key, use, array));
+    if (!*array || (*array)->count == vertex_count) return KITH_OK;
+    return GLTF_FAIL(attributes, key, KITH_ERROR_DAMAGED, "it has %d elements, but POSITION has %d",
+                     (*array)->count, vertex_count);
 }

@@ -1,4 +1,5 @@
 // Moves into the model's arena what must outlast the document and the files.
+#include "core/reflect/located_value.h"
 #include "scene/gltf/reader.h"
 
 kith_status kith_gltf_allocate(gltf_reader *reader, const gltf_object *object, uint64_t size,
@@ -21,42 +22,6 @@ static bool keep_text(gltf_reader *reader, const char **text)
     return *text != NULL;
 }
 
-static bool keep_origin(gltf_reader *reader, const kith_origin **origin)
-{
-    if (!*origin) return true;
-    kith_origin *copy = kith_arena_copy(reader->arena, *origin, sizeof *copy);
-    if (!copy) return false;
-    copy->file = reader->model->path;
-    *origin = copy;
-    return !copy->spelling || keep_text(reader, &copy->spelling);
-}
-
-// Unlike kith_value_copy, this keeps the order of keys and where each thing was written. The
-// parser has limited the depth.
-static bool keep_value(gltf_reader *reader, kith_value *value)
-{
-    size_t count = (size_t)value->count;
-    if (!keep_origin(reader, &value->origin)) return false;
-    if (value->kind == KITH_VALUE_STRING) return keep_text(reader, &value->as.string);
-    if (value->kind == KITH_VALUE_LIST) {
-        kith_value *items = kith_arena_copy(reader->arena, value->as.items, count * sizeof *items);
-        if (!items) return false;
-        value->as.items = items;
-        for (size_t i = 0; i < count; i++)
-            if (!keep_value(reader, &items[i])) return false;
-    } else if (value->kind == KITH_VALUE_MAP) {
-        kith_member *members =
-            kith_arena_copy(reader->arena, value->as.members, count * sizeof *members);
-        if (!members) return false;
-        value->as.members = members;
-        for (size_t i = 0; i < count; i++)
-            if (!keep_text(reader, &members[i].key) || !keep_origin(reader, &members[i].origin) ||
-                !keep_value(reader, &members[i].value))
-                return false;
-    }
-    return true;
-}
-
 kith_status kith_gltf_keep_labels(gltf_reader *reader, const gltf_object *object, const char **name,
                                   kith_value *extras)
 {
@@ -73,5 +38,5 @@ kith_status kith_gltf_keep_labels(gltf_reader *reader, const gltf_object *object
                          GLTF_MAX_PROPERTIES);
     reader->model->has_extras = true;
     *extras = *written;
-    return keep_value(reader, extras) ? KITH_OK : KITH_OUT_OF_MEMORY(reader->report);
+    return kith_own_located(reader->arena, extras) ? KITH_OK : KITH_OUT_OF_MEMORY(reader->report);
 }

@@ -1,5 +1,4 @@
-// Reads meshes as triangle lists. Joints, weights and morph targets are not read, which leaves the
-// rest pose.
+// Reads meshes as triangle lists.
 #include "scene/gltf/reader.h"
 
 // The modes between points and triangles are lines.
@@ -81,8 +80,8 @@ static kith_status read_primitive(gltf_reader *reader, const gltf_object *primit
     KITH_TRY(kith_gltf_read_shading(reader, primitive, &attributes, &part));
     if (part.triangle_count == 0) return KITH_OK;
     if (mesh->part_count == 0) mesh->low = mesh->high = positions->low;
-    gltf_widen_box(&mesh->low, &mesh->high, positions->low);
-    gltf_widen_box(&mesh->low, &mesh->high, positions->high);
+    kith_widen_box(&mesh->low, &mesh->high, positions->low);
+    kith_widen_box(&mesh->low, &mesh->high, positions->high);
     parts[mesh->part_count++] = part;
     return KITH_OK;
 }
@@ -95,16 +94,17 @@ static kith_status read_mesh(gltf_reader *reader, int index, kith_mesh *mesh)
     KITH_TRY(GLTF_REQUIRE(&object, "primitives"));
     KITH_TRY(kith_gltf_objects(&object, "primitives", &primitives));
     kith_mesh_part *parts = KITH_NEW(reader->arena, kith_mesh_part, primitives.count);
-    if (!parts) return KITH_OUT_OF_MEMORY(reader->report);
+    gltf_object *sources = KITH_NEW(reader->scratch, gltf_object, primitives.count);
+    if (!parts || !sources) return KITH_OUT_OF_MEMORY(reader->report);
     mesh->parts = parts;
 
     int64_t triangles_before = reader->triangle_count;
     for (int i = 0; i < primitives.count; i++) {
-        gltf_object primitive = kith_gltf_item(&primitives, i);
-        KITH_TRY(read_primitive(reader, &primitive, mesh, parts));
+        sources[mesh->part_count] = kith_gltf_item(&primitives, i);
+        KITH_TRY(read_primitive(reader, &sources[mesh->part_count], mesh, parts));
     }
     reader->mesh_triangles[index] = reader->triangle_count - triangles_before;
-    return KITH_OK;
+    return kith_gltf_read_mesh_rig(reader, &object, mesh, sources, &reader->rigs[index]);
 }
 
 kith_status kith_gltf_read_meshes(gltf_reader *reader)
@@ -112,7 +112,9 @@ kith_status kith_gltf_read_meshes(gltf_reader *reader)
     int count = reader->lists.meshes.count;
     kith_mesh *meshes = KITH_NEW(reader->arena, kith_mesh, count);
     reader->mesh_triangles = KITH_NEW(reader->scratch, int64_t, count);
-    if (!meshes || !reader->mesh_triangles) return KITH_OUT_OF_MEMORY(reader->report);
+    reader->rigs = KITH_NEW(reader->arena, kith_mesh_rig, count);
+    if (!meshes || !reader->mesh_triangles || !reader->rigs)
+        return KITH_OUT_OF_MEMORY(reader->report);
     for (int i = 0; i < count; i++) KITH_TRY(read_mesh(reader, i, &meshes[i]));
     reader->model->meshes = meshes;
     reader->model->mesh_count = count;

@@ -2,6 +2,8 @@
 #ifndef KITH_SCENE_GLTF_MODEL_H
 #define KITH_SCENE_GLTF_MODEL_H
 
+#include "scene/gltf/rig.h"
+
 #include <kith/mesh.h>
 
 typedef struct kith_model_camera {
@@ -31,9 +33,13 @@ typedef struct kith_model_node {
     int parent;       // -1 for none
     const int *children;
     int child_count;
+    int rank, rank_end;   // it and all below it are this run of the model's `tree_order`
     kith_transform local; // a `matrix` is taken apart
     kith_mat4 world;      // through every parent in the file
     const kith_mesh *mesh;
+    const kith_mesh_rig *rig; // null unless it has a skin or weights
+    const kith_skin *skin;
+    const float *weights; // of its mesh's morph targets, at rest
     const kith_model_camera *camera;
     const kith_model_light *light;
     kith_value extras; // null for none
@@ -44,14 +50,41 @@ typedef struct kith_model {
     const char *path;
     const kith_model_node *nodes; // in file order
     int node_count;
+    const int *tree_order;  // every node, depth first
     const int *scene_order; // the default scene's nodes, depth first, each once
     int scene_node_count;
     kith_value scene_extras;
     const kith_mesh *meshes;
     int mesh_count;
+    const kith_skin *skins;
+    int skin_count;
+    const kith_clip *clips;
+    int clip_count;
     int64_t scene_triangle_count; // each mesh counted for every node of the default scene with it
     bool has_extras;              // on any node, mesh or material, or on the default scene
 } kith_model;
+
+// Whether `node` is `ancestor` or lies below it.
+static inline bool kith_model_within(const kith_model *model, int node, int ancestor)
+{
+    int rank = model->nodes[node].rank;
+    return rank >= model->nodes[ancestor].rank && rank < model->nodes[ancestor].rank_end;
+}
+
+static inline kith_mat4 kith_identity(void)
+{
+    return (kith_mat4){{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
+}
+
+static inline void kith_widen_box(kith_vec3 *low, kith_vec3 *high, kith_vec3 point)
+{
+    if (point.x < low->x) low->x = point.x;
+    if (point.y < low->y) low->y = point.y;
+    if (point.z < low->z) low->z = point.z;
+    if (point.x > high->x) high->x = point.x;
+    if (point.y > high->y) high->y = point.y;
+    if (point.z > high->z) high->z = point.z;
+}
 
 // A custom property of the node, or else of its mesh (Blender's Data tab). Null if neither has it.
 const kith_value *kith_node_property(const kith_model_node *node, const char *key);

@@ -16,15 +16,21 @@ static bool is_sheared(const kith_mat4 *matrix)
     return false;
 }
 
-static kith_status read_matrix(const gltf_object *object, kith_model_node *node)
+bool kith_gltf_make_affine(kith_mat4 *matrix)
 {
-    float *m = node->world.m;
-    KITH_TRY(kith_gltf_numbers(object, "matrix", 16, m));
-    if (fabsf(m[3]) + fabsf(m[7]) + fabsf(m[11]) + fabsf(m[15] - 1) > 1e-4F)
-        return GLTF_FAIL(object, "matrix", KITH_ERROR_VALUE,
-                         "its last row must be 0, 0, 0, 1; was it written row by row?");
+    float *m = matrix->m;
+    if (fabsf(m[3]) + fabsf(m[7]) + fabsf(m[11]) + fabsf(m[15] - 1) > 1e-4F) return false;
     m[3] = m[7] = m[11] = 0;
     m[15] = 1;
+    return true;
+}
+
+static kith_status read_matrix(const gltf_object *object, kith_model_node *node)
+{
+    KITH_TRY(kith_gltf_numbers(object, "matrix", 16, node->world.m));
+    if (!kith_gltf_make_affine(&node->world))
+        return GLTF_FAIL(object, "matrix", KITH_ERROR_VALUE,
+                         "its last row must be 0, 0, 0, 1; was it written row by row?");
     if (gltf_has(object, "translation") || gltf_has(object, "rotation") ||
         gltf_has(object, "scale"))
         GLTF_WARN(object, "matrix", KITH_ERROR_DUPLICATE,
@@ -138,6 +144,20 @@ static kith_status compose_transforms(gltf_reader *reader, kith_model_node *node
     return KITH_OK;
 }
 
+static kith_status rank_nodes(gltf_reader *reader, kith_model_node *nodes, const int *order)
+{
+    kith_model *model = reader->model;
+    for (int i = model->node_count; i-- > 0;) {
+        kith_model_node *node = &nodes[order[i]];
+        node->rank = i;
+        node->rank_end =
+            node->child_count > 0 ? nodes[node->children[node->child_count - 1]].rank_end : i + 1;
+    }
+    model->tree_order =
+        kith_arena_copy(reader->arena, order, (size_t)model->node_count * sizeof *order);
+    return model->tree_order ? KITH_OK : KITH_OUT_OF_MEMORY(reader->report);
+}
+
 // Narrows `order`, which comes holding every node, to those of the scene. Against the
 // specification, exporters list nodes that have a parent; one that is also reached through that
 // parent is visited there alone.
@@ -182,6 +202,7 @@ static kith_status arrange(gltf_reader *reader, kith_model_node *nodes)
         if (nodes[i].parent < 0) walk(nodes, i, order, &model->scene_node_count, stack);
     if (model->scene_node_count < model->node_count) return refuse_cycle(reader, nodes);
     KITH_TRY(compose_transforms(reader, nodes, order));
+    KITH_TRY(rank_nodes(reader, nodes, order));
 
     int chosen;
     KITH_TRY(kith_gltf_reference(&reader->root, "scene", &reader->lists.scenes, &chosen));
@@ -202,7 +223,7 @@ kith_status kith_gltf_read_nodes(gltf_reader *reader)
     int count = reader->lists.nodes.count;
     kith_model_node *nodes = KITH_NEW(reader->arena, kith_model_node, count);
     if (!nodes) return KITH_OUT_OF_MEMORY(reader->report);
-    reader->model->nodes = nodes;
+    reader->model->nodes = reader->nodes = nodes;
     reader->model->node_count = count;
     for (int i = 0; i < count; i++) nodes[i].parent = -1;
     for (int i = 0; i < count; i++) {

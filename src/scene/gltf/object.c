@@ -133,3 +133,17 @@ kith_status kith_gltf_choice(const gltf_object *object, const char *key, const c
     kith_path path = kith_path_key(&object->path, key);
     return value ? kith_read_choice(&path, value, choices, choice_count, result) : KITH_OK;
 }
+
+kith_status kith_gltf_named_item(gltf_reader *reader, const gltf_list *list, int index,
+                                 const char *noun, gltf_named *named)
+{
+    const char *name = "";
+    named->object = kith_gltf_item(list, index);
+    KITH_TRY(kith_optional_str(&named->object.path, &named->object.map, "name", &name));
+    if (!*name) return KITH_OK;
+    snprintf(named->quoted, sizeof named->quoted, "\"%.100s\"", name);
+    named->root = kith_path_root(reader->report, noun, named->quoted);
+    named->list = kith_path_key(&named->root, list->path.key);
+    named->object.path = kith_path_index(&named->list, index);
+    return KITH_OK;
+}

@@ -35,12 +35,13 @@ static kith_status find_lists(gltf_reader *reader)
         const char *key;
         gltf_list *list;
     } lists[] = {
-        {"buffers", &reader->lists.buffers},     {"bufferViews", &reader->lists.views},
-        {"accessors", &reader->lists.accessors}, {"images", &reader->lists.images},
-        {"samplers", &reader->lists.samplers},   {"textures", &reader->lists.textures},
-        {"materials", &reader->lists.materials}, {"meshes", &reader->lists.meshes},
-        {"cameras", &reader->lists.cameras},     {"nodes", &reader->lists.nodes},
-        {"scenes", &reader->lists.scenes},
+        {"buffers", &reader->lists.buffers},       {"bufferViews", &reader->lists.views},
+        {"accessors", &reader->lists.accessors},   {"images", &reader->lists.images},
+        {"samplers", &reader->lists.samplers},     {"textures", &reader->lists.textures},
+        {"materials", &reader->lists.materials},   {"meshes", &reader->lists.meshes},
+        {"cameras", &reader->lists.cameras},       {"nodes", &reader->lists.nodes},
+        {"scenes", &reader->lists.scenes},         {"skins", &reader->lists.skins},
+        {"animations", &reader->lists.animations},
     };
     for (int i = 0; i < KITH_COUNT_OF(lists); i++)
         KITH_TRY(kith_gltf_objects(&reader->root, lists[i].key, lists[i].list));
@@ -68,7 +69,9 @@ static kith_status read_model(gltf_reader *reader)
     KITH_TRY(kith_gltf_read_meshes(reader));
     KITH_TRY(kith_gltf_read_cameras(reader));
     KITH_TRY(kith_gltf_read_lights(reader));
-    return kith_gltf_read_nodes(reader);
+    KITH_TRY(kith_gltf_read_nodes(reader));
+    KITH_TRY(kith_gltf_read_skins(reader));
+    return kith_gltf_read_clips(reader);
 }
 
 kith_status kith_read_gltf(kith_arena *arena, const char *path, const char *asset_root,

@@ -35,6 +35,14 @@ typedef enum gltf_use {
     GLTF_ALPHAS,
     GLTF_TANGENTS,
     GLTF_INDICES,
+    GLTF_JOINTS,
+    GLTF_WEIGHTS,
+    GLTF_NORMAL_OFFSETS,
+    GLTF_MATRICES,
+    GLTF_TIMES,
+    GLTF_SCALAR_KEYS,
+    GLTF_VECTOR_KEYS,
+    GLTF_ROTATION_KEYS,
     GLTF_USE_COUNT,
 } gltf_use;
 
@@ -75,7 +83,7 @@ typedef struct gltf_reader {
     gltf_object root, extensions, lights_extension;
     struct {
         gltf_list buffers, views, accessors, images, samplers, textures, materials, meshes, cameras,
-            lights, nodes, scenes;
+            lights, nodes, scenes, skins, animations;
     } lists;
 
     // Each of these has an item for each in its list.
@@ -85,6 +93,8 @@ typedef struct gltf_reader {
     kith_material *materials;
     gltf_mappings *mappings; // by material
     int64_t *mesh_triangles;
+    kith_mesh_rig *rigs; // by mesh
+    kith_model_node *nodes;
     kith_model_camera *cameras;
     kith_model_light *lights;
 } gltf_reader;
@@ -94,16 +104,6 @@ static inline uint32_t gltf_read_unsigned(const unsigned char *bytes, size_t siz
     uint32_t value = 0;
     for (size_t i = 0; i < size; i++) value |= (uint32_t)bytes[i] << (8 * i);
     return value;
-}
-
-static inline void gltf_widen_box(kith_vec3 *low, kith_vec3 *high, kith_vec3 point)
-{
-    if (point.x < low->x) low->x = point.x;
-    if (point.y < low->y) low->y = point.y;
-    if (point.z < low->z) low->z = point.z;
-    if (point.x > high->x) high->x = point.x;
-    if (point.y > high->y) high->y = point.y;
-    if (point.z > high->z) high->z = point.z;
 }
 
 static inline bool gltf_same_mapping(const gltf_mapping *a, const gltf_mapping *b)
@@ -121,6 +121,26 @@ kith_status kith_gltf_read_meshes(gltf_reader *reader);
 kith_status kith_gltf_read_cameras(gltf_reader *reader);
 kith_status kith_gltf_read_lights(gltf_reader *reader);
 kith_status kith_gltf_read_nodes(gltf_reader *reader);
+kith_status kith_gltf_read_skins(gltf_reader *reader);
+kith_status kith_gltf_read_clips(gltf_reader *reader);
+
+// `primitives` are those that the mesh's parts were read from.
+kith_status kith_gltf_read_mesh_rig(gltf_reader *reader, const gltf_object *object,
+                                    const kith_mesh *mesh, const gltf_object *primitives,
+                                    kith_mesh_rig *rig);
+
+// Makes a last row that is nearly 0, 0, 0, 1 exactly that. False if it is something else.
+bool kith_gltf_make_affine(kith_mat4 *matrix);
+
+// An item of a list whose messages begin with its name: `clip "Run": animations[2].samplers[0]`.
+typedef struct gltf_named {
+    gltf_object object;
+    kith_path root, list;
+    char quoted[128];
+} gltf_named;
+
+kith_status kith_gltf_named_item(gltf_reader *reader, const gltf_list *list, int index,
+                                 const char *noun, gltf_named *named);
 
 // Refuses a file that requires an extension which Kith lacks.
 kith_status kith_gltf_check_required(gltf_reader *reader);
@@ -147,6 +167,10 @@ kith_status kith_gltf_load_uri(gltf_reader *reader, const gltf_object *object, b
 // is absent.
 kith_status kith_gltf_array(gltf_reader *reader, const gltf_object *object, const char *key,
                             gltf_use use, const gltf_array **array);
+
+// The same for an attribute, which must have an element for each vertex.
+kith_status kith_gltf_attribute(gltf_reader *reader, const gltf_object *attributes, const char *key,
+                                gltf_use use, int vertex_count, const gltf_array **array);
 
 // Zeroed memory in the model, for `object`, that counts towards the limit on decoded data.
 kith_status kith_gltf_allocate(gltf_reader *reader, const gltf_object *object, uint64_t size,

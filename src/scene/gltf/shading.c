@@ -9,10 +9,7 @@ static kith_status read_attribute(gltf_reader *reader, const gltf_object *attrib
                                   const char *key, gltf_use use, int vertex_count, void **items)
 {
     const gltf_array *array;
-    KITH_TRY(kith_gltf_array(reader, attributes, key, use, &array));
-    if (array && array->count != vertex_count)
-        return GLTF_FAIL(attributes, key, KITH_ERROR_DAMAGED,
-                         "it has %d elements, but POSITION has %d", array->count, vertex_count);
+    KITH_TRY(kith_gltf_attribute(reader, attributes, key, use, vertex_count, &array));
     *items = array ? array->items : NULL;
     return KITH_OK;
 }
