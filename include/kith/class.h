@@ -59,6 +59,9 @@ typedef struct kith_class {
     int action_count;
     bool poolable;
     int pool_size; // zero for the pool's default
+    // `file.glb`, or `file.glb#node` for one node with its descendants; null for none.
+    const char *model;
+    kith_value children; // a list of spawn entries, spawned beneath each of its entities; or null
 } kith_class;
 
 // Everything that one schema file declares.

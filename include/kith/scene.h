@@ -56,7 +56,8 @@ typedef int32_t kith_node;
 
 kith_node kith_entity_node(const kith_sim *sim, kith_entity entity);
 
-// The level's node with exactly this name. None if there is no such node, or several.
+// The level's node with exactly this name, or this path from the scene's root, as `Kit.001/Door`.
+// None if there is no such node, or several.
 kith_node kith_find_node(const kith_sim *sim, const char *name);
 
 typedef struct kith_node_info {

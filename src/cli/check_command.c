@@ -6,6 +6,7 @@
 #include "data/replay/read.h"
 #include "data/save/container.h"
 #include "host/view.h"
+#include "scene/animation/animation.h"
 #include "scene/level/file.h"
 #include "scene/level/spawn.h"
 #include "scene/meshes/class_mesh.h"
@@ -69,6 +70,8 @@ static void check_level(file_check *check)
         scene->root_without_level = level->asset_root;
         kith_keep_going(kith_sim_report(sim), &status, kith_level_prepare(scene, level));
         kith_check_class_meshes(scene);
+        kith_keep_going(kith_sim_report(sim), &status,
+                        kith_check_class_models(scene, 0, kith_registry_of(sim)->entries.count));
         scene->root_without_level = NULL;
     }
     if (!sim || status != KITH_OK) {
@@ -83,17 +86,23 @@ static void check_definitions(file_check *check)
 {
     kith_sim *sim = create_check_sim(check, "check");
     if (!sim) return;
-    kith_register_definition_file(kith_registry_of(sim), check->path, &check->report);
+    if (kith_register_definition_file(kith_registry_of(sim), check->path, &check->report) ==
+        KITH_OK)
+        kith_check_prefabs(sim, 0);
     // Without a root there is no telling where the level that uses them will look for files.
     kith_scene_of(sim)->root_without_level = check->assets;
-    if (check->assets) kith_check_class_meshes(kith_scene_of(sim));
+    if (check->assets) {
+        kith_check_class_meshes(kith_scene_of(sim));
+        kith_check_class_models(kith_scene_of(sim), 0, kith_registry_of(sim)->entries.count);
+    }
     kith_sim_destroy(sim);
 }
 
 static void check_gltf(file_check *check)
 {
     kith_model model;
-    kith_read_gltf(check->arena, check->path, check->assets, &model, &check->report);
+    if (kith_read_gltf(check->arena, check->path, check->assets, &model, &check->report) == KITH_OK)
+        kith_require_rigs(&model, &check->report);
 }
 
 static void check_schema(file_check *check)

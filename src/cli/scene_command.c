@@ -244,6 +244,7 @@ static kith_status show(kith_arena *arena, const char *path, const request *want
     kith_model model;
     scene_pose pose;
     KITH_TRY(kith_read_gltf(arena, path, wanted->assets, &model, report));
+    KITH_TRY(kith_require_rigs(&model, report));
     // A file with clips or skins is most likely a character, which needs no markers.
     if (model.clip_count == 0 && model.skin_count == 0) kith_warn_if_no_extras(&model, report);
     KITH_TRY(pose_scene(arena, &model, wanted->clip, wanted->seconds, &pose, report));

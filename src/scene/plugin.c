@@ -1,4 +1,5 @@
 // Joins the scene's folders into the plug-in that a simulation gets.
+#include "scene/animation/animation.h"
 #include "scene/graph/node_hooks.h"
 #include "scene/level/save.h"
 #include "scene/level/transition.h"
@@ -45,7 +46,8 @@ static void destroy(void *user)
 
 kith_status kith_add_scene(kith_sim *sim)
 {
-    if (kith_scene_of(sim)) return KITH_OK;
+    // If memory ran out in an earlier call, the scene may be there without its animation.
+    if (kith_scene_of(sim)) return kith_add_animation(kith_scene_of(sim));
     kith_scene *scene = KITH_NEW(kith_sim_arena(sim), kith_scene, 1);
     if (!scene) return KITH_OUT_OF_MEMORY(kith_sim_report(sim));
     kith_plugin plugin = {
@@ -68,7 +70,7 @@ kith_status kith_add_scene(kith_sim *sim)
                           .first_free = KITH_NO_NODE};
     KITH_TRY(kith_add_plugin(sim, &plugin));
     scene->level_state = kith_plugin_state(sim, scene->plugin_number);
-    return KITH_OK;
+    return kith_add_animation(scene);
 }
 
 kith_status kith_add_meshes(kith_sim *sim, const kith_meshes_def *def)

@@ -184,10 +184,14 @@ TEST(damage_is_refused_by_name)
          "clip \"Run\"", "no nodes[3]"},
     };
     for (int i = 0; i < KITH_COUNT_OF(cases); i++) {
-        assert_int_not_equal(read_under(write_gltf("bad.gltf", cases[i][0]).text, NULL), KITH_OK);
+        const kith_model *model = read_text(cases[i][0]);
+        assert_true(model->clip_count == 0 && !model->nodes[0].skin && last.log.warnings == 1);
+        assert_int_not_equal(kith_require_rigs(model, &last.report), KITH_OK);
         assert_contains(last.report.last_error.message, cases[i][1]);
         assert_contains(last.report.last_error.message, cases[i][2]);
     }
+    assert_exit(RUN_KITH("scene", temporary_path("rig.gltf").text), 1);
+    assert_exit(RUN_KITH("check", temporary_path("rig.gltf").text), 1);
 }
 
 TEST(what_cannot_be_played_draws_a_warning)
@@ -211,7 +215,7 @@ TEST(joints_and_morph_targets_are_limited)
         kith_buffer_text(&text, cases[i][0]);
         for (int j = 0; j < 4096; j++) kith_buffer_text(&text, cases[i][1]);
         kith_buffer_text(&text, cases[i][2]);
-        read_under(write_gltf("large.gltf", text.data).text, NULL);
+        kith_require_rigs(read_text(text.data), &last.report);
         kith_buffer_free(&text);
         assert_error(&last.report.last_error, KITH_ERROR_LIMIT, cases[i][3]);
     }

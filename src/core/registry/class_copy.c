@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/reflect/cell.h"
+#include "core/reflect/located_value.h"
 
 static bool own_optional_text(kith_arena *arena, const char **text)
 {
@@ -33,6 +34,7 @@ bool kith_class_copy(kith_arena *arena, const kith_class *source, kith_class *co
             !own_optional_text(arena, &actions[i].label))
             return false;
     return own_optional_text(arena, &copy->name) && own_mesh(arena, &copy->mesh) &&
+           own_optional_text(arena, &copy->model) && kith_own_located(arena, &copy->children) &&
            kith_cell_own(arena, &kith_type_str_list, &copy->tags) &&
            kith_value_copy(arena, &copy->default_state, &copy->default_state);
 }
@@ -70,5 +72,7 @@ bool kith_class_equal(const kith_class *a, const kith_class *b)
     return kith_streq(a->name, b->name) && a->own == b->own && a->node == b->node &&
            a->poolable == b->poolable && a->pool_size == b->pool_size &&
            kith_cell_equal(&kith_type_str_list, &a->tags, &b->tags) &&
-           kith_value_equal(&a->default_state, &b->default_state) && same_mesh(&a->mesh, &b->mesh);
+           kith_value_equal(&a->default_state, &b->default_state) &&
+           same_mesh(&a->mesh, &b->mesh) && same_optional_text(a->model, b->model) &&
+           kith_value_equal(&a->children, &b->children);
 }

@@ -4,6 +4,7 @@
 #include "core/reflect/value.h"
 #include "core/reflect/value_reader.h"
 #include "core/registry/definition_mesh.h"
+#include "core/registry/mesh_config.h"
 
 enum { LARGEST_POOL = 1000000 };
 
@@ -17,6 +18,7 @@ typedef struct settings {
 static kith_status read_tags(const settings *self)
 {
     kith_value list;
+    if (!kith_value_find(self->value, "tags")) return KITH_OK;
     KITH_TRY(kith_optional_list(self->path, self->value, "tags", &list));
     const char **items = KITH_NEW(self->arena, const char *, list.count);
     if (!items) return KITH_OUT_OF_MEMORY(self->path->report);
@@ -62,9 +64,32 @@ static kith_status read_mesh(const settings *self)
     return kith_read_mesh_def(self->arena, &path, mesh, &self->result->mesh);
 }
 
+static kith_status read_model(const settings *self)
+{
+    const kith_value *model = kith_optional(self->value, "model");
+    kith_path path = kith_path_key(self->path, "model");
+    const char *source;
+    if (!model) return KITH_OK;
+    if (!self->result->node) return refuse_without_node(self, "model");
+    KITH_TRY(kith_read_str(&path, model, &source));
+    KITH_TRY(kith_check_model_source(&path, model->origin, source));
+    self->result->model = source;
+    return KITH_OK;
+}
+
+static kith_status read_children(const settings *self)
+{
+    kith_value list;
+    if (!kith_value_find(self->value, "children")) return KITH_OK;
+    KITH_TRY(kith_optional_list(self->path, self->value, "children", &list));
+    if (list.count > 0 && !self->result->node) return refuse_without_node(self, "children");
+    self->result->children = list.count > 0 ? list : kith_value_null();
+    return KITH_OK;
+}
+
 static kith_status read_poolable(const settings *self)
 {
-    bool poolable = false;
+    bool poolable = self->result->poolable;
     KITH_TRY(kith_optional_bool(self->path, self->value, "poolable", &poolable));
     if (poolable && !self->result->node) return refuse_without_node(self, "poolable");
     self->result->poolable = poolable;
@@ -73,7 +98,7 @@ static kith_status read_poolable(const settings *self)
 
 static kith_status read_pool_size(const settings *self)
 {
-    int64_t size = 0;
+    int64_t size = self->result->pool_size;
     KITH_TRY(kith_optional_integer(self->path, self->value, "poolSize", 1, LARGEST_POOL, &size));
     self->result->pool_size = (int)size;
     return KITH_OK;
@@ -120,6 +145,7 @@ static kith_status read_action(const kith_path *path, const kith_value *value,
 static kith_status read_actions(const settings *self)
 {
     kith_value list;
+    if (!kith_value_find(self->value, "actions")) return KITH_OK;
     KITH_TRY(kith_optional_list(self->path, self->value, "actions", &list));
     kith_action_def *actions = KITH_NEW(self->arena, kith_action_def, list.count);
     if (!actions) return KITH_OUT_OF_MEMORY(self->path->report);
@@ -141,7 +167,8 @@ kith_status kith_read_class_settings(kith_arena *arena, const kith_path *path,
                                      const kith_value *value, kith_class *result)
 {
     static kith_status (*const parts[])(const settings *) = {
-        read_tags, read_default_state, read_mesh, read_poolable, read_pool_size, read_actions,
+        read_tags,     read_default_state, read_mesh,    read_model,
+        read_poolable, read_pool_size,     read_actions, read_children,
     };
     settings self = {arena, path, value, result};
     kith_status status = KITH_OK;

@@ -6,10 +6,11 @@
 
 #include <kith/class.h>
 
-#define KITH_CLASS_SETTING_KEYS "tags", "defaultState", "mesh", "actions", "poolable", "poolSize"
+#define KITH_CLASS_SETTING_KEYS                                                                    \
+    "tags", "defaultState", "mesh", "actions", "poolable", "poolSize", "model", "children"
 
 // Reads those keys of the map `value` into `result`, whose `node` is set. `result` then points into
-// `arena` and `value`. A part that is wrong is left out.
+// `arena` and `value`. A part that is absent or wrong is left as it was.
 kith_status kith_read_class_settings(kith_arena *arena, const kith_path *path,
                                      const kith_value *value, kith_class *result);
 

@@ -341,21 +341,31 @@ static bool ends_as_gltf(const char *text, size_t length)
 }
 
 // A folder's name or a mesh's may hold a `#` too.
-static const char *find_fragment(const char *source)
+const char *kith_find_fragment(const char *source)
 {
     const char *mark = strchr(source, '#');
     while (mark && !ends_as_gltf(source, (size_t)(mark - source))) mark = strchr(mark + 1, '#');
     return mark;
 }
 
+kith_status kith_check_model_source(const kith_path *path, const kith_origin *origin,
+                                    const char *source)
+{
+    const char *mark = kith_find_fragment(source);
+    if (mark ? mark[1] != 0 : ends_as_gltf(source, strlen(source))) return KITH_OK;
+    return KITH_FAIL_AT(path, KITH_ERROR_VALUE, origin,
+                        "expected \"file.glb\" or \"file.glb#node\", found \"%.200s\"", source);
+}
+
 static kith_status refuse_source(const kith_path *path, const kith_origin *origin,
                                  const char *source)
 {
-    const char *mark = find_fragment(source);
+    const char *mark = kith_find_fragment(source);
     size_t length = mark ? (size_t)(mark - source) : strlen(source);
     if (ends_as_gltf(source, length))
         return KITH_FAIL_AT(path, KITH_ERROR_VALUE, origin,
-                            "\"%.200s\" is a whole file; name one mesh in it, with no space before "
+                            "\"%.200s\" is a whole file; give it as the `model`, or name one mesh "
+                            "in it, with no space before "
                             "the '#', as in \"%.*s#crate\"",
                             source, length < 200 ? (int)length : 200, source);
 
@@ -378,7 +388,7 @@ kith_status kith_resolve_mesh_def(const kith_path *path, const kith_origin *orig
     kith_path params = kith_path_key(path, "params");
     const kith_origin *params_origin = mesh->params.origin ? mesh->params.origin : origin;
 
-    const char *mark = find_fragment(mesh->source);
+    const char *mark = kith_find_fragment(mesh->source);
     if (mark && mark[1]) {
         config->kind = KITH_MESH_FILE;
         config->as.file.path = mesh->source;

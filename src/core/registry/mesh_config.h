@@ -158,6 +158,13 @@ kith_status kith_check_mesh_def(const kith_path *path, const kith_origin *origin
 // Light that a material gives off may be above 1.
 kith_status kith_check_emissive(const kith_path *path, const kith_origin *origin, kith_color color);
 
+// The `#` that follows the name of a glTF file, or null.
+const char *kith_find_fragment(const char *source);
+
+// Checks that a class's `model` names a glTF file, or a node of one.
+kith_status kith_check_model_source(const kith_path *path, const kith_origin *origin,
+                                    const char *source);
+
 // These check that a part of a material is from 0 to 1.
 kith_status kith_check_fraction(const kith_path *path, const kith_origin *origin, float fraction);
 kith_status kith_check_color(const kith_path *path, const kith_origin *origin, kith_color color);

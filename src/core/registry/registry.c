@@ -180,9 +180,23 @@ kith_status kith_register_behavior(kith_registry *registry, const kith_behavior 
     return kith_registry_undo_on_failure(registry, mark, add_behavior(registry, behavior, report));
 }
 
+// Games that come from Babylon.js call the built-ins `NamedBehavior` and the like.
+static const kith_behavior *find_by_long_name(const kith_named_list *list, const char *name)
+{
+    if (kith_streq(name, "HavokPhysicsBodyBehavior")) name = "BodyBehavior";
+    for (int i = 0; i < list->count; i++) {
+        const kith_named *named = &list->items[i];
+        if (named->builtin && kith_starts_with(name, named->name) &&
+            kith_streq(name + strlen(named->name), "Behavior"))
+            return named->table;
+    }
+    return NULL;
+}
+
 const kith_behavior *kith_find_behavior(const kith_registry *registry, const char *name)
 {
-    return find_table(&registry->behaviors, name);
+    const kith_behavior *behavior = find_table(&registry->behaviors, name);
+    return behavior ? behavior : find_by_long_name(&registry->behaviors, name);
 }
 
 static kith_status require_table(const kith_named_list *list, const char *what,
@@ -201,8 +215,9 @@ static kith_status require_table(const kith_named_list *list, const char *what,
 kith_status kith_require_behavior(const kith_registry *registry, const kith_path *path,
                                   const kith_value *name, const kith_behavior **behavior)
 {
-    const void *table;
-    KITH_TRY(require_table(&registry->behaviors, "behavior", path, name, &table));
+    const void *table =
+        name->kind == KITH_VALUE_STRING ? kith_find_behavior(registry, name->as.string) : NULL;
+    if (!table) KITH_TRY(require_table(&registry->behaviors, "behavior", path, name, &table));
     *behavior = table;
     return KITH_OK;
 }

@@ -21,6 +21,9 @@ typedef struct kith_entry {
     kith_composition composition;
     const void **defaults; // of each field at spawn, with `default_state` and `tags` laid over
     kith_value undeclared; // the rest of `default_state`
+    const struct kith_child *children; // at every depth; see children.h
+    int child_count;
+    kith_value written; // its definition, for the places in it; null for a class made in C
 } kith_entry;
 
 // A registered event or behavior.

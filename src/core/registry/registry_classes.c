@@ -1,7 +1,9 @@
 // A registry's classes: checking one, layering its defaults, and finding it again.
 #include "core/base/text.h"
 #include "core/reflect/validate.h"
+#include "core/registry/children.h"
 #include "core/registry/class_copy.h"
+#include "core/registry/mesh_config.h"
 #include "core/registry/registry.h"
 #include "core/registry/state_reader.h"
 
@@ -70,6 +72,15 @@ static kith_status add_action(kith_registry *registry, const kith_path *path,
     return KITH_OUT_OF_MEMORY(path->report);
 }
 
+// A prefab's defaults may name its children, which each spawn then fills in.
+static kith_status check_child_name(void *entry, const kith_path *path, const char *name,
+                                    const kith_origin *origin, kith_entity *entity)
+{
+    int child;
+    *entity = KITH_NONE;
+    return kith_find_prefab_child(entry, path, name, origin, &child);
+}
+
 // Behaviors' defaults, then `default_state`; the class's tags come before any in either.
 static kith_status layer_defaults(kith_arena *arena, const kith_path *path,
                                   const kith_class *source, kith_entry *entry)
@@ -79,7 +90,8 @@ static kith_status layer_defaults(kith_arena *arena, const kith_path *path,
     if (!defaults) return KITH_OUT_OF_MEMORY(path->report);
     for (int i = 0; i < composition->field_count; i++) defaults[i] = composition->fields[i].initial;
 
-    kith_converter converter = {.arena = arena};
+    kith_converter converter = {arena, entry->child_count > 0 ? check_child_name : NULL, NULL,
+                                entry};
     kith_value undeclared;
     KITH_TRY(kith_read_state(&converter, path, composition, &source->default_state, defaults,
                              &undeclared));
@@ -113,6 +125,11 @@ static kith_status check_plain_parts(const kith_path *path, const kith_origin *o
     if (!source->node && (source->mesh.source || source->poolable))
         return KITH_FAIL_AT(path, KITH_ERROR_VALUE, origin,
                             "only a node entity can have a mesh or be pooled");
+    if (!source->node && (source->model || source->children.count > 0))
+        return KITH_FAIL_AT(path, KITH_ERROR_VALUE, origin,
+                            "only a node entity can have a model or children");
+    kith_path model = kith_path_key(path, "model");
+    if (source->model) KITH_TRY(kith_check_model_source(&model, origin, source->model));
     if (source->pool_size < 0 || source->behavior_count < 0 || source->action_count < 0)
         return KITH_FAIL_AT(path, KITH_ERROR_VALUE, origin, "a count is negative");
     return KITH_OK;
@@ -127,6 +144,8 @@ static kith_status build_entry(kith_registry *registry, const kith_checker *chec
     for (int i = 0; i < source->behavior_count; i++)
         KITH_TRY(kith_register_behavior(registry, source->behaviors[i], checker->report));
     KITH_TRY(kith_compose(checker, source, registry->arena, &entry->composition));
+    KITH_TRY(kith_validate_value(&path, &source->children));
+    KITH_TRY(kith_read_children(registry, &path, source->children, entry));
     KITH_TRY(layer_defaults(registry->arena, &path, source, entry));
 
     if (!kith_class_copy(registry->arena, source, &entry->definition))

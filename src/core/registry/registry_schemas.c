@@ -1,4 +1,5 @@
 // Filling a registry from a schema, or from another registry.
+#include "core/reflect/located_value.h"
 #include "core/registry/registry.h"
 
 static bool copy_contents(kith_registry *to, const kith_registry *from)
@@ -19,6 +20,8 @@ static bool copy_contents(kith_registry *to, const kith_registry *from)
         if (kith_register_class(to, entry->key, &entry->definition, NULL) != KITH_OK) return false;
         to->entries.items[i]->source = entry->source;
         to->entries.items[i]->copied_from = &entry->definition;
+        to->entries.items[i]->written = entry->written;
+        if (!kith_own_located(to->arena, &to->entries.items[i]->written)) return false;
     }
     return true;
 }

@@ -85,9 +85,25 @@ const char *kith_misspelled_field(const kith_composition *composition, const cha
     return suggestion.best;
 }
 
+// Beside a node's `position` and `rotation`, it can mean only one thing.
+static bool is_idle_scale(const kith_composition *composition, const char *name)
+{
+    return kith_streq(name, "scale") && kith_composition_field(composition, "nodeName") >= 0;
+}
+
+bool kith_looks_mistaken(const kith_composition *composition, const char *name)
+{
+    return is_idle_scale(composition, name) || kith_misspelled_field(composition, name);
+}
+
 void kith_warn_if_misspelled(const kith_path *path, const kith_composition *composition,
                              const kith_member *member)
 {
+    if (is_idle_scale(composition, member->key)) {
+        KITH_WARN_AT(path, KITH_ERROR_UNKNOWN, member->origin,
+                     "\"scale\" does nothing unless the class has the behavior Scaled");
+        return;
+    }
     const char *meant = kith_misspelled_field(composition, member->key);
     if (meant)
         KITH_WARN_AT(path, KITH_ERROR_UNKNOWN, member->origin,

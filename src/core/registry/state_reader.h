@@ -15,7 +15,10 @@ kith_status kith_read_state(const kith_converter *converter, const kith_path *pa
 // The declared field that `name` looks like a misspelling of, or null.
 const char *kith_misspelled_field(const kith_composition *composition, const char *name);
 
-// Warns if an undeclared member looks like a misspelling.
+// Whether an undeclared name looks like a misspelling, or is a node's `scale` without `Scaled`.
+bool kith_looks_mistaken(const kith_composition *composition, const char *name);
+
+// Warns of an undeclared member that does.
 void kith_warn_if_misspelled(const kith_path *path, const kith_composition *composition,
                              const kith_member *member);
 

@@ -175,14 +175,20 @@ kith_status kith_write_field(kith_sim *sim, kith_location location, int column, 
 kith_status kith_write_value(kith_sim *sim, kith_location location, int column,
                              const kith_value *value)
 {
+    kith_converter converter = kith_live_converter(sim, sim->env.scratch);
+    return kith_write_converted(sim, location, column, &converter, value);
+}
+
+kith_status kith_write_converted(kith_sim *sim, kith_location location, int column,
+                                 const kith_converter *converter, const kith_value *value)
+{
     kith_arena_reset(sim->env.scratch);
     kith_id id;
     kith_path root = kith_location_path(sim, location, &id);
     const kith_type *type = location.archetype->columns[column].type;
     void *cell = kith_arena_allocate(sim->env.scratch, type->size);
     if (!cell) return KITH_OUT_OF_MEMORY(&sim->env.report);
-    kith_converter converter = kith_live_converter(sim, sim->env.scratch);
     kith_path path = kith_path_key(&root, location.archetype->columns[column].name);
-    KITH_TRY(kith_decode(&converter, &path, type, value, cell));
+    KITH_TRY(kith_decode(converter, &path, type, value, cell));
     return kith_write_field(sim, location, column, cell);
 }

@@ -17,6 +17,10 @@ kith_status kith_store_enabled(kith_sim *sim, kith_location location, bool enabl
 kith_status kith_write_value(kith_sim *sim, kith_location location, int column,
                              const kith_value *value);
 
+// The same with another way to find entities. The converter's arena is the scratch one.
+kith_status kith_write_converted(kith_sim *sim, kith_location location, int column,
+                                 const kith_converter *converter, const kith_value *value);
+
 // Whether `cell` refers, at any depth, to an entity that has been despawned.
 bool kith_has_stale(const kith_sim *sim, const kith_type *type, const void *cell);
 

@@ -25,8 +25,17 @@ static kith_status resolve_if_born(void *user, const kith_path *path, const char
                : kith_store_resolve(&sim->storage, &sim->storage.live, path, id, origin, entity);
 }
 
+static kith_status resolve_later(void *user, const kith_path *path, const char *id,
+                                 const kith_origin *origin, kith_entity *entity)
+{
+    (void)user, (void)path, (void)id, (void)origin;
+    *entity = KITH_NONE;
+    return KITH_OK;
+}
+
 typedef struct unborn_search {
     const kith_sim *sim;
+    bool names_only;
     bool found;
 } unborn_search;
 
@@ -35,16 +44,16 @@ static kith_status note_unborn(void *user, const kith_path *path, const char *id
 {
     (void)path, (void)origin;
     unborn_search *search = user;
-    search->found |= is_unborn(search->sim, id);
+    search->found |= search->names_only || is_unborn(search->sim, id);
     *entity = KITH_NONE;
     return KITH_OK;
 }
 
 // A value that does not decode is left for the spawn to refuse.
-static kith_status names_unborn(kith_sim *sim, const kith_type *type, const kith_value *value,
-                                bool *found)
+static kith_status names_unborn(kith_sim *sim, const kith_links *links, const kith_type *type,
+                                const kith_value *value, bool *found)
 {
-    unborn_search search = {sim, false};
+    unborn_search search = {sim, links->names_only, false};
     kith_converter converter = {.arena = sim->env.scratch, .resolve = note_unborn, .user = &search};
     kith_path quiet = kith_path_root(NULL, NULL, NULL);
     void *cell = kith_arena_allocate(sim->env.scratch, type->size);
@@ -58,7 +67,7 @@ kith_status kith_defer_links(kith_sim *sim, kith_links *links, const kith_compos
                              const kith_value *state, kith_converter *converter,
                              struct kith_link **waiting)
 {
-    converter->resolve = resolve_if_born;
+    converter->resolve = links->names_only ? resolve_later : resolve_if_born;
     for (int i = 0; state->kind == KITH_VALUE_MAP && i < state->count; i++) {
         const kith_member *member = &state->as.members[i];
         int number = kith_composition_field(composition, member->key);
@@ -66,7 +75,7 @@ kith_status kith_defer_links(kith_sim *sim, kith_links *links, const kith_compos
         const kith_composed_field *field = &composition->fields[number];
         bool found = false;
         if (kith_type_traits(field->type) & KITH_HOLDS_ENTITIES)
-            KITH_TRY(names_unborn(sim, field->type, &member->value, &found));
+            KITH_TRY(names_unborn(sim, links, field->type, &member->value, &found));
         if (!found) continue;
 
         if (!links->arena) links->arena = kith_arena_create(&sim->env.allocator);
@@ -89,7 +98,27 @@ void kith_keep_links(kith_links *links, struct kith_link *waiting, kith_entity e
     }
 }
 
-static kith_status write_link(kith_sim *sim, const struct kith_link *link)
+typedef struct link_search {
+    kith_sim *sim;
+    const kith_links *links;
+    kith_entity from;
+} link_search;
+
+static kith_status resolve_at_last(void *user, const kith_path *path, const char *id,
+                                   const kith_origin *origin, kith_entity *entity)
+{
+    const link_search *search = user;
+    const kith_links *links = search->links;
+    kith_storage *storage = &search->sim->storage;
+    *entity = KITH_NONE;
+    if (links->find && (links->names_only || is_unborn(search->sim, id)))
+        KITH_TRY(links->find(links->user, search->from, path, id, origin, entity));
+    return *entity != KITH_NONE
+               ? KITH_OK
+               : kith_store_resolve(storage, &storage->live, path, id, origin, entity);
+}
+
+static kith_status write_link(kith_sim *sim, const kith_links *links, const struct kith_link *link)
 {
     // A `create` hook may have despawned the entity, or detached the field's behavior.
     if (!kith_alive(sim, link->entity)) return KITH_OK;
@@ -97,7 +126,9 @@ static kith_status write_link(kith_sim *sim, const struct kith_link *link)
     int column = kith_archetype_column(location.archetype, link->field);
     if (column < 0) return KITH_OK;
     const kith_origin *outer = kith_push_origin(&sim->env.report, link->value.origin);
-    kith_status status = kith_write_value(sim, location, column, &link->value);
+    kith_converter converter = {sim->env.scratch, resolve_at_last, NULL,
+                                &(link_search){sim, links, link->entity}};
+    kith_status status = kith_write_converted(sim, location, column, &converter, &link->value);
     kith_pop_origin(&sim->env.report, outer);
     return status;
 }
@@ -106,7 +137,7 @@ kith_status kith_finish_links(kith_sim *sim, kith_links *links, kith_status stat
 {
     bool going = kith_keep_going(&sim->env.report, &status, status);
     for (const struct kith_link *link = links->first; going && link; link = link->next)
-        going = kith_keep_going(&sim->env.report, &status, write_link(sim, link));
+        going = kith_keep_going(&sim->env.report, &status, write_link(sim, links, link));
     kith_arena_destroy(links->arena);
     *links = (kith_links){0};
     return status;

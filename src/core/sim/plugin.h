@@ -40,6 +40,13 @@ typedef struct kith_node_hooks {
     int (*children)(void *user, kith_entity entity, kith_entity *children, int capacity);
 } kith_node_hooks;
 
+// A node entity that is about to be spawned.
+typedef struct kith_newcomer {
+    const kith_archetype *archetype;
+    const void *const *fields; // each field's value
+    const kith_value *state;   // what the spawn gave, for the places in it; may be null
+} kith_newcomer;
+
 // Plug-ins are called in the order in which they were added, and destroyed in reverse. All but
 // `name` may be null.
 typedef struct kith_plugin {
@@ -70,6 +77,9 @@ typedef struct kith_plugin {
     int (*game_version)(void *user);
     // Replaces `*snapshot`, which has passed kith_check_snapshot, with a value in `arena`.
     kith_status (*migrate)(void *user, int saved_version, kith_arena *arena, kith_value *snapshot);
+
+    // Refuses a spawn. It must change no state.
+    kith_status (*check_spawn)(void *user, const kith_path *path, const kith_newcomer *newcomer);
 
     // A step has ended, so that what is for between steps is allowed. A failure fails the step.
     kith_status (*after_step)(void *user);
@@ -169,6 +179,9 @@ kith_path kith_entity_path(kith_sim *sim, kith_entity entity, kith_id *id);
 // The field's present value: it asks any getter, and clears references to the despawned. The
 // pointer lasts until the next write or spawn.
 const void *kith_get_field(kith_sim *sim, kith_entity entity, int field);
+
+// The same with no getter asked, so a computed field has its last answer. It changes nothing.
+const void *kith_stored_field(const kith_sim *sim, kith_entity entity, int field);
 
 // Writes a field, with all that entails. The caller has checked that it may.
 kith_status kith_set_field(kith_sim *sim, kith_entity entity, int field, const void *cell);
@@ -275,6 +288,11 @@ kith_status kith_require_archetype(kith_sim *sim, const kith_entry *entry,
 typedef struct kith_links {
     kith_arena *arena;
     struct kith_link *first, *last;
+    // May be null. Finds an entity by what is no ID, or leaves it none, as a field of `from` asks.
+    kith_status (*find)(void *user, kith_entity from, const kith_path *path, const char *name,
+                        const kith_origin *origin, kith_entity *entity);
+    void *user;
+    bool names_only; // nothing is taken for an ID
 } kith_links;
 
 // Writes the fields that waited, unless the spawns' `status` ends the work, and frees the links.
@@ -285,7 +303,8 @@ kith_status kith_finish_links(kith_sim *sim, kith_links *links, kith_status stat
 kith_status kith_spawn_entry(kith_sim *sim, const kith_entry *entry, const char *id,
                              const kith_value *state, kith_links *links, kith_entity *entity);
 
-// The same with any list of behaviors. The caller has checked that it may change the simulation.
+// The same with any list of behaviors, and none of the class's children. The caller has checked
+// that it may change the simulation.
 kith_status kith_spawn_in_archetype(kith_sim *sim, kith_archetype *archetype, const char *id,
                                     const kith_value *state, kith_links *links,
                                     kith_entity *entity);

@@ -38,6 +38,11 @@ const void *kith_get_field(kith_sim *sim, kith_entity entity, int field)
     return kith_read_field(sim, kith_locate(sim, entity), KITH_FIRST_FIELD + field);
 }
 
+const void *kith_stored_field(const kith_sim *sim, kith_entity entity, int field)
+{
+    return kith_location_cell(sim, kith_locate(sim, entity), KITH_FIRST_FIELD + field);
+}
+
 kith_status kith_set_field(kith_sim *sim, kith_entity entity, int field, const void *cell)
 {
     return kith_write_field(sim, kith_locate(sim, entity), KITH_FIRST_FIELD + field, cell);

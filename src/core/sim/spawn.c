@@ -12,6 +12,7 @@ typedef struct spawning {
     const char *id;
     const void *const *supplied;  // by field, or null
     const kith_value *undeclared; // or null
+    const kith_value *state;      // that those were read from, or null
 } spawning;
 
 static kith_path path_of(const spawning *spawn)
@@ -101,14 +102,25 @@ static kith_status take_undeclared(const spawning *spawn, const void **cells)
     return take_copy(spawn, KITH_COLUMN_UNDECLARED, &merged, cells);
 }
 
+static kith_status check_newcomer(const kith_sim *sim, const kith_path *path,
+                                  const kith_newcomer *newcomer)
+{
+    for (const kith_plugin *plugin = sim->plugins; plugin < sim->plugins + sim->plugin_count;
+         plugin++)
+        if (plugin->check_spawn) KITH_TRY(plugin->check_spawn(plugin->user, path, newcomer));
+    return KITH_OK;
+}
+
 static kith_status admit_node(const spawning *spawn, const void **cells)
 {
     const kith_sim *sim = spawn->sim;
     kith_path path = path_of(spawn);
-    if (sim->nodes.admit)
-        return sim->nodes.admit(sim->nodes_user, &path, spawn->supplied, cells + KITH_FIRST_FIELD);
-    return KITH_FAIL_AT(&path, KITH_ERROR_UNSUPPORTED, NULL,
-                        "a node entity needs a scene; call kith_add_scene or load a level");
+    if (!sim->nodes.admit)
+        return KITH_FAIL_AT(&path, KITH_ERROR_UNSUPPORTED, NULL,
+                            "a node entity needs a scene; call kith_add_scene or load a level");
+    KITH_TRY(sim->nodes.admit(sim->nodes_user, &path, spawn->supplied, cells + KITH_FIRST_FIELD));
+    kith_newcomer newcomer = {spawn->archetype, cells + KITH_FIRST_FIELD, spawn->state};
+    return check_newcomer(sim, &path, &newcomer);
 }
 
 // The last step that can fail, so it also uses the ID up.
@@ -151,17 +163,37 @@ static inline kith_status reserve(kith_sim *sim, kith_archetype *archetype)
     return kith_store_reserve_slot(&sim->storage, store);
 }
 
+static inline void make_ready(kith_sim *sim, kith_location location)
+{
+    if (location.archetype->sets_up)
+        kith_run_state_ready(sim, location, 0, location.archetype->part_count,
+                             KITH_GUARD_OWN_FIELDS);
+}
+
+static inline void create(kith_sim *sim, kith_location location, kith_entity entity)
+{
+    if (location.archetype->has_create) kith_run_create(sim, location, 0);
+    if (location.archetype->node && !kith_location_dead(location))
+        sim->nodes.created(sim->nodes_user, entity);
+}
+
+void kith_make_ready(kith_sim *sim, kith_entity entity)
+{
+    make_ready(sim, kith_locate(sim, entity));
+}
+
+void kith_create_entity(kith_sim *sim, kith_entity entity)
+{
+    create(sim, kith_locate(sim, entity), entity);
+}
+
 static void run_spawn_hooks(kith_sim *sim, kith_entity entity)
 {
     kith_location location = kith_locate(sim, entity);
-    const kith_archetype *archetype = location.archetype;
     kith_enter_hooks(sim);
-    if (archetype->node) sim->nodes.added(sim->nodes_user, entity);
-    if (archetype->sets_up)
-        kith_run_state_ready(sim, location, 0, archetype->part_count, KITH_GUARD_OWN_FIELDS);
-    if (archetype->has_create) kith_run_create(sim, location, 0);
-    if (archetype->node && !kith_location_dead(location))
-        sim->nodes.created(sim->nodes_user, entity);
+    if (location.archetype->node) sim->nodes.added(sim->nodes_user, entity);
+    make_ready(sim, location);
+    create(sim, location, entity);
     kith_leave_hooks(sim);
 }
 
@@ -188,15 +220,18 @@ __attribute__((noinline)) static kith_status add_entity(const spawning *spawn, k
 kith_status kith_add_bare_entity(kith_sim *sim, kith_archetype *archetype, const char *id,
                                  const void *const *supplied, kith_entity *entity)
 {
-    return add_entity(&(spawning){sim, archetype, id, supplied, NULL}, entity);
+    return add_entity(&(spawning){sim, archetype, id, supplied, NULL, NULL}, entity);
+}
+
+static inline bool has_spawn_hooks(const kith_archetype *archetype)
+{
+    return archetype->node || archetype->sets_up || archetype->has_create;
 }
 
 static inline kith_status spawn_entity(const spawning *spawn, kith_entity *entity)
 {
-    const kith_archetype *archetype = spawn->archetype;
     KITH_TRY(add_entity(spawn, entity));
-    if (archetype->node || archetype->sets_up || archetype->has_create)
-        run_spawn_hooks(spawn->sim, *entity);
+    if (has_spawn_hooks(spawn->archetype)) run_spawn_hooks(spawn->sim, *entity);
     return KITH_OK;
 }
 
@@ -220,14 +255,19 @@ kith_entity kith_spawn_class(kith_sim *sim, const kith_class *entity_class, cons
                              const void *const *values)
 {
     kith_cached_class *cached = kith_class_cache_line(sim, entity_class);
-    spawning spawn = {sim, cached->archetype, id, values, NULL};
+    spawning spawn = {sim, cached->archetype, id, values, NULL, NULL};
     if (KITH_UNLIKELY(cached->entity_class != entity_class)) {
         if (kith_archetype_of_class(sim, entity_class, &spawn.archetype) != KITH_OK)
             return KITH_NONE;
         *cached = (kith_cached_class){entity_class, spawn.archetype};
     }
     kith_entity entity = KITH_NONE;
-    spawn_entity(&spawn, &entity);
+    if (KITH_UNLIKELY(spawn.archetype->entry->child_count > 0))
+        kith_spawn_prefab(
+            sim, &(kith_spawn_request){.archetype = spawn.archetype, .id = id, .values = values},
+            &entity);
+    else
+        spawn_entity(&spawn, &entity);
     return entity;
 }
 
@@ -237,18 +277,21 @@ void kith_warn_of_misspellings(kith_sim *sim, const kith_path *path,
     for (int i = 0; i < undeclared->count; i++) {
         const kith_member *member = &undeclared->as.members[i];
         uint64_t line = member->origin ? (uint64_t)member->origin->line : 0;
-        if (kith_misspelled_field(&archetype->composition, member->key) &&
+        if (kith_looks_mistaken(&archetype->composition, member->key) &&
             kith_index_add_unique(&sim->env.allocator, &sim->warned,
                                   kith_hash_text(member->key, archetype->names_hash + line)))
             kith_warn_if_misspelled(path, &archetype->composition, member);
     }
 }
 
-kith_status kith_spawn_in_archetype(kith_sim *sim, kith_archetype *archetype, const char *id,
-                                    const kith_value *state, kith_links *links, kith_entity *entity)
+kith_status kith_add_requested_entity(kith_sim *sim, const kith_spawn_request *request,
+                                      kith_entity *entity)
 {
+    const kith_value *state = request->state;
+    spawning spawn = {sim, request->archetype, request->id, request->values, NULL, state};
+    if (!state) return add_entity(&spawn, entity);
+
     kith_arena_reset(sim->env.scratch);
-    spawning spawn = {.sim = sim, .archetype = archetype, .id = id};
     const kith_composition *composition = &spawn.archetype->composition;
     const void **fields = KITH_NEW(sim->env.scratch, const void *, composition->field_count);
     if (!fields) return KITH_OUT_OF_MEMORY(&sim->env.report);
@@ -257,13 +300,24 @@ kith_status kith_spawn_in_archetype(kith_sim *sim, kith_archetype *archetype, co
     kith_path path = path_of(&spawn);
     kith_value undeclared;
     struct kith_link *waiting = NULL;
-    if (links) KITH_TRY(kith_defer_links(sim, links, composition, state, &converter, &waiting));
+    if (request->links)
+        KITH_TRY(kith_defer_links(sim, request->links, composition, state, &converter, &waiting));
     KITH_TRY(kith_read_state(&converter, &path, composition, state, fields, &undeclared));
     kith_warn_of_misspellings(sim, &path, spawn.archetype, &undeclared);
+    if (request->parent != KITH_NONE) fields[KITH_FIELD_PARENT] = &request->parent;
     spawn.supplied = fields;
     spawn.undeclared = undeclared.count > 0 ? &undeclared : NULL;
-    KITH_TRY(spawn_entity(&spawn, entity));
-    if (waiting) kith_keep_links(links, waiting, *entity);
+    KITH_TRY(add_entity(&spawn, entity));
+    if (waiting) kith_keep_links(request->links, waiting, *entity);
+    return KITH_OK;
+}
+
+kith_status kith_spawn_in_archetype(kith_sim *sim, kith_archetype *archetype, const char *id,
+                                    const kith_value *state, kith_links *links, kith_entity *entity)
+{
+    kith_spawn_request request = {archetype, id, .state = state, .links = links};
+    KITH_TRY(kith_add_requested_entity(sim, &request, entity));
+    if (has_spawn_hooks(archetype)) run_spawn_hooks(sim, *entity);
     return KITH_OK;
 }
 
@@ -276,7 +330,10 @@ kith_status kith_spawn_entry(kith_sim *sim, const kith_entry *entry, const char 
     KITH_TRY(kith_check_may_change(sim, "spawning"));
     kith_archetype *archetype;
     KITH_TRY(kith_entry_archetype(&sim->storage, entry, &archetype));
-    return kith_spawn_in_archetype(sim, archetype, id, state, links, entity);
+    if (entry->child_count == 0)
+        return kith_spawn_in_archetype(sim, archetype, id, state, links, entity);
+    return kith_spawn_prefab(
+        sim, &(kith_spawn_request){archetype, id, .state = state, .links = links}, entity);
 }
 
 kith_entity kith_spawn_with_id(kith_sim *sim, const char *name, const char *id, kith_value state)

@@ -21,6 +21,27 @@ kith_status kith_add_bare_entity(kith_sim *sim, kith_archetype *archetype, const
 // Undoes that, apart from the ID.
 void kith_remove_bare_entity(kith_sim *sim, kith_entity entity);
 
+// An entity to add, from `state` if that is set, and otherwise from `values`, which may be null.
+typedef struct kith_spawn_request {
+    kith_archetype *archetype;
+    const char *id;
+    const void *const *values;
+    const kith_value *state;
+    kith_links *links; // these two go with `state`, and may be null
+    kith_entity parent;
+} kith_spawn_request;
+
+// A spawn in three parts: adding the entity, then once the scene has been told, `state_ready`, and
+// then `create`. The last two are for between kith_enter_hooks and kith_leave_hooks.
+kith_status kith_add_requested_entity(kith_sim *sim, const kith_spawn_request *request,
+                                      kith_entity *entity);
+void kith_make_ready(kith_sim *sim, kith_entity entity);
+void kith_create_entity(kith_sim *sim, kith_entity entity);
+
+// For a class that has children. It spawns them all, or nothing.
+kith_status kith_spawn_prefab(kith_sim *sim, const kith_spawn_request *request,
+                              kith_entity *entity);
+
 // Registers the class if need be.
 kith_status kith_archetype_of_class(kith_sim *sim, const kith_class *entity_class,
                                     kith_archetype **archetype);

@@ -31,7 +31,7 @@ bool kith_ids_reserve_copy(const kith_allocator *allocator, kith_ids *to, const 
 void kith_ids_copy(kith_ids *to, const kith_ids *from)
 {
     to->counter = from->counter;
-    if (to->version == from->version) return;
+    if (to->version == from->version && from->version != KITH_VERSION_WRITTEN) return;
     to->version = from->version;
     kith_buffer_copy(&to->given, &from->given);
     kith_index_copy(&to->given_index, &from->given_index);

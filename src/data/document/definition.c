@@ -1,11 +1,16 @@
 #include <kith/definition.h>
 
 #include "core/base/text.h"
+#include "core/reflect/located_value.h"
 #include "core/reflect/value_reader.h"
 #include "core/registry/class_settings.h"
 #include "core/registry/registry.h"
+#include "core/registry/state_reader.h"
+#include "data/document/extends.h"
 
 #include <kith/document.h>
+
+enum { MOST_LATER_BASES = 1000 };
 
 // One definition on its way to becoming a class.
 typedef struct draft {
@@ -13,13 +18,16 @@ typedef struct draft {
     kith_arena *scratch;
     const kith_value *value;
     kith_path path;
+    const kith_entry *base; // that it extends, or null
+    kith_value settings;    // `value`, with what it takes from the base's state and mesh
     kith_class result;
     bool behaviors_known;
 } draft;
 
 static kith_status read_keys(draft *self)
 {
-    static const char *const keys[] = {"type", "behaviors", KITH_CLASS_SETTING_KEYS, "node", NULL};
+    static const char *const keys[] = {"type", "extends", "behaviors", KITH_CLASS_SETTING_KEYS,
+                                       "node", NULL};
     return kith_expect_keys(&self->path, self->value, keys);
 }
 
@@ -39,7 +47,16 @@ static kith_status read_behaviors(draft *self)
 {
     const kith_value *names;
     kith_path path = kith_path_key(&self->path, "behaviors");
+    if (self->base && !kith_optional(self->value, "behaviors")) {
+        self->behaviors_known = true;
+        return KITH_OK;
+    }
     KITH_TRY(kith_require(&self->path, self->value, "behaviors", &names));
+    if (self->base && self->result.own)
+        return KITH_FAIL_AT(&path, KITH_ERROR_COMPOSITION, names->origin,
+                            "%s has hooks or fields of its own, which rely on its behaviors, so "
+                            "those cannot change",
+                            self->base->key);
     if (names->kind != KITH_VALUE_LIST)
         return KITH_WRONG_TYPE(&path, names, "a list, such as [Named, Motion] or []");
     if (names->count > KITH_MAX_BEHAVIORS)
@@ -61,6 +78,19 @@ static kith_status read_behaviors(draft *self)
     return status;
 }
 
+static kith_status read_base(draft *self)
+{
+    const char *name = NULL;
+    KITH_TRY(kith_optional_str(&self->path, self->value, "extends", &name));
+    if (!name) return KITH_OK;
+    kith_path path = kith_path_key(&self->path, "extends");
+    KITH_TRY(kith_require_entry(self->registry, &path, name,
+                                kith_value_find(self->value, "extends")->origin, &self->base));
+    if (kith_extend_class(self->scratch, self->base, &self->settings, &self->result))
+        return KITH_OK;
+    return KITH_OUT_OF_MEMORY(path.report);
+}
+
 static kith_status read_node(draft *self)
 {
     return kith_optional_bool(&self->path, self->value, "node", &self->result.node);
@@ -68,7 +98,7 @@ static kith_status read_node(draft *self)
 
 static kith_status read_settings(draft *self)
 {
-    return kith_read_class_settings(self->scratch, &self->path, self->value, &self->result);
+    return kith_read_class_settings(self->scratch, &self->path, &self->settings, &self->result);
 }
 
 // Where `item` was written, if it is an element of `array`, which was read from the list at `key`.
@@ -104,16 +134,21 @@ static kith_status register_draft(draft *self)
     // The draft's address must not stand for the class: a game's own may come to lie there.
     kith_entry *entry = registry->entries.items[number];
     entry->source = entry->copied_from = &entry->definition;
-    return KITH_OK;
+    const kith_value none = kith_value_null();
+    if (kith_merge_maps(self->scratch, self->base ? &self->base->written : &none, &self->settings,
+                        &entry->written) &&
+        kith_own_located(registry->arena, &entry->written))
+        return KITH_OK;
+    return KITH_OUT_OF_MEMORY(self->path.report);
 }
 
-// The definition's type, or null if it has none that can be read.
-static const char *type_of(const kith_value *definition)
+// Null if the definition has no such name that can be read.
+static const char *text_at(const kith_value *definition, const char *key)
 {
-    const char *type = NULL;
+    const char *text = NULL;
     kith_path silent = kith_path_root(NULL, NULL, NULL);
-    kith_optional_str(&silent, definition, "type", &type);
-    return type && *type ? type : NULL;
+    kith_optional_str(&silent, definition, key, &text);
+    return text && *text ? text : NULL;
 }
 
 static kith_status add_definition(kith_registry *registry, kith_arena *scratch,
@@ -123,11 +158,13 @@ static kith_status add_definition(kith_registry *registry, kith_arena *scratch,
     static kith_status (*const parts[])(draft *) = {
         read_keys, read_type, read_behaviors, read_node, read_settings,
     };
-    const char *type = type_of(value);
-    draft self = {registry, scratch, value, kith_path_root(report, type, NULL),
-                  .result.node = true};
+    const char *type = text_at(value, "type");
+    draft self = {
+        registry,           scratch, value, kith_path_root(report, type, NULL), .settings = *value,
+        .result.node = true};
     if (value->kind != KITH_VALUE_MAP)
         return KITH_WRONG_TYPE(&self.path, value, "a definition, with \"type\" and \"behaviors\"");
+    KITH_TRY(read_base(&self));
 
     kith_status status = KITH_OK;
     for (int i = 0; i < KITH_COUNT_OF(parts); i++)
@@ -137,47 +174,101 @@ static kith_status add_definition(kith_registry *registry, kith_arena *scratch,
     return status;
 }
 
-// `seen` has room for every item.
-static kith_status check_unique(const kith_value *items, int index, kith_index *seen,
-                                kith_report *report)
+typedef enum progress { WAITING, UNDER_WAY, ADDED, FAILED } progress;
+
+// A list of definitions, any of which may extend a later one.
+typedef struct batch {
+    kith_registry *registry;
+    kith_report *report;
+    kith_arena *scratch;
+    const kith_value *items;
+    kith_index by_type; // has room for every item
+    uint8_t *progress;
+} batch;
+
+static int find_type(const batch *list, const char *type)
 {
-    const char *type = type_of(&items[index]);
-    if (!type) return KITH_OK;
-    uint64_t hash = kith_hash_text(type, 0);
-    for (kith_probe probe = kith_probe_for(seen, hash); kith_probe_next(&probe);) {
-        const char *earlier = type_of(&items[probe.number]);
-        if (!earlier || !kith_streq(earlier, type)) continue;
-        const kith_origin *first = items[probe.number].origin;
-        return KITH_FAIL(report, KITH_ERROR_DUPLICATE, items[index].origin,
-                         "\"%.100s\" is defined twice; the first is %s %d", type,
-                         first ? "on line" : "at index", first ? first->line : (int)probe.number);
+    kith_probe probe = kith_probe_for(&list->by_type, kith_hash_text(type, 0));
+    while (kith_probe_next(&probe)) {
+        const char *listed = text_at(&list->items[probe.number], "type");
+        if (listed && kith_streq(listed, type)) return (int)probe.number;
     }
-    kith_index_insert(seen, hash, (uint32_t)index);
-    return KITH_OK;
+    return -1;
 }
 
-static kith_status add_all(kith_registry *registry, const kith_value *list, kith_report *report)
+static kith_status check_unique(const batch *list, int index)
 {
-    if (list->count > KITH_MAX_CLASSES)
-        return KITH_FAIL(report, KITH_ERROR_LIMIT, list->origin,
+    const char *type = text_at(&list->items[index], "type");
+    int earlier = type ? find_type(list, type) : index;
+    if (earlier == index || earlier < 0) return KITH_OK;
+    const kith_origin *first = list->items[earlier].origin;
+    return KITH_FAIL(list->report, KITH_ERROR_DUPLICATE, list->items[index].origin,
+                     "\"%.100s\" is defined twice; the first is %s %d", type,
+                     first ? "on line" : "at index", first ? first->line : earlier);
+}
+
+static kith_status add_item(const batch *list, int index, int depth);
+
+// A base that is in the list is added first. If it fails, it alone is reported.
+static kith_status add_base(const batch *list, const kith_value *item, int depth)
+{
+    const char *name = text_at(item, "extends");
+    int base = name ? find_type(list, name) : -1;
+    if (base < 0 || list->progress[base] == ADDED) return KITH_OK;
+    if (list->progress[base] == FAILED) return KITH_ERROR_VALUE;
+    kith_path root = kith_path_root(list->report, text_at(item, "type"), NULL);
+    kith_path path = kith_path_key(&root, "extends");
+    const kith_origin *origin = kith_value_find(item, "extends")->origin;
+    if (list->progress[base] == UNDER_WAY)
+        return KITH_FAIL_AT(&path, KITH_ERROR_COMPOSITION, origin,
+                            "this makes a cycle: \"%.100s\" comes to extend itself", name);
+    if (depth == MOST_LATER_BASES)
+        return KITH_FAIL_AT(&path, KITH_ERROR_LIMIT, origin,
+                            "more than the limit of %d bases in a row come after what extends them",
+                            MOST_LATER_BASES);
+    return add_item(list, base, depth + 1);
+}
+
+static kith_status add_item(const batch *list, int index, int depth)
+{
+    if (list->progress[index] != WAITING) return KITH_OK;
+    list->progress[index] = UNDER_WAY;
+    kith_status status = check_unique(list, index);
+    if (status == KITH_OK) status = add_base(list, &list->items[index], depth);
+    kith_arena_reset(list->scratch);
+    if (status == KITH_OK)
+        status = add_definition(list->registry, list->scratch, &list->items[index], list->report);
+    list->progress[index] = status == KITH_OK ? ADDED : FAILED;
+    return status;
+}
+
+static kith_status add_items(batch *list, int count)
+{
+    for (int i = 0; i < count; i++) {
+        const char *type = text_at(&list->items[i], "type");
+        if (type && find_type(list, type) < 0)
+            kith_index_insert(&list->by_type, kith_hash_text(type, 0), (uint32_t)i);
+    }
+    kith_status status = KITH_OK;
+    for (int i = 0; i < count; i++)
+        if (!kith_keep_going(list->report, &status, add_item(list, i, 0))) break;
+    return status;
+}
+
+static kith_status add_all(kith_registry *registry, const kith_value *items, kith_report *report)
+{
+    if (items->count > KITH_MAX_CLASSES)
+        return KITH_FAIL(report, KITH_ERROR_LIMIT, items->origin,
                          "more than the limit of %d classes", KITH_MAX_CLASSES);
     const kith_allocator *allocator = kith_arena_allocator(registry->arena);
-    kith_arena *scratch = kith_arena_create(allocator);
-    kith_index seen = {0};
-    if (!scratch || !kith_index_reserve(allocator, &seen, list->count)) {
-        kith_arena_destroy(scratch);
-        return KITH_OUT_OF_MEMORY(report);
-    }
-
-    kith_status status = KITH_OK;
-    for (int i = 0; i < list->count; i++) {
-        kith_status added = check_unique(list->as.items, i, &seen, report);
-        if (added == KITH_OK) added = add_definition(registry, scratch, &list->as.items[i], report);
-        if (!kith_keep_going(report, &status, added)) break;
-        kith_arena_reset(scratch);
-    }
-    kith_index_free(allocator, &seen);
-    kith_arena_destroy(scratch);
+    batch list = {registry, report, kith_arena_create(allocator), items->as.items,
+                  .progress = kith_allocate_zeroed(allocator, (size_t)items->count + 1)};
+    bool ready =
+        list.scratch && list.progress && kith_index_reserve(allocator, &list.by_type, items->count);
+    kith_status status = ready ? add_items(&list, items->count) : KITH_OUT_OF_MEMORY(report);
+    kith_index_free(allocator, &list.by_type);
+    kith_free(allocator, list.progress);
+    kith_arena_destroy(list.scratch);
     return status;
 }
 

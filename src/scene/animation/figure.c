@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-static bool is_member(const kith_figure *figure, int node)
+bool kith_figure_has(const kith_figure *figure, int node)
 {
     return figure->root < 0 ? figure->model->nodes[node].in_scene
                             : kith_model_within(figure->model, node, figure->root);
@@ -39,7 +39,7 @@ bool kith_figure_init(kith_figure *figure, kith_arena *arena, const kith_model *
     int part_count = 0;
     *figure = (kith_figure){.model = model, .root = root};
     for (int i = 0; i < model->node_count; i++)
-        part_count += is_member(figure, i) && (model->nodes[i].mesh || model->nodes[i].light);
+        part_count += kith_figure_has(figure, i) && (model->nodes[i].mesh || model->nodes[i].light);
     int *order = KITH_NEW(arena, int, model->node_count);
     figure->order = order;
     figure->chain = KITH_NEW(arena, int, model->node_count);
@@ -53,7 +53,7 @@ bool kith_figure_init(kith_figure *figure, kith_arena *arena, const kith_model *
 
     for (int i = 0; i < model->node_count; i++) {
         const kith_model_node *node = &model->nodes[i];
-        if (!is_member(figure, i)) continue;
+        if (!kith_figure_has(figure, i)) continue;
         include_node(figure, i);
         if ((node->mesh || node->light) && !add_part(figure, arena, node)) return false;
     }

@@ -23,6 +23,9 @@ typedef struct kith_figure {
 // In `arena`. The model must outlive it. False without memory.
 bool kith_figure_init(kith_figure *figure, kith_arena *arena, const kith_model *model, int root);
 
+// Whether the node is one of its own, and not only a joint or an ancestor of one.
+bool kith_figure_has(const kith_figure *figure, int node);
+
 // Fills `matrices`, `palettes` and `parts`. `world` places the parts.
 void kith_pose_figure(kith_figure *figure, const kith_blend *blend, const kith_mat4 *world);
 

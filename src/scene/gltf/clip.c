@@ -135,6 +135,7 @@ static kith_status read_clip(gltf_reader *reader, int index, uint8_t *animated, 
 
 kith_status kith_gltf_read_clips(gltf_reader *reader)
 {
+    KITH_TRY(kith_gltf_objects(&reader->root, "animations", &reader->lists.animations));
     int count = reader->lists.animations.count;
     kith_clip *clips = KITH_NEW(reader->arena, kith_clip, count);
     uint8_t *animated = KITH_NEW(reader->scratch, uint8_t, reader->model->node_count);

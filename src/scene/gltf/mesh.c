@@ -104,7 +104,12 @@ static kith_status read_mesh(gltf_reader *reader, int index, kith_mesh *mesh)
         KITH_TRY(read_primitive(reader, &sources[mesh->part_count], mesh, parts));
     }
     reader->mesh_triangles[index] = reader->triangle_count - triangles_before;
-    return kith_gltf_read_mesh_rig(reader, &object, mesh, sources, &reader->rigs[index]);
+    if (reader->model->rig_damage) return KITH_OK;
+    kith_report outer;
+    kith_gltf_begin_rigs(reader, &outer);
+    return kith_gltf_end_rigs(
+        reader, &outer,
+        kith_gltf_read_mesh_rig(reader, &object, mesh, sources, &reader->rigs[index]));
 }
 
 kith_status kith_gltf_read_meshes(gltf_reader *reader)

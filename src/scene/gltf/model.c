@@ -15,3 +15,11 @@ void kith_warn_if_no_extras(const kith_model *model, kith_report *report)
               "the file has no extras, so no markers; in Blender's glTF export, tick Include > "
               "Custom Properties");
 }
+
+kith_status kith_require_rigs(const kith_model *model, kith_report *report)
+{
+    const kith_error *damage = model->rig_damage;
+    if (!damage) return KITH_OK;
+    kith_origin origin = kith_problem_origin(damage);
+    return KITH_FAIL(report, damage->code, &origin, "%s", kith_problem_text(damage));
+}

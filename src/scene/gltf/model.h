@@ -60,6 +60,8 @@ typedef struct kith_model {
     int skin_count;
     const kith_clip *clips;
     int clip_count;
+    // Why it has no skins, morph targets or clips, though its file has some; otherwise null.
+    const kith_error *rig_damage;
     int64_t scene_triangle_count; // each mesh counted for every node of the default scene with it
     bool has_extras;              // on any node, mesh or material, or on the default scene
 } kith_model;
@@ -91,6 +93,10 @@ const kith_value *kith_node_property(const kith_model_node *node, const char *ke
 
 // Warns, if the file has no extras at all, that Blender leaves them out unless asked.
 void kith_warn_if_no_extras(const kith_model *model, kith_report *report);
+
+// Fails if the file's skins, morph targets or clips are damaged. Reading it only warns of that, and
+// leaves them all out, because a level or a `mesh` can do without them.
+kith_status kith_require_rigs(const kith_model *model, kith_report *report);
 
 // Reads a .glb or .gltf file, told apart by content. The files that it names must lie under
 // `asset_root`, which if null is the file's own folder. It shares nothing, so any thread may call

@@ -35,13 +35,12 @@ static kith_status find_lists(gltf_reader *reader)
         const char *key;
         gltf_list *list;
     } lists[] = {
-        {"buffers", &reader->lists.buffers},       {"bufferViews", &reader->lists.views},
-        {"accessors", &reader->lists.accessors},   {"images", &reader->lists.images},
-        {"samplers", &reader->lists.samplers},     {"textures", &reader->lists.textures},
-        {"materials", &reader->lists.materials},   {"meshes", &reader->lists.meshes},
-        {"cameras", &reader->lists.cameras},       {"nodes", &reader->lists.nodes},
-        {"scenes", &reader->lists.scenes},         {"skins", &reader->lists.skins},
-        {"animations", &reader->lists.animations},
+        {"buffers", &reader->lists.buffers},     {"bufferViews", &reader->lists.views},
+        {"accessors", &reader->lists.accessors}, {"images", &reader->lists.images},
+        {"samplers", &reader->lists.samplers},   {"textures", &reader->lists.textures},
+        {"materials", &reader->lists.materials}, {"meshes", &reader->lists.meshes},
+        {"cameras", &reader->lists.cameras},     {"nodes", &reader->lists.nodes},
+        {"scenes", &reader->lists.scenes},
     };
     for (int i = 0; i < KITH_COUNT_OF(lists); i++)
         KITH_TRY(kith_gltf_objects(&reader->root, lists[i].key, lists[i].list));
@@ -49,6 +48,55 @@ static kith_status find_lists(gltf_reader *reader)
     KITH_TRY(
         kith_gltf_child(&reader->extensions, "KHR_lights_punctual", &reader->lights_extension));
     return kith_gltf_objects(&reader->lights_extension, "lights", &reader->lists.lights);
+}
+
+static void pass_warning(void *user, const kith_error *problem)
+{
+    const kith_report *outer = user;
+    if (problem->warning && outer->on_problem) outer->on_problem(outer->user, problem);
+}
+
+void kith_gltf_begin_rigs(gltf_reader *reader, kith_report *outer)
+{
+    *outer = *reader->report;
+    reader->report->on_problem = pass_warning;
+    reader->report->user = outer;
+}
+
+kith_status kith_gltf_end_rigs(gltf_reader *reader, const kith_report *outer, kith_status status)
+{
+    if (status != KITH_OK && status != KITH_ERROR_MEMORY)
+        reader->model->rig_damage =
+            kith_arena_copy(reader->arena, &reader->report->last_error, sizeof(kith_error));
+    int warning_count = reader->report->warning_count;
+    *reader->report = *outer;
+    reader->report->warning_count = warning_count;
+    return status == KITH_OK || reader->model->rig_damage ? KITH_OK
+                                                          : KITH_OUT_OF_MEMORY(reader->report);
+}
+
+static kith_status read_rigs(gltf_reader *reader)
+{
+    kith_model *model = reader->model;
+    if (!model->rig_damage) {
+        kith_report outer;
+        kith_gltf_begin_rigs(reader, &outer);
+        kith_status status = kith_gltf_read_skins(reader);
+        if (status == KITH_OK) status = kith_gltf_read_clips(reader);
+        KITH_TRY(kith_gltf_end_rigs(reader, &outer, status));
+    }
+    if (!model->rig_damage) return KITH_OK;
+    model->skin_count = model->clip_count = 0;
+    for (int i = 0; i < model->node_count; i++) {
+        reader->nodes[i].rig = NULL;
+        reader->nodes[i].skin = NULL;
+        reader->nodes[i].weights = NULL;
+    }
+    kith_origin origin = kith_problem_origin(model->rig_damage);
+    kith_warn(reader->report, model->rig_damage->code, &origin,
+              "%s; so the file has no skins, morph targets or clips",
+              kith_problem_text(model->rig_damage));
+    return KITH_OK;
 }
 
 static kith_status read_model(gltf_reader *reader)
@@ -70,8 +118,7 @@ static kith_status read_model(gltf_reader *reader)
     KITH_TRY(kith_gltf_read_cameras(reader));
     KITH_TRY(kith_gltf_read_lights(reader));
     KITH_TRY(kith_gltf_read_nodes(reader));
-    KITH_TRY(kith_gltf_read_skins(reader));
-    return kith_gltf_read_clips(reader);
+    return read_rigs(reader);
 }
 
 kith_status kith_read_gltf(kith_arena *arena, const char *path, const char *asset_root,
@@ -79,6 +126,8 @@ kith_status kith_read_gltf(kith_arena *arena, const char *path, const char *asse
 {
     const kith_allocator *allocator = kith_arena_allocator(arena);
     kith_model result = {0};
+    kith_report unheard = {0};
+    if (!report) report = &unheard;
     gltf_reader reader = {.arena = arena,
                           .scratch = kith_arena_create(allocator),
                           .report = report,

@@ -124,6 +124,10 @@ kith_status kith_gltf_read_nodes(gltf_reader *reader);
 kith_status kith_gltf_read_skins(gltf_reader *reader);
 kith_status kith_gltf_read_clips(gltf_reader *reader);
 
+// Between these two an error is not reported, but kept as the model's `rig_damage`.
+void kith_gltf_begin_rigs(gltf_reader *reader, kith_report *outer);
+kith_status kith_gltf_end_rigs(gltf_reader *reader, const kith_report *outer, kith_status status);
+
 // `primitives` are those that the mesh's parts were read from.
 kith_status kith_gltf_read_mesh_rig(gltf_reader *reader, const gltf_object *object,
                                     const kith_mesh *mesh, const gltf_object *primitives,

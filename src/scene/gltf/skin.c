@@ -85,6 +85,7 @@ static kith_status bind_weights(gltf_reader *reader, const gltf_object *object,
 kith_status kith_gltf_read_skins(gltf_reader *reader)
 {
     kith_model *model = reader->model;
+    KITH_TRY(kith_gltf_objects(&reader->root, "skins", &reader->lists.skins));
     kith_skin *skins = KITH_NEW(reader->arena, kith_skin, reader->lists.skins.count);
     if (!skins) return KITH_OUT_OF_MEMORY(reader->report);
     model->skins = skins;

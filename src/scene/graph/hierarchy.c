@@ -34,10 +34,12 @@ kith_status kith_set_parent_in_place(kith_sim *sim, kith_entity child, kith_enti
     KITH_TRY(kith_set_field(sim, child, KITH_FIELD_PARENT, &parent));
 
     int parent_node = scene->nodes.items[node].parent;
-    kith_mat4 inverse;
-    if (parent_node != KITH_NO_NODE &&
-        kith_mat4_invert(kith_node_world(scene, parent_node), &inverse)) {
-        kith_quat above = kith_mat4_to_transform(kith_node_world(scene, parent_node)).rotation;
+    kith_mat4 frame = kith_identity(), bone, inverse;
+    if (parent_node != KITH_NO_NODE) frame = *kith_node_world(scene, parent_node);
+    if (scene->poser && scene->poser->find_socket(scene->animation, node, &bone))
+        frame = kith_mat4_multiply(&frame, &bone);
+    if (parent_node != KITH_NO_NODE && kith_mat4_invert(&frame, &inverse)) {
+        kith_quat above = kith_mat4_to_transform(&frame).rotation;
         local.position = kith_mat4_point(&inverse, local.position);
         local.rotation = kith_quat_multiply(kith_quat_conjugate(above), local.rotation);
     }

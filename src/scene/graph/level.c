@@ -3,12 +3,106 @@
 
 #include "core/base/text.h"
 
-int kith_level_first_named(const kith_level *level, const char *name)
+static int first_with_name(const kith_level *level, const char *name)
 {
     kith_probe probe = kith_probe_for(&level->nodes_by_name, kith_hash_text(name, 0));
     while (kith_probe_next(&probe))
         if (kith_streq(level->model.nodes[probe.number].name, name)) return (int)probe.number;
     return -1;
+}
+
+// FNV-1a, because a path's hash can then go on from its parent's.
+static uint64_t extend_hash(uint64_t hash, const char *text)
+{
+    for (; *text; text++) hash = (hash ^ (unsigned char)*text) * 0x100000001b3U;
+    return hash;
+}
+
+#define EMPTY_PATH_HASH 0xcbf29ce484222325U
+
+static int parent_in_scene(const kith_level *level, int node)
+{
+    int parent = level->model.nodes[node].parent;
+    return parent >= 0 && level->model.nodes[parent].in_scene ? parent : -1;
+}
+
+// Written from its end. Null if it does not fit.
+static const char *write_path(const kith_level *level, int node, char path[KITH_NODE_PATH_SIZE])
+{
+    char *start = path + KITH_NODE_PATH_SIZE;
+    for (char after = 0; node >= 0; node = parent_in_scene(level, node), after = '/') {
+        size_t length = strlen(level->model.nodes[node].name);
+        if (length + 1 > (size_t)(start - path)) return NULL;
+        *--start = after;
+        start = memcpy(start - length, level->model.nodes[node].name, length);
+    }
+    return start;
+}
+
+static int first_with_hash(const kith_level *level, uint64_t hash)
+{
+    kith_probe probe =
+        kith_probe_for(&level->nodes_by_path, kith_hash_bytes(&hash, sizeof hash, 0));
+    while (kith_probe_next(&probe))
+        if (level->nodes[probe.number].path_hash == hash) return (int)probe.number;
+    return -1;
+}
+
+static int first_with_path(const kith_level *level, const char *wanted)
+{
+    char room[KITH_NODE_PATH_SIZE];
+    int node = first_with_hash(level, extend_hash(EMPTY_PATH_HASH, wanted));
+    const char *path = node < 0 ? NULL : write_path(level, node, room);
+    return path && kith_streq(path, wanted) ? node : -1;
+}
+
+bool kith_level_index_nodes(kith_level *level)
+{
+    const kith_model *model = &level->model;
+    const kith_allocator *allocator = kith_arena_allocator(level->arena);
+    if (!kith_index_reserve(allocator, &level->nodes_by_name, model->scene_node_count) ||
+        !kith_index_reserve(allocator, &level->nodes_by_path, model->scene_node_count))
+        return false;
+    for (int i = 0; i < model->scene_node_count; i++) {
+        int node = model->scene_order[i], parent = parent_in_scene(level, node);
+        const char *name = model->nodes[node].name;
+        int first = first_with_name(level, name);
+        if (first < 0)
+            kith_index_insert(&level->nodes_by_name, kith_hash_text(name, 0), (uint32_t)node);
+        level->nodes[first < 0 ? node : first].namesakes++;
+
+        uint64_t hash = extend_hash(
+            parent < 0 ? EMPTY_PATH_HASH : extend_hash(level->nodes[parent].path_hash, "/"), name);
+        level->nodes[node].path_hash = hash;
+        first = first_with_hash(level, hash);
+        if (first < 0)
+            kith_index_insert(&level->nodes_by_path, kith_hash_bytes(&hash, sizeof hash, 0),
+                              (uint32_t)node);
+        level->nodes[first < 0 ? node : first].path_namesakes++;
+    }
+    return true;
+}
+
+int kith_level_first_named(const kith_level *level, const char *name)
+{
+    int node = first_with_name(level, name);
+    return node >= 0 ? node : first_with_path(level, name);
+}
+
+int kith_level_namesakes(const kith_level *level, const char *name)
+{
+    int node = first_with_name(level, name);
+    if (node >= 0) return level->nodes[node].namesakes;
+    node = first_with_path(level, name);
+    return node >= 0 ? level->nodes[node].path_namesakes : 0;
+}
+
+const char *kith_level_node_name(const kith_level *level, int node, char path[KITH_NODE_PATH_SIZE])
+{
+    const char *name = level->model.nodes[node].name;
+    const char *written =
+        *name && kith_level_namesakes(level, name) > 1 ? write_path(level, node, path) : NULL;
+    return written ? written : name;
 }
 
 kith_status kith_level_require_node(const kith_level *level, const kith_path *path,
@@ -25,10 +119,15 @@ kith_status kith_level_require_node(const kith_level *level, const kith_path *pa
         return KITH_FAIL_AT(path, KITH_ERROR_UNKNOWN, origin, "%s has no node named \"%s\"%s",
                             level->model.path, name, kith_suggestion_text(&suggestion));
     }
-    if (level->nodes[*node].namesakes > 1)
+    if (kith_level_namesakes(level, name) > 1) {
+        char room[KITH_NODE_PATH_SIZE];
+        const char *example = kith_level_node_name(level, *node, room);
+        bool helps = kith_level_namesakes(level, example) == 1;
         return KITH_FAIL_AT(path, KITH_ERROR_DUPLICATE, origin,
-                            "%s has %d nodes named \"%s\", so the name does not say which",
-                            level->model.path, level->nodes[*node].namesakes, name);
+                            "%s has %d nodes named \"%s\", so the name does not say which%s%s",
+                            level->model.path, kith_level_namesakes(level, name), name,
+                            helps ? "; give a path, such as " : "", helps ? example : "");
+    }
     if (level->nodes[*node].disposed)
         return KITH_FAIL_AT(path, KITH_ERROR_UNKNOWN, origin,
                             "the node \"%s\" is a spawn marker, or lies below one, and is disposed",

@@ -5,7 +5,7 @@
 #include "core/base/arena.h"
 #include "core/base/error_path.h"
 #include "core/base/hash_index.h"
-#include "scene/gltf/model.h"
+#include "scene/gltf/collider.h"
 
 #include <kith/level.h>
 
@@ -28,25 +28,20 @@ typedef struct kith_marker {
     const kith_level_entry *entry;
     int node; // -1 for a `place` entry
     bool adopts;
-    bool alone;        // it spawns only if the game starts in this level
-    const char *label; // what a save knows it by; unique in the level
+    bool alone;            // it spawns only if the game starts in this level
+    const char *label;     // what a save knows it by; unique in the level
+    const char *old_label; // what release 0.1 knew it by
 } kith_marker;
-
-typedef enum kith_collider_shape {
-    KITH_COLLIDER_NONE,
-    KITH_COLLIDER_BOX,
-    KITH_COLLIDER_SPHERE,
-    KITH_COLLIDER_CAPSULE,
-    KITH_COLLIDER_CYLINDER,
-    KITH_COLLIDER_MESH,
-} kith_collider_shape;
 
 // What the level makes of a node of its scene.
 typedef struct kith_level_node {
-    int marker;    // -1 for none
-    int namesakes; // in the first node with a name: how many have it
+    int marker;         // -1 for none
+    int namesakes;      // in the first node with a name: how many have it
+    int path_namesakes; // the same for a path
+    uint64_t path_hash;
+    bool hidden;   // a collider alone
     bool disposed; // outside the default scene, a spawn marker, or a placeholder below one
-    kith_collider_shape collider; // a node that has one has a mesh
+    kith_collider_shape collider;
 } kith_level_node;
 
 struct kith_level {
@@ -62,7 +57,7 @@ struct kith_level {
 
     kith_model model; // has no nodes if there is no scene
     kith_level_node *nodes;
-    kith_index nodes_by_name;
+    kith_index nodes_by_name, nodes_by_path;
     kith_marker *markers; // in the order that they spawn
     int marker_count;
     // The one part that changes: the ID of what each marker has spawned, for tools. It is not
@@ -70,8 +65,21 @@ struct kith_level {
     const char **marker_ids;
 };
 
-// The first node of the default scene with this name, or -1. It may be disposed, or have namesakes.
+// A node goes by its name, and by its path: the names from the scene's root down to it, joined by
+// `/`. Each instance of a Blender collection repeats the names, but has paths of its own.
+enum { KITH_NODE_PATH_SIZE = 1024 };
+
+// Fills both indexes, and each node's counts. False without memory.
+bool kith_level_index_nodes(kith_level *level);
+
+// The first node of the default scene with this name or path, or -1. It may be disposed.
 int kith_level_first_named(const kith_level *level, const char *name);
+
+// How many have it.
+int kith_level_namesakes(const kith_level *level, const char *name);
+
+// The node's name if no other has that, and otherwise its path, in `path`, if that fits.
+const char *kith_level_node_name(const kith_level *level, int node, char path[KITH_NODE_PATH_SIZE]);
 
 // Finds the one node with this name that is not disposed, or reports why there is none.
 kith_status kith_level_require_node(const kith_level *level, const kith_path *path,

@@ -4,10 +4,9 @@
 
 kith_mat4 kith_world_matrix(kith_sim *sim, kith_entity entity)
 {
-    static const kith_mat4 identity = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
     kith_scene *scene = kith_scene_of(sim);
     int node = kith_node_of(scene, entity);
-    return node == KITH_NO_NODE ? identity : *kith_node_world(scene, node);
+    return node == KITH_NO_NODE ? kith_identity() : *kith_node_world(scene, node);
 }
 
 kith_vec3 kith_world_position(kith_sim *sim, kith_entity entity)
@@ -39,8 +38,9 @@ kith_node kith_find_node(const kith_sim *sim, const char *name)
 {
     const kith_level *level = kith_current_level(sim);
     int node = level ? kith_level_first_named(level, name) : KITH_NO_NODE;
-    return node >= 0 && level->nodes[node].namesakes == 1 && !level->nodes[node].disposed ? node + 1
-                                                                                          : 0;
+    return node >= 0 && kith_level_namesakes(level, name) == 1 && !level->nodes[node].disposed
+               ? node + 1
+               : 0;
 }
 
 static kith_node first_present(const kith_scene *scene, int sibling)

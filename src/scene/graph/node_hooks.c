@@ -200,7 +200,7 @@ static void despawning(void *user, kith_entity entity)
 // An adopted node stays where the entity had it in the world.
 static void leave_adopted(kith_scene *scene, int node)
 {
-    kith_transform place = kith_node_local(scene, node);
+    kith_transform place = kith_node_unposed(scene, node);
     bool detached = kith_node_rest_pose(scene, node).parent == KITH_NO_NODE;
     if (scene->nodes.items[node].flags & KITH_NODE_PARENTED) {
         place = kith_node_unscaled_world(scene, node);

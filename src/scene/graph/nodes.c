@@ -167,20 +167,33 @@ static kith_transform with_authored_scale(const kith_scene *scene, int node, kit
                             authored ? authored->local.scale : (kith_vec3){1, 1, 1}};
 }
 
-kith_transform kith_node_local(const kith_scene *scene, int node)
+kith_transform kith_node_unposed(const kith_scene *scene, int node)
 {
     kith_entity entity = scene->nodes.items[node].entity;
     if (entity == KITH_NONE) return kith_node_rest_pose(scene, node).local;
     return with_authored_scale(scene, node, kith_stored_pose(scene->sim, entity));
 }
 
-// The parent must be up to date.
+static inline kith_transform posed(const kith_scene *scene, int node, kith_transform local)
+{
+    if (KITH_LIKELY(!scene->poser) ||
+        (node >= scene->level_node_count && !(scene->nodes.items[node].flags & KITH_NODE_POSED)))
+        return local;
+    return scene->poser->adjust(scene->animation, node, local);
+}
+
+kith_transform kith_node_local(const kith_scene *scene, int node)
+{
+    return posed(scene, node, kith_node_unposed(scene, node));
+}
+
+// `local` is unposed. The parent must be up to date.
 static inline void update_world(kith_scene *scene, int index, kith_transform local)
 {
     kith_scene_node *node = &scene->nodes.items[index];
     KITH_ASSERT(node->parent == KITH_NO_NODE ||
                 !(scene->nodes.items[node->parent].flags & KITH_NODE_STALE));
-    kith_mat4 matrix = kith_mat4_from_transform(local);
+    kith_mat4 matrix = kith_mat4_from_transform(posed(scene, index, local));
     node->world = node->parent == KITH_NO_NODE
                       ? matrix
                       : kith_mat4_multiply(&scene->nodes.items[node->parent].world, &matrix);
@@ -197,7 +210,7 @@ static void refresh(kith_scene *scene, int node)
         scene->chain.items[count++] = node;
     while (count > 0) {
         node = scene->chain.items[--count];
-        update_world(scene, node, kith_node_local(scene, node));
+        update_world(scene, node, kith_node_unposed(scene, node));
     }
 }
 
@@ -205,9 +218,10 @@ static void refresh(kith_scene *scene, int node)
 static void ask_getters(kith_scene *scene, int node)
 {
     const kith_scene_node *asked = &scene->nodes.items[node];
-    if (!(asked->flags & KITH_NODE_COMPUTED) || scene->asking) return;
+    if (!(asked->flags & (KITH_NODE_COMPUTED | KITH_NODE_POSED)) || scene->asking) return;
     scene->asking = true;
-    kith_flush_computed_pose(scene->sim, asked->entity);
+    if (asked->flags & KITH_NODE_COMPUTED) kith_flush_computed_pose(scene->sim, asked->entity);
+    if (asked->flags & KITH_NODE_POSED) scene->poser->compare(scene->animation, node);
     scene->asking = false;
 }
 
@@ -277,7 +291,7 @@ static void find_moves_above(kith_scene *scene, int node)
 const kith_mat4 *kith_node_world(kith_scene *scene, int node)
 {
     if (*scene->unreported_moves) find_moves_above(scene, node);
-    for (int above = node; scene->computed_count > 0 && above != KITH_NO_NODE;
+    for (int above = node; (scene->computed_count > 0 || scene->poser) && above != KITH_NO_NODE;
          above = scene->nodes.items[above].parent)
         ask_getters(scene, above);
     refresh(scene, node);
@@ -329,6 +343,11 @@ static void flush_block(kith_scene *scene, const int *block, int count)
 void kith_scene_flush(kith_scene *scene)
 {
     for (int i = 0; scene->computed_count > 0 && i < scene->nodes.count; i++) ask_getters(scene, i);
+    if (scene->poser && !scene->asking) {
+        scene->asking = true;
+        scene->poser->compare_all(scene->animation);
+        scene->asking = false;
+    }
     kith_scene_find_moves(scene);
     for (int first = 0; first < scene->stale.count; first += FLUSH_BLOCK) {
         int left = scene->stale.count - first;

@@ -32,7 +32,9 @@ void kith_node_enqueue_on(kith_scene *scene, int node, kith_queue queue);
 // For a built node. The mesh must last until it is replaced or the node is removed.
 void kith_node_set_mesh(kith_scene *scene, int node, const kith_mesh *mesh, bool hidden);
 
+// Relative to its parent: with, and without, what clips, a socket and `Scaled` do to it.
 kith_transform kith_node_local(const kith_scene *scene, int node);
+kith_transform kith_node_unposed(const kith_scene *scene, int node);
 
 // Up to date. The pointer lasts until the next spawn.
 const kith_mat4 *kith_node_world(kith_scene *scene, int node);

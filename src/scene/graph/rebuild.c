@@ -50,7 +50,8 @@ static void install_level(kith_scene *scene)
         node->mesh = disposed ? NULL : level->model.nodes[i].mesh;
         node->mesh_stamp++;
         node->flags = (uint16_t)((node->flags & KITH_NODE_LISTED) | KITH_NODE_USED |
-                                 KITH_NODE_TOUCHED | (disposed ? KITH_NODE_DISPOSED : 0));
+                                 KITH_NODE_TOUCHED | (disposed ? KITH_NODE_DISPOSED : 0) |
+                                 (level->nodes[i].hidden ? KITH_NODE_HIDDEN : 0));
     }
 }
 
@@ -58,7 +59,7 @@ static void relink(kith_scene *scene, int index, kith_entity parent)
 {
     kith_scene_node *node = &scene->nodes.items[index];
     int parent_node = kith_scene_parent_node(scene, index, parent);
-    kith_transform local = kith_node_local(scene, index);
+    kith_transform local = kith_node_unposed(scene, index);
     if (parent_node != node->parent ||
         memcmp(&local.position, &node->position, sizeof local.position) != 0 ||
         memcmp(&local.rotation, &node->rotation, sizeof local.rotation) != 0)

@@ -22,6 +22,7 @@ enum {
     KITH_NODE_COMPUTED = 64, // a behavior computes its position or rotation
     KITH_NODE_TOUCHED = 128, // while rebuilding: it is not as it was
     KITH_NODE_NEW = 256,     // while rebuilding: its entity has just appeared
+    KITH_NODE_POSED = 512,   // its entity may have an Animator, a Socket or Scaled
 };
 
 typedef struct kith_scene_node {
@@ -64,6 +65,18 @@ typedef struct kith_scene_hooks {
     void (*level_changed)(void *user);
 } kith_scene_hooks;
 
+// How animation places nodes.
+struct kith_animation;
+typedef struct kith_poser {
+    // These mark a node with KITH_NODE_POSED, or each of them, if its fields have changed.
+    void (*compare)(struct kith_animation *animation, int node);
+    void (*compare_all)(struct kith_animation *animation);
+    // The local transform of such a node, or of one of the level's, after clips, scale and socket.
+    kith_transform (*adjust)(struct kith_animation *animation, int node, kith_transform local);
+    // Where the bone that such a node follows is, relative to its parent. False if it follows none.
+    bool (*find_socket)(struct kith_animation *animation, int node, kith_mat4 *matrix);
+} kith_poser;
+
 // A level whose definitions the simulation has.
 typedef struct kith_visited_level {
     const char *name, *file, *folder;
@@ -84,6 +97,9 @@ typedef struct kith_scene {
     kith_level *previous_level; // where a level that is replaced goes, for its owner to free
     KITH_ARRAY(kith_visited_level) visits;
     const char *root_without_level; // the asset root while files are only being checked
+
+    struct kith_animation *animation;
+    const kith_poser *poser; // null while no node has KITH_NODE_POSED
 
     KITH_ARRAY(kith_scene_node) nodes;
     int level_node_count;

@@ -2,6 +2,7 @@
 #include "core/base/text.h"
 #include "core/os/files.h"
 #include "core/reflect/value_reader.h"
+#include "core/registry/children.h"
 #include "core/registry/state_reader.h"
 #include "core/sim/plugin.h"
 #include "data/migration/migration.h"
@@ -55,6 +56,18 @@ kith_status kith_level_define(kith_scene *scene, const kith_level *level)
         KITH_PUSH(kith_sim_allocator(sim), &scene->visits, visit))
         return status;
     return KITH_OUT_OF_MEMORY(kith_sim_report(sim));
+}
+
+kith_status kith_check_prefabs(kith_sim *sim, int first)
+{
+    const kith_registry *registry = kith_registry_of(sim);
+    kith_status status = KITH_OK;
+    for (int i = first; i < registry->entries.count; i++)
+        if (!kith_keep_going(kith_sim_report(sim), &status,
+                             kith_check_children(registry, registry->entries.items[i],
+                                                 kith_sim_scratch(sim), kith_sim_report(sim))))
+            break;
+    return status;
 }
 
 // Whether a definition that failed may have been this class's, which then needs no second error.
@@ -160,8 +173,11 @@ kith_status kith_level_prepare(kith_scene *scene, const kith_level *level)
     kith_sim *sim = scene->sim;
     const kith_report *report = kith_sim_report(sim);
     kith_status status = KITH_OK;
+    int first_entry = kith_registry_of(sim)->entries.count;
     if (!kith_keep_going(report, &status, kith_level_define(scene, level))) return status;
     bool failed = status != KITH_OK;
+    if (!failed && !kith_keep_going(report, &status, kith_check_prefabs(sim, first_entry)))
+        return status;
     if (kith_keep_going(report, &status, add_migrations(scene, level)) &&
         kith_keep_going(report, &status,
                         check_table(sim, level, "spawns", &level->spawns, failed)) &&

@@ -16,25 +16,6 @@ typedef struct marker_walk {
     int *label_counts;  // in the first marker with a label: how many have it
 } marker_walk;
 
-static bool index_names(kith_level *level)
-{
-    const kith_model *model = &level->model;
-    if (!kith_index_reserve(kith_arena_allocator(level->arena), &level->nodes_by_name,
-                            model->scene_node_count))
-        return false;
-    for (int i = 0; i < model->node_count; i++)
-        level->nodes[i] = (kith_level_node){.marker = -1, .disposed = true};
-    for (int i = 0; i < model->scene_node_count; i++) {
-        int node = model->scene_order[i];
-        const char *name = model->nodes[node].name;
-        int first = kith_level_first_named(level, name);
-        if (first < 0)
-            kith_index_insert(&level->nodes_by_name, kith_hash_text(name, 0), (uint32_t)node);
-        level->nodes[first < 0 ? node : first].namesakes++;
-    }
-    return true;
-}
-
 static uint64_t hash_entry(const kith_entry_table *table, const char *key)
 {
     return kith_hash_text(key, kith_hash_text(table->property, 0));
@@ -69,7 +50,8 @@ static kith_status find_entry(const marker_walk *walk, const kith_path *path,
 }
 
 // Saves know a marker by its label: its node's name, or for a `place` entry `place:Coin`, or with a
-// display name `place:Coin "Gold"`. A repeated label gets a count: `Enemy`, `Enemy#2`.
+// display name `place:Coin "Gold"`. A repeated name gives way to the node's path, or if that is
+// repeated too, gets a count: `Enemy`, `Enemy#2`.
 static kith_status add_marker(marker_walk *walk, kith_marker marker)
 {
     kith_level *level = walk->level;
@@ -86,13 +68,18 @@ static kith_status add_marker(marker_walk *walk, kith_marker marker)
     int first = level->marker_count;
     uint64_t hash = kith_hash_text(label, 0);
     for (kith_probe probe = kith_probe_for(&walk->labels, hash); kith_probe_next(&probe);)
-        if (kith_streq(level->markers[probe.number].label, label)) first = (int)probe.number;
+        if (kith_streq(level->markers[probe.number].old_label, label)) first = (int)probe.number;
     if (++walk->label_counts[first] == 1)
         kith_index_insert(&walk->labels, hash, (uint32_t)first);
     else
         snprintf(label + length, size - (size_t)length, "#%d", walk->label_counts[first]);
 
-    marker.label = label;
+    char room[KITH_NODE_PATH_SIZE];
+    const char *path = placed ? name : kith_level_node_name(level, marker.node, room);
+    marker.label = marker.old_label = label;
+    if (path != name && kith_level_namesakes(level, path) == 1 &&
+        !(marker.label = kith_arena_string(level->arena, path)))
+        return KITH_OUT_OF_MEMORY(walk->report);
     if (marker.node >= 0) level->nodes[marker.node].marker = level->marker_count;
     level->markers[level->marker_count++] = marker;
     return KITH_OK;
@@ -123,27 +110,19 @@ static kith_status read_marker(marker_walk *walk, const kith_path *root, int ind
     if (marker.adopts && !*node->name)
         return KITH_FAIL_AT(root, KITH_ERROR_MISSING, &walk->scene_file,
                             "node number %d needs a name to be adopted by", index);
+    char room[KITH_NODE_PATH_SIZE];
     if (marker.adopts)
-        KITH_TRY(kith_level_require_node(level, root, &walk->scene_file, node->name, &marker.node));
+        KITH_TRY(kith_level_require_node(level, root, &walk->scene_file,
+                                         kith_level_node_name(level, index, room), &marker.node));
     return add_marker(walk, marker);
 }
 
-static kith_status read_collider(const marker_walk *walk, const kith_path *root, int index)
+static kith_status read_collider(const marker_walk *walk, int index)
 {
-    static const char *const shapes[] = {"none", "box", "sphere", "capsule", "cylinder", "mesh"};
-    kith_level *level = walk->level;
-    const kith_model_node *node = &level->model.nodes[index];
-    const kith_value *value = kith_node_property(node, "collider");
-    if (!value || level->nodes[index].disposed) return KITH_OK;
-    kith_path path = kith_path_key(root, "collider");
-    int shape;
-    KITH_TRY(kith_read_choice(&path, value, shapes, KITH_COUNT_OF(shapes), &shape));
-    if (shape != KITH_COLLIDER_NONE && (!node->mesh || node->mesh->part_count == 0))
-        KITH_WARN_AT(&path, KITH_ERROR_MISSING, &walk->scene_file,
-                     "the node has no mesh to fit a collider to, so it gets none");
-    else
-        level->nodes[index].collider = (kith_collider_shape)shape;
-    return KITH_OK;
+    kith_level_node *node = &walk->level->nodes[index];
+    if (node->disposed) return KITH_OK;
+    return kith_read_node_collider(&walk->level->model, index, walk->report, &node->collider,
+                                   &node->hidden);
 }
 
 static kith_status walk_scene(marker_walk *walk)
@@ -153,11 +132,10 @@ static kith_status walk_scene(marker_walk *walk)
     kith_status status = KITH_OK;
     for (int i = 0; i < model->scene_node_count; i++) {
         int index = model->scene_order[i];
-        char quoted[128];
-        snprintf(quoted, sizeof quoted, "\"%.96s\"", model->nodes[index].name);
-        kith_path root = kith_path_root(walk->report, "node", quoted);
-        if (!kith_keep_going(walk->report, &status, read_marker(walk, &root, index)) ||
-            !kith_keep_going(walk->report, &status, read_collider(walk, &root, index)))
+        kith_node_subject subject;
+        const kith_path *root = kith_node_path(&subject, walk->report, model->nodes[index].name);
+        if (!kith_keep_going(walk->report, &status, read_marker(walk, root, index)) ||
+            !kith_keep_going(walk->report, &status, read_collider(walk, index)))
             return status;
     }
     for (int i = 0; i < level->place.count; i++) {
@@ -183,8 +161,10 @@ kith_status kith_level_find_markers(kith_level *level, kith_report *report)
     level->markers = KITH_NEW(level->arena, kith_marker, most_markers);
     level->marker_ids = KITH_NEW(level->arena, const char *, most_markers);
     walk.label_counts = KITH_NEW(level->arena, int, most_markers);
+    for (int i = 0; level->nodes && i < level->model.node_count; i++)
+        level->nodes[i] = (kith_level_node){.marker = -1, .disposed = true};
     bool ready = level->nodes && level->markers && level->marker_ids && walk.label_counts &&
-                 index_names(level) && index_entries(&walk, &level->spawns) &&
+                 kith_level_index_nodes(level) && index_entries(&walk, &level->spawns) &&
                  index_entries(&walk, &level->entities) &&
                  kith_index_reserve(allocator, &walk.labels, most_markers);
     kith_status status = ready ? walk_scene(&walk) : KITH_OUT_OF_MEMORY(report);

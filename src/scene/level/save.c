@@ -47,7 +47,10 @@ static bool put_left_nodes(const kith_scene *scene, kith_arena *arena, kith_valu
         const kith_model_node *authored = kith_authored_node(scene, node);
         kith_rest_pose resting = kith_node_rest_pose(scene, node);
         kith_map_builder map = kith_map_begin(arena, 4);
-        if (!map.members || !put_text(arena, authored->name, kith_map_add(&map, "name")) ||
+        char path[KITH_NODE_PATH_SIZE];
+        if (!map.members ||
+            !put_text(arena, kith_level_node_name(scene->level, node, path),
+                      kith_map_add(&map, "name")) ||
             !kith_encode(&converter, &kith_type_vec3, &resting.local.position,
                          kith_map_add(&map, "position")) ||
             !kith_encode(&converter, &kith_type_quat, &resting.local.rotation,
@@ -175,7 +178,7 @@ static kith_status stage_left_node(const kith_path *path, const kith_value *save
     KITH_TRY(kith_require_str(path, saved, "name", &name));
     KITH_TRY(kith_optional_bool(path, saved, "detached", &detached));
     int node = kith_level_first_named(level, name);
-    if (node < 0 || level->nodes[node].namesakes > 1 || level->nodes[node].disposed) {
+    if (node < 0 || kith_level_namesakes(level, name) > 1 || level->nodes[node].disposed) {
         KITH_WARN_AT(path, KITH_ERROR_UNKNOWN, saved->origin,
                      "the level no longer has the node \"%s\", so where it was left is forgotten",
                      name);
@@ -196,6 +199,18 @@ static kith_status stage_left_node(const kith_path *path, const kith_value *save
     return KITH_OK;
 }
 
+static bool has_label(const kith_index *seen, const kith_value *labels, const char *label)
+{
+    kith_path quiet = kith_path_root(NULL, NULL, NULL);
+    const char *listed;
+    for (kith_probe probe = kith_probe_for(seen, kith_hash_text(label, 0));
+         kith_probe_next(&probe);)
+        if (kith_read_str(&quiet, &labels->as.items[probe.number], &listed) == KITH_OK &&
+            kith_streq(listed, label))
+            return true;
+    return false;
+}
+
 // A save that lists no markers is taken to have seen them all.
 static kith_status stage_markers(kith_sim *sim, const kith_path *parent, const kith_value *section,
                                  const kith_level *level, kith_buffer *state)
@@ -211,13 +226,13 @@ static kith_status stage_markers(kith_sim *sim, const kith_path *parent, const k
     for (int i = 0; status == KITH_OK && i < labels.count; i++) {
         const char *label;
         status = kith_read_str(&path, &labels.as.items[i], &label);
-        if (status == KITH_OK)
-            kith_index_add_unique(kith_sim_allocator(sim), &seen, kith_hash_text(label, 0));
+        if (status == KITH_OK && !has_label(&seen, &labels, label))
+            kith_index_insert(&seen, kith_hash_text(label, 0), (uint32_t)i);
     }
     bool listed = kith_optional(section, "markers") != NULL;
     for (int i = 0; i < level->marker_count; i++)
-        if (!listed || !kith_index_add_unique(kith_sim_allocator(sim), &seen,
-                                              kith_hash_text(level->markers[i].label, 0)))
+        if (!listed || has_label(&seen, &labels, level->markers[i].label) ||
+            has_label(&seen, &labels, level->markers[i].old_label))
             kith_mark_seen(state, i);
     kith_index_free(kith_sim_allocator(sim), &seen);
     return status;

@@ -5,8 +5,7 @@
 #include "core/sim/plugin.h"
 #include "scene/graph/level_state.h"
 #include "scene/graph/nodes.h"
-
-#include <stdio.h>
+#include "scene/level/properties.h"
 
 typedef struct marker_spawner {
     kith_scene *scene;
@@ -14,16 +13,18 @@ typedef struct marker_spawner {
     kith_arena *arena;    // for one marker's state at a time
     kith_entity *spawned; // by marker; none for those that were seen before
     kith_links *links;
+    int linking; // the marker whose links are being written
 } marker_spawner;
 
-// What the node adds to its entry's state: its name if it is adopted, and otherwise its place.
-static bool node_state(const marker_spawner *spawner, const kith_marker *marker, kith_value *state)
+// What the node adds to its entry's state: its name if it is adopted, and otherwise its place; and
+// then its properties.
+static bool node_state(const marker_spawner *spawner, const kith_marker *marker,
+                       const kith_value *properties, kith_value *state)
 {
-    const kith_model_node *node = &spawner->level->model.nodes[marker->node];
     kith_map_builder map = kith_map_begin(spawner->arena, 2);
     if (!map.members) return false;
     if (marker->adopts) {
-        *kith_map_add(&map, "nodeName") = kith_value_string(node->name);
+        *kith_map_add(&map, "nodeName") = kith_value_string(marker->label);
     } else {
         kith_converter converter = {.arena = spawner->arena};
         kith_transform place = kith_node_unscaled_world(spawner->scene, marker->node);
@@ -35,7 +36,8 @@ static bool node_state(const marker_spawner *spawner, const kith_marker *marker,
     }
     for (int i = 0; i < map.count; i++) map.members[i].value.origin = marker->entry->origin;
     kith_value added = kith_map_end(&map);
-    return kith_merge_maps(spawner->arena, &marker->entry->state, &added, state);
+    return kith_merge_maps(spawner->arena, &marker->entry->state, &added, &added) &&
+           kith_merge_maps(spawner->arena, &added, properties, state);
 }
 
 static kith_status spawn_marker(const marker_spawner *spawner, int index)
@@ -44,13 +46,17 @@ static kith_status spawn_marker(const marker_spawner *spawner, int index)
     const kith_marker *marker = &spawner->level->markers[index];
     kith_value state = marker->entry->state;
     kith_arena_reset(spawner->arena);
-    if (marker->node >= 0 && !node_state(spawner, marker, &state))
-        return KITH_OUT_OF_MEMORY(kith_sim_report(sim));
-
     kith_path path = kith_path_root(kith_sim_report(sim), NULL, NULL);
     const kith_entry *entry;
     KITH_TRY(kith_require_entry(kith_registry_of(sim), &path, marker->entry->entity,
                                 marker->entry->origin, &entry));
+    if (marker->node >= 0) {
+        kith_value properties;
+        KITH_TRY(
+            kith_marker_properties(spawner->scene, marker, entry, spawner->arena, &properties));
+        if (!node_state(spawner, marker, &properties, &state))
+            return KITH_OUT_OF_MEMORY(kith_sim_report(sim));
+    }
     const kith_origin *outer = kith_push_origin(kith_sim_report(sim), marker->entry->origin);
     kith_status status =
         kith_spawn_entry(sim, entry, NULL, &state, spawner->links, &spawner->spawned[index]);
@@ -69,62 +75,16 @@ static bool runs_alone(const kith_scene *scene)
                                  : kith_streq(scene->level->name, kith_sim_name(scene->sim));
 }
 
-// Blender writes a property that points at an object as {name, type}.
-static const char *linked_name(const kith_value *property)
+// Links are written in the order of their markers, so the search for whose one is goes on from the
+// last.
+static kith_status find_by_name(void *user, kith_entity from, const kith_path *path,
+                                const char *name, const kith_origin *origin, kith_entity *entity)
 {
-    const kith_value *name = kith_value_find(property, "name");
-    bool is_link = name && name->kind == KITH_VALUE_STRING && property->count == 2 &&
-                   kith_value_find(property, "type");
-    return is_link ? name->as.string : NULL;
-}
-
-static kith_status link_property(const marker_spawner *spawner, int index,
-                                 const kith_member *property)
-{
-    const kith_level *level = spawner->level;
-    kith_sim *sim = spawner->scene->sim;
-    kith_entity entity = spawner->spawned[index];
-    const char *name = linked_name(&property->value);
-    const kith_value object = kith_value_string("Object");
-    if (!name || !kith_alive(sim, entity)) return KITH_OK;
-
-    char quoted[128];
-    snprintf(quoted, sizeof quoted, "\"%.96s\"",
-             level->model.nodes[level->markers[index].node].name);
-    kith_origin origin = {.file = level->model.path};
-    kith_path root = kith_path_root(kith_sim_report(sim), "node", quoted);
-    kith_path path = kith_path_key(&root, property->key);
-    int node = kith_level_first_named(level, name);
-    if (node >= 0 && level->nodes[node].namesakes > 1)
-        return kith_level_require_node(level, &path, &origin, name, &node);
-    if (node < 0 || level->nodes[node].marker < 0) {
-        if (kith_value_equal(kith_value_find(&property->value, "type"), &object))
-            KITH_WARN_AT(&path, KITH_ERROR_UNKNOWN, &origin,
-                         "it points at \"%s\", which has no marker, so it links to no entity",
-                         name);
-        return KITH_OK;
-    }
-
-    kith_entity target = spawner->spawned[level->nodes[node].marker];
-    if (target == KITH_NONE) target = spawner->scene->nodes.items[node].entity;
-    if (!kith_alive(sim, target)) return KITH_OK;
-    kith_id id = kith_entity_id(sim, target);
-    const kith_origin *outer = kith_push_origin(kith_sim_report(sim), &origin);
-    kith_status status = kith_streq(property->key, "parentID")
-                             ? kith_set_parent_in_place(sim, entity, target)
-                             : kith_set(sim, entity, property->key, kith_value_string(id.text));
-    kith_pop_origin(kith_sim_report(sim), outer);
-    return status;
-}
-
-static kith_status link_marker(const marker_spawner *spawner, int index)
-{
-    const kith_model_node *node = &spawner->level->model.nodes[spawner->level->markers[index].node];
-    const kith_value *sources[] = {node->mesh ? &node->mesh->extras : NULL, &node->extras};
-    for (int i = 0; i < KITH_COUNT_OF(sources); i++)
-        for (int j = 0; sources[i] && sources[i]->kind == KITH_VALUE_MAP && j < sources[i]->count;
-             j++)
-            KITH_TRY(link_property(spawner, index, &sources[i]->as.members[j]));
+    marker_spawner *spawner = user;
+    while (spawner->spawned[spawner->linking] != from) spawner->linking++;
+    int marker;
+    KITH_TRY(kith_find_marker(spawner->level, spawner->linking, path, name, origin, &marker));
+    if (marker >= 0) *entity = kith_marker_entity(spawner->scene, spawner->spawned, marker);
     return KITH_OK;
 }
 
@@ -146,7 +106,8 @@ static kith_status spawn_and_link(const marker_spawner *spawner)
     if (!kith_keep_going(kith_sim_report(scene->sim), &status, status)) return status;
     for (int i = 0; i < level->marker_count; i++)
         if (spawner->spawned[i] != KITH_NONE && level->markers[i].node >= 0 &&
-            !kith_keep_going(kith_sim_report(scene->sim), &status, link_marker(spawner, i)))
+            !kith_keep_going(kith_sim_report(scene->sim), &status,
+                             kith_link_properties(scene, spawner->spawned, i)))
             break;
     return status;
 }
@@ -157,7 +118,7 @@ kith_status kith_level_spawn_markers(kith_scene *scene)
     marker_spawner spawner = {
         .scene = scene,
         .level = scene->level,
-        .links = &(kith_links){0},
+        .links = &(kith_links){.find = find_by_name, .user = &spawner},
         .arena = kith_arena_create(allocator),
         .spawned = kith_allocate_zeroed(allocator,
                                         (size_t)scene->level->marker_count * sizeof(kith_entity)),

@@ -4,6 +4,7 @@
 
 #include "core/os/files.h"
 #include "core/sim/plugin.h"
+#include "scene/animation/animation.h"
 #include "scene/graph/level_state.h"
 #include "scene/graph/node_hooks.h"
 #include "scene/graph/nodes.h"
@@ -115,7 +116,7 @@ static kith_status check(transition *change)
         const char *name = change->entering->arrival;
         // A spawn marker is a good place to arrive, although it is disposed.
         change->arrival = kith_level_first_named(change->level, name);
-        if (change->arrival < 0 || change->level->nodes[change->arrival].namesakes > 1)
+        if (change->arrival < 0 || kith_level_namesakes(change->level, name) > 1)
             KITH_TRY(kith_level_require_node(change->level, &path, NULL, name, &change->arrival));
     }
     if (kith_scene_reserve(scene, change->level->model.node_count + change->carried.count, 0))
@@ -198,6 +199,8 @@ static kith_status perform(const transition *change)
         return KITH_OUT_OF_MEMORY(kith_sim_report(scene->sim));
     scene->next_level = change->level;
     kith_scene_rebuild(scene);
+    KITH_TRY(kith_check_class_models(scene, scene->registry_mark.entries,
+                                     kith_registry_of(scene->sim)->entries.count));
     if (change->arrival >= 0) KITH_TRY(move_to_arrival(change));
     if (change->entering->restoring) return KITH_OK;
     KITH_TRY(kith_level_spawn_markers(scene));

@@ -249,6 +249,9 @@ static void put_class_table(generator *gen, const declaration *item)
     add_array(gen, &table, "kith_action_def", "actions", "action", name, actions);
     if (entity_class->poolable) ADD(gen, &table, ".poolable = true");
     if (entity_class->pool_size) ADD(gen, &table, ".pool_size = %d", entity_class->pool_size);
+    if (entity_class->model) ADD(gen, &table, ".model = %s", c_string(gen, entity_class->model));
+    if (entity_class->children.count > 0)
+        ADD(gen, &table, ".children = %s", c_value(gen, &entity_class->children));
     put_table(gen, "const kith_class", TEXT(gen, "%s_class", name), table);
 }
 

@@ -1,0 +1,180 @@
+// What `Animator`, `Socket` and `Scaled` do to the scene's nodes. No write to their fields tells
+// the scene, so it compares them whenever it is asked where something is.
+#include "scene/animation/animation.h"
+#include "scene/graph/nodes.h"
+
+#include <kith/animation.h>
+
+static uint64_t hash_fades(const kith_FadingClipList *fading, uint64_t hash)
+{
+    for (int i = 0; i < fading->count; i++) {
+        const kith_FadingClip *old = &fading->items[i];
+        const float numbers[] = {old->time, old->loop, old->seconds, old->left};
+        hash = kith_hash_bytes(numbers, sizeof numbers,
+                               kith_hash_text(kith_cell_str(&old->clip), hash));
+    }
+    return hash;
+}
+
+static uint64_t hash_cell(kith_pose_field field, const void *cell, uint64_t hash)
+{
+    const kith_str_list *names = cell;
+    switch (field) {
+    case KITH_POSE_CLIP:
+    case KITH_POSE_LAYER_CLIP:
+    case KITH_POSE_SOCKET: return kith_hash_text(kith_cell_str(cell), hash);
+    case KITH_POSE_TIME:
+    case KITH_POSE_LAYER_TIME:
+    case KITH_POSE_LAYER_WEIGHT: return kith_hash_bytes(cell, sizeof(float), hash);
+    case KITH_POSE_LOOP:
+    case KITH_POSE_LAYER_LOOP: return kith_hash_bytes(cell, sizeof(bool), hash);
+    case KITH_POSE_SCALE: return kith_hash_bytes(cell, sizeof(kith_vec3), hash);
+    case KITH_POSE_FADING: return hash_fades(cell, hash);
+    case KITH_POSE_LAYER_BONES:
+        for (int i = 0; i < names->count; i++)
+            hash = kith_hash_text(kith_cell_str(&names->items[i]), hash);
+        return hash;
+    case KITH_POSE_SPEED:
+    case KITH_POSE_LAYER_SPEED:
+    case KITH_POSE_FIELD_COUNT: break;
+    }
+    return hash;
+}
+
+// This asks any getters, which leaves their answers for kith_pose_cell.
+static void compare(kith_animation *animation, int node)
+{
+    kith_scene *scene = animation->scene;
+    kith_entity entity = scene->nodes.items[node].entity;
+    kith_pose_layout layout = {0};
+    if (entity != KITH_NONE)
+        layout = *kith_pose_layout_of(animation, kith_archetype_of(animation->sim, entity));
+    uint64_t fingerprint = layout.any;
+    for (int i = 0; layout.any && i < KITH_POSE_FIELD_COUNT; i++)
+        if (layout.fields[i] >= 0)
+            fingerprint =
+                hash_cell((kith_pose_field)i,
+                          kith_get_field(animation->sim, entity, layout.fields[i]), fingerprint);
+    if (fingerprint != animation->nodes.items[node].fingerprint) kith_node_mark(scene, node);
+    animation->nodes.items[node].fingerprint = fingerprint;
+    if (!layout.any) scene->nodes.items[node].flags &= (uint16_t)~KITH_NODE_POSED;
+}
+
+static void compare_all(kith_animation *animation)
+{
+    kith_node_list *watched = &animation->watched;
+    const kith_scene_node *nodes = animation->scene->nodes.items;
+    int kept = 0;
+    for (int i = 0; i < watched->count; i++) {
+        int node = watched->items[i];
+        if (nodes[node].flags & KITH_NODE_POSED) compare(animation, node);
+        animation->nodes.items[node].listed = (nodes[node].flags & KITH_NODE_POSED) != 0;
+        if (animation->nodes.items[node].listed) watched->items[kept++] = node;
+    }
+    watched->count = kept;
+    if (kept == 0) animation->scene->poser = NULL;
+}
+
+// The clip places the node as the artist had it. Wherever the game has since moved or turned the
+// node, the clip's motion goes along.
+static kith_transform animate_level_node(kith_animation *animation, int node, kith_transform local)
+{
+    int driver = kith_animating_node(animation, node);
+    if (driver == KITH_NO_NODE) return local;
+    kith_subject subject = kith_subject_of(animation, driver);
+    kith_blend blend = kith_read_blend(animation, driver, &subject, 0);
+    kith_transform posed = kith_blend_node(subject.model, &blend, node);
+    kith_transform rest = subject.model->nodes[node].local;
+    if (memcmp(&local, &rest, sizeof rest) == 0) return posed;
+    if (memcmp(&posed, &rest, sizeof rest) == 0) return local;
+
+    kith_quat turn =
+        kith_quat_normalize(kith_quat_multiply(local.rotation, kith_quat_conjugate(rest.rotation)));
+    kith_vec3 motion = kith_quat_rotate(turn, kith_vec3_subtract(posed.position, rest.position));
+    return (kith_transform){kith_vec3_add(local.position, motion),
+                            kith_quat_multiply(turn, posed.rotation), posed.scale};
+}
+
+kith_mat4 kith_bone_in_node(kith_animation *animation, int node, const kith_subject *subject,
+                            int bone)
+{
+    kith_blend blend = kith_read_blend(
+        animation, subject->figure ? node : kith_animating_node(animation, node), subject, 0);
+    if (subject->figure) return kith_figure_bone(subject->figure, &blend, bone);
+    kith_mat4 matrix = kith_identity();
+    for (; bone != node; bone = subject->model->nodes[bone].parent) {
+        kith_mat4 local = kith_mat4_from_transform(kith_blend_node(subject->model, &blend, bone));
+        matrix = kith_mat4_multiply(&local, &matrix);
+    }
+    return matrix;
+}
+
+static bool find_socket(kith_animation *animation, int node, kith_mat4 *matrix)
+{
+    const void *cell = kith_pose_cell(animation, node, KITH_POSE_SOCKET);
+    const char *name = cell ? kith_cell_str(cell) : "";
+    int parent = animation->scene->nodes.items[node].parent;
+    if (!*name || parent == KITH_NO_NODE) return false;
+    kith_subject subject = kith_subject_of(animation, parent);
+    int bone = kith_find_bone(&subject, name);
+    if (bone >= 0)
+        *matrix = kith_bone_in_node(animation, parent, &subject, bone);
+    else
+        kith_warn_of_name(animation->sim, animation->scene->nodes.items[node].entity, "socket",
+                          &subject, kith_require_bone, name);
+    return bone >= 0;
+}
+
+static kith_vec3 stretch(kith_vec3 a, kith_vec3 b)
+{
+    return (kith_vec3){a.x * b.x, a.y * b.y, a.z * b.z};
+}
+
+static kith_transform adjust(kith_animation *animation, int node, kith_transform local)
+{
+    if (node < animation->scene->level_node_count)
+        local = animate_level_node(animation, node, local);
+    const kith_vec3 *scale = kith_pose_cell(animation, node, KITH_POSE_SCALE);
+    if (scale) local.scale = stretch(local.scale, *scale);
+
+    kith_mat4 matrix;
+    if (!find_socket(animation, node, &matrix)) return local;
+    kith_transform bone = kith_mat4_to_transform(&matrix);
+    return (kith_transform){kith_mat4_point(&matrix, local.position),
+                            kith_quat_multiply(bone.rotation, local.rotation),
+                            stretch(bone.scale, local.scale)};
+}
+
+void kith_watch_node(kith_animation *animation, int node)
+{
+    static const kith_poser poser = {compare, compare_all, adjust, find_socket};
+    kith_scene *scene = animation->scene;
+    kith_node_animation *watch = &animation->nodes.items[node];
+    if (scene->nodes.items[node].flags & KITH_NODE_POSED) return;
+    scene->nodes.items[node].flags |= KITH_NODE_POSED;
+    scene->poser = &poser;
+    if (!watch->listed) animation->watched.items[animation->watched.count++] = node;
+    *watch = (kith_node_animation){.listed = true};
+}
+
+static void watch_entity(kith_sim *sim, kith_entity entity)
+{
+    kith_scene *scene = kith_scene_of(sim);
+    int node = kith_node_of(scene, entity);
+    if (node != KITH_NO_NODE) kith_watch_node(scene->animation, node);
+}
+
+void kith_Animator_on_state_ready(kith_Animator self)
+{
+    watch_entity(kith_Animator_sim(self), kith_Animator_entity(self));
+}
+
+void kith_Socket_on_state_ready(kith_Socket self)
+{
+    watch_entity(kith_Socket_sim(self), kith_Socket_entity(self));
+}
+
+void kith_Scaled_on_state_ready(kith_Scaled self)
+{
+    watch_entity(kith_Scaled_sim(self), kith_Scaled_entity(self));
+}
