@@ -105,11 +105,11 @@ uint64_t kith_hash_actions(const kith_sim *sim)
     return hash;
 }
 
-kith_identity kith_identify(kith_sim *sim, const char *version)
+kith_peer_identity kith_identify(kith_sim *sim, const char *version)
 {
     const kith_registry *registry = kith_registry_of(sim);
     const kith_level *level = kith_current_level(sim);
-    kith_identity identity = {
+    kith_peer_identity identity = {
         .schemas = mix(kith_hash_text(version ? version : "", hash_schemas(registry)),
                        (uint64_t)kith_game_version(sim)),
         .level_contents = level ? hash_level(level) : 0,
@@ -123,7 +123,7 @@ kith_identity kith_identify(kith_sim *sim, const char *version)
     return identity;
 }
 
-void kith_put_identity(kith_buffer *out, const kith_identity *identity)
+void kith_put_identity(kith_buffer *out, const kith_peer_identity *identity)
 {
     kith_write_string(out, identity->release);
     kith_write_string(out, identity->version);
@@ -134,9 +134,9 @@ void kith_put_identity(kith_buffer *out, const kith_identity *identity)
     kith_write_varint(out, (uint64_t)identity->steps_per_second);
 }
 
-kith_identity kith_take_identity(kith_reader *in)
+kith_peer_identity kith_take_identity(kith_reader *in)
 {
-    kith_identity identity = {0};
+    kith_peer_identity identity = {0};
     kith_read_string(in, identity.release, sizeof identity.release);
     kith_read_string(in, identity.version, sizeof identity.version);
     kith_read_string(in, identity.level, sizeof identity.level);
@@ -148,7 +148,7 @@ kith_identity kith_take_identity(kith_reader *in)
     return identity;
 }
 
-bool kith_identities_differ(const kith_identity *match, const kith_identity *guest,
+bool kith_identities_differ(const kith_peer_identity *match, const kith_peer_identity *guest,
                             char reason[KITH_NET_TEXT_SIZE])
 {
     const size_t size = KITH_NET_TEXT_SIZE;

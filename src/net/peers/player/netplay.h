@@ -24,7 +24,7 @@ struct kith_netplay {
     kith_relay *relay; // a host's own
     kith_invitation invitation;
     char invitation_text[KITH_INVITATION_SIZE];
-    kith_identity identity;
+    kith_peer_identity identity;
     kith_dialer line;
     kith_netplay_info info;
     kith_error failure;

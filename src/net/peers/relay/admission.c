@@ -20,7 +20,7 @@ static bool is_owner(const kith_relay *relay, const kith_caller *caller)
     return relay->has_owner && kith_same_key(caller->key, relay->owner);
 }
 
-static bool refuse(kith_relay *relay, kith_caller *caller, const kith_identity *identity,
+static bool refuse(kith_relay *relay, kith_caller *caller, const kith_peer_identity *identity,
                    bool spectates)
 {
     char reason[KITH_NET_TEXT_SIZE];
@@ -38,7 +38,7 @@ void kith_take_join(kith_relay *relay, kith_caller *caller, kith_reader *in)
 {
     const uint8_t *secret = kith_read_bytes(in, KITH_SECRET_SIZE);
     bool spectates = kith_read_below(in, 2) != 0;
-    kith_identity identity = kith_take_identity(in);
+    kith_peer_identity identity = kith_take_identity(in);
     if (!secret || !kith_reader_done(in)) return;
     // Nothing about the match is told to one who lacks the secret.
     if (sodium_memcmp(secret, relay->invitation.secret, KITH_SECRET_SIZE) != 0) {

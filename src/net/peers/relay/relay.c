@@ -127,7 +127,7 @@ void kith_relay_destroy(kith_relay *relay)
     kith_free(relay->allocator ? &allocator : NULL, relay);
 }
 
-void kith_set_relay_owner(kith_relay *relay, kith_key owner, const kith_identity *identity,
+void kith_set_relay_owner(kith_relay *relay, kith_key owner, const kith_peer_identity *identity,
                           bool plays)
 {
     relay->owner = owner;

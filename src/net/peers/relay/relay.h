@@ -81,7 +81,7 @@ struct kith_relay {
     int peer_count;
     uint64_t serials;
 
-    kith_identity identity;
+    kith_peer_identity identity;
     bool has_identity;
     bool has_owner, keeps_seat; // a host's own peer decides the identity, and gets the first seat
     kith_key owner;
@@ -104,7 +104,7 @@ static inline bool kith_is_connected(const kith_peer *peer)
 }
 
 // relay.c
-void kith_set_relay_owner(kith_relay *relay, kith_key owner, const kith_identity *identity,
+void kith_set_relay_owner(kith_relay *relay, kith_key owner, const kith_peer_identity *identity,
                           bool plays);
 
 // Whether any peer but the owner has yet to hash `step`; or with a negative one, is still there.
