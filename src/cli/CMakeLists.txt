@@ -10,6 +10,7 @@ kith_internal(kith)
 set_target_properties(kith PROPERTIES EXPORT_NAME command)
 target_link_libraries(kith PRIVATE kith_schema)
 target_compile_definitions(kith PRIVATE WITH_NET=$<TARGET_EXISTS:kith_net>)
+target_compile_definitions(kith PRIVATE WITH_APP=$<TARGET_EXISTS:kith_app>)
 kith_link_whole(kith)
 
 add_library(kith_game INTERFACE)

@@ -4,6 +4,7 @@
 
 #include "core/base/arena.h"
 #include "host/game.h"
+#include "scene/gltf/model.h"
 
 // The check of one file.
 typedef struct file_check {
@@ -27,5 +28,10 @@ void check_lone_bindings(file_check *check);
 
 // Builds each template and layout of a document whose arcade has been added. Despawns all else.
 void check_unspawned_arcade(kith_sim *sim, const kith_value *document);
+
+// These open images: a model's, those of the files that classes have read, and a 2D scene's.
+void check_model_images(const kith_model *model, kith_report *report);
+void check_class_images(kith_sim *sim);
+void check_sprites(kith_sim *sim);
 
 #endif

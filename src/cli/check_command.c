@@ -46,6 +46,16 @@ kith_sim *create_check_sim(file_check *check, const char *name)
     return sim;
 }
 
+// A child's socket is looked for only as its prefab spawns.
+static void check_sockets(kith_sim *sim)
+{
+    for (int i = 0; i < kith_registry_of(sim)->entries.count; i++) {
+        const kith_entry *entry = kith_registry_of(sim)->entries.items[i];
+        if (entry->child_count > 0 && entry->definition.model)
+            kith_spawn(sim, entry->key, kith_value_null());
+    }
+}
+
 // Some values, such as a body's mass, are refused only by the first step.
 static void check_entered_level(kith_sim *sim)
 {
@@ -53,8 +63,11 @@ static void check_entered_level(kith_sim *sim)
     kith_check_controls(sim);
     if (arcade != KITH_OK) return;
     const kith_level *level = kith_current_level(sim);
+    check_sprites(sim);
     kith_step(sim);
-    if (kith_current_level(sim) == level) check_unspawned_arcade(sim, &level->document);
+    if (kith_current_level(sim) != level) return;
+    check_sockets(sim);
+    check_unspawned_arcade(sim, &level->document);
 }
 
 // What shows only as entities spawn is looked for last, once all else is right.
@@ -72,6 +85,8 @@ static void check_level(file_check *check)
         kith_check_class_meshes(scene);
         kith_keep_going(kith_sim_report(sim), &status,
                         kith_check_class_models(scene, 0, kith_registry_of(sim)->entries.count));
+        check_model_images(&level->model, kith_sim_report(sim));
+        check_class_images(sim);
         scene->root_without_level = NULL;
     }
     if (!sim || status != KITH_OK) {
@@ -94,6 +109,7 @@ static void check_definitions(file_check *check)
     if (check->assets) {
         kith_check_class_meshes(kith_scene_of(sim));
         kith_check_class_models(kith_scene_of(sim), 0, kith_registry_of(sim)->entries.count);
+        check_class_images(sim);
     }
     kith_sim_destroy(sim);
 }
@@ -103,6 +119,7 @@ static void check_gltf(file_check *check)
     kith_model model;
     if (kith_read_gltf(check->arena, check->path, check->assets, &model, &check->report) == KITH_OK)
         kith_require_rigs(&model, &check->report);
+    check_model_images(&model, &check->report);
 }
 
 static void check_schema(file_check *check)

@@ -34,6 +34,7 @@ void check_arcade(file_check *check)
     kith_value document;
     if (sim && kith_add_arcade_file(sim, check->path, check->assets) == KITH_OK &&
         kith_read_document(check->arena, check->path, &document, &check->report) == KITH_OK) {
+        check_sprites(sim);
         kith_arcade_populate(sim, NULL);
         check_unspawned_arcade(sim, &document);
     }

@@ -4,6 +4,7 @@ target_link_libraries(cli_game PRIVATE kith::game)
 
 add_library(cli_support INTERFACE)
 target_link_libraries(cli_support INTERFACE kith::data)
-target_compile_definitions(cli_support INTERFACE GAME="$<TARGET_FILE:cli_game>")
+target_compile_definitions(cli_support INTERFACE GAME="$<TARGET_FILE:cli_game>"
+    WITH_APP=$<TARGET_EXISTS:kith_app>)
 add_dependencies(cli_support kith cli_game)
 kith_add_tests(cli_support)

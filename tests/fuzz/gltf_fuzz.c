@@ -3,6 +3,7 @@
 #include "world.h"
 
 #include "core/base/arena.h"
+#include "scene/animation/parts.h"
 
 enum { JSON_AT = 20, CHUNK_HEAD = 8 };
 
@@ -40,10 +41,21 @@ void make_seeds(void)
         "\"byteLength\":4}],"
         "\"buffers\":[{\"byteLength\":18,\"uri\":\"data:application/"
         "octet-stream;base64,AAAAAP8AAAAAAP8A/wD/AAAA\"}]}";
-    write_temporary_text("level.yaml",
-                         "{name: a, scene: input.glb, physics: true, place: [{entity: B}], spawns: "
-                         "{player_start: &b {entity: B}, enemy: *b},"
-                         " entities: {door: *b}, definitions: [{type: B, behaviors: [Body]}]}");
+    write_temporary_text(
+        "level.yaml", "{name: a, scene: input.glb, physics: true, place: [{entity: B}], spawns: "
+                      "{player_start: &b {entity: B}, enemy: *b},"
+                      " entities: {door: *b, rig: {entity: R, config: {clip: '0'}}}, definitions: "
+                      "[{type: R, behaviors: [Animator]}, {type: B, behaviors: [Body]}]}");
+    write_temporary_text(
+        "model.yaml",
+        "{name: a, physics: true, place: [{entity: M}], definitions: [{type: S, behaviors: "
+        "[Socket, Body],"
+        " defaultState: {mass: 0}}, {type: M, model: input.glb, behaviors: [Animator, Scaled],"
+        " defaultState: {clip: '0', layerClip: '0', layerTime: 0.3, layerWeight: 0.5, layerBones: "
+        "[Hips]},"
+        " children: [{entity: S, config: {socket: Hips}}]}]}");
+    add_seed_file("tests/fuzz/rigged.gltf");
+    add_split_seed(SOURCE_DIR "/games/arena/assets/hero.glb");
     add_seed(features, sizeof features - 1);
     add_seed_file("tests/levels/arena.glb");
     add_split_seed(SOURCE_DIR "/tests/levels/arena.glb");
@@ -60,6 +72,33 @@ static void put_chunk(kith_buffer *file, const char *type, const uint8_t *bytes,
     kith_buffer_append(file, padding, padded - size);
 }
 
+// Poses each part, and deforms its last vertex, which is the one that could lie out of bounds.
+static void pose_everything(kith_scene *scene)
+{
+    for (int node = 0; node < scene->nodes.count; node++) {
+        kith_posed_parts parts = kith_pose_parts(scene, node, &(kith_pose_view){.lag = 0.01F});
+        for (const kith_posed_part *part = parts.items; parts.count-- > 0; part++) {
+            const kith_mesh *mesh = part->node->mesh;
+            kith_vec3 normal;
+            for (int i = 0; mesh && i < mesh->part_count; i++)
+                kith_deform_vertex(part, i, mesh->parts[i].vertex_count - 1,
+                                   mesh->parts[i].normals ? &normal : NULL);
+        }
+    }
+}
+
+static bool try_level(const char *name)
+{
+    kith_sim *sim = make_world();
+    bool good = enter(sim, temporary_path(name).text);
+    if (good) {
+        exercise(sim, KITH_SAVE_BINARY);
+        pose_everything(kith_scene_of(sim));
+    }
+    kith_sim_destroy(sim);
+    return good;
+}
+
 bool try_input(const uint8_t *bytes, size_t size)
 {
     const uint8_t *zero = size > 0 && bytes[0] == '{' ? memchr(bytes, 0, size) : NULL;
@@ -73,9 +112,6 @@ bool try_input(const uint8_t *bytes, size_t size)
     write_temporary("input.glb", zero ? (const void *)file.data : bytes, zero ? file.size : size);
     kith_buffer_free(&file);
 
-    kith_sim *sim = make_world();
-    bool good = enter(sim, temporary_path("level.yaml").text);
-    if (good) exercise(sim, KITH_SAVE_BINARY);
-    kith_sim_destroy(sim);
-    return good;
+    bool as_level = try_level("level.yaml");
+    return try_level("model.yaml") || as_level;
 }
