@@ -145,6 +145,7 @@ typedef struct kith_look {
     float opacity;   // below 1 it is blended and casts no shadow; at 0 it is hidden
     // Within the entity's own space.
     kith_transform transform;
+    bool descendants; // covers the entity's descendants too, but for those with a look of their own
 } kith_look;
 
 // Changes nothing.
@@ -156,7 +157,7 @@ const kith_mesh *kith_app_mesh(kith_app *app, const kith_mesh_def *def);
 
 // What the next four do lasts for this frame. Running out of memory in them fails the frame.
 
-// Sets the look of the entity, and of the level's nodes that belong to it.
+// Sets the look of the entity, of its model, and of the level's nodes that belong to it.
 void kith_app_set_look(kith_app *app, kith_entity entity, const kith_look *look);
 
 // Draws one more instance of a mesh, which must last until the frame ends. `look` may be null.

@@ -112,6 +112,7 @@ void kith_app_snap(kith_app *app, kith_entity entity)
     int root = kith_node_of(scene, entity);
     for (int node = root; node != KITH_NO_NODE; node = kith_node_walk(scene, root, node, true)) {
         app->render_scene.items.items[node].moving = false;
+        app->render_scene.items.items[node].animating = false;
         app->render_scene.items.items[node].stale = true;
     }
 }
@@ -132,8 +133,13 @@ void kith_app_set_look(kith_app *app, kith_entity entity, const kith_look *look)
     int root = kith_node_of(scene, entity);
     int number = add_look(app, look, root);
     for (int node = root; node != KITH_NO_NODE;) {
-        bool own = node == root || scene->nodes.items[node].entity == KITH_NONE;
-        if (own) app->render_scene.items.items[node].look = number;
+        kith_drawable *item = &app->render_scene.items.items[node];
+        bool own =
+            node == root || scene->nodes.items[node].entity == KITH_NONE || look->descendants;
+        // A descendant's own look wins, whichever was set first.
+        int earlier = item->look ? app->render_scene.looks.items[item->look - 1].node : root;
+        if (own && (earlier == root || !kith_node_within(scene, earlier, root)))
+            item->look = number;
         node = kith_node_walk(scene, root, node, own);
     }
 }
@@ -145,7 +151,7 @@ void kith_app_draw_mesh(kith_app *app, const kith_mesh *mesh, const kith_mat4 *w
     if (!mesh) return;
     // Its address may be that of a node's mesh which has gone, and must be forgotten first.
     kith_claim_context(app);
-    if (render_scene->items.count == render_scene->node_count)
+    if (render_scene->items.count == kith_lasting_items(render_scene))
         kith_render_scene_catch_up(render_scene, false);
     kith_drawable item = {.model = kith_acquire_model(&render_scene->models, mesh),
                           .latest = *world,
@@ -160,7 +166,8 @@ void kith_app_draw_mesh(kith_app *app, const kith_mesh *mesh, const kith_mat4 *w
 void kith_app_draw_light(kith_app *app, kith_vec3 position, kith_color color, float range)
 {
     if (!(range > 0)) return;
-    kith_lamp lamp = {position, range, color, .outer_cosine = -2, .inner_cosine = -1};
+    kith_lamp lamp = {position,         range, color, .outer_cosine = -2, .inner_cosine = -1,
+                      .softness = 0.25F};
     app->render_scene.failed |= !KITH_PUSH(&app->allocator, &app->lamps, lamp);
 }
 

@@ -191,8 +191,9 @@ kith_status kith_app_end_frame(kith_app *app)
     kith_render_scene_prepare(&app->render_scene);
     kith_view3d view = {kith_app_camera(app), app->canvas.width, app->canvas.height,
                         app->atmosphere, .lamp_count = 0};
-    kith_view_add_level_lights(&view, app->def.sim);
-    for (int i = 0; i < app->lamps.count; i++) kith_view_add_lamp(&view, app->lamps.items[i]);
+    for (int i = 0; i < app->lamps.count; i++)
+        kith_view_add_lamp(&view, app->lamps.items[i], KITH_MAX_GAME_LAMPS);
+    kith_view_add_scene_lights(&view, &app->render_scene);
     app->lamps.count = 0;
     if (app->renderer == KITH_RENDERER_UI) kith_draw_flat(&app->render_scene, &app->canvas);
     draw_lines(app, &view.camera);
@@ -201,6 +202,7 @@ kith_status kith_app_end_frame(kith_app *app)
     if (app->inspector.open) kith_render_scene_prepare(&app->render_scene);
 
     bool solid = app->renderer == KITH_RENDERER_RASTER || app->renderer == KITH_RENDERER_RAYTRACE;
+    if (kith_settle_arcade_background(app)) solid = false;
     app->counters = (kith_draw_counters){0};
     app->drawn = app->raster ? kith_raster_draw(app->raster, &app->render_scene,
                                                 solid ? &view : NULL, &app->canvas, &app->counters)

@@ -58,6 +58,7 @@ struct kith_app {
     KITH_ARRAY(kith_world_line) lines;
     KITH_ARRAY(kith_named_image) sprites;
     KITH_ARRAY(kith_entity) draw_order;
+    int background_first, background_end; // the canvas's vertices that may yet give way to meshes
     kith_draw_counters counters;
 
     kith_devices devices;
@@ -82,6 +83,9 @@ void kith_claim_context(const kith_app *app);
 void kith_show_frame(kith_app *app);
 
 void kith_move_free_camera(kith_app *app);
+
+// Takes the 2D background out of the frame if there are meshes behind it. True if it stays.
+bool kith_settle_arcade_background(kith_app *app);
 
 // The topmost 2D entity at a pixel, and the box that one covers. False if it is not one.
 kith_entity kith_pick_arcade(kith_app *app, kith_vec2 pixel);

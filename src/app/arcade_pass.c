@@ -5,6 +5,8 @@
 #include "core/base/text.h"
 #include "core/os/files.h"
 
+#include <kith/mesh_source.h>
+
 #include <math.h>
 
 static kith_rgba color_of(kith_i32_list channels, kith_rgba fallback)
@@ -150,17 +152,39 @@ static int list_entities(kith_app *app)
     return -1;
 }
 
+// The game may draw meshes later in the frame, so whether this stays is settled at its end.
+static void draw_background(kith_app *app)
+{
+    bool solid = app->renderer == KITH_RENDERER_RASTER || app->renderer == KITH_RENDERER_RAYTRACE;
+    if (app->background_end > 0) return;
+    kith_vec2 size = kith_arcade_viewport(app->def.sim);
+    app->background_first = app->canvas.vertices.count;
+    kith_fill_rect(&app->canvas, (kith_rect){-1, -1, size.x + 2, size.y + 2}, 0,
+                   kith_arcade_of(app->def.sim)->background);
+    if (solid) app->background_end = app->canvas.vertices.count;
+}
+
+bool kith_settle_arcade_background(kith_app *app)
+{
+    int end = app->background_end;
+    app->background_end = 0;
+    if (end == 0 || end > app->canvas.vertices.count) return false;
+    const kith_scene *scene = kith_scene_of(app->def.sim);
+    kith_box drawn = app->render_scene.box;
+    if (!(drawn.low.x <= drawn.high.x) && kith_pending_meshes(app->def.sim) == 0 &&
+        !(scene && scene->level_node_count > 0))
+        return true;
+    for (int i = app->background_first; i < end; i++) app->canvas.vertices.items[i].color = 0;
+    return false;
+}
+
 void kith_app_draw_arcade(kith_app *app, int first_layer, int last_layer)
 {
     int count = list_entities(app);
     if (count < 0) return;
     kith_sim *sim = app->def.sim;
-    kith_vec2 size = kith_arcade_viewport(sim);
     enter_viewport(app);
-    if (first_layer <= 0 &&
-        (app->renderer == KITH_RENDERER_NONE || app->renderer == KITH_RENDERER_UI))
-        kith_fill_rect(&app->canvas, (kith_rect){-1, -1, size.x + 2, size.y + 2}, 0,
-                       kith_arcade_of(sim)->background);
+    if (first_layer <= 0) draw_background(app);
     for (int i = 0; i < count; i++) {
         kith_ArcadeView view;
         if (!kith_Arcade_of(sim, app->draw_order.items[i], &view)) continue;

@@ -215,7 +215,7 @@ static void write_clips_and_bounds(const kith_model *model, const scene_pose *po
 static void write_json(const kith_model *model, const scene_pose *pose, kith_buffer *out)
 {
     kith_buffer_text(out, "{\n  \"nodes\": [");
-    for (int i = 0; i < model->node_count; i++) {
+    for (int i = 0; i < model->file_node_count; i++) {
         const kith_model_node *node = &model->nodes[i];
         kith_value cells[16];
         for (int cell = 0; cell < 16; cell++)

@@ -6,21 +6,36 @@
 
 #include <epoxy/gl.h>
 
-enum { KITH_UNIT_INSTANCES = KITH_MAP_COUNT, KITH_UNIT_SHADOW };
+enum { KITH_UNIT_INSTANCES = KITH_MAP_COUNT, KITH_UNIT_SHADOW, KITH_UNIT_POSES, KITH_UNIT_MORPHS };
+
+// The locations in the mesh shader. Each set of influences has its joints, then its weights.
+enum {
+    KITH_ATTRIBUTE_POSITION,
+    KITH_ATTRIBUTE_NORMAL,
+    KITH_ATTRIBUTE_UV,
+    KITH_ATTRIBUTE_SECOND_UV,
+    KITH_ATTRIBUTE_COLOR,
+    KITH_ATTRIBUTE_ALPHA,
+    KITH_ATTRIBUTE_TANGENT,
+    KITH_ATTRIBUTE_ITEM,
+    KITH_ATTRIBUTE_INFLUENCES,
+};
+
 enum {
     KITH_PROGRAM_PLAIN,
     KITH_PROGRAM_TEXTURED,
     KITH_PROGRAM_SHADOW,
+    KITH_PROGRAM_MASKED_SHADOW,
     KITH_PROGRAM_SKY,
     KITH_PROGRAM_CANVAS,
     KITH_PROGRAM_COUNT
 };
 
-// An item to draw, and what it is sorted by.
-typedef struct kith_listed {
-    float key;
-    uint32_t item;
-} kith_listed;
+// A part of an item that is blended, and its distance from the eye.
+typedef struct kith_blended_part {
+    float distance;
+    int item, part;
+} kith_blended_part;
 
 struct kith_raster {
     const kith_allocator *allocator;
@@ -30,10 +45,12 @@ struct kith_raster {
     GLuint target, target_buffers[2]; // colour and depth
     GLuint resolved, resolved_color;  // with one sample to a pixel
     GLuint shadow_target, shadow_map;
-    GLuint instance_buffer, instance_texture, list_buffer;
+    GLuint instance_buffer, instance_texture, list_buffer, pose_buffer, pose_texture;
     int instance_capacity;
     GLuint empty_array, canvas_array, canvas_buffers[2];
-    KITH_ARRAY(kith_listed) listed;
+    KITH_ARRAY(uint32_t) solid;
+    KITH_ARRAY(kith_blended_part) blended;
+    KITH_ARRAY(float) poses;
     KITH_ARRAY(uint32_t) list;
     KITH_ARRAY(int) starts;
     KITH_ARRAY(kith_instance) uploads;
@@ -42,11 +59,26 @@ struct kith_raster {
 // False, with the compiler's log in `why`, on failure.
 bool kith_build_programs(kith_raster *raster, char why[KITH_MESSAGE_SIZE]);
 
-// Gives the GPU a part's vertices, unless it has them. False without memory.
-bool kith_upload_part(const kith_raster *raster, const kith_mesh_part *source,
-                      kith_drawn_part *part);
+// Binds the vertices of an item's part, first giving them to the GPU if it lacks them. False
+// without memory.
+bool kith_bind_part(const kith_raster *raster, const kith_drawable *item, int number);
+
+// These give the GPU what has changed: poses first, as the instances say where each is.
+bool kith_upload_poses(kith_raster *raster, kith_render_scene *render_scene);
 bool kith_upload_instances(kith_raster *raster, kith_render_scene *render_scene);
 void kith_bind_maps(const kith_drawn_part *part);
+
+// Fills `list` with the items in view: those with solid parts, grouped so that neighbours can be
+// one call, and then an entry for each of `blended`, from far to near. With no `eye` it lists what
+// casts shadows. False without memory.
+bool kith_list_items(kith_raster *raster, const kith_render_scene *render_scene,
+                     const kith_mat4 *to_clip, const kith_vec3 *eye);
+
+// Items of one group differ only in what their instances say.
+static inline int kith_group_of(const kith_drawable *item)
+{
+    return 4 * item->model->number + 2 * kith_drawable_deformed(item) + item->mirrored;
+}
 
 bool kith_draw_scene(kith_raster *raster, kith_render_scene *render_scene, const kith_view3d *view);
 void kith_draw_canvas(kith_raster *raster, kith_canvas *canvas);

@@ -45,6 +45,8 @@ kith_raster *kith_raster_create(const kith_allocator *allocator, int samples, bo
     glGenRenderbuffers(1, &raster->resolved_color);
     glGenBuffers(1, &raster->instance_buffer);
     glGenBuffers(1, &raster->list_buffer);
+    glGenBuffers(1, &raster->pose_buffer);
+    glGenTextures(1, &raster->pose_texture);
     glGenBuffers(2, raster->canvas_buffers);
     glGenTextures(1, &raster->instance_texture);
     glGenVertexArrays(1, &raster->empty_array);
@@ -55,7 +57,9 @@ kith_raster *kith_raster_create(const kith_allocator *allocator, int samples, bo
 void kith_raster_destroy(kith_raster *raster)
 {
     if (!raster) return;
-    kith_free(raster->allocator, raster->listed.items);
+    kith_free(raster->allocator, raster->solid.items);
+    kith_free(raster->allocator, raster->blended.items);
+    kith_free(raster->allocator, raster->poses.items);
     kith_free(raster->allocator, raster->list.items);
     kith_free(raster->allocator, raster->starts.items);
     kith_free(raster->allocator, raster->uploads.items);
@@ -66,7 +70,8 @@ static void attach_buffer(const kith_raster *raster, GLuint buffer, GLenum place
 {
     glBindRenderbuffer(GL_RENDERBUFFER, buffer);
     glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples,
-                                     place == GL_DEPTH_ATTACHMENT ? GL_DEPTH_COMPONENT24 : GL_RGBA8,
+                                     place == GL_DEPTH_ATTACHMENT ? GL_DEPTH_COMPONENT24
+                                                                  : GL_SRGB8_ALPHA8,
                                      raster->width, raster->height);
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, place, GL_RENDERBUFFER, buffer);
 }

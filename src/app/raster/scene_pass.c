@@ -1,8 +1,7 @@
-// Drawing the stage: the shadow map, then solid things by model, the sky, and blended things.
+// Drawing the scene: the shadow map, then solid things by model, the sky, and blended things.
 #include "app/raster/gl.h"
 
-#include <cglm/cglm.h>
-#include <stdlib.h>
+#include <math.h>
 
 typedef struct pass {
     kith_raster *raster;
@@ -10,85 +9,25 @@ typedef struct pass {
     bool for_shadow;
 } pass;
 
-static bool is_blended(const kith_drawable *item)
-{
-    return item->instance.opacity < 1 || item->model->blended;
-}
-
-static int group_of(const kith_drawable *item)
-{
-    return 2 * item->model->number + item->mirrored;
-}
-
-static bool in_view(vec4 planes[6], const kith_drawable *item)
-{
-    for (int i = 0; i < 6; i++)
-        if (planes[i][0] * item->centre.x + planes[i][1] * item->centre.y +
-                planes[i][2] * item->centre.z + planes[i][3] <
-            -item->radius)
-            return false;
-    return true;
-}
-
-static int compare_listed(const void *first, const void *second)
-{
-    const kith_listed *a = first;
-    const kith_listed *b = second;
-    return a->key != b->key ? (a->key < b->key ? 1 : -1) : (int)a->item - (int)b->item;
-}
-
-// Fills `list` with the solid items in view, by group, then the blended ones from far to near.
-// Returns how many are solid.
-static int list_items(const pass *self, const kith_mat4 *to_clip, kith_vec3 eye)
-{
-    kith_raster *raster = self->raster;
-    const kith_drawable *items = self->render_scene->items.items;
-    int groups = 2 * self->render_scene->models.models.count;
-    int *starts = memset(raster->starts.items, 0, sizeof(int) * (size_t)(groups + 1));
-    kith_listed *solid = raster->listed.items;
-    kith_listed *const end = solid + self->render_scene->items.count;
-    kith_listed *blended = end;
-    mat4 matrix;
-    vec4 planes[6];
-    memcpy(matrix, to_clip->m, sizeof matrix);
-    glm_frustum_planes(matrix, planes);
-
-    int count = 0;
-    for (int i = 0; i < self->render_scene->items.count; i++) {
-        const kith_drawable *item = &items[i];
-        if (!kith_drawable_shown(item)) continue;
-        if (!in_view(planes, item)) {
-            raster->counters->culled += !self->for_shadow;
-        } else if (!is_blended(item)) {
-            solid[count++].item = (uint32_t)i;
-            starts[group_of(item) + 1]++;
-        } else if (!self->for_shadow) {
-            *--blended = (kith_listed){kith_vec3_distance(item->centre, eye), (uint32_t)i};
-        }
-    }
-    for (int i = 0; i < groups; i++) starts[i + 1] += starts[i];
-    for (int i = 0; i < count; i++)
-        raster->list.items[starts[group_of(&items[solid[i].item])]++] = solid[i].item;
-    qsort(blended, (size_t)(end - blended), sizeof *blended, compare_listed);
-    for (raster->list.count = count; blended < end; blended++)
-        raster->list.items[raster->list.count++] = blended->item;
-    glBindBuffer(GL_ARRAY_BUFFER, raster->list_buffer);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)sizeof(uint32_t) * raster->list.count,
-                 raster->list.items, GL_STREAM_DRAW);
-    return count;
-}
-
-static void use_material(const kith_raster *raster, const kith_drawn_part *part)
+static GLuint use_material(const pass *self, const kith_drawn_part *part)
 {
     const kith_material *material = part->material;
-    int maps = 0;
-    for (int i = 0; i < KITH_MAP_COUNT; i++) maps |= (part->maps[i] != NULL) << i;
-    bool textured = maps || material->alpha_mode == KITH_ALPHA_MASK;
-    GLuint program = raster->programs[textured ? KITH_PROGRAM_TEXTURED : KITH_PROGRAM_PLAIN];
-    bool pbr = material->shading == KITH_SHADING_PBR;
+    int maps = 0, second_uvs = 0;
+    for (int i = 0; i < KITH_MAP_COUNT; i++) {
+        maps |= (part->maps[i] != NULL) << i;
+        second_uvs |= (part->maps[i] && part->maps[i]->second_uvs) << i;
+    }
+    bool masked = material->alpha_mode == KITH_ALPHA_MASK;
+    int kind = self->for_shadow ? (masked ? KITH_PROGRAM_MASKED_SHADOW : KITH_PROGRAM_SHADOW)
+                                : (maps || masked ? KITH_PROGRAM_TEXTURED : KITH_PROGRAM_PLAIN);
+    GLuint program = self->raster->programs[kind];
     glUseProgram(program);
+    (material->double_sided || self->for_shadow ? glDisable : glEnable)(GL_CULL_FACE);
+    if (kind == KITH_PROGRAM_SHADOW) return program;
+
+    bool pbr = material->shading == KITH_SHADING_PBR;
     kith_bind_maps(part);
-    glUniform1i(UNIFORM(program, "hasMaps"), maps);
+    glUniform2i(UNIFORM(program, "mapBits"), maps, second_uvs);
     glUniform1i(UNIFORM(program, "alphaMode"), (GLint)material->alpha_mode);
     glUniform4f(UNIFORM(program, "base"), material->color.r, material->color.g, material->color.b,
                 material->alpha);
@@ -99,33 +38,72 @@ static void use_material(const kith_raster *raster, const kith_drawn_part *part)
                 material->emissive.b);
     glUniform2f(UNIFORM(program, "strengths"), material->normal_scale,
                 material->occlusion_strength);
-    (material->double_sided ? glDisable : glEnable)(GL_CULL_FACE);
+    return program;
 }
 
-// Neighbours in the list that share a group are one call for each part.
-static bool draw_range(const pass *self, int first, int end)
+static void use_rig(GLuint program, const kith_drawable *item, int number)
+{
+    const kith_mesh_rig *rig = kith_drawable_deformed(item) ? item->posed->rig : NULL;
+    int sets = 0;
+    while (rig && sets < KITH_INFLUENCE_SETS && rig->parts[number].influences[sets]) sets++;
+    glUniform4i(UNIFORM(program, "rig"), sets, rig ? rig->joint_count : 0,
+                rig ? rig->target_count : 0, item->model->tree.mesh->parts[number].vertex_count);
+}
+
+static const kith_drawable *listed_item(const pass *self, int place)
+{
+    return &self->render_scene->items.items[self->raster->list.items[place]];
+}
+
+// Draws one part of each item in a range of the list, which are all of one group.
+static bool draw_part(const pass *self, int number, int first, int end)
 {
     kith_raster *raster = self->raster;
-    const kith_drawable *items = self->render_scene->items.items;
-    for (int next = first; first < end; first = next) {
-        const kith_drawable *item = &items[raster->list.items[first]];
-        while (next < end && group_of(&items[raster->list.items[next]]) == group_of(item)) next++;
-        glFrontFace(item->mirrored ? GL_CW : GL_CCW);
-        for (int i = 0; i < item->model->part_count; i++) {
-            const kith_mesh_part *source = &item->model->tree.mesh->parts[i];
-            kith_drawn_part *part = &item->model->parts[i];
-            if (!kith_upload_part(raster, source, part)) return false;
-            if (!self->for_shadow) use_material(raster, part);
-            glBindVertexArray(part->gl_array);
-            glBindBuffer(GL_ARRAY_BUFFER, raster->list_buffer);
-            glVertexAttribIPointer(4, 1, GL_UNSIGNED_INT, 0,
-                                   kith_gl_offset(sizeof(uint32_t) * (size_t)first));
-            glDrawElementsInstanced(GL_TRIANGLES, 3 * source->triangle_count, GL_UNSIGNED_INT, NULL,
-                                    next - first);
-            raster->counters->draw_calls++;
-            if (!self->for_shadow)
-                raster->counters->triangles += (int64_t)source->triangle_count * (next - first);
-        }
+    const kith_drawable *item = listed_item(self, first);
+    const kith_drawn_part *part = &item->model->parts[number];
+    int triangles = item->model->tree.mesh->parts[number].triangle_count;
+    if (!kith_bind_part(raster, item, number)) return false;
+    use_rig(use_material(self, part), item, number);
+    glFrontFace(item->mirrored ? GL_CW : GL_CCW);
+    glBindBuffer(GL_ARRAY_BUFFER, raster->list_buffer);
+    glVertexAttribIPointer(KITH_ATTRIBUTE_ITEM, 1, GL_UNSIGNED_INT, 0,
+                           kith_gl_offset(sizeof(uint32_t) * (size_t)first));
+    // The far side of a glass must be blended before its near side.
+    bool twice = first >= raster->solid.count && part->material->double_sided;
+    if (twice) glEnable(GL_CULL_FACE);
+    for (int left = twice ? 2 : 1; left > 0; left--) {
+        glCullFace(left == 2 ? GL_FRONT : GL_BACK);
+        glDrawElementsInstanced(GL_TRIANGLES, 3 * triangles, GL_UNSIGNED_INT, NULL, end - first);
+        raster->counters->draw_calls++;
+    }
+    if (!self->for_shadow) raster->counters->triangles += (int64_t)triangles * (end - first);
+    return true;
+}
+
+static bool draw_solid(const pass *self)
+{
+    int count = self->raster->solid.count;
+    for (int first = 0, end = 0; first < count; first = end) {
+        const kith_drawable *item = listed_item(self, first);
+        while (end < count && kith_group_of(listed_item(self, end)) == kith_group_of(item)) end++;
+        for (int i = 0; i < item->model->part_count; i++)
+            if (item->model->parts[i].material->alpha_mode != KITH_ALPHA_BLEND &&
+                !draw_part(self, i, first, end))
+                return false;
+    }
+    return true;
+}
+
+static bool draw_blended(const pass *self)
+{
+    const kith_blended_part *blended = self->raster->blended.items;
+    int count = self->raster->blended.count, offset = self->raster->solid.count;
+    for (int first = 0, end = 0; first < count; first = end) {
+        int group = kith_group_of(listed_item(self, offset + first));
+        while (end < count && blended[end].part == blended[first].part &&
+               kith_group_of(listed_item(self, offset + end)) == group)
+            end++;
+        if (!draw_part(self, blended[first].part, offset + first, offset + end)) return false;
     }
     return true;
 }
@@ -134,16 +112,16 @@ static bool draw_shadows(kith_raster *raster, kith_render_scene *render_scene,
                          const kith_mat4 *to_shadow)
 {
     pass self = {raster, render_scene, true};
-    GLuint program = raster->programs[KITH_PROGRAM_SHADOW];
     glBindFramebuffer(GL_FRAMEBUFFER, raster->shadow_target);
     glViewport(0, 0, raster->shadow_size, raster->shadow_size);
     glClear(GL_DEPTH_BUFFER_BIT);
-    glUseProgram(program);
-    glUniformMatrix4fv(UNIFORM(program, "toClip"), 1, GL_FALSE, to_shadow->m);
-    glDisable(GL_CULL_FACE);
+    for (int i = KITH_PROGRAM_SHADOW; i <= KITH_PROGRAM_MASKED_SHADOW; i++) {
+        glUseProgram(raster->programs[i]);
+        glUniformMatrix4fv(UNIFORM(raster->programs[i], "toClip"), 1, GL_FALSE, to_shadow->m);
+    }
     glEnable(GL_POLYGON_OFFSET_FILL);
     glPolygonOffset(1.5F, 4);
-    bool drawn = draw_range(&self, 0, list_items(&self, to_shadow, (kith_vec3){0, 0, 0}));
+    bool drawn = kith_list_items(raster, render_scene, to_shadow, NULL) && draw_solid(&self);
     glDisable(GL_POLYGON_OFFSET_FILL);
     return drawn;
 }
@@ -164,13 +142,17 @@ static void set_view(GLuint program, const kith_view3d *view)
     set_color(program, "ground", air->ground);
     set_color(program, "sun", air->sun_color);
     glUniform3f(UNIFORM(program, "eye"), eye.x, eye.y, eye.z);
+    kith_vec3 back =
+        kith_quat_rotate(kith_quat_normalize(view->camera.rotation), (kith_vec3){0, 0, 1});
+    glUniform4f(UNIFORM(program, "toViewer"), back.x, back.y, back.z,
+                view->camera.projection == KITH_ORTHOGRAPHIC);
     glUniform3f(UNIFORM(program, "toSun"), -sun.x, -sun.y, -sun.z);
     glUniform1f(UNIFORM(program, "exposure"), air->exposure);
     glUniform1f(UNIFORM(program, "ambient"), air->ambient);
     glUniform1f(UNIFORM(program, "fogDensity"),
                 air->fog_distance > 0 ? 1 / (air->fog_distance * air->fog_distance) : 0);
     glUniform1i(UNIFORM(program, "lampCount"), view->lamp_count);
-    glUniform4fv(UNIFORM(program, "lamps"), 3 * KITH_MAX_LAMPS,
+    glUniform4fv(UNIFORM(program, "lamps"), 4 * KITH_MAX_LAMPS,
                  (const float *)(const void *)view->lamps);
 }
 
@@ -194,11 +176,7 @@ static void draw_sky(kith_raster *raster, const kith_view3d *view)
 
 bool kith_draw_scene(kith_raster *raster, kith_render_scene *render_scene, const kith_view3d *view)
 {
-    const kith_allocator *allocator = raster->allocator;
-    if (!KITH_RESERVE(allocator, &raster->listed, render_scene->items.count + 1) ||
-        !KITH_RESERVE(allocator, &raster->list, render_scene->items.count + 1) ||
-        !KITH_RESERVE(allocator, &raster->starts, 2 * render_scene->models.models.count + 1) ||
-        !kith_upload_instances(raster, render_scene))
+    if (!kith_upload_poses(raster, render_scene) || !kith_upload_instances(raster, render_scene))
         return false;
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_LEQUAL);
@@ -223,14 +201,16 @@ bool kith_draw_scene(kith_raster *raster, kith_render_scene *render_scene, const
     glViewport(0, 0, view->width, view->height);
     glClear(GL_DEPTH_BUFFER_BIT);
     pass self = {raster, render_scene, false};
-    int solid = list_items(&self, &to_clip, view->camera.position);
-    raster->counters->instances = raster->list.count;
-    bool drawn = draw_range(&self, 0, solid);
+    // The shaders give linear light, which is blended as it is and then stored as sRGB.
+    glEnable(GL_FRAMEBUFFER_SRGB);
+    bool drawn = kith_list_items(raster, render_scene, &to_clip, &view->camera.position) &&
+                 draw_solid(&self);
     draw_sky(raster, view);
     glEnable(GL_BLEND);
     glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
     glDepthMask(GL_FALSE);
-    drawn = drawn && draw_range(&self, solid, raster->list.count);
+    drawn = drawn && draw_blended(&self);
     glDepthMask(GL_TRUE);
+    glDisable(GL_FRAMEBUFFER_SRGB);
     return drawn;
 }

@@ -1,51 +1,7 @@
-// Giving the GPU meshes, textures and instances.
+// Giving the GPU textures, poses and instances.
 #include "app/raster/gl.h"
 
-typedef struct vertex {
-    kith_vec3 position, normal;
-    kith_vec2 uv;
-    kith_color color;
-} vertex;
-
-bool kith_upload_part(const kith_raster *raster, const kith_mesh_part *source,
-                      kith_drawn_part *part)
-{
-    if (part->gl_array) return true;
-    size_t size = sizeof(vertex) * (size_t)source->vertex_count;
-    vertex *vertices = kith_resize(raster->allocator, NULL, size + 1);
-    if (!vertices) return false;
-    for (int i = 0; i < source->vertex_count; i++)
-        vertices[i] = (vertex){source->positions[i],
-                               source->normals ? source->normals[i] : (kith_vec3){0, 0, 0},
-                               source->uvs ? source->uvs[i] : (kith_vec2){0, 0},
-                               source->colors ? source->colors[i] : (kith_color){1, 1, 1}};
-    glGenVertexArrays(1, &part->gl_array);
-    glGenBuffers(2, part->gl_buffers);
-    glBindVertexArray(part->gl_array);
-    glBindBuffer(GL_ARRAY_BUFFER, part->gl_buffers[0]);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)size, vertices, GL_STATIC_DRAW);
-    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, part->gl_buffers[1]);
-    glBufferData(GL_ELEMENT_ARRAY_BUFFER,
-                 (GLsizeiptr)(3 * sizeof(uint32_t)) * source->triangle_count, source->indices,
-                 GL_STATIC_DRAW);
-    kith_free(raster->allocator, vertices);
-
-    const size_t offsets[] = {offsetof(vertex, position), offsetof(vertex, normal),
-                              offsetof(vertex, uv), offsetof(vertex, color)};
-    for (GLuint i = 0; i < 4; i++)
-        glVertexAttribPointer(i, i == 2 ? 2 : 3, GL_FLOAT, GL_FALSE, sizeof(vertex),
-                              kith_gl_offset(offsets[i]));
-    for (GLuint i = 0; i < 5; i++) glEnableVertexAttribArray(i);
-    glVertexAttribDivisor(4, 1);
-    return true;
-}
-
-void kith_raster_forget_part(kith_drawn_part *part)
-{
-    if (!part->gl_array) return;
-    glDeleteVertexArrays(1, &part->gl_array);
-    glDeleteBuffers(2, part->gl_buffers);
-}
+enum { MOST_POSE_TEXELS = 1 << 24 }; // as far as a float counts
 
 void kith_raster_forget_texture(uint32_t texture)
 {
@@ -57,6 +13,10 @@ void kith_bind_maps(const kith_drawn_part *part)
     static const GLint wraps[] = {[KITH_WRAP_REPEAT] = GL_REPEAT,
                                   [KITH_WRAP_CLAMP] = GL_CLAMP_TO_EDGE,
                                   [KITH_WRAP_MIRROR] = GL_MIRRORED_REPEAT};
+    static const GLint filters[][2] = {
+        [KITH_MIPMAPS_LINEAR] = {GL_LINEAR_MIPMAP_LINEAR, GL_NEAREST_MIPMAP_LINEAR},
+        [KITH_MIPMAPS_NEAREST] = {GL_LINEAR_MIPMAP_NEAREST, GL_NEAREST_MIPMAP_NEAREST},
+        [KITH_MIPMAPS_NONE] = {GL_LINEAR, GL_NEAREST}};
     for (int i = 0; i < KITH_MAP_COUNT; i++) {
         if (!part->maps[i]) continue;
         kith_drawn_texture *texture = part->textures[i];
@@ -65,17 +25,59 @@ void kith_bind_maps(const kith_drawn_part *part)
         glActiveTexture(GL_TEXTURE0 + i);
         glBindTexture(GL_TEXTURE_2D, texture->gl_texture);
         if (fresh) {
-            glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, texture->picture.width,
-                         texture->picture.height, 0, GL_RGBA, GL_UNSIGNED_INT_8_8_8_8,
-                         texture->picture.pixels);
+            glTexImage2D(GL_TEXTURE_2D, 0, texture->srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8,
+                         texture->picture.width, texture->picture.height, 0, GL_RGBA,
+                         GL_UNSIGNED_INT_8_8_8_8, texture->picture.pixels);
             glGenerateMipmap(GL_TEXTURE_2D);
-            glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
         }
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER,
+                        filters[part->maps[i]->mipmaps][part->maps[i]->nearest_minified]);
         glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER,
                         part->maps[i]->nearest ? GL_NEAREST : GL_LINEAR);
         glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wraps[part->maps[i]->wrap_u]);
         glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wraps[part->maps[i]->wrap_v]);
     }
+}
+
+// A pose is the three rows of each joint's matrix, and then the morph weights, four to a texel.
+static bool pack_pose(kith_raster *raster, kith_drawable *item)
+{
+    const kith_posed_part *posed = item->posed;
+    int joints = posed->rig->joint_count, targets = posed->rig->target_count;
+    int size = 12 * joints + (targets + 3) / 4 * 4;
+    int texel = raster->poses.count / 4;
+    if (texel > MOST_POSE_TEXELS ||
+        !KITH_RESERVE(raster->allocator, &raster->poses, raster->poses.count + size + 1))
+        return false;
+    item->changed |= item->instance.pose != (float)texel;
+    item->instance.pose = (float)texel;
+    float *next = raster->poses.items + raster->poses.count;
+    raster->poses.count += size;
+    for (int joint = 0; joint < joints; joint++)
+        for (int row = 0; row < 3; row++)
+            for (int column = 0; column < 4; column++)
+                *next++ = posed->palette ? posed->palette[joint].m[4 * column + row]
+                                         : (float)(row == column);
+    for (int i = 0; i < size - 12 * joints; i++) next[i] = i < targets ? posed->weights[i] : 0;
+    return true;
+}
+
+bool kith_upload_poses(kith_raster *raster, kith_render_scene *render_scene)
+{
+    if (!render_scene->poses_changed) return true;
+    raster->poses.count = 0;
+    for (int i = render_scene->node_count; i < kith_lasting_items(render_scene); i++) {
+        kith_drawable *item = &render_scene->items.items[i];
+        if (kith_drawable_deformed(item) && !pack_pose(raster, item)) return false;
+    }
+    glBindBuffer(GL_TEXTURE_BUFFER, raster->pose_buffer);
+    glBufferData(GL_TEXTURE_BUFFER, (GLsizeiptr)sizeof(float) * raster->poses.count,
+                 raster->poses.items, GL_STREAM_DRAW);
+    glActiveTexture(GL_TEXTURE0 + KITH_UNIT_POSES);
+    glBindTexture(GL_TEXTURE_BUFFER, raster->pose_texture);
+    glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32F, raster->pose_buffer);
+    render_scene->poses_changed = false;
+    return true;
 }
 
 // Each run of items that have changed is one upload.

@@ -17,8 +17,11 @@ static void draw_part(kith_canvas *canvas, const kith_drawable *item, int number
         int first = canvas->vertices.count;
         bool reaches = true;
         for (int j = 0; j < 3; j++) {
-            kith_vec3 point =
-                kith_mat4_point(&item->world, part->positions[part->indices[3 * i + j]]);
+            int vertex = (int)part->indices[3 * i + j];
+            kith_vec3 point = kith_drawable_deformed(item)
+                                  ? kith_deform_vertex(item->posed, number, vertex, NULL)
+                                  : part->positions[vertex];
+            point = kith_mat4_point(&item->world, point);
             reaches &= kith_canvas_reaches((kith_vec2){point.x, point.y});
             kith_canvas_add_vertex(canvas, (kith_vec2){point.x, point.y}, color);
         }

@@ -4,9 +4,9 @@
 
 #include "app/render/render_scene.h"
 
-enum { KITH_MAX_LAMPS = 8 };
+enum { KITH_MAX_LAMPS = 32, KITH_MAX_GAME_LAMPS = 8 };
 
-// Any light but the sun.
+// Any light but the sun, as the shaders take it.
 typedef struct kith_lamp {
     kith_vec3 position;
     float range;      // zero for none; negative for a directional light
@@ -14,6 +14,8 @@ typedef struct kith_lamp {
     float outer_cosine;
     kith_vec3 direction; // that its light travels
     float inner_cosine;
+    float softness; // added to the square of the distance, so that what is near does not burn out
+    float unused[3];
 } kith_lamp;
 
 typedef struct kith_view3d {
@@ -24,11 +26,12 @@ typedef struct kith_view3d {
     int lamp_count;
 } kith_view3d;
 
-// Keeps the lamp if it is among those that matter most to the camera.
-void kith_view_add_lamp(kith_view3d *view, kith_lamp lamp);
+// Keeps the lamp if it is among the `most` that matter most to the camera.
+void kith_view_add_lamp(kith_view3d *view, kith_lamp lamp, int most);
 
-// Adds the level's lights. If it has any, they replace the atmosphere's sun.
-void kith_view_add_level_lights(kith_view3d *view, kith_sim *sim);
+// Adds the level's exposure and lights, and the lights of posed models. If the level has any, they
+// replace the atmosphere's sun. It warns once of lights that will not be seen.
+void kith_view_add_scene_lights(kith_view3d *view, kith_render_scene *render_scene);
 
 // A camera that sees all of `box`.
 kith_camera kith_framing_camera(kith_box box, float aspect);
@@ -38,7 +41,14 @@ bool kith_trace_rays(kith_render_scene *render_scene, const kith_view3d *view, i
                      int coarseness, kith_picture *picture);
 void kith_draw_flat(kith_render_scene *render_scene, kith_canvas *canvas);
 
-// From linear light to 0 to 255, as the shaders do it.
+// Eases light above 0.8 towards 1, so that bright things keep their shape. The shaders do the same.
+float kith_tone_map(float light);
+
+// Between linear light and sRGB, both from 0 to 1.
+float kith_srgb_from_linear(float light);
+float kith_linear_from_srgb(float encoded);
+
+// Tone-mapped and in sRGB, from 0 to 255.
 float kith_encode_light(float light);
 
 #endif

@@ -9,20 +9,22 @@ static uint64_t hash_of(const kith_mesh *mesh)
 }
 
 // A file that is missing was warned of as the model was read.
-static kith_drawn_texture *acquire_texture(kith_models *models, const kith_texture *texture)
+static kith_drawn_texture *acquire_texture(kith_models *models, const kith_texture *texture,
+                                           bool srgb)
 {
-    if (!texture || !texture->bytes) return NULL;
+    if (!texture->bytes) return NULL;
     for (int i = 0; i < models->textures.count; i++) {
-        if (models->textures.items[i]->bytes != texture->bytes) continue;
-        models->textures.items[i]->references++;
-        return models->textures.items[i];
+        kith_drawn_texture *known = models->textures.items[i];
+        if (known->bytes != texture->bytes || known->srgb != srgb) continue;
+        known->references++;
+        return known;
     }
     kith_drawn_texture *made = kith_allocate_zeroed(models->allocator, sizeof *made);
     if (!made || !KITH_PUSH(models->allocator, &models->textures, made)) {
         kith_free(models->allocator, made);
         return NULL;
     }
-    *made = (kith_drawn_texture){.bytes = texture->bytes, .references = 1};
+    *made = (kith_drawn_texture){.bytes = texture->bytes, .srgb = srgb, .references = 1};
     const char *problem =
         kith_picture_decode(models->allocator, texture->bytes, texture->size, &made->picture);
     if (problem)
@@ -32,6 +34,16 @@ static kith_drawn_texture *acquire_texture(kith_models *models, const kith_textu
     return made;
 }
 
+static kith_vec3 centre_of(const kith_mesh_part *source)
+{
+    kith_box box = kith_empty_box();
+    for (int i = 0; i < 3 * source->triangle_count; i++) {
+        kith_vec3 corner = source->positions[source->indices[i]];
+        box = kith_box_union(box, (kith_box){corner, corner});
+    }
+    return source->triangle_count > 0 ? kith_box_centre(box) : (kith_vec3){0, 0, 0};
+}
+
 static void fill_part(kith_models *models, const kith_mesh_part *source, kith_drawn_part *part)
 {
     const kith_material *material = source->material ? source->material : &default_material;
@@ -39,8 +51,11 @@ static void fill_part(kith_models *models, const kith_mesh_part *source, kith_dr
                                   material->normal_texture, material->occlusion_texture,
                                   material->emissive_texture};
     part->material = material;
-    for (int i = 0; source->uvs && i < KITH_MAP_COUNT; i++) {
-        part->textures[i] = acquire_texture(models, maps[i]);
+    part->centre = centre_of(source);
+    for (int i = 0; i < KITH_MAP_COUNT; i++) {
+        if (!maps[i] || !(maps[i]->second_uvs ? source->second_uvs : source->uvs)) continue;
+        part->textures[i] =
+            acquire_texture(models, maps[i], i == KITH_MAP_COLOR || i == KITH_MAP_EMISSIVE);
         if (part->textures[i] && part->textures[i]->picture.pixels) part->maps[i] = maps[i];
     }
 }
@@ -67,13 +82,13 @@ kith_drawn_model *kith_acquire_model(kith_models *models, const kith_mesh *mesh)
         .tree.mesh = mesh,
         .references = 1,
         .number = number,
-        .centre = kith_vec3_scale(kith_vec3_add(mesh->low, mesh->high), 0.5F),
-        .radius = kith_vec3_distance(mesh->low, mesh->high) / 2,
         .part_count = mesh->part_count,
     };
     for (int i = 0; i < mesh->part_count; i++) {
         fill_part(models, &mesh->parts[i], &model->parts[i]);
-        model->blended |= model->parts[i].material->alpha_mode == KITH_ALPHA_BLEND;
+        kith_alpha_mode mode = model->parts[i].material->alpha_mode;
+        model->solid |= mode != KITH_ALPHA_BLEND;
+        model->blended |= mode == KITH_ALPHA_BLEND;
     }
     return model;
 }
@@ -117,6 +132,8 @@ void kith_sweep_models(kith_models *models)
         if (texture->references > 0) continue;
         models->forget_texture(texture->gl_texture);
         kith_picture_free(models->allocator, &texture->picture);
+        for (int level = 0; level < KITH_MAX_MIPMAPS; level++)
+            kith_picture_free(models->allocator, &texture->mipmaps[level]);
         kith_free(models->allocator, texture);
         models->textures.items[i] = models->textures.items[--models->textures.count];
     }

@@ -6,11 +6,18 @@
 #include "core/base/hash_index.h"
 #include "scene/spatial/mesh_bvh.h"
 
+enum { KITH_MAX_MIPMAPS = 13 }; // below the largest picture
+
 typedef struct kith_drawn_texture {
-    const void *bytes; // its key
+    const void *bytes; // its key, with `srgb`
+    bool srgb;         // it holds colours, and not plain numbers
     int references;
     kith_picture picture; // empty if it could not be used
     uint32_t gl_texture;
+    // The ray tracer fills these on first use.
+    kith_picture mipmaps[KITH_MAX_MIPMAPS];
+    int mipmap_count;
+    float decoded[256]; // what each byte of red, green or blue stands for
 } kith_drawn_texture;
 
 enum {
@@ -26,17 +33,17 @@ typedef struct kith_drawn_part {
     const kith_material *material;            // never null
     const kith_texture *maps[KITH_MAP_COUNT]; // null where there is none that can be used
     kith_drawn_texture *textures[KITH_MAP_COUNT];
-    uint32_t gl_array, gl_buffers[2];
+    kith_vec3 centre; // that a blended part is sorted by
+    uint32_t gl_array, gl_buffers[4], gl_morphs;
+    bool gl_rigged; // OpenGL has its joints and morph targets
 } kith_drawn_part;
 
 // `tree.mesh` may have been freed once the model has no references, and is then not followed.
 typedef struct kith_drawn_model {
     kith_mesh_bvh tree;
     int references;
-    int number; // in the list
-    kith_vec3 centre;
-    float radius;
-    bool blended; // some part is
+    int number;          // in the list
+    bool solid, blended; // some part is; one that is masked is solid
     int part_count;
     kith_drawn_part parts[];
 } kith_drawn_model;

@@ -4,30 +4,48 @@
 
 #include <math.h>
 
-// This frame's extra items move up to make room.
+bool kith_insert_items(kith_render_scene *render_scene, int place, int count)
+{
+    int later = render_scene->items.count - place;
+    if (!KITH_RESERVE(render_scene->models.allocator, &render_scene->items,
+                      render_scene->items.count + count))
+        return false;
+    kith_drawable *first = render_scene->items.items + place;
+    memmove(first + count, first, sizeof *first * (size_t)later);
+    memset(first, 0, sizeof *first * (size_t)count);
+    for (int i = 0; i < later; i++) first[count + i].changed = true;
+    render_scene->items.count += count;
+    return true;
+}
+
 static bool cover_nodes(kith_render_scene *render_scene, int count)
 {
-    int added = count - render_scene->node_count;
-    if (added <= 0) return true;
-    if (!KITH_RESERVE(render_scene->models.allocator, &render_scene->items,
-                      render_scene->items.count + added) ||
-        !KITH_RESERVE(render_scene->models.allocator, &render_scene->queued, count))
+    if (count <= render_scene->node_count) return true;
+    // The parts move up and are uploaded again, so that must be rare.
+    if (render_scene->part_count > 0) count += count / 4;
+    if (!KITH_RESERVE(render_scene->models.allocator, &render_scene->queued, count) ||
+        !kith_insert_items(render_scene, render_scene->node_count,
+                           count - render_scene->node_count))
         return false;
-    kith_drawable *end = render_scene->items.items + render_scene->node_count;
-    memmove(end + added, end,
-            sizeof *end * (size_t)(render_scene->items.count - render_scene->node_count));
-    memset(end, 0, sizeof *end * (size_t)added);
-    render_scene->items.count += added;
     render_scene->node_count = count;
     return true;
 }
 
-static void take_in(kith_render_scene *render_scene, kith_drawable *item,
-                    const kith_scene_node *node, bool after_step)
+static void take_in(kith_render_scene *render_scene, kith_scene *scene, int number, bool after_step)
 {
+    const kith_scene_node *node = &scene->nodes.items[number];
+    bool posed = !render_scene->items.items[number].attached && kith_node_present(scene, number) &&
+                 kith_node_has_parts(scene, number);
+    if (!posed)
+        kith_remove_parts(render_scene, number);
+    else if (!render_scene->items.items[number].next_part)
+        kith_add_parts(render_scene, number);
+
+    kith_drawable *item = &render_scene->items.items[number];
     bool same = item->entity == node->entity && item->mesh_stamp == node->mesh_stamp &&
                 item->latest.m[15] == 1;
     const kith_mesh *mesh = item->attached ? item->attached : node->mesh;
+    if (posed && number < scene->level_node_count) mesh = NULL; // its part stands in for it
     if (mesh && !item->model) {
         item->model = kith_acquire_model(&render_scene->models, mesh);
         render_scene->failed |= !item->model;
@@ -40,6 +58,7 @@ static void take_in(kith_render_scene *render_scene, kith_drawable *item,
                 render_scene->teleport_distance;
         item->previous = item->latest;
     }
+    item->animating = posed && same && (after_step || item->animating);
     item->latest = node->world;
     item->entity = node->entity;
     item->mesh_stamp = node->mesh_stamp;
@@ -57,8 +76,8 @@ void kith_render_scene_catch_up(kith_render_scene *render_scene, bool after_step
     }
     kith_drawable *items = render_scene->items.items;
     for (int i = 0; after_step && i < render_scene->node_count; i++) {
-        items[i].stale |= items[i].moving;
-        items[i].moving = false;
+        items[i].stale |= items[i].moving || items[i].animating;
+        items[i].moving = items[i].animating = false;
     }
     kith_scene_flush(scene);
     render_scene->queued.count = 0;
@@ -68,6 +87,7 @@ void kith_render_scene_catch_up(kith_render_scene *render_scene, bool after_step
         render_scene->queued.items[render_scene->queued.count++] = number;
         bool replaced =
             item->attached ? item->entity != node->entity : item->mesh_stamp != node->mesh_stamp;
+        if (replaced || item->entity != node->entity) kith_remove_parts(render_scene, number);
         if (!replaced) continue;
         kith_release_model(&render_scene->models, item->model);
         item->model = NULL;
@@ -75,8 +95,7 @@ void kith_render_scene_catch_up(kith_render_scene *render_scene, bool after_step
     }
     kith_sweep_models(&render_scene->models);
     for (int i = 0; i < render_scene->queued.count; i++)
-        take_in(render_scene, &items[render_scene->queued.items[i]],
-                &scene->nodes.items[render_scene->queued.items[i]], after_step);
+        take_in(render_scene, scene, render_scene->queued.items[i], after_step);
 }
 
 kith_mat4 kith_drawable_matrix(const kith_render_scene *render_scene, const kith_drawable *item)
@@ -115,7 +134,10 @@ static void work_out(const kith_render_scene *render_scene, kith_drawable *item)
             world = kith_mat4_multiply(&change, &world);
         }
     }
-    kith_instance instance = {.tint = look.tint, .opacity = look.opacity, .glow = look.glow};
+    kith_instance instance = {.tint = look.tint,
+                              .opacity = look.opacity,
+                              .glow = look.glow,
+                              .pose = kith_drawable_deformed(item) ? item->instance.pose : -1};
     float stretch = 0;
     for (int row = 0; row < 3; row++) {
         for (int column = 0; column < 4; column++)
@@ -125,9 +147,16 @@ static void work_out(const kith_render_scene *render_scene, kith_drawable *item)
     }
     item->changed |= memcmp(&instance, &item->instance, sizeof instance) != 0;
     item->world = world;
-    item->centre = kith_mat4_point(&world, item->model->centre);
-    item->radius = item->model->radius * sqrtf(stretch) * 1.05F;
+    const kith_mesh *mesh = item->model->tree.mesh;
+    item->box = item->posed ? (kith_box){item->posed->low, item->posed->high}
+                            : (kith_box){mesh->low, mesh->high};
+    item->centre = kith_mat4_point(&world, kith_box_centre(item->box));
+    item->radius = kith_vec3_distance(item->box.low, item->box.high) / 2 * sqrtf(stretch) * 1.05F;
     item->mirrored = kith_mat4_determinant(&world) < 0;
+    // A skin's mirror is in its joints. Some vertex follows the last of them.
+    if (kith_drawable_deformed(item) && item->posed->palette)
+        item->mirrored ^=
+            kith_mat4_determinant(&item->posed->palette[item->posed->rig->joint_count - 1]) < 0;
     if (!isfinite(item->centre.x + item->centre.y + item->centre.z + item->radius))
         instance.opacity = 0;
     item->instance = instance;
@@ -136,28 +165,32 @@ static void work_out(const kith_render_scene *render_scene, kith_drawable *item)
 void kith_render_scene_prepare(kith_render_scene *render_scene)
 {
     kith_render_scene_catch_up(render_scene, false);
-    render_scene->box =
-        (kith_box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+    render_scene->box = kith_empty_box();
+    render_scene->lights.count = 0;
     for (int i = 0; i < render_scene->items.count; i++) {
         kith_drawable *item = &render_scene->items.items[i];
-        if (!item->model) continue;
-        if (item->stale || item->moving || item->look) work_out(render_scene, item);
+        bool stale = item->stale || item->moving || item->animating || item->look;
         item->stale = false;
-        const kith_mesh *mesh = item->model->tree.mesh;
+        if (stale && i < render_scene->node_count && item->next_part)
+            kith_pose_node(render_scene, i);
+        if (item->posed && item->posed->node->light)
+            render_scene->failed |=
+                !KITH_PUSH(render_scene->models.allocator, &render_scene->lights, i);
+        if (!item->model) continue;
+        if (stale) work_out(render_scene, item);
         if (kith_drawable_shown(item))
-            render_scene->box = kith_box_union(
-                render_scene->box,
-                kith_box_transformed((kith_box){mesh->low, mesh->high}, &item->world));
+            render_scene->box =
+                kith_box_union(render_scene->box, kith_box_transformed(item->box, &item->world));
     }
 }
 
 void kith_render_scene_end_frame(kith_render_scene *render_scene)
 {
-    while (render_scene->items.count > render_scene->node_count)
+    while (render_scene->items.count > kith_lasting_items(render_scene))
         kith_release_model(&render_scene->models,
                            render_scene->items.items[--render_scene->items.count].model);
     kith_sweep_models(&render_scene->models);
-    for (int i = 0; render_scene->looks.count > 0 && i < render_scene->node_count; i++) {
+    for (int i = 0; render_scene->looks.count > 0 && i < render_scene->items.count; i++) {
         render_scene->items.items[i].stale |= render_scene->items.items[i].look != 0;
         render_scene->items.items[i].look = 0;
     }
@@ -168,7 +201,9 @@ void kith_render_scene_end_frame(kith_render_scene *render_scene)
 void kith_render_scene_free(kith_render_scene *render_scene)
 {
     const kith_allocator *allocator = render_scene->models.allocator;
+    for (int i = 0; i < render_scene->node_count; i++) kith_remove_parts(render_scene, i);
     kith_free_models(&render_scene->models);
+    kith_free(allocator, render_scene->lights.items);
     kith_free(allocator, render_scene->items.items);
     kith_free(allocator, render_scene->queued.items);
     kith_free(allocator, render_scene->looks.items);

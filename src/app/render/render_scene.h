@@ -1,10 +1,11 @@
-// The app's picture of the scene: an item for each node, kept up to date from the upload queue, and
-// after those an item for each mesh that the game draws in this frame.
+// The app's picture of the scene, as a list of items. First comes one for each node, kept up to
+// date from the upload queue; then one for each mesh and light of the nodes' posed models; then one
+// for each mesh that the game draws in this frame.
 #ifndef KITH_APP_RENDER_RENDER_SCENE_H
 #define KITH_APP_RENDER_RENDER_SCENE_H
 
 #include "app/render/model_cache.h"
-#include "scene/graph/scene.h"
+#include "scene/animation/parts.h"
 
 #include <kith/app.h>
 
@@ -14,7 +15,7 @@ typedef struct kith_instance {
     kith_color tint;
     float opacity;
     kith_color glow;
-    float unused;
+    float pose; // where its joints and morph weights start on the GPU; negative for none
 } kith_instance;
 
 typedef struct kith_drawable {
@@ -25,11 +26,15 @@ typedef struct kith_drawable {
     kith_mat4 previous, latest;
     int look; // one more than its place in `looks`; zero for none
     bool hidden, moving;
-    bool stale;   // what follows must be worked out again
-    bool changed; // and has been, since it was last uploaded
+    bool animating; // the latest step changed its pose
+    int next_part;  // of a node, its first: one more than the place among the parts; zero for none
+    kith_posed_part *posed; // of a part: its own copy, with room for its weights and palette
+    bool stale;             // what follows must be worked out again
+    bool changed;           // and has been, since it was last uploaded
 
     kith_mat4 world;
     kith_instance instance;
+    kith_box box; // before `world`
     kith_vec3 centre;
     float radius;
     bool mirrored;
@@ -44,9 +49,13 @@ typedef struct kith_render_scene {
     kith_sim *sim; // may be null
     kith_models models;
     KITH_ARRAY(kith_drawable) items;
-    int node_count; // the items after these last one frame
+    int node_count, part_count; // the items after these last one frame
+    int free_part;              // as `next_part`
+    bool poses_changed;         // since they were last uploaded
+    kith_node_list lights;      // the parts that have one, as places in `items`
     kith_node_list queued;
     KITH_ARRAY(kith_node_look) looks;
+    bool warned_of_dim_lights, warned_of_many_lights;
     float fraction, teleport_distance;
     bool failed;  // memory ran out in this frame
     kith_box box; // around all that is drawn; `low` is above `high` for nothing
@@ -65,6 +74,28 @@ void kith_render_scene_free(kith_render_scene *render_scene);
 // Null if the entity has no node.
 kith_drawable *kith_get_drawable(kith_render_scene *render_scene, kith_entity entity);
 kith_mat4 kith_drawable_matrix(const kith_render_scene *render_scene, const kith_drawable *item);
+
+// Gives a node its parts, or takes them away. The first sets `failed` without memory, and moves the
+// items.
+void kith_add_parts(kith_render_scene *render_scene, int node);
+void kith_remove_parts(kith_render_scene *render_scene, int node);
+
+// Poses a node's parts as they are at this frame's moment between two steps.
+void kith_pose_node(kith_render_scene *render_scene, int node);
+
+// Makes `count` zeroed items at `place`, and moves the later ones up. False without memory.
+bool kith_insert_items(kith_render_scene *render_scene, int place, int count);
+
+static inline int kith_lasting_items(const kith_render_scene *render_scene)
+{
+    return render_scene->node_count + render_scene->part_count;
+}
+
+// Its vertices are skinned or morphed.
+static inline bool kith_drawable_deformed(const kith_drawable *item)
+{
+    return item->posed && item->posed->rig;
+}
 
 static inline bool kith_drawable_shown(const kith_drawable *item)
 {

@@ -51,8 +51,7 @@ static kith_mat4 blend_joints(const kith_mat4 *palette, const kith_part_rig *rig
     return sum;
 }
 
-// By the cofactors, which keep a normal square to a surface that is stretched unevenly.
-static kith_vec3 turn_normal(const kith_mat4 *matrix, kith_vec3 normal)
+kith_vec3 kith_transform_normal(const kith_mat4 *matrix, kith_vec3 normal)
 {
     const float *m = matrix->m;
     kith_vec3 x = {m[0], m[1], m[2]}, y = {m[4], m[5], m[6]}, z = {m[8], m[9], m[10]};
@@ -83,8 +82,17 @@ kith_vec3 kith_deform_vertex(const kith_posed_part *part, int number, int vertex
     if (part->palette) {
         kith_mat4 matrix = blend_joints(part->palette, rig, vertex);
         position = kith_mat4_point(&matrix, position);
-        if (normal) *normal = turn_normal(&matrix, *normal);
+        if (normal) *normal = kith_transform_normal(&matrix, *normal);
     }
     if (normal) *normal = kith_vec3_normalize(*normal);
     return position;
+}
+
+kith_tangent kith_deform_tangent(const kith_posed_part *part, int number, int vertex)
+{
+    kith_tangent tangent = part->node->mesh->parts[number].tangents[vertex];
+    if (!part->palette) return tangent;
+    kith_mat4 matrix = blend_joints(part->palette, &part->rig->parts[number], vertex);
+    tangent.direction = kith_mat4_direction(&matrix, tangent.direction);
+    return tangent;
 }

@@ -23,4 +23,11 @@ void kith_bound_part(kith_posed_part *part);
 kith_vec3 kith_deform_vertex(const kith_posed_part *part, int number, int vertex,
                              kith_vec3 *normal);
 
+// Likewise, of a part that has tangents. Morph targets do not turn them.
+kith_tangent kith_deform_tangent(const kith_posed_part *part, int number, int vertex);
+
+// By the cofactors, which keep a normal square to a surface that is stretched unevenly. Its length
+// is not kept.
+kith_vec3 kith_transform_normal(const kith_mat4 *matrix, kith_vec3 normal);
+
 #endif

@@ -6,9 +6,9 @@
 
 static bool is_supported(const char *name)
 {
-    static const char *const names[] = {"KHR_lights_punctual", "KHR_materials_emissive_strength",
-                                        "KHR_materials_unlit", "KHR_mesh_quantization",
-                                        "KHR_texture_transform"};
+    static const char *const names[] = {"EXT_mesh_gpu_instancing",         "KHR_lights_punctual",
+                                        "KHR_materials_emissive_strength", "KHR_materials_unlit",
+                                        "KHR_mesh_quantization",           "KHR_texture_transform"};
     return kith_str_list_find((kith_str_list){names, KITH_COUNT_OF(names)}, name) >= 0;
 }
 

@@ -48,8 +48,8 @@ typedef struct kith_model_node {
 
 typedef struct kith_model {
     const char *path;
-    const kith_model_node *nodes; // in file order
-    int node_count;
+    const kith_model_node *nodes; // in file order, and then one for each instance of a mesh
+    int node_count, file_node_count;
     const int *tree_order;  // every node, depth first
     const int *scene_order; // the default scene's nodes, depth first, each once
     int scene_node_count;

@@ -129,13 +129,14 @@ static void walk(kith_model_node *nodes, int root, int *order, int *count, int *
 
 static kith_status compose_transforms(gltf_reader *reader, kith_model_node *nodes, const int *order)
 {
-    for (int i = 0; i < reader->lists.nodes.count; i++) {
+    for (int i = 0; i < reader->model->node_count; i++) {
         kith_model_node *node = &nodes[order[i]];
         if (node->parent >= 0)
             node->world = kith_mat4_multiply(&nodes[node->parent].world, &node->world);
         for (int cell = 0; cell < 16; cell++) {
             if (isfinite(node->world.m[cell])) continue;
-            gltf_object object = kith_gltf_item(&reader->lists.nodes, order[i]);
+            int written = order[i] < reader->lists.nodes.count ? order[i] : node->parent;
+            gltf_object object = kith_gltf_item(&reader->lists.nodes, written);
             return GLTF_FAIL(&object, NULL, KITH_ERROR_VALUE,
                              "the world transform of \"%.100s\" is too large for an f32",
                              node->name);
@@ -233,5 +234,6 @@ kith_status kith_gltf_read_nodes(gltf_reader *reader)
         KITH_TRY(read_contents(reader, &object, &nodes[i]));
         KITH_TRY(read_children(reader, &object, nodes, i));
     }
-    return arrange(reader, nodes);
+    KITH_TRY(kith_gltf_add_instances(reader));
+    return arrange(reader, reader->nodes);
 }

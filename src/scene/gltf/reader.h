@@ -146,6 +146,9 @@ typedef struct gltf_named {
 kith_status kith_gltf_named_item(gltf_reader *reader, const gltf_list *list, int index,
                                  const char *noun, gltf_named *named);
 
+// Gives each instance of EXT_mesh_gpu_instancing a node, before the nodes are arranged.
+kith_status kith_gltf_add_instances(gltf_reader *reader);
+
 // Refuses a file that requires an extension which Kith lacks.
 kith_status kith_gltf_check_required(gltf_reader *reader);
 

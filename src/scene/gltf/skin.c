@@ -92,7 +92,7 @@ kith_status kith_gltf_read_skins(gltf_reader *reader)
     model->skin_count = reader->lists.skins.count;
     for (int i = 0; i < model->skin_count; i++) KITH_TRY(read_skin(reader, i, &skins[i]));
 
-    for (int i = 0; i < model->node_count; i++) {
+    for (int i = 0; i < model->file_node_count; i++) {
         kith_model_node *node = &reader->nodes[i];
         const kith_mesh_rig *rig = node->mesh ? &reader->rigs[node->mesh - model->meshes] : NULL;
         if (!rig || (rig->joint_count == 0 && rig->target_count == 0)) rig = NULL;

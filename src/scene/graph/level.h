@@ -54,6 +54,7 @@ struct kith_level {
     const char *migrations; // the path of its file, or null
     const kith_origin *migrations_origin;
     kith_entry_table spawns, entities, place, alone;
+    float exposure, light_scale; // multiply all light, and that of glTF's lights
 
     kith_model model; // has no nodes if there is no scene
     kith_level_node *nodes;

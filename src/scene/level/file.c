@@ -84,9 +84,10 @@ static kith_status read_alone(level_reader *reader)
 static kith_status read_keys(level_reader *reader)
 {
     // Other libraries read "physics", "bindings" and "arcade" from the level's document.
-    static const char *const keys[] = {"name",   "scene",   "spawns",  "entities",   "definitions",
-                                       "place",  "physics", "markers", "migrations", "bindings",
-                                       "arcade", "alone",   NULL};
+    static const char *const keys[] = {"name",        "scene",      "spawns",     "entities",
+                                       "definitions", "place",      "physics",    "markers",
+                                       "exposure",    "lightScale", "migrations", "bindings",
+                                       "arcade",      "alone",      NULL};
     return kith_expect_keys(&reader->root, &reader->document, keys);
 }
 
@@ -123,6 +124,21 @@ static kith_status read_migrations(level_reader *reader)
     level->migrations_origin = kith_value_find(&reader->document, "migrations")->origin;
     return kith_resolve_asset(level->arena, level->asset_root, level->folder, name,
                               level->migrations_origin, &level->migrations, reader->root.report);
+}
+
+static kith_status read_factor(level_reader *reader, const char *key, float *factor)
+{
+    KITH_TRY(kith_optional_f32(&reader->root, &reader->document, key, factor));
+    if (*factor > 0) return KITH_OK;
+    kith_path path = kith_path_key(&reader->root, key);
+    return KITH_FAIL_AT(&path, KITH_ERROR_VALUE, kith_value_find(&reader->document, key)->origin,
+                        "it multiplies light, so it must be above 0; 1 changes nothing");
+}
+
+static kith_status read_lighting(level_reader *reader)
+{
+    KITH_TRY(read_factor(reader, "exposure", &reader->level->exposure));
+    return read_factor(reader, "lightScale", &reader->level->light_scale);
 }
 
 static kith_status read_marker_names(level_reader *reader)
@@ -190,6 +206,8 @@ static kith_level *create_level(const char *path, const char *asset_root,
         *level = (kith_level){
             .arena = arena,
             .name = "level",
+            .exposure = 1,
+            .light_scale = 1,
             .path = kith_arena_string(arena, path),
             .folder = kith_folder_of(arena, path),
             .spawns.property = "spawn",
@@ -209,8 +227,9 @@ static kith_status read_level(const char *path, const char *asset_root, bool wit
                               kith_level **level)
 {
     static kith_status (*const parts[])(level_reader *) = {
-        read_keys,  read_name,         read_definitions, read_spawns,  read_entities,   read_place,
-        read_alone, read_marker_names, read_scene,       find_markers, read_migrations,
+        read_keys,     read_name,    read_definitions, read_spawns,
+        read_entities, read_place,   read_alone,       read_marker_names,
+        read_scene,    find_markers, read_migrations,  read_lighting,
     };
     *level = create_level(path, asset_root, allocator);
     if (!*level) return KITH_OUT_OF_MEMORY(report);

@@ -6,6 +6,8 @@
 
 #include <kith/maths.h>
 
+#include <math.h>
+
 typedef struct kith_box {
     kith_vec3 low, high;
 } kith_box;
@@ -60,6 +62,17 @@ static inline float kith_minf(float a, float b)
 static inline float kith_maxf(float a, float b)
 {
     return a > b ? a : b;
+}
+
+// A union with it gives the other box.
+static inline kith_box kith_empty_box(void)
+{
+    return (kith_box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+}
+
+static inline kith_vec3 kith_box_centre(kith_box box)
+{
+    return kith_vec3_scale(kith_vec3_add(box.low, box.high), 0.5F);
 }
 
 static inline kith_box kith_box_union(kith_box a, kith_box b)

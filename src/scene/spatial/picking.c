@@ -1,4 +1,5 @@
 // Rays and moving spheres against the scene's meshes.
+#include "scene/animation/parts.h"
 #include "scene/graph/nodes.h"
 #include "scene/spatial/spatial_index.h"
 
@@ -24,6 +25,25 @@ static int compare_hits(const void *first, const void *second)
     return a->node - b->node;
 }
 
+// Replaces `hit`, which counts only if `found`, with any nearer one on the node's posed parts.
+static bool sweep_parts(const search *self, int node, bool found, kith_mesh_hit *hit)
+{
+    kith_spatial_index *index = self->index;
+    kith_posed_parts parts = kith_pose_parts(index->scene, node, NULL);
+    kith_sweep sweep = self->sweep;
+    for (int i = 0; i < parts.count; i++) {
+        const kith_posed_part *part = &parts.items[i];
+        const kith_mesh *mesh = part->node->mesh;
+        if (!mesh) continue;
+        if (found) sweep.length = hit->where.distance;
+        found |= part->rig
+                     ? kith_sweep_deformed(part, &index->deformed, sweep, hit)
+                     : kith_sweep_mesh(kith_sim_allocator(index->scene->sim),
+                                       kith_fixed_tree(index, mesh), &part->matrix, &sweep, hit);
+    }
+    return found;
+}
+
 static void consider(void *user, int node)
 {
     search *self = user;
@@ -32,13 +52,18 @@ static void consider(void *user, int node)
     // What a hook or a system finds must not depend on when a mesh arrived.
     bool simulating = kith_in_step_or_hook(scene->sim);
     kith_mesh_bvh *tree = indexed->loaded && !simulating ? indexed->loaded : indexed->fixed;
-    if (!tree || (indexed->hidden && !(self->filter && self->filter->hidden_too))) return;
+    bool hidden = indexed->hidden && !(self->filter && self->filter->hidden_too);
+    if (hidden) tree = NULL;
+    // A class can hide its `mesh` and keep its model in view.
+    bool posed = indexed->posed && !(hidden && node < scene->level_node_count);
+    if (!tree && !posed) return;
 
     kith_node_hit hit = {.node = node, .entity = kith_node_owner(scene, node)};
-    if (!kith_filter_accepts(self->index, self->filter, hit.entity) ||
-        !kith_sweep_mesh(kith_sim_allocator(scene->sim), tree, &scene->nodes.items[node].world,
-                         &self->sweep, &hit.mesh))
-        return;
+    if (!kith_filter_accepts(self->index, self->filter, hit.entity)) return;
+    bool found = tree && kith_sweep_mesh(kith_sim_allocator(scene->sim), tree,
+                                         &scene->nodes.items[node].world, &self->sweep, &hit.mesh);
+    if (posed) found = sweep_parts(self, node, found, &hit.mesh);
+    if (!found) return;
     if (!self->nearest) {
         kith_buffer_append(&self->index->found, &hit, sizeof hit);
     } else if (!self->found || compare_hits(&hit, self->nearest) < 0) {

@@ -1,5 +1,6 @@
 #include "scene/spatial/spatial_index.h"
 
+#include "scene/animation/parts.h"
 #include "scene/graph/nodes.h"
 #include "scene/meshes/class_mesh.h"
 
@@ -23,7 +24,7 @@ static void free_tree(const kith_spatial_index *index, kith_mesh_bvh *tree)
     kith_free(allocator_of(index), tree);
 }
 
-static kith_mesh_bvh *fixed_tree(kith_spatial_index *index, const kith_mesh *mesh)
+kith_mesh_bvh *kith_fixed_tree(kith_spatial_index *index, const kith_mesh *mesh)
 {
     uint64_t hash = kith_hash_bytes((const void *)&mesh, sizeof mesh, 0);
     for (kith_probe probe = kith_probe_for(&index->fixed_by_mesh, hash); kith_probe_next(&probe);)
@@ -48,15 +49,17 @@ static bool find_trees(kith_spatial_index *index, int number)
     const kith_scene_node *node = &scene->nodes.items[number];
     kith_indexed_node *indexed = &index->nodes.items[number];
     bool present = kith_node_present(scene, number);
+    indexed->posed = present && kith_node_has_parts(scene, number);
+    if (indexed->posed && number < scene->level_node_count) present = false; // its part stands in
     const kith_mesh *fixed = present ? node->mesh : NULL;
-    indexed->hidden = false;
+    indexed->hidden = number < scene->level_node_count && (node->flags & KITH_NODE_HIDDEN);
     if (present && number >= scene->level_node_count) {
         const kith_entry *entry = kith_entry_of(scene->sim, node->entity);
         if (kith_class_mesh(scene, entry, &fixed) == KITH_ERROR_MEMORY) return false;
         indexed->hidden = entry->definition.mesh.hidden;
     }
     if (!indexed->fixed || indexed->fixed->mesh != fixed)
-        indexed->fixed = fixed ? fixed_tree(index, fixed) : NULL;
+        indexed->fixed = fixed ? kith_fixed_tree(index, fixed) : NULL;
 
     bool loaded = present && node->mesh && node->mesh != fixed;
     if (!loaded || indexed->mesh_stamp != node->mesh_stamp) {
@@ -68,20 +71,40 @@ static bool find_trees(kith_spatial_index *index, int number)
     return (!fixed || indexed->fixed) && (!loaded || indexed->loaded);
 }
 
+// Widens `box` round a node's posed parts, and makes what picking them needs. False without memory.
+static bool cover_parts(kith_spatial_index *index, int number, kith_box *box)
+{
+    kith_posed_parts parts = kith_pose_parts(index->scene, number, NULL);
+    for (int at = 0; at < parts.count; at++) {
+        const kith_posed_part *part = &parts.items[at];
+        const kith_mesh *mesh = part->node->mesh;
+        if (!mesh) continue;
+        *box = kith_box_union(
+            *box, kith_box_transformed((kith_box){part->low, part->high}, &part->matrix));
+        if (!part->rig && !kith_fixed_tree(index, mesh)) return false;
+        for (int i = 0; part->rig && i < mesh->part_count; i++)
+            if (!KITH_RESERVE(allocator_of(index), &index->deformed, mesh->parts[i].vertex_count))
+                return false;
+    }
+    return true;
+}
+
 static bool place_mesh(kith_spatial_index *index, int number)
 {
     kith_indexed_node *indexed = &index->nodes.items[number];
-    if (!find_trees(index, number)) return false;
-    const kith_mesh_bvh *first = indexed->fixed ? indexed->fixed : indexed->loaded;
-    const kith_mesh_bvh *second = indexed->loaded ? indexed->loaded : indexed->fixed;
-    if (!first || !second) {
+    kith_box box = kith_empty_box();
+    if (!find_trees(index, number) || (indexed->posed && !cover_parts(index, number, &box)))
+        return false;
+    const kith_mesh_bvh *trees[] = {indexed->fixed, indexed->loaded};
+    for (int i = 0; i < KITH_COUNT_OF(trees); i++)
+        if (trees[i])
+            box = kith_box_union(
+                box, kith_box_transformed((kith_box){trees[i]->mesh->low, trees[i]->mesh->high},
+                                          &index->scene->nodes.items[number].world));
+    if (box.low.x <= box.high.x)
+        kith_bvh_place(&index->meshes, &indexed->mesh_leaf, box, number);
+    else
         kith_bvh_remove(&index->meshes, &indexed->mesh_leaf);
-        return true;
-    }
-    kith_box box = kith_box_union((kith_box){first->mesh->low, first->mesh->high},
-                                  (kith_box){second->mesh->low, second->mesh->high});
-    kith_bvh_place(&index->meshes, &indexed->mesh_leaf,
-                   kith_box_transformed(box, &index->scene->nodes.items[number].world), number);
     return true;
 }
 
@@ -120,6 +143,7 @@ static void destroy(void *user)
     kith_free(allocator_of(index), index->nodes.items);
     kith_free(allocator_of(index), (void *)index->fixed_trees.items);
     kith_index_free(allocator_of(index), &index->fixed_by_mesh);
+    kith_free(allocator_of(index), index->deformed.items);
     kith_buffer_free(&index->found);
 }
 

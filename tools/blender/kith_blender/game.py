@@ -45,7 +45,8 @@ class Description:
     classes: dict[str, list[Field]]  # those that have a node
 
     def fields_of(self, entry: Entry) -> list[Field]:
-        return [f for f in self.classes.get(entry.entity_class, []) if f.name not in NODE_FIELDS]
+        return [field for field in self.classes.get(entry.entity_class, [])
+                if field.name not in NODE_FIELDS and not field.name.startswith("kith_")]
 
 
 def _read_field(field: dict[str, Any]) -> Field:
