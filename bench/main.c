@@ -2,6 +2,7 @@
 #include "cases.h"
 #include "chart.h"
 #include "host/arguments.h"
+#include "physics/physics_cases.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -103,7 +104,8 @@ static void run_all_sizes(const char *only, figures results[3][CASE_COUNT])
     }
 }
 
-static bool write_json(FILE *file, const figures results[CASE_COUNT])
+static bool write_json(FILE *file, const figures results[CASE_COUNT],
+                       const physics_figures physics[PHYSICS_CASE_COUNT])
 {
     const char *separator = "{\n";
     for (int i = 0; i < CASE_COUNT; i++) {
@@ -115,6 +117,7 @@ static bool write_json(FILE *file, const figures results[CASE_COUNT])
                 cases[i].name, of[KITH], entt, of[FLOOR]);
         separator = ",\n";
     }
+    separator = write_physics_json(file, separator, physics);
     fputs(separator[0] == '{' ? "{}\n" : "\n}\n", file);
     bool written = !ferror(file);
     return fclose(file) == 0 && written;
@@ -161,10 +164,12 @@ int main(int argc, char **argv)
     figures by_size[3][CASE_COUNT] = {{{{0}}}}, *results = by_size[1];
     if (size > 0) run_size((int)size, only, results);
     if (size == 0) run_all_sizes(only, by_size);
+    physics_figures physics[PHYSICS_CASE_COUNT] = {{0}};
+    if (json || only || size == 0) run_physics_cases(only, physics);
     if (chart) draw_ratios(chart, results);
 
     FILE *file = json ? fopen(json, "w") : NULL;
-    if (!json || (file && write_json(file, results))) return EXIT_GOOD;
+    if (!json || (file && write_json(file, results, physics))) return EXIT_GOOD;
     perror(json);
     return EXIT_BAD_INPUT;
 }

@@ -51,18 +51,10 @@ void Pilot_on_update(Pilot self, float dt)
     kith_sim *sim = Pilot_sim(self);
     bool able = Pilot_hp(self) > 0 && !Pilot_escaped(self);
     kith_vec3 walk = able ? stick(sim, "move_x", "move_z") : (kith_vec3){0, 0, 0};
-    kith_vec3 velocity = Pilot_velocity(self);
-    velocity.x += (walk.x * 6 - velocity.x) * 12 * dt;
-    velocity.z += (walk.z * 6 - velocity.z) * 12 * dt;
-
-    kith_ray down = {Pilot_position(self), {0, -1, 0}, 0.5F};
-    if (able && kith_action_pressed(sim, 0, "jump") &&
-        kith_sweep_sphere(sim, down, 0.35F, &(kith_space_filter){.ignore = Pilot_entity(self)},
-                          NULL)) {
-        velocity.y = 7.5F;
+    kith_vec3 change = kith_vec3_subtract(kith_vec3_scale(walk, 6), Pilot_walk(self));
+    Pilot_set_walk(self, kith_vec3_add(Pilot_walk(self), kith_vec3_scale(change, 12 * dt)));
+    if (able && kith_action_pressed(sim, 0, "jump") && Pilot_jump(self, 7.5F))
         Pilot_emit_noise(self, KITH_NONE, (noise_event){Noise_jump, Pilot_position(self)});
-    }
-    Pilot_set_velocity(self, velocity);
     if (Pilot_position(self).y < -20) strike(sim, Pilot_entity(self), 1000);
     if (able) shoot(self, walk);
 }

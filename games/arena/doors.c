@@ -1,4 +1,4 @@
-// Locks, the doors that they hold, and buttons.
+// Locks, doors, ferries and buttons.
 #include "rules.h"
 
 #include <math.h>
@@ -19,6 +19,24 @@ void Sliding_on_update(Sliding self, float dt)
     sunk = fminf(fmaxf(sunk, 0), 3.1F);
     Sliding_set_position_y(self, Sliding_position(self).y - (sunk - Sliding_sunk(self)));
     Sliding_set_sunk(self, sunk);
+}
+
+void Hinged_on_start(Hinged self)
+{
+    kith_sim *sim = Hinged_sim(self);
+    kith_mat4 world = kith_world_matrix(sim, Hinged_entity(self));
+    Hinge_spawn(sim,
+                (HingeInit){KITH_WITH(position, kith_mat4_point(&world, Hinged_hingeOffset(self))),
+                            KITH_WITH(bodyA, Hinged_entity(self))});
+}
+
+void Ferry_on_update(Ferry self, float dt)
+{
+    Ferry_set_phase(self, Ferry_phase(self) + 0.8F * dt);
+    kith_vec3 way = kith_vec3_subtract(Ferry_to(self), Ferry_from(self));
+    Ferry_set_position(self,
+                       kith_vec3_add(Ferry_from(self),
+                                     kith_vec3_scale(way, (1 - kith_cos(Ferry_phase(self))) / 2)));
 }
 
 void Button_on_start(Button self)

@@ -11,7 +11,7 @@ KITH_BEGIN_C
 #define KITH_REPLAY_FORMAT 2
 
 // Goes up with each release in which the same start and input can give another state or hash.
-#define KITH_RULES_VERSION 1
+#define KITH_RULES_VERSION 2
 
 typedef struct kith_recorder kith_recorder;
 

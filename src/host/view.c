@@ -227,6 +227,7 @@ static kith_status draw_frame(kith_host *host)
     kith_app_draw_arcade(host->app, kith_Layer_world, kith_Layer_debug);
 #if WITH_PHYSICS
     kith_trace_colliders(host->sim, host->options.colliders, draw_collider_line, host->app);
+    if (host->options.colliders) kith_trace_contacts(host->sim, draw_collider_line, host->app);
 #endif
     if (host->def.draw) host->def.draw(host->def.user, host);
     draw_notice(host);

@@ -1,4 +1,4 @@
-// The operations of Body.
+// The operations of Body and Character.
 #include "physics/world.h"
 
 void kith_Body_on_apply_impulse(kith_Body self, kith_vec3 impulse)
@@ -12,17 +12,16 @@ void kith_Body_on_apply_impulse(kith_Body self, kith_vec3 impulse)
 void kith_Body_on_apply_impulse_at(kith_Body self, kith_vec3 impulse, kith_vec3 point)
 {
     kith_sim *sim = kith_Body_sim(self);
-    kith_scene *scene = kith_scene_of(sim);
-    kith_BodyView view = kith_BodyView_from(self.as_kith_Body);
+    kith_physics *physics = kith_physics_of(sim);
     kith_Body_on_apply_impulse(self, impulse);
-    if (!scene) return;
-
-    kith_transform placement = kith_body_placement(scene, view);
-    kith_form form;
-    if (kith_body_form(scene, view, placement.scale, &form) != KITH_OK) return;
-    kith_vec3 centre = kith_vec3_add(
-        placement.position, kith_quat_rotate(kith_quat_normalize(placement.rotation), form.offset));
-    kith_vec3 twist = kith_vec3_cross(kith_vec3_subtract(point, centre), impulse);
+    if (!physics) return;
+    // Only a body with children can have parts, which need all of the world to be found.
+    int node = kith_node_of(physics->scene, kith_Body_entity(self));
+    if (node != KITH_NO_NODE && physics->scene->nodes.items[node].first_child != KITH_NO_NODE)
+        kith_catch_up(physics);
+    const kith_object *body = kith_sync_entity(physics, kith_Body_entity(self));
+    if (!body || !body->solid_now) return;
+    kith_vec3 twist = v_narrow(v_cross(v_sub(v_from(point), body->centre), v_from(impulse)));
     kith_Body_on_apply_torque(self, kith_vec3_scale(twist, 1 / kith_step_seconds(sim)));
 }
 
@@ -39,4 +38,32 @@ void kith_Body_on_apply_torque(kith_Body self, kith_vec3 torque)
 bool kith_Body_on_is_asleep(kith_Body self)
 {
     return kith_Body_exactPose(self).idle >= KITH_STEPS_TO_SLEEP;
+}
+
+bool kith_Character_on_jump(kith_Character self, float speed)
+{
+    if (!kith_Character_onGround(self)) return false;
+    kith_Character_set_velocity_y(self, speed);
+    kith_Character_set_onGround(self, false);
+    kith_Character_set_ground(self, KITH_NONE);
+    return true;
+}
+
+kith_status kith_move_character(kith_sim *sim, kith_entity entity)
+{
+    kith_physics *physics = kith_physics_of(sim);
+    if (!physics) return KITH_MISUSE(sim, "kith_move_character needs kith_add_physics");
+    KITH_TRY(kith_check_may_change_entity(sim, "kith_move_character", entity));
+    if (!kith_Character_of(sim, entity, NULL) || !kith_enabled(sim, entity))
+        return kith_report_flaw(physics, entity, "it is no enabled Character");
+    kith_Character self;
+    if (!kith_Character_edit(sim, entity, &self)) return KITH_ERROR_MISUSE;
+    physics->synced_moment = -1;
+    kith_catch_up(physics);
+    if (physics->failed) return KITH_ERROR_MEMORY;
+    kith_object *character = kith_object_of(physics, entity);
+    if (character->flaw) return kith_report_flaw(physics, entity, character->flaw);
+    if (character->solid_now && physics->settings.enabled)
+        kith_walk_character(physics, character, false);
+    return KITH_OK;
 }

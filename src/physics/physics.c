@@ -1,26 +1,14 @@
 // The life of a simulation's physics, and its place in a step.
-#include "core/os/thread.h"
 #include "core/reflect/value_reader.h"
 #include "physics/world.h"
 
+#include <kith/system.h>
+
 static const char plugin_name[] = "physics";
 
-// ODE's random seed, its solver's threading and its colliders' caches are all global.
-static kith_mutex ode_lock = KITH_MUTEX_INITIALIZER;
-
-static bool begin_world(kith_physics *physics)
+kith_physics *kith_physics_of(const kith_sim *sim)
 {
-    if (!physics->world) {
-        if (!dInitODE2(0)) return false;
-        physics->world = dWorldCreate();
-        physics->joints = dJointGroupCreate(0);
-        physics->probe = dCreateCapsule(NULL, 1, 1);
-        dWorldSetCFM(physics->world, 1e-10);
-        dWorldSetQuickStepNumIterations(physics->world, 30);
-        dWorldSetContactSurfaceLayer(physics->world, 0.001);
-        dWorldSetContactMaxCorrectingVel(physics->world, 3);
-    }
-    return dAllocateODEDataForThread((unsigned)dAllocateMaskAll);
+    return kith_plugin_user(sim, plugin_name);
 }
 
 static void warn_of_resting_bodies(kith_sim *sim, const kith_level *level)
@@ -55,97 +43,166 @@ static kith_status check_level(void *user, const kith_level *level)
 {
     const kith_physics *physics = user;
     kith_physics_settings settings;
-    return read_settings(level, kith_sim_report(physics->sim), &settings);
+    KITH_TRY(read_settings(level, kith_sim_report(physics->sim), &settings));
+    return kith_check_scenery(level, kith_sim_report(physics->sim));
+}
+
+static kith_buffer *state_of(const kith_physics *physics)
+{
+    return kith_plugin_state(physics->sim, physics->carried.plugin_number);
 }
 
 static void run_phase(void *user, kith_sim *sim)
 {
+    static void (*const stages[])(kith_physics *) = {
+        kith_sync_objects,  kith_load_joints,     kith_load_bodies,     kith_find_grounds,
+        kith_find_contacts, kith_solve_islands,   kith_stop_tunnelling, kith_finish_moves,
+        kith_store_bodies,  kith_store_joints,    kith_move_characters, kith_find_overlaps,
+        kith_carry_over,    kith_tell_of_touches, kith_record_history};
     kith_physics *physics = user;
-    const kith_level *level = physics->scene->level;
-    if (kith_first(sim, &(kith_query){.behavior = &kith_Body_behavior}) == KITH_NONE) return;
-    if (!physics->settings.enabled) {
-        warn_of_resting_bodies(sim, level);
+    physics->contacts.count = 0;
+    if (!kith_first(sim, &(kith_query){.behavior = &kith_Body_behavior}) &&
+        !kith_first(sim, &(kith_query){.behavior = &kith_Character_behavior})) {
+        kith_buffer_clear(state_of(physics));
         return;
     }
-    physics->step++;
-    physics->searching.count = 0;
-    kith_mutex_lock(&ode_lock);
-    physics->failed = !begin_world(physics);
-    if (!physics->failed) kith_load_level_colliders(physics);
-    if (!physics->failed) kith_load_bodies(physics);
-    if (!physics->failed) kith_find_meetings(physics);
-    if (!physics->failed) kith_move_bodies(physics, physics->settings.gravity);
-    kith_mutex_unlock(&ode_lock);
-    if (!physics->failed) {
-        kith_tell_of_touches(physics);
-        kith_store_bodies(physics);
+    if (!physics->settings.enabled) {
+        warn_of_resting_bodies(sim, physics->scene->level);
+        return;
     }
-    if (physics->failed) kith_fail_step(sim, KITH_OUT_OF_MEMORY(kith_sim_report(sim)));
+    physics->stepping = true;
+    physics->failed = false;
+    for (int i = 0; i < KITH_COUNT_OF(stages) && !physics->failed; i++) stages[i](physics);
+    physics->stepping = false;
+    // Later questions must see what the fields hold, as they would after a load.
+    physics->synced_moment = -1;
+    if (!physics->failed) return;
+    physics->contacts.count = 0;
+    kith_fail_step(sim, KITH_OUT_OF_MEMORY(kith_sim_report(sim)));
 }
 
-// The meshes that forms point at are about to go.
+// The meshes that shapes point at are about to go.
 static void level_changed(void *user)
 {
     kith_physics *physics = user;
-    kith_mutex_lock(&ode_lock);
-    for (int i = 0; i < physics->of_node.count; i++)
-        kith_collider_remove(physics, physics->of_node.items[i]);
-    for (int i = 0; i < physics->of_slot.count; i++)
-        kith_collider_remove(physics, physics->of_slot.items[i]);
-    kith_mutex_unlock(&ode_lock);
-    physics->level_unread = true;
-    (void)read_settings(physics->scene->level, NULL, &physics->settings);
+    const kith_level *level = physics->scene->level;
+    kith_clear_objects(physics);
+    kith_clear_geometry(physics);
+    (void)read_settings(level, NULL, &physics->settings);
+    physics->level_hash = kith_hash_bytes(&physics->settings.gravity, sizeof(kith_vec3),
+                                          level ? kith_hash_text(level->name, 0) : 0);
+}
+
+// Adopting a node, or letting it go, changes who has the scenery below it.
+static void node_changed_hands(void *user, int node)
+{
+    kith_physics *physics = user;
+    physics->level_stale |= node < physics->scene->level_node_count;
+}
+
+static void replaced(void *user)
+{
+    kith_physics *physics = user;
+    physics->synced_moment = -1;
+    physics->disturbed = physics->carried.sleepers_changed = true;
+    physics->history_step = kith_step_count(physics->sim) - 1;
+}
+
+static void restored(void *user)
+{
+    kith_forget_history(user);
+}
+
+static kith_status save(void *user, kith_arena *arena, kith_value *section)
+{
+    const kith_physics *physics = user;
+    return kith_save_carried(physics->sim, state_of(physics), arena, section);
+}
+
+static kith_status stage(void *user, const kith_path *path, const kith_value *section,
+                         const kith_value *snapshot, kith_staging *staging)
+{
+    (void)snapshot;
+    const kith_physics *physics = user;
+    return kith_load_carried(path, section,
+                             kith_staged_state(staging, physics->carried.plugin_number));
 }
 
 static void destroy(void *user)
 {
     kith_physics *physics = user;
-    level_changed(physics);
-    if (physics->world) {
-        kith_mutex_lock(&ode_lock);
-        dGeomDestroy(physics->probe);
-        dJointGroupDestroy(physics->joints);
-        dWorldDestroy(physics->world);
-        dCloseODE();
-        kith_mutex_unlock(&ode_lock);
+    const kith_allocator *allocator = physics->allocator;
+    kith_clear_objects(physics);
+    kith_clear_geometry(physics);
+    for (int i = 0; i < physics->searches.count; i++) {
+        kith_free(allocator, (void *)physics->searches.items[i].candidates.items);
+        kith_free(allocator, physics->searches.items[i].pieces.items);
+        kith_free(allocator, physics->searches.items[i].contacts.items);
     }
-    void *const blocks[] = {
-        (void *)physics->spare_bodies.items,
-        (void *)physics->of_slot.items,
-        (void *)physics->of_node.items,
-        (void *)physics->bodies.items,
-        (void *)physics->former_bodies.items,
-        (void *)physics->level_colliders.items,
-        (void *)physics->searching.items,
-        (void *)physics->candidates.items,
-        physics->meetings.items,
-        physics->contacts.items,
-        physics->touches.items,
-        physics->partners.items,
-    };
-    for (int i = 0; i < KITH_COUNT_OF(blocks); i++)
-        kith_free(kith_sim_allocator(physics->sim), blocks[i]);
-    kith_bvh_free(kith_sim_allocator(physics->sim), &physics->tree);
+    for (int i = 0; i < physics->groups.count; i++) {
+        kith_free_group(allocator, &physics->groups.items[i].solver);
+        kith_free(allocator, (void *)physics->groups.items[i].objects.items);
+        kith_free(allocator, (void *)physics->groups.items[i].contacts.items);
+    }
+    void *const blocks[] = {physics->slots.items,
+                            (void *)physics->of_node.items,
+                            (void *)physics->objects.items,
+                            (void *)physics->former.items,
+                            (void *)physics->owned_scenery.items,
+                            (void *)physics->children.items,
+                            (void *)physics->triggers.items,
+                            physics->entities.items,
+                            (void *)physics->colliders.items,
+                            (void *)physics->geometry.items,
+                            (void *)physics->awake.items,
+                            (void *)physics->moved.items,
+                            physics->searches.items,
+                            (void *)physics->contacts.items,
+                            physics->joints.items,
+                            physics->islands.items,
+                            physics->groups.items,
+                            physics->touches.items,
+                            physics->partners.items,
+                            physics->carried.records.items};
+    for (int i = 0; i < KITH_COUNT_OF(blocks); i++) kith_free(allocator, blocks[i]);
+    kith_bvh_free(allocator, &physics->tree);
+    kith_index_free(allocator, &physics->geometry_index);
+    kith_index_free(allocator, &physics->carried.index);
+    kith_index_free(allocator, &physics->carried.sleepers);
 }
 
 kith_status kith_add_physics(kith_sim *sim)
 {
     KITH_TRY(kith_add_scene(sim));
-    kith_scene *scene = kith_scene_of(sim);
-    if (kith_plugin_user(scene->sim, plugin_name)) return KITH_OK;
+    if (kith_physics_of(sim)) return KITH_OK;
     KITH_TRY(
         kith_register_schema(kith_registry_of(sim), &kith_physics_schema, kith_sim_report(sim)));
     kith_physics *physics = KITH_NEW(kith_sim_arena(sim), kith_physics, 1);
     if (!physics) return KITH_OUT_OF_MEMORY(kith_sim_report(sim));
-    *physics = (kith_physics){.sim = sim, .scene = scene};
-    (void)read_settings(NULL, NULL, &physics->settings);
+    *physics = (kith_physics){.sim = sim,
+                              .scene = kith_scene_of(sim),
+                              .allocator = kith_sim_allocator(sim),
+                              .synced_moment = -1,
+                              .carried.plugin_number = kith_plugin_count(sim)};
+    level_changed(physics);
 
-    KITH_TRY(kith_add_system(sim, KITH_PHASE_PHYSICS, run_phase, physics));
-    static const kith_scene_hooks hooks = {.check_level = check_level,
+    KITH_TRY(kith_add_named_system(
+        sim, KITH_PHASE_PHYSICS,
+        &(kith_system){.name = "kith.physics", .function = run_phase, .user = physics}));
+    static const kith_scene_hooks hooks = {.added = node_changed_hands,
+                                           .removed = node_changed_hands,
+                                           .check_level = check_level,
                                            .level_changed = level_changed};
-    kith_plugin plugin = {
-        .name = plugin_name, .user = physics, .destroy = destroy, .scene = &hooks};
-    kith_status status = kith_add_scene_plugin(scene, &plugin);
+    kith_plugin plugin = {.name = plugin_name,
+                          .user = physics,
+                          .section = plugin_name,
+                          .save = save,
+                          .stage = stage,
+                          .replaced = replaced,
+                          .restored = restored,
+                          .destroy = destroy,
+                          .scene = &hooks};
+    kith_status status = kith_add_scene_plugin(physics->scene, &plugin);
     if (status != KITH_OK) kith_remove_system(sim, run_phase, physics);
     return status;
 }

@@ -1,33 +1,131 @@
-// Keeps each body's lists of what it touches and overlaps, and sends an event for each change.
+// Keeps the lists of what bodies and characters touch and overlap, and sends an event for each
+// change. A pair in which nothing moves is not tested, and stays as it is listed.
 #include "physics/world.h"
 
 #include <stdlib.h>
 
-static int compare_touches(const void *first, const void *second)
+static void add_touch(kith_physics *physics, kith_entity entity, kith_touch touch)
 {
-    const kith_touch *a = first;
-    const kith_touch *b = second;
-    return a->self == b->self ? a->other->order - b->other->order : a->self->order - b->self->order;
+    kith_object *keeper = kith_object_of(physics, entity);
+    if (!keeper) return;
+    touch.next = keeper->first_touch;
+    KITH_PHYSICS_PUSH(physics, &physics->touches, touch);
+    if (!physics->failed) keeper->first_touch = physics->touches.count - 1;
 }
 
-static int compare_entities(const void *first, const void *second)
+static dvec velocity_at(const kith_object *object, dvec point)
 {
-    kith_entity a = *(const kith_entity *)first;
-    kith_entity b = *(const kith_entity *)second;
+    if (object->mover) object = object->mover;
+    if (v_is_zero(object->spin)) return object->velocity;
+    return v_add(object->velocity, v_cross(object->spin, v_sub(point, object->centre)));
+}
+
+void kith_note_contact(kith_physics *physics, kith_object *a, kith_object *b, dvec point,
+                       dvec normal)
+{
+    double speed = d_clamp(v_dot(v_sub(velocity_at(a, point), velocity_at(b, point)), normal), 0,
+                           2 * KITH_FASTEST);
+    add_touch(physics, b->entity,
+              (kith_touch){a->entity, 0, false, v_narrow(point), v_narrow(normal), (float)speed});
+    add_touch(
+        physics, a->entity,
+        (kith_touch){b->entity, 0, false, v_narrow(point), v_narrow(v_neg(normal)), (float)speed});
+}
+
+void kith_note_overlap(kith_physics *physics, kith_object *a, kith_object *b)
+{
+    add_touch(physics, a->entity, (kith_touch){.other = b->entity, .overlap = true});
+    add_touch(physics, b->entity, (kith_touch){.other = a->entity, .overlap = true});
+}
+
+static kith_slot_info info_of(const kith_physics *physics, kith_entity entity)
+{
+    int slot = (int)kith_slot_number(entity);
+    return entity && slot < physics->slots.count ? physics->slots.items[slot] : (kith_slot_info){0};
+}
+
+bool kith_entity_active(const kith_physics *physics, const kith_object *object)
+{
+    return kith_is_awake(object) || object->moved || object->role == KITH_ROLE_CHARACTER ||
+           info_of(physics, object->entity).scenery_moved == physics->sync;
+}
+
+bool kith_partner_left(const kith_physics *physics, kith_entity partner)
+{
+    const kith_object *object = kith_object_of(physics, partner);
+    kith_slot_info info = info_of(physics, partner);
+    if (info.scenery_moved == physics->sync) return true;
+    return object ? !object->solid_now || object->moved || (object->mover && object->mover->moved)
+                  : info.has_scenery != physics->sync;
+}
+
+typedef struct list_update {
+    kith_physics *physics;
+    kith_object *keeper;
+    bool overlaps; // the list is `overlapping`, not `touching`
+} list_update;
+
+static kith_entity_list old_list(const list_update *update)
+{
+    const kith_object *keeper = update->keeper;
+    if (keeper->role == KITH_ROLE_BODY)
+        return update->overlaps ? kith_Body_overlapping(kith_body_of(keeper))
+                                : kith_Body_touching(kith_body_of(keeper));
+    kith_Character self = kith_character_of(keeper);
+    return update->overlaps ? kith_Character_overlapping(self) : kith_Character_touching(self);
+}
+
+static bool looks_for_contacts(const kith_object *object)
+{
+    return kith_is_awake(object) || object->role == KITH_ROLE_CHARACTER;
+}
+
+static bool went_untested(const list_update *update, kith_entity partner)
+{
+    const kith_physics *physics = update->physics;
+    const kith_object *keeper = update->keeper, *other = kith_object_of(physics, partner);
+    if (update->overlaps)
+        return other && other->solid_now && !kith_entity_active(physics, keeper) &&
+               !kith_entity_active(physics, other);
+    if (looks_for_contacts(keeper) || kith_partner_left(physics, partner)) return false;
+    return other ? !looks_for_contacts(other) && (keeper->mover || other->mover)
+                 : keeper->mover != NULL;
+}
+
+// By entity, and then the earliest touch first.
+static int compare_partners(const void *first, const void *second)
+{
+    const kith_partner *a = first, *b = second;
+    return a->entity == b->entity ? a->touch - b->touch : a->entity < b->entity ? -1 : 1;
+}
+
+static int compare_to_entity(const void *key, const void *item)
+{
+    kith_entity a = *(const kith_entity *)key, b = ((const kith_partner *)item)->entity;
     return (a > b) - (a < b);
 }
 
-static bool lists(const kith_entity *entities, int count, kith_entity entity)
+// Fills `partners` with what the list should now hold, in order.
+static void gather(const list_update *update, kith_entity_list old)
 {
-    return count > 0 &&
-           bsearch(&entity, entities, (size_t)count, sizeof entity, compare_entities) != NULL;
-}
-
-// The body of an entity, if it is in the world in this step.
-static const kith_collider *body_of(const kith_physics *physics, kith_entity entity)
-{
-    const kith_collider *body = kith_collider_at(physics, 2 * (int)kith_slot_number(entity));
-    return body && body->entity == entity && body->step_seen == physics->step ? body : NULL;
+    kith_physics *physics = update->physics;
+    physics->partners.count = 0;
+    for (int i = update->keeper->first_touch; i >= 0; i = physics->touches.items[i].next) {
+        const kith_touch *touch = &physics->touches.items[i];
+        if (touch->other && touch->overlap == update->overlaps)
+            KITH_PHYSICS_PUSH(physics, &physics->partners, (kith_partner){touch->other, i, false});
+    }
+    for (int i = 0; i < old.count; i++)
+        if (went_untested(update, old.items[i]))
+            KITH_PHYSICS_PUSH(physics, &physics->partners, (kith_partner){old.items[i], -1, false});
+    kith_partner *partners = physics->partners.items;
+    int count = physics->partners.count;
+    if (count < 2) return;
+    qsort(partners, (size_t)count, sizeof *partners, compare_partners);
+    physics->partners.count = 1;
+    for (int i = 1; i < count; i++)
+        if (partners[i].entity != partners[i - 1].entity)
+            partners[physics->partners.count++] = partners[i];
 }
 
 static void send(kith_physics *physics, const kith_type *type, kith_entity target, const void *data)
@@ -36,161 +134,167 @@ static void send(kith_physics *physics, const kith_type *type, kith_entity targe
     kith_fail_step(physics->sim, kith_emit(physics->sim, &event));
 }
 
-// An entity with only a level's collider keeps no list, so its partner speaks for it.
+// An entity with only scenery keeps no list, so its partner speaks for it.
+static bool needs_telling(const kith_physics *physics, kith_entity other)
+{
+    return other != KITH_NONE && !kith_object_of(physics, other);
+}
+
 static void send_both(kith_physics *physics, const kith_type *type, kith_entity self,
                       kith_entity other)
 {
     // These events all have this shape.
-    kith_contact_ended_event data = {other};
-    send(physics, type, self, &data);
-    data.other = self;
-    if (other != KITH_NONE && !kith_Body_of(physics->sim, other, NULL))
-        send(physics, type, other, &data);
+    send(physics, type, self, &(kith_contact_ended_event){other});
+    if (needs_telling(physics, other))
+        send(physics, type, other, &(kith_contact_ended_event){self});
 }
 
-static void send_began(kith_physics *physics, const kith_touch *touch)
+static void send_began(kith_physics *physics, kith_entity self, const kith_touch *touch)
 {
-    const kith_meeting *meeting = touch->meeting;
-    const dContactGeom *contact = &physics->contacts.items[meeting->first_contact];
-    const dReal *p = contact->pos;
-    const dReal *n = contact->normal;
-    kith_vec3 normal = kith_vec3_scale((kith_vec3){(float)n[0], (float)n[1], (float)n[2]},
-                                       touch->self == meeting->first ? 1 : -1);
-    kith_vec3 closing = kith_vec3_subtract(touch->other->velocity, touch->self->velocity);
-    kith_contact_began_event data = {touch->other->entity,
-                                     {(float)p[0], (float)p[1], (float)p[2]},
-                                     normal,
-                                     kith_minf(kith_maxf(kith_vec3_dot(closing, normal), 0), 2e4F)};
-    send(physics, &kith_contact_began_type, touch->self->entity, &data);
-    if (data.other == KITH_NONE || kith_Body_of(physics->sim, data.other, NULL)) return;
-    data.other = touch->self->entity;
-    data.normal = kith_vec3_scale(normal, -1);
-    send(physics, &kith_contact_began_type, touch->other->entity, &data);
+    send(physics, &kith_contact_began_type, self,
+         &(kith_contact_began_event){touch->other, touch->point, touch->normal, touch->speed});
+    if (needs_telling(physics, touch->other))
+        send(physics, &kith_contact_began_type, touch->other,
+             &(kith_contact_began_event){self, touch->point, kith_vec3_scale(touch->normal, -1),
+                                         touch->speed});
 }
 
-typedef struct list_update {
-    kith_physics *physics;
-    kith_collider *body;
-    const kith_touch *touches;
-    int touch_count;
-    bool overlaps; // the list is `overlapping`, not `touching`
-} list_update;
-
-// Two that both rest were not tested, and so still meet.
-static bool still_meets(const list_update *update, kith_entity partner)
-{
-    const kith_collider *other = partner ? body_of(update->physics, partner) : NULL;
-    return other && !update->body->awake && !other->awake;
-}
-
-// The body's own list is searched in a line, because a save may hold it in any order.
-static bool was_listed(kith_entity_list old, kith_entity entity, int *hint)
-{
-    for (int i = 0; i < old.count; i++) {
-        int at = (*hint + i) % old.count;
-        if (old.items[at] != entity) continue;
-        *hint = at;
-        return true;
-    }
-    return false;
-}
-
-// Gathers the new list, and tells of each newcomer. Returns whether there is one.
-static bool gather(const list_update *update, kith_entity_list old)
+static void write_list(const list_update *update)
 {
     kith_physics *physics = update->physics;
-    bool grown = false;
-    int hint = 0;
-    physics->partners.count = 0;
-    for (int i = 0; i < update->touch_count; i++) {
-        const kith_touch *touch = &update->touches[i];
-        kith_entity other = touch->other->entity;
-        bool repeat = false;
-        // One entity may have several colliders of the level; a body has one, and comes after
-        // those.
-        for (int j = i - 1; j >= 0 && !repeat; j--) {
-            repeat = update->touches[j].other->entity == other;
-            if (touch->other->is_body) break;
-        }
-        if (other == KITH_NONE || repeat ||
-            (touch->meeting->contact_count == 0) != update->overlaps)
-            continue;
-        KITH_PHYSICS_PUSH(physics, &physics->partners, other);
-        if (was_listed(old, other, &hint)) continue;
-        grown = true;
-        if (update->overlaps)
-            send_both(physics, &kith_trigger_entered_type, update->body->entity, other);
-        else
-            send_began(physics, touch);
-    }
-    for (int i = 0; i < old.count; i++)
-        if (still_meets(update, old.items[i]))
-            KITH_PHYSICS_PUSH(physics, &physics->partners, old.items[i]);
-    if (physics->partners.count > 1)
-        qsort(physics->partners.items, (size_t)physics->partners.count, sizeof(kith_entity),
-              compare_entities);
-    return grown;
+    physics->failed |=
+        !KITH_RESERVE(physics->allocator, &physics->entities, physics->partners.count);
+    if (physics->failed) return;
+    for (int i = 0; i < physics->partners.count; i++)
+        physics->entities.items[i] = physics->partners.items[i].entity;
+    kith_entity_list now = {physics->entities.items, physics->partners.count};
+    if (update->keeper->role == KITH_ROLE_BODY)
+        (update->overlaps ? kith_Body_set_overlapping
+                          : kith_Body_set_touching)(kith_body_of(update->keeper), now);
+    else
+        (update->overlaps ? kith_Character_set_overlapping
+                          : kith_Character_set_touching)(kith_character_of(update->keeper), now);
+}
+
+static kith_partner *find_partner(const kith_physics *physics, kith_entity entity)
+{
+    if (physics->partners.count == 0) return NULL;
+    return bsearch(&entity, physics->partners.items, (size_t)physics->partners.count,
+                   sizeof(kith_partner), compare_to_entity);
+}
+
+// A character that walks out from under a sleeper leaves it with no support.
+static void unsettle(kith_physics *physics, kith_object *body)
+{
+    if (!body || body->awake) return;
+    body->exact.idle = 0;
+    kith_Body_set_exactPose(kith_body_of(body), body->exact);
+    physics->carried.sleepers_changed = true;
 }
 
 static void update_list(const list_update *update)
 {
     kith_physics *physics = update->physics;
-    kith_collider *body = update->body;
-    kith_entity_list old =
-        update->overlaps ? kith_Body_overlapping(body->self) : kith_Body_touching(body->self);
-    if (old.count == 0 && update->touch_count == 0) return;
-    bool changed = gather(update, old);
-    kith_entity_list now = {physics->partners.items, physics->partners.count};
+    kith_entity self = update->keeper->entity;
+    kith_entity_list old = old_list(update);
+    gather(update, old);
+    bool changed = false;
     for (int i = 0; i < old.count; i++) {
-        if (lists(now.items, now.count, old.items[i])) continue;
+        kith_partner *partner = find_partner(physics, old.items[i]);
+        if (partner) partner->listed = true;
+    }
+    for (int i = 0; i < physics->partners.count; i++) {
+        const kith_partner *partner = &physics->partners.items[i];
+        if (partner->listed) continue;
+        changed = true;
+        if (update->overlaps)
+            send_both(physics, &kith_trigger_entered_type, self, partner->entity);
+        else
+            send_began(physics, self, &physics->touches.items[partner->touch]);
+    }
+    for (int i = 0; i < old.count; i++) {
+        if (find_partner(physics, old.items[i])) continue;
         changed = true;
         send_both(physics, update->overlaps ? &kith_trigger_exited_type : &kith_contact_ended_type,
-                  body->entity, old.items[i]);
-        // What held a sleeper up may have gone.
-        if (!update->overlaps && body->exact.idle >= KITH_STEPS_TO_SLEEP) body->exact.idle = 0;
+                  self, old.items[i]);
+        if (!update->overlaps) unsettle(physics, update->keeper->mover);
     }
-    if (changed)
-        (update->overlaps ? kith_Body_set_overlapping : kith_Body_set_touching)(body->self, now);
+    if (changed) write_list(update);
 }
 
-static void update_scenery(const list_update *update)
+// The earliest touch with scenery that no entity has.
+static const kith_touch *find_scenery(const kith_physics *physics, const kith_object *keeper)
 {
-    const kith_collider *body = update->body;
-    if (!body->awake) return;
     const kith_touch *found = NULL;
-    for (int i = 0; !found && i < update->touch_count; i++)
-        if (update->touches[i].other->entity == KITH_NONE) found = &update->touches[i];
-    if ((found != NULL) == kith_Body_touchingScenery(body->self)) return;
-    kith_Body_set_touchingScenery(body->self, found != NULL);
-    if (found)
-        send_began(update->physics, found);
+    for (int i = keeper->first_touch; i >= 0; i = physics->touches.items[i].next)
+        if (physics->touches.items[i].other == KITH_NONE) found = &physics->touches.items[i];
+    return found;
+}
+
+static bool touches_scenery(const kith_object *keeper)
+{
+    return keeper->role == KITH_ROLE_BODY
+               ? kith_Body_touchingScenery(kith_body_of(keeper))
+               : kith_Character_touchingScenery(kith_character_of(keeper));
+}
+
+static void update_scenery(kith_physics *physics, kith_object *keeper)
+{
+    const kith_touch *found = find_scenery(physics, keeper);
+    if ((keeper->mover && !keeper->mover->awake) || (found != NULL) == touches_scenery(keeper))
+        return;
+    if (keeper->role == KITH_ROLE_BODY)
+        kith_Body_set_touchingScenery(kith_body_of(keeper), found != NULL);
     else
-        send_both(update->physics, &kith_contact_ended_type, body->entity, KITH_NONE);
+        kith_Character_set_touchingScenery(kith_character_of(keeper), found != NULL);
+    if (found)
+        send_began(physics, keeper->entity, found);
+    else
+        send_both(physics, &kith_contact_ended_type, keeper->entity, KITH_NONE);
+}
+
+static void mark_stale(const kith_physics *physics, kith_entity entity)
+{
+    kith_object *object = kith_object_of(physics, entity);
+    if (object) object->lists_stale = true;
+}
+
+// Marks an active keeper whose list is out of date, and all that it lists or should.
+static void check_list(const list_update *update)
+{
+    kith_physics *physics = update->physics;
+    kith_entity_list old = old_list(update);
+    uint64_t found = 0;
+    bool same = old.count < 64;
+    for (int i = update->keeper->first_touch; same && i >= 0; i = physics->touches.items[i].next) {
+        const kith_touch *touch = &physics->touches.items[i];
+        if (!touch->other || touch->overlap != update->overlaps) continue;
+        int at = 0;
+        while (at < old.count && old.items[at] != touch->other) at++;
+        found |= (uint64_t)1 << at;
+    }
+    if (same && found == ((uint64_t)1 << old.count) - 1) return;
+    update->keeper->lists_stale = true;
+    for (int i = 0; i < old.count; i++) mark_stale(physics, old.items[i]);
+    for (int i = update->keeper->first_touch; i >= 0; i = physics->touches.items[i].next)
+        mark_stale(physics, physics->touches.items[i].other);
 }
 
 void kith_tell_of_touches(kith_physics *physics)
 {
-    physics->touches.count = 0;
-    for (int i = 0; i < physics->meetings.count; i++) {
-        const kith_meeting *meeting = &physics->meetings.items[i];
-        if (meeting->first->is_body)
-            KITH_PHYSICS_PUSH(physics, &physics->touches,
-                              (kith_touch){meeting->first, meeting->second, meeting});
-        if (meeting->second->is_body)
-            KITH_PHYSICS_PUSH(physics, &physics->touches,
-                              (kith_touch){meeting->second, meeting->first, meeting});
+    for (int i = 0; i < physics->objects.count && !physics->disturbed; i++) {
+        kith_object *keeper = physics->objects.items[i];
+        if (!keeper->solid_now || !kith_entity_active(physics, keeper)) continue;
+        check_list(&(list_update){physics, keeper, false});
+        check_list(&(list_update){physics, keeper, true});
+        keeper->lists_stale |= (find_scenery(physics, keeper) != NULL) != touches_scenery(keeper);
     }
-    const kith_touch *touches = physics->touches.items;
-    int count = physics->touches.count;
-    if (count > 1) qsort(physics->touches.items, (size_t)count, sizeof *touches, compare_touches);
-
-    for (int i = 0, next = 0; i < physics->bodies.count; i++) {
-        list_update update = {physics, physics->bodies.items[i], NULL, 0, false};
-        for (; next < count && touches[next].self == update.body; next++)
-            if (update.touch_count++ == 0) update.touches = &touches[next];
-        update_scenery(&update);
-        update_list(&update);
-        update.overlaps = true;
-        update_list(&update);
+    for (int i = 0; i < physics->objects.count && !physics->failed; i++) {
+        kith_object *keeper = physics->objects.items[i];
+        if (!keeper->solid_now || !(physics->disturbed || keeper->lists_stale)) continue;
+        update_scenery(physics, keeper);
+        update_list(&(list_update){physics, keeper, false});
+        update_list(&(list_update){physics, keeper, true});
     }
+    physics->disturbed = physics->failed;
 }

@@ -1,90 +1,105 @@
-// Colliders as lines, for `debugCollider`.
-#include "physics/form.h"
-#include "scene/graph/nodes.h"
+// Colliders, joints and contacts as lines.
+#include "physics/world.h"
 
 typedef struct tracer {
     kith_line_fn *line;
     void *user;
     kith_color color;
-    kith_mat4 matrix;
+    dvec origin;
+    dmat basis;
 } tracer;
 
-static void trace_line(const tracer *self, kith_vec3 from, kith_vec3 to)
+static void trace_line(const tracer *self, dvec from, dvec to)
 {
-    self->line(self->user, kith_mat4_point(&self->matrix, from), kith_mat4_point(&self->matrix, to),
-               self->color);
+    self->line(self->user, v_narrow(v_add(self->origin, m_apply(&self->basis, from))),
+               v_narrow(v_add(self->origin, m_apply(&self->basis, to))), self->color);
 }
 
 // From the end of `first`, through the end of `second`, for this many half turns.
-static void trace_arc(const tracer *self, kith_vec3 centre, kith_vec3 first, kith_vec3 second,
-                      int half_turns)
+static void trace_arc(const tracer *self, dvec centre, dvec first, dvec second, int half_turns)
 {
     enum { SEGMENTS = 12 };
-    kith_vec3 from = kith_vec3_add(centre, first);
+    dvec from = v_add(centre, first);
     for (int i = 1; i <= half_turns * SEGMENTS; i++) {
         float angle = KITH_PI * (float)i / SEGMENTS;
-        kith_vec3 to =
-            kith_vec3_add(centre, kith_vec3_add(kith_vec3_scale(first, kith_cos(angle)),
-                                                kith_vec3_scale(second, kith_sin(angle))));
+        dvec to =
+            v_add_scaled(v_add_scaled(centre, first, kith_cos(angle)), second, kith_sin(angle));
         trace_line(self, from, to);
         from = to;
     }
 }
 
-static void trace_round(const tracer *self, const kith_form *form)
+static void trace_round(const tracer *self, const kith_solid *solid)
 {
-    float radius = form->size.x / 2;
-    bool capped = form->shape != kith_Shape_cylinder;
-    float half = form->size.y / 2 - (capped ? radius : 0);
-    const kith_vec3 across[2] = {{radius, 0, 0}, {0, 0, radius}};
+    bool capped = solid->kind != KITH_SOLID_CYLINDER;
+    double radius = solid->half.x + solid->radius;
+    double half = solid->half.y + (capped ? 0 : solid->radius);
+    const dvec across[2] = {{radius, 0, 0}, {0, 0, radius}};
     for (int side = -1; side <= 1; side += 2) {
-        kith_vec3 centre = {0, (float)side * half, 0};
+        dvec centre = {0, side * half, 0};
         trace_arc(self, centre, across[0], across[1], 2);
         for (int i = 0; i < 2; i++) {
-            kith_vec3 rim = kith_vec3_scale(across[i], (float)side);
-            trace_line(self, kith_vec3_add(rim, centre), kith_vec3_subtract(rim, centre));
-            if (capped)
-                trace_arc(self, centre, across[i], (kith_vec3){0, (float)side * radius, 0}, 1);
+            dvec rim = v_scale(across[i], side);
+            trace_line(self, v_add(rim, centre), v_sub(rim, centre));
+            if (capped) trace_arc(self, centre, across[i], (dvec){0, side * radius, 0}, 1);
         }
     }
 }
 
-static kith_vec3 box_corner(kith_vec3 size, int bits)
+static dvec box_corner(dvec half, int bits)
 {
-    return (kith_vec3){size.x * (bits & 1 ? 0.5F : -0.5F), size.y * (bits & 2 ? 0.5F : -0.5F),
-                       size.z * (bits & 4 ? 0.5F : -0.5F)};
+    return v_mul(half, (dvec){bits & 1 ? 1 : -1, bits & 2 ? 1 : -1, bits & 4 ? 1 : -1});
 }
 
-static void trace_form(tracer *self, const kith_form *form, kith_transform placement)
+static void trace_box(const tracer *self, dvec half)
 {
-    if (form->shape == kith_Shape_mesh) {
-        placement.scale = form->scale;
-        self->matrix = kith_mat4_from_transform(placement);
-        for (int i = 0; form->mesh && i < form->mesh->part_count; i++) {
-            const kith_mesh_part *part = &form->mesh->parts[i];
-            for (int j = 0; j < 3 * part->triangle_count; j++)
-                trace_line(self, part->positions[part->indices[j]],
-                           part->positions[part->indices[j % 3 == 2 ? j - 2 : j + 1]]);
-        }
-        return;
-    }
-    kith_quat rotation = kith_quat_normalize(placement.rotation);
-    self->matrix = kith_mat4_from_transform((kith_transform){
-        kith_vec3_add(placement.position, kith_quat_rotate(rotation, form->offset)),
-        kith_quat_multiply(rotation, form->turn),
-        {1, 1, 1}});
-    if (form->shape != kith_Shape_box) trace_round(self, form);
-    for (int corner = 0; form->shape == kith_Shape_box && corner < 8; corner++)
+    for (int corner = 0; corner < 8; corner++)
         for (int bit = 1; bit < 8; bit *= 2)
             if (!(corner & bit))
-                trace_line(self, box_corner(form->size, corner),
-                           box_corner(form->size, corner | bit));
+                trace_line(self, box_corner(half, corner), box_corner(half, corner | bit));
 }
 
-// Whether the entity asks for its collider to be drawn, and in what colour.
+static void trace_hull(const tracer *self, const kith_hull *hull, dvec scale)
+{
+    for (const kith_hull_face *face = hull->faces; face < hull->faces + hull->face_count; face++) {
+        for (int i = 0; i < face->count; i++) {
+            int from = hull->corners[face->first + i];
+            int to = hull->corners[face->first + (i + 1) % face->count];
+            if (from < to)
+                trace_line(self, v_mul(hull->vertices[from], scale),
+                           v_mul(hull->vertices[to], scale));
+        }
+    }
+}
+
+static void trace_mesh(const tracer *self, const kith_triangle_mesh *mesh, dvec scale)
+{
+    for (int i = 0; i < mesh->triangles.count; i++) {
+        const int *corners = mesh->triangles.items[i].corners;
+        for (int j = 0; j < 3; j++)
+            trace_line(self, v_mul(v_from(mesh->vertices.items[corners[j]]), scale),
+                       v_mul(v_from(mesh->vertices.items[corners[(j + 1) % 3]]), scale));
+    }
+}
+
+static void trace_solid(tracer *self, const kith_solid *solid)
+{
+    self->origin = solid->origin;
+    self->basis = solid->basis;
+    switch (solid->kind) {
+    case KITH_SOLID_SPHERE:
+    case KITH_SOLID_CAPSULE:
+    case KITH_SOLID_CYLINDER: trace_round(self, solid); break;
+    case KITH_SOLID_BOX: trace_box(self, solid->half); break;
+    case KITH_SOLID_HULL: trace_hull(self, solid->hull, solid->scale); break;
+    case KITH_SOLID_MESH: trace_mesh(self, solid->mesh, solid->scale); break;
+    case KITH_SOLID_TRIANGLE: KITH_UNREACHABLE();
+    }
+}
+
+// Whether the entity asks for its collider to be drawn, and in what colour if not `*color`.
 static bool choose_color(kith_sim *sim, kith_entity entity, bool every, kith_color *color)
 {
-    *color = (kith_color){0.1F, 1, 0.1F};
     if (entity == KITH_NONE) return every;
     kith_value declared, undeclared = kith_undeclared_fields(sim, entity);
     const kith_value *wish = kith_value_find(&undeclared, "debugCollider");
@@ -105,29 +120,71 @@ static bool choose_color(kith_sim *sim, kith_entity entity, bool every, kith_col
            (wish->kind == KITH_VALUE_BOOL && wish->as.boolean);
 }
 
+static void trace_objects(tracer *self, kith_sim *sim, const kith_object_list *objects, bool every)
+{
+    for (int i = 0; i < objects->count; i++) {
+        const kith_object *object = objects->items[i];
+        self->color = (kith_color){0.1F, 1, 0.1F};
+        if (!object || (object->role == KITH_ROLE_SCENERY && !object->solid_now) ||
+            !choose_color(sim, object->entity, every, &self->color))
+            continue;
+        for (const kith_collider *collider = object->colliders; collider; collider = collider->next)
+            trace_solid(self, &collider->solid);
+    }
+}
+
+// At each end: the axis, a ring round it, and a line to the body.
+static void trace_joint(tracer *self, const kith_physics *physics, kith_JointView joint)
+{
+    kith_JointState state = kith_Joint_jointState(joint);
+    const kith_object *bodies[2] = {kith_object_of(physics, state.bodyA),
+                                    kith_object_of(physics, state.bodyB)};
+    const dpose locals[2] = {{v_from(state.positionA), q_unit(q_from(state.rotationA))},
+                             {v_from(state.positionB), q_unit(q_from(state.rotationB))}};
+    if (!state.anchored || state.hasA != (bodies[0] != NULL) || state.hasB != (bodies[1] != NULL))
+        return;
+    dvec anchors[2];
+    for (int end = 0; end < 2; end++) {
+        dpose frame = bodies[end] ? pose_mul(&bodies[end]->pose, &locals[end]) : locals[end];
+        self->origin = anchors[end] = frame.position;
+        self->basis = m_from(frame.rotation);
+        trace_line(self, (dvec){0, -0.3, 0}, (dvec){0, 0.3, 0});
+        trace_arc(self, DVEC_ZERO, (dvec){0.15, 0, 0}, (dvec){0, 0, 0.15}, 2);
+        if (bodies[end]) trace_line(self, DVEC_ZERO, pose_unapply(&frame, bodies[end]->centre));
+    }
+    self->line(self->user, v_narrow(anchors[0]), v_narrow(anchors[1]), self->color);
+}
+
 void kith_trace_colliders(kith_sim *sim, bool every, kith_line_fn *line, void *user)
 {
-    kith_scene *scene = kith_scene_of(sim);
-    if (!scene) return;
+    kith_physics *physics = kith_physics_of(sim);
+    if (!physics || kith_check_lookup(sim, KITH_NONE) != KITH_OK) return;
+    if (!kith_in_step(sim)) physics->synced_moment = -1;
+    kith_catch_up(physics);
     tracer self = {.line = line, .user = user};
-    kith_form form;
-    for (int node = 0; node < scene->level_node_count; node++) {
-        if (!scene->level->nodes[node].collider || !kith_node_present(scene, node) ||
-            kith_Body_of(sim, scene->nodes.items[node].entity, NULL) ||
-            !choose_color(sim, kith_node_owner(scene, node), every, &self.color))
-            continue;
-        kith_transform placement = kith_node_placement(scene, node);
-        form = kith_level_form(scene, node, placement.scale);
-        trace_form(&self, &form, placement);
-    }
-    const kith_query query = {.behavior = &kith_Body_behavior};
-    kith_BodyView body;
+    trace_objects(&self, sim, &physics->of_node, every);
+    trace_objects(&self, sim, &physics->objects, every);
+    const kith_query query = {.behavior = &kith_Joint_behavior};
+    kith_JointView joint;
     for (kith_entity entity = kith_first(sim, &query); entity;
          entity = kith_next(sim, &query, entity)) {
-        if (!kith_Body_of(sim, entity, &body) || !choose_color(sim, entity, every, &self.color))
-            continue;
-        kith_transform placement = kith_body_placement(scene, body);
-        if (kith_body_form(scene, body, placement.scale, &form) == KITH_OK)
-            trace_form(&self, &form, placement);
+        self.color = (kith_color){1, 0.8F, 0.1F};
+        if (kith_Joint_of(sim, entity, &joint) && choose_color(sim, entity, every, &self.color))
+            trace_joint(&self, physics, joint);
+    }
+}
+
+void kith_trace_contacts(kith_sim *sim, kith_line_fn *line, void *user)
+{
+    const kith_physics *physics = kith_physics_of(sim);
+    for (int i = 0; physics && i < physics->contacts.count; i++) {
+        const kith_contact_constraint *contact = &physics->contacts.items[i]->constraint;
+        for (int j = 0; j < contact->manifold.count; j++) {
+            const kith_manifold_point *point = &contact->manifold.points[j];
+            if (point->separation <= KITH_TOUCHING_GAP)
+                line(user, v_narrow(point->position),
+                     v_narrow(v_add_scaled(point->position, contact->manifold.normal, 0.25)),
+                     (kith_color){1, 0.1F, 0.1F});
+        }
     }
 }

@@ -1,53 +1,173 @@
-// The physics phase. All that lasts from one step to the next is in the bodies' own fields: the
-// structures here are a cache, loaded from those in an order that no history affects. That is what
-// makes a restore exact.
+// The physics of one simulation. What lasts from step to step is in the entities' fields and in the
+// plug-in's state (see carried.h). All that is here is derived from those, and is used in an order
+// that no history affects. That is what makes a restore exact.
 #ifndef KITH_PHYSICS_WORLD_H
 #define KITH_PHYSICS_WORLD_H
 
-#include "physics/form.h"
-#include "scene/spatial/bvh.h"
+#include "core/os/workers.h"
+#include "physics/carried.h"
+#include "physics/placement.h"
 
-#include <ode/ode.h>
+#include <kith/physics.h>
 
-enum { KITH_STEPS_TO_SLEEP = 30, KITH_CONTACTS_OF_A_PAIR = 16 };
+#define KITH_SMALLEST_SIZE 1e-3
+#define KITH_LARGEST_SIZE 1e5
 
-// A body, or a collider of the level.
+// Shapes this near are given to the solver; those this near, or that it pushes on, are touching.
+#define KITH_CONTACT_MARGIN 0.02
+#define KITH_TOUCHING_GAP 0.005
+
+enum { KITH_STEPS_TO_SLEEP = 30 };
+
+typedef struct kith_object kith_object;
+
+// One shape of an object.
 typedef struct kith_collider {
-    kith_entity entity; // a body's, or the one that has the level's node; may be none
-    kith_form form;
-    dGeomID geom; // null while the collider is out of the world
-    dTriMeshDataID triangles;
-    void *mesh_memory;
-    kith_body_pose centre;
-    kith_box box;
-    int leaf;
-    bool geometry_behind; // `centre` has moved since `geom` was posed
-
-    // This step's.
-    int order; // the level's colliders by node, then the bodies in insertion order
-    uint64_t step_seen, step_searched;
-    bool is_body, dynamic, trigger;
-    bool awake;   // is searched for contacts; if dynamic, is also moved
-    bool rousing; // wakes what it touches
-    float friction, restitution;
-    kith_Body self;
-    kith_ExactPose exact;
-    kith_vec3 velocity; // before the step
-    dBodyID body;
+    dbox reach; // holds it all through the step
+    kith_object *object;
+    struct kith_collider *next;
+    int number;     // in its object
+    int item, leaf; // in the tree
+    kith_solid solid;
+    dbox box;
+    dpose local;
+    kith_mass_data mass;
 } kith_collider;
 
-// Two colliders that meet, with `first` before `second` in order.
-typedef struct kith_meeting {
-    kith_collider *first, *second;
-    int first_contact, contact_count; // none for a trigger
-} kith_meeting;
+typedef enum kith_role { KITH_ROLE_SCENERY, KITH_ROLE_BODY, KITH_ROLE_CHARACTER } kith_role;
 
+// All that an object's shapes and mass are made from, beside its meshes. It has no padding.
+typedef struct kith_makeup {
+    kith_vec3 size, scale;
+    float mass, friction, restitution, gravity_scale;
+    int32_t shape, layer, mask;
+    int16_t upright, trigger;
+} kith_makeup;
+
+// A Body, a Character, or a collider of the level.
+struct kith_object {
+    kith_entity entity; // for scenery, the one that has its node; may be none
+    uint64_t order;     // the level's by node, then entities in insertion order
+    uint64_t synced;    // the last sync that found it
+    kith_role role;
+    bool solid_now; // it has been placed, is sound, and is enabled
+    bool dynamic;
+    bool awake; // is moved by the solver in this step
+    bool moved; // something other than the solver has moved or changed it
+    bool lists_stale, compound;
+    int node, wave, first_joint, first_touch;
+    kith_object *mover;  // the dynamic body that it is, or is a part of
+    kith_object *family; // that, or else the character that it is or hangs from
+    kith_object *next_part;
+    kith_collider *colliders;
+    kith_self self;
+    kith_makeup makeup;
+    const char *flaw; // why it cannot be simulated, or null
+    uint64_t key;     // names it in the plug-in's state; zero until it has shapes
+    uint64_t shape_hash, form;
+
+    dpose pose;
+    dpose before, target; // where the step found it; where a static one is going
+    dpose in_mover;       // a part's
+    dvec velocity, spin;  // as the step began
+    dvec travel;          // how far it is expected to go in the step
+    dvec centre;          // of mass, in the world
+    kith_ExactPose exact;
+
+    // A dynamic body's, with its parts.
+    dvec local_centre;
+    dmat inverse_inertia;
+    double radius;
+    int island, solver_index;
+    dvec force, torque;
+    bool supported; // by a contact or a joint
+    bool rolling;   // it touches something
+    bool crowded;
+    double stop; // how much of its move it may keep
+
+    kith_object *ground; // a character's
+    dpose *past;         // a ring, by step
+    int64_t past_from, past_to;
+};
+
+typedef KITH_ARRAY(kith_object *) kith_object_list;
+typedef KITH_ARRAY(kith_collider *) kith_collider_list;
+
+typedef struct kith_contact {
+    kith_contact_constraint constraint;
+    kith_object *a, *b; // b is dynamic, or a part of what is
+    uint64_t key;
+    bool crowded; // the two are deep inside each other
+} kith_contact;
+
+// A manifold with one convex piece: a collider, or a triangle of one.
+typedef struct kith_piece {
+    kith_manifold manifold;
+    kith_collider *other;
+    int triangle; // -1 for none
+} kith_piece;
+
+// Finds the contacts of some objects. It may run on a worker, which cannot allocate, so when it
+// runs out of room it notes how much it wants and is run again.
+typedef struct kith_search {
+    struct kith_physics *physics;
+    int first, end; // in `awake`
+    bool done;
+    kith_collider_list candidates;
+    KITH_ARRAY(kith_piece) pieces;
+    KITH_ARRAY(kith_contact) contacts;
+} kith_search;
+
+typedef struct kith_joint {
+    kith_Joint self;
+    kith_object *ends[2]; // null for the world
+    int next[2];          // among the joints of each end's mover
+    bool swapped;         // the ends are bodyB, then bodyA
+    bool solved;
+    kith_JointState state;
+    kith_joint_constraint constraint;
+} kith_joint;
+
+typedef struct kith_island {
+    int parent; // in the union-find
+    int doublings, group;
+    bool restless;
+} kith_island;
+
+typedef struct kith_group {
+    kith_solver_group solver;
+    // Beside the solver's bodies and contacts.
+    kith_object_list objects;
+    KITH_ARRAY(kith_contact *) contacts;
+} kith_group;
+
+// That one object meets another, for the lists of the first.
 typedef struct kith_touch {
-    kith_collider *self, *other;
-    const kith_meeting *meeting;
+    kith_entity other;
+    int next;
+    bool overlap;
+    kith_vec3 point, normal;
+    float speed;
 } kith_touch;
 
-typedef KITH_ARRAY(kith_collider *) kith_collider_list;
+typedef struct kith_partner {
+    kith_entity entity;
+    int touch; // -1 if it is only remembered
+    bool listed;
+} kith_partner;
+
+// What physics knows of the entity in a slot.
+typedef struct kith_slot_info {
+    kith_object *object;
+    uint64_t has_scenery, scenery_moved; // the last sync in which that was so
+} kith_slot_info;
+
+typedef struct kith_geometry {
+    const kith_mesh *source;
+    kith_triangle_mesh triangles;
+    bool has_triangles;
+    kith_hull *hull;
+} kith_geometry;
 
 typedef struct kith_physics_settings {
     bool enabled;
@@ -55,55 +175,219 @@ typedef struct kith_physics_settings {
 } kith_physics_settings;
 
 typedef struct kith_physics {
-    kith_physics_settings settings;
     kith_sim *sim;
     kith_scene *scene;
-    uint64_t step; // counts calls, to mark colliders with
-    bool failed;   // memory ran out in this step
-    bool level_unread;
+    const kith_allocator *allocator;
+    kith_physics_settings settings;
+    uint64_t level_hash;
+    double seconds;
+    bool stepping;
+    bool failed; // memory has run out
 
-    dWorldID world;
-    dJointGroupID joints;
-    dGeomID probe; // a capsule, for the paths of fast bodies
-    KITH_ARRAY(dBodyID) spare_bodies;
+    uint64_t sync;
+    int64_t synced_moment; // see kith_catch_up
+    bool level_stale;
+    // Something may have changed under a sleeper. It may be set needlessly, and then changes
+    // nothing.
+    bool disturbed;
+    bool scenery_changed; // scenery has been adopted, which is known from the state alone
 
-    // Null where there is none. In the tree, slot n is item 2n, and node n is item 2n + 1.
-    kith_collider_list of_slot, of_node;
+    KITH_ARRAY(kith_slot_info) slots;
+    kith_object_list of_node;         // null where a node of the level has no collider
+    kith_object_list objects, former; // the bodies in order, then the characters
+    kith_object_list owned_scenery, children, triggers;
+    int first_character;
+    KITH_ARRAY(kith_entity) entities;
+    kith_collider_list colliders; // by item
+    kith_collider *spare_colliders;
     kith_bvh tree;
-    int collider_count;
-    kith_collider_list bodies, former_bodies, level_colliders, searching, candidates;
-    KITH_ARRAY(kith_meeting) meetings;
-    KITH_ARRAY(dContactGeom) contacts;
+    KITH_ARRAY(kith_geometry *) geometry;
+    kith_index geometry_index;
+
+    // This step's.
+    kith_object_list awake, moved;
+    KITH_ARRAY(kith_search) searches;
+    int search_count;
+    KITH_ARRAY(kith_contact *) contacts;
+    KITH_ARRAY(kith_joint) joints;
+    KITH_ARRAY(kith_island) islands;
+    KITH_ARRAY(kith_group) groups;
+    int group_count;
     KITH_ARRAY(kith_touch) touches;
-    KITH_ARRAY(kith_entity) partners;
+    KITH_ARRAY(kith_partner) partners;
+    kith_carried carried;
+
+    int history_length;
+    int64_t history_from, history_step; // the first and the last that are kept
 } kith_physics;
 
 // Pushes, and notes a failure for the end of the step.
 #define KITH_PHYSICS_PUSH(physics, array, ...)                                                     \
-    ((physics)->failed |= !KITH_PUSH(kith_sim_allocator((physics)->sim), array, __VA_ARGS__))
+    ((physics)->failed |= !KITH_PUSH((physics)->allocator, array, __VA_ARGS__))
 
-// colliders.c: the geometry in the world.
+// Null if the simulation has none.
+kith_physics *kith_physics_of(const kith_sim *sim);
 
-// Finds or makes the collider that is item `item` of the tree. Null without memory.
-kith_collider *kith_collider_for(kith_physics *physics, int item);
-kith_collider *kith_collider_at(const kith_physics *physics, int item);
-void kith_collider_place(kith_physics *physics, int item, const kith_form *form,
-                         const kith_body_pose *centre);
-void kith_collider_remove(kith_physics *physics, kith_collider *collider);
-void kith_load_level_colliders(kith_physics *physics);
+static inline kith_Body kith_body_of(const kith_object *object)
+{
+    return (kith_Body){object->self};
+}
+static inline kith_Character kith_character_of(const kith_object *object)
+{
+    return (kith_Character){object->self};
+}
+static inline bool kith_is_awake(const kith_object *object)
+{
+    return object->mover && object->mover->awake;
+}
+static inline uint64_t kith_mix(uint64_t hash, uint64_t more)
+{
+    return kith_hash_bytes(&more, sizeof more, hash);
+}
 
-// Fills `candidates` with the colliders whose boxes touch `box`, in no fixed order.
-void kith_find_candidates(kith_physics *physics, kith_box box);
+// The Body or Character of an entity, if the latest sync found it.
+static inline kith_object *kith_object_of(const kith_physics *physics, kith_entity entity)
+{
+    int slot = (int)kith_slot_number(entity);
+    kith_object *object =
+        entity && slot < physics->slots.count ? physics->slots.items[slot].object : NULL;
+    return object && object->entity == entity && object->synced == physics->sync ? object : NULL;
+}
+
+// By their families and layers; triggers and joints aside.
+static inline bool kith_may_meet(const kith_object *a, const kith_object *b)
+{
+    return a->solid_now && b->solid_now && a->entity != b->entity &&
+           (!a->family || a->family != b->family) && (a->makeup.layer & b->makeup.mask) &&
+           (b->makeup.layer & a->makeup.mask);
+}
+
+static inline bool kith_comes_before(const kith_collider *a, const kith_collider *b)
+{
+    return a->object == b->object ? a->number < b->number : a->object->order < b->object->order;
+}
+
+// geometry_cache.c. What these give lasts until the level changes. Null without memory.
+const kith_triangle_mesh *kith_triangles_of(kith_physics *physics, const kith_mesh *mesh);
+const kith_hull *kith_hull_of(kith_physics *physics, const kith_mesh *mesh);
+void kith_clear_geometry(kith_physics *physics);
+
+// colliders.c
+// Sets the collider at `*link`, making one if need be, and returns the next link.
+kith_collider **kith_put_collider(kith_physics *physics, kith_object *object, kith_collider **link,
+                                  const kith_solid *solid, const dpose *local);
+void kith_drop_colliders(kith_physics *physics, kith_collider **link);
+// The first moves an object's shapes, and may run on a worker. The second also tells the tree.
+void kith_pose_object(kith_object *object, const dpose *pose);
+void kith_place_object(kith_physics *physics, kith_object *object, const dpose *pose);
+void kith_set_reach(kith_physics *physics, kith_collider *collider, dbox reach);
+// Works out a dynamic body's inertia and centre of mass from its shapes and its parts'.
+void kith_weigh(kith_object *body);
+
+// shapes.c
+// Gives an object the colliders that its makeup and its meshes ask for. It may set its flaw.
+void kith_shape_object(kith_physics *physics, kith_object *object);
+// Whether its shapes can change while its makeup does not.
+bool kith_shape_may_change(const kith_physics *physics, const kith_object *object);
+kith_solid kith_sized_solid(kith_Shape shape, dvec size);
+
+// A size of zeros is the default, as it is for an entity that was a Body when it was saved.
+static inline kith_vec3 kith_character_size(kith_Character self)
+{
+    kith_vec3 size = kith_Character_size(self);
+    return v_is_zero(v_from(size)) ? (kith_vec3){0.6F, 1.8F, 0.6F} : size;
+}
+
+// flaws.c: why an entity cannot be simulated, or null.
+const char *kith_makeup_flaw(const kith_makeup *makeup);
+const char *kith_body_flaw(kith_Body self);
+const char *kith_character_flaw(kith_Character self);
+const char *kith_joint_flaw(kith_Joint self);
+kith_status kith_report_flaw(kith_physics *physics, kith_entity entity, const char *flaw);
+
+// objects.c and scenery.c. None of these writes a field.
+void kith_sync_objects(kith_physics *physics);
+// For questions: a sync once in each step and once between steps, and otherwise what nodes have
+// moved.
+void kith_catch_up(kith_physics *physics);
+kith_object *kith_sync_entity(kith_physics *physics, kith_entity entity);
+kith_slot_info *kith_slot_info_for(kith_physics *physics, kith_entity entity);
+// Shapes and places an object whose makeup and pose have been read.
+void kith_update_object(kith_physics *physics, kith_object *object, const kith_makeup *makeup,
+                        const dpose *pose);
+// Finds an object's family. Returns the nearest Body above it, or null.
+kith_object *kith_find_family(kith_physics *physics, kith_object *object);
+void kith_place_part(kith_physics *physics, kith_object *part);
+void kith_sync_scenery(kith_physics *physics);
+void kith_sync_scenery_node(kith_physics *physics, int node);
+kith_status kith_check_scenery(const kith_level *level, kith_report *report);
+void kith_clear_objects(kith_physics *physics);
 
 // The parts of a step, in order.
+void kith_load_joints(kith_physics *physics);
 void kith_load_bodies(kith_physics *physics);
-void kith_find_meetings(kith_physics *physics);
-void kith_move_bodies(kith_physics *physics, kith_vec3 gravity);
+void kith_find_grounds(kith_physics *physics);
+void kith_find_contacts(kith_physics *physics);
+void kith_solve_islands(kith_physics *physics);
+void kith_stop_tunnelling(kith_physics *physics);
+void kith_finish_moves(kith_physics *physics);
+void kith_move_characters(kith_physics *physics);
+void kith_find_overlaps(kith_physics *physics);
+void kith_carry_over(kith_physics *physics);
 void kith_tell_of_touches(kith_physics *physics);
 void kith_store_bodies(kith_physics *physics);
+void kith_store_joints(kith_physics *physics);
+void kith_record_history(kith_physics *physics);
 
-// Holds a body that has just moved from `start` at the first solid in its path, and adds meetings
-// for the triggers that it passed.
-void kith_sweep_body(kith_physics *physics, kith_collider *collider, const kith_body_pose *start);
+// bodies.c. Wakes a dynamic body, and those joined to it.
+void kith_wake(kith_physics *physics, kith_object *body);
+
+// islands.c. Poses a dynamic body with its parts.
+void kith_pose_body(kith_object *body, const dpose *pose);
+
+// joints.c
+// Puts the constraint's frames where its bodies are.
+void kith_frame_joint(kith_joint *joint);
+bool kith_are_joined(const kith_physics *physics, const kith_object *body,
+                     const kith_object *other);
+kith_object *kith_joint_mover(const kith_joint *joint, int end);
+int kith_next_joint(const kith_joint *joint, const kith_object *body);
+
+// seams.c. Drops the pieces that only seem to be in the way of `collider`.
+void kith_hide_seams(kith_search *search, const kith_collider *collider);
+
+// touches.c. `normal` points from a to b.
+void kith_note_contact(kith_physics *physics, kith_object *a, kith_object *b, dvec point,
+                       dvec normal);
+void kith_note_overlap(kith_physics *physics, kith_object *a, kith_object *b);
+// Whether anything of a Body's or a Character's entity moves in this step.
+bool kith_entity_active(const kith_physics *physics, const kith_object *object);
+// Whether an entity that a sleeper touches has gone, or has been moved.
+bool kith_partner_left(const kith_physics *physics, kith_entity partner);
+
+// character.c. Moves one, and if `in_step` also rides, pushes and notes what it touches.
+void kith_walk_character(kith_physics *physics, kith_object *character, bool in_step);
+
+// queries.c
+typedef struct kith_world_query {
+    kith_collider_filter filter;
+    const kith_object *asker;   // only what may meet it counts; may be null
+    const kith_object *ignored; // may be null
+} kith_world_query;
+
+// The first collider that the moving shape meets, or null.
+kith_collider *kith_cast_in_world(kith_physics *physics, const kith_world_query *query,
+                                  const kith_solid *solid, const kith_cast *cast,
+                                  kith_cast_hit *hit);
+
+// Visits, in no fixed order, each collider within `margin` of the shape.
+typedef void kith_gap_fn(void *user, kith_collider *collider, const kith_gap *gap);
+void kith_visit_near(kith_physics *physics, const kith_world_query *query, const kith_solid *solid,
+                     double margin, kith_gap_fn *visit, void *user);
+
+// Where the object was `steps_ago`. False if it was not there.
+bool kith_past_pose(const kith_physics *physics, const kith_object *object, double steps_ago,
+                    dpose *pose);
+void kith_forget_history(kith_physics *physics);
 
 #endif

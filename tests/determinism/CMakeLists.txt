@@ -1,7 +1,7 @@
-add_executable(swarm swarm.c)
+add_executable(swarm swarm.c playground.c)
 kith_strict(swarm)
 kith_add_schema(swarm swarm.kith)
-target_link_libraries(swarm PRIVATE kith::core)
+target_link_libraries(swarm PRIVATE kith::physics)
 set_target_properties(swarm PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 
 # It makes its own builds, so a sanitizer would add nothing.

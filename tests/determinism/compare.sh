@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds swarm.c and the core in several ways, and fails unless each gives what this build gives.
+# Builds swarm.c, the core and the physics in several ways, and fails unless each gives what this build gives.
 # usage: compare.sh SOURCE_FOLDER BUILD_FOLDER PROGRAM
 set -euo pipefail
 source=$1 build=$2 program=$3
@@ -8,6 +8,9 @@ trap 'rm -rf "$work"' EXIT
 generated=$build/tests/determinism/kith_generated/swarm
 # The one header that the core takes from outside the C library suits any processor.
 cp /usr/include/xxhash.h "$work"
+# No file is read, so what the scene wants of kith::data, and of its libraries, is left unresolved.
+mapfile -t physics < <(find "$source/src/scene" "$source/src/physics" -name '*.c' -not -path '*/gltf/*'
+    find "$build/include/kith" -name '*.kith.c' -not -name 'arcade.*')
 expected=$("$program" 1)
 echo "this build: $expected"
 
@@ -15,10 +18,10 @@ echo "this build: $expected"
 compare() {
     local runner=$1 workers result
     shift
-    "$@" -std=c11 -ffp-contract=off -D_XOPEN_SOURCE=700 -pthread -I"$source/include" \
+    "$@" -std=c11 -ffp-contract=off -D_XOPEN_SOURCE=700 -pthread -fno-math-errno -I"$source/include" \
         -I"$source/src" -I"$build/include" -I"$generated" -I"$work" "$source"/src/core/*/*.c \
-        "$build/include/kith/builtin.kith.c" \
-        "$generated/swarm.kith.c" "$source/tests/determinism/swarm.c" -lm -o "$work/swarm"
+        "${physics[@]}" "$generated/swarm.kith.c" "$source"/tests/determinism/*.c -lm \
+        -Wl,--unresolved-symbols=ignore-all -no-pie -o "$work/swarm"
     for workers in 1 4; do
         result=$("$runner" "$work/swarm" "$workers")
         echo "$*, $workers workers: $result"

@@ -1,4 +1,6 @@
 // Plays 10,000 steps of scripted input on the core alone, and prints a hash of every 100th state.
+// Then it does the like for physics.
+#include "playground.h"
 #include "swarm.kith.h"
 
 #include <inttypes.h>
@@ -55,7 +57,10 @@ int main(int argc, char **argv)
         if (kith_step(sim) != KITH_OK) return 1;
         if (step % 100 == 0) hashes = hashes * 31 + kith_hash(sim);
     }
-    printf("entities %d hash %016" PRIx64 "\n", kith_entity_count(sim), hashes);
+    uint64_t physics = 0;
+    if (!play_playground(&def, &physics)) return 1;
+    printf("entities %d hash %016" PRIx64 " physics %016" PRIx64 "\n", kith_entity_count(sim),
+           hashes, physics);
     kith_sim_destroy(sim);
     return 0;
 }

@@ -50,7 +50,7 @@ build_client() {
 
 try_deb() {
     cpack --config "$build/CPackConfig.cmake" -B package
-    has 'libode-dev' dpkg-deb --field package/kith_*.deb Depends
+    has 'libzstd-dev' dpkg-deb --field package/kith_*.deb Depends
     has 'libsdl2-2' dpkg-deb --field package/kith_*.deb Depends
     dpkg-deb --extract package/kith_*.deb root
     play_new_game root/usr/bin/kith -DCMAKE_PREFIX_PATH="$work/root/usr"
@@ -124,7 +124,7 @@ try_modules() {
     build_client core kith-core "$source/docs/examples/behaviors.c" -static
     ./client
 
-    reveal yaml-0.1 libzstd ode
+    reveal yaml-0.1 libzstd
     make_with kith -DKITH_PHYSICS=OFF
     cmake --install kith/build --prefix data
     [ ! -e data/lib/libkith_physics.a ]

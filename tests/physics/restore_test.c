@@ -1,4 +1,4 @@
-// Exact restores with bodies in motion, and values that ODE must never see.
+// Exact restores with bodies in motion, and values that must do no harm.
 #include "physics/physics_rig.h"
 
 #include <kith/sync_test.h>
@@ -143,7 +143,7 @@ static void write_wild(kith_Body self, uint64_t *seed)
     }
 }
 
-// An abort inside ODE would end this program.
+// A failed assertion, or a sanitizer's finding, would end this program.
 TEST(no_value_reaches_an_abort)
 {
     uint64_t seed = 11;

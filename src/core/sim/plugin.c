@@ -82,6 +82,11 @@ kith_arena *kith_step_arena(const kith_sim *sim)
     return sim->storage.live.heap->arena;
 }
 
+kith_workers *kith_sim_workers(const kith_sim *sim)
+{
+    return sim->workers;
+}
+
 int kith_step_rate(const kith_sim *sim)
 {
     return sim->storage.live.scalars.steps_per_second;

@@ -1,0 +1,323 @@
+// Moves a character by casting its capsule: out of overlaps, along the ground, and then up or down.
+#include "core/math/trigonometry.h"
+#include "physics/world.h"
+
+// It stands this far off the ground. It goes a little nearer to what it walks past, so that a flat
+// floor never stops it.
+#define SKIN 0.004
+#define WALKING_SKIN 0.003
+
+enum { MOST_SLIDES = 5 };
+
+typedef struct walker {
+    kith_physics *physics;
+    kith_world_query query;
+    kith_solid capsule;
+    double least_up; // the y of the steepest normal that it can stand on
+    double step_height;
+} walker;
+
+typedef struct obstacle {
+    kith_collider *collider; // null for none
+    kith_gap gap;
+} obstacle;
+
+static walker begin_walk(kith_physics *physics, const kith_object *character)
+{
+    kith_Character self = kith_character_of(character);
+    return (walker){physics,
+                    {.asker = character},
+                    character->colliders->solid,
+                    kith_precise_cos(kith_Character_maxSlope(self)) - 1e-6,
+                    kith_Character_stepHeight(self)};
+}
+
+// Moves as far as it can, and leaves the rest in `*motion`.
+static obstacle advance(walker *self, dvec *motion, double skin, double least_up)
+{
+    kith_cast cast = {*motion, skin, true, least_up};
+    kith_cast_hit hit = {.fraction = 1};
+    kith_collider *collider =
+        kith_cast_in_world(self->physics, &self->query, &self->capsule, &cast, &hit);
+    self->capsule.origin = v_add_scaled(self->capsule.origin, *motion, hit.fraction);
+    *motion = v_scale(*motion, 1 - hit.fraction);
+    return (obstacle){collider, hit.gap};
+}
+
+// The edge of a step meets the capsule steeply, so there it is the surface behind that counts.
+static bool can_stand_on(const walker *self, const obstacle *found)
+{
+    dvec normal = found->gap.normal;
+    if (!found->collider || normal.y < 0.01) return false;
+    if (normal.y >= self->least_up) return true;
+    kith_solid ray = kith_primitive_solid(KITH_SOLID_SPHERE, DVEC_ZERO);
+    ray.origin = v_add_scaled(found->gap.point, v_unit((dvec){normal.x, 0, normal.z}), -0.005);
+    ray.origin.y += 0.02;
+    kith_cast cast = kith_plain_cast((dvec){0, -0.04, 0});
+    kith_cast_hit hit;
+    return kith_cast_in_world(self->physics, &self->query, &ray, &cast, &hit) && hit.fraction > 0 &&
+           hit.gap.normal.y >= self->least_up;
+}
+
+// Goes down onto ground that is within `depth`. If there is none it stays where it is.
+static obstacle find_ground(walker *self, double depth)
+{
+    dvec start = self->capsule.origin;
+    dvec motion = {0, -depth, 0};
+    obstacle found = advance(self, &motion, SKIN, -2);
+    if (found.collider && !can_stand_on(self, &found)) {
+        // At the foot of a steep slope, the floor is as near as the slope is.
+        motion.y = -2 * SKIN;
+        found = advance(self, &motion, SKIN, self->least_up);
+    }
+    if (!found.collider) self->capsule.origin = start;
+    return found;
+}
+
+static void keep_deepest(void *user, kith_collider *collider, const kith_gap *gap)
+{
+    obstacle *deepest = user;
+    if (!deepest->collider || gap->distance < deepest->gap.distance ||
+        (gap->distance == deepest->gap.distance && kith_comes_before(collider, deepest->collider)))
+        *deepest = (obstacle){collider, *gap};
+}
+
+static void leave_overlaps(walker *self)
+{
+    for (int i = 0; i < MOST_SLIDES; i++) {
+        obstacle deepest = {0};
+        kith_visit_near(self->physics, &self->query, &self->capsule, SKIN / 2, keep_deepest,
+                        &deepest);
+        if (!deepest.collider) return;
+        // Straight up off what it can stand on, so that it does not creep downhill.
+        dvec normal = deepest.gap.normal;
+        dvec way = normal.y >= self->least_up ? (dvec){0, 1 / normal.y, 0} : normal;
+        // Nothing presses it through a wall or a floor.
+        way = v_scale(way, SKIN - deepest.gap.distance);
+        self->query.ignored = deepest.collider->object;
+        obstacle stop = advance(self, &way, SKIN / 2, -2);
+        way = v_reject(way, stop.gap.normal);
+        if (stop.collider) advance(self, &way, SKIN / 2, -2);
+        self->query.ignored = NULL;
+    }
+}
+
+// Goes up slopes that it can, and along all else as along a wall. Returns the first such wall.
+static obstacle slide(walker *self, dvec motion)
+{
+    obstacle first = {0};
+    dvec wanted = motion;
+    dvec last_wall = DVEC_ZERO;
+    for (int i = 0; i < MOST_SLIDES && v_square(motion) > 1e-14; i++) {
+        obstacle found = advance(self, &motion, WALKING_SKIN, -2);
+        if (!found.collider) break;
+        dvec normal = found.gap.normal;
+        if (normal.y >= self->least_up) {
+            motion.y = -(motion.x * normal.x + motion.z * normal.z) / normal.y;
+            continue;
+        }
+        if (!first.collider) first = found;
+        dvec wall = v_unit((dvec){normal.x, 0, normal.z});
+        motion = v_reject((dvec){motion.x, 0, motion.z}, wall);
+        bool cornered = v_dot(motion, last_wall) < -1e-9 || v_dot(motion, wanted) <= 0;
+        if (cornered || v_is_zero(wall)) break;
+        last_wall = wall;
+    }
+    return first;
+}
+
+static double progress(dvec from, dvec to, dvec motion)
+{
+    return (to.x - from.x) * motion.x + (to.z - from.z) * motion.z;
+}
+
+// Where a wall stops it, it tries the same move from a step higher. Returns what still stops it.
+static obstacle walk_on_ground(walker *self, dvec motion, double ground_height)
+{
+    walker raised = *self;
+    dvec start = self->capsule.origin;
+    obstacle wall = slide(self, motion);
+    if (!wall.collider || self->step_height == 0) return wall;
+
+    dvec up = {0, self->step_height, 0};
+    advance(&raised, &up, WALKING_SKIN, -2);
+    obstacle higher_wall = slide(&raised, motion);
+    obstacle tread = find_ground(&raised, raised.capsule.origin.y - start.y + SKIN);
+    bool climbs = tread.collider && tread.gap.point.y - ground_height <= self->step_height + 1e-4 &&
+                  progress(start, raised.capsule.origin, motion) >
+                      progress(start, self->capsule.origin, motion) + 0.01 * v_square(motion);
+    if (!climbs) return wall;
+    *self = raised;
+    return higher_wall;
+}
+
+// Rises or falls, slipping off what is too steep. Returns what it lands on.
+static obstacle fly(walker *self, double *speed)
+{
+    dvec motion = {0, *speed * self->physics->seconds, 0};
+    double wanted = motion.y, start = self->capsule.origin.y;
+    obstacle found = {0};
+    dvec last_normal = DVEC_ZERO;
+    for (int i = 0; i < MOST_SLIDES && motion.y * wanted > 0; i++) {
+        found = advance(self, &motion, SKIN, -2);
+        if (!found.collider) return found;
+        dvec normal = found.gap.normal;
+        if (wanted < 0 ? can_stand_on(self, &found) : normal.y < -0.7) {
+            *speed = 0;
+            return wanted < 0 ? found : (obstacle){0};
+        }
+        motion = v_reject(motion, normal);
+        if (v_dot(motion, last_normal) < 0) {
+            dvec crease = v_unit(v_cross(normal, last_normal));
+            motion = v_scale(crease, v_dot(motion, crease));
+        }
+        last_normal = normal;
+    }
+    // Wedged between steep faces, it stands, or it could never jump out.
+    if (!found.collider || fabs(self->capsule.origin.y - start) > 0.01 * fabs(wanted))
+        return (obstacle){0};
+    *speed = 0;
+    return wanted < 0 ? found : (obstacle){0};
+}
+
+// Goes where the ground has taken the point that it stood on. Returns how far that is.
+static dvec ride(walker *self, const kith_object *ground)
+{
+    if (!ground || !(ground->mover ? ground->mover->awake : ground->moved)) return DVEC_ZERO;
+    dvec feet = self->capsule.origin;
+    feet.y -= self->capsule.half.y + self->capsule.radius;
+    dvec carried = v_sub(pose_apply(&ground->pose, pose_unapply(&ground->before, feet)), feet);
+    dvec lift = {0, carried.y, 0};
+    self->query.ignored = ground;
+    advance(self, &lift, WALKING_SKIN, -2);
+    slide(self, (dvec){carried.x, 0, carried.z});
+    self->query.ignored = NULL;
+    return carried;
+}
+
+// Brings a body up to the character's pace, as far as its strength allows.
+static void push(const walker *self, const obstacle *wall, dvec pace, double strength)
+{
+    const kith_object *body = wall->collider ? wall->collider->object->mover : NULL;
+    if (!body) return;
+    dvec way = v_unit((dvec){-wall->gap.normal.x, 0, -wall->gap.normal.z});
+    dvec velocity = v_from(kith_Body_velocity(kith_body_of(body)));
+    double change = d_min(v_dot(v_sub(pace, velocity), way),
+                          strength * self->physics->seconds / body->makeup.mass);
+    if (change > 0)
+        kith_Body_set_velocity(kith_body_of(body), v_narrow(v_add_scaled(velocity, way, change)));
+}
+
+enum { MOST_TOUCHES = 32 };
+
+typedef struct touch_list {
+    obstacle items[MOST_TOUCHES + 1];
+    int count;
+} touch_list;
+
+// Keeps the first few in order, since the tree's own order depends on history.
+static void insert_touch(void *user, kith_collider *collider, const kith_gap *gap)
+{
+    touch_list *list = user;
+    int at = list->count;
+    for (; at > 0 && kith_comes_before(collider, list->items[at - 1].collider); at--)
+        list->items[at] = list->items[at - 1];
+    list->items[at] = (obstacle){collider, *gap};
+    list->count += list->count < MOST_TOUCHES;
+}
+
+static void note_touches(const walker *self, kith_object *character)
+{
+    touch_list list = {.count = 0};
+    kith_visit_near(self->physics, &self->query, &self->capsule, 3 * SKIN, insert_touch, &list);
+    for (const obstacle *touch = list.items; touch < list.items + list.count; touch++)
+        kith_note_contact(self->physics, touch->collider->object, character, touch->gap.point,
+                          touch->gap.normal);
+}
+
+static void store(walker *self, kith_object *character, const obstacle *ground, dvec velocity,
+                  dvec drift)
+{
+    kith_Character fields = kith_character_of(character);
+    dpose pose = {self->capsule.origin, DQUAT_IDENTITY};
+    kith_pose local;
+    if (kith_within_world(pose.position) &&
+        kith_local_pose(self->physics->scene, character->node, &pose, &local)) {
+        kith_Character_set_position(fields, local.position);
+        kith_place_object(self->physics, character, &pose);
+    }
+    kith_Character_set_velocity(fields, v_narrow(velocity));
+    kith_Character_set_drift(fields, v_narrow(drift));
+    kith_Character_set_onGround(fields, ground->collider != NULL);
+    kith_Character_set_ground(fields,
+                              ground->collider ? ground->collider->object->entity : KITH_NONE);
+}
+
+void kith_walk_character(kith_physics *physics, kith_object *character, bool in_step)
+{
+    kith_Character fields = kith_character_of(character);
+    walker self = begin_walk(physics, character);
+    double seconds = physics->seconds;
+    double rise = d_clamp(kith_Character_velocity(fields).y, -KITH_FASTEST, KITH_FASTEST);
+    dvec walk = v_limited((dvec){kith_Character_walk(fields).x, 0, kith_Character_walk(fields).z},
+                          KITH_FASTEST);
+    dvec drift = v_limited(v_from(kith_Character_drift(fields)), KITH_FASTEST);
+    bool stood = kith_Character_onGround(fields) && rise <= 0;
+    if (stood) drift = v_scale(ride(&self, in_step ? character->ground : NULL), 1 / seconds);
+    leave_overlaps(&self);
+
+    obstacle ground = stood ? find_ground(&self, 3 * SKIN) : (obstacle){0};
+    dvec start = self.capsule.origin;
+    dvec pace = stood ? walk : (dvec){walk.x + drift.x, 0, walk.z + drift.z};
+    dvec motion = v_scale(pace, seconds);
+    obstacle wall =
+        ground.collider ? walk_on_ground(&self, motion, ground.gap.point.y) : slide(&self, motion);
+    if (in_step) push(&self, &wall, pace, kith_Character_pushForce(fields));
+    dvec velocity = v_scale(v_sub(self.capsule.origin, start), 1 / seconds);
+
+    // It keeps to the ground down a step, and down the steepest slope that it could climb.
+    double slope_drop = v_length(motion) * sqrt(1 - self.least_up * self.least_up) / self.least_up;
+    if (ground.collider)
+        ground = find_ground(&self, d_max(self.step_height, slope_drop) + 2 * SKIN);
+    if (!ground.collider) {
+        // A rising platform adds to a jump, once.
+        rise += d_max(drift.y, 0) + d_clamp(physics->settings.gravity.y, -1e4, 1e4) *
+                                        character->makeup.gravity_scale * seconds;
+        drift.y = 0;
+        ground = fly(&self, &rise);
+    }
+    velocity.y = ground.collider ? 0 : rise;
+    if (in_step) {
+        character->velocity = (dvec){pace.x, kith_Character_velocity(fields).y, pace.z};
+        note_touches(&self, character);
+    }
+    store(&self, character, &ground, velocity, drift);
+}
+
+void kith_find_grounds(kith_physics *physics)
+{
+    for (int i = physics->first_character; i < physics->objects.count; i++) {
+        kith_object *character = physics->objects.items[i];
+        character->ground = NULL;
+        character->before = character->pose;
+        character->velocity = DVEC_ZERO;
+        if (!character->solid_now || !kith_Character_onGround(kith_character_of(character)))
+            continue;
+        walker self = begin_walk(physics, character);
+        obstacle ground = find_ground(&self, 10 * SKIN);
+        if (ground.collider) character->ground = ground.collider->object;
+    }
+}
+
+void kith_move_characters(kith_physics *physics)
+{
+    for (int i = physics->first_character; i < physics->objects.count; i++) {
+        kith_object *character = physics->objects.items[i];
+        if (!character->solid_now) continue;
+        kith_walk_character(physics, character, true);
+        kith_collider *capsule = character->colliders;
+        kith_set_reach(
+            physics, capsule,
+            box_swept(capsule->box, v_sub(character->before.position, character->pose.position)));
+    }
+}

@@ -1,0 +1,256 @@
+// Rays, casts and overlaps. Each answer is the best of all candidates, so the tree's shape, which
+// depends on history, has no part in it.
+#include "physics/world.h"
+
+#include <stdlib.h>
+
+typedef struct scan scan;
+typedef void collider_fn(scan *self, kith_collider *collider, const kith_solid *solid);
+
+struct scan {
+    kith_physics *physics;
+    const kith_world_query *query;
+    collider_fn *visit;
+    const kith_solid *solid;
+    bool rewinds;
+
+    const kith_cast *cast;
+    kith_sweep sweep;
+    kith_collider *best;
+    kith_cast_hit hit;
+
+    double margin;
+    kith_gap_fn *found;
+    void *user;
+};
+
+// Between syncs an entity may have gone, been disabled or changed its layers with no node moving.
+static bool passes_filter(const kith_physics *physics, const kith_collider_filter *filter,
+                          const kith_object *object)
+{
+    kith_sim *sim = physics->sim;
+    if ((object->makeup.trigger && !filter->triggers) ||
+        (filter->ignore && (object->entity == filter->ignore ||
+                            (object->family && object->family->entity == filter->ignore))))
+        return false;
+    int32_t layer = object->makeup.layer;
+    if (object->role != KITH_ROLE_SCENERY) {
+        kith_LayersView layers;
+        bool has_role = object->role == KITH_ROLE_BODY
+                            ? kith_Body_of(sim, object->entity, NULL)
+                            : kith_Character_of(sim, object->entity, NULL);
+        if (!has_role || !kith_enabled(sim, object->entity)) return false;
+        layer =
+            kith_Layers_of(sim, object->entity, &layers) ? kith_Layers_collisionLayer(layers) : 1;
+    } else if (!object->solid_now ||
+               (kith_object_of(physics, object->entity) && !kith_enabled(sim, object->entity))) {
+        return false;
+    }
+    return !filter->mask || (filter->mask & layer);
+}
+
+static bool accepts(const scan *self, const kith_object *object)
+{
+    const kith_world_query *query = self->query;
+    if (!query->asker) return passes_filter(self->physics, &query->filter, object);
+    const kith_object *ignored = query->ignored;
+    if (ignored && (object == ignored || (object->entity && object->entity == ignored->entity) ||
+                    (object->mover && object->mover == ignored->mover)))
+        return false;
+    return !object->makeup.trigger && kith_may_meet(query->asker, object);
+}
+
+static void visit_item(void *user, int item)
+{
+    scan *self = user;
+    kith_collider *collider = self->physics->colliders.items[item];
+    if (!(self->rewinds && collider->object->entity) && accepts(self, collider->object))
+        self->visit(self, collider, &collider->solid);
+}
+
+static void visit_rewound(scan *self, const kith_object_list *objects)
+{
+    for (int i = 0; self->rewinds && i < objects->count; i++) {
+        const kith_object *object = objects->items[i];
+        dpose then;
+        if (!object->colliders || !accepts(self, object) ||
+            !kith_past_pose(self->physics, object, self->query->filter.steps_ago, &then))
+            continue;
+        for (kith_collider *collider = object->colliders; collider; collider = collider->next) {
+            kith_solid solid = collider->solid;
+            dpose world = pose_mul(&then, &collider->local);
+            kith_place_solid(&solid, &world);
+            self->visit(self, collider, &solid);
+        }
+    }
+}
+
+static scan begin_scan(kith_physics *physics, const kith_world_query *query,
+                       const kith_solid *solid, collider_fn *visit)
+{
+    return (scan){.physics = physics,
+                  .query = query,
+                  .visit = visit,
+                  .solid = solid,
+                  .rewinds = query->filter.steps_ago > 0 && physics->history_length > 0};
+}
+
+static void cast_at(scan *self, kith_collider *collider, const kith_solid *solid)
+{
+    // No farther than the far side of this collider, for the sake of endless rays.
+    double length = v_length(self->cast->motion);
+    double span = v_length(v_sub(solid->origin, self->solid->origin)) +
+                  v_length(collider->mass.centre) + collider->mass.outer + self->sweep.radius;
+    double part = length > span ? span / length : 1;
+    kith_cast cast = *self->cast;
+    cast.motion = v_scale(cast.motion, part);
+    kith_cast_hit hit;
+    if (!kith_cast_solid(solid, self->solid, &cast, &hit)) return;
+    hit.fraction *= part;
+    if (self->best &&
+        (hit.fraction != self->hit.fraction ? hit.fraction > self->hit.fraction
+                                            : kith_comes_before(self->best, collider)))
+        return;
+    self->best = collider;
+    self->hit = hit;
+    self->sweep.length = (float)(length * hit.fraction * 1.001 + 1e-3);
+}
+
+kith_collider *kith_cast_in_world(kith_physics *physics, const kith_world_query *query,
+                                  const kith_solid *solid, const kith_cast *cast,
+                                  kith_cast_hit *hit)
+{
+    scan self = begin_scan(physics, query, solid, cast_at);
+    self.cast = cast;
+    double radius = v_length(solid->half) + solid->radius + cast->skin + 1e-4;
+    self.sweep = (kith_sweep){v_narrow(solid->origin), v_narrow(v_unit(cast->motion)),
+                              (float)(v_length(cast->motion) * 1.001), (float)radius};
+    if (self.sweep.length < 4 * radius)
+        kith_bvh_query(&physics->tree,
+                       box_narrow(box_swept(box_grown(kith_solid_bounds(solid), cast->skin + 1e-4),
+                                            cast->motion)),
+                       visit_item, &self);
+    else
+        kith_bvh_sweep(&physics->tree, &self.sweep, visit_item, &self);
+    visit_rewound(&self, &physics->owned_scenery);
+    visit_rewound(&self, &physics->objects);
+    if (self.best) *hit = self.hit;
+    return self.best;
+}
+
+static void measure(scan *self, kith_collider *collider, const kith_solid *solid)
+{
+    kith_gap gap = {0};
+    bool holds = collider->object->makeup.trigger && solid->kind == KITH_SOLID_MESH &&
+                 kith_mesh_holds(solid, self->solid->origin);
+    if (holds || kith_nearest_gap(solid, self->solid, self->margin, &gap))
+        self->found(self->user, collider, &gap);
+}
+
+void kith_visit_near(kith_physics *physics, const kith_world_query *query, const kith_solid *solid,
+                     double margin, kith_gap_fn *visit, void *user)
+{
+    scan self = begin_scan(physics, query, solid, measure);
+    self.margin = margin;
+    self.found = visit;
+    self.user = user;
+    kith_bvh_query(&physics->tree, box_narrow(box_grown(kith_solid_bounds(solid), margin + 1e-4)),
+                   visit_item, &self);
+    visit_rewound(&self, &physics->owned_scenery);
+    visit_rewound(&self, &physics->objects);
+}
+
+// Null, having reported any misuse, if there is nothing to ask.
+static kith_physics *begin_question(kith_sim *sim, const char *call)
+{
+    kith_physics *physics = kith_physics_of(sim);
+    if (!physics) kith_report_misuse(sim, "%s needs kith_add_physics", call);
+    if (!physics || kith_check_lookup(sim, KITH_NONE) != KITH_OK) return NULL;
+    kith_catch_up(physics);
+    return physics;
+}
+
+static bool make_solid(kith_sim *sim, const char *call, kith_query_shape shape, kith_vec3 position,
+                       kith_solid *solid)
+{
+    if ((unsigned)shape.shape > kith_Shape_cylinder) {
+        kith_report_misuse(sim, "%s takes a box, a sphere, a capsule or a cylinder", call);
+        return false;
+    }
+    *solid = kith_sized_solid(shape.shape, v_from(shape.size));
+    kith_place_solid(solid, &(dpose){v_from(position), q_unit(q_from(shape.rotation))});
+    return v_is_finite(v_from(shape.size)) && kith_within_world(solid->origin);
+}
+
+static bool cast_along(kith_physics *physics, const kith_solid *solid, kith_ray path,
+                       const kith_collider_filter *filter, kith_collider_hit *hit)
+{
+    if (!physics || !(path.length >= 0) || !kith_within_world(solid->origin) ||
+        !v_is_finite(v_from(path.direction)))
+        return false;
+    double length = d_min(path.length, 4 * KITH_FARTHEST);
+    dvec direction = v_unit(v_from(path.direction));
+    kith_cast cast = kith_plain_cast(v_scale(direction, length));
+    kith_world_query query = {.filter = filter ? *filter : (kith_collider_filter){0}};
+    kith_cast_hit found;
+    const kith_collider *collider = kith_cast_in_world(physics, &query, solid, &cast, &found);
+    if (!collider || !hit) return collider != NULL;
+    *hit = (kith_collider_hit){collider->object->entity, v_narrow(found.gap.point),
+                               v_narrow(found.gap.normal), (float)(found.fraction * length)};
+    return true;
+}
+
+bool kith_cast_ray(kith_sim *sim, kith_ray ray, const kith_collider_filter *filter,
+                   kith_collider_hit *hit)
+{
+    kith_solid point = kith_primitive_solid(KITH_SOLID_SPHERE, DVEC_ZERO);
+    point.origin = v_from(ray.origin);
+    return cast_along(begin_question(sim, "kith_cast_ray"), &point, ray, filter, hit);
+}
+
+bool kith_cast_shape(kith_sim *sim, kith_query_shape shape, kith_ray path,
+                     const kith_collider_filter *filter, kith_collider_hit *hit)
+{
+    kith_solid solid;
+    return make_solid(sim, "kith_cast_shape", shape, path.origin, &solid) &&
+           cast_along(begin_question(sim, "kith_cast_shape"), &solid, path, filter, hit);
+}
+
+static void list_entity(void *user, kith_collider *collider, const kith_gap *gap)
+{
+    (void)gap;
+    kith_physics *physics = user;
+    KITH_PHYSICS_PUSH(physics, &physics->entities, collider->object->entity);
+}
+
+static int compare_entities(const void *first, const void *second)
+{
+    kith_entity a = *(const kith_entity *)first, b = *(const kith_entity *)second;
+    return (a > b) - (a < b);
+}
+
+int kith_overlap_shape(kith_sim *sim, kith_query_shape shape, kith_vec3 position,
+                       const kith_collider_filter *filter, kith_entity *entities, int capacity)
+{
+    kith_solid solid;
+    kith_physics *physics = make_solid(sim, "kith_overlap_shape", shape, position, &solid)
+                                ? begin_question(sim, "kith_overlap_shape")
+                                : NULL;
+    if (!physics) return 0;
+    physics->entities.count = 0;
+    kith_visit_near(physics,
+                    &(kith_world_query){.filter = filter ? *filter : (kith_collider_filter){0}},
+                    &solid, 0, list_entity, physics);
+    if (physics->failed) kith_fail_step(sim, KITH_OUT_OF_MEMORY(kith_sim_report(sim)));
+    const kith_entity *found = physics->entities.items;
+    if (physics->entities.count > 1)
+        qsort(physics->entities.items, (size_t)physics->entities.count, sizeof *found,
+              compare_entities);
+    int count = 0;
+    for (int i = 0; i < physics->entities.count; i++) {
+        if (i > 0 && found[i] == found[i - 1]) continue;
+        if (count < capacity) entities[count] = found[i];
+        count++;
+    }
+    return count;
+}

@@ -1,0 +1,120 @@
+// Bodies that are made of several nodes, and those under scaled parents.
+#include "physics/physics_rig.h"
+
+#define GROUND                                                                                     \
+    "{'mesh': 0, 'scale': [40, 1, 40], 'translation': [0, -0.5, 0], 'extras': {'collider': "       \
+    "'box'}}, "
+
+static kith_entity adopter_of(kith_sim *sim, const char *name)
+{
+    return describe(sim, kith_find_node(sim, name)).entity;
+}
+
+TEST(collider_nodes_under_a_body_are_its_parts_and_it_balances_about_them)
+{
+    kith_sim *sim = open_cubes(
+        "0, 1", GROUND "{'name': 'Bench', 'translation': [0, 2, 0], 'children': [2, 3], 'extras': "
+                       "{'entity': 'solid'}},"
+                       "{'mesh': 0, 'translation': [3, -1, 0], 'extras': {'collider': 'box'}},"
+                       "{'mesh': 0, 'translation': [5, -1, 0], 'extras': {'collider': 'mesh'}}");
+    kith_entity bench = adopter_of(sim, "Bench");
+    run_steps(sim, 120);
+    assert_place(sim, bench, 0, 1.5, 0, 0.005);
+    assert_true(kith_Body_is_asleep(body_of(sim, bench)) &&
+                kith_Body_touchingScenery(body_of(sim, bench)));
+    kith_Body_apply_impulse_at(body_of(sim, bench), (kith_vec3){0, 5, 0}, (kith_vec3){4, 0.5F, 0});
+    run_steps(sim, 5);
+    assert_near(kith_vec3_length(kith_Body_angularVelocity(body_of(sim, bench))), 0, 0.05);
+    close_rig(sim);
+}
+
+TEST(a_static_child_adds_to_its_parents_shape_and_never_pushes_it)
+{
+    kith_sim *sim = open_physics();
+    spawn(sim, "Crate", FLOOR);
+    kith_entity figure = spawn(sim, "Crate", "{position: [0, 3, 0], upright: true}");
+    kith_entity stilt = kith_spawn_child(
+        sim, figure, "Crate", parse(sim, "{mass: 0, size: [0.2, 2, 0.2], position: [0.4, -1, 0]}"));
+    run_steps(sim, 120);
+    assert_place(sim, figure, 0, 2, 0, 0.005);
+    kith_despawn(sim, stilt);
+    run_steps(sim, 90);
+    assert_place(sim, figure, 0, 0.5, 0, 0.005);
+    close_rig(sim);
+}
+
+TEST(a_body_with_no_size_fits_all_the_meshes_under_its_node)
+{
+    kith_sim *sim = open_cubes(
+        "0, 1", GROUND "{'name': 'Table', 'translation': [0, 4, 0], 'children': [2, 3], 'extras': "
+                       "{'entity': 'solid'}},"
+                       "{'mesh': 0, 'scale': [3, 1, 3]}, {'mesh': 0, 'translation': [0, -2, 0]}");
+    run_steps(sim, 90);
+    assert_place(sim, adopter_of(sim, "Table"), 0, 2.5, 0, 0.005);
+    close_rig(sim);
+}
+
+TEST(a_parents_mirror_or_uneven_scale_does_not_turn_a_body)
+{
+    kith_sim *sim = open_cubes("0, 1, 2, 3", GROUND
+                               "{'scale': [-1, 1, 1], 'children': [4]}, {'scale': [2, 1, 1], "
+                               "'children': [5]}, {'scale': [-1, -1, -1], 'children': [6]},"
+                               "{'name': '0', 'mesh': 0, 'translation': [4, 0.5, 0], 'rotation': "
+                               "[0, 0.258819, 0, 0.965926], 'extras': {'entity': 'solid'}},"
+                               "{'name': '1', 'mesh': 0, 'translation': [4, 0.5, 0], 'rotation': "
+                               "[0, 0.258819, 0, 0.965926], 'extras': {'entity': 'solid'}},"
+                               "{'name': '2', 'mesh': 0, 'translation': [0, -0.5, 0], 'rotation': "
+                               "[0, 0.258819, 0, 0.965926], 'extras': {'entity': 'solid'}}");
+    run_steps(sim, 90);
+    for (char name[] = "0"; name[0] < '3'; name[0]++) {
+        kith_BodyView body = body_of(sim, adopter_of(sim, name));
+        assert_near(kith_Body_rotation(body).y, 0.258819, 1e-3);
+        assert_near(fabsf(kith_Body_position(body).y), 0.5, 0.005);
+        assert_true(kith_Body_is_asleep(body));
+    }
+    close_rig(sim);
+}
+
+TEST(scenery_that_its_entity_moves_carries_its_load)
+{
+    kith_sim *sim = open_cubes("0", "{'name': 'Raft', 'mesh': 0, 'scale': [9, 1, 9], 'extras': "
+                                    "{'collider': 'box', 'entity': 'thing'}}");
+    kith_entity crate = spawn(sim, "Crate", "{position: [0, 1, 0]}");
+    run_steps(sim, 60);
+    for (int i = 1; i <= 120; i++) {
+        char place[32];
+        snprintf(place, sizeof place, "[%f, 0, 0]", i / 60.0);
+        set(sim, adopter_of(sim, "Raft"), "position", place);
+        run_steps(sim, 1);
+    }
+    // It slips by v^2 / (2 mu g) as the raft starts.
+    assert_place(sim, crate, 2 - 1 / (2 * 0.6 * 9.81), 1, 0, 0.02);
+    close_rig(sim);
+}
+
+TEST(a_closed_mesh_trigger_holds_what_is_inside_it)
+{
+    kith_sim *sim = open_physics();
+    spawn(sim, "Zone", "{mass: 0, trigger: true, shape: mesh, size: [6, 6, 6]}");
+    spawn(sim, "Crate",
+          "{shape: sphere, gravityScale: 0, position: [-5, 0, 0], velocity: [5, 0, 0]}");
+    trace_events(sim);
+    run_steps(sim, 100);
+    assert_trace(sim, "trigger_entered:arena-1:arena-2 trigger_entered:arena-2:arena-1 ");
+    run_steps(sim, 10);
+    assert_trace(sim, "trigger_exited:arena-1:arena-2 trigger_exited:arena-2:arena-1 ");
+    close_rig(sim);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(collider_nodes_under_a_body_are_its_parts_and_it_balances_about_them),
+        cmocka_unit_test(a_static_child_adds_to_its_parents_shape_and_never_pushes_it),
+        cmocka_unit_test(a_body_with_no_size_fits_all_the_meshes_under_its_node),
+        cmocka_unit_test(a_parents_mirror_or_uneven_scale_does_not_turn_a_body),
+        cmocka_unit_test(scenery_that_its_entity_moves_carries_its_load),
+        cmocka_unit_test(a_closed_mesh_trigger_holds_what_is_inside_it),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
