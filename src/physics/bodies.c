@@ -13,6 +13,7 @@ static dpose exact_pose(const kith_ExactPose *exact)
 static void rouse(kith_physics *physics, kith_object *body)
 {
     body->awake = true;
+    body->calm = false;
     body->wave = INT32_MAX;
     body->supported = body->rolling = body->crowded = false;
     body->stop = 1;
@@ -104,6 +105,21 @@ static void load_body(kith_physics *physics, kith_object *body)
     if (changed || pushed || exact->idle < 0) exact->idle = 0;
 }
 
+// Only a body whose own fields say all about it can be calm.
+static bool stands_alone(const kith_physics *physics, const kith_object *body)
+{
+    if (body->compound || body->first_joint >= 0 || body->makeup.trigger) return false;
+    if (body->node == KITH_NO_NODE) return true;
+    const kith_scene_node *node = &physics->scene->nodes.items[body->node];
+    return node->parent == KITH_NO_NODE && node->first_child == KITH_NO_NODE;
+}
+
+static bool is_pushed(const kith_object *body)
+{
+    return !is_zero(kith_Body_force(kith_body_of(body))) ||
+           !is_zero(kith_Body_torque(kith_body_of(body)));
+}
+
 static void load_scenery(kith_physics *physics)
 {
     kith_carried_view last =
@@ -153,10 +169,11 @@ void kith_load_bodies(kith_physics *physics)
     physics->awake.count = physics->moved.count = 0;
     for (int i = 0; i < physics->objects.count; i++) {
         kith_object *object = physics->objects.items[i];
-        if (!object->solid_now)
-            set_aside(physics, object);
-        else if (object->role == KITH_ROLE_BODY)
-            load_body(physics, object);
+        if (!object->solid_now) set_aside(physics, object);
+        if (!object->solid_now || object->calm || object->role != KITH_ROLE_BODY) continue;
+        load_body(physics, object);
+        object->calm =
+            !object->awake && !object->moved && !is_pushed(object) && stands_alone(physics, object);
     }
     load_scenery(physics);
     if (physics->disturbed || physics->scenery_changed) wake_the_unsupported(physics);
@@ -220,11 +237,9 @@ void kith_store_bodies(kith_physics *physics)
     const kith_scene_node *nodes = physics->scene->nodes.items;
     for (int i = 0; i < physics->first_character; i++) {
         kith_object *body = physics->objects.items[i];
-        if (!body->solid_now || kith_has_parent_node(physics->scene, body->node)) continue;
-        kith_Body self = kith_body_of(body);
-        bool pushed_in_vain =
-            !body->dynamic && !(is_zero(kith_Body_force(self)) && is_zero(kith_Body_torque(self)));
-        if (body->awake || body->moved || pushed_in_vain) store_body(physics, body);
+        if (body->calm || !body->solid_now || kith_has_parent_node(physics->scene, body->node))
+            continue;
+        if (body->awake || body->moved || is_pushed(body)) store_body(physics, body);
     }
     kith_object_list *children = &physics->children;
     for (int i = 0; i < children->count; i++) {

@@ -117,11 +117,13 @@ void kith_weigh(kith_object *body)
 
     // How far a turn of one radian can bring its surface; a ball's stays where it is.
     body->radius = 0;
+    body->thinnest = INFINITY;
     for (const kith_object *part = body; part; part = part->next_part) {
         for (const kith_collider *collider = part->colliders; collider; collider = collider->next) {
             dpose pose = in_body(part, collider);
             double offset =
                 v_length(v_sub(pose_apply(&pose, collider->mass.centre), body->local_centre));
+            body->thinnest = d_min(body->thinnest, collider->mass.inner);
             body->radius =
                 d_max(body->radius, offset + collider->mass.outer - collider->solid.radius);
         }

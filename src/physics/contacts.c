@@ -198,7 +198,8 @@ static void add_contacts(kith_search *search, const kith_collider *own, const ki
             .b = b->object,
             .key = kith_mix(a->object->key + (uint64_t)a->number,
                             b->object->key + (uint64_t)b->number),
-            .crowded = crowds(a, b)};
+            .crowded =
+                pieces[i].manifold.points[0].separation < -KITH_TOUCHING_GAP && crowds(a, b)};
     }
 }
 
@@ -215,7 +216,9 @@ static bool search_around(kith_search *search, const kith_collider *collider)
               compare_colliders);
     for (int i = 0, crowding = 0; i < candidates->count; i++) {
         kith_collider *other = candidates->items[i];
-        if (crowds(collider, other) && ++crowding > MOST_CROWDING) continue;
+        if (candidates->count > MOST_CROWDING && crowds(collider, other) &&
+            ++crowding > MOST_CROWDING)
+            continue;
         bool second = goes_second(collider, other);
         collide_pair(search, second ? other : collider, second ? collider : other, other,
                      leader(collider->object));

@@ -15,6 +15,7 @@ static void forget(kith_physics *physics, const kith_object_list *objects)
 void kith_forget_history(kith_physics *physics)
 {
     forget(physics, &physics->objects);
+    forget(physics, &physics->owned_scenery);
     forget(physics, &physics->of_node);
     physics->history_from = INT64_MAX;
 }

@@ -172,6 +172,9 @@ static void take_result(const kith_physics *physics, kith_object *object, kith_s
         body->velocity = v_limited(body->velocity, most);
         body->spin = v_limited(body->spin, d_max(v_length(object->spin), parting_speed));
     }
+    double astray = v_length(v_sub(body->shift, object->travel)) +
+                    (object->compound ? 2 * v_length(body->turn.v) * object->radius : 0);
+    object->thrown = object->supported && astray > 0.1 * object->thinnest;
     dpose pose = {.rotation = object->makeup.upright
                                   ? object->pose.rotation
                                   : q_unit(q_mul(body->turn, object->pose.rotation))};

@@ -1,6 +1,8 @@
 // Brings the objects up to date with the fields of bodies and characters.
 #include "physics/world.h"
 
+#include <kith/animation.h>
+
 #include <string.h>
 
 kith_slot_info *kith_slot_info_for(kith_physics *physics, kith_entity entity)
@@ -15,11 +17,11 @@ kith_slot_info *kith_slot_info_for(kith_physics *physics, kith_entity entity)
     return &physics->slots.items[slot];
 }
 
-static void remove_object(kith_physics *physics, kith_object *object)
+void kith_remove_object(kith_physics *physics, kith_object *object)
 {
     kith_drop_colliders(physics, &object->colliders);
     kith_free(physics->allocator, object->past);
-    *object = (kith_object){0};
+    *object = (kith_object){.next_prop = object->next_prop};
     physics->disturbed = physics->carried.sleepers_changed = true;
 }
 
@@ -32,13 +34,15 @@ static kith_object *claim_object(kith_physics *physics, kith_entity entity, kith
     physics->failed |= !object;
     if (!object) return NULL;
     if (object->entity != entity || object->role != role) {
-        remove_object(physics, object);
+        kith_remove_object(physics, object);
         object->order = object->entity = entity;
         object->role = role;
         object->key = kith_hash_text(kith_entity_id(physics->sim, entity).text, 0);
     }
     object->node = kith_node_of(physics->scene, entity);
     object->synced = physics->sync;
+    object->calm = false;
+    object->fingerprint = 0;
     return object;
 }
 
@@ -69,6 +73,38 @@ static void read_layers(const kith_physics *physics, kith_entity entity, kith_ma
     bool has = kith_Layers_of(physics->sim, entity, &layers);
     makeup->layer = has ? kith_Layers_collisionLayer(layers) : 1;
     makeup->mask = has ? kith_Layers_collisionMask(layers) : -1;
+}
+
+// All but the scale.
+static kith_makeup read_makeup(const kith_physics *physics, kith_entity entity, kith_BodyView body)
+{
+    kith_makeup makeup = {.size = kith_Body_size(body),
+
+                          .mass = kith_Body_mass(body),
+                          .friction = kith_Body_friction(body),
+                          .restitution = kith_Body_restitution(body),
+                          .gravity_scale = kith_Body_gravityScale(body),
+                          .shape = (int32_t)kith_Body_shape(body),
+                          .upright = kith_Body_upright(body),
+                          .trigger = kith_Body_trigger(body)};
+    read_layers(physics, entity, &makeup);
+    return makeup;
+}
+
+// A size is in metres whatever scale was authored, but `Scaled` does change it.
+static kith_vec3 scaled_size(const kith_physics *physics, int node, kith_vec3 size)
+{
+    const kith_scene_node *nodes = physics->scene->nodes.items;
+    kith_ScaledView scaled;
+    for (; physics->scene->poser && node != KITH_NO_NODE; node = nodes[node].parent) {
+        if (!(nodes[node].flags & KITH_NODE_POSED) ||
+            !kith_Scaled_of(physics->sim, nodes[node].entity, &scaled))
+            continue;
+        size = v_narrow(
+            v_min(v_mul(v_from(size), v_max(v_abs(v_from(kith_Scaled_scale(scaled))), v_all(1e-6))),
+                  v_all(1e30)));
+    }
+    return size;
 }
 
 static kith_placement find_placement(kith_physics *physics, const kith_object *object,
@@ -114,16 +150,9 @@ static void read_body(kith_physics *physics, kith_object *body)
     }
     kith_placement placement =
         find_placement(physics, body, kith_Body_position(self), kith_Body_rotation(self));
-    kith_makeup makeup = {.size = kith_Body_size(self),
-                          .scale = v_narrow(placement.scale),
-                          .mass = kith_Body_mass(self),
-                          .friction = kith_Body_friction(self),
-                          .restitution = kith_Body_restitution(self),
-                          .gravity_scale = kith_Body_gravityScale(self),
-                          .shape = (int32_t)kith_Body_shape(self),
-                          .upright = kith_Body_upright(self),
-                          .trigger = kith_Body_trigger(self)};
-    read_layers(physics, body->entity, &makeup);
+    kith_makeup makeup = read_makeup(physics, body->entity, kith_BodyView_from(body->self));
+    makeup.scale = v_narrow(placement.scale);
+    makeup.size = scaled_size(physics, body->node, makeup.size);
     dpose pose = choose_pose(physics, body, placement.pose);
     kith_update_object(physics, body, &makeup, &pose);
 }
@@ -138,7 +167,7 @@ static void read_character(kith_physics *physics, kith_object *character)
     }
     kith_placement placement =
         find_placement(physics, character, kith_Character_position(self), (kith_quat){0, 0, 0, 1});
-    kith_makeup makeup = {.size = kith_character_size(self),
+    kith_makeup makeup = {.size = scaled_size(physics, character->node, kith_character_size(self)),
                           .scale = {1, 1, 1},
                           .friction = 0.1F,
                           .gravity_scale = kith_Character_gravityScale(self)};
@@ -173,7 +202,8 @@ kith_object *kith_find_family(kith_physics *physics, kith_object *object)
     const kith_scene_node *nodes = physics->scene->nodes.items;
     kith_object *nearest = NULL;
     object->mover = object->family = NULL;
-    for (int node = nodes[object->node].parent; node != KITH_NO_NODE; node = nodes[node].parent) {
+    for (int node = object->rank ? object->node : nodes[object->node].parent; node != KITH_NO_NODE;
+         node = nodes[node].parent) {
         kith_object *above = kith_object_of(physics, nodes[node].entity);
         if (!above) continue;
         if (!nearest && above->role == KITH_ROLE_BODY) nearest = above;
@@ -185,11 +215,18 @@ kith_object *kith_find_family(kith_physics *physics, kith_object *object)
     return nearest;
 }
 
+kith_placement kith_object_placement(kith_physics *physics, const kith_object *object, int ancestor)
+{
+    if (object->node == ancestor) return object->in_entity;
+    kith_placement placement = kith_node_placement(physics->scene, object->node, ancestor);
+    return object->rank ? kith_compose_placements(&placement, &object->in_entity) : placement;
+}
+
 void kith_place_part(kith_physics *physics, kith_object *part)
 {
     kith_object *body = part->mover;
     if (!body || !part->solid_now) return;
-    kith_placement inner = kith_node_placement(physics->scene, part->node, body->node);
+    kith_placement inner = kith_object_placement(physics, part, body->node);
     part->in_mover = kith_compose_placements(
                          &(kith_placement){DPOSE_IDENTITY, v_from(body->makeup.scale)}, &inner)
                          .pose;
@@ -220,6 +257,53 @@ kith_object *kith_sync_entity(kith_physics *physics, kith_entity entity)
     return object;
 }
 
+// Of all that read_body looks at, for a body that is alone in the hierarchy.
+static uint64_t fingerprint_of(const kith_physics *physics, kith_entity entity, kith_BodyView body)
+{
+    struct {
+        kith_ExactPose exact;
+        kith_quat rotation;
+        kith_vec3 vectors[5];
+        kith_makeup makeup;
+        kith_transform local;
+        int32_t node, parent, child;
+    } fields;
+    memset(&fields, 0, sizeof fields);
+    fields.exact = kith_Body_exactPose(body);
+    fields.rotation = kith_Body_rotation(body);
+    fields.vectors[0] = kith_Body_position(body);
+    fields.vectors[1] = kith_Body_velocity(body);
+    fields.vectors[2] = kith_Body_angularVelocity(body);
+    fields.vectors[3] = kith_Body_force(body);
+    fields.vectors[4] = kith_Body_torque(body);
+    fields.makeup = read_makeup(physics, entity, body);
+    fields.node = kith_node_of(physics->scene, entity);
+    if (fields.node != KITH_NO_NODE) {
+        const kith_scene_node *node = &physics->scene->nodes.items[fields.node];
+        fields.parent = node->parent;
+        fields.child = node->first_child;
+        fields.local = kith_node_local(physics->scene, fields.node);
+    }
+    return kith_hash_bytes(&fields, sizeof fields, kith_enabled(physics->sim, entity)) | 1;
+}
+
+// Takes a calm body as it is if its fields are too. Otherwise gives their fingerprint, or zero.
+static kith_object *keep_if_calm(kith_physics *physics, kith_entity entity, uint64_t *fingerprint)
+{
+    int slot = (int)kith_slot_number(entity);
+    kith_object *object = slot < physics->slots.count ? physics->slots.items[slot].object : NULL;
+    kith_BodyView body;
+    *fingerprint = 0;
+    if (!object || !object->calm || object->entity != entity ||
+        !kith_Body_of(physics->sim, entity, &body))
+        return NULL;
+    *fingerprint = fingerprint_of(physics, entity, body);
+    if (*fingerprint != object->fingerprint) return NULL;
+    object->self = body.as_kith_Body;
+    object->synced = physics->sync;
+    return object;
+}
+
 static void read_all(kith_physics *physics, const kith_behavior *behavior)
 {
     const kith_query query = {.behavior = behavior};
@@ -232,12 +316,17 @@ static void read_all(kith_physics *physics, const kith_behavior *behavior)
     physics->failed |=
         !KITH_RESERVE(physics->allocator, &physics->objects, physics->objects.count + count);
     for (int i = 0; i < count && !physics->failed; i++) {
-        kith_object *object = read_entity(physics, physics->entities.items[i]);
+        uint64_t fingerprint;
+        kith_object *object = keep_if_calm(physics, physics->entities.items[i], &fingerprint);
+        if (!object) object = read_entity(physics, physics->entities.items[i]);
         if (!object) continue;
         physics->objects.items[physics->objects.count++] = object;
-        object->next_part = NULL;
         object->awake = object->moved = object->lists_stale = false;
-        object->first_joint = object->first_touch = -1;
+        object->first_touch = -1;
+        if (object->calm) continue;
+        object->fingerprint = fingerprint;
+        object->next_part = NULL;
+        object->first_joint = -1;
         object->form = object->shape_hash;
         if (object->compound && object->mover) kith_weigh(object);
         object->compound = false;
@@ -255,6 +344,7 @@ static void attach_part(kith_object *part)
     part->next_part = body->next_part;
     body->next_part = part;
     body->compound = true;
+    body->calm = false;
     body->form =
         kith_hash_bytes(&part->in_mover, sizeof part->in_mover, body->form + part->shape_hash);
 }
@@ -276,7 +366,7 @@ void kith_sync_objects(kith_physics *physics)
     physics->first_character = physics->objects.count;
     read_all(physics, &kith_Character_behavior);
     for (int i = 0; i < former.count; i++)
-        if (former.items[i]->synced != physics->sync) remove_object(physics, former.items[i]);
+        if (former.items[i]->synced != physics->sync) kith_remove_object(physics, former.items[i]);
 
     for (int i = 0; i < physics->children.count; i++) {
         kith_object *child = physics->children.items[i];
@@ -310,6 +400,8 @@ void kith_catch_up(kith_physics *physics)
             if (scene->nodes.items[node].entity)
                 kith_sync_entity(physics, scene->nodes.items[node].entity);
             kith_sync_scenery_node(physics, node);
+            if (node >= scene->level_node_count)
+                kith_sync_props_of(physics, scene->nodes.items[node].entity);
         }
     }
     if (physics->failed)
@@ -319,9 +411,14 @@ void kith_catch_up(kith_physics *physics)
 void kith_clear_objects(kith_physics *physics)
 {
     for (int i = 0; i < physics->slots.count; i++)
-        if (physics->slots.items[i].object) remove_object(physics, physics->slots.items[i].object);
+        if (physics->slots.items[i].object)
+            kith_remove_object(physics, physics->slots.items[i].object);
     for (int i = 0; i < physics->of_node.count; i++)
-        if (physics->of_node.items[i]) remove_object(physics, physics->of_node.items[i]);
+        if (physics->of_node.items[i]) kith_remove_object(physics, physics->of_node.items[i]);
+    for (int i = 0; i < physics->slots.count; i++)
+        for (kith_object *prop = physics->slots.items[i].props; prop; prop = prop->next_prop)
+            kith_remove_object(physics, prop);
+    physics->first_prop = 0;
     physics->objects.count = physics->owned_scenery.count = physics->contacts.count =
         physics->first_character = 0;
     physics->level_stale = true;

@@ -42,7 +42,7 @@ static bool passes_filter(const kith_physics *physics, const kith_collider_filte
         if (!has_role || !kith_enabled(sim, object->entity)) return false;
         layer =
             kith_Layers_of(sim, object->entity, &layers) ? kith_Layers_collisionLayer(layers) : 1;
-    } else if (!object->solid_now ||
+    } else if (!object->solid_now || (object->rank && !kith_enabled(sim, object->order)) ||
                (kith_object_of(physics, object->entity) && !kith_enabled(sim, object->entity))) {
         return false;
     }
@@ -223,7 +223,7 @@ static void list_entity(void *user, kith_collider *collider, const kith_gap *gap
     KITH_PHYSICS_PUSH(physics, &physics->entities, collider->object->entity);
 }
 
-static int compare_entities(const void *first, const void *second)
+int kith_compare_entities(const void *first, const void *second)
 {
     kith_entity a = *(const kith_entity *)first, b = *(const kith_entity *)second;
     return (a > b) - (a < b);
@@ -245,7 +245,7 @@ int kith_overlap_shape(kith_sim *sim, kith_query_shape shape, kith_vec3 position
     const kith_entity *found = physics->entities.items;
     if (physics->entities.count > 1)
         qsort(physics->entities.items, (size_t)physics->entities.count, sizeof *found,
-              compare_entities);
+              kith_compare_entities);
     int count = 0;
     for (int i = 0; i < physics->entities.count; i++) {
         if (i > 0 && found[i] == found[i - 1]) continue;

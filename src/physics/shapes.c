@@ -1,5 +1,7 @@
 // From an object's `shape` and `size`, and the meshes at and under its node, to its colliders.
 #include "physics/world.h"
+#include "scene/animation/animation.h"
+#include "scene/animation/parts.h"
 #include "scene/meshes/class_mesh.h"
 
 typedef struct shaper {
@@ -129,11 +131,29 @@ static int next_own_node(const kith_scene *scene, int root, int node)
 
 static bool has_collider_nodes(const kith_physics *physics, const kith_object *object)
 {
-    if (!is_adopted(physics, object)) return false;
+    if (!is_adopted(physics, object))
+        return kith_class_has_colliders(physics->scene,
+                                        kith_entry_of(physics->sim, object->entity));
     for (int node = object->node;
          (node = next_own_node(physics->scene, object->node, node)) != KITH_NO_NODE;)
         if (physics->scene->level->nodes[node].collider) return true;
     return false;
+}
+
+// At rest, so that a body keeps its shape while its model moves.
+static void visit_model(shaper *self, mesh_fn *visit)
+{
+    static const kith_blend rest;
+    const kith_figure *figure =
+        kith_node_figure(self->physics->scene->animation, self->object->node);
+    for (int i = 0; figure && i < figure->part_count; i++) {
+        const kith_model_node *node = figure->parts[i].node;
+        if (!node->mesh || node->mesh->part_count == 0) continue;
+        kith_mat4 matrix = kith_figure_bone(figure, &rest, (int)(node - figure->model->nodes));
+        kith_placement inner = kith_placement_from(kith_mat4_to_transform(&matrix));
+        inner = kith_compose_placements(&self->frame, &inner);
+        visit(self, node->mesh, &inner);
+    }
 }
 
 static void visit_meshes(shaper *self, const kith_mesh *own, bool descend, mesh_fn *visit)
@@ -141,6 +161,7 @@ static void visit_meshes(shaper *self, const kith_mesh *own, bool descend, mesh_
     kith_scene *scene = self->physics->scene;
     int root = self->object->node;
     if (own && own->part_count > 0) visit(self, own, &self->frame);
+    if (descend && root >= scene->level_node_count) visit_model(self, visit);
     if (!descend || !is_adopted(self->physics, self->object)) return;
     for (int node = root; (node = next_own_node(scene, root, node)) != KITH_NO_NODE;) {
         const kith_mesh *mesh = kith_authored_node(scene, node)->mesh;
@@ -228,8 +249,8 @@ void kith_shape_object(kith_physics *physics, kith_object *object)
         switch (object->role) {
         case KITH_ROLE_BODY: shape_body(&self); break;
         case KITH_ROLE_SCENERY:
-            put_collider_node(&self, (kith_Shape)makeup->shape,
-                              kith_authored_node(physics->scene, object->node)->mesh, &self.frame);
+            put_collider_node(&self, (kith_Shape)makeup->shape, object->authored->mesh,
+                              &self.frame);
             break;
         case KITH_ROLE_CHARACTER: {
             kith_solid capsule = kith_sized_solid(kith_Shape_capsule, v_from(makeup->size));

@@ -48,9 +48,7 @@ static void sweep_core(kith_physics *physics, const kith_collider *collider)
     dvec centre = pose_apply(&collider->local, collider->mass.centre);
     dvec start = pose_apply(&part->before, centre);
     dvec motion = v_sub(pose_apply(&part->pose, centre), start);
-    if (v_square(motion) < radius * radius ||
-        v_square(v_sub(motion, part->travel)) < 0.04 * radius * radius)
-        return;
+    if (v_square(motion) < radius * radius) return;
     path way = {physics, collider, kith_primitive_solid(KITH_SOLID_SPHERE, v_all(2 * radius)),
                 motion, box_swept(box_around(start, v_all(radius)), motion)};
     way.core.origin = start;
@@ -60,14 +58,14 @@ static void sweep_core(kith_physics *physics, const kith_collider *collider)
 void kith_stop_tunnelling(kith_physics *physics)
 {
     for (int i = 0; i < physics->awake.count; i++)
-        for (const kith_object *part = physics->awake.items[i]; part; part = part->next_part)
-            for (const kith_collider *collider = part->colliders;
-                 collider && !part->makeup.trigger && part->mover->supported;
+        for (const kith_object *part = physics->awake.items[i]; part && part->mover->thrown;
+             part = part->next_part)
+            for (const kith_collider *collider = part->colliders; collider && !part->makeup.trigger;
                  collider = collider->next)
                 sweep_core(physics, collider);
     for (int i = 0; i < physics->awake.count; i++) {
         kith_object *body = physics->awake.items[i];
-        if (body->stop == 1) continue;
+        if (!body->thrown || body->stop == 1) continue;
         dvec centre =
             v_lerp(pose_apply(&body->before, body->local_centre), body->centre, body->stop);
         kith_pose_body(body, &(dpose){v_add(body->pose.position, v_sub(centre, body->centre)),

@@ -17,19 +17,18 @@ static dvec velocity_at(const kith_object *object, dvec point)
 {
     if (object->mover) object = object->mover;
     if (v_is_zero(object->spin)) return object->velocity;
-    return v_add(object->velocity, v_cross(object->spin, v_sub(point, object->centre)));
+    return v_add(
+        object->velocity,
+        v_cross(object->spin, v_sub(point, pose_apply(&object->before, object->local_centre))));
 }
 
 void kith_note_contact(kith_physics *physics, kith_object *a, kith_object *b, dvec point,
                        dvec normal)
 {
-    double speed = d_clamp(v_dot(v_sub(velocity_at(a, point), velocity_at(b, point)), normal), 0,
-                           2 * KITH_FASTEST);
     add_touch(physics, b->entity,
-              (kith_touch){a->entity, 0, false, v_narrow(point), v_narrow(normal), (float)speed});
-    add_touch(
-        physics, a->entity,
-        (kith_touch){b->entity, 0, false, v_narrow(point), v_narrow(v_neg(normal)), (float)speed});
+              (kith_touch){a->entity, 0, false, {b, a}, v_narrow(point), v_narrow(normal)});
+    add_touch(physics, a->entity,
+              (kith_touch){b->entity, 0, false, {a, b}, v_narrow(point), v_narrow(v_neg(normal))});
 }
 
 void kith_note_overlap(kith_physics *physics, kith_object *a, kith_object *b)
@@ -151,12 +150,16 @@ static void send_both(kith_physics *physics, const kith_type *type, kith_entity 
 
 static void send_began(kith_physics *physics, kith_entity self, const kith_touch *touch)
 {
+    dvec point = v_from(touch->point);
+    dvec closing =
+        v_sub(velocity_at(touch->objects[1], point), velocity_at(touch->objects[0], point));
+    float speed = (float)d_clamp(v_dot(closing, v_from(touch->normal)), 0, 2 * KITH_FASTEST);
     send(physics, &kith_contact_began_type, self,
-         &(kith_contact_began_event){touch->other, touch->point, touch->normal, touch->speed});
+         &(kith_contact_began_event){touch->other, touch->point, touch->normal, speed});
     if (needs_telling(physics, touch->other))
         send(physics, &kith_contact_began_type, touch->other,
              &(kith_contact_began_event){self, touch->point, kith_vec3_scale(touch->normal, -1),
-                                         touch->speed});
+                                         speed});
 }
 
 static void write_list(const list_update *update)
@@ -188,6 +191,7 @@ static void unsettle(kith_physics *physics, kith_object *body)
 {
     if (!body || body->awake) return;
     body->exact.idle = 0;
+    body->calm = false;
     kith_Body_set_exactPose(kith_body_of(body), body->exact);
     physics->carried.sleepers_changed = true;
 }

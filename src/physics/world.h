@@ -46,21 +46,25 @@ typedef struct kith_makeup {
 
 // A Body, a Character, or a collider of the level.
 struct kith_object {
-    kith_entity entity; // for scenery, the one that has its node; may be none
-    uint64_t order;     // the level's by node, then entities in insertion order
-    uint64_t synced;    // the last sync that found it
+    // A body at rest is looked at no further than these.
+    kith_entity entity;   // for scenery, the one that has its node; may be none
+    uint64_t synced;      // the last sync that found it
+    uint64_t fingerprint; // of its fields, if it was calm when they were last read
+    kith_self self;
+    kith_object *mover; // the dynamic body that it is, or is a part of
+    int first_touch;
     kith_role role;
+    bool calm; // its last step did nothing with it, so the next will not unless its fields change
     bool solid_now; // it has been placed, is sound, and is enabled
-    bool dynamic;
-    bool awake; // is moved by the solver in this step
-    bool moved; // something other than the solver has moved or changed it
-    bool lists_stale, compound;
-    int node, wave, first_joint, first_touch;
-    kith_object *mover;  // the dynamic body that it is, or is a part of
-    kith_object *family; // that, or else the character that it is or hangs from
+    bool awake;     // is moved by the solver in this step
+    bool moved;     // something other than the solver has moved or changed it
+    bool lists_stale, dynamic, compound;
+
+    uint64_t order; // the level's by node, then entities in insertion order
+    int node, wave, first_joint;
+    kith_object *family; // its mover, or else the character that it is or hangs from
     kith_object *next_part;
     kith_collider *colliders;
-    kith_self self;
     kith_makeup makeup;
     const char *flaw; // why it cannot be simulated, or null
     uint64_t key;     // names it in the plug-in's state; zero until it has shapes
@@ -78,12 +82,22 @@ struct kith_object {
     dvec local_centre;
     dmat inverse_inertia;
     double radius;
+    double thinnest; // the least inner radius of its shapes
     int island, solver_index;
     dvec force, torque;
     bool supported; // by a contact or a joint
     bool rolling;   // it touches something
     bool crowded;
+    bool thrown; // the step took it well off the path that its contacts were found for
     double stop; // how much of its move it may keep
+
+    // Scenery's: its node in a file, and its shape. That of a spawned model is a prop, whose `node`
+    // is its entity's.
+    const kith_model_node *authored;
+    kith_collider_shape authored_shape;
+    int rank; // among the props of its entity, from one
+    kith_placement in_entity;
+    kith_object *next_prop;
 
     kith_object *ground; // a character's
     dpose *past;         // a ring, by step
@@ -146,8 +160,8 @@ typedef struct kith_touch {
     kith_entity other;
     int next;
     bool overlap;
+    const kith_object *objects[2]; // the keeper's, then the other's
     kith_vec3 point, normal;
-    float speed;
 } kith_touch;
 
 typedef struct kith_partner {
@@ -158,7 +172,7 @@ typedef struct kith_partner {
 
 // What physics knows of the entity in a slot.
 typedef struct kith_slot_info {
-    kith_object *object;
+    kith_object *object, *props;
     uint64_t has_scenery, scenery_moved; // the last sync in which that was so
 } kith_slot_info;
 
@@ -195,7 +209,9 @@ typedef struct kith_physics {
     KITH_ARRAY(kith_slot_info) slots;
     kith_object_list of_node;         // null where a node of the level has no collider
     kith_object_list objects, former; // the bodies in order, then the characters
-    kith_object_list owned_scenery, children, triggers;
+    kith_object_list owned_scenery;   // the level's, then the props
+    int first_prop;
+    kith_object_list children, triggers;
     int first_character;
     KITH_ARRAY(kith_entity) entities;
     kith_collider_list colliders; // by item
@@ -264,7 +280,9 @@ static inline bool kith_may_meet(const kith_object *a, const kith_object *b)
 
 static inline bool kith_comes_before(const kith_collider *a, const kith_collider *b)
 {
-    return a->object == b->object ? a->number < b->number : a->object->order < b->object->order;
+    if (a->object == b->object) return a->number < b->number;
+    return a->object->order != b->object->order ? a->object->order < b->object->order
+                                                : a->object->rank < b->object->rank;
 }
 
 // geometry_cache.c. What these give lasts until the level changes. Null without memory.
@@ -305,7 +323,7 @@ const char *kith_character_flaw(kith_Character self);
 const char *kith_joint_flaw(kith_Joint self);
 kith_status kith_report_flaw(kith_physics *physics, kith_entity entity, const char *flaw);
 
-// objects.c and scenery.c. None of these writes a field.
+// objects.c, scenery.c and props.c. None of these writes a field.
 void kith_sync_objects(kith_physics *physics);
 // For questions: a sync once in each step and once between steps, and otherwise what nodes have
 // moved.
@@ -318,7 +336,15 @@ void kith_update_object(kith_physics *physics, kith_object *object, const kith_m
 // Finds an object's family. Returns the nearest Body above it, or null.
 kith_object *kith_find_family(kith_physics *physics, kith_object *object);
 void kith_place_part(kith_physics *physics, kith_object *part);
+kith_placement kith_object_placement(kith_physics *physics, const kith_object *object,
+                                     int ancestor);
+void kith_remove_object(kith_physics *physics, kith_object *object);
 void kith_sync_scenery(kith_physics *physics);
+// Reads scenery whose `entity`, node and `authored` members are set.
+void kith_read_scenery(kith_physics *physics, kith_object *scenery);
+// Lists the props afresh, or brings those of one entity up to date.
+void kith_sync_props(kith_physics *physics);
+void kith_sync_props_of(kith_physics *physics, kith_entity entity);
 void kith_sync_scenery_node(kith_physics *physics, int node);
 kith_status kith_check_scenery(const kith_level *level, kith_report *report);
 void kith_clear_objects(kith_physics *physics);
@@ -374,6 +400,8 @@ typedef struct kith_world_query {
     const kith_object *asker;   // only what may meet it counts; may be null
     const kith_object *ignored; // may be null
 } kith_world_query;
+
+int kith_compare_entities(const void *first, const void *second);
 
 // The first collider that the moving shape meets, or null.
 kith_collider *kith_cast_in_world(kith_physics *physics, const kith_world_query *query,

@@ -125,6 +125,23 @@ TEST(a_pile_on_a_terrain_gains_no_energy_and_loses_no_body)
     close_rig(sim);
 }
 
+TEST(a_body_that_lands_exactly_on_an_edge_or_a_corner_of_a_terrain_stays_above_it)
+{
+    kith_sim *sim = open_terrain(40, 40, 0.5F);
+    kith_entity bodies[100];
+    for (int i = 0; i < 100; i++)
+        bodies[i] = spawnf(
+            sim, "Crate",
+            "{shape: %s, upright: true, friction: 9, size: [0.5, 1, 0.5], position: [%g, 1.1, %d]}",
+            shapes[1 + i % 2], i % 10 * 3.4 - 17, i / 10 * 3 - 15);
+    run_steps(sim, 50);
+    for (int i = 0; i < 100; i++) {
+        kith_vec3 at = kith_world_position(sim, bodies[i]);
+        assert_near(at.y - terrain_height(at.x, at.z, 0.5F), 0.5, 0.08);
+    }
+    close_rig(sim);
+}
+
 TEST(nothing_catches_on_a_seam_or_an_inner_edge)
 {
     for (int floor = 0; floor < 3; floor++) {
@@ -158,11 +175,16 @@ TEST(a_mesh_stops_every_shape_from_either_side_and_holds_it_where_it_lands)
                                shapes[i % 5], size, size, size, i % 5 * 2 - 4.13, 2 * side,
                                (int)(i / 5) * 2 - 3.07, side, -400 * side * fast);
         }
-        run_steps(sim, 90);
-        for (int i = 0; i < 20; i++) {
-            assert_near(kith_world_position(sim, bodies[i]).y,
-                        (i % 2 ? -1 : 1) * (i < 10 ? 0.5 : 0.05), 0.025);
-            if (i < 10) assert_near(kith_world_position(sim, bodies[i]).x, i % 5 * 2 - 4.13, 0.02);
+        run_steps(sim, 5);
+        for (int i = 10; i < 20; i++) {
+            assert_true(kith_world_position(sim, bodies[i]).y * (i % 2 ? -1 : 1) > 0.04F &&
+                        speed_of(sim, bodies[i]) < 20);
+            kith_despawn(sim, bodies[i]);
+        }
+        run_steps(sim, 85);
+        for (int i = 0; i < 10; i++) {
+            assert_near(kith_world_position(sim, bodies[i]).y, i % 2 ? -0.5 : 0.5, 0.005);
+            assert_near(kith_world_position(sim, bodies[i]).x, i % 5 * 2 - 4.13, 0.02);
         }
         close_rig(sim);
     }
@@ -233,6 +255,8 @@ int main(void)
             a_box_slides_just_past_the_angle_of_friction_and_round_things_roll_as_their_inertia_says),
         cmocka_unit_test(a_collision_keeps_momentum_at_any_speed),
         cmocka_unit_test(a_pile_on_a_terrain_gains_no_energy_and_loses_no_body),
+        cmocka_unit_test(
+            a_body_that_lands_exactly_on_an_edge_or_a_corner_of_a_terrain_stays_above_it),
         cmocka_unit_test(nothing_catches_on_a_seam_or_an_inner_edge),
         cmocka_unit_test(a_mesh_stops_every_shape_from_either_side_and_holds_it_where_it_lands),
         cmocka_unit_test(

@@ -92,6 +92,50 @@ TEST(scenery_that_its_entity_moves_carries_its_load)
     close_rig(sim);
 }
 
+TEST(an_empty_is_a_unit_shape_and_a_hull_fills_the_hollow_of_its_mesh)
+{
+    static const kith_vec3 vee[] = {{-2, 2, -2}, {0, 0, 0}, {-2, 2, 2},
+                                    {2, 2, -2},  {0, 0, 0}, {2, 2, 2}};
+    kith_sim *sim = open_triangles(
+        vee, 6, "0, 1",
+        "{'mesh': 0, 'extras': {'collider': 'hull', 'colliderOnly': true}}, {'translation': [9, 0, "
+        "0], 'scale': [1, 3, 1], 'extras': {'collider': 'box'}}");
+    kith_entity on_hull = spawn(sim, "Crate", "{position: [0, 4, 0]}");
+    kith_entity on_empty = spawn(sim, "Crate", "{position: [9, 4, 0]}");
+    run_steps(sim, 60);
+    assert_place(sim, on_hull, 0, 2.5, 0, 0.005);
+    assert_place(sim, on_empty, 9, 3.5, 0, 0.005);
+    close_rig(sim);
+}
+
+TEST(a_spawned_models_colliders_are_scenery_or_parts_and_scaled_scales_them)
+{
+    kith_sim *sim =
+        open_cubes("0", "{'name': 'Stool', 'children': [1, 2]}, {'name': 'Seat', 'mesh': 0, "
+                        "'scale': [1, 3, 1]}, {'mesh': 0, 'translation': [0, -2, 0], 'scale': [3, "
+                        "1, 3], 'extras': {'collider': 'box'}}");
+    kith_value classes =
+        parse(sim, "[{type: Fixed, behaviors: [Scaled], model: 'mesh.gltf#Stool'}, {type: Loose, "
+                   "behaviors: [Body], model: 'mesh.gltf#Stool'},"
+                   " {type: Seat, behaviors: [Body], model: 'mesh.gltf#Seat'}, {type: Grown, "
+                   "behaviors: [Body, Scaled]}]");
+    assert_int_equal(kith_register_definitions(kith_sim_registry(sim), &classes, NULL), KITH_OK);
+    kith_entity fixed = spawn(sim, "Fixed", "{position: [50, 3, 0], scale: [8, 2, 8]}");
+    kith_entity loose = spawn(sim, "Loose", "{position: [50, 3, 0]}");
+    kith_entity seat = spawn(sim, "Seat", "{position: [55, 2, 0]}");
+    kith_entity grown =
+        spawn(sim, "Grown", "{position: [45, 2, 0], size: [1, 1, 1], scale: [2, 2, 2]}");
+    run_steps(sim, 90);
+    assert_place(sim, loose, 50, 2.5, 0, 0.005);
+    assert_place(sim, seat, 55, 1.5, 0, 0.005);
+    assert_place(sim, grown, 45, 1, 0, 0.005);
+    kith_despawn(sim, fixed);
+    assert_false(kith_cast_ray(sim, (kith_ray){{59, 9, 0}, {0, -1, 0}, 99}, NULL, NULL));
+    run_steps(sim, 60);
+    assert_true(kith_world_position(sim, loose).y < -2);
+    close_rig(sim);
+}
+
 TEST(a_closed_mesh_trigger_holds_what_is_inside_it)
 {
     kith_sim *sim = open_physics();
@@ -114,6 +158,8 @@ int main(void)
         cmocka_unit_test(a_body_with_no_size_fits_all_the_meshes_under_its_node),
         cmocka_unit_test(a_parents_mirror_or_uneven_scale_does_not_turn_a_body),
         cmocka_unit_test(scenery_that_its_entity_moves_carries_its_load),
+        cmocka_unit_test(an_empty_is_a_unit_shape_and_a_hull_fills_the_hollow_of_its_mesh),
+        cmocka_unit_test(a_spawned_models_colliders_are_scenery_or_parts_and_scaled_scales_them),
         cmocka_unit_test(a_closed_mesh_trigger_holds_what_is_inside_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

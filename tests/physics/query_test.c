@@ -35,6 +35,25 @@ TEST(two_things_meet_only_if_each_masks_the_others_layer)
     close_rig(sim);
 }
 
+TEST(a_body_that_has_long_been_at_rest_notices_each_write_to_its_fields)
+{
+    static const char *const writes[][2] = {{"velocity", "[0, 9, 0]"}, {"position", "[0, 9, 0]"},
+                                            {"gravityScale", "-1"},    {"size", "[1, 3, 1]"},
+                                            {"collisionMask", "0"},    {"trigger", "true"},
+                                            {"force", "[0, 500, 0]"}};
+    for (int i = 0; i < 7; i++) {
+        kith_sim *sim = open_physics();
+        spawn(sim, "Crate", FLOOR);
+        kith_entity crate = spawn(sim, "Layered", "{position: [0, 0.5, 0]}");
+        run_steps(sim, 60);
+        assert_true(kith_Body_is_asleep(body_of(sim, crate)));
+        set(sim, crate, writes[i][0], writes[i][1]);
+        run_steps(sim, 30);
+        assert_true(fabsf(kith_world_position(sim, crate).y - 0.5F) > 0.5F);
+        close_rig(sim);
+    }
+}
+
 TEST(a_ray_finds_the_surface_of_each_shape_and_a_shape_stops_short_by_its_size)
 {
     static const char *const shapes[] = {"box", "sphere", "capsule", "cylinder", "mesh", "hull"};
@@ -130,6 +149,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(two_things_meet_only_if_each_masks_the_others_layer),
+        cmocka_unit_test(a_body_that_has_long_been_at_rest_notices_each_write_to_its_fields),
         cmocka_unit_test(a_ray_finds_the_surface_of_each_shape_and_a_shape_stops_short_by_its_size),
         cmocka_unit_test(
             questions_pass_over_triggers_other_layers_and_the_disabled_and_see_changes_at_once),

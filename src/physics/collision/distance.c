@@ -12,7 +12,7 @@ typedef struct simplex {
     dvec closest; // to the origin
 } simplex;
 
-static void solve_segment(vertex a, vertex b, simplex *result)
+static inline void solve_segment(vertex a, vertex b, simplex *result)
 {
     dvec edge = v_sub(b.difference, a.difference);
     double along = -v_dot(a.difference, edge);
@@ -50,28 +50,26 @@ static void solve_triangle(vertex a, vertex b, vertex c, simplex *result)
         result->closest = v_scale(normal, v_dot(normal, a.difference) / v_square(normal));
         return;
     }
-    bool found = false;
-    for (int i = 0; i < 3; i++) {
-        if (areas[i] > 0) continue;
-        simplex edge;
-        solve_segment(corners[i + 1], corners[i + 2], &edge);
-        if (!found || v_square(edge.closest) < v_square(result->closest)) *result = edge;
-        found = true;
-    }
+    // The newest vertex, c, has brought the simplex nearer, so the answer is on one of its edges.
+    solve_segment(areas[0] > 0 ? a : b, c, result);
+    if (areas[0] > 0 || areas[1] > 0) return;
+    simplex other;
+    solve_segment(a, c, &other);
+    if (v_square(other.closest) < v_square(result->closest)) *result = other;
 }
 
-// Leaves all four vertices, and a closest point of zero, if they hold the origin.
+// Gives a closest point of zero if the vertices hold the origin. The newest is last.
 static void solve_tetrahedron(const vertex *p, simplex *result)
 {
     bool found = false;
-    for (int i = 0; i < 4; i++) {
-        vertex a = p[(i + 1) % 4], b = p[(i + 2) % 4], c = p[(i + 3) % 4];
+    for (int i = 0; i < 3; i++) {
+        vertex a = p[(i + 1) % 3], b = p[(i + 2) % 3], c = p[3];
         dvec normal = v_cross(v_sub(b.difference, a.difference), v_sub(c.difference, a.difference));
         dvec inwards = v_sub(p[i].difference, a.difference);
         double height = v_dot(normal, inwards);
         bool flat = height * height <= 1e-24 * v_square(normal) * v_square(inwards);
         if (!flat && v_dot(normal, a.difference) * height <= 0) continue;
-        simplex face = {0};
+        simplex face;
         solve_triangle(a, b, c, &face);
         if (!found || v_square(face.closest) < v_square(result->closest)) *result = face;
         found = true;

@@ -249,11 +249,14 @@ static edge_verdict judge_edges(const kith_solid *mesh, int number, const kith_s
     const dvec *p = triangle->corners;
     dvec heights = {v_dot(p[0], normal), v_dot(p[1], normal), v_dot(p[2], normal)};
     double top = v_greatest(heights) - 1e-4;
+    int tops = (heights.x >= top) + (heights.y >= top) + (heights.z >= top);
     edge_verdict verdict = EDGE_EXPOSED;
     for (int i = 0; i < 3; i++) {
         int next = (i + 1) % 3;
         int wing = mesh->mesh->triangles.items[number].wings[i];
-        if (wing < 0 || (v_at(heights, i) < top && v_at(heights, next) < top)) continue;
+        // A corner has two edges to answer for it, and an edge has only itself.
+        int ends = (v_at(heights, i) >= top) + (v_at(heights, next) >= top);
+        if (wing < 0 || ends < (tops > 1 ? 2 : 1)) continue;
         dvec corner = p[v_at(heights, i) < top ? next : i];
         dvec outwards =
             v_unit(v_sub(v_sub(kith_mesh_vertex(mesh, wing), triangle->origin), corner));
@@ -272,6 +275,22 @@ static bool lies_over(const kith_solid *triangle, dvec point)
         if (v_dot(v_cross(v_sub(p[(i + 1) % 3], p[i]), v_sub(point, p[i])), triangle->normal) < 0)
             return false;
     return true;
+}
+
+// Most triangles that are near in height are beside the shape, which their sides show cheaply.
+static bool stays_beside(const kith_solid *triangle, const kith_solid *b,
+                         const kith_approach *approach)
+{
+    const dvec *p = triangle->corners;
+    dvec centre = v_sub(b->origin, triangle->origin);
+    for (int i = 0; i < 3; i++) {
+        dvec inwards = v_cross(triangle->normal, v_sub(p[(i + 1) % 3], p[i]));
+        if (v_dot(v_sub(centre, p[i]), inwards) >= 0) continue;
+        inwards = v_unit(inwards);
+        double reach = kith_solid_reach(b, inwards) + d_max(v_dot(approach->motion, inwards), 0);
+        if (v_dot(v_add(triangle->origin, p[i]), inwards) - reach > approach->margin) return true;
+    }
+    return false;
 }
 
 // Along the triangle's own normal, with the points that are over it and no others.
@@ -303,7 +322,9 @@ bool kith_collide_triangle(const kith_solid *mesh, int triangle, const kith_soli
     kith_gap gap = {height, face, v_add_scaled(lowest, face, -height)};
     manifold->lead = DVEC_ZERO;
     bool plain = fabs(height) <= approach->margin && lies_over(&a, lowest);
-    if (!plain && !approach_gap(&a, &moved, approach, limit, &gap, &manifold->lead)) return false;
+    if (!plain && (stays_beside(&a, b, approach) ||
+                   !approach_gap(&a, &moved, approach, limit, &gap, &manifold->lead)))
+        return false;
 
     edge_verdict verdict = v_dot(gap.normal, face) > 1 - 1e-9
                                ? EDGE_EXPOSED
