@@ -1,13 +1,17 @@
 // Zones in this process, on one NATS server: listing, events, tickets, imports and bad input.
+#include "common/protocol.h"
 #include "herald.kith.h"
 #include "rig.h"
+
+#include <kith/copy.h>
+#include <kith/document.h>
 
 #define ODD_NAME "Fen. * > \xc3\xa9"
 
 typedef struct node {
     kith_cluster *cluster;
     kith_claim claim;
-    char data[64], reason[128], heard[256];
+    char data[2048], reason[128], heard[256];
     kith_ticket ticket;
     int answers, events;
 } node;
@@ -170,6 +174,33 @@ TEST(a_ticket_works_once_for_its_key_in_its_zone)
     close_node(&there);
 }
 
+TEST(exported_entities_pass_from_one_simulation_to_another)
+{
+    node here, there;
+    kith_sim *from = make_simulation(1, NULL, NULL), *to = make_simulation(2, NULL, NULL);
+    kith_arena *arena = kith_arena_create(NULL);
+    const StackList coins = {&(Stack){"coin", 7}, 1};
+    kith_entity bag = LootBag_spawn(from, (LootBagInit){KITH_WITH(contents, coins)});
+    kith_value value;
+    assert_int_equal(kith_export_entities(from, &bag, 1, arena, &value), KITH_OK);
+    open_pair(&here, def_for(&here, "entities", "here"), &there, "there");
+    kith_ticket ticket =
+        hand_off(&here, 1, "there", kith_format_json(arena, &value, KITH_JSON_ONE_LINE));
+
+    assert_int_equal(claim(&there, 1, ticket.text), KITH_CLAIM_GRANTED);
+    assert_int_equal(kith_parse_json(arena, "bag", there.data, there.claim.size, &value, NULL),
+                     KITH_OK);
+    assert_int_equal(kith_import_entities(to, &value, NULL, &bag, 1, NULL), KITH_OK);
+    LootBagView copy;
+    assert_true(LootBag_of(to, bag, &copy));
+    assert_int_equal(LootBag_contents(copy).items[0].count, 7);
+    close_node(&here);
+    close_node(&there);
+    kith_arena_destroy(arena);
+    kith_sim_destroy(from);
+    kith_sim_destroy(to);
+}
+
 TEST(an_expired_ticket_is_refused_and_the_player_logs_in_instead)
 {
     node here, there;
@@ -318,6 +349,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(zones_are_listed_and_send_events_whatever_their_names),
         cmocka_unit_test(a_ticket_works_once_for_its_key_in_its_zone),
+        cmocka_unit_test(exported_entities_pass_from_one_simulation_to_another),
         cmocka_unit_test(an_expired_ticket_is_refused_and_the_player_logs_in_instead),
         cmocka_unit_test(a_standby_takes_a_zone_that_is_given_up_and_reports_its_load),
         cmocka_unit_test(a_character_of_format_1_opens_and_a_later_one_is_left_alone),

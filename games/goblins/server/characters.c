@@ -3,6 +3,7 @@
 #include "common/protocol.h"
 #include "common/records.h"
 
+#include <pthread.h>
 #include <sqlite3.h>
 
 typedef struct staged_row {
@@ -11,12 +12,22 @@ typedef struct staged_row {
     char *state;
 } staged_row;
 
+typedef struct batch {
+    staged_row *rows;
+    int count;
+} batch;
+
 struct character_store {
     sqlite3 *database;
     sqlite3_stmt *select, *replace;
     char *path;
-    staged_row *staged;
-    int staged_count;
+    batch staged;
+
+    // While there is a writer, it alone uses the database and these.
+    pthread_t writer;
+    bool has_writer;
+    batch writing; // rows stay here if they could not be written
+    kith_error failure;
 };
 
 static bool failed(const character_store *store, kith_error *error)
@@ -76,28 +87,50 @@ character_store *open_characters(const char *path, kith_error *error)
     return NULL;
 }
 
-static void forget_staged(character_store *store)
+static void clear_batch(batch *all)
 {
-    while (store->staged_count) free(store->staged[--store->staged_count].state);
+    while (all->count) free(all->rows[--all->count].state);
+    free(all->rows);
+    all->rows = NULL;
+}
+
+static staged_row *find_row(const batch *all, const char *key)
+{
+    for (int i = 0; i < all->count; i++)
+        if (same(all->rows[i].key.text, key)) return &all->rows[i];
+    return NULL;
+}
+
+// Takes the row's state, in place of any for the same key.
+static void put_row(batch *all, staged_row row)
+{
+    staged_row *place = find_row(all, row.key.text);
+    if (place) {
+        free(place->state);
+    } else {
+        all->rows = need(realloc(all->rows, sizeof *all->rows * (size_t)++all->count));
+        place = &all->rows[all->count - 1];
+    }
+    *place = row;
+}
+
+static void await_writer(character_store *store)
+{
+    if (store->has_writer) pthread_join(store->writer, NULL);
+    store->has_writer = false;
 }
 
 void close_characters(character_store *store)
 {
     if (!store) return;
+    await_writer(store);
     sqlite3_finalize(store->select);
     sqlite3_finalize(store->replace);
     sqlite3_close(store->database);
-    forget_staged(store);
-    free(store->staged);
+    clear_batch(&store->staged);
+    clear_batch(&store->writing);
     free(store->path);
     free(store);
-}
-
-static staged_row *find_staged(const character_store *store, const char *key)
-{
-    for (int i = 0; i < store->staged_count; i++)
-        if (same(store->staged[i].key.text, key)) return &store->staged[i];
-    return NULL;
 }
 
 bool read_character(kith_arena *arena, const char *source, const char *text, Character *character,
@@ -151,7 +184,9 @@ bool load_character(character_store *store, kith_key key, kith_arena *arena, Cha
                     bool *found, kith_error *error)
 {
     kith_key_text name = kith_format_key(key);
-    const staged_row *staged = find_staged(store, name.text);
+    await_writer(store);
+    const staged_row *staged = find_row(&store->staged, name.text);
+    if (!staged) staged = find_row(&store->writing, name.text);
     const char *state = staged ? staged->state : NULL;
     bool good = true;
     if (!state) {
@@ -170,38 +205,51 @@ bool load_character(character_store *store, kith_key key, kith_arena *arena, Cha
 void stage_character(character_store *store, kith_key key, const char *name,
                      const Character *character)
 {
-    char *state = character_text(name, character);
-    if (!state) return;
-    kith_key_text text = kith_format_key(key);
-    staged_row *row = find_staged(store, text.text);
-    if (row) {
-        free(row->state);
-    } else {
-        store->staged =
-            need(realloc(store->staged, sizeof *store->staged * (size_t)++store->staged_count));
-        row = &store->staged[store->staged_count - 1];
-    }
-    *row = (staged_row){.key = text};
-    snprintf(row->name, sizeof row->name, "%s", name);
-    row->state = state;
+    staged_row row = {.key = kith_format_key(key), .state = character_text(name, character)};
+    snprintf(row.name, sizeof row.name, "%s", name);
+    if (row.state) put_row(&store->staged, row);
 }
 
-bool commit_characters(character_store *store, kith_error *error)
+static void *write_batch(void *user)
 {
-    if (!store->staged_count) return true;
+    character_store *store = user;
+    kith_error *error = &store->failure;
     bool good = execute(store, "BEGIN", error);
-    for (int i = 0; good && i < store->staged_count; i++) {
-        const staged_row *row = &store->staged[i];
+    for (int i = 0; good && i < store->writing.count; i++) {
+        const staged_row *row = &store->writing.rows[i];
         sqlite3_bind_text(store->replace, 1, row->key.text, -1, SQLITE_STATIC);
         sqlite3_bind_text(store->replace, 2, row->name, -1, SQLITE_STATIC);
         sqlite3_bind_text(store->replace, 3, row->state, -1, SQLITE_STATIC);
         good = sqlite3_step(store->replace) == SQLITE_DONE || failed(store, error);
         sqlite3_reset(store->replace);
     }
-    good = good && execute(store, "COMMIT", error);
-    if (good)
-        forget_staged(store);
+    if (good && execute(store, "COMMIT", error))
+        clear_batch(&store->writing);
     else
         sqlite3_exec(store->database, "ROLLBACK", NULL, NULL, NULL);
+    return NULL;
+}
+
+static bool was_written(character_store *store, kith_error *error)
+{
+    await_writer(store);
+    if (store->writing.count) *error = store->failure;
+    return !store->writing.count;
+}
+
+bool begin_commit(character_store *store, kith_error *error)
+{
+    bool good = was_written(store, error);
+    for (int i = 0; i < store->staged.count; i++) put_row(&store->writing, store->staged.rows[i]);
+    store->staged.count = 0;
+    if (!store->writing.count) return good;
+    store->has_writer = pthread_create(&store->writer, NULL, write_batch, store) == 0;
+    if (!store->has_writer) write_batch(store);
     return good;
+}
+
+bool commit_characters(character_store *store, kith_error *error)
+{
+    begin_commit(store, error);
+    return was_written(store, error);
 }

@@ -36,4 +36,8 @@ void stage_character(character_store *store, kith_key key, const char *name,
 // player to another is therefore never stored with both.
 bool commit_characters(character_store *store, kith_error *error);
 
+// The same on a thread of its own, so that no tick waits for the disk. False if the previous commit
+// failed; its rows are then tried again.
+bool begin_commit(character_store *store, kith_error *error);
+
 #endif

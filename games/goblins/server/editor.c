@@ -71,10 +71,8 @@ static bool install(world *game, const char *text, bool writes, history *past, k
     game->scenery = zone_text(land, true);
     game->edition++;
     adopt_zone(game, land);
-    for (kith_player player = 0; (player = kith_server_next_player(game->server, player));) {
-        const kith_player_info *info = kith_server_player(game->server, player);
-        if (kith_alive(game->sim, info->entity)) send_zone(game, info);
-    }
+    for (kith_player player = 0; (player = kith_server_next_player(game->server, player));)
+        send_zone(game, kith_server_player(game->server, player));
     return true;
 }
 

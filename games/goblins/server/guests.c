@@ -46,6 +46,8 @@ const char *on_join(void *user, kith_player_info *info, const char *greeting)
     if (!is_valid_name(name)) return "a name has 1 to 20 letters, digits, - or _";
     guest *who = info->data = allocate(1, sizeof *who);
     snprintf(who->name, sizeof who->name, "%s", name);
+    // The zone is a long message, which can be on its way while the keeper answers.
+    welcome(game, info);
     game->keeper->claim(game, info->key, ticket);
     return NULL;
 }

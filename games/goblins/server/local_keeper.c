@@ -46,7 +46,7 @@ static void update(world *game)
     kith_error error;
     if (game == self->zones[0] &&
         kith_step_count(game->sim) % TICKS_PER_SECOND == TICKS_PER_SECOND / 4 &&
-        !commit_characters(self->store, &error))
+        !begin_commit(self->store, &error))
         log_line(game, "cannot save the characters: %s", error.message);
 }
 

@@ -60,7 +60,7 @@ static void restore_character(world *game, Player self, const Character *stored)
     Player_set_yaw(self, stored->yaw);
 }
 
-static void welcome(world *game, const kith_player_info *info)
+void welcome(world *game, const kith_player_info *info)
 {
     tell(game, info->player, &FiguresNews_type, &(FiguresNews){game->figures_text});
     send_zone(game, info);
@@ -87,7 +87,6 @@ Player spawn_player(world *game, const kith_player_info *info, const char *name,
     Player self;
     if (!Player_edit(game->sim, entity, &self)) need(NULL);
     restore_character(game, self, stored ? stored : &newcomer);
-    welcome(game, info);
     return self;
 }
 

@@ -143,7 +143,8 @@ void lose_character(world *game, kith_key key);
 
 kith_move_fn on_move;
 
-// Also tells the client all that it needs to play here.
+// Tells a client all that it needs to play here, but for its entity.
+void welcome(world *game, const kith_player_info *info);
 Player spawn_player(world *game, const kith_player_info *info, const char *name,
                     const Character *stored);
 

@@ -88,7 +88,7 @@ static void note_arrival(bot_crowd *all, crowd_member *member, const holdings *h
     member->leave_at = now + share * STAY_SECONDS;
 }
 
-static void play(bot_crowd *all, crowd_member *member, soak_phase phase)
+static void listen_to_server(bot_crowd *all, crowd_member *member)
 {
     session *link = member->mind.link;
     double now = seconds_now();
@@ -99,9 +99,21 @@ static void play(bot_crowd *all, crowd_member *member, soak_phase phase)
         if (member->arrivals != link->route.arrivals) note_arrival(all, member, &held);
         note_holdings(&member->account, &held);
     }
-    member->mind.travels = phase == MEASURING && now >= member->leave_at;
+}
+
+// A window draws at least two frames in a step, and each answers the new zone's handshake.
+static void run_frame_between_steps(bot_crowd *all)
+{
+    for (int i = 0; i < all->count; i++)
+        if (all->members[i].left_at > 0) listen_to_server(all, &all->members[i]);
+}
+
+static void play(bot_crowd *all, crowd_member *member, soak_phase phase)
+{
+    listen_to_server(all, member);
+    member->mind.travels = phase == MEASURING && member->updated_at >= member->leave_at;
     Controls input = phase == SETTLING ? (Controls){0} : think(&member->mind);
-    kith_client_input(link->client, &input);
+    kith_client_input(member->mind.link->client, &input);
 }
 
 static void play_step(bot_crowd *all, soak_phase phase, int unstarted)
@@ -151,6 +163,8 @@ int run_bots(const soak_plan *plan, scoreboard *board)
             atomic_load(&board->bots.seated) + atomic_load(&board->bots.gone) >= plan->bots)
             break;
         due = fmax(due + 1.0 / TICKS_PER_SECOND, seconds_now() - 0.25);
+        sleep_until(due - 0.5 / TICKS_PER_SECOND);
+        run_frame_between_steps(&all);
         sleep_until(due);
     }
     close_accounts(&all);
