@@ -31,8 +31,14 @@ typedef struct kith_update_plan {
     const kith_port *const *ports; // of each behavior that has an `update` hook
 } kith_update_plan;
 
-typedef void kith_fused_update_fn(const kith_update_plan *plan, const uint32_t *rows, int count,
-                                  float dt);
+// The address may lie past the column, so it is worked out as a number.
+#define KITH_PREFETCH(column, bytes)                                                               \
+    __builtin_prefetch((const void *)((uintptr_t)(column) + (bytes)))
+
+// The rows have one `plan`, or if that is null one each in `plans`.
+typedef void kith_fused_update_fn(const kith_update_plan *plan,
+                                  const kith_update_plan *const *plans, const uint32_t *rows,
+                                  int count, float dt);
 
 // Runs one list of `update` hooks by direct calls, which a compiler can inline. Each of `behaviors`
 // declares its hook itself.

@@ -40,7 +40,7 @@ static inline void run_rows(kith_sim *sim, int archetype_number, const uint32_t 
 {
     const kith_archetype *archetype = sim->storage.archetypes.items[archetype_number];
     if (KITH_LIKELY(archetype->fused_update != NULL))
-        archetype->fused_update(&archetype->plan, rows, count, dt);
+        archetype->fused_update(&archetype->plan, NULL, rows, count, dt);
     else
         call_hooks(sim, archetype, rows, count, dt);
 }
@@ -71,28 +71,23 @@ static int count_runs(const uint16_t *archetypes, int count)
     return runs;
 }
 
-// Interleaved classes make more streams than a processor follows by itself.
-static void prefetch_next_rows(const kith_sim *sim, const uint32_t *rows,
-                               const uint16_t *archetypes, int count)
+// Classes that have the same hooks, as variants of one definition do, share a call of their loop.
+static void run_mixed(kith_sim *sim, const uint32_t *rows, const uint16_t *archetypes, int count,
+                      float dt)
 {
-    enum { TRACKED = 16, AHEAD = 24, LINE = 64, MOST_COLUMNS = 12 };
-    int last[TRACKED], seen[TRACKED] = {0};
+    const kith_update_plan *plans[BLOCK];
+    kith_fused_update_fn *loops[BLOCK];
     for (int i = 0; i < count; i++) {
-        last[archetypes[i] % TRACKED] = i;
-        seen[archetypes[i] % TRACKED]++;
+        const kith_archetype *archetype = sim->storage.archetypes.items[archetypes[i]];
+        plans[i] = &archetype->plan;
+        loops[i] = archetype->fused_update;
     }
-    for (int i = 0; i < TRACKED; i++) {
-        if (seen[i] == 0) continue;
-        const kith_archetype *archetype = sim->storage.archetypes.items[archetypes[last[i]]];
-        const kith_table *next_table = &sim->storage.live.tables.items[archetype->number];
-        size_t from = (size_t)rows[last[i]] + 1, to = from + AHEAD;
-        if (to > (size_t)next_table->used.count) continue;
-        __builtin_prefetch(archetype->owners + to);
-        for (int j = 0; j < next_table->stored_count && j < MOST_COLUMNS; j++) {
-            const kith_column_data *cells = &next_table->cells[next_table->stored[j]];
-            for (size_t at = from * cells->stride; at < to * cells->stride; at += LINE)
-                __builtin_prefetch(cells->data + at);
-        }
+    for (int start = 0, stop = 0; start < count; start = stop) {
+        while (++stop < count && loops[start] && loops[stop] == loops[start]) continue;
+        if (loops[start])
+            loops[start](NULL, plans + start, rows + start, stop - start, dt);
+        else
+            run_rows(sim, archetypes[start], rows + start, 1, dt);
     }
 }
 
@@ -109,11 +104,9 @@ static void run_block(kith_sim *sim, const uint32_t *rows, const uint16_t *arche
         run_rows(sim, archetypes[0], rows, count, dt);
         return;
     }
-    // The end of a short run is a mispredicted branch, which costs more than a call for each
-    // entity.
+    // A short run does not repay loading its ports ahead.
     if (runs * SHORTEST_RUN > count) {
-        prefetch_next_rows(sim, rows, archetypes, count);
-        for (int i = 0; i < count; i++) run_rows(sim, archetypes[i], rows + i, 1, dt);
+        run_mixed(sim, rows, archetypes, count, dt);
         return;
     }
     for (int start = 0, stop = 0; start < count; start = stop) {

@@ -1,6 +1,7 @@
 // The state hash. It reads values only: never padding, handles, addresses or the order of rows.
 #include "core/state/hash.h"
 
+#include "core/reflect/types.h"
 #include "core/sim/field.h"
 #include "core/sim/step.h"
 
@@ -134,23 +135,66 @@ static void add_cell(hasher *hash, const kith_type *type, const void *cell)
     }
 }
 
+// Most of a hash is numbers and short texts, which these two copy with the cursor in a register.
+// They leave room for a cell of numbers.
+enum { ROOM = 16, SHORT_TEXT = 48 };
+
+static inline char *put_text(hasher *hash, char *at, const char *text)
+{
+    if (KITH_LIKELY(at + SHORT_TEXT + ROOM <= hash->pending + sizeof hash->pending))
+        for (int i = 0; i < SHORT_TEXT; i++)
+            if ((at[i] = text[i]) == '\0') return at + i + 1;
+    hash->used = (size_t)(at - hash->pending);
+    add_text(hash, text);
+    return hash->pending + hash->used;
+}
+
+static inline char *put_cell(hasher *hash, char *at, const kith_column *column, const void *cell)
+{
+    kith_kind kind = column->type->kind;
+    if (kind != KITH_KIND_ENTITY && kith_kind_is_plain(kind)) {
+        kith_copy_cell(at, cell, column->size);
+        return at + column->size;
+    }
+    if (kind == KITH_KIND_STR) return put_text(hash, at, kith_cell_str(cell));
+    if ((kind == KITH_KIND_LIST && kith_cell_list(cell).count == 0) ||
+        (kind == KITH_KIND_ANY && ((const kith_value *)cell)->kind == KITH_VALUE_NULL)) {
+        _Static_assert(KITH_VALUE_NULL == 0, "null is hashed as an empty list is");
+        memset(at, 0, sizeof(int32_t));
+        return at + sizeof(int32_t);
+    }
+    hash->used = (size_t)(at - hash->pending);
+    add_cell(hash, column->type, cell);
+    return hash->pending + hash->used;
+}
+
 static void add_entity(hasher *hash, const kith_slot *slot)
 {
-    const kith_store *store = hash->store;
     const kith_archetype *archetype = hash->sim->storage.archetypes.items[slot->archetype];
-    const kith_table *table = &store->tables.items[slot->archetype];
-    uint32_t row = kith_slot_row(slot);
+    const kith_table *table = &hash->store->tables.items[slot->archetype];
     const kith_hashed_fields *only = hash->archetypes ? &hash->archetypes[slot->archetype] : NULL;
+    uint32_t row = kith_slot_row(slot);
     add_number(hash, (only ? only->names_hash : archetype->names_hash) +
                          ((slot->flags & KITH_SLOT_UNSTARTED) != 0));
-    add_identity(hash, slot);
-    add_cell(hash, &kith_type_str_list, kith_cell_at(table, KITH_COLUMN_GROUPS, row));
-    add_value(hash, kith_cell_at(table, KITH_COLUMN_UNDECLARED, row));
-    for (int i = KITH_FIRST_FIELD; !only && i < archetype->field_end; i++)
-        add_cell(hash, archetype->columns[i].type, kith_cell_at(table, i, row));
+    add_number(hash, kith_slot_id_number(slot));
+
+    const kith_column *columns = archetype->columns;
+    const kith_column_data *cells = table->cells;
+    char *at = hash->pending + hash->used;
+    for (int i = KITH_COLUMN_ID, end = only ? KITH_FIRST_FIELD : archetype->field_end; i < end;
+         i++) {
+        if (i == KITH_COLUMN_ACTIVE_PARTS) continue;
+        if (KITH_UNLIKELY(at + ROOM > hash->pending + sizeof hash->pending)) {
+            hash->used = (size_t)(at - hash->pending);
+            flush(hash);
+            at = hash->pending;
+        }
+        at = put_cell(hash, at, &columns[i], cells[i].data + cells[i].stride * row);
+    }
+    hash->used = (size_t)(at - hash->pending);
     for (int i = 0; only && i < only->count; i++) {
         int column = KITH_FIRST_FIELD + only->fields[i];
-        add_cell(hash, archetype->columns[column].type, kith_cell_at(table, column, row));
+        add_cell(hash, columns[column].type, kith_cell_at(table, column, row));
     }
 }
 

@@ -240,8 +240,9 @@ static bool awaits_upload(void *user, uint32_t slot_number)
 {
     kith_scene *scene = user;
     kith_scene_find_moves(scene);
-    const kith_scene_node *node = &scene->nodes.items[scene->node_of_slot.items[slot_number]];
-    return (node->flags & KITH_NODE_LISTED) || (node->queued & 1U << KITH_QUEUE_UPLOAD);
+    int node = scene->node_of_slot.items[slot_number];
+    return (scene->nodes.items[node].flags & KITH_NODE_LISTED) ||
+           (scene->queued.items[node] & 1U << KITH_QUEUE_UPLOAD);
 }
 
 static int children(void *user, kith_entity entity, kith_entity *found, int capacity)

@@ -129,7 +129,7 @@ void kith_node_mark(kith_scene *scene, int node)
 
 void kith_node_enqueue_on(kith_scene *scene, int node, kith_queue queue)
 {
-    uint8_t *queued = &scene->nodes.items[node].queued;
+    uint8_t *queued = &scene->queued.items[node];
     if (*queued & 1U << queue) return;
     scene->queues[queue].items[scene->queues[queue].count++] = node;
     *queued |= (uint8_t)(1U << queue);
@@ -137,8 +137,10 @@ void kith_node_enqueue_on(kith_scene *scene, int node, kith_queue queue)
 
 void kith_node_enqueue(kith_scene *scene, int node)
 {
-    if (scene->nodes.items[node].queued == (1U << KITH_QUEUE_COUNT) - 1) return;
-    for (int i = 0; i < KITH_QUEUE_COUNT; i++) kith_node_enqueue_on(scene, node, (kith_queue)i);
+    unsigned queued = scene->queued.items[node];
+    for (int i = 0; i < KITH_QUEUE_COUNT; i++)
+        if (!(queued & 1U << i)) scene->queues[i].items[scene->queues[i].count++] = node;
+    scene->queued.items[node] = (1U << KITH_QUEUE_COUNT) - 1;
 }
 
 int kith_scene_dequeue(kith_scene *scene, kith_queue queue)
@@ -146,7 +148,7 @@ int kith_scene_dequeue(kith_scene *scene, kith_queue queue)
     kith_node_list *list = &scene->queues[queue];
     if (list->count == 0) return KITH_NO_NODE;
     int node = list->items[--list->count];
-    scene->nodes.items[node].queued &= (uint8_t) ~(1U << queue);
+    scene->queued.items[node] &= (uint8_t) ~(1U << queue);
     return node;
 }
 
@@ -234,9 +236,22 @@ static inline bool has_moved(const kith_scene_node *node, const kith_vec3 *posit
 
 static inline void prefetch_node(const kith_scene_node *node)
 {
-    __builtin_prefetch(&node->world);
+    __builtin_prefetch(&node->world.m[12]);
     __builtin_prefetch(&node->rotation);
     __builtin_prefetch(&node->entity);
+}
+
+static inline void place_lone_node(kith_scene *scene, int index, const kith_vec3 *position,
+                                   const kith_quat *rotation)
+{
+    kith_scene_node *node = &scene->nodes.items[index];
+    if ((node->flags & KITH_NODE_POSED) ||
+        memcmp(rotation, &node->rotation, sizeof *rotation) != 0) {
+        update_world(scene, index, (kith_transform){*position, *rotation, {1, 1, 1}});
+        return;
+    }
+    node->position = *position;
+    memcpy(&node->world.m[12], position, sizeof *position);
 }
 
 // A built node with no parent and no child is finished on the spot, while it is in the cache.
@@ -260,8 +275,7 @@ static void compare_poses(void *user, const kith_pose_run *run)
             kith_node_mark(scene, index);
             continue;
         }
-        update_world(scene, index,
-                     (kith_transform){run->positions[i], run->rotations[i], {1, 1, 1}});
+        place_lone_node(scene, index, &run->positions[i], &run->rotations[i]);
         kith_node_enqueue(scene, index);
     }
 }

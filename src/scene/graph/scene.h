@@ -31,7 +31,6 @@ typedef struct kith_scene_node {
     kith_quat rotation; // these two: what `world` was last worked out from
     int parent, first_child, last_child, previous, next;
     uint16_t flags;
-    uint8_t queued;        // a bit for each queue that it is on
     kith_entity entity;    // that built or adopted it
     const kith_mesh *mesh; // the level's own, or what kith_node_set_mesh gave
     // Changes whenever `mesh` does. A freed mesh's address can come back as another's, so whoever
@@ -112,6 +111,8 @@ typedef struct kith_scene {
     kith_node_list node_of_slot; // may be out of date: confirm with the node's `entity`
     kith_node_list stale, chain;
     kith_node_list queues[KITH_QUEUE_COUNT];
+    KITH_ARRAY(uint8_t)
+        queued;              // by node, a bit for each queue; apart, so that draining reads no node
     kith_transform adopting; // what an adopted node's entity starts with
 
     // A change of level that waits for the step to end.
