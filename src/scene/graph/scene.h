@@ -112,7 +112,7 @@ typedef struct kith_scene {
     kith_node_list stale, chain;
     kith_node_list queues[KITH_QUEUE_COUNT];
     KITH_ARRAY(uint8_t)
-        queued;              // by node, a bit for each queue; apart, so that draining reads no node
+    queued;                  // by node, a bit for each queue; apart, so that draining reads no node
     kith_transform adopting; // what an adopted node's entity starts with
 
     // A change of level that waits for the step to end.
