@@ -9,6 +9,8 @@
 #include "scene/level/spawn.h"
 #include "scene/level/transition.h"
 
+#include <kith/profile.h>
+
 #include <stdio.h>
 
 struct kith_reloader {
@@ -102,6 +104,7 @@ static void watch_simulation(kith_watch *watch, kith_sim *sim)
         const char *folder = kith_scene_class_folder(scene, entry);
         if (entry->definition.mesh.source)
             kith_watch_asset(watch, folder, entry->definition.mesh.source);
+        if (entry->definition.model) kith_watch_asset(watch, folder, entry->definition.model);
     }
     kith_watch_named_files(watch);
 }
@@ -167,6 +170,7 @@ static bool prepare(reloading *self)
         kith_begin_merge(&self->merge, old, &self->authored, host->sim, self->sim) != KITH_OK ||
         kith_merge_state(&self->merge, host->sim, self->sim) != KITH_OK)
         return false;
+    if (kith_profiling(host->sim) && kith_start_profile(self->sim) != KITH_OK) return false;
     kith_run_options options = host->options;
     options.steps = host->driver.steps_left(host->driver.user);
     return kith_begin_local_driver(&self->driver, self->sim, &options, KITH_NOT_GIVEN) == KITH_OK;

@@ -92,6 +92,9 @@ TEST(each_channel_of_surround_sound_comes_from_its_own_side)
 {
     problem_log log = {0};
     kith_audio *audio = open_audio(&log, true);
+    assert_share_on_left(audio, SOURCE_DIR "/tests/app/surround-left.ogg", 1);
+    assert_share_on_left(audio, SOURCE_DIR "/tests/app/surround-centre.ogg", 0.5);
+    assert_share_on_left(audio, SOURCE_DIR "/tests/app/surround-right.ogg", 0);
     assert_share_on_left(audio, write_surround_wav(0x33).text, 1);    // back left
     assert_share_on_left(audio, write_surround_wav(0x107).text, 0.5); // centre
     assert_share_on_left(audio, write_surround_wav(0x123).text, 0);   // back right

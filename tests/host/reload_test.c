@@ -262,6 +262,44 @@ TEST(a_game_that_was_loaded_takes_up_edits_too)
     watch_with(CLOCKS("", AT(1) AT(2)), edit_after_load, "--load", temporary_path("a.sav").text);
 }
 
+#define CART(children)                                                                             \
+    "{name: a, place: [{entity: Cart}, {entity: Cart}], definitions: [{type: Wheel, behaviors: "   \
+    "[]},"                                                                                         \
+    " {type: Cart, behaviors: [], children: [" children "]}]}"
+#define WHEEL(x) "{entity: Wheel, config: {position: [" #x ", 0, 0]}},"
+
+static void edit_prefab(kith_host *host)
+{
+    assert_true(edit(host, "level.yaml", CART(WHEEL(1) WHEEL(22) WHEEL(3) "")));
+    assert_int_equal(kith_entity_count(host->sim), 8);
+    assert_true(edit(host, "level.yaml", CART(WHEEL(22) WHEEL(33))));
+    assert_int_equal(kith_entity_count(host->sim), 6);
+    assert_field(host, "a-5", "position", "gone");
+    assert_field(host, "a-6", "position", "22");
+    assert_field(host, "a-8", "position", "33");
+    assert_field(host, "a-8", "parentID", "\"a-4\"");
+}
+
+TEST(a_prefabs_children_are_edited_added_and_removed_in_each_of_its_entities)
+{
+    watch(CART(WHEEL(1) WHEEL(2)), edit_prefab);
+}
+
+static void edit_while_profiling(kith_host *host)
+{
+    assert_true(edit(host, "level.yaml", CLOCKS("", AT(2))));
+    play(host, 1);
+}
+
+TEST(a_profile_starts_afresh_at_a_reload)
+{
+    test_path trace = temporary_path("trace.json");
+    watch_with(CLOCKS("", AT(1)), edit_while_profiling, "--profile", trace.text);
+    char *text = read_whole_file(trace.text, NULL);
+    assert_contains(text, "Counter");
+    free(text);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -274,6 +312,8 @@ int main(void)
         cmocka_unit_test(a_hundred_reloads_leak_nothing),
         cmocka_unit_test(a_carried_entity_hears_that_it_has_arrived_and_the_watch_follows_it),
         cmocka_unit_test(a_game_that_was_loaded_takes_up_edits_too),
+        cmocka_unit_test(a_prefabs_children_are_edited_added_and_removed_in_each_of_its_entities),
+        cmocka_unit_test(a_profile_starts_afresh_at_a_reload),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,14 +3,16 @@
 
 #include "app/audio/mixdown.h"
 #include "app/canvas/picture.h"
+#include "core/base/bytes.h"
 #include "core/os/files.h"
 
 #include <AL/alext.h>
 #include <SDL.h>
+#include <errno.h>
 #include <math.h>
 
-#define STB_VORBIS_HEADER_ONLY
-#include <stb_vorbis.h>
+#define OV_EXCLUDE_STATIC_CALLBACKS
+#include <vorbis/vorbisfile.h>
 
 enum { LARGEST_FILE = 256 << 20, MOST_FRAMES = 1 << 26, MOST_BYTES = 512 << 20 };
 
@@ -115,25 +117,48 @@ static const char *decode_wav(const kith_buffer *file, kith_buffer *samples,
     return NULL;
 }
 
+static size_t read_memory(void *to, size_t size, size_t count, void *user)
+{
+    kith_reader *in = user;
+    if (count > kith_reader_left(*in) / size) count = kith_reader_left(*in) / size;
+    kith_copy_bytes(to, kith_read_bytes(in, size * count), size * count);
+    return count;
+}
+
+static const char *decode_vorbis(OggVorbis_File *stream, kith_buffer *samples, int channels,
+                                 int rate)
+{
+    float **planes;
+    for (long frames; (frames = ov_read_float(stream, &planes, 4096, &(int){0})) != 0;) {
+        if (frames < 0) return "it is damaged";
+        const vorbis_info *info = ov_info(stream, -1);
+        if (info->channels != channels || info->rate != rate)
+            return "its channels or its rate change partway";
+        if (samples->size > MOST_BYTES) return "it is too long";
+        float *out = kith_buffer_extend(samples, sizeof *out * (size_t)(frames * channels));
+        if (!out) return "out of memory";
+        for (long i = 0; i < frames; i++)
+            for (int channel = 0; channel < channels; channel++) *out++ = planes[channel][i];
+    }
+    return NULL;
+}
+
+// Not with stb_vorbis, which turns the coupled channels of a 5.1 file into noise.
 static const char *decode_ogg(const kith_buffer *file, kith_buffer *samples,
                               kith_speaker_layout *layout, int *rate)
 {
-    int error;
-    stb_vorbis *stream =
-        stb_vorbis_open_memory((const unsigned char *)file->data, (int)file->size, &error, NULL);
-    if (!stream) return "it is damaged, or is not Vorbis";
-    stb_vorbis_info info = stb_vorbis_get_info(stream);
-    *layout = kith_vorbis_layout(info.channels);
-    *rate = (int)info.sample_rate;
-    float block[4096];
-    for (int frames = 1; frames > 0 && samples->size <= MOST_BYTES;) {
-        frames = stb_vorbis_get_samples_float_interleaved(stream, info.channels, block,
-                                                          KITH_COUNT_OF(block));
-        kith_buffer_append(samples, block, sizeof *block * (size_t)(frames * info.channels));
-    }
-    stb_vorbis_close(stream);
-    if (samples->size > MOST_BYTES) return "it is too long";
-    return samples->failed ? "out of memory" : NULL;
+    kith_reader in = kith_make_reader(file->data, file->size);
+    OggVorbis_File stream;
+    // libvorbisfile takes the end of the file for an error if errno is set.
+    errno = 0;
+    if (ov_open_callbacks(&in, &stream, NULL, 0, (ov_callbacks){.read_func = read_memory}) != 0)
+        return "it is damaged, or is not Vorbis";
+    const vorbis_info *info = ov_info(&stream, -1);
+    *layout = kith_vorbis_layout(info->channels);
+    *rate = (int)info->rate;
+    const char *problem = decode_vorbis(&stream, samples, layout->count, *rate);
+    ov_clear(&stream);
+    return problem;
 }
 
 static kith_sound add_decoded(kith_audio *audio, const kith_buffer *decoded,

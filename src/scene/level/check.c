@@ -4,8 +4,10 @@
 #include "core/reflect/value_reader.h"
 #include "core/registry/children.h"
 #include "core/registry/state_reader.h"
+#include "core/registry/superseding.h"
 #include "core/sim/plugin.h"
 #include "data/migration/migration.h"
+#include "scene/level/redefine.h"
 #include "scene/level/spawn.h"
 
 #include <kith/definition.h>
@@ -20,6 +22,7 @@ void kith_mark_definitions(kith_scene *scene)
 void kith_undo_definitions(kith_scene *scene)
 {
     kith_registry_undo(kith_registry_of(scene->sim), scene->registry_mark);
+    kith_undo_superseding(kith_registry_of(scene->sim));
     scene->visits.count = scene->visit_mark;
     kith_undo_migrations(scene->sim, scene->migration_mark);
 }
@@ -37,10 +40,11 @@ static kith_status define(kith_sim *sim, const kith_level *level, const kith_val
 kith_status kith_level_define(kith_scene *scene, const kith_level *level)
 {
     kith_sim *sim = scene->sim;
+    bool visited = false;
     for (int i = 0; i < scene->visits.count; i++)
-        if (kith_streq(scene->visits.items[i].name, level->name) &&
-            kith_streq(scene->visits.items[i].file, level->file))
-            return KITH_OK;
+        visited |= kith_streq(scene->visits.items[i].name, level->name) &&
+                   kith_streq(scene->visits.items[i].file, level->file);
+    if (visited && !kith_level_make_way(scene, level)) return KITH_OK;
 
     kith_visited_level visit = {kith_arena_string(kith_sim_arena(sim), level->name),
                                 kith_arena_string(kith_sim_arena(sim), level->file),

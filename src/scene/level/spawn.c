@@ -6,6 +6,7 @@
 #include "scene/graph/level_state.h"
 #include "scene/graph/nodes.h"
 #include "scene/level/properties.h"
+#include "scene/level/redefine.h"
 
 typedef struct marker_spawner {
     kith_scene *scene;
@@ -114,6 +115,7 @@ static kith_status spawn_and_link(const marker_spawner *spawner)
 
 kith_status kith_level_spawn_markers(kith_scene *scene)
 {
+    if (scene->changing_level) kith_keep_carried_classes(scene->sim);
     const kith_allocator *allocator = kith_sim_allocator(scene->sim);
     marker_spawner spawner = {
         .scene = scene,

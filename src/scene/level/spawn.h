@@ -4,7 +4,7 @@
 
 #include "scene/graph/scene.h"
 
-// Registers the level's definitions and records the visit, unless it has been visited before. On
+// Registers the level's definitions and records the visit, unless it has been visited as it is. On
 // failure the caller takes both back, with kith_undo_definitions.
 kith_status kith_level_define(kith_scene *scene, const kith_level *level);
 

@@ -1,0 +1,47 @@
+// The index of keys passes over a number that is beyond the last entry's, so these bits hide one.
+#include "core/registry/superseding.h"
+
+enum { THIS_ROUND = 1 << 29, FOR_GOOD = 1 << 30 };
+
+_Static_assert(KITH_MAX_CLASSES < THIS_ROUND, "an entry's number must not reach the marks");
+
+static void renumber(kith_registry *registry, const kith_entry *entry, int from, int to)
+{
+    kith_index *index = &registry->entries_by_key;
+    for (int i = 0; i < index->capacity; i++)
+        if (index->entries[i].hash && index->entries[i].number == (uint32_t)(entry->number | from))
+            index->entries[i].number = (uint32_t)(entry->number | to);
+}
+
+void kith_begin_superseding(kith_registry *registry)
+{
+    kith_index *index = &registry->entries_by_key;
+    for (int i = 0; i < index->capacity; i++)
+        if (index->entries[i].number & THIS_ROUND)
+            index->entries[i].number ^= THIS_ROUND | FOR_GOOD;
+}
+
+void kith_supersede_entry(kith_registry *registry, const kith_entry *entry)
+{
+    renumber(registry, entry, 0, THIS_ROUND);
+}
+
+void kith_reinstate_entry(kith_registry *registry, const kith_entry *entry)
+{
+    const kith_entry *holder = kith_find_entry(registry, entry->key);
+    if (holder) renumber(registry, holder, 0, FOR_GOOD);
+    renumber(registry, entry, THIS_ROUND, 0);
+    renumber(registry, entry, FOR_GOOD, 0);
+    KITH_ASSERT(kith_find_entry(registry, entry->key) == entry);
+}
+
+void kith_undo_superseding(kith_registry *registry)
+{
+    kith_index *index = &registry->entries_by_key;
+    for (int i = 0; i < index->capacity; i++) {
+        uint32_t number = index->entries[i].number ^ THIS_ROUND;
+        if (number < (uint32_t)registry->entries.count &&
+            !kith_find_entry(registry, registry->entries.items[number]->key))
+            index->entries[i].number = number;
+    }
+}
