@@ -116,13 +116,6 @@ void Chaser_on_contact_began(Chaser self, kith_entity sender, const contact_bega
     Body_apply_impulse(body, kith_vec3_scale(event->normal, 7 * Body_mass(body)));
 }
 
-void Patrol_on_start(Patrol self)
-{
-    kith_value above = KITH_LIST(kith_value_real(0), kith_value_real(0.55), kith_value_real(0));
-    kith_spawn_child(Patrol_sim(self), Patrol_entity(self), "Gun",
-                     KITH_MAP(KITH_KEY("position", above)));
-}
-
 void Patrol_on_update(Patrol self, float dt)
 {
     float angle = Patrol_angle(self) + dt * 1.6F / Patrol_radius(self);
@@ -147,7 +140,9 @@ void Turret_on_update(Turret self, float dt)
     Turret_set_reload(self, kith_random_int(sim, 60, 110));
     kith_vec3 muzzle = kith_vec3_add(place, kith_vec3_scale(way, 1.3F));
     kith_hit hit;
-    if (!kith_pick(sim, (kith_ray){muzzle, way, 30}, NULL, &hit) || hit.entity != prey) return;
+    if (!kith_pick(sim, (kith_ray){muzzle, way, 30}, NULL, &hit) ||
+        (hit.entity != prey && kith_parent(sim, hit.entity) != prey))
+        return;
     fire_shot(sim, muzzle, way, true);
     Turret_emit_noise(self, KITH_NONE, (noise_event){Noise_enemy_shot, muzzle});
 }

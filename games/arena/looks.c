@@ -23,15 +23,8 @@ static kith_look painted(kith_color tint, kith_color glow)
     return look;
 }
 
-static void draw_player(game *self, PlayerView player, kith_vec3 at)
+static void draw_shield(game *self, PlayerView player, kith_vec3 at)
 {
-    kith_quat facing = kith_look_at((kith_vec3){0, 0, 0}, Player_facing(player), up);
-    kith_vec3 visor = kith_vec3_add(at, kith_quat_rotate(facing, (kith_vec3){0, 0.38F, -0.25F}));
-    kith_vec3 gun = kith_vec3_add(at, kith_quat_rotate(facing, (kith_vec3){0.2F, 0, -0.5F}));
-    draw_shape(self, self->ball, (kith_transform){visor, facing, {0.55F, 0.26F, 0.4F}},
-               painted((kith_color){0, 0, 0}, (kith_color){0.5F, 1.4F, 1.8F}));
-    draw_shape(self, self->cube, (kith_transform){gun, facing, {0.16F, 0.18F, 0.7F}},
-               painted((kith_color){0.06F, 0.07F, 0.1F}, (kith_color){0, 0, 0}));
     kith_look bubble = painted((kith_color){0, 0, 0}, (kith_color){0.2F, 0.8F, 1.6F});
     bubble.opacity = 0.5F - (float)(kith_step_count(self->sim) - Player_hitAt(player)) / 50;
     if (bubble.opacity > 0 && Player_charge(player) >= 1)
@@ -48,7 +41,7 @@ static void dress(game *self, kith_entity entity)
     BulletView bullet;
     ButtonView button;
     LockView lock;
-    if (Player_of(sim, entity, &player)) draw_player(self, player, at);
+    if (Player_of(sim, entity, &player)) draw_shield(self, player, at);
     if (Health_of(sim, entity, &health)) {
         float flash = fmaxf(1 - (float)(kith_step_count(sim) - Health_hurtAt(health)) / 12, 0);
         look.glow = (kith_color){flash, flash * 0.8F, flash * 0.6F};

@@ -15,12 +15,20 @@
     source: cylinder
     params: {height: 0.7, diameter: 1.5}
     material: {type: pbr, color: {r: 0.35, g: 0.08, b: 0.55}, roughness: 0.35, metallic: 0.3}
+  children:
+    - {entity: Gun, config: {position: [0, 0.55, 0]}}
 - type: Gun
   behaviors: [Turret]
   mesh:
-    source: box
-    params: {width: 0.32, height: 0.32, depth: 1.3}
-    material: {color: {r: 0.03, g: 0.03, b: 0.05}}
+    source: sphere
+    params: {diameter: 0.7, segments: 8}
+    material: &steel {color: {r: 0.03, g: 0.03, b: 0.05}}
+  children:
+    - {entity: Barrel, config: {position: [-0.14, 0, -0.5]}}
+    - {entity: Barrel, config: {position: [0.14, 0, -0.5]}}
+- type: Barrel
+  behaviors: []
+  mesh: {source: box, params: {width: 0.14, height: 0.14, depth: 0.7}, material: *steel}
 - type: Hatchery
   tags: [enemy]
   behaviors: [Body, Health, Fragile, Nest]
