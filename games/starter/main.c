@@ -3,13 +3,26 @@
 
 #include <stdio.h>
 
-// The field is read by its name, so this goes on working while --watch reloads the rules.
+// Fields are read by their names, so this goes on working while --watch reloads the rules.
+static kith_entity find_own_ball(kith_host *host)
+{
+    kith_sim *sim = kith_host_sim(host);
+    kith_entity balls[16];
+    int count = kith_find_all(sim, &(kith_query){.name = "Player"}, balls, 16);
+    kith_value seat;
+    for (int i = 0; i < count && i < 16; i++)
+        if (kith_get(sim, balls[i], "seat", &seat) == KITH_OK &&
+            kith_value_number(&seat, 0) == kith_host_player(host))
+            return balls[i];
+    return KITH_NONE;
+}
+
 static void draw(void *user, kith_host *host)
 {
     (void)user;
     kith_sim *sim = kith_host_sim(host);
     kith_app *app = kith_host_app(host);
-    kith_entity player = kith_first(sim, &(kith_query){.name = "Player"});
+    kith_entity player = find_own_ball(host);
     kith_value coins = kith_value_integer(0);
     if (player) kith_get(sim, player, "coins", &coins);
     char score[32];

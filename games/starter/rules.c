@@ -6,7 +6,8 @@
 void Steered_on_update(Steered self, float dt)
 {
     kith_sim *sim = Steered_sim(self);
-    kith_vec3 heading = {kith_action(sim, 0, "move_x"), 0, kith_action(sim, 0, "move_z")};
+    int seat = Steered_seat(self);
+    kith_vec3 heading = {kith_action(sim, seat, "move_x"), 0, kith_action(sim, seat, "move_z")};
     kith_vec3 move = kith_vec3_scale(heading, Steered_speed(self) * dt);
     Steered_set_position(self, kith_vec3_add(Steered_position(self), move));
 }

@@ -26,6 +26,10 @@ bool kith_app_pressed(const kith_app *app, const char *name);
 // until the next frame, and is empty while the inspector has the keyboard.
 const char *kith_app_typed(const kith_app *app);
 
+// A stick or a trigger of a player's gamepad, by its name in bindings, such as "leftx": from -1 to
+// 1, past the default dead zone. Zero for an unknown name, or if there is no such gamepad.
+float kith_app_axis(const kith_app *app, int player, const char *name);
+
 typedef struct kith_mouse {
     kith_vec2 position; // in pixels
     kith_vec2 motion;   // in this frame

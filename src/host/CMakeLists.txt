@@ -7,7 +7,8 @@ endif()
 
 kith_add_library(host SOURCES ${sources})
 target_compile_definitions(kith_host PRIVATE
-    WITH_PHYSICS=$<TARGET_EXISTS:kith_physics> WITH_NET=$<TARGET_EXISTS:kith_net>)
+    WITH_PHYSICS=$<TARGET_EXISTS:kith_physics> WITH_NET=$<TARGET_EXISTS:kith_net>
+    WITH_APP=$<TARGET_EXISTS:kith_app>)
 if(app IN_LIST kith_modules)
     # The app's private headers include SDL's.
     target_include_directories(kith_host PRIVATE ${kith_app_libraries_INCLUDE_DIRS})

@@ -18,8 +18,7 @@ struct kith_host {
     game_library game;
     kith_sim *sim;
     kith_driver driver;
-    kith_reloader *reloader;      // null without --watch
-    struct kith_netplay *netplay; // the driver's, in a match
+    kith_reloader *reloader; // null without --watch
     int player;
     bool quitting;
 

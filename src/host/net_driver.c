@@ -12,6 +12,10 @@
 
 #include <stdio.h>
 
+#if WITH_APP
+#include "app/app.h"
+#endif
+
 typedef struct net_driver {
     kith_host *host;
     kith_netplay *netplay;
@@ -35,6 +39,21 @@ static void tell(net_driver *self, kith_netplay_info info)
     memcpy(self->told, text, sizeof text);
 }
 
+static void show_figures(kith_host *host, kith_netplay_info info)
+{
+#if WITH_APP
+    snprintf(host->app->inspector.network, sizeof host->app->inspector.network,
+             "seat: %d\nplayers: %d of %d\nping: %.0f ms\nrollback: %d steps\npredicted: %d "
+             "steps\nsent: %.0f KB\nreceived: %.0f KB\n",
+             info.seat, info.seated, info.seats, 1000 * info.ping, info.rollback_depth,
+             (int)(kith_step_count(host->sim) - info.confirmed_step),
+             (double)info.traffic.bytes_sent / 1000, (double)info.traffic.bytes_received / 1000);
+#else
+    (void)host;
+    (void)info;
+#endif
+}
+
 static void record(net_driver *self)
 {
     kith_sim *sim = self->host->sim;
@@ -53,6 +72,7 @@ static kith_status tick(void *user)
     kith_netplay_info info = kith_netplay_info_of(self->netplay);
     if (info.stage > KITH_NETPLAY_CONNECTING) self->host->player = info.seat;
     if (info.stage < KITH_NETPLAY_FINISHED) tell(self, info);
+    if (self->host->app) show_figures(self->host, info);
     record(self);
     return status;
 }
@@ -90,7 +110,6 @@ static kith_status end(void *user)
                               ? kith_session_visit(session, confirmed, keep, &kept)
                               : KITH_OK;
     kith_netplay_destroy(self->netplay);
-    self->host->netplay = NULL;
     if (kept.bytes) keeping = kith_load_memory(sim, kept.bytes, kept.size);
     return status != KITH_OK ? status : keeping;
 }
@@ -124,7 +143,7 @@ kith_status kith_begin_net_driver(kith_host *host)
     net_driver *self = KITH_NEW(host->arena, net_driver, 1);
     if (!self) return KITH_OUT_OF_MEMORY(&host->report);
     self->host = host;
-    host->netplay = self->netplay = kith_netplay_create(host->sim, &def);
+    self->netplay = kith_netplay_create(host->sim, &def);
     if (!self->netplay) return kith_last_error(host->sim)->code;
     if (!net->invitation) kith_print_invitation(kith_netplay_invitation(self->netplay), net);
     host->driver = (kith_driver){.user = self,

@@ -63,6 +63,9 @@ TEST(a_virtual_gamepad_drives_its_player_past_the_dead_zone)
     SDL_JoystickSetVirtualButton(pad, SDL_CONTROLLER_BUTTON_A, 1);
     draw(app, STEP);
     assert_near(kith_action(sim, 0, "walk"), -(0.6 - 0.2) / 0.8, 1e-3);
+    assert_near(kith_input_of(sim, 0).actions[kith_action_number(sim, "walk")], -0.5, 1e-3);
+    assert_near(kith_app_axis(app, 0, "leftx"), -0.5, 1e-3);
+    assert_near(fabsf(kith_app_axis(app, 1, "leftx")) + fabsf(kith_app_axis(app, 0, "nose")), 0, 0);
     assert_near(kith_action(sim, 0, "fire"), 1, 0);
     SDL_JoystickClose(pad);
     SDL_JoystickDetachVirtual(device);

@@ -84,6 +84,17 @@ static float read_source(const kith_devices *devices, const kith_action_binding 
     return pad ? read_tilt(pad, binding) : 0;
 }
 
+float kith_app_axis(const kith_app *app, int player, const char *name)
+{
+    kith_action_binding axis = {.player = player,
+                                .source = KITH_FROM_PAD_AXIS,
+                                .number = SDL_GameControllerGetAxisFromString(name),
+                                .dead_zone = KITH_DEAD_ZONE};
+    return player >= 0 && player < KITH_MAX_PADS && axis.number >= 0
+               ? read_source(&app->devices, &axis)
+               : 0;
+}
+
 bool kith_feed_actions(kith_app *app)
 {
     kith_devices *devices = &app->devices;

@@ -83,7 +83,7 @@ static kith_status read_binding(const binding_reader *reader, const kith_path *p
                                        "player", "scale", "deadZone", NULL};
     static kith_status (*const readers[])(const kith_path *, const kith_value *,
                                           kith_action_binding *) = {read_key, read_mouse, read_pad};
-    kith_action_binding binding = {.scale = 1, .dead_zone = 0.2F};
+    kith_action_binding binding = {.scale = 1, .dead_zone = KITH_DEAD_ZONE};
     int64_t player = 0;
     KITH_TRY(kith_expect_keys(path, value, keys));
     KITH_TRY(read_action(reader->sim, path, value, &binding));

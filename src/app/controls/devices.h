@@ -31,6 +31,8 @@ typedef struct kith_edge {
 
 enum { KITH_MAX_EDGES = 256 };
 
+#define KITH_DEAD_ZONE 0.2F // by default
+
 typedef enum kith_source {
     KITH_FROM_BUTTON,
     KITH_FROM_MOUSE_MOTION,
