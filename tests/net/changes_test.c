@@ -128,6 +128,18 @@ TEST(attached_behaviors_come_and_go_and_alone_make_an_entity_replicated)
     close_rig(&test);
 }
 
+TEST(the_servers_global_takes_the_place_of_the_replicas_own)
+{
+    rig test;
+    guest *viewer = open_with_guest(&test);
+    kith_entity own =
+        kith_spawn_with_id(viewer->replica, "Thing", "global.Thing", kith_value_null());
+    kith_entity global = kith_spawn_with_id(test.sim, "Thing", "global.Thing", kith_value_null());
+    run_ticks(&test, 2);
+    assert_true(copy_of(&test, viewer, global) && !kith_alive(viewer->replica, own));
+    close_rig(&test);
+}
+
 TEST(a_parent_that_is_not_replicated_draws_one_warning)
 {
     rig test;
@@ -257,6 +269,7 @@ int main(void)
         cmocka_unit_test(
             a_moving_entity_stays_smooth_through_a_new_parent_a_new_behavior_and_a_load),
         cmocka_unit_test(attached_behaviors_come_and_go_and_alone_make_an_entity_replicated),
+        cmocka_unit_test(the_servers_global_takes_the_place_of_the_replicas_own),
         cmocka_unit_test(a_parent_that_is_not_replicated_draws_one_warning),
         cmocka_unit_test(after_a_load_a_player_keeps_its_entity_and_its_copies_and_sees_the_step),
         cmocka_unit_test(a_client_follows_into_a_level_gets_its_classes_and_can_connect_again),

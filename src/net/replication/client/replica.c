@@ -170,6 +170,15 @@ static void keep_entity(kith_client *client, kith_replica *copy, kith_replica *o
     }
 }
 
+// There is one of each global, and entering a level may have made the replica its own.
+static void displace_own_global(kith_client *client, const kith_replica *copy)
+{
+    static const char prefix[] = "global.";
+    if (strncmp(copy->server_id.text, prefix, sizeof prefix - 1) != 0) return;
+    kith_entity own = kith_find(client->sim, copy->server_id.text);
+    if (own != KITH_NONE) kith_despawn_replica(client->sim, own);
+}
+
 // Gives a copy its entity. Returns whether that is a new one.
 static bool embody(kith_client *client, kith_replica *copy, const void *const *values)
 {
@@ -180,8 +189,10 @@ static bool embody(kith_client *client, kith_replica *copy, const void *const *v
         announce(client, client->def.on_exit, old);
         kith_discard_replica(client, old);
     }
-    if (!kept) copy->entity = spawn_copy(client, copy->form, values);
-    return !kept;
+    if (kept) return false;
+    displace_own_global(client, copy);
+    copy->entity = spawn_copy(client, copy->form, values);
+    return true;
 }
 
 static void take_entry(kith_client *client, kith_reader *in)
