@@ -1,5 +1,5 @@
-// `kith run` and `kith relay` as real processes, on a level with bodies and through a change of
-// level.
+// `kith run` and `kith relay` as real processes, on a level with bodies and characters, and through
+// a change of level.
 #include "support/process.h"
 
 #include <signal.h>
@@ -68,7 +68,7 @@ static void write_levels(void)
         "definitions:\n"
         "  - {type: Floor, behaviors: [Body], defaultState: {mass: 0, size: [60, 1, 60]}}\n"
         "  - {type: Crate, behaviors: [Body], defaultState: {size: [1, 1, 1]}}\n"
-        "  - {type: Walker, behaviors: [Seated],\n"
+        "  - {type: Walker, behaviors: [Character, Seated],\n"
         "     actions: [{name: x, type: analog}, {name: z, type: analog}]}\n"
         "place:\n"
         "  - {entity: Floor, config: {position: [0, -0.5, 0]}}\n"

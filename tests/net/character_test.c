@@ -1,0 +1,78 @@
+// A Character that its client predicts with the physics' own function.
+#include "rig.h"
+
+#include "walking.kith.h"
+
+#include <kith/level.h>
+#include <kith/physics.h>
+
+static void move_hiker(void *user, const kith_move *move)
+{
+    (void)user;
+    Hiker self;
+    if (!Hiker_edit(move->sim, move->entity, &self)) return;
+    Hiker_set_walk(self, (kith_vec3){3 * ((const Walk *)move->input)->x, 0, 0});
+    // The server's physics phase moves it there.
+    if (!move->player) assert_int_equal(kith_move_character(move->sim, move->entity), KITH_OK);
+}
+
+static const char *on_join(void *user, kith_player_info *info, const char *greeting)
+{
+    (void)greeting;
+    info->entity = Hiker_spawn(((rig *)user)->sim, (HikerInit){KITH_WITH(position, {0, 0.95F, 0})});
+    return NULL;
+}
+
+// A floor, a step up at x = 2, and a wall at x = 5.
+static void build_level(kith_sim *sim)
+{
+    test_path path = write_temporary_text(
+        "stairs.yaml", "name: stairs\nphysics: true\n"
+                       "definitions: [{type: Block, behaviors: [Body], defaultState: {mass: 0}}]\n"
+                       "place:\n"
+                       "  - {entity: Block, config: {position: [0, -0.5, 0], size: [20, 1, 20]}}\n"
+                       "  - {entity: Block, config: {position: [4, 0.1, 0], size: [4, 0.2, 4]}}\n"
+                       "  - {entity: Block, config: {position: [5.5, 2, 0], size: [1, 4, 4]}}\n");
+    assert_ok(kith_last_error(sim), kith_add_physics(sim));
+    assert_int_equal(kith_register_schema(kith_sim_registry(sim), &walking_schema, NULL), KITH_OK);
+    assert_ok(kith_last_error(sim),
+              kith_enter_level(sim, kith_level_read(path.text, NULL, NULL, NULL), NULL));
+}
+
+TEST(a_character_is_predicted_up_a_step_and_into_a_wall_with_no_correction)
+{
+    rig test;
+    prepare_rig(&test);
+    build_level(test.sim);
+    test.def.protocol.move = move_hiker;
+    test.def.on_join = on_join;
+    start_rig(&test);
+    guest *viewer = &test.guests[test.guest_count++];
+    kith_client_def def = guest_def(&test);
+    def.protocol.move = move_hiker;
+    def.user = viewer;
+    viewer->replica = make_field(NULL);
+    build_level(viewer->replica);
+    viewer->client = kith_client_create(viewer->replica, &def);
+    kith_client_set_link(viewer->client, (kith_link){.delay = 0.075});
+    run_ticks(&test, 2 * RATE);
+
+    kith_client_info before = kith_client_info_of(viewer->client);
+    viewer->input.x = 1;
+    run_ticks(&test, 1);
+    assert_near(kith_world_position(viewer->replica, before.entity).x, 3.0 / RATE, 1e-3);
+    run_ticks(&test, 3 * RATE);
+    kith_vec3 place = kith_world_position(viewer->replica, before.entity);
+    assert_near(place.x, 5 - 0.3, 0.05);
+    assert_near(place.y, 0.2 + 0.9, 0.05);
+    assert_int_equal(kith_client_info_of(viewer->client).corrections, before.corrections);
+    close_rig(&test);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_character_is_predicted_up_a_step_and_into_a_wall_with_no_correction),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
