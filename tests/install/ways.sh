@@ -71,7 +71,7 @@ try_package() {
     has 'chez Zoé/game/lib/libSDL2' ldd "$game/play"
     if ldd "$game/play" | grep -E 'lib(kith|SDL|yaml|zstd|openal|epoxy|stb|sndio)' | grep -v Zoé; then false; fi
     if grep -F -e "$work" -e "$source" "$game/play"; then false; fi
-    if grep -i 'dear imgui [0-9]' "$game/play"; then false; fi
+    if grep -F imgui.ini "$game/play"; then false; fi
     test -s "$game/licences/kith.txt" -a -s "$game/licences/fonts-dejavu-core.txt" \
         -a -s "$game/licences/libyaml-0-2.txt"
 }
