@@ -8,6 +8,7 @@ typedef struct crowd_member {
     bot mind;
     ledger account;
     int arrivals;
+    uint64_t datagrams; // that it had received when the soak began to settle; zero before
     double updated_at;
     double left_at;  // when it entered a portal; zero unless it is on its way
     double leave_at; // when it makes for the next one
@@ -116,15 +117,22 @@ static void play(bot_crowd *all, crowd_member *member, soak_phase phase)
     kith_client_input(member->mind.link->client, &input);
 }
 
+// One whose server has died keeps its seat until it times out, but hears nothing more.
+static bool is_answered(crowd_member *member)
+{
+    const session *link = member->mind.link;
+    uint64_t datagrams = kith_client_info_of(link->client).traffic.datagrams_received;
+    if (!member->datagrams || !link->route.seated) member->datagrams = datagrams + !datagrams;
+    return link->route.seated && datagrams > member->datagrams;
+}
+
 static void play_step(bot_crowd *all, soak_phase phase, int unstarted)
 {
     int seated = 0, gone = unstarted;
     for (int i = 0; i < all->count; i++) {
         const session *link = all->members[i].mind.link;
         play(all, &all->members[i], phase);
-        // One whose server has died is still seated until it times out, but hears nothing.
-        seated += link->route.seated &&
-                  kith_client_info_of(link->client).pending_inputs < TICKS_PER_SECOND;
+        seated += phase == SETTLING && is_answered(&all->members[i]);
         gone += has_parted(link);
     }
     atomic_store(&all->board->bots.seated, seated);

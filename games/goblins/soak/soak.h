@@ -32,7 +32,7 @@ typedef struct item_tally {
 
 typedef struct bot_tally {
     atomic_int connected; // have had a seat
-    atomic_int seated;    // have one now
+    atomic_int seated;    // while settling: have one on a server that answers
     atomic_int gone;      // have given up, or could not start
     int dropped, rejoins, handoffs;
     double handoff_median, handoff_high;
