@@ -14,6 +14,8 @@ function(kith_add_fuzzer name)
     endif()
 endfunction()
 
+kith_add_fuzzer(handshake net_rig)
+kith_add_fuzzer(peer netplay_rig)
 kith_add_fuzzer(schema kith_schema kith::data)
 kith_add_fuzzer(yaml kith::data)
 kith_add_fuzzer(json kith::data)
