@@ -82,6 +82,34 @@ static void march(Director self, const kith_entity *invaders, int count, float d
     Director_emit_cue(self, KITH_NONE, (cue_event){Cue_march});
 }
 
+// A ship for each player who is present. They share the score and the lives.
+static void man_ships(kith_sim *sim)
+{
+    static const char *const tints[] = {"#7dd3fc", "#fde047", "#86efac", "#fdba74"};
+    kith_entity ships[KITH_MAX_PLAYERS];
+    bool manned[KITH_MAX_PLAYERS] = {false};
+    int count = kith_arcade_find_all(sim, "ship", ships, KITH_MAX_PLAYERS);
+    for (int i = 0; i < count && i < KITH_MAX_PLAYERS; i++) {
+        ShipView ship;
+        if (Ship_of(sim, ships[i], &ship) && kith_player_present(sim, Ship_seat(ship)))
+            manned[Ship_seat(ship)] = true;
+        else
+            kith_despawn(sim, ships[i]);
+    }
+    for (int seat = 0; seat < KITH_MAX_PLAYERS; seat++) {
+        if (manned[seat] || !kith_player_present(sim, seat)) continue;
+        kith_value sprite = KITH_MAP(KITH_KEY("tint", kith_value_string(tints[seat % 4])));
+        kith_arcade_spawn_template(sim, "ship", KITH_MAP(KITH_KEY("seat", kith_value_integer(seat)), KITH_KEY("sprite", sprite)));
+    }
+}
+
+static bool anyone_fires(kith_sim *sim)
+{
+    for (int seat = 0; seat < KITH_MAX_PLAYERS; seat++)
+        if (kith_action_pressed(sim, seat, "fire")) return true;
+    return false;
+}
+
 void Director_on_update(Director self, float dt)
 {
     kith_sim *sim = Director_sim(self);
@@ -89,18 +117,18 @@ void Director_on_update(Director self, float dt)
     if (Director_wait(self) > 0) {
         Director_set_wait(self, Director_wait(self) - 1);
     } else if (phase == Phase_playing) {
+        man_ships(sim);
         kith_entity invaders[MOST];
         int count = kith_arcade_find_all(sim, "invader", invaders, MOST);
         if (count == 0) enter_phase(self, Phase_cleared, 110);
         if (count > 0) attack(self, invaders, count < MOST ? count : MOST);
         if (count > 0) march(self, invaders, count < MOST ? count : MOST, dt);
     } else if (phase == Phase_respawning) {
-        if (!kith_arcade_first(sim, "ship"))
-            kith_arcade_spawn_template(sim, "ship", kith_value_null());
+        man_ships(sim);
         enter_phase(self, Phase_playing, 0);
     } else if (phase == Phase_cleared) {
         begin_wave(self);
-    } else if (kith_action_pressed(sim, 0, "fire")) {
+    } else if (anyone_fires(sim)) {
         Director_set_score(self, 0);
         Director_set_lives(self, 3);
         Director_set_wave(self, 0);
