@@ -1,5 +1,5 @@
 # The rules need no window, so the same code also makes a library for `kith run --game`.
-add_library(arena_rules OBJECT actors.c combat.c doors.c hero.c)
+add_library(arena_rules OBJECT actors.c combat.c doors.c hero.c seats.c)
 kith_strict(arena_rules)
 kith_add_schema(arena_rules arena.kith)
 target_link_libraries(arena_rules PUBLIC kith::game)

@@ -23,21 +23,24 @@ static kith_vec3 assist_aim(kith_sim *sim, kith_vec3 from, kith_vec3 way)
     return best;
 }
 
-static kith_vec3 stick(kith_sim *sim, const char *x, const char *z)
+static kith_vec3 stick(Pilot self, const char *x, const char *z)
 {
-    kith_vec3 tilt = {kith_action(sim, 0, x), 0, kith_action(sim, 0, z)};
+    kith_sim *sim = Pilot_sim(self);
+    kith_vec3 tilt = {kith_action(sim, Pilot_seat(self), x), 0,
+                      kith_action(sim, Pilot_seat(self), z)};
     return kith_vec3_length(tilt) > 1 ? kith_vec3_normalize(tilt) : tilt;
 }
 
 static void shoot(Pilot self, kith_vec3 walk)
 {
     kith_sim *sim = Pilot_sim(self);
-    kith_vec3 aim = kith_vec3_add(stick(sim, "aim_x", "aim_z"), stick(sim, "point_x", "point_z"));
+    kith_vec3 aim = kith_vec3_add(stick(self, "aim_x", "aim_z"), stick(self, "point_x", "point_z"));
     bool aiming = kith_vec3_length(aim) > 0.3F;
     if (aiming || kith_vec3_length(walk) > 0.1F)
         Pilot_set_facing(self, kith_vec3_normalize(aiming ? aim : walk));
     if (Pilot_reload(self) > 0) Pilot_set_reload(self, Pilot_reload(self) - 1);
-    if (Pilot_reload(self) > 0 || !(aiming || kith_action(sim, 0, "fire") > 0)) return;
+    if (Pilot_reload(self) > 0 || !(aiming || kith_action(sim, Pilot_seat(self), "fire") > 0))
+        return;
 
     kith_vec3 way = assist_aim(sim, Pilot_position(self), Pilot_facing(self));
     kith_vec3 muzzle = kith_vec3_add(Pilot_position(self), kith_vec3_scale(way, 0.75F));
@@ -50,17 +53,23 @@ void Pilot_on_update(Pilot self, float dt)
 {
     kith_sim *sim = Pilot_sim(self);
     bool able = Pilot_hp(self) > 0 && !Pilot_escaped(self);
-    kith_vec3 walk = able ? stick(sim, "move_x", "move_z") : (kith_vec3){0, 0, 0};
+    kith_vec3 walk = able ? stick(self, "move_x", "move_z") : (kith_vec3){0, 0, 0};
     kith_vec3 change = kith_vec3_subtract(kith_vec3_scale(walk, 6), Pilot_walk(self));
     Pilot_set_walk(self, kith_vec3_add(Pilot_walk(self), kith_vec3_scale(change, 12 * dt)));
-    if (able && kith_action_pressed(sim, 0, "jump") && Pilot_jump(self, 7.5F))
+    if (able && kith_action_pressed(sim, Pilot_seat(self), "jump") && Pilot_jump(self, 7.5F))
         Pilot_emit_noise(self, KITH_NONE, (noise_event){Noise_jump, Pilot_position(self)});
     if (Pilot_position(self).y < -20) strike(sim, Pilot_entity(self), 1000);
     if (able) shoot(self, walk);
 }
 
+void Pilot_on_move_to(Pilot self, kith_vec3 place)
+{
+    Pilot_set_position(self, place);
+}
+
 void Pilot_on_trigger_entered(Pilot self, kith_entity sender, const trigger_entered_event *event)
 {
+    (void)sender;
     kith_sim *sim = Pilot_sim(self);
     MedkitView medkit;
     ExitView exit;
@@ -73,29 +82,41 @@ void Pilot_on_trigger_entered(Pilot self, kith_entity sender, const trigger_ente
         Pilot_set_escaped(self, !*Exit_level(exit));
         Pilot_emit_noise(self, KITH_NONE, (noise_event){Noise_portal, Pilot_position(self)});
         if (Pilot_escaped(self)) return;
-        Pilot_set_position(self, Exit_arrival(exit));
+        // The first player is carried, whoever found the way out, and the others join it there.
+        kith_entity first = find_player(sim);
+        PilotView leader;
+        if (Pilot_of(sim, first, &leader)) Pilot_move_to(leader, Exit_arrival(exit));
         kith_entering_def entering = kith_default_entering_def();
-        entering.carry = &sender;
+        entering.carry = &first;
         entering.carry_count = 1;
         kith_change_level(sim, Exit_level(exit), &entering);
     }
 }
 
-// None once there is no one left to hunt.
-static kith_entity find_prey(kith_sim *sim)
+// The nearest hero. None once there is no one left to hunt.
+static kith_entity find_prey(kith_sim *sim, kith_entity hunter)
 {
-    PilotView pilot;
-    kith_entity player = find_player(sim);
-    return Pilot_of(sim, player, &pilot) && Pilot_hp(pilot) > 0 && !Pilot_escaped(pilot)
-               ? player
-               : KITH_NONE;
+    kith_entity heroes[KITH_MAX_PLAYERS];
+    kith_entity prey = KITH_NONE;
+    float nearest = 0;
+    for (int i = 0, count = find_heroes(sim, heroes); i < count; i++) {
+        PilotView pilot;
+        if (!Pilot_of(sim, heroes[i], &pilot) || Pilot_hp(pilot) <= 0 || Pilot_escaped(pilot))
+            continue;
+        float distance =
+            kith_vec3_distance(Pilot_position(pilot), kith_world_position(sim, hunter));
+        if (prey && distance >= nearest) continue;
+        prey = heroes[i];
+        nearest = distance;
+    }
+    return prey;
 }
 
 void Chaser_on_update(Chaser self, float dt)
 {
     (void)dt;
     kith_sim *sim = Chaser_sim(self);
-    kith_entity prey = find_prey(sim);
+    kith_entity prey = find_prey(sim, Chaser_entity(self));
     BodyView body;
     if (!Body_of(sim, Chaser_entity(self), &body)) return;
     if (Body_position(body).y < -20) strike(sim, Chaser_entity(self), 1000);
@@ -129,7 +150,7 @@ void Turret_on_update(Turret self, float dt)
 {
     (void)dt;
     kith_sim *sim = Turret_sim(self);
-    kith_entity prey = find_prey(sim);
+    kith_entity prey = find_prey(sim, Turret_entity(self));
     if (!prey) return;
     kith_vec3 place = kith_world_position(sim, Turret_entity(self));
     kith_vec3 way = kith_vec3_normalize(kith_vec3_subtract(kith_world_position(sim, prey), place));

@@ -16,9 +16,9 @@ static kith_vec3 choose_goal(kith_sim *sim, kith_vec3 from)
     return exit;
 }
 
-void steer(kith_sim *sim)
+void steer(kith_sim *sim, kith_entity hero)
 {
-    kith_vec3 from = kith_world_position(sim, find_player(sim));
+    kith_vec3 from = kith_world_position(sim, hero);
     kith_vec3 walk = level_way(from, choose_goal(sim, from));
     kith_entity enemy;
     kith_vec3 aim = {0, 0, 0};

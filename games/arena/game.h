@@ -27,6 +27,7 @@ typedef struct game {
     kith_vec3 focus; // of the camera
     float time;
     bool rewinding;
+    kith_entity hero; // that this window follows
 } game;
 
 void open_audio(game *self);
@@ -36,7 +37,7 @@ void draw_looks(game *self);
 void draw_hud(game *self);
 
 // Plays the game, by setting the actions for the next step.
-void steer(kith_sim *sim);
+void steer(kith_sim *sim, kith_entity hero);
 
 // Draws `mesh` scaled, turned and moved.
 void draw_shape(game *self, const kith_mesh *mesh, kith_transform place, kith_look look);

@@ -31,7 +31,7 @@ void draw_hud(game *self)
 {
     kith_canvas *canvas = kith_app_canvas(self->app);
     PlayerView player;
-    if (!Player_of(self->sim, find_player(self->sim), &player)) return;
+    if (!Player_of(self->sim, self->hero, &player)) return;
     kith_canvas_set_resolution(canvas, 0, 720);
     kith_vec2 size = kith_canvas_size(canvas);
     float middle = size.x / 2;

@@ -106,7 +106,7 @@ static void set_atmosphere(game *self, bool summit)
 
 void draw_looks(game *self)
 {
-    kith_vec3 goal = kith_app_drawn_position(self->app, find_player(self->sim));
+    kith_vec3 goal = kith_app_drawn_position(self->app, self->hero);
     goal = (kith_vec3){goal.x * 0.6F, 0, goal.z * 0.7F - 1};
     float ease = self->time == 0 ? 1 : 1 - expf(-5 * kith_app_frame_seconds(self->app));
     self->focus =

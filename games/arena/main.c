@@ -33,10 +33,17 @@ static void begin(void *user, kith_host *host)
     if (kith_app_inspecting(self->app)) kith_app_select(self->app, find_player(self->sim));
 }
 
+// A spectator watches the first player.
+static void find_own_hero(game *self, const kith_host *host)
+{
+    self->hero = find_hero(self->sim, kith_host_player(host));
+    if (!self->hero) self->hero = find_player(self->sim);
+}
+
 // While its button is down, the mouse aims at the place under it.
 static void aim_with_mouse(game *self)
 {
-    kith_vec3 from = kith_world_position(self->sim, find_player(self->sim));
+    kith_vec3 from = kith_world_position(self->sim, self->hero);
     kith_camera camera = kith_app_camera(self->app);
     kith_ray ray =
         kith_screen_ray(&camera, kith_app_size(self->app), kith_app_mouse(self->app).position);
@@ -52,8 +59,9 @@ static void aim_with_mouse(game *self)
 static void give_input(void *user, kith_host *host)
 {
     game *self = user;
+    find_own_hero(self, host);
     if (!kith_host_has_window(host)) {
-        steer(self->sim);
+        steer(self->sim, self->hero);
         return;
     }
     self->rewinding = kith_app_down(self->app, "R") || kith_app_down(self->app, "Pad leftshoulder");
@@ -80,7 +88,7 @@ static bool take_key(void *user, kith_host *host, const char *name)
 static void draw(void *user, kith_host *host)
 {
     game *self = user;
-    (void)host;
+    find_own_hero(self, host);
     draw_looks(self);
     draw_sparks(self);
     draw_hud(self);

@@ -11,6 +11,19 @@ static inline kith_entity find_player(kith_sim *sim)
     return kith_first(sim, &(kith_query){.entity_class = &Player_class});
 }
 
+static inline int find_heroes(kith_sim *sim, kith_entity heroes[KITH_MAX_PLAYERS])
+{
+    int count =
+        kith_find_all(sim, &(kith_query){.entity_class = &Player_class}, heroes, KITH_MAX_PLAYERS);
+    return count < KITH_MAX_PLAYERS ? count : KITH_MAX_PLAYERS;
+}
+
+// None if that player has no hero.
+kith_entity find_hero(kith_sim *sim, int seat);
+
+// A system.
+void seat_players(void *user, kith_sim *sim);
+
 // The way from one point to another, along the ground.
 static inline kith_vec3 level_way(kith_vec3 from, kith_vec3 to)
 {

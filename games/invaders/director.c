@@ -99,7 +99,9 @@ static void man_ships(kith_sim *sim)
     for (int seat = 0; seat < KITH_MAX_PLAYERS; seat++) {
         if (manned[seat] || !kith_player_present(sim, seat)) continue;
         kith_value sprite = KITH_MAP(KITH_KEY("tint", kith_value_string(tints[seat % 4])));
-        kith_arcade_spawn_template(sim, "ship", KITH_MAP(KITH_KEY("seat", kith_value_integer(seat)), KITH_KEY("sprite", sprite)));
+        kith_arcade_spawn_template(
+            sim, "ship",
+            KITH_MAP(KITH_KEY("seat", kith_value_integer(seat)), KITH_KEY("sprite", sprite)));
     }
 }
 

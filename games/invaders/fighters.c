@@ -32,7 +32,8 @@ void Ship_on_update(Ship self, float dt)
 {
     kith_sim *sim = Ship_sim(self);
     Kinematic motion = Ship_kinematic(self);
-    motion.velocity.vx += (330 * kith_action(sim, Ship_seat(self), "steer") - motion.velocity.vx) * 18 * dt;
+    motion.velocity.vx +=
+        (330 * kith_action(sim, Ship_seat(self), "steer") - motion.velocity.vx) * 18 * dt;
     Ship_set_kinematic(self, motion);
     if (Ship_boost(self) > 0) Ship_set_boost(self, Ship_boost(self) - 1);
     if (Ship_reload(self) > 0) Ship_set_reload(self, Ship_reload(self) - 1);

@@ -1,5 +1,6 @@
-// What comes before the cipher. An input is an invitation; or, after a zero, packets of a stranger's:
-// each a channel, a size and its bytes. The listener's key is fixed, so that a seed's hello opens.
+// What comes before the cipher. An input is an invitation; or, after a zero, packets of a
+// stranger's: each a channel, a size and its bytes. The listener's key is fixed, so that a seed's
+// hello opens.
 #include "target.h"
 
 #include "net/peers/invitation.h"
@@ -11,7 +12,8 @@ static kith_key_pair fixed_keys(void)
 {
     kith_key_pair keys;
     assert_int_equal(kith_start_cryptography(NULL), KITH_OK);
-    crypto_kx_seed_keypair(keys.public_key.bytes, keys.secret, (const uint8_t[crypto_kx_SEEDBYTES]){1});
+    crypto_kx_seed_keypair(keys.public_key.bytes, keys.secret,
+                           (const uint8_t[crypto_kx_SEEDBYTES]){1});
     return keys;
 }
 
@@ -22,7 +24,8 @@ void make_seeds(void)
     assert_true(kith_make_hello(&keys, keys.public_key, &ephemeral, seed + 3));
     add_seed(seed, sizeof seed);
     char text[KITH_INVITATION_SIZE];
-    kith_format_invitation(&(kith_invitation){.key = keys.public_key, .host = "localhost", .port = 47000}, text);
+    kith_format_invitation(
+        &(kith_invitation){.key = keys.public_key, .host = "localhost", .port = 47000}, text);
     add_seed(text, strlen(text));
 }
 
@@ -41,7 +44,8 @@ static bool try_invitation(const uint8_t *bytes, size_t size)
     return true;
 }
 
-static void refuse_message(void *user, kith_caller *caller, kith_channel channel, uint64_t kind, kith_reader *in)
+static void refuse_message(void *user, kith_caller *caller, kith_channel channel, uint64_t kind,
+                           kith_reader *in)
 {
     (void)user, (void)caller, (void)channel, (void)kind, (void)in;
     fail_msg("a message opened without the keys");
@@ -54,7 +58,8 @@ static void ignore_close(void *user, kith_caller *caller)
 
 static void exchange(kith_listener *listener, ENetHost *host)
 {
-    for (ENetEvent event; enet_host_service(host, &event, 0) > 0;) enet_packet_destroy(event.packet);
+    for (ENetEvent event; enet_host_service(host, &event, 0) > 0;)
+        enet_packet_destroy(event.packet);
     kith_take_calls(listener, 0);
     kith_tend_callers(listener);
     kith_flush_listener(listener);
@@ -64,8 +69,12 @@ bool try_input(const uint8_t *bytes, size_t size)
 {
     if (size == 0) return false;
     if (bytes[0]) return try_invitation(bytes, size);
-    kith_listener_def def = {.keys = fixed_keys(), .callers = 1, .largest_packet = 200, .timeout = 10,
-                             .on_message = refuse_message, .on_close = ignore_close};
+    kith_listener_def def = {.keys = fixed_keys(),
+                             .callers = 1,
+                             .largest_packet = 200,
+                             .timeout = 10,
+                             .on_message = refuse_message,
+                             .on_close = ignore_close};
     kith_listener listener = {0};
     ENetHost *host;
     assert_int_equal(kith_listen(&listener, &def, NULL, 0, NULL), KITH_OK);
@@ -75,12 +84,15 @@ bool try_input(const uint8_t *bytes, size_t size)
     for (size_t at = 1, length; at + 2 <= size; at += 2 + length) {
         length = bytes[at + 1] < size - at - 2 ? bytes[at + 1] : size - at - 2;
         kith_channel channel = (kith_channel)(bytes[at] % 2);
-        kith_send_packet(stranger, channel, enet_packet_create(bytes + at + 2, length, channel ? 0 : ENET_PACKET_FLAG_RELIABLE));
+        kith_send_packet(
+            stranger, channel,
+            enet_packet_create(bytes + at + 2, length, channel ? 0 : ENET_PACKET_FLAG_RELIABLE));
         exchange(&listener, host);
         // Nor can the same bytes pass for the listener's answer.
         kith_cipher cipher;
         if (length >= KITH_ANSWER_SIZE)
-            assert_false(kith_accept_answer(&def.keys, &def.keys, def.keys.public_key, bytes + at + 2, &cipher));
+            assert_false(kith_accept_answer(&def.keys, &def.keys, def.keys.public_key,
+                                            bytes + at + 2, &cipher));
     }
     bool answered = listener.callers[0].stage == KITH_CALLER_ANSWERED;
     enet_host_destroy(host);

@@ -58,7 +58,8 @@ void make_seeds(void)
     put_message(&seed, KITH_RELIABLE, &message);
     add_and_clear(&seed, TO_RELAY | UNJOINED);
 
-    kith_buffer_append(kith_begin_message(&message, KITH_PEER_JOIN), (char[KITH_SECRET_SIZE + 1]){0}, KITH_SECRET_SIZE + 1);
+    kith_buffer_append(kith_begin_message(&message, KITH_PEER_JOIN),
+                       (char[KITH_SECRET_SIZE + 1]){0}, KITH_SECRET_SIZE + 1);
     kith_put_identity(&message, &guest->identity);
     put_message(&seed, KITH_RELIABLE, &message);
     add_and_clear(&seed, 0);
@@ -74,7 +75,8 @@ bool try_input(const uint8_t *bytes, size_t size)
     open_duel(&test, bytes[0]);
     kith_relay *relay = test.peers[0].netplay->relay;
     kith_dialer *line = &test.peers[1].netplay->line;
-    // A peer that is spoken to out of turn would be dropped by the real relay, which hides the rest.
+    // A peer that is spoken to out of turn would be dropped by the real relay, which hides the
+    // rest.
     test.peers[0].frozen = bytes[0] & TO_PEER;
     test.peers[1].frozen = !test.peers[0].frozen;
     if (bytes[0] & UNJOINED) {
