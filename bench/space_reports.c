@@ -1,6 +1,7 @@
 // Queries and 2D collisions in worlds of one density and two sizes, and what drawing takes.
 #include "cases.h"
 #include "creatures.kith.h"
+#include "crowd_report.h"
 
 #include <kith/app.h>
 #include <kith/arcade.h>
@@ -127,4 +128,5 @@ void report_drawing(void)
         puts("there is no OpenGL to count the calls of");
     kith_app_destroy(app);
     kith_sim_destroy(cubes.sim);
+    report_crowd();
 }

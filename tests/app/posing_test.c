@@ -2,6 +2,8 @@
 #include "app/app_rig.h"
 #include "support/gltf_text.h"
 
+#include "app/app.h"
+
 #include <kith/animation.h>
 #include <kith/picking.h>
 
@@ -185,6 +187,20 @@ TEST(a_skin_whose_joints_are_mirrored_is_not_inside_out_and_goes_with_its_level)
     }
 }
 
+// The editor outlines this.
+TEST(a_nodes_box_is_round_its_posed_parts)
+{
+    kith_entity entity;
+    kith_app *app = open_flag(KITH_RENDERER_RAYTRACE, false, &entity);
+    set(kith_app_sim(app), entity, "position", "[9, 9, 9]");
+    set(kith_app_sim(app), entity, "time", "0.5");
+    kith_box box = kith_node_box(&app->render_scene, kith_get_drawable(&app->render_scene, entity));
+    assert_near(box.low.x, -3, 1e-4);
+    assert_near(box.high.x, 4, 1e-4);
+    assert_near(box.high.y, 2.5, 1e-4);
+    close_app(app);
+}
+
 TEST(a_look_covers_a_model)
 {
     kith_entity entity;
@@ -226,6 +242,7 @@ int main(void)
         cmocka_unit_test(five_hundred_characters_take_five_calls_and_each_has_its_own_pose),
         cmocka_unit_test(
             a_skin_whose_joints_are_mirrored_is_not_inside_out_and_goes_with_its_level),
+        cmocka_unit_test(a_nodes_box_is_round_its_posed_parts),
         cmocka_unit_test(a_look_covers_a_model),
         cmocka_unit_test(a_model_carries_its_lights_and_hides_what_only_collides),
     };

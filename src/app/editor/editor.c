@@ -217,9 +217,9 @@ static void outline_selection(kith_app *app)
     const kith_drawable *item = kith_get_drawable(&app->render_scene, selected);
     if (kith_outline_arcade(app, selected, KITH_UI_ACCENT) || !item) return;
 
-    const kith_mesh *mesh = item->model ? item->model->tree.mesh : NULL;
-    kith_box box = kith_box_grown(mesh ? (kith_box){mesh->low, mesh->high} : (kith_box){.low.x = 0},
-                                  mesh ? 0.02F : 0.25F);
+    kith_box box = kith_node_box(&app->render_scene, item);
+    box = box.low.x <= box.high.x ? kith_box_grown(box, 0.02F)
+                                  : kith_box_grown((kith_box){.low.x = 0}, 0.25F);
     kith_mat4 world = kith_drawable_matrix(&app->render_scene, item);
     kith_vec3 corners[8];
     for (int i = 0; i < 8; i++)

@@ -66,6 +66,23 @@ void kith_remove_parts(kith_render_scene *render_scene, int node)
     }
 }
 
+kith_box kith_node_box(kith_render_scene *render_scene, const kith_drawable *node)
+{
+    const kith_mesh *mesh = node->model ? node->model->tree.mesh : NULL;
+    kith_box box = mesh ? (kith_box){mesh->low, mesh->high} : kith_empty_box();
+    kith_mat4 world = kith_drawable_matrix(render_scene, node), inverse;
+    if (!node->next_part || !kith_mat4_invert(&world, &inverse)) return box;
+    kith_pose_node(render_scene, (int)(node - render_scene->items.items));
+    for (int number = node->next_part; number; number = part_at(render_scene, number)->next_part) {
+        const kith_drawable *part = part_at(render_scene, number);
+        if (!part->model) continue;
+        kith_mat4 local = kith_mat4_multiply(&inverse, &part->latest);
+        box = kith_box_union(
+            box, kith_box_transformed((kith_box){part->posed->low, part->posed->high}, &local));
+    }
+    return box;
+}
+
 static void copy_pose(kith_posed_part *copy, const kith_posed_part *source)
 {
     *copy = *source;

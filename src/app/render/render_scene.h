@@ -83,6 +83,9 @@ void kith_remove_parts(kith_render_scene *render_scene, int node);
 // Poses a node's parts as they are at this frame's moment between two steps.
 void kith_pose_node(kith_render_scene *render_scene, int node);
 
+// Round a node's mesh and its parts as they are posed, in the node's own space. It may be empty.
+kith_box kith_node_box(kith_render_scene *render_scene, const kith_drawable *node);
+
 // Makes `count` zeroed items at `place`, and moves the later ones up. False without memory.
 bool kith_insert_items(kith_render_scene *render_scene, int place, int count);
 
