@@ -12,7 +12,7 @@ if(ENTT_INCLUDE_DIR AND NOT KITH_SANITIZE)
     target_compile_definitions(kith-bench PRIVATE HAVE_ENTT)
 endif()
 
-find_package(Jolt QUIET CONFIG HINTS ENV JOLT_ROOT ENV ENTT_ROOT ENV CONDA_PREFIX ${PROJECT_BINARY_DIR}/jolt)
+find_package(Jolt QUIET CONFIG HINTS $ENV{JOLT_ROOT} $ENV{CONDA_PREFIX} ${PROJECT_BINARY_DIR}/jolt)
 if(Jolt_FOUND AND CMAKE_BUILD_TYPE STREQUAL Release AND NOT KITH_SANITIZE)
     # A target of its own keeps Jolt's compiler flags from Kith's side. The package is Jolt's
     # Distribution build, which has neither its profiler nor its debug renderer.

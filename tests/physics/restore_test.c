@@ -91,6 +91,29 @@ TEST(a_position_edited_in_a_save_wins_over_the_exact_one)
     close_rig(sim);
 }
 
+TEST(the_sample_save_opens_with_its_contacts_its_joint_and_its_character)
+{
+    kith_sim *sim = open_scene();
+    assert_done(sim, kith_add_physics(sim));
+    kith_entering_def entering = kith_default_entering_def();
+    entering.restoring = true;
+    assert_done(sim, kith_enter_level(sim,
+                                      kith_level_read(SOURCE_DIR "/tests/samples/physics-1.yaml",
+                                                      NULL, NULL, NULL),
+                                      &entering));
+    assert_done(sim, kith_load_file(sim, SOURCE_DIR "/tests/samples/physics-1.json"));
+    const kith_value *section = kith_value_find(snapshot_of(sim), "physics");
+    assert_non_null(kith_value_at(kith_value_find(section, "contacts"), 0));
+    assert_non_null(kith_value_at(kith_value_find(section, "sleepingContacts"), 0));
+    run_steps(sim, 80);
+    assert_place(sim, entity_of(sim, "yard-3"), 3 + 36 / (2 * 0.6 * 9.81), 0.5, 0, 0.05);
+    assert_near(kith_vec3_distance(kith_world_position(sim, entity_of(sim, "yard-4")),
+                                   (kith_vec3){0, 4, 3}),
+                2, 0.005);
+    assert_place(sim, entity_of(sim, "yard-6"), -3, 0.9, 2, 0.01);
+    close_rig(sim);
+}
+
 TEST(a_flawed_body_fails_the_step_by_name_and_the_rest_go_on)
 {
     static const char *const flaws[][2] = {
@@ -171,14 +194,72 @@ TEST(no_value_reaches_an_abort)
     assert_in_range(refusals, 100, 1500);
 }
 
+static void write_wild_joint(kith_Joint self, uint64_t *seed)
+{
+    static void (*const setters[])(kith_Joint, float) = {
+        kith_Joint_set_length,        kith_Joint_set_lower,         kith_Joint_set_upper,
+        kith_Joint_set_motorSpeed,    kith_Joint_set_motorStrength, kith_Joint_set_springFrequency,
+        kith_Joint_set_springDamping, kith_Joint_set_springTarget,  kith_Joint_set_breakForce,
+        kith_Joint_set_travel,        kith_Joint_set_position_x};
+    float number = wild_number(seed);
+    int choice = test_random_below(seed, 14);
+    kith_JointState state = kith_Joint_jointState(self);
+    if (choice < 11) setters[choice](self, number);
+    if (choice >= 11)
+        *(choice == 11   ? &state.positionA.x
+          : choice == 12 ? &state.linear.y
+                         : &state.rotationB.w) = number;
+    kith_Joint_set_jointState(self, state);
+}
+
+TEST(no_value_of_a_joint_or_a_character_reaches_an_abort)
+{
+    static void (*const setters[])(kith_Character, float) = {
+        kith_Character_set_position_y,  kith_Character_set_size_x,
+        kith_Character_set_walk_x,      kith_Character_set_velocity_y,
+        kith_Character_set_drift_z,     kith_Character_set_stepHeight,
+        kith_Character_set_maxSlope,    kith_Character_set_pushForce,
+        kith_Character_set_gravityScale};
+    static const char *const kinds[] = {"fixed", "ball", "hinge", "slider", "distance"};
+    uint64_t seed = 12;
+    int refusals = 0;
+    for (int round = 0; round < 150; round++) {
+        kith_sim *sim = open_physics();
+        spawn(sim, "Crate", FLOOR);
+        kith_entity first = spawn(sim, "Gem", "{shape: hull, position: [1, 0.5, 0]}");
+        spawnf(sim, "Gem", "{shape: %s, position: [1, 2, 0]}", shapes[round / 5 % 5]);
+        kith_entity link =
+            spawnf(sim, "Link", "{kind: %s, bodyA: arena-2, bodyB: arena-3, limited: %d}",
+                   kinds[round % 5], round % 2);
+        kith_entity walker = spawn(sim, "Walker", "{position: [0, 0.9, 0], walk: [3, 0, 0]}");
+        for (int step = 0; step < 12; step++) {
+            kith_Joint joint;
+            kith_Character character;
+            assert_true(kith_Joint_edit(sim, link, &joint) &&
+                        kith_Character_edit(sim, walker, &character));
+            float number = wild_number(&seed);
+            if (step % 3 == 0) write_wild(edit_body(sim, first), &seed);
+            if (step % 3 == 1) write_wild_joint(joint, &seed);
+            if (step % 3 == 2) setters[test_random_below(&seed, 9)](character, number);
+            kith_status status = kith_step(sim);
+            assert_true(status == KITH_OK || status == KITH_ERROR_VALUE);
+            refusals += status != KITH_OK;
+        }
+        close_rig(sim);
+    }
+    assert_in_range(refusals, 100, 1500);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_save_at_any_time_carries_on_to_the_hash_of_the_straight_run),
         cmocka_unit_test(every_step_survives_a_rollback),
         cmocka_unit_test(a_position_edited_in_a_save_wins_over_the_exact_one),
+        cmocka_unit_test(the_sample_save_opens_with_its_contacts_its_joint_and_its_character),
         cmocka_unit_test(a_flawed_body_fails_the_step_by_name_and_the_rest_go_on),
         cmocka_unit_test(no_value_reaches_an_abort),
+        cmocka_unit_test(no_value_of_a_joint_or_a_character_reaches_an_abort),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
