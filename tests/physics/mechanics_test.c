@@ -175,15 +175,10 @@ TEST(a_mesh_stops_every_shape_from_either_side_and_holds_it_where_it_lands)
                                shapes[i % 5], size, size, size, i % 5 * 2 - 4.13, 2 * side,
                                (int)(i / 5) * 2 - 3.07, side, -400 * side * fast);
         }
-        run_steps(sim, 5);
-        for (int i = 10; i < 20; i++) {
-            assert_true(kith_world_position(sim, bodies[i]).y * (i % 2 ? -1 : 1) > 0.04F &&
-                        speed_of(sim, bodies[i]) < 20);
-            kith_despawn(sim, bodies[i]);
-        }
-        run_steps(sim, 85);
-        for (int i = 0; i < 10; i++) {
-            assert_near(kith_world_position(sim, bodies[i]).y, i % 2 ? -0.5 : 0.5, 0.005);
+        run_steps(sim, 90);
+        for (int i = 0; i < 20; i++) {
+            assert_near(kith_world_position(sim, bodies[i]).y,
+                        (i % 2 ? -1 : 1) * (i < 10 ? 0.5 : 0.05), 0.005);
             assert_near(kith_world_position(sim, bodies[i]).x, i % 5 * 2 - 4.13, 0.02);
         }
         close_rig(sim);

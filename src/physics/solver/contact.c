@@ -355,6 +355,8 @@ void kith_relax_contacts(const kith_substep *step, kith_contact_vector *vectors,
 
         pair_motion pair = gather(motions, c);
         solve_normals(step, c, &pair, false, splat(1));
+        for (int i = 1; c->has_impact && i < IMPACT_ROUNDS; i++)
+            solve_normals(step, c, &pair, false, c->impact);
         solve_friction(c, &pair);
         scatter(motions, c, &pair);
     }
