@@ -27,6 +27,7 @@ void report_bulk_spawn(void);
 void report_node_batch(void);
 void report_json_and_hash(void);
 void report_idle_entities(void);
+void report_timers(void);
 void report_flat_memory(void);
 void report_spatial_queries(void);
 void report_collisions(void);

@@ -3,22 +3,15 @@
 
 #include <math.h>
 
-#define PAIR(first, x, second, y)                                                                  \
-    KITH_MAP(KITH_KEY(first, kith_value_real(x)), KITH_KEY(second, kith_value_real(y)))
-
 kith_entity launch(kith_sim *sim, const char *name, const char *domain, kith_vec2 place,
                    kith_vec2 velocity)
 {
     int32_t number = domain ? kith_domain_allocate(sim, domain) : -1;
     if (domain && number < 0) return KITH_NONE;
-    kith_value centre = PAIR("x", place.x, "y", place.y);
-    kith_value moving = PAIR("vx", velocity.x, "vy", velocity.y);
-    kith_value transform = KITH_MAP(KITH_KEY("center", centre));
-    kith_value kinematic = KITH_MAP(KITH_KEY("velocity", moving));
-    return kith_arcade_spawn_template(sim, name,
-                                      KITH_MAP(KITH_KEY("id", kith_value_integer(number)),
-                                               KITH_KEY("transform", transform),
-                                               KITH_KEY("kinematic", kinematic)));
+    return kith_arcade_spawn_with(
+        sim, name,
+        (kith_arcade_overrides){KITH_WITH(id, number), KITH_WITH(center, place),
+                                KITH_WITH(velocity, {velocity.x, velocity.y})});
 }
 
 kith_vec2 centre_of(kith_sim *sim, kith_entity entity)

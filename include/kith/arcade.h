@@ -42,6 +42,22 @@ kith_entity kith_arcade_spawn(kith_sim *sim, kith_value data, kith_value overrid
 // The same from one of the file's `templates`.
 kith_entity kith_arcade_spawn_template(kith_sim *sim, const char *name, kith_value overrides);
 
+// Typed overrides, to fill with KITH_WITH. What is left out stays as the template has it.
+typedef struct kith_arcade_overrides {
+    KITH_OPTIONAL(int32_t, with_id);
+    KITH_OPTIONAL(kith_vec2, with_center);
+    KITH_OPTIONAL(kith_Size2D, with_size);
+    KITH_OPTIONAL(float, with_rotation_deg);
+    KITH_OPTIONAL(kith_Velocity2D, with_velocity);
+    KITH_OPTIONAL(kith_Acceleration2D, with_acceleration);
+    KITH_OPTIONAL(float, with_ttl);
+    KITH_OPTIONAL(int32_t, with_z_index);
+    kith_value more KITH_OMITTED; // a map of any others, or null; those above beat it
+} kith_arcade_overrides;
+
+kith_entity kith_arcade_spawn_with(kith_sim *sim, const char *name,
+                                   kith_arcade_overrides overrides);
+
 // As kith_first and kith_find_all by tag, after trimming and lower-casing it.
 kith_entity kith_arcade_first(kith_sim *sim, const char *tag);
 int kith_arcade_find_all(kith_sim *sim, const char *tag, kith_entity *entities, int capacity);

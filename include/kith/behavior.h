@@ -90,6 +90,10 @@ typedef struct kith_behavior {
     int exclude_count;
     bool has_private; // gives each instance one unsaved pointer
     kith_hooks hooks;
+    // Siblings that it needs, or subclasses of them.
+    const struct kith_behavior *const *uses;
+    int use_count;
+    int borrowed_count; // of its fields, the last, which are theirs and keep their defaults
 } kith_behavior;
 
 kith_sim *kith_self_sim(kith_self self);

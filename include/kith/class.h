@@ -62,6 +62,7 @@ typedef struct kith_class {
     // `file.glb`, or `file.glb#node` for one node with its descendants; null for none.
     const char *model;
     kith_value children; // a list of spawn entries, spawned beneath each of its entities; or null
+    bool global;         // see <kith/global.h>; it has only its own fields
 } kith_class;
 
 // Everything that one schema file declares.

@@ -65,9 +65,22 @@ kith_status kith_set_enabled(kith_sim *sim, kith_entity entity, bool enabled);
 // for a change that is waiting does nothing.
 kith_status kith_attach(kith_sim *sim, kith_entity entity, const kith_behavior *behavior);
 
+// As kith_attach, with initial state, which beats what the entity holds. `values[i]` points at the
+// behavior's field i in its C form, or is null; it is checked and copied at once. KITH_ATTACH is
+// the typed form.
+kith_status kith_attach_with(kith_sim *sim, kith_entity entity, const kith_behavior *behavior,
+                             const void *const *values);
+
 // Runs the `destroy` and `release` hooks of `behavior`, or of the subclass that the entity has, and
 // removes it. Its fields stay, undeclared. Checked and timed as kith_attach is.
 kith_status kith_detach(kith_sim *sim, kith_entity entity, const kith_behavior *behavior);
+
+// As kith_detach, but drops the fields that no other behavior of the entity declares.
+kith_status kith_detach_and_drop(kith_sim *sim, kith_entity entity, const kith_behavior *behavior);
+
+// Whether the entity will have `behavior`, or a subclass, once the changes that wait have been
+// made.
+bool kith_will_have(const kith_sim *sim, kith_entity entity, const kith_behavior *behavior);
 
 // The entity's behavior number `index`, in order; null past the last.
 const kith_behavior *kith_behavior_at(const kith_sim *sim, kith_entity entity, int index);

@@ -5,10 +5,13 @@
 
 #include <kith/checkpoint.h>
 #include <kith/clock.h>
+#include <kith/columns.h>
 #include <kith/copy.h>
 #include <kith/effect.h>
 #include <kith/entity.h>
+#include <kith/global.h>
 #include <kith/input.h>
+#include <kith/neighbors.h>
 #include <kith/profile.h>
 #include <kith/query.h>
 #include <kith/random.h>

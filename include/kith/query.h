@@ -11,6 +11,8 @@ KITH_BEGIN_C
 #define KITH_GROUP_STARTING "kith.starting" // spawned, and waiting for `start`
 #define KITH_GROUP_UPLOAD "kith.upload"     // dirty nodes, waiting for the renderer
 
+#define KITH_MAX_TERMS 8
+
 // An entity matches if it meets every member that is set. A null query matches all.
 typedef struct kith_query {
     const char *name; // its registry key
@@ -19,6 +21,10 @@ typedef struct kith_query {
     const kith_behavior *behavior; // subclasses count
     const char *tag;
     const char *group;
+    // It must have all of one list, and none of the other. Each ends at its first null.
+    const kith_behavior *with[KITH_MAX_TERMS], *without[KITH_MAX_TERMS];
+    const char *tags[KITH_MAX_TERMS], *without_tags[KITH_MAX_TERMS];
+    const char *groups[KITH_MAX_TERMS], *without_groups[KITH_MAX_TERMS];
 } kith_query;
 
 // The first match, or none.

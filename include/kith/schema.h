@@ -8,6 +8,11 @@
 // C++ wants them in the order of the struct.
 #define KITH_WITH(field, ...) .with_##field = {true, __VA_ARGS__}
 
+// Attaches a behavior with initial state: `KITH_ATTACH(sim, troll, Burning, KITH_WITH(heat, 3))`.
+// See kith_attach_with.
+#define KITH_ATTACH(sim, entity, Behavior, ...)                                                    \
+    KITH_ATTACH_TYPED(sim, entity, Behavior, __VA_ARGS__)
+
 // Begins a behavior's batch hook. `b` has `count`, and an array of that length for each field; no
 // two of them overlap. The body is compiled once for any processor and, on x86, once for AVX2.
 #define KITH_BATCH(Behavior, b, dt)                                                                \

@@ -201,6 +201,7 @@ static void commit(reloading *self)
     kith_move_view(host, self->sim, carry_past_state, &self->merge);
     kith_end_merge(&self->merge);
     SWAP(kith_sim *, host->sim, self->sim);
+    if (kith_profiling(self->sim)) kith_start_profile(host->sim);
     SWAP(kith_driver, host->driver, self->driver);
     SWAP(game_library, host->game, self->game);
     SWAP(kith_authored, host->reloader->authored, self->authored);

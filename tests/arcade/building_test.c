@@ -131,10 +131,31 @@ TEST(a_scene_file_gives_systems_domains_templates_and_grids_that_survive_a_save)
     for (int i = 0; i < 2; i++) close_rig(sims[i]);
 }
 
+TEST(typed_overrides_replace_only_what_they_name)
+{
+    kith_sim *sim = open_rig(arena_def(), NULL);
+    test_path path = write_temporary_text(
+        "typed.yaml",
+        "arcade: {templates: {shot: {transform: {position: {x: 0, y: 0}, size: {width: "
+        "4, height: 8}}, kinematic: {max_speed: 70}}}}");
+    assert_done(sim, kith_add_arcade_file(sim, path.text, NULL));
+    kith_arcade_overrides overrides = {KITH_WITH(center, {30, 40}), KITH_WITH(velocity, {0, -5}),
+                                       .more = parse(sim, "{transform: {rotation_deg: 90}}")};
+    kith_entity shot = kith_arcade_spawn_with(sim, "shot", overrides);
+    kith_ArcadeView view = view_of(sim, shot);
+    assert_centre(sim, shot, 30, 40);
+    assert_true(kith_Arcade_transform(view).size.height == 8 &&
+                kith_Arcade_transform(view).rotation_deg == 90);
+    assert_true(kith_Arcade_kinematic(view).velocity.vy == -5 &&
+                kith_Arcade_kinematic(view).max_speed == 70);
+    close_rig(sim);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_key_is_optional_and_the_games_own_are_kept),
+        cmocka_unit_test(typed_overrides_replace_only_what_they_name),
         cmocka_unit_test(a_colour_takes_any_of_its_forms),
         cmocka_unit_test(positions_and_sizes_follow_the_viewport_and_overrides_merge_deeply),
         cmocka_unit_test(a_wrong_kind_colour_or_number_names_the_file_line_and_key),

@@ -1,6 +1,7 @@
 // The files that `kith run` writes do not cost each other, and slips in a level are pointed out.
 #include "support/process.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -15,6 +16,28 @@ TEST(one_file_cannot_be_both_the_replay_and_the_save)
     assert_exit(result, 2);
     assert_contains(result.err, "--record and --save");
     assert_int_not_equal(access(file.text, F_OK), 0);
+}
+
+TEST(a_profile_is_printed_above_the_last_line_and_traced)
+{
+    test_path small = write_temporary_text(
+        "moving.yaml",
+        "{name: m, definitions: [{type: M, behaviors: [Motion]}], place: [{entity: M}]}");
+    test_path trace = temporary_path("trace.json");
+    char last[128];
+    snprintf(last, sizeof last, "%s",
+             RUN_KITH("run", small.text, "--headless", "--steps", "7").out);
+    assert_contains(last, "step 7 entities 1 hash");
+    process_result result =
+        RUN_KITH("run", small.text, "--headless", "--steps", "7", "--profile", trace.text);
+    assert_exit(result, 0);
+    assert_contains(result.out, "profile of 7 steps");
+    assert_contains(result.out, "behavior Motion batch");
+    assert_string_equal(result.out + strlen(result.out) - strlen(last), last);
+    char *text = read_whole_file(trace.text, NULL);
+    assert_contains(text, "{\"name\": \"batch\", \"cat\": \"phase\", \"ph\": \"X\"");
+    free(text);
+    assert_exit(RUN_KITH("run", small.text, "--headless", "--profile", small.text), 2);
 }
 
 TEST(a_recording_that_fails_midway_still_lets_the_run_end_and_save)
@@ -77,6 +100,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_file_cannot_be_both_the_replay_and_the_save),
+        cmocka_unit_test(a_profile_is_printed_above_the_last_line_and_traced),
         cmocka_unit_test(a_recording_that_fails_midway_still_lets_the_run_end_and_save),
         cmocka_unit_test(an_unquoted_hash_or_list_draws_one_warning_and_a_comment_draws_none),
         cmocka_unit_test(a_poly_may_wait_for_its_points_but_not_have_too_few),

@@ -1,1 +1,1 @@
-kith_add_tests(kith::core)
+kith_add_tests(kith::data)

@@ -64,11 +64,19 @@ typedef struct model_ping {
     int target, amount;
 } model_ping;
 
+typedef struct model_timer {
+    model_ping ping;
+    int steps_left, every; // it has ended once no steps are left
+} model_timer;
+
 typedef struct model {
     int count, next_number, ping_count, toggle_count;
     bool number_used[2 * MOST_SERIALS], name_used[NAMED_IDS];
     model_ping pings[MOST_QUEUED];
     int toggles[MOST_QUEUED];
+    model_timer timers[MOST_SERIALS]; // in the order of starting
+    int timer_count;
+    int pings_heard, last_heard; // the global's fields; the second is a serial plus one
     model_entity entities[MOST_SERIALS];
 } model;
 
@@ -97,13 +105,12 @@ static inline void model_hooks_of_all(const model *world, hook_kind hook)
 }
 
 // A null `id` is minted.
-static inline void model_spawn(model *world, bool actor, const char *id, int partner)
+static inline int model_add(model *world, const char *id, model_entity state)
 {
     assert_true(world->count < MOST_SERIALS);
     int serial = world->count++;
     model_entity *entity = &world->entities[serial];
-    *entity = (model_entity){
-        .alive = true, .enabled = true, .actor = actor, .partner = partner, .bonus = 7};
+    *entity = state;
     if (id) {
         snprintf(entity->id, sizeof entity->id, "%s", id);
     } else {
@@ -111,8 +118,57 @@ static inline void model_spawn(model *world, bool actor, const char *id, int par
         world->number_used[world->next_number] = true;
         snprintf(entity->id, sizeof entity->id, "sim-%d", world->next_number);
     }
+    return serial;
+}
+
+static inline void model_spawn(model *world, bool actor, const char *id, int partner)
+{
+    int serial = model_add(
+        world, id,
+        (model_entity){
+            .alive = true, .enabled = true, .actor = actor, .partner = partner, .bonus = 7});
     model_hooks(world, serial, ON_READY);
     model_hooks(world, serial, ON_CREATE);
+}
+
+enum { LONGEST_TIMER = 6 };
+
+static inline void model_start_timer(model *world, model_timer timer)
+{
+    assert_true(world->timer_count < MOST_SERIALS && timer.steps_left <= LONGEST_TIMER);
+    world->timers[world->timer_count++] = timer;
+}
+
+static inline int model_cancel_timers(model *world, int target)
+{
+    int count = 0;
+    for (model_timer *timer = world->timers; timer < world->timers + world->timer_count; timer++) {
+        if (timer->ping.target != target) continue;
+        count += timer->steps_left > 0;
+        timer->steps_left = 0;
+    }
+    return count;
+}
+
+// Its hooks log the original's serial, which it has until the test gives it its own.
+static inline int model_copy(model *world, int original, bool keeps_partner)
+{
+    model_hooks(world, original, ON_READY);
+    int serial = model_add(world, NULL, world->entities[original]);
+    model_entity *copy = &world->entities[serial];
+    if (copy->partner == original)
+        copy->partner = serial;
+    else if (!keeps_partner)
+        copy->partner = NOBODY;
+    for (int left = 1, end = world->timer_count; left <= LONGEST_TIMER; left++) {
+        for (int i = 0; i < end; i++) {
+            model_timer timer = world->timers[i];
+            if (timer.ping.target != original || timer.steps_left != left) continue;
+            timer.ping.target = serial;
+            model_start_timer(world, timer);
+        }
+    }
+    return serial;
 }
 
 static inline void model_despawn(model *world, int serial)
@@ -179,8 +235,21 @@ static inline void model_deliver(model *world, int serial, int amount)
     if (!model_active(world, serial) || !entity->actor) return;
     log_hook(&expected_log, serial, ACTOR, ON_PING);
     entity->score += amount;
+    world->pings_heard++;
+    world->last_heard = serial + 1;
     if (amount > 1 && model_alive(world, entity->partner))
         model_emit(world, entity->partner, amount - 1);
+}
+
+static inline void model_deliver_pings(model *world)
+{
+    for (int i = 0; i < world->ping_count; i++) {
+        model_ping ping = world->pings[i];
+        if (ping.target != NOBODY) model_deliver(world, ping.target, ping.amount);
+        for (int serial = 0; ping.target == NOBODY && serial < world->count; serial++)
+            model_deliver(world, serial, ping.amount);
+    }
+    world->ping_count = 0;
 }
 
 static inline void model_step(model *world)
@@ -198,15 +267,16 @@ static inline void model_step(model *world)
         if (model_active(world, i) && world->entities[i].bonus_attached)
             log_hook(&expected_log, i, BONUS, ON_UPDATE);
     }
-    for (int i = 0; i < world->ping_count; i++) {
-        model_ping ping = world->pings[i];
-        if (ping.target != NOBODY) model_deliver(world, ping.target, ping.amount);
-        for (int serial = 0; ping.target == NOBODY && serial < world->count; serial++)
-            model_deliver(world, serial, ping.amount);
+    model_deliver_pings(world);
+    for (model_timer *timer = world->timers; timer < world->timers + world->timer_count; timer++) {
+        if (timer->steps_left == 0 || --timer->steps_left > 0) continue;
+        timer->steps_left = timer->every;
+        model_emit(world, timer->ping.target, timer->ping.amount);
+        model_deliver_pings(world);
     }
     for (int i = 0; i < world->toggle_count; i++)
         if (model_alive(world, world->toggles[i])) model_toggle_bonus(world, world->toggles[i]);
-    world->ping_count = world->toggle_count = 0;
+    world->toggle_count = 0;
 }
 
 #endif

@@ -10,7 +10,9 @@ enum { SERIAL, SCORE, LABEL, ITEMS, PARTNER, DATA_FIELDS, BONUS_VALUE = 1, CLASS
 static hook_log actual_log;
 static int next_serial;
 static const kith_behavior bonus;
-static const kith_class bot;
+static const kith_class bot, tally;
+
+enum { PINGS_HEARD = CLASS_FIELDS_FROM, LAST_HEARD };
 
 typedef struct label_text {
     char text[64];
@@ -126,6 +128,10 @@ static void actor_ping(kith_self self, const kith_event *event)
     int32_t amount = *(const int32_t *)event->data;
     log_hook(&actual_log, number_in(self, SERIAL), ACTOR, ON_PING);
     kith_self_set(self, SCORE, &(int32_t){number_in(self, SCORE) + amount});
+    kith_sim *sim = kith_self_sim(self);
+    int32_t heard = *(const int32_t *)kith_read_global(sim, &tally, PINGS_HEARD) + 1;
+    kith_write_global(sim, &tally, PINGS_HEARD, &heard);
+    kith_write_global(sim, &tally, LAST_HEARD, &(kith_entity){kith_self_entity(self)});
     if (amount > 1 && partner_of(self))
         emit_ping(kith_self_sim(self), partner_of(self), amount - 1);
 }
@@ -194,7 +200,11 @@ static const kith_behavior bonus = {
 static const kith_behavior *const all_behaviors[] = {&data, &actor, &bonus};
 static const kith_class rock = {.name = "Rock", .behaviors = all_behaviors, .behavior_count = 1};
 static const kith_class bot = {.name = "Bot", .behaviors = all_behaviors, .behavior_count = 2};
-static const kith_class *const all_classes[] = {&rock, &bot};
+static const kith_field tally_fields[] = {{"heard", &kith_type_i32, &zero, 0, {0}},
+                                          {"last", &kith_type_entity, &no_partner, 0, {0}}};
+static const kith_behavior tally_own = {.name = "Tally", .fields = tally_fields, .field_count = 2};
+static const kith_class tally = {.name = "Tally", .own = &tally_own, .global = true};
+static const kith_class *const all_classes[] = {&rock, &bot, &tally};
 static const kith_type *const all_events[] = {&ping};
 
 static const kith_schema model_schema = {.abi = KITH_ABI,
@@ -204,6 +214,6 @@ static const kith_schema model_schema = {.abi = KITH_ABI,
                                          .behaviors = all_behaviors,
                                          .behavior_count = 3,
                                          .classes = all_classes,
-                                         .class_count = 2};
+                                         .class_count = 3};
 
 #endif

@@ -4,6 +4,8 @@
 
 #include "core/sim/sim.h"
 
+#include <kith/migration.h>
+
 #include <stdlib.h>
 
 enum { KEPT = 2 };
@@ -27,12 +29,31 @@ typedef struct trial {
     kith_entity old_handle; // held through everything, with the serial and ID that it stood for
     int old_serial;
     kith_id old_id;
-    int compactions, collections, sortings;
+    int version; // of the game
+    int compactions, collections, sortings, copies;
 } trial;
 
 static int roll(trial *run, int limit)
 {
     return test_random_below(&run->seed, limit);
+}
+
+// Each process runs a later version of the game, whose migrations rename things there and back.
+static void add_migrations(trial *run)
+{
+    int version = ++run->version + 1;
+    const kith_migration changes[] = {
+        {version, KITH_RENAME_CLASS, .name = "Tally", .to = "Count"},
+        {version, KITH_RENAME_FIELD, .name = "heard", .to = "met", .class_name = "Count"},
+        {version, KITH_RENAME_EVENT, .name = "ping", .to = "pong"},
+        {version, KITH_RENAME_CLASS, .name = "Count", .to = "Tally"},
+        {version, KITH_RENAME_FIELD, .name = "met", .to = "heard", .class_name = "Tally"},
+        {version, KITH_RENAME_EVENT, .name = "pong", .to = "ping"},
+    };
+    kith_migrations_def def = kith_default_migrations_def();
+    def.migrations = changes;
+    def.migration_count = KITH_COUNT_OF(changes);
+    assert_int_equal(kith_add_migrations(run->sim, &def), KITH_OK);
 }
 
 static void open_sim(trial *run)
@@ -46,6 +67,7 @@ static void open_sim(trial *run)
         run->checkpointed[i].taken = false;
     }
     run->old_handle = KITH_NONE;
+    add_migrations(run);
 }
 
 static int pick(trial *run)
@@ -92,12 +114,27 @@ static void compare_state(trial *run, kith_entity entity, int serial)
     assert_int_equal(kith_in_group(run->sim, entity, KITH_GROUP_STARTING), !expected->started);
 }
 
+static void compare_world_state(trial *run)
+{
+    const model *world = &run->world;
+    assert_int_equal(*(const int32_t *)kith_read_global(run->sim, &tally, PINGS_HEARD),
+                     world->pings_heard);
+    assert_int_equal(*(const kith_entity *)kith_read_global(run->sim, &tally, LAST_HEARD),
+                     handle_of(run, world->last_heard - 1));
+    int waiting = 0;
+    for (const model_timer *timer = world->timers; timer < world->timers + world->timer_count;
+         timer++)
+        waiting += timer->steps_left > 0 && model_alive(world, timer->ping.target);
+    assert_int_equal(kith_list_timers(run->sim, NULL, 0), waiting);
+}
+
 static void compare(trial *run)
 {
     for (int i = 0; i < actual_log.count && i < expected_log.count; i++)
         assert_int_equal(actual_log.entries[i], expected_log.entries[i]);
     assert_int_equal(actual_log.count, expected_log.count);
     actual_log.count = expected_log.count = 0;
+    compare_world_state(run);
 
     const kith_query bots = {.name = "Bot"};
     const kith_query with_bonus = {.behavior = &bonus};
@@ -189,6 +226,31 @@ static void write_fields(trial *run, kith_entity entity, int serial)
     assert_int_equal(kith_set(run->sim, entity, "partner", partner), KITH_OK);
 }
 
+static void start_timer(trial *run, kith_entity entity, int serial)
+{
+    model_timer timer = {.ping.target = serial};
+    timer.ping.amount = 1 + roll(run, 3);
+    timer.steps_left = 1 + roll(run, LONGEST_TIMER);
+    timer.every = roll(run, 3);
+    kith_event event = {.type = &ping, .target = entity, .data = &timer.ping.amount};
+    assert_int_equal(kith_start_timer(run->sim, &event, timer.steps_left, timer.every), KITH_OK);
+    model_start_timer(&run->world, timer);
+}
+
+static void copy(trial *run, kith_entity entity, int original)
+{
+    if (run->world.count > MOST_SERIALS * 3 / 4) return;
+    kith_copy_options options = {.map = roll(run, 2) ? kith_map_same_id : NULL};
+    assert_ok(kith_last_error(run->sim),
+              kith_copy_entities(run->sim, &entity, 1, &options, &entity));
+    int32_t serial = model_copy(&run->world, original, options.map != NULL);
+    kith_self self;
+    assert_true(kith_edit(run->sim, entity, &data, &self));
+    kith_self_set(self, SERIAL, &serial);
+    kith_self_set(self, ITEMS, &(kith_list){NULL, run->world.entities[serial].item_count = 0});
+    run->copies++;
+}
+
 static void change_one(trial *run)
 {
     int serial = pick(run);
@@ -196,7 +258,7 @@ static void change_one(trial *run)
     kith_sim *sim = run->sim;
     kith_entity entity = handle_of(run, serial);
     int tag = roll(run, 3);
-    switch (roll(run, 7)) {
+    switch (roll(run, 11)) {
     case 0:
         kith_set_enabled(sim, entity, !kith_enabled(sim, entity));
         model_toggle_enabled(&run->world, serial);
@@ -214,6 +276,13 @@ static void change_one(trial *run)
         emit_ping(sim, entity, 4);
         model_emit(&run->world, serial, 4);
         break;
+    case 4:
+    case 5: start_timer(run, entity, serial); break;
+    case 6:
+        assert_int_equal(kith_cancel_timers(sim, entity, &ping),
+                         model_cancel_timers(&run->world, serial));
+        break;
+    case 7: copy(run, entity, serial); break;
     default: write_fields(run, entity, serial);
     }
 }
@@ -224,7 +293,7 @@ static void step(trial *run)
     const kith_store *store = &run->sim->storage.live;
     const kith_heap *heap = store->heap;
     int listed = store->order.count;
-    int displaced[4] = {0};
+    int displaced[5] = {0};
     for (int i = 0; i < store->tables.count; i++)
         displaced[i] = store->tables.items[i].used.displaced;
 
@@ -330,8 +399,8 @@ TEST(small_worlds_follow_the_model)
 
 TEST(large_worlds_follow_the_model_through_housekeeping)
 {
-    trial *run = run_trial(99, 4200, 400, 60);
-    assert_true(run->compactions > 0);
+    trial *run = run_trial(100, 4200, 400, 60);
+    assert_true(run->compactions > 0 && run->copies > 0 && run->world.pings_heard > 0);
     assert_true(run->collections > 1);
     assert_true(run->sortings > 0);
     free(run);

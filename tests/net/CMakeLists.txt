@@ -1,6 +1,6 @@
 add_library(net_rig STATIC rig.c raw_client.c)
 kith_internal(net_rig)
-kith_add_schema(net_rig field.kith)
+kith_add_schema(net_rig field.kith weather.kith)
 target_link_libraries(net_rig PUBLIC kith::net kith::scene test_support PkgConfig::kith_net_libraries)
 kith_add_tests(net_rig)
 kith_add_schema(net_character_test walking.kith)

@@ -1,5 +1,6 @@
 // What reaches a client, and what never does.
 #include "raw_client.h"
+#include "weather.kith.h"
 
 #include <kith/scene.h>
 
@@ -248,10 +249,27 @@ TEST(a_replica_ends_equal_after_churn_on_a_bad_link_with_a_small_budget)
     }
 }
 
+TEST(a_global_reaches_a_client_wherever_it_is)
+{
+    rig test;
+    guest *viewer = open_with_guest(&test);
+    kith_register_schema(kith_sim_registry(viewer->replica), &weather_schema, NULL);
+    put_at(test.sim, test.joined.entity, 5000);
+    Weather_set_forecast(test.sim, 9);
+    for (int rain = 1; rain <= 2; rain++) {
+        Weather_set_rain(test.sim, rain);
+        run_ticks(&test, 10);
+        assert_int_equal(Weather_rain(viewer->replica), rain);
+    }
+    assert_int_equal(Weather_forecast(viewer->replica), 0);
+    close_rig(&test);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_still_entity_arrives_whole_each_time_it_enters_the_view),
+        cmocka_unit_test(a_global_reaches_a_client_wherever_it_is),
         cmocka_unit_test(no_packet_mentions_what_is_out_of_view_or_unmarked),
         cmocka_unit_test(a_moving_entity_costs_a_few_bytes_a_tick),
         cmocka_unit_test(an_owner_field_reaches_its_owner_alone),

@@ -46,6 +46,22 @@ static const char *const wrong_schemas[][2] = {
     {"record size_t { a: i32 }", "C or C++ has its own use for that word"},
     {"record Item { a: i32 }\nbehavior B { op f(Item: Item, b: Item) }", "it would hide the type"},
     {"import kith.physics\nentity E = Motion, Body", "2:20: error: E: Body excludes Motion"},
+    {"global G { n: i32 }", "1:12: error: field \"n\" of G has no default"},
+    {"global G {}", "1:8: error: global G needs a field"},
+    {"global G { n: i32 = 0 }\nrecord G {}", "\"G\" is declared twice; the first is the global"},
+    {"global G { n: i32 = 0 }\nentity E = G", "2:12: error: E: unknown behavior \"G\""},
+    {"behavior A { uses Motoin }", "1:19: error: A: unknown behavior \"Motoin\"; did you mean"},
+    {"behavior A { uses Motion }\nentity E = A", "2:12: error: E: A uses Motion, which the entity"},
+    {"behavior A { uses A }", "1:19: error: A extends or uses itself"},
+    {"query Q = Motion { reads velocty }", "1:26: error: Q: none of its behaviors has a field "
+                                           "\"velocty\"; did you mean \"velocity\"?"},
+    {"query Q = Named { writes displayName }", "1:26: error: Q: \"displayName\" holds strings"},
+    {"query Q = Motion { reads position; writes position }",
+     "1:43: error: Q: \"position\" is there twice"},
+    {"query Q = Motion without Motion", "1:26: error: Q: nothing both has Motion and lacks"},
+    {"query Q = Motion { reads enabled }", "1:26: error: Q: \"enabled\" cannot be a column"},
+    {"query Q { tag = [a] }", "did you mean \"tags\"?"},
+    {"query Q = Motion { read position }", "1:20: error: unknown word \"read\""},
     {"import kith.phisics", "did you mean \"kith.physics\"?"},
     {"import \"game.kith\"", "1:8: error: imports go round in a circle"},
     {"import \"lost.kith\"", "1:8: error:"},
@@ -180,6 +196,45 @@ TEST(a_game_may_take_a_built_ins_name_and_still_reach_it)
     assert_exit(compile("gcc", "c", temporary_path("out/game.kith.c").text), 0);
 }
 
+TEST(the_newer_words_are_still_names)
+{
+    assert_exit(generate("behavior query { uses: i32 = 0; writes: i32 = 0; attach: i32 = 0 }\n"
+                         "behavior without { reads: i32 = 0 }\nentity global = query, without\n"),
+                0);
+    assert_exit(compile("gcc", "c", temporary_path("out/game.kith.c").text), 0);
+}
+
+// Its enum gives the game a name, Dash_default, that the built-in Dash would take.
+TEST(an_import_brings_in_its_names_but_takes_none_of_the_games)
+{
+    assert_exit(generate("import kith.arcade\nenum Dash_default { a }\nrecord Sprite { n: i32 }"),
+                0);
+    test_path user = write_temporary_text(
+        "imports.c", "#include \"game.kith.h\"\n"
+                     "float f(ArcadeView view, Sprite own)\n"
+                     "{ Life2D life = Arcade_life(view); return life.ttl + own.n + Layer_ui; }\n"
+                     "int Motion, Dash;\n");
+    assert_exit(compile("gcc", "c", user.text), 0);
+}
+
+TEST(globals_queries_and_values_compile_as_cpp)
+{
+    assert_exit(
+        RUN_KITH("gen", SOURCE_DIR "/tests/world/world.kith", "-o", temporary_path("out").text), 0);
+    test_path all = write_temporary_text(
+        "world.cpp",
+        "#include \"world.kith.c\"\n"
+        "KITH_BATCH(Kite, b, dt) { b.spot[0] = b.Match.wind; }\n"
+        "void f(kith_sim *sim, kith_entity e) {\n"
+        "  KITH_ATTACH(sim, e, Miser, KITH_WITH(hoard, 3));\n"
+        "  Honest_each(sim, [](void *, Honest run) { run.gold[0] = Match_round(run.sim); }, 0);\n"
+        "  kith_spawn(sim, \"Limb\", KITH_MAP(KITH_KEY(\"position\", kith_value_vec3(sim, {1, 2, "
+        "3})),\n"
+        "    KITH_KEY(\"tags\", KITH_LIST(kith_value_string(\"one\"))))); }\n");
+    assert_exit(compile("g++", "c++", all.text), 0);
+    assert_exit(compile("clang++", "c++", all.text), 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -188,6 +243,9 @@ int main(void)
         cmocka_unit_test(a_wrong_program_does_not_compile_and_a_right_one_does),
         cmocka_unit_test(a_local_hook_can_reach_its_own_fields_and_nothing_else),
         cmocka_unit_test(generated_code_and_its_users_compile_as_cpp),
+        cmocka_unit_test(the_newer_words_are_still_names),
+        cmocka_unit_test(an_import_brings_in_its_names_but_takes_none_of_the_games),
+        cmocka_unit_test(globals_queries_and_values_compile_as_cpp),
         cmocka_unit_test(a_game_may_take_a_built_ins_name_and_still_reach_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -69,3 +69,47 @@ void Aging_on_update(Aging self, float dt)
     (void)dt;
     Aging_set_age(self, Aging_age(self) + 1);
 }
+
+KITH_BATCH(Kite, b, dt)
+{
+    for (int i = 0; i < b.count; i++) {
+        b.spot[i] = kith_vec2_add(b.spot[i], b.Match.wind);
+        b.leading[i] = b.Match.leader != KITH_NONE;
+    }
+}
+
+KITH_UPDATE_LOCAL(Tally, self, dt)
+{
+    self->rounds += self->Match.round;
+}
+
+void Scorer_on_update(Scorer self, float dt)
+{
+    (void)dt;
+    kith_sim *sim = Scorer_sim(self);
+    Match_set_round(sim, Match_round(sim) + 1);
+}
+
+void Miser_on_create(Miser self)
+{
+    trace(Miser_sim(self), "hoard=%d,gold=%d", Miser_hoard(self), Miser_gold(self));
+}
+
+void Miser_on_update(Miser self, float dt)
+{
+    (void)dt;
+    Miser_set_gold(self, Miser_gold(self) + (int)Miser_weight(self));
+}
+
+// The gold is the pointer's place in this array.
+static char vault[1000];
+
+int32_t Vault_on_get_gold(Vault self)
+{
+    return (int32_t)((char *)Vault_private(self) - vault);
+}
+
+void Vault_on_set_gold(Vault self, int32_t value)
+{
+    Vault_set_private(self, vault + value);
+}

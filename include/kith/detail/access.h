@@ -128,6 +128,15 @@ KITH_END_C
 #define KITH_OMITTED
 #endif
 
+#ifdef __cplusplus
+#define KITH_LITERAL(Type, ...) (Type{__VA_ARGS__})
+#else
+#define KITH_LITERAL(Type, ...) ((Type){__VA_ARGS__})
+#endif
+
+#define KITH_ATTACH_TYPED(sim, entity, Behavior, ...)                                              \
+    kith_gen_attach_##Behavior(sim, entity, KITH_LITERAL(kith_gen_init_##Behavior, __VA_ARGS__))
+
 #define KITH_OPTIONAL(Type, name)                                                                  \
     struct {                                                                                       \
         bool supplied;                                                                             \

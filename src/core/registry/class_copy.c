@@ -69,8 +69,8 @@ bool kith_class_equal(const kith_class *a, const kith_class *b)
         if (a->behaviors[i] != b->behaviors[i]) return false;
     for (int i = 0; i < a->action_count; i++)
         if (!same_action(&a->actions[i], &b->actions[i])) return false;
-    return kith_streq(a->name, b->name) && a->own == b->own && a->node == b->node &&
-           a->poolable == b->poolable && a->pool_size == b->pool_size &&
+    return kith_streq(a->name, b->name) && a->own == b->own && a->global == b->global &&
+           a->node == b->node && a->poolable == b->poolable && a->pool_size == b->pool_size &&
            kith_cell_equal(&kith_type_str_list, &a->tags, &b->tags) &&
            kith_value_equal(&a->default_state, &b->default_state) &&
            same_mesh(&a->mesh, &b->mesh) && same_optional_text(a->model, b->model) &&

@@ -68,6 +68,14 @@ static kith_status check_company(const composer *self, int part)
     return KITH_OK;
 }
 
+static bool is_borrowed(const kith_behavior *behavior, const kith_field *field)
+{
+    for (; behavior; behavior = behavior->base)
+        for (int i = 1; i <= behavior->borrowed_count && i <= behavior->field_count; i++)
+            if (field == &behavior->fields[behavior->field_count - i]) return true;
+    return false;
+}
+
 static kith_status add_field(const composer *self, int part, const kith_field *field)
 {
     kith_composition *result = self->result;
@@ -90,7 +98,9 @@ static kith_status add_field(const composer *self, int part, const kith_field *f
                       shared->declarer ? shared->declarer->name : owner,
                       kith_type_phrase(field->type).text, behavior->name);
     }
-    shared->initial = field->initial;
+    bool borrowed = is_borrowed(behavior, field);
+    if (!borrowed || !shared->initial) shared->initial = field->initial;
+    if (borrowed) return KITH_OK;
     if (!shared->declarer) shared->declarer = behavior;
     return KITH_OK;
 }
@@ -142,9 +152,19 @@ static kith_status check_need(const composer *self, int part, const kith_operati
                   kith_describe_signature(provided->operation).text);
 }
 
+static kith_status check_use(const composer *self, int part, const kith_behavior *used)
+{
+    for (int i = 0; i < self->result->part_count; i++)
+        if (kith_descends_from(self->result->parts[i], used)) return KITH_OK;
+    return REFUSE(self, part, "%s uses %s, which the entity must have too",
+                  self->result->parts[part]->name, used ? used->name : "(null)");
+}
+
 static kith_status check_needs(const composer *self, int part)
 {
     const kith_behavior *behavior = self->result->parts[part];
+    for (const kith_behavior *kin = behavior; kin; kin = kin->base)
+        for (int i = 0; i < kin->use_count; i++) KITH_TRY(check_use(self, part, kin->uses[i]));
     for (int i = 0; i < kith_total_operations(behavior); i++) {
         const kith_operation *operation = kith_operation_at(behavior, i);
         if (operation->needed) KITH_TRY(check_need(self, part, operation));
@@ -196,6 +216,9 @@ kith_status kith_compose(const kith_checker *checker, const kith_class *entity_c
             "%s: more than the limit of %d behaviors", entity_class->name, KITH_MAX_BEHAVIORS);
     if (entity_class->own && kith_inherited_hooks(entity_class->own).batch)
         return REFUSE(&self, 0, "%s", "a class cannot have a batch hook; put it in a behavior");
+    if (entity_class->global &&
+        (entity_class->node || !entity_class->own || entity_class->own->base))
+        return REFUSE(&self, 0, "%s", "a global needs fields of its own, and cannot have a node");
     if (!begin(entity_class, arena, composition)) return KITH_OUT_OF_MEMORY(checker->report);
 
     kith_status status = KITH_OK;

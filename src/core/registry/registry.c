@@ -29,6 +29,7 @@ void kith_registry_destroy(kith_registry *registry)
     kith_free(allocator, registry->behaviors.items);
     kith_free(allocator, registry->vocabulary.items);
     kith_free(allocator, registry->entries.items);
+    kith_free(allocator, (void *)registry->globals.items);
     kith_free(allocator, registry->actions.items);
     kith_index_free(allocator, &registry->entries_by_key);
     kith_arena_destroy(registry->arena);
@@ -51,6 +52,9 @@ void kith_registry_undo(kith_registry *registry, kith_registry_mark mark)
     registry->behaviors.count = mark.behaviors;
     registry->entries.count = mark.entries;
     registry->actions.count = mark.actions;
+    while (registry->globals.count > 0 &&
+           registry->globals.items[registry->globals.count - 1]->number >= mark.entries)
+        registry->globals.count--;
 }
 
 kith_status kith_registry_undo_on_failure(kith_registry *registry, kith_registry_mark mark,

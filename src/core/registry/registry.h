@@ -42,6 +42,7 @@ struct kith_registry {
     KITH_ARRAY(const kith_type *) vocabulary; // the events again, as the checker takes them
     KITH_ARRAY(kith_entry *) entries;
     kith_index entries_by_key;
+    KITH_ARRAY(const kith_entry *) globals; // the entries again, that are
     KITH_ARRAY(kith_action_def) actions;
 };
 

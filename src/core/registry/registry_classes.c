@@ -184,7 +184,8 @@ static kith_status add_class(kith_registry *registry, const char *key, const kit
     entry->source = entry->copied_from = source;
     KITH_TRY(build_entry(registry, checker, source, entry));
     if (!kith_index_reserve(allocator, index, index->count + 1) ||
-        !KITH_PUSH(allocator, &registry->entries, entry))
+        !KITH_PUSH(allocator, &registry->entries, entry) ||
+        (source->global && !KITH_PUSH(allocator, &registry->globals, entry)))
         return KITH_OUT_OF_MEMORY(report);
     kith_index_insert(index, kith_hash_text(key, 0), (uint32_t)entry->number);
     return KITH_OK;

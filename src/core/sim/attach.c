@@ -1,4 +1,6 @@
 // Adding a behavior to a live entity, or taking one off: its row moves to another archetype.
+#include "core/reflect/validate.h"
+#include "core/registry/inheritance.h"
 #include "core/registry/state_reader.h"
 #include "core/sim/field.h"
 #include "core/sim/lifecycle.h"
@@ -43,17 +45,18 @@ static kith_status own_cell(kith_sim *sim, const kith_type *type, const void **c
 }
 
 // Works out each cell of the entity's new row. Undeclared values that `to` declares become fields.
-static kith_status gather_cells(kith_sim *sim, kith_location from, const kith_archetype *to,
+static kith_status gather_cells(kith_sim *sim, kith_location from, const kith_change *change,
                                 const void **cells)
 {
+    const kith_archetype *to = change->archetype;
     kith_arena_reset(sim->env.scratch);
     memset(cells, 0, (size_t)to->column_count * sizeof *cells);
     kith_id id;
     kith_path path = kith_location_path(sim, from, &id);
     kith_converter converter = kith_live_converter(sim, sim->env.scratch);
-    kith_value loose;
+    kith_value loose = *(const kith_value *)kith_location_cell(sim, from, KITH_COLUMN_UNDECLARED);
     kith_value undeclared;
-    KITH_TRY(gather_undeclared(sim, from, to, &loose));
+    if (!change->drops) KITH_TRY(gather_undeclared(sim, from, to, &loose));
     KITH_TRY(kith_read_state(&converter, &path, &to->composition, &loose, cells + KITH_FIRST_FIELD,
                              &undeclared));
     cells[KITH_COLUMN_UNDECLARED] = &undeclared;
@@ -82,23 +85,24 @@ static kith_status gather_cells(kith_sim *sim, kith_location from, const kith_ar
     return KITH_OK;
 }
 
-static kith_status prepare_move(kith_sim *sim, kith_location from, kith_archetype *to,
+static kith_status prepare_move(kith_sim *sim, kith_location from, const kith_change *change,
                                 const void **cells)
 {
+    kith_archetype *to = change->archetype;
     KITH_TRY(kith_store_reserve_row(&sim->storage, &sim->storage.live, to));
-    KITH_TRY(gather_cells(sim, from, to, cells));
+    KITH_TRY(gather_cells(sim, from, change, cells));
     for (int i = 0; i < to->field_end; i++)
         KITH_TRY(kith_store_reserve_cell(&sim->storage, &sim->storage.live, to, i, cells[i]));
     return KITH_OK;
 }
 
 // Takes the memory for a move ahead of hooks that cannot be undone.
-static kith_status reserve_move(kith_sim *sim, kith_location from, kith_archetype *to)
+static kith_status reserve_move(kith_sim *sim, kith_location from, const kith_change *change)
 {
     kith_arena *heap = sim->storage.live.heap->arena;
     size_t used = kith_arena_used(heap);
     const void *cells[KITH_MAX_COLUMNS];
-    KITH_TRY(prepare_move(sim, from, to, cells));
+    KITH_TRY(prepare_move(sim, from, change, cells));
     if (kith_arena_reserve(heap, kith_arena_used(heap) - used) &&
         kith_arena_reserve(sim->env.scratch, kith_arena_used(sim->env.scratch)))
         return KITH_OK;
@@ -106,11 +110,12 @@ static kith_status reserve_move(kith_sim *sim, kith_location from, kith_archetyp
 }
 
 // Leaves no computation active on the new row, or on the old one, which a view may still reach.
-static kith_status move_entity(kith_sim *sim, kith_location *location, kith_archetype *to)
+static kith_status move_entity(kith_sim *sim, kith_location *location, const kith_change *change)
 {
+    kith_archetype *to = change->archetype;
     KITH_ASSERT(to != location->archetype && to->entry == location->archetype->entry);
     const void *cells[KITH_MAX_COLUMNS];
-    KITH_TRY(prepare_move(sim, *location, to, cells));
+    KITH_TRY(prepare_move(sim, *location, change, cells));
     if (location->archetype->computes)
         memset(kith_location_cell(sim, *location, KITH_COLUMN_ACTIVE_PARTS), 0, sizeof(int32_t));
 
@@ -129,27 +134,39 @@ static void activate_computations(kith_sim *sim, kith_location location, int fir
         kith_activate_computations(sim, location, i, KITH_GUARD_MUTED);
 }
 
-static kith_status add_behavior(kith_sim *sim, kith_location location, kith_archetype *to)
+// Written as any field is, because one may be a node's position or computed by a sibling.
+static kith_status write_initial_state(kith_sim *sim, kith_location location, const void **values)
+{
+    const kith_archetype *archetype = location.archetype;
+    const kith_binding *binding = archetype->parts[archetype->part_count - 1].binding;
+    for (int i = 0; values && i < binding->field_count; i++)
+        if (values[i]) KITH_TRY(kith_write_field(sim, location, binding->columns[i], values[i]));
+    return KITH_OK;
+}
+
+static kith_status add_behavior(kith_sim *sim, kith_location location, const kith_change *change)
 {
     int added = location.archetype->part_count;
     KITH_TRY(kith_flush_computed_entity(sim, location));
-    KITH_TRY(move_entity(sim, &location, to));
+    KITH_TRY(move_entity(sim, &location, change));
     activate_computations(sim, location, 0, added);
+    kith_status status = write_initial_state(sim, location, change->values);
     kith_run_state_ready(sim, location, added, added + 1, KITH_GUARD_OWN_FIELDS);
     kith_run_create(sim, location, added);
     if (!(sim->storage.live.slots.items[location.slot].flags & KITH_SLOT_UNSTARTED))
         kith_run_part_hooks(sim, location, KITH_HOOK(start), added, added + 1);
-    return KITH_OK;
+    return status;
 }
 
-static kith_status remove_behavior(kith_sim *sim, kith_location location, kith_archetype *to)
+static kith_status remove_behavior(kith_sim *sim, kith_location location, const kith_change *change)
 {
+    const kith_archetype *to = change->archetype;
     int removed = 0;
     while (removed < to->part_count &&
            to->parts[removed].behavior == location.archetype->parts[removed].behavior)
         removed++;
     KITH_TRY(kith_flush_computed_entity(sim, location));
-    KITH_TRY(reserve_move(sim, location, to));
+    KITH_TRY(reserve_move(sim, location, change));
     kith_deactivate_computations(sim, location);
     sim->detaching_part = removed;
     sim->detaching = kith_store_handle(&sim->storage.live, location.slot);
@@ -158,7 +175,7 @@ static kith_status remove_behavior(kith_sim *sim, kith_location location, kith_a
     if (kith_location_dead(location)) return KITH_OK;
 
     kith_release_parts(sim, location, removed, removed + 1);
-    kith_status status = move_entity(sim, &location, to);
+    kith_status status = move_entity(sim, &location, change);
     if (status != KITH_OK) {
         activate_computations(sim, location, 0, removed);
         kith_run_state_ready(sim, location, removed, removed + 1, KITH_GUARD_MUTED);
@@ -176,7 +193,7 @@ static kith_status apply(kith_sim *sim, kith_change change)
     // An earlier change to this entity failed, so this one no longer fits.
     if (location.archetype != change.from) return KITH_OK;
     bool grows = change.archetype->part_count > location.archetype->part_count;
-    return (grows ? add_behavior : remove_behavior)(sim, location, change.archetype);
+    return (grows ? add_behavior : remove_behavior)(sim, location, &change);
 }
 
 static kith_status apply_all(kith_sim *sim)
@@ -203,16 +220,16 @@ void kith_apply_changes(kith_sim *sim)
     if (sim->changes.count > 0) apply_all(sim);
 }
 
-static kith_status request(kith_sim *sim, kith_location location, kith_archetype *from,
+// `change` has all but its new archetype.
+static kith_status request(kith_sim *sim, kith_location location, kith_change change,
                            const kith_behavior *const *behaviors, int behavior_count)
 {
-    kith_change change = {kith_store_handle(&sim->storage.live, location.slot), from, NULL};
     kith_arena_reset(sim->env.scratch);
-    KITH_TRY(kith_find_archetype(&sim->storage, from->entry, behaviors, behavior_count, NULL,
+    KITH_TRY(kith_find_archetype(&sim->storage, change.from->entry, behaviors, behavior_count, NULL,
                                  &change.archetype));
     // A trial, so that an undeclared value that the new behavior cannot take is refused now.
     const void *cells[KITH_MAX_COLUMNS];
-    if (from == location.archetype) KITH_TRY(gather_cells(sim, location, change.archetype, cells));
+    if (change.from == location.archetype) KITH_TRY(gather_cells(sim, location, &change, cells));
 
     if (sim->changes.count >= sim->event_limit)
         return KITH_MISUSE(sim, "a runaway chain of attachments passed the limit of %d",
@@ -224,7 +241,27 @@ static kith_status request(kith_sim *sim, kith_location location, kith_archetype
     return sim->storage.pins == 0 ? apply_all(sim) : KITH_OK;
 }
 
-kith_status kith_attach(kith_sim *sim, kith_entity entity, const kith_behavior *behavior)
+// Into the heap, which is not collected while a change waits.
+static kith_status copy_initial_state(kith_sim *sim, kith_location location,
+                                      const kith_behavior *behavior, const void *const *values,
+                                      const void ***copies)
+{
+    kith_id id;
+    kith_path root = kith_location_path(sim, location, &id);
+    *copies = KITH_NEW(sim->storage.live.heap->arena, const void *, kith_total_fields(behavior));
+    if (!*copies) return KITH_OUT_OF_MEMORY(&sim->env.report);
+    for (int i = 0; i < kith_total_fields(behavior); i++) {
+        const kith_field *field = kith_field_at(behavior, i);
+        kith_path path = kith_path_key(&root, field->name);
+        if (!((*copies)[i] = values[i])) continue;
+        KITH_TRY(kith_validate_cell(&path, field->type, values[i]));
+        KITH_TRY(own_cell(sim, field->type, &(*copies)[i]));
+    }
+    return KITH_OK;
+}
+
+kith_status kith_attach_with(kith_sim *sim, kith_entity entity, const kith_behavior *behavior,
+                             const void *const *values)
 {
     kith_location location;
     KITH_TRY(kith_locate_for_change(sim, "kith_attach", entity, &location));
@@ -239,10 +276,25 @@ kith_status kith_attach(kith_sim *sim, kith_entity entity, const kith_behavior *
     const kith_behavior *behaviors[KITH_MAX_BEHAVIORS + 1];
     for (int i = 0; i < from->behavior_count; i++) behaviors[i] = from->behaviors[i];
     behaviors[from->behavior_count] = behavior;
-    return request(sim, location, from, behaviors, from->behavior_count + 1);
+    kith_change change = {.entity = entity, .from = from};
+    if (values) KITH_TRY(copy_initial_state(sim, location, behavior, values, &change.values));
+    return request(sim, location, change, behaviors, from->behavior_count + 1);
 }
 
-kith_status kith_detach(kith_sim *sim, kith_entity entity, const kith_behavior *behavior)
+kith_status kith_attach(kith_sim *sim, kith_entity entity, const kith_behavior *behavior)
+{
+    return kith_attach_with(sim, entity, behavior, NULL);
+}
+
+bool kith_will_have(const kith_sim *sim, kith_entity entity, const kith_behavior *behavior)
+{
+    if (!kith_alive(sim, entity)) return false;
+    kith_archetype *present = kith_locate(sim, entity).archetype;
+    return kith_archetype_part(pending_archetype(sim, entity, present), behavior) >= 0;
+}
+
+static kith_status detach(kith_sim *sim, kith_entity entity, const kith_behavior *behavior,
+                          bool drops)
 {
     kith_location location;
     KITH_TRY(kith_locate_for_change(sim, "kith_detach", entity, &location));
@@ -269,5 +321,16 @@ kith_status kith_detach(kith_sim *sim, kith_entity entity, const kith_behavior *
     int count = 0;
     for (int i = 0; i < from->behavior_count; i++)
         if (i != removed) behaviors[count++] = from->behaviors[i];
-    return request(sim, location, from, behaviors, count);
+    return request(sim, location, (kith_change){.entity = entity, .from = from, .drops = drops},
+                   behaviors, count);
+}
+
+kith_status kith_detach(kith_sim *sim, kith_entity entity, const kith_behavior *behavior)
+{
+    return detach(sim, entity, behavior, false);
+}
+
+kith_status kith_detach_and_drop(kith_sim *sim, kith_entity entity, const kith_behavior *behavior)
+{
+    return detach(sim, entity, behavior, true);
 }

@@ -38,6 +38,7 @@ void kith_run_batches_before(kith_sim *sim, int task)
     float dt = kith_step_seconds(sim);
     double start = sim->profiling ? kith_seconds_now() : 0;
     kith_enter_hooks(sim);
+    kith_share_globals(sim, true);
     const kith_schedule *schedule = &sim->schedule;
     bool whole = schedule->first_batch_task == schedule->last_batch_task && !sim->profiling;
     for (int i = 0; i < sim->storage.archetypes.count; i++) {
@@ -48,6 +49,7 @@ void kith_run_batches_before(kith_sim *sim, int task)
         else
             run_due_parts(sim, archetype, task, dt);
     }
+    kith_share_globals(sim, false);
     kith_leave_hooks(sim);
     if (sim->profiling) kith_trace_hooks(sim, start);
 }

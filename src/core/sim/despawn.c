@@ -47,9 +47,9 @@ bool kith_despawn(kith_sim *sim, kith_entity entity)
     kith_slot *slot = kith_store_slot(&sim->storage.live, entity);
     (void)kith_check_handle(sim, "kith_despawn", entity);
     if (!slot || (slot->flags & KITH_SLOT_DYING)) return false;
-    if (KITH_UNLIKELY(sim->guard != KITH_GUARD_OPEN) &&
-        kith_check_may_change(sim, "kith_despawn") != KITH_OK)
-        return false;
+    if (KITH_UNLIKELY(sim->guard != KITH_GUARD_OPEN))
+        return kith_check_may_signal(sim, "kith_despawn") == KITH_OK &&
+               kith_despawn_after_runs(sim, entity);
 
     const kith_archetype *archetype = sim->storage.archetypes.items[slot->archetype];
     if (archetype->node || archetype->sets_up || archetype->has_destroy)

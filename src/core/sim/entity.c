@@ -8,7 +8,7 @@ bool kith_alive(const kith_sim *sim, kith_entity entity)
 
 int kith_entity_count(const kith_sim *sim)
 {
-    return sim->storage.live.scalars.alive;
+    return sim->storage.live.scalars.alive - kith_global_count(sim);
 }
 
 kith_id kith_entity_id(const kith_sim *sim, kith_entity entity)

@@ -39,7 +39,7 @@ kith_status kith_emit(kith_sim *sim, const kith_event *event)
 {
     kith_store *store = &sim->storage.live;
     kith_event owned;
-    KITH_TRY(kith_check_may_change(sim, "emitting an event"));
+    KITH_TRY(kith_check_may_signal(sim, "emitting an event"));
     KITH_TRY(kith_own_event(sim, event, &owned));
     if (store->events.count >= sim->event_limit) return refuse_runaway(sim, event);
     if (KITH_PUSH(&sim->env.allocator, &store->events, owned)) return KITH_OK;

@@ -20,6 +20,11 @@ void kith_report_misuse(kith_sim *sim, const char *format, ...)
 kith_status kith_check_may_change(kith_sim *sim, const char *call)
 {
     if (sim->guard == KITH_GUARD_OPEN) return KITH_OK;
+    if (sim->guard == KITH_GUARD_RUN)
+        return KITH_MISUSE(sim,
+                           "%s could move the columns that a query is running over; note the "
+                           "entity, and do it after the query",
+                           call);
     if (sim->guard == KITH_GUARD_FROZEN)
         return KITH_MISUSE(sim,
                            "%s changes simulated state, which state_ready, release, mesh_loaded, "

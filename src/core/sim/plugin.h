@@ -201,6 +201,15 @@ kith_converter kith_live_converter(kith_sim *sim, kith_arena *arena);
 void kith_run_invalidate(kith_sim *sim, kith_entity entity);
 void kith_run_mesh_loaded(kith_sim *sim, kith_entity entity);
 
+// Globals
+
+// Makes those that are registered and have no entity yet.
+kith_status kith_make_globals(kith_sim *sim);
+
+// Makes them, and sets those in `globals`, a level's map of maps, which may be null. It takes only
+// the fields that hold entities, or only the others, as `references` says.
+kith_status kith_set_globals(kith_sim *sim, const kith_value *globals, bool references);
+
 // Node entities
 
 typedef struct kith_pose {

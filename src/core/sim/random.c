@@ -17,7 +17,7 @@ uint32_t kith_random(kith_sim *sim)
 {
     // Not zero, which kith_random_int would reject for ever.
     if (KITH_UNLIKELY(sim->guard != KITH_GUARD_OPEN) &&
-        kith_check_may_change(sim, "drawing a random number") != KITH_OK)
+        kith_check_may_signal(sim, "drawing a random number") != KITH_OK)
         return UINT32_MAX;
     uint64_t state = sim->storage.live.scalars.random;
     sim->storage.live.scalars.random = advance(state);

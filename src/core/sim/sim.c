@@ -111,6 +111,7 @@ static void free_sim(kith_sim *sim)
     kith_index_free(&allocator, &sim->warned);
 
     kith_free(&allocator, sim->updated.items);
+    kith_walks_free(&allocator, &sim->walks);
     kith_schedule_free(&allocator, &sim->schedule);
     kith_profile_free(&allocator, &sim->profile);
     kith_free(&allocator, sim->subscribers.items);

@@ -5,6 +5,7 @@
 #include "core/os/workers.h"
 #include "core/sim/plugin.h"
 #include "core/sim/profile.h"
+#include "core/sim/query.h"
 #include "core/sim/schedule.h"
 #include "core/storage/storage.h"
 
@@ -14,6 +15,7 @@ typedef enum kith_guard {
     KITH_GUARD_OWN_FIELDS, // a computed field's setter
     KITH_GUARD_FROZEN,     // state_ready, release, mesh_loaded, getters
     KITH_GUARD_MUTED,      // a setter that is given a restored value: its writes are dropped
+    KITH_GUARD_RUN,        // a column query's function: whatever moves no table
 } kith_guard;
 
 // When a subscriber hears an event.
@@ -36,6 +38,8 @@ typedef struct kith_subscriber {
 typedef struct kith_change {
     kith_entity entity;
     kith_archetype *from, *archetype;
+    const void **values; // an attachment's initial state, by the behavior's fields; or null
+    bool drops;          // a detachment's fields
 } kith_change;
 
 // A getter or a setter that is running.
@@ -76,6 +80,8 @@ struct kith_sim {
     kith_checkpoint_link *checkpoints;
     kith_cached_class class_cache[KITH_CLASS_CACHE_SIZE];
 
+    kith_walks walks;
+    bool globals_shared; // workers may be reading them
     kith_schedule schedule;
     bool profiling;
     kith_profile profile;
@@ -108,6 +114,12 @@ struct kith_sim {
     kith_problem_fn *on_misuse;
     void *user;
 };
+
+// As kith_check_may_change, for what a column query's function may do too.
+static inline kith_status kith_check_may_signal(kith_sim *sim, const char *call)
+{
+    return sim->guard == KITH_GUARD_RUN ? KITH_OK : kith_check_may_change(sim, call);
+}
 
 // Reports misuse of `call` in a hook.
 kith_status kith_check_outside_hooks(kith_sim *sim, const char *call);
@@ -174,6 +186,16 @@ static inline kith_self kith_make_self(const kith_sim *sim, const kith_binding *
     return (kith_self){binding->ports, location.row,
                        location.slot | kith_view_mark(sim, location.slot)};
 }
+
+// How many of the live entities are globals.
+int kith_global_count(const kith_sim *sim);
+
+// Refuses a second entity of a global's class in `store`.
+kith_status kith_check_only_global(kith_sim *sim, const kith_store *store, const kith_path *path,
+                                   const kith_origin *origin, const kith_archetype *archetype);
+
+// Brackets the time in which workers may read globals, so that reading then writes nothing.
+void kith_share_globals(kith_sim *sim, bool shared);
 
 // Names an entity in messages; `id` is where the text is kept.
 kith_path kith_location_path(kith_sim *sim, kith_location location, kith_id *id);

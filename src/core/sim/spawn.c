@@ -203,6 +203,10 @@ __attribute__((noinline)) static kith_status add_entity(const spawning *spawn, k
     kith_sim *sim = spawn->sim;
     kith_archetype *archetype = spawn->archetype;
     if (KITH_UNLIKELY(sim->guard != KITH_GUARD_OPEN)) return kith_check_may_change(sim, "spawning");
+    if (KITH_UNLIKELY(archetype->global)) {
+        kith_path path = kith_path_root(&sim->env.report, NULL, NULL);
+        KITH_TRY(kith_check_only_global(sim, &sim->storage.live, &path, NULL, archetype));
+    }
     KITH_TRY(reserve(sim, archetype));
 
     const void *cells[KITH_MAX_COLUMNS];

@@ -116,6 +116,7 @@ kith_status kith_step(kith_sim *sim)
 
     sim->stepping = true;
     sim->step_error.code = KITH_OK;
+    kith_fail_step(sim, kith_make_globals(sim));
     sim->first_new_handle = sim->storage.next_handle;
     sim->storage.pins++;
     run_tasks(sim);

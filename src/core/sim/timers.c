@@ -14,9 +14,11 @@ int64_t kith_timer_origin(const kith_sim *sim)
 kith_status kith_start_timer(kith_sim *sim, const kith_event *event, int64_t steps, int64_t every)
 {
     kith_store *store = &sim->storage.live;
-    KITH_TRY(kith_check_may_change(sim, "starting a timer"));
-    if (event->target != KITH_NONE)
-        KITH_TRY(kith_check_may_change_entity(sim, "starting a timer", event->target));
+    KITH_TRY(kith_check_may_signal(sim, "starting a timer"));
+    KITH_TRY(kith_check_handle(sim, "starting a timer", event->target));
+    if (kith_event_lost(store, event))
+        return KITH_FAIL(&sim->env.report, KITH_ERROR_UNKNOWN, NULL,
+                         "starting a timer: its target is not alive");
     if (steps < 1 || steps > KITH_MAX_TIMER_STEPS || every < 0 || every > KITH_MAX_TIMER_STEPS)
         return KITH_MISUSE(sim,
                            "a timer cannot wait %" PRId64 " steps and repeat every %" PRId64
@@ -47,7 +49,7 @@ static int find(const kith_sim *sim, kith_entity target, const kith_type *type, 
 
 int kith_cancel_timers(kith_sim *sim, kith_entity target, const kith_type *type)
 {
-    if (kith_check_may_change(sim, "cancelling a timer") != KITH_OK) return 0;
+    if (kith_check_may_signal(sim, "cancelling a timer") != KITH_OK) return 0;
     int count = 0;
     for (int search = 0; search < count_searches(sim, target, type); search++) {
         int index = find(sim, target, type, search, KITH_NO_TIMER);

@@ -75,6 +75,10 @@ __attribute__((noinline)) void kith_self_set(kith_self self, int field, const vo
     int column = binding->columns[field];
     if (KITH_UNLIKELY(binding->guarded == binding)) {
         if (sim->guard == KITH_GUARD_MUTED) return;
+        if (sim->guard == KITH_GUARD_RUN) {
+            (void)kith_check_may_change(sim, "a write through a view");
+            return;
+        }
         kith_id id;
         kith_path path = kith_location_path(sim, location_of(self), &id);
         (void)KITH_MISUSE(sim,

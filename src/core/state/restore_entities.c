@@ -80,6 +80,7 @@ kith_status kith_stage_entity(kith_staging *staging, const kith_path *path,
     kith_sim *sim = staging->sim;
     kith_store *store = &staging->store;
     kith_id_plan plan;
+    if (archetype->global) KITH_TRY(kith_check_only_global(sim, store, path, origin, archetype));
     KITH_TRY(kith_id_plan_exact(&sim->storage, &store->ids, path, origin, archetype, id, &plan));
     if (kith_store_find(&sim->storage, store, id))
         return KITH_FAIL_AT(path, KITH_ERROR_DUPLICATE, origin, "two entities have the ID \"%s\"",

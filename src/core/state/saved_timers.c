@@ -100,6 +100,7 @@ static bool give_numbers(const kith_allocator *allocator, kith_timer_queue *queu
 {
     kith_index seen = {0};
     if (!kith_index_reserve(allocator, &seen, count + 1)) return false;
+    queue->version = KITH_VERSION_WRITTEN;
     for (int i = 0; i < count; i++)
         if (timers[i].number > queue->started) queue->started = timers[i].number;
     for (int i = 0; i < count; i++) {

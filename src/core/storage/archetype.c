@@ -175,6 +175,8 @@ static kith_status make_archetype(kith_storage *storage, const kith_entry *entry
         .behavior_count = variant->behavior_count,
         .composition = composition,
         .node = variant->node,
+        .global = variant->global,
+        .next_global = storage->globals,
         .whole_class = begins_with(variant->behaviors, variant->behavior_count,
                                    entry->definition.behaviors, entry->definition.behavior_count),
     };
@@ -186,6 +188,7 @@ static kith_status make_archetype(kith_storage *storage, const kith_entry *entry
         return KITH_OUT_OF_MEMORY(&storage->env->report);
     }
     kith_archetype_bind(storage, archetype);
+    if (archetype->global) storage->globals = archetype;
     *result = archetype;
     return KITH_OK;
 }

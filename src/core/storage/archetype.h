@@ -7,6 +7,7 @@
 #include "core/base/limits.h"
 #include "core/reflect/cell.h"
 #include "core/registry/registry.h"
+#include "core/storage/row_order.h"
 
 #include <kith/detail/port.h>
 
@@ -56,8 +57,6 @@ typedef struct kith_column {
     int accessor_count;
 } kith_column;
 
-typedef struct kith_storage kith_storage;
-typedef struct kith_archetype kith_archetype;
 typedef struct kith_binding kith_binding;
 
 typedef struct kith_callee {
@@ -122,7 +121,10 @@ struct kith_archetype {
     kith_update_plan plan;
     const uint32_t *owners; // the live owner column
 
-    bool node;
+    kith_row_order row_order; // for column queries
+    kith_archetype *next_global;
+
+    bool node, global;
     bool whole_class; // begins with all of the class's behaviors
     bool computes, computes_pose;
     bool batches;

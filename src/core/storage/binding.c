@@ -104,7 +104,7 @@ static bool find_fused_update(kith_storage *storage, kith_archetype *archetype)
 
 static int count_plain_fields(const kith_archetype *archetype)
 {
-    if (archetype->node || archetype->sets_up || archetype->has_create ||
+    if (archetype->node || archetype->global || archetype->sets_up || archetype->has_create ||
         !*(const bool *)archetype->defaults[KITH_COLUMN_ENABLED])
         return -1;
     int count = 0;

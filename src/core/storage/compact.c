@@ -90,6 +90,9 @@ static void permute(kith_column_data cells, const uint32_t *sources, int count, 
 
 static bool wants_sorting(const kith_archetype *archetype, const kith_table *table)
 {
+    // Each row that is out of order cuts a column query's run in three.
+    if (archetype->row_order.entities.count > 0)
+        return table->used.displaced > table->used.count / 32;
     return kith_archetype_updates(archetype) && table->used.count >= LEAST_SORTED_ROWS &&
            table->used.displaced > table->used.count / 4;
 }
@@ -131,11 +134,14 @@ void kith_compact_tables(kith_storage *storage)
     KITH_ASSERT(storage->pins == 0);
     for (int i = 0; i < storage->archetypes.count; i++) {
         kith_table *table = &storage->live.tables.items[i];
-        if (table->used.holes > 0) close_holes(storage, table);
+        kith_archetype *archetype = storage->archetypes.items[i];
+        bool closes = table->used.holes > 0;
+        if (closes) close_holes(storage, table);
         // Sorting reads the whole order, which a small table among many others does not repay.
-        if (wants_sorting(storage->archetypes.items[i], table) &&
-            table->used.count > storage->live.order.count / 64)
-            sort_rows(storage, storage->archetypes.items[i], table);
+        bool sorts =
+            wants_sorting(archetype, table) && table->used.count > storage->live.order.count / 64;
+        if (sorts) sort_rows(storage, archetype, table);
+        if (closes || sorts) archetype->row_order.next_handle = KITH_NONE;
         table->stepping = table->used.count;
     }
 }

@@ -57,6 +57,7 @@ static void name_versions(kith_storage *storage)
     uint64_t fresh = kith_new_version(storage);
     name_written(store->slot_versions.items, kith_page_count(store->slots.count), fresh);
     name_written(&store->ids.version, 1, fresh);
+    name_written(&store->timers.version, 1, fresh);
     for (int i = 0; i < store->tables.count; i++) {
         const kith_table *table = &store->tables.items[i];
         int pages = kith_page_count(table->used.count);

@@ -29,6 +29,8 @@ void kith_storage_free(kith_storage *storage)
     kith_free(&storage->env->allocator, storage->undone.slots.items);
     kith_buffer_free(&storage->spare);
     kith_index_free(&storage->env->allocator, &storage->archetypes_by_behaviors);
+    for (int i = 0; i < storage->archetypes.count; i++)
+        kith_row_order_free(&storage->env->allocator, &storage->archetypes.items[i]->row_order);
     kith_free(&storage->env->allocator, (void *)storage->archetypes.items);
 }
 

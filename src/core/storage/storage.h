@@ -31,6 +31,7 @@ struct kith_storage {
     kith_sim *sim; // for bindings to hand to hooks; never followed here
     kith_registry *registry;
     kith_index archetypes_by_behaviors;
+    kith_archetype *globals; // the first of their archetypes
     kith_heap *heaps;
     kith_query_caches queries;
     kith_clean_list clean_lists[KITH_CLEAN_LISTS]; // of the live heap

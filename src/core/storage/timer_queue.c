@@ -29,6 +29,8 @@ bool kith_timer_queue_reserve_copy(const kith_allocator *allocator, kith_timer_q
 
 void kith_timer_queue_copy(kith_timer_queue *to, const kith_timer_queue *from)
 {
+    if (to->version == from->version) return;
+    to->version = from->version;
     KITH_COPY_ARRAY(&to->pool, &from->pool);
     KITH_COPY_ARRAY(&to->buckets, &from->buckets);
     kith_copy_bytes(to->heap.items, from->heap.items, (size_t)from->pool.count * sizeof(int));
@@ -38,6 +40,7 @@ void kith_timer_queue_copy(kith_timer_queue *to, const kith_timer_queue *from)
 
 void kith_timer_queue_move_data(kith_timer_queue *queue, kith_arena *heap)
 {
+    queue->version = KITH_VERSION_WRITTEN;
     for (int i = 0; i < queue->heap.count; i++) {
         kith_event *event = &queue->pool.items[queue->heap.items[i]].event;
         event->data = kith_cell_clone(heap, event->type, event->data);
@@ -86,6 +89,7 @@ static void place(kith_timer_queue *queue, int index, int position)
 static void sift(kith_timer_queue *queue, int index, int position)
 {
     const kith_queued_timer *timer = &queue->pool.items[index];
+    queue->version = KITH_VERSION_WRITTEN;
     while (position > 0 && comes_before(timer, kith_timer_in_heap(queue, (position - 1) / 2))) {
         place(queue, queue->heap.items[(position - 1) / 2], position);
         position = (position - 1) / 2;
@@ -112,6 +116,7 @@ void kith_timer_queue_remove(kith_timer_queue *queue, int index)
 {
     const kith_queued_timer *timer = &queue->pool.items[index];
     KITH_ASSERT(timer->position < queue->heap.count && queue->heap.items[timer->position] == index);
+    queue->version = KITH_VERSION_WRITTEN;
     unlink_timer(queue, timer);
     int last = queue->heap.items[--queue->heap.count];
     queue->heap.items[queue->heap.count] = index;
@@ -152,6 +157,7 @@ bool kith_timer_queue_reserve(const kith_allocator *allocator, kith_store *store
 {
     kith_timer_queue *queue = &store->timers;
     if (count <= queue->pool.count - queue->heap.count) return true;
+    queue->version = KITH_VERSION_WRITTEN;
     drop_lost(store);
     // A quarter must come free, or the next few timers would each pay for a sweep.
     int64_t needed = (int64_t)queue->heap.count + count + queue->pool.count / 4;

@@ -26,6 +26,7 @@ typedef struct kith_timer_queue {
     KITH_ARRAY(int) heap;    // beyond `count`, up to the pool's count, the free indices
     KITH_ARRAY(int) buckets; // as many as the pool has timers, a power of two
     int64_t started;         // how many ever were
+    uint64_t version; // as a page has one, so that a copy can skip a queue that has not changed
 } kith_timer_queue;
 
 void kith_timer_queue_free(const kith_allocator *allocator, kith_timer_queue *queue);

@@ -87,16 +87,16 @@ int64_t kith_read_step(kith_reader *in, int64_t origin)
     return in->failed ? 0 : origin + distance;
 }
 
-kith_run kith_take_run(kith_reader *in, int64_t origin)
+kith_input_run kith_take_run(kith_reader *in, int64_t origin)
 {
-    kith_run run = {.in = in, .first = kith_read_step(in, origin)};
+    kith_input_run run = {.in = in, .first = kith_read_step(in, origin)};
     run.step = run.first - 1;
     run.left = (int)kith_read_fixed(in, 1);
     in->failed |= run.left > KITH_LONGEST_RUN;
     return run;
 }
 
-static void take_group(kith_run *run)
+static void take_group(kith_input_run *run)
 {
     kith_reader *in = run->in;
     int heading = kith_read_below(in, 2 * (KITH_MAX_ACTIONS + 1));
@@ -115,7 +115,7 @@ static void take_group(kith_run *run)
     run->repeats = 1 + kith_read_below(in, run->left);
 }
 
-bool kith_next_input(kith_run *run)
+bool kith_next_input(kith_input_run *run)
 {
     if (run->left == 0 || run->in->failed) return false;
     if (run->repeats == 0) take_group(run);

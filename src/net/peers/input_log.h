@@ -35,17 +35,17 @@ typedef struct kith_resender {
 void kith_put_run(kith_buffer *out, const kith_input_log *log, kith_resender *resender,
                   int64_t origin);
 
-typedef struct kith_run {
+typedef struct kith_input_run {
     kith_reader *in;
     int64_t first, step; // `step` is that of `entry`
     kith_seat_input entry;
     int left, repeats;
-} kith_run;
+} kith_input_run;
 
-// for (kith_run run = kith_take_run(in, origin); kith_next_input(&run);) use run.entry
+// for (kith_input_run run = kith_take_run(in, origin); kith_next_input(&run);) use run.entry
 // Values are finite. Read a run to its end, which a failure of the reader is too.
-kith_run kith_take_run(kith_reader *in, int64_t origin);
-bool kith_next_input(kith_run *run);
+kith_input_run kith_take_run(kith_reader *in, int64_t origin);
+bool kith_next_input(kith_input_run *run);
 
 // A step given as its distance from `origin`.
 int64_t kith_read_step(kith_reader *in, int64_t origin);

@@ -87,7 +87,7 @@ static kith_status read_keys(level_reader *reader)
     static const char *const keys[] = {"name",        "scene",      "spawns",     "entities",
                                        "definitions", "place",      "physics",    "markers",
                                        "exposure",    "lightScale", "migrations", "bindings",
-                                       "arcade",      "alone",      NULL};
+                                       "arcade",      "alone",      "globals",    NULL};
     return kith_expect_keys(&reader->root, &reader->document, keys);
 }
 

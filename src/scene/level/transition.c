@@ -3,6 +3,7 @@
 #include "scene/level/transition.h"
 
 #include "core/os/files.h"
+#include "core/reflect/value_reader.h"
 #include "core/sim/plugin.h"
 #include "scene/animation/animation.h"
 #include "scene/graph/level_state.h"
@@ -191,6 +192,15 @@ static kith_status announce_arrival(const transition *change)
     return KITH_OK;
 }
 
+// Globals are set first, for `create` hooks to read, apart from those that may name a new entity.
+static kith_status populate(kith_scene *scene)
+{
+    const kith_value *globals = kith_optional(&scene->level->document, "globals");
+    KITH_TRY(kith_set_globals(scene->sim, globals, false));
+    KITH_TRY(kith_level_spawn_markers(scene));
+    return kith_set_globals(scene->sim, globals, true);
+}
+
 static kith_status perform(const transition *change)
 {
     kith_scene *scene = change->scene;
@@ -203,7 +213,7 @@ static kith_status perform(const transition *change)
                                      kith_registry_of(scene->sim)->entries.count));
     if (change->arrival >= 0) KITH_TRY(move_to_arrival(change));
     if (change->entering->restoring) return KITH_OK;
-    KITH_TRY(kith_level_spawn_markers(scene));
+    KITH_TRY(populate(scene));
     return announce_arrival(change);
 }
 

@@ -69,8 +69,7 @@ static const kith_origin *origin_of(const name_use *use)
 static const char *describe(generator *gen, const name_use *use)
 {
     if (!use->owner) return "the schema's own table";
-    const char *owner =
-        TEXT(gen, "%s %s", declaration_keywords[use->owner->kind], use->owner->name.text);
+    const char *owner = TEXT(gen, "%s %s", keyword_of(use->owner), use->owner->name.text);
     return use->part ? TEXT(gen, "%s \"%s\" of %s", use->what, use->part->text, owner) : owner;
 }
 

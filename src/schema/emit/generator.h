@@ -88,17 +88,27 @@ typedef KITH_ARRAY(reachable) reachable_list;
 reachable_list reachable_fields(generator *gen, const declaration *item);
 reachable_list reachable_operations(generator *gen, const declaration *item);
 
+// Writes a struct's member for each global that a behavior or its bases use, and lists their names.
+name_list put_global_members(generator *gen, const declaration *item);
+
+// The address of a type's table, which is written first if it is a list's.
+const char *type_table(generator *gen, const kith_type *type);
+
 // The header's parts.
 void put_list_types(generator *gen, const declaration *item);
 void put_type_declaration(generator *gen, const declaration *item);
 void put_views(generator *gen, const declaration *item);
 void put_spawning(generator *gen, const declaration *item, reachable_list fields);
 void put_hook_declarations(generator *gen, const declaration *item);
+void put_attaching(generator *gen, const declaration *item, reachable_list fields);
+void put_global(generator *gen, const declaration *item);
+void put_query_declaration(generator *gen, const declaration *item);
 kith_status put_header(generator *gen);
 
 // The source's parts.
 void put_functions(generator *gen, const declaration *item);
 name_list put_update_loops(generator *gen); // returns their kith_fused_update initialisers
+void put_query_definition(generator *gen, const declaration *item);
 void put_source(generator *gen);
 
 #endif

@@ -22,28 +22,81 @@ static bool is_hidden(const compilation *unit, const declaration *built_in)
     return false;
 }
 
-// Only the built-ins that the schema names lose their prefix, so later ones take no game's names.
-static void put_aliases(generator *gen)
+// The implicit import of kith.builtin has no place in the file.
+static bool is_imported(const compilation *unit, const schema_file *module)
 {
-    const int count = gen->claims.count;
-    const declaration *owner = NULL;
-    bool wanted = false;
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < unit->files.count; i++) {
+        const schema_file *file = unit->files.items[i];
+        for (int j = 0; !file->module && j < file->imports.count; j++)
+            if (file->imports.items[j].file == module &&
+                file->imports.items[j].name.origin.line > 0)
+                return true;
+    }
+    return false;
+}
+
+static bool has_alias(const name_claim *claim)
+{
+    const char *owner = claim->use.owner->c_name;
+    return !strchr(claim->name, '.') && !strstr(claim->name, "_on_") &&
+           kith_starts_with(claim->name, owner) &&
+           !kith_starts_with(claim->name + strlen(owner), "Batch");
+}
+
+static bool game_claims(const generator *gen, const char *name)
+{
+    for (int i = 0; i < gen->claims.count; i++) {
+        const name_claim *claim = &gen->claims.items[i];
+        if (claim->use.owner && claim->use.owner->file->module) continue;
+        const char *dot = strrchr(claim->name, '.');
+        if (kith_streq(dot ? dot + 1 : claim->name, name)) return true;
+    }
+    return false;
+}
+
+// An import takes no name from the game: a declaration that would keeps its prefix.
+static bool collides(const generator *gen, int first, int end)
+{
+    for (const name_claim *claim = gen->claims.items + first; claim < gen->claims.items + end;
+         claim++)
+        if (has_alias(claim) && game_claims(gen, claim->name + strlen("kith_"))) return true;
+    return false;
+}
+
+// Of one built-in, whose claims these are.
+static void put_aliases_of(generator *gen, int first, int end)
+{
+    const declaration *owner = gen->claims.items[first].use.owner;
+    if (!owner || !owner->file->module || is_hidden(gen->unit, owner)) return;
+    bool named = owner->named_by_game;
+    if (!named && (!is_imported(gen->unit, owner->file) || collides(gen, first, end))) return;
+
+    PUT(gen, "\n// The built-in %s, without its prefix.\n", owner->name.text);
+    if (!named) PUT(gen, "#ifndef KITH_NO_IMPORTED_NAMES\n");
+    if (owner->kind == DECLARES_BEHAVIOR)
+        for (int i = 0; i < 2; i++)
+            PUT(gen, "#define kith_gen_%s_%s kith_gen_%s_%s\n", i ? "attach" : "init",
+                owner->name.text, i ? "attach" : "init", owner->c_name);
+    for (int i = first; i < end; i++) {
         name_claim claim = gen->claims.items[i];
-        if (claim.use.owner != owner) {
-            owner = claim.use.owner;
-            wanted = owner && owner->named_by_game && !is_hidden(gen->unit, owner);
-            if (wanted) PUT(gen, "\n// The built-in %s, without its prefix.\n", owner->name.text);
-        }
-        if (!wanted || strchr(claim.name, '.') || strstr(claim.name, "_on_") ||
-            !kith_starts_with(claim.name, owner->c_name) ||
-            kith_starts_with(claim.name + strlen(owner->c_name), "Batch"))
-            continue;
+        if (!has_alias(&claim)) continue;
         const char *alias = claim_name(gen, claim.use, claim.name + strlen("kith_"));
         if (claim.is_type)
             PUT(gen, "typedef %s %s;\n", claim.name, alias);
         else
             PUT(gen, "#define %s %s\n", alias, claim.name);
+    }
+    if (!named) PUT(gen, "#endif\n");
+}
+
+// Only the built-ins that the schema names or imports lose their prefix, so that one which is added
+// to the core later takes no game's names.
+static void put_aliases(generator *gen)
+{
+    for (int first = 0, end = 0, count = gen->claims.count; first < count; first = end) {
+        const declaration *owner = gen->claims.items[first].use.owner;
+        while (end < count && gen->claims.items[end].use.owner == owner) end++;
+        put_aliases_of(gen, first, end);
     }
 }
 
@@ -64,15 +117,21 @@ kith_status put_header(generator *gen)
 
     for (int i = 0; i < file->resolved.count; i++) {
         const declaration *item = file->resolved.items[i];
-        PUT(gen, "// ---- %s %s\n\n", declaration_keywords[item->kind], item->name.text);
+        PUT(gen, "// ---- %s %s\n\n", keyword_of(item), item->name.text);
         put_list_types(gen, item);
         if (item->kind < DECLARES_BEHAVIOR) {
             put_type_declaration(gen, item);
+        } else if (item->global) {
+            put_global(gen, item);
         } else {
             put_views(gen, item);
             put_hook_declarations(gen, item);
         }
         KITH_TRY(check_claim_count(gen, item));
+    }
+    for (int i = 0; i < file->queries.count; i++) {
+        PUT(gen, "// ---- query %s\n\n", file->queries.items[i]->name.text);
+        put_query_declaration(gen, file->queries.items[i]);
     }
     PUT(gen, "KITH_END_C\n");
     // The files that it imports get their aliases when each is compiled for itself.

@@ -39,12 +39,14 @@ static void put_local(generator *gen, const declaration *item, reachable_list fi
         PUT(gen, "    %s %s%s;\n", c_type(gen, field->type), read_only(field) ? "const " : "",
             claim_member(gen, (name_use){item, "field", &field->name}, type, field->name.text));
     }
+    name_list globals = put_global_members(gen, item);
     PUT(gen, "} %s;\n", type);
 
     PUT(gen, "KITH_IN_LINE %s kith_gen_load_%s(%sBatch b, int i)\n{\n", type, name, name);
     PUT(gen, "    (void)b, (void)i;\n    %s row = {%s", type, fields.count == 0 ? "0" : "");
     for (int i = 0; i < fields.count; i++)
         PUT(gen, "%sb.%s[i]", i > 0 ? ", " : "", c_member(gen, column_name(&fields.items[i])));
+    for (int i = 0; i < globals.count; i++) PUT(gen, ", b.%s", globals.items[i]);
     PUT(gen, "};\n    return row;\n}\n");
 
     PUT(gen, "KITH_IN_LINE void kith_gen_store_%s(%sBatch b, int i, %s row)\n{\n", name, name,
@@ -69,17 +71,23 @@ static void put_batch(generator *gen, const declaration *item, const schema_name
         PUT(gen, "    %s%s;\n", column_type(gen, field),
             claim_member(gen, (name_use){item, "field", &field->name}, type, column_name(field)));
     }
+    name_list globals = put_global_members(gen, item);
     PUT(gen, "} %s;\n", type);
 
     if (item->local.text) put_local(gen, item, fields);
     PUT(gen, "#define %s", claim_name(gen, use, TEXT(gen, "%s_PARAMETERS", type)));
     for (int i = 0; i < fields.count; i++)
         PUT(gen, " , %s__restrict kith_gen_%d", column_type(gen, &fields.items[i]), i);
+    for (int i = 0; i < globals.count; i++)
+        PUT(gen, " , struct %s kith_gen_global_%d", globals.items[i], i);
     PUT(gen, "\n#define %s", claim_name(gen, use, TEXT(gen, "%s_MEMBERS", type)));
     for (int i = 0; i < fields.count; i++) PUT(gen, " , kith_gen_%d", i);
+    for (int i = 0; i < globals.count; i++) PUT(gen, " , kith_gen_global_%d", i);
     PUT(gen, "\n#define %s(columns)", claim_name(gen, use, TEXT(gen, "%s_ARGUMENTS", type)));
     for (int i = 0; i < fields.count; i++)
         PUT(gen, " , (%s)columns[%d]", column_type(gen, &fields.items[i]), fields.items[i].number);
+    for (int i = 0; i < globals.count; i++)
+        PUT(gen, " , %s_get((kith_sim *)columns[-1])", globals.items[i]);
     PUT(gen, "\nkith_batch_fn %s, %s; // by %s(%s, %s, dt) { ... }\n",
         hook_name(gen, item, "hook", hook, "batch"),
         hook_name(gen, item, "hook", hook, "batch_avx2"),

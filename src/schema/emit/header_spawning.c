@@ -1,5 +1,6 @@
 // The header's ways to spawn an entity of a class.
 #include "core/reflect/types.h"
+#include "core/registry/inheritance.h"
 #include "schema/emit/generator.h"
 
 static bool is_plain(const reachable *field)
@@ -89,4 +90,24 @@ void put_spawning(generator *gen, const declaration *item, reachable_list fields
         PUT(gen, "        KITH_COPY_OPTIONAL(init.with_%s),\n", fields.items[i].name.text);
     PUT(gen, "    };\n    return %s_spawn_with_id(sim, NULL, whole);\n}\n\n", name);
     put_spawn_many(gen, item, fields);
+}
+
+// For KITH_ATTACH. The names are Kith's, so that they can collide with none of a game's.
+void put_attaching(generator *gen, const declaration *item, reachable_list fields)
+{
+    const char *name = item->c_name;
+    if (fields.count == 0) return;
+    PUT(gen, "typedef struct kith_gen_init_%s {\n", name);
+    for (int i = 0; i < fields.count; i++)
+        PUT(gen, "    KITH_OPTIONAL(%s, with_%s);\n", c_type(gen, fields.items[i].type),
+            fields.items[i].name.text);
+    PUT(gen, "} kith_gen_init_%s;\n\n", name);
+    PUT(gen, "static inline kith_status kith_gen_attach_%s(kith_sim *sim, kith_entity entity,\n",
+        name);
+    PUT(gen, "    kith_gen_init_%s init)\n{\n    const void *values[%d] = {NULL};\n", name,
+        kith_total_fields(&item->behavior));
+    for (int i = 0; i < fields.count; i++)
+        PUT(gen, "    values[%d] = KITH_IF_SUPPLIED(init.with_%s);\n", fields.items[i].number,
+            fields.items[i].name.text);
+    PUT(gen, "    return kith_attach_with(sim, entity, &%s_behavior, values);\n}\n\n", name);
 }

@@ -72,6 +72,18 @@ static void put_event_functions(generator *gen, const declaration *item, const c
         has_data ? "&data" : "NULL");
     PUT(gen, "    return kith_emit(sim, &event);\n}\n\n");
 
+    PUT(gen, "// The same by a timer: after `steps` steps, once or again and again.\n");
+    for (int repeats = 0; repeats < 2; repeats++) {
+        PUT(gen,
+            "static inline kith_status %s(kith_sim *sim, kith_entity target, int64_t steps%s)\n{\n",
+            own_name(gen, item, repeats ? "_emit_every" : "_emit_after"),
+            has_data ? TEXT(gen, ", %s data", type) : "");
+        PUT(gen, "    kith_event event = {&%s_type, KITH_NONE, target, %s};\n", item->c_name,
+            has_data ? "&data" : "NULL");
+        PUT(gen, "    return kith_start_timer(sim, &event, steps, %s);\n}\n\n",
+            repeats ? "steps" : "0");
+    }
+
     PUT(gen, "// For subscribers. Null if the event is of another type.\n");
     PUT(gen, "static inline const %s *%s(const kith_event *event)\n{\n", type,
         claim_name(gen, use, TEXT(gen, "%s_data", item->c_name)));

@@ -162,5 +162,5 @@ void put_views(generator *gen, const declaration *item)
         for (int i = 0; i < kin->emit_count; i++)
             if (first_time(gen, &emitted, c_type(gen, kin->emits[i])))
                 put_emitter(gen, item, kin->emits[i]);
-    if (item->kind == DECLARES_ENTITY) put_spawning(gen, item, fields);
+    (item->kind == DECLARES_ENTITY ? put_spawning : put_attaching)(gen, item, fields);
 }

@@ -26,7 +26,7 @@ static void put_table(generator *gen, const char *type, const char *name, name_l
     PUT(gen, "};\n\n");
 }
 
-static const char *type_table(generator *gen, const kith_type *type)
+const char *type_table(generator *gen, const kith_type *type)
 {
     if (type->kind == KITH_KIND_RECORD || type->kind == KITH_KIND_ENUM)
         return TEXT(gen, "&%s_type", DECLARATION_OF(type, type)->c_name);
@@ -189,6 +189,12 @@ static void put_behavior_table(generator *gen, const declaration *item)
     add_relations(gen, &table, item);
     if (behavior->has_private) ADD(gen, &table, ".has_private = true");
     add_hooks(gen, &table, item);
+    name_list uses = {0};
+    for (int i = 0; i < behavior->use_count; i++)
+        ADD(gen, &uses, "%s", behavior_table(gen, behavior->uses[i]));
+    add_array(gen, &table, "const kith_behavior *", "uses", "use", name, uses);
+    if (behavior->borrowed_count > 0)
+        ADD(gen, &table, ".borrowed_count = %d", behavior->borrowed_count);
     if (item->kind == DECLARES_ENTITY)
         put_table(gen, "static const kith_behavior", TEXT(gen, "kith_gen_own_%s", name), table);
     else
@@ -252,6 +258,7 @@ static void put_class_table(generator *gen, const declaration *item)
     if (entity_class->model) ADD(gen, &table, ".model = %s", c_string(gen, entity_class->model));
     if (entity_class->children.count > 0)
         ADD(gen, &table, ".children = %s", c_value(gen, &entity_class->children));
+    if (entity_class->global) ADD(gen, &table, ".global = true");
     put_table(gen, "const kith_class", TEXT(gen, "%s_class", name), table);
 }
 
@@ -294,7 +301,7 @@ void put_source(generator *gen)
     PUT(gen, "#pragma GCC diagnostic ignored \"-Woverlength-strings\"\n\n");
     for (int i = 0; i < file->resolved.count; i++) {
         const declaration *item = file->resolved.items[i];
-        PUT(gen, "// ---- %s %s\n\n", declaration_keywords[item->kind], item->name.text);
+        PUT(gen, "// ---- %s %s\n\n", keyword_of(item), item->name.text);
         if (item->kind < DECLARES_BEHAVIOR) {
             put_type_table(gen, item);
             continue;
@@ -303,6 +310,10 @@ void put_source(generator *gen)
         if (item->kind == DECLARES_BEHAVIOR || item->entity_class.own)
             put_behavior_table(gen, item);
         if (item->kind == DECLARES_ENTITY) put_class_table(gen, item);
+    }
+    for (int i = 0; i < file->queries.count; i++) {
+        PUT(gen, "// ---- query %s\n\n", file->queries.items[i]->name.text);
+        put_query_definition(gen, file->queries.items[i]);
     }
     PUT(gen, "// ---- the schema\n\n");
     put_schema_table(gen);

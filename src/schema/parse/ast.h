@@ -4,6 +4,8 @@
 
 #include "core/registry/composition.h"
 
+#include <kith/columns.h>
+
 enum { SCHEMA_MAX_FILES = 256, SCHEMA_MAX_DECLARATIONS = 5000, SCHEMA_MAX_ITEMS = 1000 };
 
 typedef struct schema_name {
@@ -42,12 +44,15 @@ typedef enum declaration_kind {
     DECLARES_RECORD,
     DECLARES_EVENT,
     DECLARES_BEHAVIOR,
-    DECLARES_ENTITY,
+    DECLARES_ENTITY, // or a global
+    DECLARES_QUERY,
 } declaration_kind;
 
 typedef enum resolution { UNRESOLVED, RESOLVING, RESOLVED, BROKEN } resolution;
 
 typedef struct schema_file schema_file;
+
+typedef KITH_ARRAY(struct declaration *) declaration_list;
 
 typedef struct declaration {
     declaration_kind kind;
@@ -57,7 +62,9 @@ typedef struct declaration {
     field_list fields;
     KITH_ARRAY(operation_syntax) operations;
     schema_names choices, handled, emitted, excluded, computed, behaviors;
+    schema_names used, reads, writes;
     schema_name base;
+    bool global;
     schema_name local; // the word, if it has `on update local`
     bool has_private, node;
     KITH_ARRAY(kith_member) settings; // an entity's `key = value` lines
@@ -71,9 +78,10 @@ typedef struct declaration {
     schema_names hooks;     // those of `handled` that are not events
     kith_class entity_class;
     kith_composition composition;
+    declaration_list globals; // that it uses
+    kith_query query;
+    KITH_ARRAY(kith_query_column) columns; // those that a query reads, then those that it writes
 } declaration;
-
-typedef KITH_ARRAY(declaration *) declaration_list;
 
 typedef struct import_syntax {
     schema_name name; // a path, or `kith.module`
@@ -93,6 +101,7 @@ struct schema_file {
     KITH_ARRAY(import_syntax) imports;
     declaration_list declarations;
     declaration_list resolved; // each after those that it is made of
+    declaration_list queries;  // that are resolved; they are not among the others
     kith_schema table;
 };
 
@@ -100,6 +109,6 @@ struct schema_file {
     ((declaration *)((const char *)(pointer)-offsetof(declaration, member)))
 
 // `enum`, `record`, ...
-extern const char *const declaration_keywords[DECLARES_ENTITY + 2];
+const char *keyword_of(const declaration *item);
 
 #endif

@@ -1,7 +1,14 @@
 // Tokens into declarations. Only the first syntax error is reported: what follows it is guesswork.
 #include "schema/parse/lexer.h"
 
-const char *const declaration_keywords[] = {"enum", "record", "event", "behavior", "entity", NULL};
+// By kind, and then the one that makes a global.
+static const char *const declaration_keywords[] = {"enum",   "record", "event",  "behavior",
+                                                   "entity", "query",  "global", NULL};
+
+const char *keyword_of(const declaration *item)
+{
+    return item->global ? "global" : declaration_keywords[item->kind];
+}
 
 static kith_status refuse_word(const token_reader *reader, const char *what,
                                const char *const *words)
@@ -132,10 +139,10 @@ static kith_status read_handled(token_reader *reader, declaration *owner)
 // No word is reserved: a colon after it makes any word a field's name.
 static kith_status read_behavior_member(token_reader *reader, declaration *owner)
 {
-    static const char *const words[] = {"op",       "needs",    "on",      "emits",
-                                        "excludes", "computed", "private", NULL};
-    static const char expected[] =
-        "\"name: type = default\", op, needs, on, emits, excludes, computed, private or \"}\"";
+    static const char *const words[] = {"op",       "needs",   "on",   "emits", "excludes",
+                                        "computed", "private", "uses", NULL};
+    static const char expected[] = "\"name: type = default\", op, needs, uses, on, emits, "
+                                   "excludes, computed, private or \"}\"";
     const token *first = reader->next;
     if (first->kind != TOKEN_WORD) return refuse_token(reader, expected);
     if (token_is(first + 1, ":")) return read_field(reader, owner);
@@ -144,6 +151,8 @@ static kith_status read_behavior_member(token_reader *reader, declaration *owner
     if (token_is(first, "op") || token_is(first, "needs")) return read_operation(reader, owner);
     if (accept_token(reader, "on")) return read_handled(reader, owner);
     if (accept_token(reader, "emits")) return read_references(reader, "an event", &owner->emitted);
+    if (accept_token(reader, "uses"))
+        return read_references(reader, "a behavior or a global", &owner->used);
     if (accept_token(reader, "excludes"))
         return read_references(reader, "a behavior", &owner->excluded);
     if (accept_token(reader, "computed"))
@@ -181,6 +190,33 @@ static kith_status read_entity(token_reader *reader, declaration *entity)
     return token_is(reader->next, "{") ? read_body(reader, entity, read_behavior_member) : KITH_OK;
 }
 
+static kith_status read_query_member(token_reader *reader, declaration *query)
+{
+    static const char *const words[] = {"reads", "writes", NULL};
+    if (reader->next->kind == TOKEN_WORD && token_is(reader->next + 1, "="))
+        return read_setting(reader, query);
+    if (accept_token(reader, "reads")) return read_references(reader, "a field", &query->reads);
+    if (accept_token(reader, "writes")) return read_references(reader, "a field", &query->writes);
+    return refuse_word(reader, "reads, writes, \"tags = [...]\" or \"}\"", words);
+}
+
+static kith_status read_query(token_reader *reader, declaration *query)
+{
+    if (accept_token(reader, "="))
+        KITH_TRY(read_references(reader, "a behavior or an entity", &query->behaviors));
+    if (accept_token(reader, "without"))
+        KITH_TRY(read_references(reader, "a behavior", &query->excluded));
+    return token_is(reader->next, "{") ? read_body(reader, query, read_query_member) : KITH_OK;
+}
+
+static kith_status read_global(token_reader *reader, declaration *global)
+{
+    KITH_TRY(read_body(reader, global, read_field));
+    if (global->fields.count > 0) return KITH_OK;
+    return SCHEMA_FAIL(reader->unit, KITH_ERROR_MISSING, &global->name, "global %s needs a field",
+                       global->name.text);
+}
+
 static kith_status read_declaration(token_reader *reader, schema_file *file, declaration_kind kind)
 {
     compilation *unit = reader->unit;
@@ -189,10 +225,13 @@ static kith_status read_declaration(token_reader *reader, schema_file *file, dec
                            "more than the limit of %d declarations", SCHEMA_MAX_DECLARATIONS);
     declaration *item = SCHEMA_NEW(unit, declaration, 1);
     *SCHEMA_APPEND(unit, &file->declarations) = item;
-    *item = (declaration){.kind = kind, .comment = reader->next++->comment, .file = file};
+    *item = (declaration){.kind = kind, .file = file, .global = token_is(reader->next, "global")};
+    item->comment = reader->next++->comment;
     KITH_TRY(expect_name(reader, "a name", &item->name));
     item->c_name = schema_format(unit, "%s%s", file->module ? "kith_" : "", item->name.text);
 
+    if (item->global) return read_global(reader, item);
+    if (kind == DECLARES_QUERY) return read_query(reader, item);
     if (kind == DECLARES_ENUM) return read_body(reader, item, read_choice);
     if (kind == DECLARES_ENTITY) return read_entity(reader, item);
     if (kind != DECLARES_BEHAVIOR) return read_body(reader, item, read_field);
@@ -218,10 +257,11 @@ static kith_status read_top_level(token_reader *reader, schema_file *file)
 {
     if (accept_token(reader, ";")) return KITH_OK;
     if (accept_token(reader, "import")) return read_import(reader, file);
-    for (int kind = 0; declaration_keywords[kind]; kind++)
+    if (token_is(reader->next, "global")) return read_declaration(reader, file, DECLARES_ENTITY);
+    for (int kind = 0; kind <= DECLARES_QUERY; kind++)
         if (token_is(reader->next, declaration_keywords[kind]))
             return read_declaration(reader, file, (declaration_kind)kind);
-    return refuse_word(reader, "import, enum, record, event, behavior or entity",
+    return refuse_word(reader, "import, enum, record, event, behavior, entity, global or query",
                        declaration_keywords);
 }
 

@@ -1,6 +1,7 @@
 // Behaviors and entities. What is wrong with a composition is for the core's checker to say.
 #include "core/reflect/value_reader.h"
 #include "core/registry/class_settings.h"
+#include "core/registry/inheritance.h"
 #include "schema/resolve/resolve.h"
 
 const char *const hook_names[] = {"state_ready", "create",  "start",   "enable",
@@ -61,6 +62,54 @@ static kith_status resolve_own_fields(compilation *unit, declaration *item)
     item->behavior.fields = fields;
     item->behavior.field_count = item->fields.count;
     return status;
+}
+
+static kith_status find_used(compilation *unit, const declaration *item, const schema_name *name,
+                             declaration **found)
+{
+    *found = find_declaration(unit, item->file, name->text, 1U << DECLARES_ENTITY, NULL);
+    if (!*found || !(*found)->global) KITH_TRY(find_behavior(unit, item, name, found));
+    return resolve_used(unit, name, *found);
+}
+
+// A field that the behavior declares itself keeps its own default.
+static void borrow_fields(compilation *unit, declaration *item, const schema_name *name,
+                          const kith_behavior *used)
+{
+    kith_behavior *behavior = &item->behavior;
+    kith_field *fields =
+        SCHEMA_NEW(unit, kith_field, behavior->field_count + kith_total_fields(used));
+    for (int i = 0; i < behavior->field_count; i++) {
+        fields[i] = behavior->fields[i];
+        note_location(unit, &fields[i],
+                      i < item->fields.count ? &item->fields.items[i].name : name);
+    }
+    behavior->fields = fields;
+    for (int i = 0; i < kith_total_fields(used); i++) {
+        const kith_field *field = kith_field_at(used, i);
+        if (kith_inherited_field(behavior, field->name)) continue;
+        note_location(unit, &fields[behavior->field_count], name);
+        fields[behavior->field_count++] =
+            (kith_field){.name = field->name, .type = field->type, .initial = field->initial};
+        behavior->borrowed_count++;
+    }
+}
+
+static kith_status resolve_uses(compilation *unit, declaration *item)
+{
+    const kith_behavior **uses = SCHEMA_NEW(unit, const kith_behavior *, item->used.count);
+    item->behavior.uses = uses;
+    for (int i = 0; i < item->used.count; i++) {
+        declaration *found;
+        KITH_TRY(find_used(unit, item, &item->used.items[i], &found));
+        if (found->global) {
+            *SCHEMA_APPEND(unit, &item->globals) = found;
+            continue;
+        }
+        uses[item->behavior.use_count++] = &found->behavior;
+        borrow_fields(unit, item, &item->used.items[i], &found->behavior);
+    }
+    return KITH_OK;
 }
 
 static kith_status resolve_operations(compilation *unit, declaration *item)
@@ -206,6 +255,7 @@ kith_status resolve_behavior(compilation *unit, declaration *item)
     for (int i = 0; i < KITH_COUNT_OF(parts); i++)
         if (!kith_keep_going(unit->report, &status, parts[i](unit, item))) break;
     if (status != KITH_OK) return status;
+    KITH_TRY(resolve_uses(unit, item));
     kith_checker checker = located_checker(unit);
     return kith_check_behavior(&checker, &item->behavior);
 }
@@ -259,7 +309,8 @@ static kith_status check_state_is_declared(const compilation *unit, const declar
 static bool has_own_behavior(const declaration *item)
 {
     return item->fields.count || item->operations.count || item->handled.count ||
-           item->emitted.count || item->excluded.count || item->computed.count || item->has_private;
+           item->used.count || item->emitted.count || item->excluded.count ||
+           item->computed.count || item->has_private;
 }
 
 kith_status resolve_entity(compilation *unit, declaration *item)
@@ -267,7 +318,8 @@ kith_status resolve_entity(compilation *unit, declaration *item)
     kith_class *entity_class = &item->entity_class;
     *entity_class = (kith_class){.name = item->name.text,
                                  .own = has_own_behavior(item) ? &item->behavior : NULL,
-                                 .node = item->node};
+                                 .node = item->node,
+                                 .global = item->global};
     const kith_report *report = unit->report;
     kith_status status = KITH_OK;
     if (kith_keep_going(report, &status, resolve_listed_behaviors(unit, item)) &&

@@ -60,7 +60,7 @@ static kith_status check_unique(const compilation *unit, const declaration *item
             if (kith_streq(other->name.text, item->name.text))
                 return SCHEMA_FAIL(unit, KITH_ERROR_DUPLICATE, &item->name,
                                    "\"%s\" is declared twice; the first is the %s at %s:%d",
-                                   item->name.text, declaration_keywords[other->kind], file->path,
+                                   item->name.text, keyword_of(other), file->path,
                                    other->name.origin.line);
         }
     }
@@ -75,6 +75,7 @@ static kith_status resolve_now(compilation *unit, declaration *item)
     case DECLARES_RECORD:
     case DECLARES_EVENT: return resolve_record(unit, item);
     case DECLARES_BEHAVIOR: return resolve_behavior(unit, item);
+    case DECLARES_QUERY: return resolve_query(unit, item);
     default: return resolve_entity(unit, item);
     }
 }
@@ -84,7 +85,9 @@ kith_status resolve_used(compilation *unit, const schema_name *use, declaration 
     enum { DEEPEST = 100 };
     if (item->state == RESOLVING)
         return SCHEMA_FAIL(unit, KITH_ERROR_COMPOSITION, use, "%s %s itself", item->name.text,
-                           item->kind == DECLARES_BEHAVIOR ? "extends" : "contains");
+                           item->kind != DECLARES_BEHAVIOR ? "contains"
+                           : item->used.count > 0          ? "extends or uses"
+                                                           : "extends");
     if (item->state != UNRESOLVED)
         return item->state == RESOLVED ? KITH_OK : KITH_ERROR_COMPOSITION;
     if (unit->depth == DEEPEST)
@@ -96,7 +99,9 @@ kith_status resolve_used(compilation *unit, const schema_name *use, declaration 
     kith_status status = resolve_now(unit, item);
     unit->depth--;
     item->state = status == KITH_OK ? RESOLVED : BROKEN;
-    if (status == KITH_OK) *SCHEMA_APPEND(unit, &item->file->resolved) = item;
+    declaration_list *list =
+        item->kind == DECLARES_QUERY ? &item->file->queries : &item->file->resolved;
+    if (status == KITH_OK) *SCHEMA_APPEND(unit, list) = item;
     return status;
 }
 
@@ -136,8 +141,9 @@ static kith_status resolve_file(compilation *unit, schema_file *file)
     kith_status status = KITH_OK;
     if (kith_keep_going(report, &status, resolve_kinds(unit, file, types)) &&
         kith_keep_going(report, &status, register_events(unit, file)) &&
-        kith_keep_going(report, &status, resolve_kinds(unit, file, 1U << DECLARES_BEHAVIOR)))
-        kith_keep_going(report, &status, resolve_kinds(unit, file, 1U << DECLARES_ENTITY));
+        kith_keep_going(report, &status, resolve_kinds(unit, file, 1U << DECLARES_BEHAVIOR)) &&
+        kith_keep_going(report, &status, resolve_kinds(unit, file, 1U << DECLARES_ENTITY)))
+        kith_keep_going(report, &status, resolve_kinds(unit, file, 1U << DECLARES_QUERY));
     return status;
 }
 

@@ -27,6 +27,7 @@ kith_status resolve_enum(compilation *unit, declaration *item);
 kith_status resolve_record(compilation *unit, declaration *item);
 kith_status resolve_behavior(compilation *unit, declaration *item);
 kith_status resolve_entity(compilation *unit, declaration *item);
+kith_status resolve_query(compilation *unit, declaration *item);
 
 // As a schema spells them, in the order of kith_hooks, and then null.
 extern const char *const hook_names[];

@@ -13,7 +13,7 @@ static void take_run(kith_netplay *netplay, int seat, kith_reader *in, int64_t o
     kith_session *session = netplay->session;
     // Half of the session's reach is left for a recorder, which reads input after it is confirmed.
     int64_t limit = kith_session_progress_of(session).confirmed_step + KITH_SESSION_REACH / 2;
-    kith_run run = kith_take_run(in, origin);
+    kith_input_run run = kith_take_run(in, origin);
     while (kith_next_input(&run)) {
         if (run.step != kith_session_awaited(session, seat) || run.step >= limit) continue;
         if (run.entry.absent)

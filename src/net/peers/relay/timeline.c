@@ -38,7 +38,7 @@ static void take_input(kith_relay *relay, kith_peer *peer, kith_reader *in)
 {
     kith_seat *seat = &relay->seats[peer->seat];
     int64_t limit = (int64_t)relay->clock + KITH_LONGEST_RUN;
-    kith_run run = kith_take_run(in, peer->reached);
+    kith_input_run run = kith_take_run(in, peer->reached);
     while (kith_next_input(&run)) {
         in->failed |= run.entry.absent;
         if (!in->failed && seat->present && run.step == seat->log->end && run.step < limit)
