@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 #include "core/base/memory.h"
 #include "core/base/text.h"
+#include "core/os/process.h"
 
 #include <stdio.h>
 
@@ -55,5 +56,6 @@ static int dispatch(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
-    return kith_flush_output(dispatch(argc, argv));
+    kith_use_utf8_arguments(argc, argv);
+ return kith_flush_output(dispatch(argc, argv));
 }

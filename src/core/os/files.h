@@ -16,6 +16,9 @@ kith_status kith_read_file(const char *path, size_t limit, const kith_origin *na
 // The folder that holds `path`, in `arena`; "." for a bare name. Null without memory.
 const char *kith_folder_of(kith_arena *arena, const char *path);
 
+// What follows the path's last folder.
+const char *kith_file_name(const char *path);
+
 // Whether the name ends in `extension`, such as ".json", in any case.
 bool kith_has_extension(const char *path, const char *extension);
 
@@ -30,7 +33,8 @@ kith_status kith_resolve_asset(kith_arena *arena, const char *root, const char *
 void kith_join_asset_path(const char *root, const char *folder, const char *name, char *path,
                           size_t size);
 
-// The absolute path, with links followed. False if there is no such file.
+// The absolute path, with links followed and `/` between folders. False, with errno set, if there is
+// no such file.
 bool kith_real_path(const char *path, char real[KITH_PATH_SIZE]);
 
 // A link counts, wherever it points.

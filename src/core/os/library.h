@@ -4,7 +4,11 @@
 
 #include <stdbool.h>
 
+#ifdef _WIN32
+#define KITH_LIBRARY_EXTENSION ".dll"
+#else
 #define KITH_LIBRARY_EXTENSION ".so"
+#endif
 
 // Null on failure. `*cause` then says why, until the next call.
 void *kith_library_open(const char *path, const char **cause);

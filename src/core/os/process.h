@@ -16,4 +16,8 @@ bool kith_stderr_is_terminal(void);
 // Has the first request to interrupt or end the program call `handler`. A second one ends it.
 void kith_catch_interrupts(void (*handler)(int signal_number));
 
+// Given the arguments of `main`, makes them UTF-8 where the system has given them in another
+// encoding. Any others are left alone.
+void kith_use_utf8_arguments(int argc, char **argv);
+
 #endif

@@ -1,7 +1,5 @@
 #include "core/os/thread.h"
 
-#include <unistd.h>
-
 bool kith_thread_start(kith_thread *thread, void *(*function)(void *user), void *user)
 {
     return pthread_create(thread, NULL, function, user) == 0;
@@ -57,8 +55,3 @@ void kith_condition_broadcast(kith_condition *condition)
     pthread_cond_broadcast(condition);
 }
 
-int kith_processor_count(void)
-{
-    long count = sysconf(_SC_NPROCESSORS_ONLN);
-    return count > 1 ? (int)count : 1;
-}

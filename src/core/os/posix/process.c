@@ -1,5 +1,7 @@
 #include "core/os/process.h"
 
+#include "core/os/thread.h"
+
 #include <time.h>
 #include <unistd.h>
 
@@ -27,4 +29,15 @@ void kith_catch_interrupts(void (*handler)(int signal_number))
     struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESETHAND | SA_RESTART};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
+}
+
+int kith_processor_count(void)
+{
+    long count = sysconf(_SC_NPROCESSORS_ONLN);
+    return count > 1 ? (int)count : 1;
+}
+
+void kith_use_utf8_arguments(int argc, char **argv)
+{
+    (void)argc, (void)argv;
 }

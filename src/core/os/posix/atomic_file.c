@@ -149,12 +149,6 @@ kith_status kith_begin_file(const char *path, const void *bytes, size_t size, ki
     return KITH_OK;
 }
 
-kith_status kith_write_file(const char *path, const void *bytes, size_t size, kith_report *report)
-{
-    if (!path) return KITH_FAIL(report, KITH_ERROR_MISUSE, NULL, "kith_write_file needs a path");
-    return kith_begin_file(path, bytes, size, NULL, report);
-}
-
 const char *kith_append_to_file(kith_open_file file, const void *bytes, size_t size)
 {
     KITH_ASSERT(file.open);
