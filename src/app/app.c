@@ -187,7 +187,7 @@ kith_status kith_app_end_frame(kith_app *app)
     uint64_t began = SDL_GetPerformanceCounter();
     kith_claim_context(app);
     kith_canvas_reset(&app->canvas);
-    kith_inspector_mark_selection(app);
+    kith_inspector_update(app);
     kith_render_scene_prepare(&app->render_scene);
     kith_view3d view = {kith_app_camera(app), app->canvas.width, app->canvas.height,
                         app->atmosphere, .lamp_count = 0};
@@ -198,8 +198,7 @@ kith_status kith_app_end_frame(kith_app *app)
     if (app->renderer == KITH_RENDERER_UI) kith_draw_flat(&app->render_scene, &app->canvas);
     draw_lines(app, &view.camera);
     kith_inspector_draw(app);
-    // The inspector may have edited the scene, or gone back in time.
-    if (app->inspector.open) kith_render_scene_prepare(&app->render_scene);
+    
 
     bool solid = app->renderer == KITH_RENDERER_RASTER || app->renderer == KITH_RENDERER_RAYTRACE;
     if (kith_settle_arcade_background(app)) solid = false;

@@ -8,6 +8,7 @@
 #include "host/reload.h"
 #include "host/start.h"
 #include "host/view.h"
+#include "core/os/files.h"
 
 #include <kith/clock.h>
 #include <kith/level.h>
@@ -202,8 +203,7 @@ int kith_main(int argc, char **argv, const kith_host_def *def)
 {
     if (KITH_CHECK_DEF(&(kith_report){.on_problem = kith_print_problem}, def, host) != KITH_OK)
         return EXIT_BAD_INPUT;
-    const char *program = argc > 0 ? argv[0] : "game";
-    const char *slash = strrchr(program, '/');
-    return kith_flush_output(
-        kith_run_host(def, slash ? slash + 1 : program, argc - (argc > 0), argv + (argc > 0)));
+    kith_use_utf8_arguments(argc, argv);
+    const char *program = argc > 0 ? kith_file_name(argv[0]) : "game";
+    return kith_flush_output(kith_run_host(def, program, argc - (argc > 0), argv + (argc > 0)));
 }

@@ -19,7 +19,7 @@ compare() {
     local runner=$1 workers result
     shift
     "$@" -std=c11 -ffp-contract=off -D_XOPEN_SOURCE=700 -pthread -fno-math-errno -I"$source/include" \
-        -I"$source/src" -I"$build/include" -I"$generated" -I"$work" "$source"/src/core/*/*.c \
+        -I"$source/src" -I"$build/include" -I"$generated" -I"$work" "$source"/src/core/{*,os/posix}/*.c \
         "${physics[@]}" "$generated/swarm.kith.c" "$source"/tests/determinism/*.c -lm \
         -Wl,--unresolved-symbols=ignore-all -no-pie -o "$work/swarm"
     for workers in 1 4; do

@@ -39,7 +39,7 @@ bool kith_inspector_take_event(kith_app *app, const SDL_Event *event)
     return app->inspector.editor && kith_editor_take_event(app->inspector.editor, event);
 }
 
-void kith_inspector_mark_selection(kith_app *app)
+void kith_inspector_update(kith_app *app)
 {
     kith_inspector *inspector = &app->inspector;
     if (!inspector->open) return;

@@ -21,7 +21,7 @@ typedef struct kith_inspector {
 bool kith_inspector_take_event(kith_app *app, const SDL_Event *event);
 
 // Acts on the events since the last frame, and outlines the entity that is selected.
-void kith_inspector_mark_selection(kith_app *app);
+void kith_inspector_update(kith_app *app);
 void kith_inspector_draw(kith_app *app);
 
 // Call just before the app's simulation is destroyed in favour of another.
