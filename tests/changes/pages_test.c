@@ -103,6 +103,21 @@ TEST(a_long_list_that_was_read_still_loses_the_despawned)
     close_rig(sim);
 }
 
+TEST(a_reference_that_a_read_cleared_comes_back_with_its_entity)
+{
+    kith_sim *sim = open_posts();
+    Mind mind;
+    assert_true(Mind_edit(sim, posts[0], &mind));
+    Mind_set_ally(mind, posts[MANY - 1]); // on another page
+    kith_checkpoint *checkpoint = checkpoint_of(sim);
+    kith_despawn(sim, posts[MANY - 1]);
+    assert_int_equal(Mind_ally(mind), KITH_NONE);
+    assert_done(sim, kith_rollback(checkpoint));
+    assert_true(Mind_edit(sim, posts[0], &mind));
+    assert_int_equal(Mind_ally(mind), posts[MANY - 1]);
+    close_rig(sim);
+}
+
 TEST(children_keep_insertion_order_however_they_arrive)
 {
     kith_sim *sim = open_posts();
@@ -139,6 +154,7 @@ int main(void)
         cmocka_unit_test(a_cache_outlasts_attachments_and_rollbacks),
         cmocka_unit_test(more_queries_than_caches_and_more_changes_than_the_log_holds),
         cmocka_unit_test(a_long_list_that_was_read_still_loses_the_despawned),
+        cmocka_unit_test(a_reference_that_a_read_cleared_comes_back_with_its_entity),
         cmocka_unit_test(children_keep_insertion_order_however_they_arrive),
         cmocka_unit_test(a_local_hook_reads_and_writes_its_own_fields),
     };
