@@ -11,6 +11,7 @@ if(ENTT_INCLUDE_DIR AND NOT KITH_SANITIZE)
     target_include_directories(kith-bench SYSTEM PRIVATE ${ENTT_INCLUDE_DIR})
     target_compile_definitions(kith-bench PRIVATE HAVE_ENTT)
 endif()
+target_link_libraries(kith-bench PRIVATE kith::net)
 
 find_package(Jolt QUIET CONFIG HINTS $ENV{JOLT_ROOT} $ENV{CONDA_PREFIX} ${PROJECT_BINARY_DIR}/jolt)
 if(Jolt_FOUND AND CMAKE_BUILD_TYPE STREQUAL Release AND NOT KITH_SANITIZE)

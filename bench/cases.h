@@ -23,6 +23,7 @@ double measure_worker_speedup(workload load);
 
 // These choose their own sizes, and print their own lines.
 void report_resimulation(void);
+void report_netplay(void);
 void report_bulk_spawn(void);
 void report_node_batch(void);
 void report_json_and_hash(void);

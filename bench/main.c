@@ -32,7 +32,7 @@ static const struct {
     const char *name;
     void (*report)(void);
 } reports[] = {
-    {"resimulation", report_resimulation}, {"bulk", report_bulk_spawn},
+    {"resimulation", report_resimulation}, {"netplay", report_netplay}, {"bulk", report_bulk_spawn},
     {"nodes", report_node_batch},          {"json_hash", report_json_and_hash},
     {"idle", report_idle_entities},        {"timers", report_timers},
     {"flat", report_flat_memory},          {"spatial", report_spatial_queries},
