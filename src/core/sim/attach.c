@@ -16,6 +16,16 @@ static kith_archetype *pending_archetype(const kith_sim *sim, kith_entity entity
     return present;
 }
 
+// The column of a field, or -1. Two archetypes of a class mostly list the same names in the same
+// order, so `*likely`, the column after the last one found, is tried first.
+static int find_column(const kith_archetype *archetype, const char *name, int *likely)
+{
+    bool hit = *likely < archetype->field_end && archetype->columns[*likely].name == name;
+    int column = hit ? *likely : kith_archetype_column(archetype, name);
+    if (column >= 0) *likely = column + 1;
+    return column;
+}
+
 // Fields that `to` drops join the undeclared ones.
 static kith_status gather_undeclared(kith_sim *sim, kith_location from, const kith_archetype *to,
                                      kith_value *undeclared)
@@ -24,9 +34,9 @@ static kith_status gather_undeclared(kith_sim *sim, kith_location from, const ki
     kith_converter converter = kith_live_converter(sim, sim->env.scratch);
     kith_map_builder dropped = kith_map_begin(sim->env.scratch, archetype->field_end);
     if (!dropped.members) return KITH_OUT_OF_MEMORY(&sim->env.report);
-    for (int i = KITH_FIRST_FIELD; i < archetype->field_end; i++) {
+    for (int i = KITH_FIRST_FIELD, likely = i; i < archetype->field_end; i++) {
         const kith_column *column = &archetype->columns[i];
-        if (kith_archetype_column(to, column->name) < 0 &&
+        if (find_column(to, column->name, &likely) < 0 &&
             !kith_encode(&converter, column->type, kith_location_cell(sim, from, i),
                          kith_map_add(&dropped, column->name)))
             return KITH_OUT_OF_MEMORY(&sim->env.report);
@@ -56,7 +66,8 @@ static kith_status gather_cells(kith_sim *sim, kith_location from, const kith_ch
     kith_converter converter = kith_live_converter(sim, sim->env.scratch);
     kith_value loose = *(const kith_value *)kith_location_cell(sim, from, KITH_COLUMN_UNDECLARED);
     kith_value undeclared;
-    if (!change->drops) KITH_TRY(gather_undeclared(sim, from, to, &loose));
+    if (!change->drops && to->part_count < from.archetype->part_count)
+        KITH_TRY(gather_undeclared(sim, from, to, &loose));
     KITH_TRY(kith_read_state(&converter, &path, &to->composition, &loose, cells + KITH_FIRST_FIELD,
                              &undeclared));
     cells[KITH_COLUMN_UNDECLARED] = &undeclared;
@@ -64,19 +75,20 @@ static kith_status gather_cells(kith_sim *sim, kith_location from, const kith_ch
     cells[KITH_COLUMN_ID] = kith_location_cell(sim, from, KITH_COLUMN_ID);
     cells[KITH_COLUMN_GROUPS] = kith_location_cell(sim, from, KITH_COLUMN_GROUPS);
 
-    for (int i = KITH_FIRST_FIELD; i < to->field_end; i++) {
-        int old = kith_archetype_column(from.archetype, to->columns[i].name);
+    for (int i = KITH_FIRST_FIELD, likely = i; i < to->field_end; i++) {
+        int old = find_column(from.archetype, to->columns[i].name, &likely);
         if (old >= 0) {
             cells[i] = kith_location_cell(sim, from, old);
             continue;
         }
         if (!cells[i]) cells[i] = to->composition.fields[i - KITH_FIRST_FIELD].initial;
-        KITH_TRY(own_cell(sim, to->columns[i].type, &cells[i]));
+        if (to->columns[i].traits & KITH_HOLDS_POINTERS)
+            KITH_TRY(own_cell(sim, to->columns[i].type, &cells[i]));
     }
     for (int i = 0; i < to->part_count; i++) {
         int column = to->parts[i].binding->private_column;
-        int old = kith_archetype_part(from.archetype, to->parts[i].behavior);
-        if (column && old >= 0)
+        int old = column ? kith_archetype_part(from.archetype, to->parts[i].behavior) : -1;
+        if (old >= 0)
             cells[column] =
                 kith_location_cell(sim, from, from.archetype->parts[old].binding->private_column);
     }
@@ -92,7 +104,8 @@ static kith_status prepare_move(kith_sim *sim, kith_location from, const kith_ch
     KITH_TRY(kith_store_reserve_row(&sim->storage, &sim->storage.live, to));
     KITH_TRY(gather_cells(sim, from, change, cells));
     for (int i = 0; i < to->field_end; i++)
-        KITH_TRY(kith_store_reserve_cell(&sim->storage, &sim->storage.live, to, i, cells[i]));
+        if (to->columns[i].lazy && cells[i] != to->defaults[i])
+            KITH_TRY(kith_store_reserve_cell(&sim->storage, &sim->storage.live, to, i, cells[i]));
     return KITH_OK;
 }
 
@@ -166,7 +179,8 @@ static kith_status remove_behavior(kith_sim *sim, kith_location location, const 
            to->parts[removed].behavior == location.archetype->parts[removed].behavior)
         removed++;
     KITH_TRY(kith_flush_computed_entity(sim, location));
-    KITH_TRY(reserve_move(sim, location, change));
+    if (location.archetype->has_destroy || location.archetype->sets_up)
+        KITH_TRY(reserve_move(sim, location, change));
     kith_deactivate_computations(sim, location);
     sim->detaching_part = removed;
     sim->detaching = kith_store_handle(&sim->storage.live, location.slot);
@@ -228,8 +242,10 @@ static kith_status request(kith_sim *sim, kith_location location, kith_change ch
     KITH_TRY(kith_find_archetype(&sim->storage, change.from->entry, behaviors, behavior_count, NULL,
                                  &change.archetype));
     // A trial, so that an undeclared value that the new behavior cannot take is refused now.
+    // A change that need not wait is its own trial.
     const void *cells[KITH_MAX_COLUMNS];
-    if (change.from == location.archetype) KITH_TRY(gather_cells(sim, location, &change, cells));
+    if (change.from == location.archetype && sim->storage.pins > 0)
+        KITH_TRY(gather_cells(sim, location, &change, cells));
 
     if (sim->changes.count >= sim->event_limit)
         return KITH_MISUSE(sim, "a runaway chain of attachments passed the limit of %d",
@@ -306,16 +322,17 @@ static kith_status detach(kith_sim *sim, kith_entity entity, const kith_behavior
     const kith_class *definition = &from->entry->definition;
     int removed = kith_archetype_part(from, behavior) - (definition->own != NULL);
 
-    kith_id id;
-    kith_path path = kith_location_path(sim, location, &id);
-    if (removed < 0)
-        return KITH_FAIL_AT(&path, KITH_ERROR_UNKNOWN, NULL, "it has no behavior %s",
-                            behavior ? behavior->name : "(null)");
-    if (definition->own && removed < definition->behavior_count)
+    if (removed < (definition->own ? definition->behavior_count : 0)) {
+        kith_id id;
+        kith_path path = kith_location_path(sim, location, &id);
+        if (removed < 0)
+            return KITH_FAIL_AT(&path, KITH_ERROR_UNKNOWN, NULL, "it has no behavior %s",
+                                behavior ? behavior->name : "(null)");
         return KITH_FAIL_AT(&path, KITH_ERROR_COMPOSITION, NULL,
                             "%s cannot be detached, because the class has code of its own that "
                             "relies on it",
                             behavior->name);
+    }
 
     const kith_behavior *behaviors[KITH_MAX_BEHAVIORS + 1];
     int count = 0;
