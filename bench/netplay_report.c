@@ -9,7 +9,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { PLAYERS = 4, RATE = 60, WARM_UP = 2 * RATE, TICKS = 10 * RATE, MOVERS = 1000, UDP_HEADERS = 28 };
+enum {
+    PLAYERS = 4,
+    RATE = 60,
+    WARM_UP = 2 * RATE,
+    TICKS = 10 * RATE,
+    MOVERS = 1000,
+    UDP_HEADERS = 28
+};
 
 static void require(bool good, kith_sim *sim)
 {
@@ -26,9 +33,14 @@ static kith_sim *open_game(void)
         {.name = "fire", .type = KITH_ACTION_DIGITAL}};
     kith_sim *sim = open_sim();
     const kith_behavior *motion = kith_find_behavior(kith_sim_registry(sim), "Motion");
-    kith_class mover = {.name = "NetMover", .behaviors = &motion, .behavior_count = 1, .actions = actions, .action_count = 3};
+    kith_class mover = {.name = "NetMover",
+                        .behaviors = &motion,
+                        .behavior_count = 1,
+                        .actions = actions,
+                        .action_count = 3};
     require(kith_register_class(kith_sim_registry(sim), NULL, &mover, NULL) == KITH_OK, sim);
-    kith_value state = KITH_MAP(KITH_KEY("velocity", KITH_LIST(kith_value_real(1), kith_value_real(0), kith_value_real(0))));
+    kith_value state = KITH_MAP(KITH_KEY(
+        "velocity", KITH_LIST(kith_value_real(1), kith_value_real(0), kith_value_real(0))));
     for (int i = 0; i < MOVERS; i++) require(kith_spawn(sim, "NetMover", state), sim);
     return sim;
 }
@@ -39,7 +51,8 @@ static kith_input choose_input(int player, int tick, bool sticks)
     uint64_t seed = (uint64_t)(tick + 3 * player) / 10 * PLAYERS + (uint64_t)player;
     kith_input input = {{[2] = (float)random_below(&seed, 2)}};
     for (int axis = 0; axis < 2; axis++)
-        input.actions[axis] = sticks ? sinf(0.05F * (float)tick + (float)(player + axis)) : (float)random_below(&seed, 3) - 1;
+        input.actions[axis] = sticks ? sinf(0.05F * (float)tick + (float)(player + axis))
+                                     : (float)random_below(&seed, 3) - 1;
     return input;
 }
 
@@ -61,7 +74,8 @@ static void play(bool sticks)
         for (int i = 0; i < PLAYERS; i++) {
             kith_input input = choose_input(i, tick, sticks);
             double started = seconds_now();
-            require(kith_netplay_advance(peers[i], (double)tick / RATE, &input) == KITH_OK, sims[i]);
+            require(kith_netplay_advance(peers[i], (double)tick / RATE, &input) == KITH_OK,
+                    sims[i]);
             if (i != 1 || tick < WARM_UP) continue;
             seconds += seconds_now() - started;
             depth += kith_netplay_info_of(peers[i]).rollback_depth;
@@ -71,9 +85,12 @@ static void play(bool sticks)
     double scale = (double)RATE / TICKS / 1000;
     double down = (double)(after.bytes_received - before.bytes_received) * scale;
     printf("%s: %.1f KB/s to a peer (%.1f with IP and UDP), %.1f from it; %.3f ms a frame for %d "
-           "entities, repeating %.1f steps\n", sticks ? "               sticks" : "keys", down,
-           down + UDP_HEADERS * (double)(after.datagrams_received - before.datagrams_received) * scale,
-           (double)(after.bytes_sent - before.bytes_sent) * scale, 1000 * seconds / TICKS, MOVERS, depth / TICKS);
+           "entities, repeating %.1f steps\n",
+           sticks ? "               sticks" : "keys", down,
+           down +
+               UDP_HEADERS * (double)(after.datagrams_received - before.datagrams_received) * scale,
+           (double)(after.bytes_sent - before.bytes_sent) * scale, 1000 * seconds / TICKS, MOVERS,
+           depth / TICKS);
     for (int i = 0; i < PLAYERS; i++) {
         kith_netplay_destroy(peers[i]);
         kith_sim_destroy(sims[i]);

@@ -198,7 +198,6 @@ kith_status kith_app_end_frame(kith_app *app)
     if (app->renderer == KITH_RENDERER_UI) kith_draw_flat(&app->render_scene, &app->canvas);
     draw_lines(app, &view.camera);
     kith_inspector_draw(app);
-    
 
     bool solid = app->renderer == KITH_RENDERER_RASTER || app->renderer == KITH_RENDERER_RAYTRACE;
     if (kith_settle_arcade_background(app)) solid = false;

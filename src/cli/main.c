@@ -57,5 +57,5 @@ static int dispatch(int argc, char **argv)
 int main(int argc, char **argv)
 {
     kith_use_utf8_arguments(argc, argv);
- return kith_flush_output(dispatch(argc, argv));
+    return kith_flush_output(dispatch(argc, argv));
 }

@@ -1,6 +1,7 @@
 // A run from its start to its last line, and the loop that has no window.
 #include "host/host.h"
 
+#include "core/os/files.h"
 #include "core/os/process.h"
 #include "host/arguments.h"
 #include "host/net_driver.h"
@@ -8,7 +9,6 @@
 #include "host/reload.h"
 #include "host/start.h"
 #include "host/view.h"
-#include "core/os/files.h"
 
 #include <kith/clock.h>
 #include <kith/level.h>

@@ -3,6 +3,7 @@
 
 #include "app/editor/editor.h"
 
+#include <kith/global.h>
 #include <kith/profile.h>
 #include <kith/timer.h>
 
@@ -342,9 +343,25 @@ TEST(it_shows_timers_events_and_the_network_and_obeys_a_ban_on_edits)
     close_editor();
 }
 
+TEST(a_global_is_edited_like_any_field)
+{
+    static const int32_t first = 1;
+    static const kith_field round = {"round", &kith_type_i32, .initial = &first};
+    static const kith_behavior fields = {.name = "Match", .fields = &round, .field_count = 1};
+    static const kith_class match = {.name = "Match", .own = &fields, .global = true};
+    open_editor(open_stage());
+    assert_int_equal(kith_register_class(kith_sim_registry(sim), NULL, &match, NULL), KITH_OK);
+    draw(app, STEP);
+    choose_view("Globals");
+    type("round", "##integer", "3");
+    assert_true(holds(sim, kith_global_at(sim, 0), "round", "3"));
+    close_editor();
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_global_is_edited_like_any_field),
         cmocka_unit_test(it_picks_searches_edits_pauses_steps_and_scrubs),
         cmocka_unit_test(each_type_has_its_control_and_each_edit_can_be_undone),
         cmocka_unit_test(it_spawns_duplicates_reparents_attaches_and_deletes_and_takes_it_all_back),

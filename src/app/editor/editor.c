@@ -140,7 +140,8 @@ static void show_commands(kith_editor *editor)
     if (!kith_ui_begin_menu("Spawn")) return;
     const kith_registry *registry = kith_sim_registry(kith_editor_sim(editor));
     for (int i = 0; i < registry->entries.count; i++)
-        if (kith_ui_option(registry->entries.items[i]->key, false))
+        if (!registry->entries.items[i]->definition.global &&
+            kith_ui_option(registry->entries.items[i]->key, false))
             kith_editor_run(editor, KITH_COMMAND_SPAWN,
                             (kith_operands){.entry = registry->entries.items[i]});
     kith_ui_end_menu();
@@ -152,9 +153,9 @@ static void show_left_panel(kith_editor *editor)
         const char *name;
         void (*show)(kith_editor *editor);
     } views[] = {
-        {"Entities", kith_show_entity_list}, {"Timers", kith_show_timers},
-        {"Events", kith_show_events},        {"Profile", kith_show_profile},
-        {"Network", kith_show_network},
+        {"Entities", kith_show_entity_list}, {"Globals", kith_show_globals},
+        {"Timers", kith_show_timers},        {"Events", kith_show_events},
+        {"Profile", kith_show_profile},      {"Network", kith_show_network},
     };
     kith_ui_begin_disabled(editor->app->forbids_edits);
     show_time_controls(editor);

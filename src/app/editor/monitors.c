@@ -2,6 +2,7 @@
 #include "app/editor/editor.h"
 
 #include <kith/event.h>
+#include <kith/global.h>
 #include <kith/profile.h>
 #include <kith/timer.h>
 
@@ -9,6 +10,17 @@
 #include <stdio.h>
 
 enum { MOST_TIMERS_SHOWN = 500, MOST_PROFILE_ROWS = 100 };
+
+void kith_show_globals(kith_editor *editor)
+{
+    kith_sim *sim = kith_editor_sim(editor);
+    if (!kith_global_at(sim, 0)) kith_ui_paragraph(KITH_UI_FAINT, "This game has no globals.");
+    for (int i = 0; kith_global_at(sim, i); i++) {
+        kith_ui_push_index(i);
+        kith_show_fields(editor, kith_global_at(sim, i), KITH_PLAIN_FIELD_COUNT);
+        kith_ui_pop_scope();
+    }
+}
 
 // `hit to arena-3 {damage: 5}`
 static const char *describe_event(kith_editor *editor, const kith_event *event)

@@ -33,8 +33,8 @@ kith_status kith_resolve_asset(kith_arena *arena, const char *root, const char *
 void kith_join_asset_path(const char *root, const char *folder, const char *name, char *path,
                           size_t size);
 
-// The absolute path, with links followed and `/` between folders. False, with errno set, if there is
-// no such file.
+// The absolute path, with links followed and `/` between folders. False, with errno set, if there
+// is no such file.
 bool kith_real_path(const char *path, char real[KITH_PATH_SIZE]);
 
 // A link counts, wherever it points.

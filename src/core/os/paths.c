@@ -2,8 +2,8 @@
 #include "core/os/paths.h"
 
 #include "core/base/text.h"
-#include "core/os/places.h"
 #include "core/os/atomic_file.h"
+#include "core/os/places.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -32,7 +32,8 @@ bool kith_has_extension(const char *path, const char *extension)
 static bool lies_within(const char *real_path, const char *real_root)
 {
     size_t length = strlen(real_root);
-    return strncmp(real_path, real_root, length) == 0 && (real_root[length - 1] == '/' || real_path[length] == '/');
+    return strncmp(real_path, real_root, length) == 0 &&
+           (real_root[length - 1] == '/' || real_path[length] == '/');
 }
 
 void kith_join_asset_path(const char *root, const char *folder, const char *name, char *path,
@@ -86,14 +87,14 @@ kith_status kith_make_folders(const char *folder, kith_report *report)
 }
 
 kith_status kith_cannot_read(const char *path, const kith_origin *named_at, kith_status code,
-                               const char *cause, kith_report *report)
+                             const char *cause, kith_report *report)
 {
     if (named_at) return KITH_FAIL(report, code, named_at, "cannot read \"%s\": %s", path, cause);
     return KITH_FAIL(report, code, &(kith_origin){.file = path}, "cannot read the file: %s", cause);
 }
 
-
-kith_status kith_refuse_size(const char *path, const kith_origin *named_at, size_t limit, kith_report *report)
+kith_status kith_refuse_size(const char *path, const kith_origin *named_at, size_t limit,
+                             kith_report *report)
 {
     char cause[80];
     snprintf(cause, sizeof cause, "it is larger than the limit of %zu MiB", limit >> 20);
@@ -118,7 +119,8 @@ const char *kith_beside_program(kith_arena *arena, const char *name, kith_report
     return path;
 }
 
-kith_status kith_user_data_path(const char *game, const char *name, char path[KITH_PATH_SIZE], kith_report *report)
+kith_status kith_user_data_path(const char *game, const char *name, char path[KITH_PATH_SIZE],
+                                kith_report *report)
 {
     char base[KITH_PATH_SIZE], folder[KITH_PATH_SIZE];
     KITH_TRY(kith_user_data_folder(base, report));

@@ -20,7 +20,9 @@ bool kith_program_path(char path[KITH_PATH_SIZE]);
 kith_status kith_user_data_folder(char path[KITH_PATH_SIZE], kith_report *report);
 
 // The failures of kith_read_file.
-kith_status kith_cannot_read(const char *path, const kith_origin *named_at, kith_status code, const char *cause, kith_report *report);
-kith_status kith_refuse_size(const char *path, const kith_origin *named_at, size_t limit, kith_report *report);
+kith_status kith_cannot_read(const char *path, const kith_origin *named_at, kith_status code,
+                             const char *cause, kith_report *report);
+kith_status kith_refuse_size(const char *path, const kith_origin *named_at, size_t limit,
+                             kith_report *report);
 
 #endif

@@ -54,4 +54,3 @@ void kith_condition_broadcast(kith_condition *condition)
 {
     pthread_cond_broadcast(condition);
 }
-

@@ -17,9 +17,9 @@ static kith_status read_open_file(int file, const char *path, size_t limit,
     if (fstat(file, &status) != 0)
         return kith_cannot_read(path, named_at, KITH_ERROR_IO, strerror(errno), report);
     if (!S_ISREG(status.st_mode))
-        return kith_cannot_read(path, named_at, KITH_ERROR_IO,
-                           S_ISDIR(status.st_mode) ? "it is a folder" : "it is not a regular file",
-                           report);
+        return kith_cannot_read(
+            path, named_at, KITH_ERROR_IO,
+            S_ISDIR(status.st_mode) ? "it is a folder" : "it is not a regular file", report);
     if ((uint64_t)status.st_size > limit) return kith_refuse_size(path, named_at, limit, report);
 
     size_t size = (size_t)status.st_size;
@@ -31,7 +31,8 @@ static kith_status read_open_file(int file, const char *path, size_t limit,
         if (count < 0 && errno == EINTR) continue;
         if (count <= 0)
             return kith_cannot_read(path, named_at, KITH_ERROR_IO,
-                               count < 0 ? strerror(errno) : "it shrank while being read", report);
+                                    count < 0 ? strerror(errno) : "it shrank while being read",
+                                    report);
         done += (size_t)count;
     }
     return KITH_OK;

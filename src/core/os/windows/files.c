@@ -12,7 +12,9 @@ static uint64_t join(DWORD high, DWORD low)
     return (uint64_t)high << 32 | low;
 }
 
-static kith_status read_open_file(HANDLE file, const char *path, size_t limit, const kith_origin *named_at, kith_buffer *bytes, kith_report *report)
+static kith_status read_open_file(HANDLE file, const char *path, size_t limit,
+                                  const kith_origin *named_at, kith_buffer *bytes,
+                                  kith_report *report)
 {
     BY_HANDLE_FILE_INFORMATION status;
     if (GetFileType(file) != FILE_TYPE_DISK || !GetFileInformationByHandle(file, &status))
@@ -28,27 +30,34 @@ static kith_status read_open_file(HANDLE file, const char *path, size_t limit, c
     for (DWORD count; size > 0; size -= count, data += count) {
         bool good = ReadFile(file, data, size < MAXLONG ? (DWORD)size : MAXLONG, &count, NULL);
         if (!good || count == 0)
-            return kith_cannot_read(path, named_at, KITH_ERROR_IO, good ? "it shrank while being read" : kith_windows_error(), report);
+            return kith_cannot_read(path, named_at, KITH_ERROR_IO,
+                                    good ? "it shrank while being read" : kith_windows_error(),
+                                    report);
     }
     return KITH_OK;
 }
 
-kith_status kith_read_file(const char *path, size_t limit, const kith_origin *named_at, kith_buffer *bytes, kith_report *report)
+kith_status kith_read_file(const char *path, size_t limit, const kith_origin *named_at,
+                           kith_buffer *bytes, kith_report *report)
 {
     HANDLE file = kith_open_existing(path, GENERIC_READ);
-    if (file == INVALID_HANDLE_VALUE) return kith_cannot_read(path, named_at, KITH_ERROR_IO, kith_windows_error(), report);
+    if (file == INVALID_HANDLE_VALUE)
+        return kith_cannot_read(path, named_at, KITH_ERROR_IO, kith_windows_error(), report);
     kith_status status = read_open_file(file, path, limit, named_at, bytes, report);
     CloseHandle(file);
     return status;
 }
 
 // Access is the folder's to guard: a user's own folders are shut to others.
-kith_status kith_read_secret_file(const char *path, const char *what, void *bytes, size_t *size, kith_report *report)
+kith_status kith_read_secret_file(const char *path, const char *what, void *bytes, size_t *size,
+                                  kith_report *report)
 {
     HANDLE file = kith_open_existing(path, GENERIC_READ);
     DWORD count = 0;
     bool good = file != INVALID_HANDLE_VALUE && ReadFile(file, bytes, (DWORD)*size, &count, NULL);
-    kith_status status = good ? KITH_OK : KITH_FAIL(report, KITH_ERROR_IO, &(kith_origin){.file = path}, "cannot read the %s: %s", what, kith_windows_error());
+    kith_status status = good ? KITH_OK
+                              : KITH_FAIL(report, KITH_ERROR_IO, &(kith_origin){.file = path},
+                                          "cannot read the %s: %s", what, kith_windows_error());
     if (file != INVALID_HANDLE_VALUE) CloseHandle(file);
     *size = count;
     return status;
@@ -108,7 +117,8 @@ kith_status kith_user_data_folder(char path[KITH_PATH_SIZE], kith_report *report
 {
     const wchar_t *folder = _wgetenv(L"APPDATA");
     if (folder && kith_narrow(folder, path)) return KITH_OK;
-    return KITH_FAIL(report, KITH_ERROR_IO, NULL, "APPDATA is not set, so there is no folder for the user's data");
+    return KITH_FAIL(report, KITH_ERROR_IO, NULL,
+                     "APPDATA is not set, so there is no folder for the user's data");
 }
 
 kith_file_stamp kith_stamp_file(const char *path)
@@ -117,10 +127,13 @@ kith_file_stamp kith_stamp_file(const char *path)
     if (file == INVALID_HANDLE_VALUE) return (kith_file_stamp){0};
     BY_HANDLE_FILE_INFORMATION status;
     FILE_BASIC_INFO times;
-    bool known = GetFileInformationByHandle(file, &status) && GetFileInformationByHandleEx(file, FileBasicInfo, &times, sizeof times);
+    bool known = GetFileInformationByHandle(file, &status) &&
+                 GetFileInformationByHandleEx(file, FileBasicInfo, &times, sizeof times);
     CloseHandle(file);
     if (!known) return (kith_file_stamp){0};
     const int64_t epoch = 116444736000000000; // 1970, in tenths of a microsecond since 1601
-    return (kith_file_stamp){join(status.nFileIndexHigh, status.nFileIndexLow), join(status.nFileSizeHigh, status.nFileSizeLow),
-                             (times.LastWriteTime.QuadPart - epoch) * 100, (times.ChangeTime.QuadPart - epoch) * 100};
+    return (kith_file_stamp){join(status.nFileIndexHigh, status.nFileIndexLow),
+                             join(status.nFileSizeHigh, status.nFileSizeLow),
+                             (times.LastWriteTime.QuadPart - epoch) * 100,
+                             (times.ChangeTime.QuadPart - epoch) * 100};
 }

@@ -8,7 +8,9 @@ void *kith_library_open(const char *path, const char **cause)
 {
     // Only a full path with backslashes is taken as it stands, with no search.
     kith_wide_path given = kith_widen(path), full;
-    HMODULE library = _wfullpath(full.text, given.text, KITH_PATH_SIZE) ? LoadLibraryExW(full.text, NULL, LOAD_WITH_ALTERED_SEARCH_PATH) : NULL;
+    HMODULE library = _wfullpath(full.text, given.text, KITH_PATH_SIZE)
+                          ? LoadLibraryExW(full.text, NULL, LOAD_WITH_ALTERED_SEARCH_PATH)
+                          : NULL;
     *cause = library ? NULL : kith_windows_error();
     return library;
 }
@@ -20,7 +22,8 @@ void *kith_library_open_copy(const char *path, const char **cause)
 {
     static LONG copies;
     char name[KITH_PATH_SIZE];
-    snprintf(name, sizeof name, "%s.%lu-%ld%ls", path, GetCurrentProcessId(), InterlockedIncrement(&copies), copy_ending);
+    snprintf(name, sizeof name, "%s.%lu-%ld%ls", path, GetCurrentProcessId(),
+             InterlockedIncrement(&copies), copy_ending);
     kith_wide_path from = kith_widen(path), to = kith_widen(name);
     if (!CopyFileW(from.text, to.text, FALSE)) {
         *cause = kith_windows_error();
@@ -42,7 +45,9 @@ void kith_library_close(void *library)
 {
     if (!library) return;
     kith_wide_path name;
-    size_t length = GetModuleFileNameW(library, name.text, KITH_PATH_SIZE), ending = wcslen(copy_ending);
+    size_t length = GetModuleFileNameW(library, name.text, KITH_PATH_SIZE),
+           ending = wcslen(copy_ending);
     FreeLibrary(library);
-    if (length > ending && wcscmp(name.text + length - ending, copy_ending) == 0) DeleteFileW(name.text);
+    if (length > ending && wcscmp(name.text + length - ending, copy_ending) == 0)
+        DeleteFileW(name.text);
 }

@@ -52,7 +52,8 @@ void kith_use_utf8_arguments(int argc, char **argv)
     for (int i = 0; wide && count == argc && i < count; i++) {
         int size = WideCharToMultiByte(CP_UTF8, 0, wide[i], -1, NULL, 0, NULL, NULL);
         char *text = malloc((size_t)size);
-        if (text && WideCharToMultiByte(CP_UTF8, 0, wide[i], -1, text, size, NULL, NULL)) argv[i] = text;
+        if (text && WideCharToMultiByte(CP_UTF8, 0, wide[i], -1, text, size, NULL, NULL))
+            argv[i] = text;
     }
     LocalFree(wide);
 }

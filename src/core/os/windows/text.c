@@ -25,7 +25,8 @@ bool kith_utf16_to_utf8(const char *bytes, size_t size, bool big_endian, kith_bu
     int length = 0;
     if (text) {
         for (size_t i = 0; i < size / 2 * 2; i++) ((char *)wide)[i] = bytes[i ^ big_endian];
-        length = WideCharToMultiByte(CP_UTF8, WC_ERR_INVALID_CHARS, wide, count, text, count * 3, NULL, NULL);
+        length = WideCharToMultiByte(CP_UTF8, WC_ERR_INVALID_CHARS, wide, count, text, count * 3,
+                                     NULL, NULL);
         out->size -= (size_t)count * 3 - (size_t)length;
         text[length] = '\0';
     }

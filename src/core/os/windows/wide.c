@@ -3,7 +3,8 @@
 kith_wide_path kith_widen(const char *path)
 {
     kith_wide_path wide;
-    if (!MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, wide.text, KITH_PATH_SIZE)) wide.text[0] = 0;
+    if (!MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, wide.text, KITH_PATH_SIZE))
+        wide.text[0] = 0;
     return wide;
 }
 
@@ -18,7 +19,8 @@ const char *kith_windows_error(void)
 {
     static _Thread_local char text[768];
     wchar_t wide[256] = L"";
-    DWORD length = FormatMessageW(FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS, NULL, GetLastError(), 0, wide, KITH_COUNT_OF(wide), NULL);
+    DWORD length = FormatMessageW(FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS, NULL,
+                                  GetLastError(), 0, wide, KITH_COUNT_OF(wide), NULL);
     while (length > 0 && wcschr(L".\r\n", wide[length - 1])) wide[--length] = 0;
     WideCharToMultiByte(CP_UTF8, 0, wide, -1, text, sizeof text, NULL, NULL);
     return text;
@@ -27,5 +29,6 @@ const char *kith_windows_error(void)
 HANDLE kith_open_existing(const char *path, DWORD access)
 {
     kith_wide_path wide = kith_widen(path);
-    return CreateFileW(wide.text, access, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL);
+    return CreateFileW(wide.text, access, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
+                       NULL, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL);
 }
