@@ -18,7 +18,7 @@ enum {
     UDP_HEADERS = 28
 };
 
-static void require(bool good, kith_sim *sim)
+static void expect_ok(bool good, kith_sim *sim)
 {
     if (good) return;
     fprintf(stderr, "netplay: %s\n", kith_last_error(sim)->message);
@@ -38,10 +38,10 @@ static kith_sim *open_game(void)
                         .behavior_count = 1,
                         .actions = actions,
                         .action_count = 3};
-    require(kith_register_class(kith_sim_registry(sim), NULL, &mover, NULL) == KITH_OK, sim);
+    expect_ok(kith_register_class(kith_sim_registry(sim), NULL, &mover, NULL) == KITH_OK, sim);
     kith_value state = KITH_MAP(KITH_KEY(
         "velocity", KITH_LIST(kith_value_real(1), kith_value_real(0), kith_value_real(0))));
-    for (int i = 0; i < MOVERS; i++) require(kith_spawn(sim, "NetMover", state), sim);
+    for (int i = 0; i < MOVERS; i++) expect_ok(kith_spawn(sim, "NetMover", state), sim);
     return sim;
 }
 
@@ -63,7 +63,9 @@ static void play(bool sticks)
     kith_netplay_def def = kith_default_netplay_def();
     def.host.players = PLAYERS;
     for (int i = 0; i < PLAYERS; i++) {
-        require(peers[i] = kith_netplay_create(sims[i] = open_game(), &def), sims[i]);
+        sims[i] = open_game();
+        peers[i] = kith_netplay_create(sims[i], &def);
+        expect_ok(peers[i], sims[i]);
         def.invitation = kith_netplay_invitation(peers[0]);
         def.link = (kith_link){.delay = 0.075, .loss = 0.1, .seed = (uint64_t)i};
     }
@@ -74,8 +76,8 @@ static void play(bool sticks)
         for (int i = 0; i < PLAYERS; i++) {
             kith_input input = choose_input(i, tick, sticks);
             double started = seconds_now();
-            require(kith_netplay_advance(peers[i], (double)tick / RATE, &input) == KITH_OK,
-                    sims[i]);
+            expect_ok(kith_netplay_advance(peers[i], (double)tick / RATE, &input) == KITH_OK,
+                      sims[i]);
             if (i != 1 || tick < WARM_UP) continue;
             seconds += seconds_now() - started;
             depth += kith_netplay_info_of(peers[i]).rollback_depth;

@@ -2,8 +2,8 @@
 //
 // A character is bytes of the game's own, stored under a player's key. One zone holds it at a time:
 //
-//     kith_cluster_claim(cluster, key, ticket);                // a player joins; `on_claim`
-//     answers kith_cluster_save(cluster, key, bytes, size);            // it has changed
+//     kith_cluster_claim(cluster, key, ticket);                // it joins; `on_claim` answers
+//     kith_cluster_save(cluster, key, bytes, size);            // it has changed
 //     kith_cluster_hand_off(cluster, key, zone, bytes, size);  // it travels; `on_hand_off` answers
 //     kith_cluster_release(cluster, key, bytes, size);         // it leaves
 //

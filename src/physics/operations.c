@@ -15,10 +15,8 @@ void kith_Body_on_apply_impulse_at(kith_Body self, kith_vec3 impulse, kith_vec3 
     kith_physics *physics = kith_physics_of(sim);
     kith_Body_on_apply_impulse(self, impulse);
     if (!physics) return;
-    // Only a body with children can have parts, which need all of the world to be found.
-    int node = kith_node_of(physics->scene, kith_Body_entity(self));
-    if (node != KITH_NO_NODE && physics->scene->nodes.items[node].first_child != KITH_NO_NODE)
-        kith_catch_up(physics);
+    // Its parts, which its model may hold too, need all of the world to be found.
+    kith_catch_up(physics);
     const kith_object *body = kith_sync_entity(physics, kith_Body_entity(self));
     if (!body || !body->solid_now) return;
     kith_vec3 twist = v_narrow(v_cross(v_sub(v_from(point), body->centre), v_from(impulse)));

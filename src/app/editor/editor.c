@@ -37,8 +37,11 @@ kith_editor *kith_editor_create(kith_app *app)
 
 void kith_editor_forget_sim(kith_editor *editor)
 {
+    editor->log.subscription = 0; // it was the old simulation's
     kith_stop_monitors(editor);
     kith_drop_checkpoint_edits(editor);
+    for (int i = 0; i < editor->edits.records.count; i++)
+        editor->edits.records.items[i].settled = editor->edits.records.items[i].written;
     editor->list.rows.count = editor->list.folded.count = editor->list.frames_left = 0;
     editor->gizmo.held = -1;
 }

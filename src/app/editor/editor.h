@@ -15,6 +15,7 @@ typedef struct kith_edit_record {
     const char *field;
     kith_value before, after;
     bool written; // to the level's file
+    bool settled; // the file has been read again since, and now has the last word
 } kith_edit_record;
 
 typedef struct kith_edit_stack {

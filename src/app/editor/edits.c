@@ -219,6 +219,7 @@ static bool swap_states(kith_editor *editor, kith_edit_record *record)
 static bool apply(kith_editor *editor, kith_edit_record *record, const kith_value *value)
 {
     if (record->other) return swap_states(editor, record);
+    record->settled = false;
     kith_sim *sim = kith_editor_sim(editor);
     kith_entity entity = kith_find(sim, record->id.text);
     if (entity) return kith_set(sim, entity, record->field, *value) == KITH_OK;
@@ -252,7 +253,8 @@ static kith_value edited_fields(kith_editor *editor, const char *id)
         const kith_edit_record *record = &edits->records.items[done ? edits->done - 1 - i : i];
         kith_value found = kith_map_end(&fields);
         if (record->field && kith_streq(record->id.text, id) &&
-            !kith_value_find(&found, record->field) && (done || record->written))
+            !kith_value_find(&found, record->field) && (done || record->written) &&
+            !record->settled)
             *kith_map_add(&fields, record->field) = done ? record->after : record->before;
     }
     return kith_map_end(&fields);

@@ -276,6 +276,18 @@ static kith_status copy_initial_state(kith_sim *sim, kith_location location,
     return KITH_OK;
 }
 
+// Whether a change that waits will leave the entity with the behavior, or without it.
+static bool already_asked(const kith_sim *sim, kith_entity entity, const kith_archetype *pending,
+                          const kith_behavior *behavior, bool has)
+{
+    if ((kith_archetype_part(pending, behavior) >= 0) != has) return false;
+    for (int i = sim->changes.count; i-- > 0;)
+        if (sim->changes.items[i].entity == entity &&
+            (kith_archetype_part(sim->changes.items[i].from, behavior) >= 0) != has)
+            return true;
+    return false;
+}
+
 kith_status kith_attach_with(kith_sim *sim, kith_entity entity, const kith_behavior *behavior,
                              const void *const *values)
 {
@@ -285,9 +297,7 @@ kith_status kith_attach_with(kith_sim *sim, kith_entity entity, const kith_behav
     kith_archetype *from = pending_archetype(sim, entity, location.archetype);
 
     // Two hooks may ask for the same in one step, and neither can see that it waits.
-    if (kith_archetype_part(from, behavior) >= 0 &&
-        kith_archetype_part(location.archetype, behavior) < 0)
-        return KITH_OK;
+    if (already_asked(sim, entity, from, behavior, true)) return KITH_OK;
 
     const kith_behavior *behaviors[KITH_MAX_BEHAVIORS + 1];
     for (int i = 0; i < from->behavior_count; i++) behaviors[i] = from->behaviors[i];
@@ -315,10 +325,7 @@ static kith_status detach(kith_sim *sim, kith_entity entity, const kith_behavior
     kith_location location;
     KITH_TRY(kith_locate_for_change(sim, "kith_detach", entity, &location));
     kith_archetype *from = pending_archetype(sim, entity, location.archetype);
-    // It is waiting to be detached already.
-    if (kith_archetype_part(from, behavior) < 0 &&
-        kith_archetype_part(location.archetype, behavior) >= 0)
-        return KITH_OK;
+    if (already_asked(sim, entity, from, behavior, false)) return KITH_OK;
     const kith_class *definition = &from->entry->definition;
     int removed = kith_archetype_part(from, behavior) - (definition->own != NULL);
 

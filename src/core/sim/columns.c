@@ -142,7 +142,12 @@ static kith_status check_query(kith_sim *sim, const kith_column_query *query, ki
 
 bool kith_despawn_after_runs(kith_sim *sim, kith_entity entity)
 {
-    if (KITH_PUSH(&sim->env.allocator, &sim->walks.despawns, entity)) return true;
+    kith_slot *slot = kith_store_slot(&sim->storage.live, entity);
+    if (slot->flags & KITH_SLOT_DOOMED) return false;
+    if (KITH_PUSH(&sim->env.allocator, &sim->walks.despawns, entity)) {
+        slot->flags |= KITH_SLOT_DOOMED;
+        return true;
+    }
     kith_fail_step(sim, KITH_OUT_OF_MEMORY(&sim->env.report));
     return false;
 }
@@ -151,6 +156,10 @@ bool kith_despawn_after_runs(kith_sim *sim, kith_entity entity)
 static void despawn_waiting(kith_sim *sim)
 {
     kith_walks *walks = &sim->walks;
+    for (int i = walks->next_despawn; i < walks->despawns.count; i++) {
+        kith_slot *slot = kith_store_slot(&sim->storage.live, walks->despawns.items[i]);
+        if (slot) slot->flags &= (uint8_t)~KITH_SLOT_DOOMED;
+    }
     while (walks->next_despawn < walks->despawns.count)
         kith_despawn(sim, walks->despawns.items[walks->next_despawn++]);
     walks->despawns.count = walks->next_despawn = 0;

@@ -1,4 +1,5 @@
 // Starting, cancelling and delivering timers.
+#include "core/sim/field.h"
 #include "core/sim/step.h"
 
 #include <kith/timer.h>
@@ -83,6 +84,15 @@ int kith_list_timers(kith_sim *sim, kith_timer *timers, int capacity)
         const kith_queued_timer *timer = list.items[i];
         timers[i] = (kith_timer){timer->event, timer->due - kith_timer_origin(sim), timer->every};
         if (!kith_alive(sim, timer->event.sender)) timers[i].event.sender = KITH_NONE;
+        const kith_type *type = timer->event.type;
+        if (!kith_has_stale(sim, type, timer->event.data)) continue;
+        void *data = kith_arena_copy(sim->storage.live.heap->arena, timer->event.data, type->size);
+        if (!data) {
+            (void)KITH_OUT_OF_MEMORY(&sim->env.report);
+            return 0;
+        }
+        kith_clear_stale(sim, type, data);
+        timers[i].event.data = data;
     }
     return list.count;
 }

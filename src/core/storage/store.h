@@ -18,6 +18,7 @@ enum {
     KITH_SLOT_UNSTARTED = 4,
     KITH_SLOT_UPDATED = 8,   // kith_update_behaviors has run its behaviors in this step
     KITH_SLOT_CHANGING = 16, // an attachment or detachment waits for clean-up
+    KITH_SLOT_DOOMED = 128,  // its despawning waits for a column query to end
 };
 
 // An entry of the entity index, which leads from a handle to its row.

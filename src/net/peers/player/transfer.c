@@ -63,9 +63,9 @@ void kith_take_request_for_state(kith_netplay *netplay, kith_reader *in)
     if (!kith_reader_done(in)) return;
     kith_buffer state = {.allocator = netplay->allocator};
     if (kith_pack_state(netplay, purpose == KITH_FOR_DESYNC ? step : -1, &state) == KITH_OK ||
-        purpose == KITH_FOR_DESYNC)
+        purpose == KITH_FOR_DESYNC || netplay->session)
         upload(netplay, purpose, &state);
-    else if (!netplay->session)
+    else
         kith_fail_netplay(netplay);
     kith_buffer_free(&state);
 }

@@ -72,7 +72,7 @@ static void begin_peer(kith_relay *relay, kith_peer *peer, int64_t step, const k
 
 static void begin_match(kith_relay *relay, kith_peer *donor, int64_t step)
 {
-    relay->begun = true;
+    relay->started = relay->begun = true;
     relay->begun_at = relay->listener.now;
     relay->first_step = step;
     relay->clock = (double)step;
@@ -86,6 +86,13 @@ static void begin_match(kith_relay *relay, kith_peer *donor, int64_t step)
 
 static void hand_out(kith_relay *relay, kith_peer *donor)
 {
+    if (relay->begun && donor->upload.size == 0) {
+        for (int i = 0; i < relay->peer_count; i++)
+            if (relay->peers[i].stage == KITH_STAGE_WAITING)
+                kith_drop(relay->peers[i].caller, KITH_PARTING_FAILURE,
+                          "the match's state cannot be sent");
+        return;
+    }
     kith_reader in = kith_make_reader(donor->upload.data, donor->upload.size);
     int64_t step = kith_read_serial(&in);
     if (in.failed ||
