@@ -8,6 +8,7 @@ figures measure_spawn(workload load);
 figures measure_despawn(workload load);
 figures measure_churn(workload load);
 figures measure_lookup(workload load);
+figures measure_query(workload load);
 figures measure_ordered_step(workload load);
 figures measure_mixed_step(workload load);
 figures measure_local_step(workload load);

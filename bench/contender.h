@@ -55,6 +55,12 @@ typedef struct contender {
 
 extern const contender kith_contender, entt_contender, array_contender;
 
+// EnTT's side of the query case. Of each ten creatures the first is on watch, and the second is a
+// guard that sleeps. Creature `i` has `i % FULL_HP` health.
+void *entt_create_watch(int count);
+int64_t entt_sum_watch(void *world);
+void entt_destroy_watch(void *world);
+
 uint64_t creature_checksum(const creature *one);
 
 // Ends the benchmark, whose figures would mean nothing.

@@ -361,7 +361,56 @@ kith_mat4 world_matrix(void *opaque, int node)
     return forest.worlds.get(forest.nodes[node]);
 }
 
+struct Hp {
+    int32_t value;
+};
+
+struct Guard {
+    int32_t post;
+};
+
+struct Asleep {
+    int32_t depth;
+};
+
+// An owning group keeps its members at the front of each pool.
+struct Watch {
+    entt::registry registry;
+    decltype(registry.group<Hp, Guard>(entt::get<>, entt::exclude<Asleep>)) group =
+        registry.group<Hp, Guard>(entt::get<>, entt::exclude<Asleep>);
+    entt::storage<Hp> &pool = registry.storage<Hp>();
+};
+
 } // namespace
+
+void *entt_create_watch(int count)
+{
+    auto *watch = new Watch;
+    for (int i = 0; i < count; i++) {
+        const entt::entity entity = watch->registry.create();
+        watch->registry.emplace<Hp>(entity, i % FULL_HP);
+        if (i % 10 == 1) watch->registry.emplace<Asleep>(entity, 0);
+        if (i % 10 < 2) watch->registry.emplace<Guard>(entity, 0);
+    }
+    return watch;
+}
+
+int64_t entt_sum_watch(void *world)
+{
+    const Watch &watch = *static_cast<Watch *>(world);
+    constexpr size_t page = entt::component_traits<Hp>::page_size;
+    int64_t sum = 0;
+    for (size_t first = 0, count = watch.group.size(); first < count; first += page) {
+        const Hp *hp = watch.pool.raw()[first / page];
+        for (size_t i = 0; i < std::min(page, count - first); i++) sum += hp[i].value;
+    }
+    return sum;
+}
+
+void entt_destroy_watch(void *world)
+{
+    delete static_cast<Watch *>(world);
+}
 
 const contender entt_contender = {
     create,        destroy,        spawn,      despawn,       sum_hp,

@@ -24,6 +24,7 @@ static const struct {
     {"step_batch", measure_batch_step, 1.0, 1.5},
     {"step_churning", measure_churning_step, 0, 0},
     {"rollback", measure_rollback, 1.0, 2.0},
+    {"query", measure_query, 1.0, 0},
     {"save", measure_save, 4.0, 0},
     {"hierarchy", measure_hierarchy, 1.05, 0},
 };
@@ -32,11 +33,17 @@ static const struct {
     const char *name;
     void (*report)(void);
 } reports[] = {
-    {"resimulation", report_resimulation}, {"netplay", report_netplay}, {"bulk", report_bulk_spawn},
-    {"nodes", report_node_batch},          {"json_hash", report_json_and_hash},
-    {"idle", report_idle_entities},        {"timers", report_timers},
-    {"flat", report_flat_memory},          {"spatial", report_spatial_queries},
-    {"collisions", report_collisions},     {"bodies", report_bodies},
+    {"resimulation", report_resimulation},
+    {"netplay", report_netplay},
+    {"bulk", report_bulk_spawn},
+    {"nodes", report_node_batch},
+    {"json_hash", report_json_and_hash},
+    {"idle", report_idle_entities},
+    {"timers", report_timers},
+    {"flat", report_flat_memory},
+    {"spatial", report_spatial_queries},
+    {"collisions", report_collisions},
+    {"bodies", report_bodies},
     {"drawing", report_drawing},
 };
 

@@ -36,7 +36,7 @@ play_new_game() {
 
 copy_library_sources() {
     mkdir -p kith/games
-    cp -r "$source"/{CMakeLists.txt,LICENSE,README.md,cmake,docs,include,src} kith
+    cp -r "$source"/{CMakeLists.txt,LICENSE,README.md,cmake,docs,include,src,tools} kith
     cp -r "$source/games/starter" kith/games
 }
 
@@ -117,8 +117,8 @@ try_modules() {
     mkdir visible
     export PKG_CONFIG_LIBDIR=$work/visible
     reveal libxxhash
-    if cmake -S kith -B refused -DKITH_NET=ON 2>refusal; then false; fi
-    grep libenet-dev refusal
+    if cmake -S kith -B refused -DKITH_DATA=ON 2>refusal; then false; fi
+    grep libyaml-dev refusal
     make_with kith -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG=-O0 -DKITH_WERROR=ON
     cmake --install kith/build --prefix core
     [ "$(echo core/lib/*.a)" = core/lib/libkith_core.a ]

@@ -45,6 +45,24 @@ TEST(initial_state_is_copied_and_there_before_create)
     close_rig(sim);
 }
 
+static void renew_twice(void *user, kith_sim *sim)
+{
+    kith_entity person = *(kith_entity *)user;
+    assert_done(sim, kith_detach(sim, person, &Miser_behavior));
+    for (int i = 0; i < 2; i++) assert_done(sim, kith_attach(sim, person, &Miser_behavior));
+}
+
+TEST(asking_twice_is_harmless_after_the_opposite_change)
+{
+    kith_sim *sim = open_world();
+    kith_entity person = Person_spawn(sim, (PersonInit){0});
+    assert_done(sim, kith_attach(sim, person, &Miser_behavior));
+    assert_done(sim, kith_add_system(sim, KITH_PHASE_UPDATE, renew_twice, &person));
+    run_steps(sim, 1);
+    assert_true(Miser_of(sim, person, NULL));
+    close_rig(sim);
+}
+
 TEST(detaching_can_drop_the_fields)
 {
     kith_sim *sim = open_world();
@@ -66,6 +84,7 @@ int main(void)
         cmocka_unit_test(a_user_has_the_fields_of_its_sibling_and_needs_it),
         cmocka_unit_test(initial_state_is_copied_and_there_before_create),
         cmocka_unit_test(detaching_can_drop_the_fields),
+        cmocka_unit_test(asking_twice_is_harmless_after_the_opposite_change),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -186,6 +186,23 @@ TEST(a_run_may_signal_and_despawn_and_reaches_computed_fields)
     close_rig(sim);
 }
 
+static void despawn_twice(void *user, Honest run)
+{
+    for (int i = 0; i < 2 * run.count; i++)
+        *(int *)user += kith_despawn(run.sim, run.entities[i / 2]);
+}
+
+TEST(a_despawn_that_waits_is_true_once)
+{
+    kith_sim *sim = open_world();
+    Person_spawn(sim, (PersonInit){0});
+    int despawned = 0;
+    assert_done(sim, Honest_each(sim, despawn_twice, &despawned));
+    assert_int_equal(despawned, 1);
+    assert_int_equal(kith_entity_count(sim), 0);
+    close_rig(sim);
+}
+
 static int count_within(kith_sim *sim, kith_vec3 center, float radius_squared)
 {
     int count = 0;
@@ -255,6 +272,7 @@ int main(void)
         cmocka_unit_test(runs_cover_the_matches_in_one_order_after_a_load_or_a_rollback),
         cmocka_unit_test(workers_move_nodes_to_the_same_result),
         cmocka_unit_test(a_run_may_signal_and_despawn_and_reaches_computed_fields),
+        cmocka_unit_test(a_despawn_that_waits_is_true_once),
         cmocka_unit_test(neighbours_are_the_nearest_and_ties_survive_a_load),
         cmocka_unit_test(neighbours_go_by_a_vec2_with_no_scene),
     };
