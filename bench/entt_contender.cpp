@@ -361,7 +361,7 @@ kith_mat4 world_matrix(void *opaque, int node)
     return forest.worlds.get(forest.nodes[node]);
 }
 
-struct Hp {
+struct Vigor {
     int32_t value;
 };
 
@@ -376,9 +376,9 @@ struct Asleep {
 // An owning group keeps its members at the front of each pool.
 struct Watch {
     entt::registry registry;
-    decltype(registry.group<Hp, Guard>(entt::get<>, entt::exclude<Asleep>)) group =
-        registry.group<Hp, Guard>(entt::get<>, entt::exclude<Asleep>);
-    entt::storage<Hp> &pool = registry.storage<Hp>();
+    decltype(registry.group<Vigor, Guard>(entt::get<>, entt::exclude<Asleep>)) group =
+        registry.group<Vigor, Guard>(entt::get<>, entt::exclude<Asleep>);
+    entt::storage<Vigor> &pool = registry.storage<Vigor>();
 };
 
 } // namespace
@@ -388,7 +388,7 @@ void *entt_create_watch(int count)
     auto *watch = new Watch;
     for (int i = 0; i < count; i++) {
         const entt::entity entity = watch->registry.create();
-        watch->registry.emplace<Hp>(entity, i % FULL_HP);
+        watch->registry.emplace<Vigor>(entity, i % FULL_HP);
         if (i % 10 == 1) watch->registry.emplace<Asleep>(entity, 0);
         if (i % 10 < 2) watch->registry.emplace<Guard>(entity, 0);
     }
@@ -398,10 +398,10 @@ void *entt_create_watch(int count)
 int64_t entt_sum_watch(void *world)
 {
     const Watch &watch = *static_cast<Watch *>(world);
-    constexpr size_t page = entt::component_traits<Hp>::page_size;
+    constexpr size_t page = entt::component_traits<Vigor>::page_size;
     int64_t sum = 0;
     for (size_t first = 0, count = watch.group.size(); first < count; first += page) {
-        const Hp *hp = watch.pool.raw()[first / page];
+        const Vigor *hp = watch.pool.raw()[first / page];
         for (size_t i = 0; i < std::min(page, count - first); i++) sum += hp[i].value;
     }
     return sum;

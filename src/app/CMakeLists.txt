@@ -30,3 +30,6 @@ foreach(target kith_app kith_app_shared)
 endforeach()
 target_sources(kith_app PRIVATE ${fonts})
 set_source_files_properties(${fonts} PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
+# These two checks need a C++ runtime, which a sanitized C program is not linked with.
+set_source_files_properties(editor/ui.cpp PROPERTIES
+    COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function$<COMMA>vptr>")

@@ -230,7 +230,7 @@ static void note_touches(const walker *self, kith_object *character)
 {
     touch_list list = {.count = 0};
     kith_visit_near(self->physics, &self->query, &self->capsule, 3 * SKIN, insert_touch, &list);
-    for (const obstacle *touch = list.items; touch < list.items + list.count; touch++)
+    for (const obstacle *touch = list.items; touch && touch < list.items + list.count; touch++)
         kith_note_contact(self->physics, touch->collider->object, character, touch->gap.point,
                           touch->gap.normal);
 }

@@ -13,7 +13,7 @@ cp -rL /usr/include/{xxhash.h,yaml.h,zstd.h,zstd_errors.h,enet,sodium,sodium.h,n
 printf '#include "SDL_platform.h"\n#define HAVE_%s 1\n' STDINT_H STDIO_H STDARG_H STRING_H >headers/SDL_config.h
 
 generated=$build/tests/determinism/kith_generated/swarm
-flags=(-O1 -ffp-contract=off -D_XOPEN_SOURCE=700 -DWITH_{PHYSICS,NET}=1 -DYAML_DECLARE_STATIC -isystem "$work/headers"
+flags=(-O1 -ffp-contract=off -D_XOPEN_SOURCE=700 -DWITH_PHYSICS=1 -DWITH_NET=1 -DYAML_DECLARE_STATIC -isystem "$work/headers"
     -I"$source/include" -I"$source/src" -I"$build/include" -I"$generated")
 mapfile -t program < <(find "$source"/src/{core,data,scene,physics} "$source/tests/determinism" "$generated" \
     "$build/include/kith" -name '*.c' -not -path '*/os/*/*' -not -name 'arcade.*')

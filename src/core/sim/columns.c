@@ -59,8 +59,8 @@ static void do_cells(const walker *self, cell_job job)
 {
     const kith_walk *walk = self->walk;
     size_t kept = 0;
-    for (const kith_row_run *run = walk->runs.items; run < walk->runs.items + walk->runs.count;
-         run++) {
+    for (const kith_row_run *run = walk->runs.items;
+         run && run < walk->runs.items + walk->runs.count; run++) {
         const kith_walked_archetype *walked = &walk->archetypes.items[run->walked];
         kith_archetype *archetype = walked->archetype;
         for (int i = 0; walked->needs_reading && i < self->query->column_count; i++) {

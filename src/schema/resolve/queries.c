@@ -12,7 +12,8 @@ static kith_status resolve_terms(compilation *unit, declaration *item, const sch
 {
     const unsigned kinds = 1U << DECLARES_BEHAVIOR | (with ? 1U << DECLARES_ENTITY : 0);
     int count = 0;
-    for (const schema_name *name = names->items; name < names->items + names->count; name++) {
+    for (int at = 0; at < names->count; at++) {
+        const schema_name *name = &names->items[at];
         kith_suggestion suggestion = {.written = name->text};
         declaration *found = find_declaration(unit, item->file, name->text, kinds, &suggestion);
         if (!found)
