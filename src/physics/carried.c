@@ -153,8 +153,8 @@ void kith_carry_over(kith_physics *physics)
 
     kith_carried_view view = kith_view_carried(state);
     if (carried->records.count > 0)
-        memcpy(view.contacts + untouched, carried->records.items,
-               (size_t)carried->records.count * sizeof *view.contacts);
+        kith_copy_bytes(view.contacts + untouched, carried->records.items,
+                        (size_t)carried->records.count * sizeof *view.contacts);
     for (int i = 0; i < view.counts.scenery; i++) {
         const kith_object *scenery = physics->owned_scenery.items[i];
         view.scenery[i] = (kith_scenery_record){scenery->key, scenery->solid_now ? scenery->pose

@@ -98,7 +98,8 @@ static void add_mass(mass_sum *sum, const kith_object *part)
 void kith_weigh(kith_object *body)
 {
     mass_sum sum = {0};
-    for (const kith_object *part = body; part; part = part->next_part)
+    add_mass(&sum, body);
+    for (const kith_object *part = body->next_part; part; part = part->next_part)
         if (part->makeup.trigger == body->makeup.trigger) add_mass(&sum, part);
     double share = sum.volume > 0 ? 1 / sum.volume : 0;
     body->local_centre = v_scale(sum.moment, share);

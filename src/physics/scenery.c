@@ -44,7 +44,7 @@ static kith_object *object_for_node(kith_physics *physics, int node)
         *object = (kith_object){.role = KITH_ROLE_SCENERY,
                                 .node = node,
                                 .order = (uint64_t)node,
-                                .authored = kith_authored_node(physics->scene, node),
+                                .authored = &physics->scene->level->model.nodes[node],
                                 .authored_shape = physics->scene->level->nodes[node].collider};
         object->key = kith_hash_text(object->authored->name, physics->level_hash + (uint64_t)node);
     }

@@ -58,8 +58,9 @@ static void sweep_core(kith_physics *physics, const kith_collider *collider)
 void kith_stop_tunnelling(kith_physics *physics)
 {
     for (int i = 0; i < physics->awake.count; i++)
-        for (const kith_object *part = physics->awake.items[i]; part && part->mover->thrown;
-             part = part->next_part)
+        for (const kith_object *part = physics->awake.items[i]->thrown ? physics->awake.items[i]
+                                                                       : NULL;
+             part; part = part->next_part)
             for (const kith_collider *collider = part->colliders; collider && !part->makeup.trigger;
                  collider = collider->next)
                 sweep_core(physics, collider);

@@ -113,9 +113,10 @@ void kith_build_hull(kith_hull *hull, const kith_vec3 *points, int count)
     if (!solid ||
         fabs(v_dot(v_sub(polytope.vertices[3], polytope.vertices[0]), across)) < 1e-5 * extent) {
         source.padding = 2.5e-4 * extent;
-        solid = kith_polytope_begin(&polytope, cloud_support, &source, &across);
+        bool padded = kith_polytope_begin(&polytope, cloud_support, &source, &across);
+        KITH_ASSERT(padded);
+        (void)padded;
     }
-    KITH_ASSERT(solid);
     grow(&polytope, &source, 1e-6 * extent);
 
     *hull = (kith_hull){.vertex_count = polytope.vertex_count};

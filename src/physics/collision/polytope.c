@@ -78,7 +78,7 @@ bool kith_polytope_add(kith_polytope *polytope, int seen, dvec point)
     int apex = polytope->vertex_count;
     if (apex == KITH_POLYTOPE_VERTICES) return false;
     polytope->vertices[apex] = point;
-    bool visible[KITH_POLYTOPE_FACES];
+    bool visible[KITH_POLYTOPE_FACES] = {false};
     uint64_t edges[KITH_POLYTOPE_VERTICES] = {0};
     int kept = polytope->face_count - find_visible(polytope, seen, point, visible, edges);
 
