@@ -10,6 +10,7 @@ function(kith_strict target)
         -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wformat=2 -Wundef -Wvla
         $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes -Wmissing-prototypes>
         $<$<COMPILE_LANG_AND_ID:C,GNU>:-Wno-format-truncation>
+        $<$<BOOL:${MINGW}>:-Wno-format> # it checks against Microsoft's printf, and not the one it uses
         $<$<BOOL:${KITH_WERROR}>:-Werror>)
 endfunction()
 

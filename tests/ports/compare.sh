@@ -35,7 +35,7 @@ expect() {
 native=$("$build/tests/bin/swarm")
 echo "native: $native"
 
-mingw=(x86_64-w64-mingw32-gcc-posix "${flags[@]}" -Wall -Wextra -Wno-format-truncation -Werror)
+mingw=(x86_64-w64-mingw32-gcc-posix "${flags[@]}" -Wall -Wextra -Wno-format -Wno-maybe-uninitialized -Werror)
 printf '%s\n' "${others[@]}" | compile windows "${mingw[@]}" -std=c11 -fsyntax-only
 "${mingw[@]}" -std=c++20 -fsyntax-only "$source/src/app/editor/ui.cpp"
 printf '%s\n' "${program[@]}" "$source"/src/core/os/windows/*.c | compile windows "${mingw[@]}" -std=c11

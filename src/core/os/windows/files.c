@@ -5,6 +5,7 @@
 #include "core/os/places.h"
 #include "core/os/windows/wide.h"
 
+#include <direct.h>
 #include <errno.h>
 
 static uint64_t join(DWORD high, DWORD low)
