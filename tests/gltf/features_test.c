@@ -230,9 +230,10 @@ TEST(cameras_and_lights_are_read_with_their_defaults)
             "{'camera': 1, 'extensions': {'KHR_lights_punctual': {'light': 0}}}]")
             ->nodes;
     const kith_model_camera *camera = nodes[0].camera;
-    assert_true(!camera->orthographic && camera->vertical_fov == 0.5F && camera->near == 0.25F);
+    assert_true(!camera->orthographic && camera->vertical_fov == 0.5F &&
+                camera->near_plane == 0.25F);
     camera = nodes[1].camera;
-    assert_true(camera->orthographic && camera->half_width == 4 && camera->far == 50);
+    assert_true(camera->orthographic && camera->half_width == 4 && camera->far_plane == 50);
     const kith_model_light *light = nodes[0].light;
     assert_int_equal(light->type, KITH_MODEL_LIGHT_SPOT);
     assert_true(light->color.b == 0.5F && light->intensity == 80 && light->range == 9);

@@ -7,7 +7,8 @@ static kith_status read_perspective(const gltf_object *lens, kith_model_camera *
     KITH_TRY(kith_gltf_magnitude(lens, "aspectRatio", &camera->aspect_ratio));
     if (camera->vertical_fov <= 0 || camera->vertical_fov >= KITH_PI)
         return GLTF_FAIL(lens, "yfov", KITH_ERROR_VALUE, "must be between 0 and pi radians");
-    if (camera->near == 0) return GLTF_FAIL(lens, "znear", KITH_ERROR_VALUE, "cannot be zero");
+    if (camera->near_plane == 0)
+        return GLTF_FAIL(lens, "znear", KITH_ERROR_VALUE, "cannot be zero");
     return KITH_OK;
 }
 
@@ -29,9 +30,9 @@ static kith_status read_camera(const gltf_object *object, kith_model_camera *cam
     KITH_TRY(GLTF_REQUIRE(object, "type"));
     KITH_TRY(kith_gltf_choice(object, "type", types, KITH_COUNT_OF(types), &type));
     KITH_TRY(kith_gltf_child(object, types[type], &lens));
-    KITH_TRY(kith_gltf_magnitude(&lens, "znear", &camera->near));
-    KITH_TRY(kith_gltf_number(&lens, "zfar", &camera->far));
-    if (gltf_has(&lens, "zfar") && camera->far <= camera->near)
+    KITH_TRY(kith_gltf_magnitude(&lens, "znear", &camera->near_plane));
+    KITH_TRY(kith_gltf_number(&lens, "zfar", &camera->far_plane));
+    if (gltf_has(&lens, "zfar") && camera->far_plane <= camera->near_plane)
         return GLTF_FAIL(&lens, "zfar", KITH_ERROR_VALUE, "must be greater than znear");
     camera->orthographic = type == 1;
     return camera->orthographic ? read_orthographic(&lens, camera)

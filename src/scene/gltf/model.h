@@ -11,7 +11,7 @@ typedef struct kith_model_camera {
     float vertical_fov;            // radians
     float aspect_ratio;            // zero for the viewport's
     float half_width, half_height; // of an orthographic one
-    float near, far;               // `far` is zero for none
+    float near_plane, far_plane;   // the second is zero for none
 } kith_model_camera;
 
 typedef enum kith_model_light_type {

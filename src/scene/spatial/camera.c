@@ -133,8 +133,8 @@ bool kith_node_camera(kith_sim *sim, kith_node node, kith_camera *camera)
     camera->position = (kith_vec3){world[12], world[13], world[14]};
     camera->rotation = look_along((kith_vec3){-world[8], -world[9], -world[10]},
                                   (kith_vec3){world[4], world[5], world[6]});
-    camera->near_plane = lens->near;
-    camera->far_plane = lens->far > 0 ? lens->far : INFINITY;
+    camera->near_plane = lens->near_plane;
+    camera->far_plane = lens->far_plane > 0 ? lens->far_plane : INFINITY;
     if (lens->orthographic) {
         camera->projection = KITH_ORTHOGRAPHIC;
         camera->half_height = fabsf(lens->half_height);
