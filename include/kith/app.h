@@ -45,6 +45,9 @@ typedef struct kith_app_def {
     void (*on_change)(void *user, kith_app *app);
     kith_problem_fn *on_problem; // hears errors and warnings; null for the simulation's
     void *user;                  // given to the functions above
+    // What a rollback within a step puts elsewhere glides there, and is two thirds of the way after
+    // this many seconds. Zero, the default, shows it at once.
+    float correction_seconds;
 } kith_app_def;
 
 kith_app_def kith_default_app_def(void);

@@ -110,10 +110,14 @@ kith_status kith_app_step(kith_app *app)
     kith_render_scene_catch_up(&app->render_scene, false);
     kith_history_begin_step(app);
     kith_history_feed(app, kith_feed_actions(app));
+    uint64_t timeline = sim ? kith_timeline(sim) : 0;
     kith_status status = app->def.advance ? app->def.advance(app->def.user, app)
                          : sim            ? kith_step(sim)
                                           : KITH_OK;
     kith_history_end_step(app);
+    float steps = sim ? app->def.correction_seconds * (float)kith_step_rate(sim) : 0;
+    app->render_scene.lag_kept = steps > 0 ? expf(-1 / steps) : 0;
+    app->render_scene.corrected = steps > 0 && timeline != kith_timeline(sim);
     kith_render_scene_catch_up(&app->render_scene, true);
     if (status != KITH_OK) app->step_status = status;
     if (status != KITH_OK && sim) app->report.last_error = *kith_last_error(sim);

@@ -238,6 +238,7 @@ kith_status kith_run_window(kith_host *host)
 {
     kith_app *app = host->app;
     app->forbids_edits = host->driver.forbids_edits;
+    if (app->forbids_edits) app->def.correction_seconds = 0.1F; // netplay, which rolls back
     while (kith_host_goes_on(host) && kith_app_begin_frame(app, KITH_REAL_TIME)) {
         for (int i = 0; i < app->devices.press_count; i++)
             take_key(host, kith_name_button(app->devices.presses[i]).text);

@@ -2,6 +2,7 @@
 #include "app/app_rig.h"
 
 #include <kith/arcade.h>
+#include <kith/checkpoint.h>
 
 #define FOR_BOTH(renderer)                                                                         \
     for (kith_renderer renderer = KITH_RENDERER_RASTER; (renderer) <= KITH_RENDERER_RAYTRACE;      \
@@ -135,6 +136,38 @@ TEST(moves_are_interpolated_but_a_spawn_and_a_teleport_do_not_streak)
     close_app(app);
 }
 
+static kith_status correct_once(void *user, kith_app *app)
+{
+    kith_sim *sim = kith_app_sim(app);
+    if (kith_step_count(sim) == 2) {
+        assert_int_equal(kith_checkpoint_take(user), KITH_OK);
+        assert_int_equal(kith_rollback(user), KITH_OK);
+        set(sim, kith_first(sim, NULL), "position", "[0.2, 1, 0]");
+    }
+    return kith_step(sim);
+}
+
+TEST(a_correction_glides_while_the_motion_goes_on)
+{
+    kith_app_def def = kith_default_app_def();
+    def.sim = open_stage();
+    def.offscreen = true;
+    def.renderer = KITH_RENDERER_NONE;
+    def.correction_seconds = 0.1F;
+    def.advance = correct_once;
+    def.user = kith_checkpoint_create(def.sim);
+    kith_entity box = spawn(def.sim, "Red", "{velocity: [6, 0, 0]}");
+    kith_app *app = kith_app_create(&def, NULL);
+    kith_app_begin_frame(app, 2.5 / 60);
+    for (int step = 1; step <= 6; step++) {
+        kith_app_begin_frame(app, 1.0 / 60);
+        kith_vec3 drawn = kith_app_drawn_position(app, box);
+        assert_near(drawn.x, 0.15 + 0.1 * step, 1e-4);
+        assert_near(drawn.y, 1 - (exp(-(step - 1) / 6.0) + exp(-step / 6.0)) / 2, 1e-4);
+    }
+    close_app(app);
+}
+
 TEST(ten_thousand_entities_take_a_few_calls_and_only_what_moves_is_uploaded)
 {
     kith_app *app = open_app(KITH_RENDERER_RASTER);
@@ -259,6 +292,7 @@ int main(void)
         cmocka_unit_test(a_mirrored_mesh_is_not_inside_out),
         cmocka_unit_test(raster_and_ray_traced_silhouettes_agree),
         cmocka_unit_test(moves_are_interpolated_but_a_spawn_and_a_teleport_do_not_streak),
+        cmocka_unit_test(a_correction_glides_while_the_motion_goes_on),
         cmocka_unit_test(ten_thousand_entities_take_a_few_calls_and_only_what_moves_is_uploaded),
         cmocka_unit_test(a_run_has_the_same_hash_with_an_app_and_without),
         cmocka_unit_test(an_attached_mesh_takes_the_kind_of_the_first_render_module),

@@ -57,6 +57,12 @@ static void take_in(kith_render_scene *render_scene, kith_scene *scene, int numb
             kith_vec3_distance(kith_translation(&item->latest), kith_translation(&node->world)) <=
                 render_scene->teleport_distance;
         item->previous = item->latest;
+        if (!item->moving) item->previous_lag = item->lag = (kith_vec3){0, 0, 0};
+        if (item->moving && render_scene->corrected) {
+            kith_vec3 expected = kith_vec3_add(kith_translation(&item->previous), item->stride);
+            kith_vec3 error = kith_vec3_subtract(expected, kith_translation(&node->world));
+            item->lag = kith_vec3_add(item->lag, kith_vec3_scale(error, render_scene->lag_kept));
+        }
     }
     item->animating = posed && same && (after_step || item->animating);
     item->latest = node->world;
@@ -64,6 +70,25 @@ static void take_in(kith_render_scene *render_scene, kith_scene *scene, int numb
     item->mesh_stamp = node->mesh_stamp;
     item->hidden = (node->flags & KITH_NODE_HIDDEN) && !item->attached;
     item->stale = true;
+}
+
+// An item that lags goes on moving, though its node may not.
+static void begin_step(const kith_render_scene *render_scene, kith_drawable *item)
+{
+    const kith_vec3 none = {0, 0, 0};
+    item->stale |= item->moving || item->animating;
+    item->animating = false;
+    item->stride = none;
+    if (!item->moving) {
+        item->previous_lag = item->lag = none;
+        return;
+    }
+    item->stride =
+        kith_vec3_subtract(kith_translation(&item->latest), kith_translation(&item->previous));
+    item->previous = item->latest;
+    item->moving = kith_vec3_length(item->lag) > 1e-3F;
+    item->previous_lag = item->moving ? item->lag : none;
+    item->lag = kith_vec3_scale(item->previous_lag, render_scene->lag_kept);
 }
 
 void kith_render_scene_catch_up(kith_render_scene *render_scene, bool after_step)
@@ -75,10 +100,8 @@ void kith_render_scene_catch_up(kith_render_scene *render_scene, bool after_step
         return;
     }
     kith_drawable *items = render_scene->items.items;
-    for (int i = 0; after_step && i < render_scene->node_count; i++) {
-        items[i].stale |= items[i].moving || items[i].animating;
-        items[i].moving = items[i].animating = false;
-    }
+    for (int i = 0; after_step && i < render_scene->node_count; i++)
+        begin_step(render_scene, &items[i]);
     kith_scene_flush(scene);
     render_scene->queued.count = 0;
     for (int number; (number = kith_scene_dequeue(scene, KITH_QUEUE_UPLOAD)) != KITH_NO_NODE;) {
@@ -109,8 +132,8 @@ kith_mat4 kith_drawable_matrix(const kith_render_scene *render_scene, const kith
         to.rotation = kith_quat_slerp(from.rotation, to.rotation, fraction);
         matrix = kith_mat4_from_transform(to);
     }
-    kith_vec3 place =
-        kith_mix(kith_translation(&item->previous), kith_translation(&item->latest), fraction);
+    kith_vec3 place = kith_mix(kith_vec3_add(kith_translation(&item->previous), item->previous_lag),
+                               kith_vec3_add(kith_translation(&item->latest), item->lag), fraction);
     memcpy(&matrix.m[12], &place, sizeof place);
     return matrix;
 }

@@ -24,6 +24,9 @@ typedef struct kith_drawable {
     uint32_t mesh_stamp;
     const kith_mesh *attached; // in place of the node's own
     kith_mat4 previous, latest;
+    kith_vec3 stride; // how far the step before the latest moved it
+    kith_vec3 previous_lag,
+        lag;  // from each of those places to where it is shown, after a correction
     int look; // one more than its place in `looks`; zero for none
     bool hidden, moving;
     bool animating; // the latest step changed its pose
@@ -57,8 +60,10 @@ typedef struct kith_render_scene {
     KITH_ARRAY(kith_node_look) looks;
     bool warned_of_dim_lights, warned_of_many_lights;
     float fraction, teleport_distance;
-    bool failed;  // memory ran out in this frame
-    kith_box box; // around all that is drawn; `low` is above `high` for nothing
+    float lag_kept; // by each step
+    bool corrected; // the latest step began with a rollback
+    bool failed;    // memory ran out in this frame
+    kith_box box;   // around all that is drawn; `low` is above `high` for nothing
 } kith_render_scene;
 
 // Takes in what has changed. What a step has moved is interpolated, and the rest is not.
