@@ -22,7 +22,9 @@ endfunction()
 
 function(kith_library_settings target)
     set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
-    target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+    # The second keeps the folder that Kith was built in out of a shipped game's assertions.
+    target_compile_options(${target} PRIVATE
+        -fno-semantic-interposition -fmacro-prefix-map=${kith_SOURCE_DIR}/=)
     kith_internal(${target})
 endfunction()
 
