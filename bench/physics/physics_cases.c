@@ -157,13 +157,14 @@ void run_physics_cases(const char *only, physics_figures results[PHYSICS_CASE_CO
     for (int i = 0; i < PHYSICS_CASE_COUNT; i++) {
         if (only && !strstr(cases[i].name, only)) continue;
         results[i] = cases[i].measure();
-        double ratio = results[i].kith / results[i].other;
         printf("%-16s %6.2f ms", cases[i].name, results[i].kith);
-        if (peer)
+        if (peer) {
+            double ratio = results[i].kith / results[i].other;
             printf(", Jolt %6.2f ms; ratio %.2f; %.2f %s\n", results[i].other, ratio,
                    cases[i].target, ratio <= cases[i].target ? "met" : "MISSED");
-        else
+        } else {
             puts("; Jolt is not installed");
+        }
         fflush(stdout);
     }
 }
