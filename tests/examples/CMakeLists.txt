@@ -19,3 +19,16 @@ endforeach()
 
 # It opens OpenGL; see tests/support/leaks.c.
 set_property(TEST example_arcade APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+
+# The pages themselves, which one build is enough for.
+if(KITH_SANITIZE)
+    return()
+endif()
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md ${PROJECT_SOURCE_DIR}/README.md)
+set(generated ${PROJECT_BINARY_DIR}/include)
+add_test(NAME manual_links COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/links.sh ${generated} ${pages})
+
+# The tutorial's blocks are additions to a game, and tests/install follows them.
+list(FILTER pages EXCLUDE REGEX "/(tutorial|physics|characters|performance)\\.md$")
+add_test(NAME manual_snippets COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/snippets.sh
+    ${CMAKE_C_COMPILER} $<TARGET_FILE:kith> ${generated} ${pages})
