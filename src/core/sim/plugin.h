@@ -290,6 +290,30 @@ kith_status kith_require_archetype(kith_sim *sim, const kith_entry *entry,
                                    const kith_behavior *const *behaviors, int behavior_count,
                                    const kith_origin *origin, kith_archetype **archetype);
 
+// Pages. An archetype's entities lie in pages of rows, so that what is derived from many of them
+// can be renewed only where they have changed. Which row an entity has is not state.
+
+enum { KITH_ROWS_IN_PAGE = 128 };
+
+// Some rows have no entity.
+int kith_row_count(const kith_sim *sim, const kith_archetype *archetype);
+
+// Equal to an earlier answer only if the page has the same entities in the same rows, enabled as
+// they were, with the same in these fields. A despawn does not change a field that refers to it.
+// The answer is zero, which stands for no such promise, if one of the fields is computed.
+uint64_t kith_page_stamp(kith_sim *sim, const kith_archetype *archetype, int page,
+                         const int *fields, int field_count);
+
+// None if the row has no entity.
+kith_entity kith_entity_in_row(const kith_sim *sim, const kith_archetype *archetype, int row);
+
+// A page of a field that holds only numbers, to be written before anything else is called. Null if
+// the field is computed.
+void *kith_edit_page(kith_sim *sim, const kith_archetype *archetype, int page, int field);
+
+// During a step, the entities from this handle on were spawned in it.
+kith_entity kith_first_new_entity(const kith_sim *sim);
+
 // Spawning from data
 
 // Lets entities that are spawned together name each other in any order. A field that names an

@@ -35,6 +35,20 @@ static void name_written(uint64_t *versions, int count, uint64_t version)
         if (versions[i] == KITH_VERSION_WRITTEN) versions[i] = version;
 }
 
+uint64_t kith_name_page(kith_storage *storage, const kith_archetype *archetype, int column,
+                        int page)
+{
+    const kith_table *table = kith_live_table(storage, archetype);
+    if (table->cells[column].stride == 0) return KITH_VERSION_LAZY;
+    uint64_t *version = kith_version_of(table, column, page);
+    if (*version != KITH_VERSION_WRITTEN) return *version;
+    // The mark was also what would have told the scene.
+    if (archetype->unreported_moves &&
+        (column == KITH_COLUMN_OWNER || archetype->columns[column].role == KITH_ROLE_TRANSFORM))
+        table->moved[page] = true;
+    return *version = kith_new_version(storage);
+}
+
 void kith_find_moved_pages(kith_storage *storage, const kith_archetype *archetype)
 {
     static const int columns[] = {KITH_COLUMN_OWNER, KITH_COLUMN_POSITION, KITH_COLUMN_ROTATION};

@@ -20,6 +20,11 @@ void kith_store_keep(kith_storage *storage, kith_store *checkpoint);
 // The reverse. It fills `storage->undone`, and keeps what is derived from the live store true.
 void kith_store_revert(kith_storage *storage, const kith_store *checkpoint);
 
+// The version of a live page, which is given a new one if it was written. So two answers are the
+// same only if the page holds the same, as long as its owner column's version is the same too.
+uint64_t kith_name_page(kith_storage *storage, const kith_archetype *archetype, int column,
+                        int page);
+
 // Sets `moved` for the live pages of a node archetype whose poses were written since the last call.
 void kith_find_moved_pages(kith_storage *storage, const kith_archetype *archetype);
 
