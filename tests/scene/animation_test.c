@@ -334,6 +334,40 @@ TEST(a_name_that_is_missing_at_run_time_is_reported)
     close_rig(sim);
 }
 
+// A layer makes an Animator take the way that steps one at a time, and changes no `time`.
+TEST(a_crowd_plays_as_each_would_alone)
+{
+    enum { CROWD = 300 };
+    static const char *const changes[][2] = {
+        {"speed", "-1.3"},    {"speed", "0"},      {"speed", "2.7"}, {"speed", "150"},
+        {"loop", "false"},    {"loop", "true"},    {"clip", "Rise"}, {"clip", "''"},
+        {"enabled", "false"}, {"enabled", "true"}, {"time", "-4"},   {"time", "0.97"}};
+    static kith_entity robots[2][CROWD];
+    kith_sim *sims[] = {open_level("yard.yaml"), open_level("yard.yaml")};
+    static const char *const states[] = {"{clip: Turn}", "{clip: Turn, layerClip: Reach}"};
+    for (int side = 0; side < 2; side++) {
+        uint64_t seed = 3;
+        kith_sim *sim = sims[side];
+        for (int i = 0; i < CROWD; i++) robots[side][i] = spawn(sim, "Robot", states[side]);
+        kith_checkpoint *checkpoint = checkpoint_of(sim);
+        for (int step = 0; step < 400; step++) {
+            kith_entity *robot = &robots[side][test_random_below(&seed, CROWD)];
+            const char *const *change = changes[test_random_below(&seed, KITH_COUNT_OF(changes))];
+            set(sim, *robot, change[0], change[1]);
+            if (step == 40) assert_done(sim, kith_checkpoint_take(checkpoint));
+            if (step == 70) assert_done(sim, kith_rollback(checkpoint));
+            if (step > 70 && step % 9 == 0 && kith_despawn(sim, *robot))
+                *robot = spawn(sim, "Robot", states[side]);
+            run_steps(sim, 1);
+        }
+    }
+    for (int i = 0; i < CROWD; i++)
+        assert_near(kith_Animator_time(animator(sims[0], robots[0][i])),
+                    kith_Animator_time(animator(sims[1], robots[1][i])), 0);
+    close_rig(sims[0]);
+    close_rig(sims[1]);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -350,6 +384,7 @@ int main(void)
         cmocka_unit_test(a_models_colliders_follow_its_pose),
         cmocka_unit_test(a_missing_name_gets_its_place_and_the_nearest),
         cmocka_unit_test(a_name_that_is_missing_at_run_time_is_reported),
+        cmocka_unit_test(a_crowd_plays_as_each_would_alone),
     };
     return cmocka_run_group_tests(tests, write_files, NULL);
 }

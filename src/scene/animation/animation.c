@@ -4,6 +4,7 @@
 #include "scene/graph/nodes.h"
 
 #include <kith/animation.h>
+#include <kith/system.h>
 
 static bool reserve(void *user, int capacity)
 {
@@ -40,12 +41,14 @@ static kith_status make_room_for_level(void *user, const kith_level *level)
 static void level_changed(void *user)
 {
     kith_forget_class_models(user, true);
+    kith_free_clocks(user);
 }
 
 static void destroy(void *user)
 {
     kith_animation *animation = user;
     kith_forget_class_models(animation, false);
+    kith_free_clocks(animation);
     void *const blocks[] = {(void *)animation->models.items, animation->nodes.items,
                             animation->watched.items, animation->palette.items,
                             animation->weights.items};
@@ -72,11 +75,16 @@ kith_status kith_add_animation(kith_scene *scene)
                           .check_spawn = kith_check_animated_spawn,
                           .destroy = destroy,
                           .scene = &hooks};
+    kith_system system = {
+        .name = KITH_SYSTEM_ANIMATION, .function = kith_run_clocks, .user = animation};
+    KITH_TRY(kith_add_builtin_system(sim, KITH_PHASE_UPDATE, &system));
     kith_status status = kith_add_scene_plugin(scene, &plugin);
-    if (status == KITH_OK)
+    if (status == KITH_OK) {
         scene->animation = animation;
-    else
+    } else {
+        kith_remove_system(sim, kith_run_clocks, animation);
         destroy(animation);
+    }
     return status;
 }
 

@@ -44,9 +44,31 @@ typedef struct kith_class_model {
 
 typedef struct kith_node_animation {
     uint64_t fingerprint; // of its fields, as they were when the node was last marked
-    uint32_t played_step; // the step count after its Animator was last updated
-    bool listed;          // on `watched`
+
+    bool listed; // on `watched`
 } kith_node_animation;
+
+// For a page of Animators: how each one's time moves, for as long as it only plays one clip on.
+typedef struct kith_clock_page {
+    uint64_t stamp; // of the fields that this follows from; zero if it is out of date
+    bool still;     // no time moves, and there is nothing else to do
+    float step[KITH_ROWS_IN_PAGE];
+    float period[KITH_ROWS_IN_PAGE]; // infinite unless it loops
+    float limit[KITH_ROWS_IN_PAGE];  // from here on there is more to do than to add
+} kith_clock_page;
+
+typedef struct kith_animated_archetype {
+    kith_pose_layout layout;
+    KITH_ARRAY(kith_clock_page) pages;
+} kith_animated_archetype;
+
+typedef struct kith_clocks {
+    KITH_ARRAY(kith_animated_archetype) archetypes;
+    int archetypes_seen;
+    KITH_ARRAY(kith_entity) busy; // in this step, those with more to do
+    int64_t played_step;          // the step count after they last ran
+    kith_entity played_below;     // younger entities had not played by then
+} kith_clocks;
 
 typedef struct kith_animation {
     kith_scene *scene;
@@ -55,6 +77,8 @@ typedef struct kith_animation {
     KITH_ARRAY(kith_class_model *) models; // by class number
     KITH_ARRAY(kith_node_animation) nodes;
     kith_node_list watched; // the nodes that may have one of the three behaviors
+
+    kith_clocks clocks;
 
     // Room to pose one skinned or morphed node of the level.
     KITH_ARRAY(kith_mat4) palette;
@@ -103,6 +127,20 @@ kith_blend kith_read_blend(kith_animation *animation, int node, const kith_subje
 
 // The nearest node at or above one of the level's whose entity has an Animator, or KITH_NO_NODE.
 int kith_animating_node(kith_animation *animation, int node);
+
+// Time passing, in animator.c and clocks.c
+
+// One step of one Animator, with its fades, its layer and its events.
+void kith_advance_animator(kith_sim *sim, kith_entity entity);
+
+// The system that steps them all.
+void kith_run_clocks(void *animation, kith_sim *sim);
+
+// Whether the latest step moved the entity's Animator on.
+bool kith_has_played(const kith_animation *animation, kith_entity entity);
+
+// For when the clips may have changed.
+void kith_free_clocks(kith_animation *animation);
 
 // Checks, in checks.c
 

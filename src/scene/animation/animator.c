@@ -1,4 +1,4 @@
-// The hooks of `Animator`: time passing, and changing from clip to clip.
+// What one `Animator` does: time passing, and changing from clip to clip.
 #include "core/base/text.h"
 #include "core/math/countdown.h"
 #include "scene/animation/animation.h"
@@ -70,14 +70,11 @@ static void tell_of_end(kith_Animator self, const char *clip, bool layer)
                                   (kith_clip_ended_event){clip, layer});
 }
 
-void kith_Animator_on_update(kith_Animator self, float dt)
+void kith_advance_animator(kith_sim *sim, kith_entity entity)
 {
-    kith_sim *sim = kith_Animator_sim(self);
-    kith_scene *scene = kith_scene_of(sim);
-    int node = kith_node_of(scene, kith_Animator_entity(self));
-    if (node != KITH_NO_NODE)
-        scene->animation->nodes.items[node].played_step = (uint32_t)kith_step_count(sim) + 1;
-
+    kith_Animator self;
+    if (!kith_Animator_edit(sim, entity, &self)) return;
+    float dt = kith_step_seconds(sim);
     kith_subject subject = subject_of(self);
     float by = dt * kith_Animator_speed(self);
     bool ended;

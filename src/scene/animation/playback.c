@@ -108,8 +108,7 @@ kith_blend kith_read_blend(kith_animation *animation, int node, const kith_subje
     kith_blend blend = {0};
     if (node == KITH_NO_NODE || !kith_pose_cell(animation, node, KITH_POSE_CLIP)) return blend;
     // One that the last step passed over has not come from anywhere.
-    if (animation->nodes.items[node].played_step != (uint32_t)kith_step_count(animation->sim))
-        lag = 0;
+    if (!kith_has_played(animation, animation->scene->nodes.items[node].entity)) lag = 0;
     float back = lag * CELL(float, SPEED);
     float weight = 1;
     kith_FadingClipList fading = CELL(kith_FadingClipList, FADING);
