@@ -147,6 +147,35 @@ TEST(a_saved_timer_can_be_typed_and_is_migrated)
     close_rig(sim);
 }
 
+TEST(random_timers_come_back_with_any_checkpoint)
+{
+    enum { TOWERS = 40, KEPT = 4 };
+    uint64_t seed = 5, hashes[KEPT];
+    kith_sim *sim = open_world();
+    kith_entity towers[TOWERS];
+    kith_checkpoint *checkpoints[KEPT];
+    for (int i = 0; i < TOWERS; i++) towers[i] = started_tower(sim);
+    for (int i = 0; i < KEPT; i++) checkpoints[i] = checkpoint_of(sim), hashes[i] = kith_hash(sim);
+    for (int round = 0; round < 600; round++) {
+        kith_entity tower = towers[test_random_below(&seed, TOWERS)];
+        int choice = test_random_below(&seed, 16), kept = test_random_below(&seed, KEPT);
+        for (int i = 0; i < 4 - choice / 2; i++)
+            ring(sim, tower, "a", 1 + test_random_below(&seed, 90), 50 * (choice % 2));
+        if (choice == 8) kith_cancel_timers(sim, tower, NULL);
+        if (choice >= 9 && choice < 12) run_steps(sim, 1);
+        if (choice >= 12 && choice < 15) {
+            assert_done(sim, kith_checkpoint_take(checkpoints[kept]));
+            hashes[kept] = kith_hash(sim);
+        }
+        if (choice == 15) {
+            assert_done(sim, kith_rollback(checkpoints[kept]));
+            assert_int_equal(kith_hash(sim), hashes[kept]);
+        }
+        clear_trace(sim);
+    }
+    close_rig(sim);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -156,6 +185,7 @@ int main(void)
         cmocka_unit_test(timers_end_with_their_target_and_give_their_memory_back),
         cmocka_unit_test(timers_are_hashed_saved_and_rolled_back),
         cmocka_unit_test(a_saved_timer_can_be_typed_and_is_migrated),
+        cmocka_unit_test(random_timers_come_back_with_any_checkpoint),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,20 +5,35 @@
 
 #include <stdlib.h>
 
-enum { SMALLEST_POOL = 16, LARGEST_POOL = 1 << 28 };
+enum { PAGE = 16, SMALLEST_POOL = PAGE, LARGEST_POOL = 1 << 28 };
+
+// Whatever writes at `place` in one of the arrays marks it.
+static void mark(kith_timer_queue *queue, ptrdiff_t place)
+{
+    KITH_ASSERT(place >= 0 && place < queue->pool.count);
+    queue->version = queue->page_versions.items[place / PAGE] = KITH_VERSION_WRITTEN;
+}
+
+static kith_queued_timer *edit_timer(kith_timer_queue *queue, int index)
+{
+    mark(queue, index);
+    return &queue->pool.items[index];
+}
 
 void kith_timer_queue_free(const kith_allocator *allocator, kith_timer_queue *queue)
 {
     kith_free(allocator, queue->pool.items);
     kith_free(allocator, queue->heap.items);
     kith_free(allocator, queue->buckets.items);
+    kith_free(allocator, queue->page_versions.items);
 }
 
 static bool reserve_pool(const kith_allocator *allocator, kith_timer_queue *queue, int size)
 {
     return KITH_RESERVE(allocator, &queue->pool, size) &&
            KITH_RESERVE(allocator, &queue->heap, size) &&
-           KITH_RESERVE(allocator, &queue->buckets, size);
+           KITH_RESERVE(allocator, &queue->buckets, size) &&
+           KITH_RESERVE(allocator, &queue->page_versions, size / PAGE);
 }
 
 bool kith_timer_queue_reserve_copy(const kith_allocator *allocator, kith_timer_queue *to,
@@ -31,18 +46,25 @@ void kith_timer_queue_copy(kith_timer_queue *to, const kith_timer_queue *from)
 {
     if (to->version == from->version) return;
     to->version = from->version;
-    KITH_COPY_ARRAY(&to->pool, &from->pool);
-    KITH_COPY_ARRAY(&to->buckets, &from->buckets);
-    kith_copy_bytes(to->heap.items, from->heap.items, (size_t)from->pool.count * sizeof(int));
+    for (int page = 0; page < from->page_versions.count; page++) {
+        uint64_t version = from->page_versions.items[page];
+        if (page < to->page_versions.count && to->page_versions.items[page] == version) continue;
+        to->page_versions.items[page] = version;
+        int first = page * PAGE;
+        memcpy(to->pool.items + first, from->pool.items + first, PAGE * sizeof *to->pool.items);
+        memcpy(to->heap.items + first, from->heap.items + first, PAGE * sizeof(int));
+        memcpy(to->buckets.items + first, from->buckets.items + first, PAGE * sizeof(int));
+    }
+    to->page_versions.count = from->page_versions.count;
+    to->pool.count = to->buckets.count = from->pool.count;
     to->heap.count = from->heap.count;
     to->started = from->started;
 }
 
 void kith_timer_queue_move_data(kith_timer_queue *queue, kith_arena *heap)
 {
-    queue->version = KITH_VERSION_WRITTEN;
     for (int i = 0; i < queue->heap.count; i++) {
-        kith_event *event = &queue->pool.items[queue->heap.items[i]].event;
+        kith_event *event = &edit_timer(queue, queue->heap.items[i])->event;
         event->data = kith_cell_clone(heap, event->type, event->data);
     }
 }
@@ -55,23 +77,30 @@ static int *bucket_of(const kith_timer_queue *queue, kith_entity target, const k
     return &queue->buckets.items[hash & (uint64_t)(queue->buckets.count - 1)];
 }
 
+static int *edit_bucket(kith_timer_queue *queue, const kith_event *event)
+{
+    int *bucket = bucket_of(queue, event->target, event->type);
+    mark(queue, bucket - queue->buckets.items);
+    return bucket;
+}
+
 static void link_timer(kith_timer_queue *queue, int index)
 {
-    kith_queued_timer *timer = &queue->pool.items[index];
-    int *first = bucket_of(queue, timer->event.target, timer->event.type);
+    kith_queued_timer *timer = edit_timer(queue, index);
+    int *first = edit_bucket(queue, &timer->event);
     timer->previous = KITH_NO_TIMER;
     timer->next = *first;
-    if (*first != KITH_NO_TIMER) queue->pool.items[*first].previous = index;
+    if (*first != KITH_NO_TIMER) edit_timer(queue, *first)->previous = index;
     *first = index;
 }
 
 static void unlink_timer(kith_timer_queue *queue, const kith_queued_timer *timer)
 {
-    if (timer->next != KITH_NO_TIMER) queue->pool.items[timer->next].previous = timer->previous;
+    if (timer->next != KITH_NO_TIMER) edit_timer(queue, timer->next)->previous = timer->previous;
     if (timer->previous != KITH_NO_TIMER)
-        queue->pool.items[timer->previous].next = timer->next;
+        edit_timer(queue, timer->previous)->next = timer->next;
     else
-        *bucket_of(queue, timer->event.target, timer->event.type) = timer->next;
+        *edit_bucket(queue, &timer->event) = timer->next;
 }
 
 static bool comes_before(const kith_queued_timer *a, const kith_queued_timer *b)
@@ -82,14 +111,14 @@ static bool comes_before(const kith_queued_timer *a, const kith_queued_timer *b)
 static void place(kith_timer_queue *queue, int index, int position)
 {
     queue->heap.items[position] = index;
-    queue->pool.items[index].position = position;
+    mark(queue, position);
+    edit_timer(queue, index)->position = position;
 }
 
 // Sifts a timer up or down, from `position`, to where it belongs.
 static void sift(kith_timer_queue *queue, int index, int position)
 {
     const kith_queued_timer *timer = &queue->pool.items[index];
-    queue->version = KITH_VERSION_WRITTEN;
     while (position > 0 && comes_before(timer, kith_timer_in_heap(queue, (position - 1) / 2))) {
         place(queue, queue->heap.items[(position - 1) / 2], position);
         position = (position - 1) / 2;
@@ -107,7 +136,7 @@ void kith_timer_queue_add(kith_timer_queue *queue, kith_queued_timer timer)
 {
     KITH_ASSERT(queue->heap.count < queue->pool.count);
     int index = queue->heap.items[queue->heap.count++];
-    queue->pool.items[index] = timer;
+    *edit_timer(queue, index) = timer;
     link_timer(queue, index);
     sift(queue, index, queue->heap.count - 1);
 }
@@ -116,16 +145,16 @@ void kith_timer_queue_remove(kith_timer_queue *queue, int index)
 {
     const kith_queued_timer *timer = &queue->pool.items[index];
     KITH_ASSERT(timer->position < queue->heap.count && queue->heap.items[timer->position] == index);
-    queue->version = KITH_VERSION_WRITTEN;
     unlink_timer(queue, timer);
     int last = queue->heap.items[--queue->heap.count];
     queue->heap.items[queue->heap.count] = index;
+    mark(queue, queue->heap.count);
     if (last != index) sift(queue, last, timer->position);
 }
 
 void kith_timer_queue_postpone(kith_timer_queue *queue, int index, int64_t steps)
 {
-    queue->pool.items[index].due += steps;
+    edit_timer(queue, index)->due += steps;
     sift(queue, index, queue->pool.items[index].position);
 }
 
@@ -172,7 +201,11 @@ bool kith_timer_queue_reserve(const kith_allocator *allocator, kith_store *store
         queue->heap.items[i] = i;
     }
     queue->pool.count = queue->buckets.count = size;
-    for (int i = 0; i < size; i++) queue->buckets.items[i] = KITH_NO_TIMER;
+    queue->page_versions.count = size / PAGE;
+    for (int i = 0; i < size; i++) {
+        queue->buckets.items[i] = KITH_NO_TIMER;
+        mark(queue, i);
+    }
     for (int i = 0; i < queue->heap.count; i++) link_timer(queue, queue->heap.items[i]);
     return true;
 }

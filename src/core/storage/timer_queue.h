@@ -1,5 +1,5 @@
 // A store's waiting timers: a binary heap by the step that each is due in, and a chained hash table
-// by target. Both are flat arrays of indices into one pool, so a checkpoint is three copies.
+// by target. Both are flat arrays of indices into one pool, so a checkpoint copies those, by pages.
 #ifndef KITH_CORE_STORAGE_TIMER_QUEUE_H
 #define KITH_CORE_STORAGE_TIMER_QUEUE_H
 
@@ -26,7 +26,10 @@ typedef struct kith_timer_queue {
     KITH_ARRAY(int) heap;    // beyond `count`, up to the pool's count, the free indices
     KITH_ARRAY(int) buckets; // as many as the pool has timers, a power of two
     int64_t started;         // how many ever were
-    uint64_t version; // as a page has one, so that a copy can skip a queue that has not changed
+    // As a table's pages have, so that a copy can skip what has not changed: one for the whole, and
+    // one for each few places of the three arrays.
+    uint64_t version;
+    KITH_ARRAY(uint64_t) page_versions;
 } kith_timer_queue;
 
 void kith_timer_queue_free(const kith_allocator *allocator, kith_timer_queue *queue);

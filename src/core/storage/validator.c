@@ -39,6 +39,16 @@ static const char *compare_tables(const kith_archetype *archetype, const kith_ta
     return NULL;
 }
 
+static const char *compare_timers(const kith_timer_queue *a, const kith_timer_queue *b)
+{
+    REQUIRE(a->pool.count == b->pool.count && a->heap.count == b->heap.count);
+    size_t count = (size_t)a->pool.count;
+    REQUIRE(same_bytes(a->pool.items, b->pool.items, count * sizeof *a->pool.items));
+    REQUIRE(same_bytes(a->heap.items, b->heap.items, count * sizeof(int)));
+    REQUIRE(same_bytes(a->buckets.items, b->buckets.items, count * sizeof(int)));
+    return NULL;
+}
+
 const char *kith_compare_stores(const kith_storage *storage, const kith_store *a,
                                 const kith_store *b)
 {
@@ -50,7 +60,7 @@ const char *kith_compare_stores(const kith_storage *storage, const kith_store *a
     for (int i = 0; i < a->tables.count && i < b->tables.count; i++)
         REQUIRE_VALID(
             compare_tables(storage->archetypes.items[i], &a->tables.items[i], &b->tables.items[i]));
-    return NULL;
+    return compare_timers(&a->timers, &b->timers);
 }
 
 static const char *check_entity(const kith_storage *storage, uint32_t number)
