@@ -6,28 +6,45 @@
 void kith_row_order_free(const kith_allocator *allocator, kith_row_order *order)
 {
     kith_free(allocator, order->entities.items);
+    kith_free(allocator, order->versions.items);
     kith_free(allocator, order->ranges.items);
     kith_free(allocator, order->unmerged.items);
 }
 
-static bool find_rising_ranges(const kith_storage *storage, const kith_table *table,
-                               kith_row_order *order)
+// Reads the entities of the pages that have changed. False if there are none.
+static bool read_changed_pages(kith_storage *storage, kith_archetype *archetype)
 {
-    const uint32_t *owners = kith_owners(table);
-    kith_entity *entities = order->entities.items;
-    order->unmerged.count = 0;
-    for (int row = 0; row < table->used.count;) {
-        int first = row;
-        for (kith_entity last = KITH_NONE; row < table->used.count; last = entities[row++]) {
-            if (owners[row] & KITH_ROW_HOLE) break;
-            entities[row] = kith_store_handle(&storage->live, owners[row] & KITH_NUMBER_MASK);
-            if (entities[row] < last) break;
+    const kith_table *table = kith_live_table(storage, archetype);
+    kith_row_order *order = &archetype->row_order;
+    bool changed = order->entities.count != table->used.count;
+    int pages = kith_page_count(table->used.count);
+    for (int page = 0; page < pages; page++) {
+        uint64_t version = kith_name_page(storage, archetype, KITH_COLUMN_OWNER, page);
+        if (page < order->versions.count && order->versions.items[page] == version) continue;
+        order->versions.items[page] = version;
+        changed = true;
+        int end = page + 1 < pages ? (page + 1) * KITH_PAGE_ROWS : table->used.count;
+        for (int row = page * KITH_PAGE_ROWS; row < end; row++) {
+            uint32_t owner = kith_owners(table)[row];
+            order->entities.items[row] =
+                owner & KITH_ROW_HOLE ? KITH_NONE
+                                      : kith_store_handle(&storage->live, owner & KITH_NUMBER_MASK);
         }
-        if (row == first)
-            row++;
-        else if (!KITH_PUSH(&storage->env->allocator, &order->unmerged,
-                            (kith_row_range){first, row}))
-            return false;
+    }
+    order->versions.count = pages;
+    order->entities.count = table->used.count;
+    return changed;
+}
+
+static bool find_rising_ranges(const kith_allocator *allocator, kith_row_order *order)
+{
+    const kith_entity *entities = order->entities.items;
+    order->unmerged.count = 0;
+    for (int row = 0, count = order->entities.count; row < count;) {
+        int first = row++;
+        if (entities[first] == KITH_NONE) continue;
+        while (row < count && entities[row] > entities[row - 1]) row++;
+        if (!KITH_PUSH(allocator, &order->unmerged, (kith_row_range){first, row})) return false;
     }
     return true;
 }
@@ -82,11 +99,15 @@ bool kith_order_rows(kith_storage *storage, kith_archetype *archetype, uint64_t 
         order->entities.count == table->used.count)
         return true;
     order->next_handle = KITH_NONE;
-    if (!KITH_RESERVE(&storage->env->allocator, &order->entities, table->used.count) ||
-        !find_rising_ranges(storage, table, order) ||
-        !merge_ranges(&storage->env->allocator, order))
+    const kith_allocator *allocator = &storage->env->allocator;
+    if (!KITH_RESERVE(allocator, &order->entities, table->used.count) ||
+        !KITH_RESERVE(allocator, &order->versions, kith_page_count(table->used.count)))
         return false;
-    order->entities.count = table->used.count;
+    if (read_changed_pages(storage, archetype) &&
+        !(find_rising_ranges(allocator, order) && merge_ranges(allocator, order))) {
+        order->versions.count = 0;
+        return false;
+    }
     order->next_handle = storage->next_handle;
     order->timeline = timeline;
     return true;

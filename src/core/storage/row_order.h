@@ -17,6 +17,7 @@ typedef struct kith_row_range {
 // Derived, and empty when zeroed. Entities that were despawned since it was made are still in it.
 typedef struct kith_row_order {
     KITH_ARRAY(kith_entity) entities; // by row
+    KITH_ARRAY(uint64_t) versions;    // of the owner column's pages, as `entities` has them
     KITH_ARRAY(kith_row_range) ranges;
     KITH_ARRAY(kith_row_range) unmerged;
     kith_entity next_handle; // as it was then; none once rows have moved
