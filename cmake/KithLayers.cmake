@@ -9,7 +9,7 @@ set(schema_uses core)
 set(scene_uses core data)
 set(physics_uses core data scene)
 set(arcade_uses core data)
-set(net_uses core data scene)
+set(net_uses core)
 set(cluster_uses core data net)
 set(app_uses core data scene arcade)
 set(host_uses core data scene physics arcade net app)
@@ -35,6 +35,7 @@ set(gate core/sim/plugin.h)
 # Each is `FILE > HEADER`, as regular expressions.
 set(exceptions
     "^data/save/columns_[a-z_]+\\.[ch] > core/"      # saves read and write columns directly
+    "^net/peers/[^ ]* > (data|scene)/"               # replication builds without them
     "^app/(controls|editor)/[^ ]* > app/app\\.h"     # they are methods of the app's one struct
     "^schema/bootstrap/main\\.c > cli/commands\\.h") # kith-gen is `kith gen` alone
 

@@ -9,7 +9,7 @@ set(kith_data_debian libyaml-dev libzstd-dev)
 set(kith_scene_needs data)
 set(kith_physics_needs scene)
 set(kith_arcade_needs data)
-set(kith_net_needs scene)
+set(kith_net_needs core)
 set(kith_net_packages libenet libsodium)
 set(kith_net_debian libenet-dev libsodium-dev)
 set(kith_cluster_needs net data)
@@ -64,6 +64,11 @@ foreach(module ${kith_all_modules})
         message(STATUS "Kith: leaving out kith::${module}, because ${lacking}")
     endif()
 endforeach()
+
+# Replication needs the core alone. Netplay comes with levels and saves.
+if(scene IN_LIST kith_modules)
+    set(kith_net_needs scene)
+endif()
 
 # The host wires together whichever of these there are.
 foreach(module physics net app)

@@ -1,1 +1,5 @@
-kith_add_library(net)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+if(NOT scene IN_LIST kith_modules)
+    list(FILTER sources EXCLUDE REGEX /net/peers/)
+endif()
+kith_add_library(net SOURCES ${sources})

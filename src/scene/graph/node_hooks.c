@@ -250,5 +250,13 @@ static int children(void *user, kith_entity entity, kith_entity *found, int capa
     return kith_find_children(((kith_scene *)user)->sim, entity, NULL, found, capacity);
 }
 
-const kith_node_hooks kith_scene_node_hooks = {admit, added,    created,       despawning, removed,
-                                               moved, reparent, awaits_upload, children};
+static const char *level_file(void *user)
+{
+    const kith_level *level = ((const kith_scene *)user)->level;
+    return level ? level->file : NULL;
+}
+
+const kith_node_hooks kith_scene_node_hooks = {
+    admit,     added,    created,       despawning, removed,
+    moved,     reparent, awaits_upload, children,   kith_set_parent_in_place,
+    level_file};

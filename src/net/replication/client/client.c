@@ -3,8 +3,6 @@
 
 #include "core/base/text.h"
 
-#include <kith/level.h>
-
 #include <math.h>
 #include <sodium.h>
 
@@ -138,8 +136,7 @@ static void follow_level(kith_client *client)
     if (client->level_is_new && client->def.on_level)
         client->def.on_level(client->def.user, client->level);
     client->level_is_new = false;
-    // The next level is read before this one is freed, so their addresses differ.
-    const kith_level *level = kith_current_level(client->sim);
+    const char *level = kith_level_file(client->sim);
     if (level != client->own_level || kith_timeline(client->sim) != client->timeline)
         ask_for_lost_copies(client);
     client->own_level = level;

@@ -4,8 +4,6 @@
 
 #include "core/base/text.h"
 
-#include <kith/scene.h>
-
 void kith_take_renewal(kith_client *client, kith_replica *copy)
 {
     if (KITH_PUSH(client->allocator, &client->renewed, copy))
@@ -84,8 +82,8 @@ static kith_status move_in_place(kith_client *client, kith_replica *copy, kith_e
 {
     kith_pose before = kith_stored_pose(client->sim, copy->entity);
     // A parent that is scaled to nothing has no inside to stay in place in.
-    if (kith_set_parent_in_place(client->sim, copy->entity, parent) != KITH_OK)
-        return kith_set_parent(client->sim, copy->entity, parent);
+    if (kith_reparent_in_place(client->sim, copy->entity, parent) != KITH_OK)
+        return kith_set_field(client->sim, copy->entity, KITH_FIELD_PARENT, &parent);
     kith_pose after = kith_stored_pose(client->sim, copy->entity);
     for (int i = 0; i < copy->form->quantized_count; i++) {
         const kith_sent_field *field = &copy->form->fields[i];

@@ -4,7 +4,6 @@
 #include "net/replication/server/server.h"
 
 #include "core/base/text.h"
-#include "scene/graph/level.h"
 
 static void write_step_and_level(kith_server *server, kith_connection *connection)
 {
@@ -16,11 +15,11 @@ static void write_step_and_level(kith_server *server, kith_connection *connectio
     }
     connection->step_offset = offset;
 
-    const kith_level *level = kith_current_level(server->sim);
-    uint64_t hash = level ? kith_hash_text(level->file, 0) : 0;
+    const char *level = kith_level_file(server->sim);
+    uint64_t hash = level ? kith_hash_text(level, 0) : 0;
     if (hash != connection->level_hash) {
         kith_write_varint(out, KITH_ITEM_LEVEL);
-        kith_write_string(out, level ? level->file : "");
+        kith_write_string(out, level ? level : "");
     }
     connection->level_hash = hash;
 }
