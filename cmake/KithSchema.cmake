@@ -1,6 +1,10 @@
 # kith_add_schema(TARGET SCHEMA...) compiles each NAME.kith into TARGET, whose code, and whatever
 # links it, can then include "NAME.kith.h".
 
+# Its functions keep these policies, whatever release of CMake the game asks for.
+cmake_policy(PUSH)
+cmake_policy(VERSION 3.21)
+
 set(KITH_GEN "" CACHE FILEPATH "When cross-compiling: a kith-gen that was built for this machine")
 
 function(kith_generate target schema folder)
@@ -38,12 +42,21 @@ function(kith_inline_hooks target)
     endif()
     if(NOT DEFINED KITH_HAS_IPO)
         include(CheckIPOSupported)
-        check_ipo_supported(RESULT supported)
+        set(languages "")
+        foreach(language C CXX)
+            if(CMAKE_${language}_COMPILER_LOADED)
+                list(APPEND languages ${language})
+            endif()
+        endforeach()
+        check_ipo_supported(RESULT supported LANGUAGES ${languages})
         set(KITH_HAS_IPO ${supported} CACHE INTERNAL "")
     endif()
-    set_target_properties(${target} PROPERTIES
-        INTERPROCEDURAL_OPTIMIZATION_RELEASE ${KITH_HAS_IPO}
-        INTERPROCEDURAL_OPTIMIZATION_RELWITHDEBINFO ${KITH_HAS_IPO})
+    foreach(build RELEASE RELWITHDEBINFO)
+        get_property(chosen TARGET ${target} PROPERTY INTERPROCEDURAL_OPTIMIZATION_${build} SET)
+        if(NOT chosen)
+            set_property(TARGET ${target} PROPERTY INTERPROCEDURAL_OPTIMIZATION_${build} ${KITH_HAS_IPO})
+        endif()
+    endforeach()
 endfunction()
 
 function(kith_add_schema target)
@@ -57,3 +70,5 @@ function(kith_add_schema target)
     target_compile_options(${target} PUBLIC
         $<$<COMPILE_LANGUAGE:C>:-Werror=implicit-function-declaration>)
 endfunction()
+
+cmake_policy(POP)

@@ -84,6 +84,10 @@ try_prefix() {
     run_level moved/bin/kith 'my game'
     try_package
 
+    cp -r "$source/tests/compatibility/project_0_1" .
+    make_with project_0_1 -DCMAKE_PREFIX_PATH="$work/moved"
+    project_0_1/build/crates
+
     cp -r "$source/tests/install/cxx" .
     make_with cxx -DCMAKE_PREFIX_PATH="$work/moved"
     cxx/build/consumer
@@ -125,8 +129,13 @@ try_modules() {
     build_client core kith-core "$source/docs/examples/behaviors.c" -static
     ./client
 
+    reveal libenet libsodium
+    make_with kith
+    cmake --install kith/build --prefix net
+    [ "$(echo net/lib/*.a)" = "net/lib/libkith_core.a net/lib/libkith_net.a" ]
+
     reveal yaml-0.1 libzstd
-    make_with kith -DKITH_PHYSICS=OFF
+    make_with kith -DKITH_PHYSICS=OFF -DKITH_NET=OFF
     cmake --install kith/build --prefix data
     [ ! -e data/lib/libkith_physics.a ]
     data/bin/kith new game

@@ -72,7 +72,7 @@ static void put_aliases_of(generator *gen, int first, int end)
     if (!named && (!is_imported(gen->unit, owner->file) || collides(gen, first, end))) return;
 
     PUT(gen, "\n// The built-in %s, without its prefix.\n", owner->name.text);
-    if (!named) PUT(gen, "#ifndef KITH_NO_IMPORTED_NAMES\n");
+    if (!named) PUT(gen, "#if KITH_API_VERSION >= 2 && !defined(KITH_NO_IMPORTED_NAMES)\n");
     if (owner->kind == DECLARES_BEHAVIOR)
         for (int i = 0; i < 2; i++)
             PUT(gen, "#define kith_gen_%s_%s kith_gen_%s_%s\n", i ? "attach" : "init",

@@ -73,6 +73,7 @@ static void put_event_functions(generator *gen, const declaration *item, const c
     PUT(gen, "    return kith_emit(sim, &event);\n}\n\n");
 
     PUT(gen, "// The same by a timer: after `steps` steps, once or again and again.\n");
+    PUT(gen, "#if KITH_API_VERSION >= 2\n");
     for (int repeats = 0; repeats < 2; repeats++) {
         PUT(gen,
             "static inline kith_status %s(kith_sim *sim, kith_entity target, int64_t steps%s)\n{\n",
@@ -83,6 +84,7 @@ static void put_event_functions(generator *gen, const declaration *item, const c
         PUT(gen, "    return kith_start_timer(sim, &event, steps, %s);\n}\n\n",
             repeats ? "steps" : "0");
     }
+    PUT(gen, "#endif\n\n");
 
     PUT(gen, "// For subscribers. Null if the event is of another type.\n");
     PUT(gen, "static inline const %s *%s(const kith_event *event)\n{\n", type,

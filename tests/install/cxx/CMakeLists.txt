@@ -1,7 +1,7 @@
 # A project with no C in it.
 cmake_minimum_required(VERSION 3.21)
 project(consumer LANGUAGES CXX)
-find_package(kith 0.1 REQUIRED COMPONENTS physics app net)
+find_package(kith 0.2 REQUIRED COMPONENTS physics app net)
 
 add_executable(consumer consumer.cpp)
 target_compile_features(consumer PRIVATE cxx_std_20)
