@@ -146,6 +146,49 @@ TEST(a_local_hook_reads_and_writes_its_own_fields)
     close_rig(sim);
 }
 
+TEST(despawning_from_a_list_that_is_read_at_each_turn_does_not_copy_it)
+{
+    kith_sim *sim = open_posts();
+    Mind mind;
+    assert_true(Mind_edit(sim, posts[0], &mind));
+    kith_self_set(mind.as_Mind, 3, &(kith_list){posts, MANY});
+    kith_checkpoint *halfway = NULL;
+    int copies = 0;
+    for (int i = 1; i < MANY; i++) {
+        if (i == MANY / 2) halfway = checkpoint_of(sim);
+        const kith_entity *before = Mind_crowd(mind).items;
+        assert_true(kith_despawn(sim, before[i]));
+        assert_int_equal(Mind_crowd(mind).items[i], KITH_NONE);
+        copies += Mind_crowd(mind).items != before;
+    }
+    assert_int_equal(copies, 2); // at the first turn, and the first after the checkpoint
+
+    assert_done(sim, kith_rollback(halfway));
+    assert_true(Mind_edit(sim, posts[0], &mind));
+    for (int i = 1; i < MANY; i++)
+        assert_int_equal(Mind_crowd(mind).items[i], i < MANY / 2 ? KITH_NONE : posts[i]);
+    close_rig(sim);
+}
+
+TEST(a_checkpoint_copies_the_timers_that_changed)
+{
+    kith_sim *sim = open_posts();
+    for (int i = 0; i < 10 * MANY; i++)
+        assert_done(sim, poke_emit_after(sim, posts[i % MANY], 100 + i, (poke_event){1}));
+    checkpoint_of(sim);
+    const kith_timer_queue *before = &sim->checkpoints->store.timers;
+    assert_done(sim, poke_emit_after(sim, posts[7], 1, (poke_event){1}));
+    checkpoint_of(sim);
+    const kith_timer_queue *after = &sim->checkpoints->store.timers;
+
+    int changed = 0;
+    for (int i = 0; i < after->page_versions.count; i++)
+        changed += before->page_versions.items[i] != after->page_versions.items[i];
+    // It rises through the heap's 14 levels, each a place and a timer, and joins one chain.
+    assert_in_range(changed, 1, 2 * 14 + 2);
+    close_rig(sim);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -157,6 +200,8 @@ int main(void)
         cmocka_unit_test(a_reference_that_a_read_cleared_comes_back_with_its_entity),
         cmocka_unit_test(children_keep_insertion_order_however_they_arrive),
         cmocka_unit_test(a_local_hook_reads_and_writes_its_own_fields),
+        cmocka_unit_test(despawning_from_a_list_that_is_read_at_each_turn_does_not_copy_it),
+        cmocka_unit_test(a_checkpoint_copies_the_timers_that_changed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

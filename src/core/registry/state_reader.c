@@ -4,6 +4,8 @@
 #include "core/reflect/validate.h"
 #include "core/reflect/value_reader.h"
 
+#include <stdlib.h>
+
 typedef struct state_reader {
     const kith_converter *converter;
     const kith_path *path;
@@ -125,6 +127,11 @@ bool kith_merge_tags(kith_arena *arena, kith_str_list first, kith_str_list secon
     return true;
 }
 
+static int compare_keys(const void *a, const void *b)
+{
+    return strcmp(((const kith_member *)a)->key, ((const kith_member *)b)->key);
+}
+
 bool kith_merge_maps(kith_arena *arena, const kith_value *under, const kith_value *over,
                      kith_value *merged)
 {
@@ -134,8 +141,12 @@ bool kith_merge_maps(kith_arena *arena, const kith_value *under, const kith_valu
     }
     kith_map_builder map = kith_map_begin(arena, under->count + over->count);
     if (!map.members) return false;
+    size_t count = (size_t)over->count;
+    kith_member *sorted = kith_arena_copy(arena, over->as.members, count * sizeof *sorted);
+    if (!sorted) return false;
+    qsort(sorted, count, sizeof *sorted, compare_keys);
     for (int i = 0; i < under->count; i++)
-        if (!kith_value_member(over, under->as.members[i].key))
+        if (!bsearch(&under->as.members[i], sorted, count, sizeof *sorted, compare_keys))
             map.members[map.count++] = under->as.members[i];
     for (int i = 0; i < over->count; i++) map.members[map.count++] = over->as.members[i];
     *merged = kith_map_end(&map);

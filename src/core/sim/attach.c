@@ -6,14 +6,19 @@
 #include "core/sim/lifecycle.h"
 #include "core/sim/step.h"
 
+// The last of a live entity's changes that wait, or -1.
+static int latest_change(const kith_sim *sim, kith_entity entity)
+{
+    bool any = kith_store_slot(&sim->storage.live, entity)->flags & KITH_SLOT_CHANGING;
+    return any ? sim->latest_changes.items[kith_slot_number(entity)] : -1;
+}
+
 // What the entity will be once the changes that are waiting have been made.
 static kith_archetype *pending_archetype(const kith_sim *sim, kith_entity entity,
                                          kith_archetype *present)
 {
-    const kith_slot *slot = kith_store_slot(&sim->storage.live, entity);
-    for (int i = sim->changes.count; (slot->flags & KITH_SLOT_CHANGING) && i-- > 0;)
-        if (sim->changes.items[i].entity == entity) return sim->changes.items[i].archetype;
-    return present;
+    int latest = latest_change(sim, entity);
+    return latest < 0 ? present : sim->changes.items[latest].archetype;
 }
 
 // The column of a field, or -1. Two archetypes of a class mostly list the same names in the same
@@ -250,8 +255,12 @@ static kith_status request(kith_sim *sim, kith_location location, kith_change ch
     if (sim->changes.count >= sim->event_limit)
         return KITH_MISUSE(sim, "a runaway chain of attachments passed the limit of %d",
                            sim->event_limit);
-    if (!KITH_PUSH(&sim->env.allocator, &sim->changes, change))
+    change.previous = latest_change(sim, change.entity);
+    if (!KITH_RESERVE(&sim->env.allocator, &sim->latest_changes,
+                      sim->storage.live.slots.capacity) ||
+        !KITH_PUSH(&sim->env.allocator, &sim->changes, change))
         return KITH_OUT_OF_MEMORY(&sim->env.report);
+    sim->latest_changes.items[location.slot] = sim->changes.count - 1;
     sim->storage.live.slots.items[location.slot].flags |= KITH_SLOT_CHANGING;
     sim->after_hooks = kith_apply_changes;
     return sim->storage.pins == 0 ? apply_all(sim) : KITH_OK;
@@ -281,10 +290,8 @@ static bool already_asked(const kith_sim *sim, kith_entity entity, const kith_ar
                           const kith_behavior *behavior, bool has)
 {
     if ((kith_archetype_part(pending, behavior) >= 0) != has) return false;
-    for (int i = sim->changes.count; i-- > 0;)
-        if (sim->changes.items[i].entity == entity &&
-            (kith_archetype_part(sim->changes.items[i].from, behavior) >= 0) != has)
-            return true;
+    for (int i = latest_change(sim, entity); i >= 0; i = sim->changes.items[i].previous)
+        if ((kith_archetype_part(sim->changes.items[i].from, behavior) >= 0) != has) return true;
     return false;
 }
 

@@ -76,6 +76,22 @@ static void do_cells(const walker *self, cell_job job)
     }
 }
 
+// A getter's answer would overwrite what the query has written, so the getters of those columns are
+// asked now, for every row, and not again until the end.
+static void hold_computed(const walker *self, bool held)
+{
+    for (int i = 0; i < self->walk->archetypes.count; i++) {
+        const kith_walked_archetype *walked = &self->walk->archetypes.items[i];
+        kith_archetype *archetype = walked->archetype;
+        for (int j = 0; j < self->query->column_count; j++) {
+            kith_column *info = &archetype->columns[walked->columns[j]];
+            if (info->accessor_count == 0 || !self->query->columns[j].writes) continue;
+            if (held) kith_flush_computed_column(self->sim, archetype, walked->columns[j]);
+            info->writing_queries += held ? 1 : -1;
+        }
+    }
+}
+
 static void mark_written(const walker *self, int number)
 {
     const kith_row_run *run = &self->walk->runs.items[number];
@@ -94,11 +110,17 @@ static kith_status visit_runs(walker *self, bool parallel)
     if (walk->runs.count == 0) return KITH_OK;
     walk->computed.allocator = &sim->env.allocator;
     kith_buffer_clear(&walk->computed);
-    do_cells(self, READ);
-    do_cells(self, KEEP);
+    bool needs_reading = false;
+    for (int i = 0; i < walk->archetypes.count; i++)
+        needs_reading |= walk->archetypes.items[i].needs_reading;
+    if (needs_reading) {
+        do_cells(self, READ);
+        do_cells(self, KEEP);
+    }
     if (walk->computed.failed ||
         (walk->computed.size > 0 && !kith_buffer_reserve(&walk->computed, 2 * walk->computed.size)))
         return KITH_OUT_OF_MEMORY(&sim->env.report);
+    if (walk->computed.size > 0) hold_computed(self, true);
 
     kith_guard guard = sim->guard;
     if (parallel) {
@@ -116,6 +138,7 @@ static kith_status visit_runs(walker *self, bool parallel)
     }
     sim->guard = guard;
     if (walk->computed.size == 0) return KITH_OK;
+    hold_computed(self, false);
     do_cells(self, KEEP);
     do_cells(self, TELL_SETTER);
     return KITH_OK;

@@ -67,8 +67,8 @@ static kith_status call_getter(kith_sim *sim, kith_location location, int column
 kith_status kith_flush_computed_field(kith_sim *sim, kith_location location, int column)
 {
     const kith_accessor *accessor = newest_accessor(sim, location, column);
-    if (!accessor) return KITH_OK;
     const kith_column *info = &location.archetype->columns[column];
+    if (!accessor || info->writing_queries > 0) return KITH_OK;
     cell_buffer buffer;
     void *answer =
         copy_to_buffer(sim, &buffer, kith_location_cell(sim, location, column), info->size);
@@ -129,6 +129,15 @@ kith_status kith_flush_computed(kith_sim *sim)
         }
     }
     return first;
+}
+
+void kith_flush_computed_column(kith_sim *sim, kith_archetype *archetype, int column)
+{
+    for (int row = 0; row < kith_live_table(&sim->storage, archetype)->used.count; row++) {
+        kith_location location = {archetype, (uint32_t)row,
+                                  archetype->owners[row] & KITH_NUMBER_MASK};
+        if (!kith_location_dead(location)) kith_flush_computed_field(sim, location, column);
+    }
 }
 
 bool kith_call_setter(kith_sim *sim, kith_location location, int column, const void *cell,

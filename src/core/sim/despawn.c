@@ -10,6 +10,8 @@ static inline void mark_dead(kith_sim *sim, const kith_archetype *archetype, uin
     slot->flags = KITH_SLOT_DEAD;
     sim->storage.live.scalars.alive--;
     kith_mark_slot(&sim->storage.live, number);
+    if (KITH_UNLIKELY(sim->storage.lists.watched != NULL))
+        kith_clear_from_watched(&sim->storage.lists, kith_store_handle(&sim->storage.live, number));
     if (kith_archetype_updates(archetype)) kith_drop_update(&sim->storage, number);
 }
 

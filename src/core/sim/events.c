@@ -50,15 +50,13 @@ kith_status kith_emit(kith_sim *sim, const kith_event *event)
 static const kith_event *clear_dead_references(kith_sim *sim, kith_event *event)
 {
     if (!kith_store_slot(&sim->storage.live, event->sender)) event->sender = KITH_NONE;
-    if (!kith_has_stale(sim, event->type, event->data)) return event;
+    if (!kith_has_stale(&sim->storage.live, event->type, event->data)) return event;
     // The queued data may be shared with a checkpoint.
     void *data = kith_arena_copy(sim->storage.live.heap->arena, event->data, event->type->size);
-    if (data) {
-        kith_clear_stale(sim, event->type, data);
+    if (data && kith_clear_stale(&sim->storage, event->type, data))
         event->data = data;
-    } else {
+    else
         kith_fail_step(sim, KITH_OUT_OF_MEMORY(&sim->env.report));
-    }
     return event;
 }
 
@@ -117,7 +115,8 @@ static void tell_effect_subscribers(kith_sim *sim, const kith_event *event, kith
 void kith_tell_effect(kith_sim *sim, kith_event event, kith_hearing hearing, uint64_t number)
 {
     if (!kith_store_slot(&sim->storage.live, event.sender)) event.sender = KITH_NONE;
-    kith_clear_stale(sim, event.type, (void *)event.data);
+    if (!kith_clear_stale(&sim->storage, event.type, (void *)event.data))
+        kith_fail_step(sim, KITH_OUT_OF_MEMORY(&sim->env.report));
     tell_effect_subscribers(sim, &event, hearing, number);
 }
 

@@ -3,84 +3,17 @@
 #include "core/reflect/validate.h"
 #include "core/sim/lifecycle.h"
 
-// With `clear`, the cell must be the caller's own copy all the way down.
-static bool find_stale(const kith_store *store, const kith_type *type, void *cell, bool clear)
-{
-    bool found = false;
-    if (type->kind == KITH_KIND_ENTITY) {
-        kith_entity *entity = cell;
-        found = *entity != KITH_NONE && !kith_store_slot(store, *entity);
-        if (found && clear) *entity = KITH_NONE;
-    } else if (type->kind == KITH_KIND_LIST &&
-               (kith_type_traits(type->element) & KITH_HOLDS_ENTITIES)) {
-        kith_list list = kith_cell_list(cell);
-        for (int i = 0; i < list.count; i++)
-            found |= find_stale(store, type->element, (void *)kith_list_item(type, list, i), clear);
-    }
-    for (int i = 0; i < type->member_count; i++)
-        found |=
-            find_stale(store, type->members[i].type, (char *)cell + type->members[i].offset, clear);
-    return found;
-}
-
-bool kith_has_stale(const kith_sim *sim, const kith_type *type, const void *cell)
-{
-    return find_stale(&sim->storage.live, type, (void *)cell, false);
-}
-
-void kith_clear_stale(kith_sim *sim, const kith_type *type, void *cell)
-{
-    kith_store *store = &sim->storage.live;
-    if (!kith_has_stale(sim, type, cell)) return;
-    if (!(kith_type_traits(type) & KITH_HOLDS_POINTERS)) {
-        find_stale(store, type, cell, true);
-        return;
-    }
-    // What is in the heap may be borrowed, or shared with a checkpoint.
-    void *copy = kith_cell_clone(store->heap->arena, type, cell);
-    if (!copy) {
-        kith_fail_step(sim, KITH_OUT_OF_MEMORY(&sim->env.report));
-        return;
-    }
-    find_stale(store, type, copy, true);
-    memcpy(cell, copy, type->size);
-}
-
-// A loop over a list may ask for the list at each turn, so a long one is searched only once for
-// each despawn. The heap never changes, so an address stands for one list.
-static bool known_clean(kith_storage *storage, const kith_type *type, const void *cell)
-{
-    enum { SHORTEST_REMEMBERED = 8 };
-    if (type->kind == KITH_KIND_RECORD) {
-        for (int i = 0; i < type->member_count; i++)
-            if (!known_clean(storage, type->members[i].type,
-                             kith_member_cell(&type->members[i], cell)))
-                return false;
-        return true;
-    }
-    if (type->kind != KITH_KIND_LIST || kith_cell_list(cell).count < SHORTEST_REMEMBERED)
-        return !find_stale(&storage->live, type, (void *)cell, false);
-
-    kith_clean_list now = {kith_cell_list(cell).items, (storage->next_handle >> KITH_NUMBER_BITS) -
-                                                           (uint64_t)storage->live.scalars.alive};
-    for (int i = 0; i < KITH_CLEAN_LISTS; i++)
-        if (storage->clean_lists[i].items == now.items &&
-            storage->clean_lists[i].despawns == now.despawns)
-            return true;
-    if (find_stale(&storage->live, type, (void *)cell, false)) return false;
-    memmove(storage->clean_lists + 1, storage->clean_lists, (KITH_CLEAN_LISTS - 1) * sizeof now);
-    storage->clean_lists[0] = now;
-    return true;
-}
-
 const void *kith_read_field(kith_sim *sim, kith_location location, int column)
 {
     KITH_ASSERT(column >= KITH_FIRST_FIELD && column < location.archetype->field_end);
     const kith_column *info = &location.archetype->columns[column];
     void *cell = info->accessor_count > 0 ? kith_computed_cell(sim, location, column)
                                           : kith_location_cell(sim, location, column);
-    if ((info->traits & KITH_HOLDS_ENTITIES) && !known_clean(&sim->storage, info->type, cell)) {
-        kith_clear_stale(sim, info->type, cell);
+    if (!(info->traits & KITH_HOLDS_ENTITIES)) return cell;
+    int64_t moment = 2 * sim->storage.live.scalars.step + sim->stepping;
+    if (!kith_field_is_clean(&sim->storage, info->type, cell, moment)) {
+        if (!kith_clean_field(&sim->storage, info->type, cell, moment))
+            kith_fail_step(sim, KITH_OUT_OF_MEMORY(&sim->env.report));
         kith_columns_written(sim, location.archetype, column, (int)location.row, 1);
     }
     return cell;

@@ -21,18 +21,13 @@ kith_status kith_write_value(kith_sim *sim, kith_location location, int column,
 kith_status kith_write_converted(kith_sim *sim, kith_location location, int column,
                                  const kith_converter *converter, const kith_value *value);
 
-// Whether `cell` refers, at any depth, to an entity that has been despawned.
-bool kith_has_stale(const kith_sim *sim, const kith_type *type, const void *cell);
-
-// Replaces each reference to a despawned entity in `cell`, which the live store owns, with none.
-void kith_clear_stale(kith_sim *sim, const kith_type *type, void *cell);
-
 // A computed field's value lives with its behavior, and its cell only caches the getter's last
 // answer. These ask the getters again, so that the columns can be copied, hashed or saved as plain
 // data. After a failure, which has been reported, some cell holds an older answer.
 kith_status kith_flush_computed_field(kith_sim *sim, kith_location location, int column);
 kith_status kith_flush_computed_entity(kith_sim *sim, kith_location location);
 kith_status kith_flush_computed(kith_sim *sim);
+void kith_flush_computed_column(kith_sim *sim, kith_archetype *archetype, int column);
 
 // The answer of the column's newest active getter, or else the stored cell.
 void *kith_computed_cell(kith_sim *sim, kith_location location, int column);

@@ -112,7 +112,7 @@ void kith_finish_replacing_store(kith_sim *sim, bool rolled_back)
         kith_truncate_query_caches(&sim->storage, 0);
         kith_discard_update_list(&sim->storage.updates);
     }
-    memset(sim->storage.clean_lists, 0, sizeof sim->storage.clean_lists);
+    kith_forget_lists(&sim->storage.lists);
     sim->rolled_back = rolled_back;
     sim->timeline++;
     for (int i = 0; i < sim->storage.archetypes.count; i++)

@@ -116,6 +116,7 @@ static void free_sim(kith_sim *sim)
     kith_profile_free(&allocator, &sim->profile);
     kith_free(&allocator, sim->subscribers.items);
     kith_free(&allocator, sim->changes.items);
+    kith_free(&allocator, sim->latest_changes.items);
     kith_registry_destroy(sim->storage.registry);
     kith_arena_destroy(sim->env.scratch);
     kith_arena_destroy(sim->env.arena);

@@ -40,6 +40,7 @@ typedef struct kith_change {
     kith_archetype *from, *archetype;
     const void **values; // an attachment's initial state, by the behavior's fields; or null
     bool drops;          // a detachment's fields
+    int previous;        // the entity's change before this one, or -1
 } kith_change;
 
 // A getter or a setter that is running.
@@ -89,6 +90,7 @@ struct kith_sim {
     KITH_ARRAY(kith_subscriber) subscribers;
     kith_subscription last_subscription;
     KITH_ARRAY(kith_change) changes;
+    KITH_ARRAY(int) latest_changes;     // by slot, for those flagged KITH_SLOT_CHANGING
     void (*after_hooks)(kith_sim *sim); // work that waits for the outermost hook to return, or null
     kith_entity detaching;              // whose part `detaching_part` is in its `destroy` hook
     int detaching_part;

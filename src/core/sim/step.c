@@ -114,6 +114,7 @@ kith_status kith_step(kith_sim *sim)
     kith_drop_lost_events(&sim->storage.live);
     kith_heap_collect(&sim->storage);
 
+    sim->storage.lists.watched = NULL;
     sim->stepping = true;
     sim->step_error.code = KITH_OK;
     kith_fail_step(sim, kith_make_globals(sim));
@@ -121,6 +122,7 @@ kith_status kith_step(kith_sim *sim)
     sim->storage.pins++;
     run_tasks(sim);
     sim->storage.pins--;
+    sim->storage.lists.watched = NULL;
     sim->stepping = sim->input_taken = sim->events_overflowed = false;
     sim->storage.live.scalars.step++;
 

@@ -85,13 +85,12 @@ int kith_list_timers(kith_sim *sim, kith_timer *timers, int capacity)
         timers[i] = (kith_timer){timer->event, timer->due - kith_timer_origin(sim), timer->every};
         if (!kith_alive(sim, timer->event.sender)) timers[i].event.sender = KITH_NONE;
         const kith_type *type = timer->event.type;
-        if (!kith_has_stale(sim, type, timer->event.data)) continue;
+        if (!kith_has_stale(&sim->storage.live, type, timer->event.data)) continue;
         void *data = kith_arena_copy(sim->storage.live.heap->arena, timer->event.data, type->size);
-        if (!data) {
+        if (!data || !kith_clear_stale(&sim->storage, type, data)) {
             (void)KITH_OUT_OF_MEMORY(&sim->env.report);
             return 0;
         }
-        kith_clear_stale(sim, type, data);
         timers[i].event.data = data;
     }
     return list.count;

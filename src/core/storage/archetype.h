@@ -55,6 +55,7 @@ typedef struct kith_column {
     bool batched;             // some batch hook sees it
     kith_accessor *accessors; // oldest first
     int accessor_count;
+    int writing_queries; // while there are any, the cells answer in place of the getters
 } kith_column;
 
 typedef struct kith_binding kith_binding;

@@ -71,7 +71,10 @@ static void name_versions(kith_storage *storage)
     uint64_t fresh = kith_new_version(storage);
     name_written(store->slot_versions.items, kith_page_count(store->slots.count), fresh);
     name_written(&store->ids.version, 1, fresh);
-    name_written(&store->timers.version, 1, fresh);
+    if (store->timers.version == KITH_VERSION_WRITTEN) {
+        store->timers.version = fresh;
+        name_written(store->timers.page_versions.items, store->timers.page_versions.count, fresh);
+    }
     for (int i = 0; i < store->tables.count; i++) {
         const kith_table *table = &store->tables.items[i];
         int pages = kith_page_count(table->used.count);
@@ -223,6 +226,7 @@ static void copy_store(kith_storage *storage, kith_store *to, const kith_store *
 
 void kith_store_keep(kith_storage *storage, kith_store *checkpoint)
 {
+    storage->lists.watched = NULL;
     name_versions(storage);
     copy_store(storage, checkpoint, &storage->live);
 }

@@ -76,5 +76,5 @@ void kith_heap_collect(kith_storage *storage)
     kith_timer_queue_move_data(&store->timers, heap->arena);
     heap->collect_at = 2 * kith_arena_used(heap->arena) + 8 * visited + LEAST_GARBAGE;
     kith_heap_share(&store->heap, heap);
-    memset(storage->clean_lists, 0, sizeof storage->clean_lists);
+    kith_forget_lists(&storage->lists);
 }

@@ -6,14 +6,8 @@
 #include "core/base/env.h"
 #include "core/storage/copy.h"
 #include "core/storage/query_cache.h"
+#include "core/storage/references.h"
 #include "core/storage/update_list.h"
-
-// Lists that were found to name no despawned entity, so that reading one again costs nothing.
-enum { KITH_CLEAN_LISTS = 16 };
-typedef struct kith_clean_list {
-    const void *items;
-    uint64_t despawns; // how many there had been
-} kith_clean_list;
 
 struct kith_storage {
     kith_store live;
@@ -34,8 +28,8 @@ struct kith_storage {
     kith_archetype *globals; // the first of their archetypes
     kith_heap *heaps;
     kith_query_caches queries;
-    kith_clean_list clean_lists[KITH_CLEAN_LISTS]; // of the live heap
-    kith_buffer spare;                             // room for copies of columns
+    kith_known_lists lists; // of the live heap
+    kith_buffer spare;      // room for copies of columns
 
     kith_id_prefix *id_prefixes;
     int id_prefix_count;
