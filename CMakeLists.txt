@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(kith VERSION 0.1.0 DESCRIPTION "An entity runtime for games" LANGUAGES C)
+project(kith VERSION 0.2.0 DESCRIPTION "An entity runtime for games" LANGUAGES C)
 
 option(KITH_DEVELOPMENT "Build the tests, games and benchmark" ${PROJECT_IS_TOP_LEVEL})
 option(KITH_INSTALL "Build shared libraries too, and have install rules" ${PROJECT_IS_TOP_LEVEL})

@@ -14,7 +14,14 @@
 #define KITH_END_C
 #endif
 
-#define KITH_VERSION "0.1.0"
+#define KITH_VERSION "0.2.0"
+
+// The release that a game is written for, as 100 times the major number plus the minor. Generated
+// headers leave out the unprefixed names that later releases add, which could be the game's own.
+// `find_package(kith 0.1)` defines it as 1.
+#ifndef KITH_API_VERSION
+#define KITH_API_VERSION 2
+#endif
 
 // Releases are compatible in source, not in binary. Def structs, generated code and game libraries
 // carry this stamp, and one built against another is refused with a request to rebuild.

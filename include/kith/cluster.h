@@ -7,9 +7,9 @@
 //     kith_cluster_hand_off(cluster, key, zone, bytes, size);  // it travels; `on_hand_off` answers
 //     kith_cluster_release(cluster, key, bytes, size);         // it leaves
 //
-// The cluster's own threads talk to NATS, so no call waits but kith_cluster_destroy. Make all calls
+// The cluster's own threads talk to NATS, so no call waits but kith_cluster_close. Make all calls
 // from one thread, which alone runs the callbacks and the allocator. Calls that fail say why in
-// kith_cluster_last_error. Callbacks may call anything here but update and destroy.
+// kith_cluster_last_error. Callbacks may call anything here but update and close.
 #ifndef KITH_CLUSTER_H
 #define KITH_CLUSTER_H
 
@@ -104,7 +104,7 @@ kith_cluster *kith_cluster_create(const kith_cluster_def *def, kith_report *repo
 
 // Waits up to `seconds` for what is still to be written, gives up the lease and frees the cluster.
 // Runs no callback. False if something was not written. Null is ignored.
-bool kith_cluster_destroy(kith_cluster *cluster, double seconds);
+bool kith_cluster_close(kith_cluster *cluster, double seconds);
 
 // Runs the callbacks for what has happened. Call it in each tick.
 void kith_cluster_update(kith_cluster *cluster);
@@ -116,7 +116,7 @@ typedef enum kith_cluster_state {
     KITH_CLUSTER_STANDBY,    // another server has the zone; this one takes over if that one stops
     KITH_CLUSTER_ACTIVE,     // it holds the lease
     KITH_CLUSTER_OFFLINE,    // NATS is away: saves wait, and claims and hand-offs are refused
-    KITH_CLUSTER_DEPOSED,    // another server has taken the zone, for good; destroy the cluster
+    KITH_CLUSTER_DEPOSED,    // another server has taken the zone, for good; close the cluster
 } kith_cluster_state;
 
 typedef struct kith_cluster_info {

@@ -51,7 +51,7 @@ typedef struct kith_report {
     int error_count;
     int warning_count;
     kith_error last_error;
-    // The place of problems that have none of their own. May be null.
+    // Kith's own: leave it null.
     const struct kith_origin *default_origin;
 } kith_report;
 

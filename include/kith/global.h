@@ -11,7 +11,8 @@
 KITH_BEGIN_C
 
 // Field number `field`, as kith_view_class numbers them, in its C form. The pointer lasts until the
-// next write or step. Any hook may read a global, and so may a worker.
+// next write or step. Any hook may read a global, and so may a worker. Null, as misuse, if the
+// class is no global or has no such field.
 const void *kith_read_global(kith_sim *sim, const kith_class *global, int field);
 
 // Sets it to a deep copy of `value`. A global belongs to no behavior, so any hook that may change

@@ -13,13 +13,13 @@ typedef struct kith_neighbors kith_neighbors;
 // Makes an empty index for `sim`. Null without memory.
 kith_neighbors *kith_neighbors_create(kith_sim *sim);
 
-// Null is ignored. It may outlive its simulation.
+// Null is ignored. It may be searched and destroyed after its simulation is, but not built again.
 void kith_neighbors_destroy(kith_neighbors *index);
 
 // Fills the index with the enabled entities that match `query`, which may be null, and have
 // `field`. Searches are fastest at about `radius`. `carried`, which may be null, names a second
-// field to copy from each, such as its velocity; it must hold no strings, lists or `any`. A failure
-// leaves the index empty.
+// field that they must have, to copy from each, such as its velocity; it must hold no strings,
+// lists or `any`. A failure leaves the index empty.
 kith_status kith_index_neighbors(kith_neighbors *index, const kith_query *query, const char *field,
                                  float radius, const char *carried);
 

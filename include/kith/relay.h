@@ -12,6 +12,7 @@ typedef struct kith_relay kith_relay;
 
 typedef struct kith_relay_def {
     uint32_t abi;
+    kith_allocator allocator;   // a netplay host uses its simulation's
     const char *address;        // to listen on: "127.0.0.1"; "0.0.0.0" is every interface
     int port;                   // zero lets the system pick
     const char *public_address; // what the invitation names, if that is not `address`
@@ -25,9 +26,8 @@ typedef struct kith_relay_def {
 kith_relay_def kith_default_relay_def(void);
 
 // Starts listening, with a new key and a new secret. The first player to come decides which game
-// and level the others must have. `allocator` may be null. Null on failure.
-kith_relay *kith_relay_create(const kith_relay_def *def, const kith_allocator *allocator,
-                              kith_report *report);
+// and level the others must have.  Null on failure.
+kith_relay *kith_relay_create(const kith_relay_def *def, kith_report *report);
 
 // Tells the peers, and frees the relay. Null is ignored.
 void kith_relay_destroy(kith_relay *relay);

@@ -85,9 +85,6 @@ typedef kith_status kith_state_fn(void *user, kith_sim *sim);
 kith_status kith_session_visit(kith_session *session, int64_t step, kith_state_fn *visit,
                                void *user);
 
-// Whether kith_session_visit can reach `step`.
-bool kith_session_holds(const kith_session *session, int64_t step);
-
 KITH_END_C
 
 #endif

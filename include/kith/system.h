@@ -16,6 +16,11 @@ KITH_BEGIN_C
 #define KITH_STAGE_EVENTS "kith.events"
 #define KITH_STAGE_CLEANUP "kith.cleanup"
 
+// The systems that modules add, likewise.
+#define KITH_SYSTEM_ANIMATION "kith.animation" // moves every Animator on, after the `update` hooks
+#define KITH_SYSTEM_PHYSICS "kith.physics"     // bodies, joints and characters
+#define KITH_SYSTEM_COLLISIONS "kith.collisions" // of 2D entities
+
 typedef struct kith_system {
     const char *name;
     kith_system_fn *function; // null for one that only orders others
@@ -28,8 +33,8 @@ typedef struct kith_system {
 } kith_system;
 
 // As kith_add_system, but the system moves from its place in `phase` as far as its `before` and
-// `after` need. Copies `system` and its strings. Fails, adding nothing, for a name that is taken,
-// or for a cycle, whose members the message names.
+// `after` need. Copies `system` and its strings. Fails, adding nothing, for a name that is taken or
+// starts with "kith.", or for a cycle, whose members the message names.
 kith_status kith_add_named_system(kith_sim *sim, kith_phase phase, const kith_system *system);
 
 KITH_END_C

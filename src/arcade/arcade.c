@@ -78,9 +78,9 @@ kith_status kith_add_arcade_system(kith_sim *sim, kith_arcade_system system)
         return KITH_MISUSE(sim, "there is no 2D system number %d", (int)system);
     const kith_behavior *behavior = kith_system_behavior(system);
     if (!behavior && !(arcade->systems & 1U << system))
-        KITH_TRY(kith_add_named_system(
+        KITH_TRY(kith_add_builtin_system(
             sim, KITH_PHASE_PHYSICS,
-            &(kith_system){"kith.collisions", kith_send_collisions, .user = arcade}));
+            &(kith_system){KITH_SYSTEM_COLLISIONS, kith_send_collisions, .user = arcade}));
     KITH_EACH_ARCADE (sim, entity)
         if (behavior && !kith_view(sim, entity, behavior, NULL))
             KITH_TRY(kith_attach(sim, entity, behavior));

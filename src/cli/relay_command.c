@@ -18,8 +18,7 @@ static void note_interruption(int signal_number)
 static int serve(const kith_net_options *net)
 {
     kith_relay_def def = kith_relay_def_of(net);
-    kith_relay *relay =
-        kith_relay_create(&def, NULL, &(kith_report){.on_problem = kith_print_problem});
+    kith_relay *relay = kith_relay_create(&def, &(kith_report){.on_problem = kith_print_problem});
     if (!relay) return EXIT_BAD_INPUT;
     kith_catch_interrupts(note_interruption);
     kith_print_invitation(kith_relay_invitation(relay), net);

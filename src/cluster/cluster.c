@@ -112,7 +112,7 @@ kith_cluster *kith_cluster_create(const kith_cluster_def *def, kith_report *repo
     kith_mutex_init(&cluster->mutex);
     kith_condition_init(&cluster->has_work);
     if (start(cluster, report) == KITH_OK) return cluster;
-    kith_cluster_destroy(cluster, 0);
+    kith_cluster_close(cluster, 0);
     return NULL;
 }
 
@@ -146,7 +146,7 @@ static bool discard_jobs(kith_cluster *cluster, kith_job *job)
     return answered;
 }
 
-bool kith_cluster_destroy(kith_cluster *cluster, double seconds)
+bool kith_cluster_close(kith_cluster *cluster, double seconds)
 {
     if (!cluster) return true;
     KITH_ASSERT(!cluster->updating);

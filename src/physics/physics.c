@@ -186,9 +186,9 @@ kith_status kith_add_physics(kith_sim *sim)
                               .carried.plugin_number = kith_plugin_count(sim)};
     level_changed(physics);
 
-    KITH_TRY(kith_add_named_system(
+    KITH_TRY(kith_add_builtin_system(
         sim, KITH_PHASE_PHYSICS,
-        &(kith_system){.name = "kith.physics", .function = run_phase, .user = physics}));
+        &(kith_system){.name = KITH_SYSTEM_PHYSICS, .function = run_phase, .user = physics}));
     static const kith_scene_hooks hooks = {.added = node_changed_hands,
                                            .removed = node_changed_hands,
                                            .check_level = check_level,

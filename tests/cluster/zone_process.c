@@ -71,5 +71,5 @@ int run_zone(char **arguments)
         kith_cluster_update(cluster);
         obey(cluster, outcomes, line);
     }
-    return !kith_cluster_destroy(cluster, 0);
+    return !kith_cluster_close(cluster, 0);
 }

@@ -107,7 +107,7 @@ static kith_ticket hand_off(node *self, int player, const char *zone, const char
 
 static void close_node(node *self)
 {
-    assert_true(kith_cluster_destroy(self->cluster, PATIENCE));
+    assert_true(kith_cluster_close(self->cluster, PATIENCE));
 }
 
 TEST(zones_are_listed_and_send_events_whatever_their_names)

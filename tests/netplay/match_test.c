@@ -107,7 +107,7 @@ TEST(sixteen_play_through_a_relay_from_the_first_players_state)
     match test;
     open_match(&test, KITH_MAX_PLAYERS);
     test.def.steps = RATE;
-    test.relay = kith_relay_create(&test.def.host, NULL, NULL);
+    test.relay = kith_relay_create(&test.def.host, NULL);
     machine *first = prepare_peer(&test);
     // More than one chunk, even compressed.
     uint64_t seed = 1;

@@ -197,6 +197,16 @@ TEST(running_out_of_memory_changes_nothing)
     }
 }
 
+TEST(null_is_misuse_and_no_crash)
+{
+    kith_sim *sim = open_world();
+    assert_refused(sim, kith_import_entities(sim, NULL, NULL, NULL, 0, NULL), KITH_ERROR_MISUSE,
+                   "exported");
+    assert_refused(sim, kith_write_global(sim, NULL, 0, ""), KITH_ERROR_MISUSE, "class");
+    assert_null(kith_read_global(sim, NULL, 0));
+    close_rig(sim);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -207,6 +217,7 @@ int main(void)
         cmocka_unit_test(an_older_export_is_migrated),
         cmocka_unit_test(a_wrong_export_changes_nothing),
         cmocka_unit_test(running_out_of_memory_changes_nothing),
+        cmocka_unit_test(null_is_misuse_and_no_crash),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

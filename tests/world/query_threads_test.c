@@ -265,6 +265,41 @@ TEST(neighbours_go_by_a_vec2_with_no_scene)
     close_rig(sim);
 }
 
+static void pay_and_look(void *user, Honest run)
+{
+    for (int i = 0; i < run.count; i++) {
+        run.gold[i] += 5;
+        *(int64_t *)user += integer_of(run.sim, run.entities[i], "gold");
+    }
+}
+
+TEST(a_view_of_a_computed_field_sees_what_the_run_wrote)
+{
+    kith_sim *sim = open_world();
+    kith_entity banker = Person_spawn(sim, (PersonInit){0});
+    assert_done(sim, kith_attach(sim, banker, &Vault_behavior));
+    assert_done(sim, kith_set(sim, banker, "gold", kith_value_integer(20)));
+    int64_t seen = 0;
+    assert_done(sim, Honest_each(sim, pay_and_look, &seen));
+    assert_int_equal(seen, 25);
+    assert_int_equal(integer_of(sim, banker, "gold"), 25);
+    close_rig(sim);
+}
+
+TEST(a_misspelt_column_draws_one_warning)
+{
+    kith_sim *sim = open_world();
+    Person_spawn(sim, (PersonInit){0});
+    static const kith_query_column columns[] = {
+        {.field = "depth"}, {.field = "wieght"}, {.field = "wieght"}};
+    for (int i = 0; i < 3; i++)
+        assert_done(sim,
+                    kith_each_run(sim, &(kith_column_query){NULL, &columns[i], 1}, ignore, NULL));
+    assert_int_equal(rig_of(sim)->problems.warnings, 1);
+    assert_contains(rig_of(sim)->problems.text, "did you mean \"weight\"");
+    close_rig(sim);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -275,6 +310,8 @@ int main(void)
         cmocka_unit_test(a_despawn_that_waits_is_true_once),
         cmocka_unit_test(neighbours_are_the_nearest_and_ties_survive_a_load),
         cmocka_unit_test(neighbours_go_by_a_vec2_with_no_scene),
+        cmocka_unit_test(a_view_of_a_computed_field_sees_what_the_run_wrote),
+        cmocka_unit_test(a_misspelt_column_draws_one_warning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -135,7 +135,8 @@ TEST(a_profile_has_each_phase_system_and_behavior_and_changes_nothing)
         assert_true(rows[i].steps == 3 && rows[i].total >= rows[i].worst);
         if (rows[i].kind == KITH_PROFILE_PHASE) in_phases += rows[i].total;
     }
-    assert_trace(sim, "step input start batch update physics events clean-up transforms say \"so\" "
+    assert_trace(sim, "step input start batch update physics events clean-up transforms "
+                      "kith.animation say \"so\" "
                       "Bell.start Double.batch AddOne.batch Aging.update Bell.rang ");
     assert_true(in_phases > 0 && in_phases <= rows[0].total + 1e-6);
     assert_contains(kith_format_profile(sim, rig_of(sim)->arena), "behavior Double batch ");
@@ -176,6 +177,18 @@ TEST(a_trace_is_json_whose_spans_nest)
     close_rig(sim);
 }
 
+TEST(a_system_cannot_take_a_name_of_kiths)
+{
+    kith_sim *sim = open_world();
+    assert_refused(
+        sim,
+        kith_add_named_system(sim, KITH_PHASE_UPDATE, &(kith_system){.name = KITH_SYSTEM_PHYSICS}),
+        KITH_ERROR_VALUE, "reserved");
+    assert_done(sim,
+                kith_add_named_system(sim, KITH_PHASE_UPDATE, &(kith_system){.name = "kithara"}));
+    close_rig(sim);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -185,6 +198,7 @@ int main(void)
         cmocka_unit_test(a_system_that_is_added_in_a_step_runs_in_what_is_left_of_it),
         cmocka_unit_test(a_profile_has_each_phase_system_and_behavior_and_changes_nothing),
         cmocka_unit_test(a_trace_is_json_whose_spans_nest),
+        cmocka_unit_test(a_system_cannot_take_a_name_of_kiths),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -142,7 +142,7 @@ static void update(world *game)
 static bool finish(keeper *calls, kith_error *error)
 {
     cluster_keeper *self = (cluster_keeper *)calls;
-    bool saved = kith_cluster_destroy(self->cluster, SECONDS_TO_CLOSE);
+    bool saved = kith_cluster_close(self->cluster, SECONDS_TO_CLOSE);
     free(self);
     return saved || fail_at(error, NULL, "NATS did not answer in %d seconds", SECONDS_TO_CLOSE);
 }

@@ -4,6 +4,7 @@
 
 #include "core/base/text.h"
 #include "core/reflect/types.h"
+#include "core/reflect/value.h"
 
 #include <kith/document.h>
 
@@ -36,8 +37,7 @@ const char *kith_summarize_value(kith_editor *editor, const kith_value *value)
 // The pass's own values can be changed in place.
 static kith_value *part_of(const kith_value *value, int index)
 {
-    return (kith_value *)(value->kind == KITH_VALUE_MAP ? &value->as.members[index].value
-                                                        : &value->as.items[index]);
+    return (kith_value *)kith_value_child(value, index);
 }
 
 static bool edit_real(const char *label, kith_value *value)

@@ -21,6 +21,13 @@ bool kith_value_whole(const kith_value *value, int64_t *integer);
 
 const kith_member *kith_value_member(const kith_value *map, const char *key);
 
+// A list's item, or the value of a map's member.
+static inline const kith_value *kith_value_child(const kith_value *value, int index)
+{
+    return value->kind == KITH_VALUE_MAP ? &value->as.members[index].value
+                                         : &value->as.items[index];
+}
+
 // Copies deeply into the one form that state has: keys sorted, whole reals as integers, other reals
 // as F64, no origins. False without memory. `copy` may be `value`.
 bool kith_value_copy(kith_arena *arena, const kith_value *value, kith_value *copy);

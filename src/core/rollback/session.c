@@ -404,6 +404,7 @@ kith_status kith_session_visit(kith_session *session, int64_t step, kith_state_f
 {
     kith_sim *sim = session->sim;
     KITH_TRY(check_untouched(session, "kith_session_visit"));
+    if (!visit) return KITH_MISUSE(sim, "kith_session_visit needs a function");
     if (!kith_session_holds(session, step))
         return KITH_FAIL(&sim->env.report, KITH_ERROR_MISSING, NULL,
                          "the session does not hold a confirmed state of step %" PRId64, step);

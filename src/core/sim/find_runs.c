@@ -1,6 +1,7 @@
 // Finding the runs of rows that a column query visits, in an order that the state alone decides.
 // Without tags or groups that is archetype by archetype, each in insertion order. With them it is
 // insertion order, through the query's cache.
+#include "core/base/text.h"
 #include "core/sim/sim.h"
 
 typedef struct run_finder {
@@ -28,6 +29,26 @@ static kith_status check_column(kith_sim *sim, const kith_archetype *archetype,
     return KITH_OK;
 }
 
+// An entity that lacks a column is passed over, which would hide a misspelling.
+static void warn_if_undeclared(kith_sim *sim, const char *field)
+{
+    if (!kith_first_warning(sim, kith_hash_text(field, kith_hash_text("column", 0)))) return;
+    const kith_registry *registry = sim->storage.registry;
+    kith_suggestion suggestion = {.written = field};
+    for (int i = 0; i < registry->behaviors.count; i++) {
+        const kith_behavior *behavior = registry->behaviors.items[i].table;
+        for (int j = 0; j < behavior->field_count; j++) {
+            if (kith_streq(behavior->fields[j].name, field)) return;
+            kith_suggest(&suggestion, behavior->fields[j].name);
+        }
+    }
+    for (int i = 0; i < registry->entries.count; i++)
+        if (kith_composition_field(&registry->entries.items[i]->composition, field) >= 0) return;
+    kith_warn(&sim->env.report, KITH_ERROR_UNKNOWN, NULL,
+              "a query asks for the field \"%.100s\", which no behavior declares%s", field,
+              kith_suggestion_text(&suggestion));
+}
+
 // Adds it, unless it lacks a column. Archetypes are numbered as they happen to be made, so they are
 // kept in the order of their names' hashes.
 static kith_status add_archetype(const run_finder *self, kith_archetype *archetype)
@@ -39,9 +60,12 @@ static kith_status add_archetype(const run_finder *self, kith_archetype *archety
     kith_walked_archetype *added = &walk->archetypes.items[walk->archetypes.count];
     added->archetype = archetype;
     added->needs_reading = false;
-    for (int i = 0; i < query->column_count; i++)
-        if ((added->columns[i] = kith_archetype_column(archetype, query->columns[i].field)) < 0)
-            return KITH_OK;
+    for (int i = 0; i < query->column_count; i++) {
+        added->columns[i] = kith_archetype_column(archetype, query->columns[i].field);
+        if (added->columns[i] >= 0) continue;
+        warn_if_undeclared(self->sim, query->columns[i].field);
+        return KITH_OK;
+    }
     for (int i = 0; i < query->column_count; i++) {
         const kith_column *column = &archetype->columns[added->columns[i]];
         KITH_TRY(check_column(self->sim, archetype, &query->columns[i], column));

@@ -112,6 +112,7 @@ static const void *default_of(const kith_class *global, int field)
 
 static kith_status check_field(kith_sim *sim, const kith_class *global, int field)
 {
+    if (!global) return KITH_MISUSE(sim, "a global needs its class");
     if (global->global && default_of(global, field)) return KITH_OK;
     return KITH_MISUSE(sim, "%s is not a global with a field number %d", global->name, field);
 }
@@ -119,7 +120,7 @@ static kith_status check_field(kith_sim *sim, const kith_class *global, int fiel
 const void *kith_read_global(kith_sim *sim, const kith_class *global, int field)
 {
     kith_location location;
-    if (!find_global(sim, global, &location) || field < 0 ||
+    if (!global || !find_global(sim, global, &location) || field < 0 ||
         field >= location.archetype->composition.field_count)
         return check_field(sim, global, field) == KITH_OK ? default_of(global, field) : NULL;
     return sim->globals_shared ? kith_location_cell(sim, location, KITH_FIRST_FIELD + field)

@@ -10,6 +10,7 @@
 
 #include <kith/checkpoint.h>
 #include <kith/session.h>
+#include <kith/system.h>
 
 // The entities that have one class and one list of behaviors. It lasts as long as its simulation.
 typedef struct kith_archetype kith_archetype;
@@ -38,6 +39,9 @@ typedef struct kith_node_hooks {
     bool (*awaits_upload)(void *user, uint32_t slot_number);
     // As kith_find_children, for the direct children.
     int (*children)(void *user, kith_entity entity, kith_entity *children, int capacity);
+    // For the two functions of these names below, which libraries that do not link the scene call.
+    kith_status (*reparent_in_place)(kith_sim *sim, kith_entity entity, kith_entity parent);
+    const char *(*level_file)(void *user);
 } kith_node_hooks;
 
 // A node entity that is about to be spawned.
@@ -92,6 +96,9 @@ typedef struct kith_plugin {
 
 // Copies `plugin`, whose name must be new. Reports to the simulation.
 kith_status kith_add_plugin(kith_sim *sim, const kith_plugin *plugin);
+
+// As kith_add_named_system, for a name that starts with "kith.".
+kith_status kith_add_builtin_system(kith_sim *sim, kith_phase phase, const kith_system *system);
 
 // In order; null past the last.
 const kith_plugin *kith_plugin_at(const kith_sim *sim, int number);
@@ -228,6 +235,12 @@ const char *kith_stored_node_name(const kith_sim *sim, kith_entity entity);
 
 // None if the entity has no parent, has no node, or is gone.
 kith_entity kith_stored_parent(const kith_sim *sim, kith_entity entity);
+
+// As kith_set_parent_in_place.
+kith_status kith_reparent_in_place(kith_sim *sim, kith_entity entity, kith_entity parent);
+
+// The file of the level that the simulation is in, or null. The address changes with the level.
+const char *kith_level_file(const kith_sim *sim);
 
 // Asks the getters of a computed position or rotation, which calls `moved` if they have changed.
 void kith_flush_computed_pose(kith_sim *sim, kith_entity entity);
@@ -401,6 +414,9 @@ kith_status kith_step_with(kith_sim *sim, kith_step_options *options);
 
 // The session that steps the simulation, or null.
 kith_session *kith_session_of(const kith_sim *sim);
+
+// Whether kith_session_visit can reach `step`.
+bool kith_session_holds(const kith_session *session, int64_t step);
 
 // Points `step->input` at what a confirmed step ran with, and sets its players. False if the
 // session no longer has that.

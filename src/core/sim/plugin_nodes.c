@@ -35,6 +35,17 @@ kith_entity kith_stored_parent(const kith_sim *sim, kith_entity entity)
     return kith_store_slot(&sim->storage.live, parent) ? parent : KITH_NONE;
 }
 
+kith_status kith_reparent_in_place(kith_sim *sim, kith_entity entity, kith_entity parent)
+{
+    KITH_ASSERT(kith_locate(sim, entity).archetype->node);
+    return sim->nodes.reparent_in_place(sim, entity, parent);
+}
+
+const char *kith_level_file(const kith_sim *sim)
+{
+    return sim->nodes_user ? sim->nodes.level_file(sim->nodes_user) : NULL;
+}
+
 void kith_flush_computed_pose(kith_sim *sim, kith_entity entity)
 {
     kith_location location = kith_locate(sim, entity);

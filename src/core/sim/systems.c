@@ -15,16 +15,15 @@ static kith_status push_system(kith_sim *sim, kith_added_system added)
     return status;
 }
 
-static kith_status check_phase(kith_sim *sim, kith_phase phase)
-{
-    if ((unsigned)phase <= KITH_PHASE_TRANSFORMS) return KITH_OK;
-    return KITH_MISUSE(sim, "%d is not a phase", (int)phase);
-}
-
 kith_status kith_add_system(kith_sim *sim, kith_phase phase, kith_system_fn *function, void *user)
 {
     if (!function) return KITH_MISUSE(sim, "kith_add_system needs a function");
-    KITH_TRY(check_phase(sim, phase));
+    // Release 0.1 took any phase, and never ran a system that had an unknown one.
+    if ((unsigned)phase > KITH_PHASE_TRANSFORMS) {
+        kith_warn(&sim->env.report, KITH_ERROR_VALUE, NULL,
+                  "%d is not a phase, so the system will never run", (int)phase);
+        return KITH_OK;
+    }
     static const char *const names[] = {"unnamed (input)", "unnamed (update)", "unnamed (physics)",
                                         "unnamed (transforms)"};
     kith_system system = {.name = names[phase], .function = function, .user = user};
@@ -36,17 +35,28 @@ static bool own_text(kith_sim *sim, const char **text)
     return !*text || (*text = kith_arena_string(sim->env.arena, *text)) != NULL;
 }
 
-kith_status kith_add_named_system(kith_sim *sim, kith_phase phase, const kith_system *system)
+kith_status kith_add_builtin_system(kith_sim *sim, kith_phase phase, const kith_system *system)
 {
-    KITH_TRY(check_phase(sim, phase));
-    if (!system || !system->name || !*system->name || !kith_utf8_valid(system->name))
-        return KITH_MISUSE(sim, "kith_add_named_system needs a name, in UTF-8");
     kith_added_system added = {*system, phase, true};
     bool owned = own_text(sim, &added.system.name);
     for (int i = 0; i < KITH_MAX_ORDERINGS; i++)
         owned = owned && own_text(sim, &added.system.before[i]) &&
                 own_text(sim, &added.system.after[i]);
     return owned ? push_system(sim, added) : KITH_OUT_OF_MEMORY(&sim->env.report);
+}
+
+kith_status kith_add_named_system(kith_sim *sim, kith_phase phase, const kith_system *system)
+{
+    if ((unsigned)phase > KITH_PHASE_TRANSFORMS)
+        return KITH_MISUSE(sim, "%d is not a phase", (int)phase);
+    if (!system || !system->name || !*system->name || !kith_utf8_valid(system->name))
+        return KITH_MISUSE(sim, "kith_add_named_system needs a name, in UTF-8");
+    if (kith_is_reserved_name(system->name))
+        return KITH_FAIL(
+            &sim->env.report, KITH_ERROR_VALUE, NULL,
+            "rename the system \"%.100s\": names that start with \"kith\" are reserved",
+            system->name);
+    return kith_add_builtin_system(sim, phase, system);
 }
 
 void kith_remove_system(kith_sim *sim, kith_system_fn *function, void *user)

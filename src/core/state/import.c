@@ -252,6 +252,8 @@ kith_status kith_import_entities(kith_sim *sim, const kith_value *exported,
 {
     if (count) *count = 0;
     KITH_TRY(kith_check_may_change(sim, "importing entities"));
+    if (!exported) return KITH_MISUSE(sim, "kith_import_entities needs what was exported");
+    if (!copies) capacity = 0;
     importer self = {.sim = sim, .exported = *exported};
     if (options) self.options = *options;
     self.converter = (kith_converter){kith_arena_create(&sim->env.allocator), resolve, NULL, &self};

@@ -3,6 +3,7 @@
 #include "core/base/number.h"
 #include "core/base/text.h"
 #include "core/reflect/validate.h"
+#include "core/reflect/value.h"
 #include "data/document/builder.h"
 
 #include <kith/document.h>
@@ -54,12 +55,6 @@ static void write_number(kith_buffer *out, const kith_value *value)
     if (text) out->size -= (size_t)(KITH_NUMBER_SIZE - kith_format_number(value, text));
 }
 
-static const kith_value *child_of(const kith_value *value, int index)
-{
-    return value->kind == KITH_VALUE_MAP ? &value->as.members[index].value
-                                         : &value->as.items[index];
-}
-
 static int string_width(const char *text)
 {
     return 2 + (text ? (int)strnlen(text, SHORT_WIDTH) : 0);
@@ -72,7 +67,7 @@ static int room_after(const kith_value *value, int room)
     if (value->kind != KITH_VALUE_LIST && value->kind != KITH_VALUE_MAP) return room - SCALAR_WIDTH;
     for (int i = 0; i < value->count && room >= 0; i++) {
         if (value->kind == KITH_VALUE_MAP) room -= string_width(value->as.members[i].key) + 2;
-        room = room_after(child_of(value, i), room - 2);
+        room = room_after(kith_value_child(value, i), room - 2);
     }
     return room;
 }
@@ -117,7 +112,7 @@ static void write_children(kith_buffer *out, const kith_value *value, int indent
     for (int i = 0; i < value->count && !out->failed; i++) {
         const char *key = map ? value->as.members[i].key : NULL;
         kith_json_begin_child(out, i, map && !key ? "" : key, inner);
-        kith_json_write_value(out, child_of(value, i), inner);
+        kith_json_write_value(out, kith_value_child(value, i), inner);
     }
     kith_json_end_children(out, map ? '}' : ']', indent);
 }
@@ -149,7 +144,7 @@ void kith_write_json_line(kith_buffer *out, const kith_value *value)
 
 const char *kith_format_json(kith_arena *arena, const kith_value *value, kith_json_style style)
 {
-    if (!kith_value_well_formed(value, KITH_MAX_DOCUMENT_DEPTH)) return NULL;
+    if (!value || !kith_value_well_formed(value, KITH_MAX_DOCUMENT_DEPTH)) return NULL;
     kith_buffer out = {.allocator = kith_arena_allocator(arena)};
     (style == KITH_JSON_ONE_LINE ? kith_write_json_line : kith_write_json)(&out, value);
     const char *text = out.failed ? NULL : kith_arena_substring(arena, out.data, out.size);

@@ -30,12 +30,6 @@ static bool is_vector(const kith_value *value)
     return true;
 }
 
-static const kith_value *child_of(const kith_value *value, int index)
-{
-    return value->kind == KITH_VALUE_MAP ? &value->as.members[index].value
-                                         : &value->as.items[index];
-}
-
 static void put_key(rewriter *self, const char *key)
 {
     static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
@@ -59,7 +53,7 @@ static void put_value(rewriter *self, const kith_value *value)
     for (int i = 0; i < value->count; i++) {
         kith_buffer_text(&self->words, i > 0 ? ", " : "");
         if (keyed) put_key(self, value->as.members[i].key);
-        put_value(self, child_of(value, i));
+        put_value(self, kith_value_child(value, i));
     }
     kith_buffer_text(&self->words, keyed ? "}" : "]");
 }
@@ -91,9 +85,9 @@ static bool says(const kith_value *written, const kith_value *value)
     bool same = written->kind == (keyed ? KITH_VALUE_MAP : KITH_VALUE_LIST) &&
                 written->count == value->count;
     for (int i = 0; same && i < value->count; i++)
-        same =
-            says(keyed ? kith_value_find(written, value->as.members[i].key) : child_of(written, i),
-                 child_of(value, i));
+        same = says(keyed ? kith_value_find(written, value->as.members[i].key)
+                          : kith_value_child(written, i),
+                    kith_value_child(value, i));
     return same;
 }
 
@@ -119,8 +113,8 @@ static bool same_elsewhere(const rewriter *self, const kith_value *old, const ki
         for (int i = 0; i < now->count; i++) {
             const char *key = now->kind == KITH_VALUE_MAP ? now->as.members[i].key : NULL;
             const kith_value *before = follow(old, (kith_document_step){key, i});
-            if (child_of(now, i) != next &&
-                (!before || !kith_value_equal(before, child_of(now, i))))
+            if (kith_value_child(now, i) != next &&
+                (!before || !kith_value_equal(before, kith_value_child(now, i))))
                 return false;
         }
         old = old_next;
@@ -250,7 +244,7 @@ static kith_status set_value(rewriter *self, int depth, const kith_value *value)
     for (int i = 0; i < value->count; i++) {
         self->steps[depth] = (kith_document_step){
             written->kind == KITH_VALUE_MAP ? value->as.members[i].key : NULL, i};
-        KITH_TRY(set_value(self, depth + 1, child_of(value, i)));
+        KITH_TRY(set_value(self, depth + 1, kith_value_child(value, i)));
     }
     return KITH_OK;
 }

@@ -133,8 +133,8 @@ int kith_animating_node(kith_animation *animation, int node);
 // One step of one Animator, with its fades, its layer and its events.
 void kith_advance_animator(kith_sim *sim, kith_entity entity);
 
-// The system that steps them all.
-void kith_run_clocks(void *animation, kith_sim *sim);
+// The system that steps them all. `user` is the kith_animation.
+void kith_run_clocks(void *user, kith_sim *sim);
 
 // Whether the latest step moved the entity's Animator on.
 bool kith_has_played(const kith_animation *animation, kith_entity entity);

@@ -98,7 +98,9 @@ static kith_status find_match(kith_netplay *netplay, kith_key own_key)
         kith_format_invitation(&netplay->invitation, netplay->invitation_text);
         return KITH_OK;
     }
-    netplay->relay = kith_relay_create(&def->host, netplay->allocator, report);
+    kith_relay_def host = def->host;
+    host.allocator = *netplay->allocator;
+    netplay->relay = kith_relay_create(&host, report);
     if (!netplay->relay) return report->last_error.code;
     kith_set_relay_owner(netplay->relay, own_key, &netplay->identity, !def->spectate);
     netplay->invitation = netplay->relay->invitation;

@@ -95,8 +95,7 @@ static kith_status start(kith_relay *relay, const kith_relay_def *def, kith_repo
     return KITH_OK;
 }
 
-kith_relay *kith_relay_create(const kith_relay_def *def, const kith_allocator *allocator,
-                              kith_report *report)
+kith_relay *kith_relay_create(const kith_relay_def *def, kith_report *report)
 {
     if (KITH_CHECK_DEF(report, def, relay) != KITH_OK) return NULL;
     const char *flaw = flaw_of(def);
@@ -104,13 +103,13 @@ kith_relay *kith_relay_create(const kith_relay_def *def, const kith_allocator *a
         kith_report_error(report, KITH_ERROR_VALUE, NULL, "kith_relay_def: %s", flaw);
         return NULL;
     }
-    kith_relay *relay = kith_allocate_zeroed(allocator, sizeof *relay);
+    kith_relay *relay = kith_allocate_zeroed(&def->allocator, sizeof *relay);
     if (!relay) {
         (void)KITH_OUT_OF_MEMORY(report);
         return NULL;
     }
-    if (allocator) relay->own_allocator = *allocator;
-    relay->allocator = allocator ? &relay->own_allocator : NULL;
+    relay->own_allocator = def->allocator;
+    relay->allocator = &relay->own_allocator;
     if (start(relay, def, report) == KITH_OK) return relay;
     kith_relay_destroy(relay);
     return NULL;
