@@ -47,6 +47,7 @@ static const char *const wrong_schemas[][2] = {
     {"record Item { a: i32 }\nbehavior B { op f(Item: Item, b: Item) }", "it would hide the type"},
     {"import kith.physics\nentity E = Motion, Body", "2:20: error: E: Body excludes Motion"},
     {"global G { n: i32 }", "1:12: error: field \"n\" of G has no default"},
+    {"behavior A { uses Character }", "unknown behavior \"Character\"; add \"import kith.physics\""},
     {"global G {}", "1:8: error: global G needs a field"},
     {"global G { n: i32 = 0 }\nrecord G {}", "\"G\" is declared twice; the first is the global"},
     {"global G { n: i32 = 0 }\nentity E = G", "2:12: error: E: unknown behavior \"G\""},

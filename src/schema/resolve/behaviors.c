@@ -13,6 +13,15 @@ static void promised(void)
 {
 }
 
+// The built-in module that declares a behavior, or null. It has not been imported, and so not parsed.
+static const char *find_module_of(compilation *unit, const char *behavior)
+{
+    const char *heading = schema_format(unit, "\nbehavior %s ", behavior);
+    for (const schema_module *module = schema_modules; module->name; module++)
+        if (strstr((const char *)module->text, heading)) return module->name;
+    return NULL;
+}
+
 static kith_status find_behavior(compilation *unit, const declaration *owner,
                                  const schema_name *name, declaration **found)
 {
@@ -21,8 +30,11 @@ static kith_status find_behavior(compilation *unit, const declaration *owner,
     if (*found) return KITH_OK;
     kith_suggestion suggestion = {.written = name->text};
     find_declaration(unit, owner->file, name->text, kinds, &suggestion);
+    const char *module = find_module_of(unit, name->text);
     return SCHEMA_FAIL(unit, KITH_ERROR_UNKNOWN, name, "%s: unknown behavior \"%s\"%s",
-                       owner->name.text, name->text, kith_suggestion_text(&suggestion));
+                       owner->name.text, name->text,
+                       module ? schema_format(unit, "; add \"import kith.%s\"", module)
+                              : kith_suggestion_text(&suggestion));
 }
 
 static kith_status use_behavior(compilation *unit, const declaration *owner,
@@ -95,6 +107,31 @@ static void borrow_fields(compilation *unit, declaration *item, const schema_nam
     }
 }
 
+// Its operations become needs, but for those whose names the behavior has another use for.
+static void borrow_operations(compilation *unit, declaration *item, const schema_name *name,
+                              const kith_behavior *used)
+{
+    kith_behavior *behavior = &item->behavior;
+    kith_operation *operations =
+        SCHEMA_NEW(unit, kith_operation, behavior->operation_count + kith_total_operations(used));
+    for (int i = 0; i < behavior->operation_count; i++) {
+        operations[i] = behavior->operations[i];
+        note_location(unit, &operations[i],
+                      i < item->operations.count ? &item->operations.items[i].name : name);
+    }
+    behavior->operations = operations;
+    for (int i = 0; i < kith_total_operations(used); i++) {
+        kith_operation need = *kith_operation_at(used, i);
+        if (need.needed || kith_inherited_operation(behavior, need.name) ||
+            kith_inherited_field(behavior, need.name))
+            continue;
+        need.needed = true;
+        need.function = NULL;
+        note_location(unit, &operations[behavior->operation_count], name);
+        operations[behavior->operation_count++] = need;
+    }
+}
+
 static kith_status resolve_uses(compilation *unit, declaration *item)
 {
     const kith_behavior **uses = SCHEMA_NEW(unit, const kith_behavior *, item->used.count);
@@ -108,6 +145,7 @@ static kith_status resolve_uses(compilation *unit, declaration *item)
         }
         uses[item->behavior.use_count++] = &found->behavior;
         borrow_fields(unit, item, &item->used.items[i], &found->behavior);
+        borrow_operations(unit, item, &item->used.items[i], &found->behavior);
     }
     return KITH_OK;
 }
