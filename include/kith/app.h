@@ -48,6 +48,8 @@ typedef struct kith_app_def {
     // What a rollback within a step puts elsewhere glides there, and is two thirds of the way after
     // this many seconds. Zero, the default, shows it at once.
     float correction_seconds;
+    // Asked when the player closes the window, with `user`; false keeps it open. May be null.
+    bool (*may_close)(void *user, kith_app *app);
 } kith_app_def;
 
 kith_app_def kith_default_app_def(void);

@@ -18,6 +18,16 @@ static void print_problem(void *user, const kith_error *problem)
     fprintf(stderr, "goblins: %s\n", problem->message);
 }
 
+// Closing it a second time is an answer too.
+static bool may_close(void *user, kith_app *app)
+{
+    (void)app;
+    view *window = user;
+    if (window->leaving) return true;
+    ask_to_leave(window);
+    return !window->leaving;
+}
+
 static bool open_window(view *window, const play_plan *plan)
 {
     char title[64];
@@ -29,6 +39,7 @@ static bool open_window(view *window, const play_plan *plan)
     def.height = plan->height;
     def.offscreen = plan->headless;
     def.advance = send_input;
+    def.may_close = may_close;
     def.history_steps = 0;
     def.on_problem = print_problem;
     def.user = window;

@@ -128,7 +128,9 @@ static void take_event(kith_app *app, const SDL_Event *event)
 {
     kith_mouse *mouse = &app->devices.mouse;
     switch (event->type) {
-    case SDL_QUIT: app->quitting = true; break;
+    case SDL_QUIT:
+        if (!app->def.may_close || app->def.may_close(app->def.user, app)) app->quitting = true;
+        break;
     case SDL_KEYDOWN:
     case SDL_KEYUP:
         if ((unsigned)event->key.keysym.scancode < SDL_NUM_SCANCODES)
