@@ -4,6 +4,7 @@
 #include <kith/audio.h>
 #include <kith/host.h>
 
+#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -36,8 +37,9 @@ static kith_status set_up(kith_sim *sim, kith_report *report)
     return kith_register_schema(kith_sim_registry(sim), &invaders_schema, report);
 }
 
-static kith_status populate(kith_sim *sim)
+static kith_status populate(void *user, kith_sim *sim)
 {
+    (void)user;
     for (int i = 0; i < 60; i++) {
         float x = 800 * kith_random_float(sim);
         float y = 600 * kith_random_float(sim);
@@ -72,6 +74,12 @@ static void give_input(void *user, kith_host *host)
 {
     (void)user;
     if (!kith_host_has_window(host)) play_alone(kith_host_sim(host));
+}
+
+static void play_to_the_end(void *user, kith_host *host)
+{
+    give_input(user, host);
+    if (is_over(kith_host_sim(host))) kith_host_quit(host);
 }
 
 static bool take_key(void *user, kith_host *host, const char *name)
@@ -150,5 +158,15 @@ int main(int argc, char **argv)
     def.draw = draw;
     def.end = end;
     def.user = &(speaker){0};
-    return kith_main(argc, argv, &def);
+
+    // With no other flag, these two open no window: one records a whole game that plays itself, and
+    // the other checks a recording.
+    bool records = argc == 3 && strcmp(argv[1], "--record") == 0;
+    bool replays = argc == 3 && strcmp(argv[1], "--replay") == 0;
+    if (!records && !replays) return kith_main(argc, argv, &def);
+    if (records) {
+        def.input = play_to_the_end;
+        def.steps = INT_MAX;
+    }
+    return kith_main(4, (char *[]){argv[0], argv[1], argv[2], "--headless"}, &def);
 }

@@ -11,13 +11,14 @@ else()
     find_package(kith 0.1 REQUIRED COMPONENTS scene)
 endif()
 
-# libgame.so: the rules alone, for `kith run --game` and `kith check --game`.
+# libgame.so: for `play --watch`, `kith run --game` and `kith check --game`.
 add_library(game MODULE rules.c)
 kith_add_schema(game game.kith)
 target_link_libraries(game PRIVATE kith::game)
 
 # The game as a program of its own.
 if(TARGET kith::app)
+    target_sources(game PRIVATE main.c)
     add_executable(play main.c rules.c)
     kith_add_schema(play game.kith)
     kith_add_game(play ASSETS .)

@@ -1,48 +1,67 @@
+#include "game.kith.h"
+
 #include <kith/host.h>
-#include <kith/query.h>
 
 #include <stdio.h>
+#include <string.h>
 
-// Fields are read by their names, so this goes on working while --watch reloads the rules.
-static kith_entity find_own_ball(kith_host *host)
+// The entity that the player at this machine steers, or none.
+static kith_entity find_own_player(kith_host *host)
 {
     kith_sim *sim = kith_host_sim(host);
-    kith_entity balls[16];
-    int count = kith_find_all(sim, &(kith_query){.name = "Player"}, balls, 16);
-    kith_value seat;
-    for (int i = 0; i < count && i < 16; i++)
-        if (kith_get(sim, balls[i], "seat", &seat) == KITH_OK &&
-            kith_value_number(&seat, 0) == kith_host_player(host))
-            return balls[i];
+    kith_query steered = {.behavior = &Steered_behavior};
+    SteeredView view;
+    for (kith_entity at = kith_first(sim, &steered); at; at = kith_next(sim, &steered, at))
+        if (Steered_of(sim, at, &view) && Steered_seat(view) == kith_host_player(host)) return at;
     return KITH_NONE;
+}
+
+static int count_coins(kith_host *host)
+{
+    PurseView purse;
+    return Purse_of(kith_host_sim(host), find_own_player(host), &purse) ? Purse_coins(purse) : 0;
 }
 
 static void draw(void *user, kith_host *host)
 {
     (void)user;
-    kith_sim *sim = kith_host_sim(host);
     kith_app *app = kith_host_app(host);
-    kith_entity player = find_own_ball(host);
-    kith_value coins = kith_value_integer(0);
-    if (player) kith_get(sim, player, "coins", &coins);
     char score[32];
-    snprintf(score, sizeof score, "Coins: %.0f", kith_value_number(&coins, 0));
+    snprintf(score, sizeof score, "Coins: %d", count_coins(host));
     kith_draw_text(kith_app_canvas(app), score, (kith_vec2){24, 20},
                    (kith_text_style){.size = 36, .color = 0xffffffff, .shadow = 0x000000ff});
 
+    kith_vec3 target = kith_app_drawn_position(app, find_own_player(host));
     kith_camera camera = kith_default_camera();
-    camera.position = (kith_vec3){0, 9, 10};
-    camera.rotation = kith_look_at(camera.position, (kith_vec3){0, 0, 0}, (kith_vec3){0, 1, 0});
+    camera.position = kith_vec3_add(target, (kith_vec3){0, 8.5F, 10});
+    camera.rotation = kith_look_at(camera.position, target, (kith_vec3){0, 1, 0});
     kith_app_set_camera(app, &camera);
 }
 
-int main(int argc, char **argv)
+static void end(void *user, kith_host *host)
+{
+    (void)user;
+    printf("coins %d\n", count_coins(host));
+}
+
+// This file is in the library too, so --watch reloads these callbacks along with the rules.
+kith_host_def kith_game_host_def(void)
 {
     kith_host_def def = kith_default_host_def();
-    def.name = "meadow";
+    def.name = def.title = "meadow";
     def.level = "level.yaml";
     def.set_up = kith_game_set_up;
     def.library = "libgame";
     def.draw = draw;
+    def.end = end;
+    return def;
+}
+
+int main(int argc, char **argv)
+{
+    kith_host_def def = kith_game_host_def();
+    // `play 10` is short for `play --headless --steps 10`.
+    if (argc == 2 && argv[1][strspn(argv[1], "0123456789")] == '\0')
+        return kith_main(4, (char *[]){argv[0], "--headless", "--steps", argv[1]}, &def);
     return kith_main(argc, argv, &def);
 }

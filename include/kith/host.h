@@ -43,10 +43,11 @@ typedef struct kith_host_def {
     // Prepares each new simulation, which has Kith's own modules already: see KITH_GAME.
     kith_status (*set_up)(kith_sim *sim, kith_report *report);
     // A library with the same function, from the program's folder and without its extension. With
-    // --watch it takes the place of `set_up`, and is loaded again when it changes.
+    // --watch it takes the place of `set_up`, and is loaded again when it changes. See also
+    // kith_game_host_def.
     const char *library;
     // Spawns what a new game has beyond its level. A load or a replay does not call it.
-    kith_status (*populate)(kith_sim *sim);
+    kith_status (*populate)(void *user, kith_sim *sim);
 
     int width, height;      // of the window; 1280 by 720
     bool fullscreen;        // F11 changes it
@@ -61,10 +62,15 @@ typedef struct kith_host_def {
     kith_key_fn *key;       // a key or a button has gone down
     kith_host_fn *draw;     // in each frame, over the 2D entities: set the camera, draw the HUD
     kith_host_fn *end;      // after the last step, if `begin` was reached, however the run went
-    void *user;             // given to the six functions above
+    void *user;             // given to the seven functions above; also kith_sim_user
 } kith_host_def;
 
 kith_host_def kith_default_host_def(void);
+
+// For the game to define, in a file that both its program and its `library` are built from. While
+// the library's rules run, so do the callbacks of the library's def, from `populate` to `end`. They
+// are then reloaded too, and can use generated accessors. `user` stays the program's.
+__attribute__((visibility("default"))) kith_host_def kith_game_host_def(void);
 
 // Runs the game until its window is closed, its steps are done or it is interrupted. Unlike the
 // rest of Kith it prints: problems to standard error, and a last line with the step and the hash.
@@ -72,7 +78,7 @@ kith_host_def kith_default_host_def(void);
 int kith_main(int argc, char **argv, const kith_host_def *def);
 
 // A kith_problem_fn that prints to standard error as the host does, for an audio manager and the
-// like. A warning that it has printed before is passed over.
+// like. A warning that it has printed before is passed over. Call it from one thread only.
 void kith_print_problem(void *user, const kith_error *problem);
 
 // Ask each time: a reload replaces the simulation, and with it every handle.

@@ -5,6 +5,7 @@
 #include "data/replay/format.h"
 #include "data/replay/read.h"
 #include "data/save/container.h"
+#include "host/pitfalls.h"
 #include "host/view.h"
 #include "scene/animation/animation.h"
 #include "scene/level/file.h"
@@ -64,6 +65,8 @@ static void check_entered_level(kith_sim *sim)
     if (arcade != KITH_OK) return;
     const kith_level *level = kith_current_level(sim);
     check_sprites(sim);
+    kith_warn_of_shared_fields(sim);
+    kith_warn_of_idle_triggers(sim);
     kith_step(sim);
     if (kith_current_level(sim) != level) return;
     check_sockets(sim);
@@ -203,6 +206,8 @@ static bool check_file(file_check *check, const char *path)
     check->report = (kith_report){.on_problem = count_problem, .user = &counts, .keep_going = true};
     check_fn *chosen = choose_check(check);
     if (chosen) chosen(check);
+    if (counts.errors > 0 && !check->left_out)
+        check->left_out = kith_remind_of_game(check->game, kith_last_printed_error());
     print_verdict(check, &counts);
     kith_index_free(&c_library, &counts.printed);
     return counts.errors == 0;

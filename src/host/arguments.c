@@ -10,6 +10,12 @@
 #include <stdlib.h>
 
 static kith_error last_error;
+static enum { NOT_FOLDING, AWAITING_ERROR, FOLDING } fold;
+
+void kith_fold_errors(bool folding)
+{
+    fold = folding ? AWAITING_ERROR : NOT_FOLDING;
+}
 
 const char *kith_last_printed_error(void)
 {
@@ -24,7 +30,11 @@ void kith_print_problem(void *user, const kith_error *problem)
     if (problem->warning &&
         !kith_index_add_unique(NULL, &warnings, kith_hash_text(problem->message, 0)))
         return;
-    if (!problem->warning) last_error = *problem;
+    if (!problem->warning) {
+        if (fold == FOLDING && kith_streq(problem->message, last_error.message)) return;
+        if (fold == AWAITING_ERROR) fold = FOLDING;
+        last_error = *problem;
+    }
     fprintf(stderr, "%s\n", problem->message);
 }
 

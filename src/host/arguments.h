@@ -42,6 +42,9 @@ bool kith_parse_size(const char *text, int *width, int *height);
 // The message of the last error that kith_print_problem printed, for a window to show.
 const char *kith_last_printed_error(void);
 
+// While this is on, an error that repeats the one before it is not printed.
+void kith_fold_errors(bool folding);
+
 // Yields `exit_status`, unless what the program printed could not be written.
 int kith_flush_output(int exit_status);
 

@@ -4,7 +4,10 @@
 #include "data/migration/mutable_value.h"
 #include "scene/graph/scene.h"
 
+#include <kith/global.h>
 #include <kith/snapshot.h>
+
+const kith_origin kith_reference_mark = {0}, kith_text_reference_mark = {0};
 
 const char *kith_saved_text(const kith_value *saved, const char *key)
 {
@@ -59,6 +62,36 @@ void kith_point_authored_at(kith_authored *authored, const kith_value *snapshot)
     }
 }
 
+// `value` may be null.
+static void mark_references(const kith_type *type, kith_value *value)
+{
+    if (!value || value->kind == KITH_VALUE_NULL) return;
+    if (type->kind == KITH_KIND_ENTITY) value->origin = &kith_reference_mark;
+    for (int i = 0; type->kind == KITH_KIND_LIST && i < value->count; i++)
+        mark_references(type->element, kith_draft_at(value, i));
+    for (int i = 0; type->kind == KITH_KIND_RECORD && i < type->member_count; i++)
+        mark_references(type->members[i].type, kith_draft_find(value, type->members[i].name));
+}
+
+static void mark_fields(const kith_composition *composition, kith_value *state)
+{
+    for (int i = 0; i < composition->field_count; i++)
+        if (kith_type_traits(composition->fields[i].type) & KITH_HOLDS_ENTITIES)
+            mark_references(composition->fields[i].type,
+                            kith_draft_find(state, composition->fields[i].name));
+}
+
+// A property that points at an object is a map with that object's name.
+static void mark_links(const kith_model_node *node, const kith_value *state)
+{
+    for (int i = 0; i < state->count; i++) {
+        kith_member *field = (kith_member *)&state->as.members[i];
+        if (field->value.kind == KITH_VALUE_STRING && !field->value.origin &&
+            kith_value_find(kith_node_property(node, field->key), "name"))
+            field->value.origin = &kith_text_reference_mark;
+    }
+}
+
 static bool read_marker(kith_authored *authored, const kith_level *level, int index)
 {
     const kith_marker *marker = &level->markers[index];
@@ -73,6 +106,7 @@ static bool read_marker(kith_authored *authored, const kith_level *level, int in
     if (!entity->has_node) return true;
     const kith_value *state = kith_value_find(entity->saved, "state");
     entity->entry_hash = hash_value(kith_value_find(state, "position"), entity->entry_hash);
+    mark_links(&level->model.nodes[marker->node], state);
     entity->name = kith_arena_string(authored->arena, level->model.nodes[marker->node].name);
     return entity->name != NULL;
 }
@@ -99,6 +133,10 @@ kith_status kith_read_authored(kith_sim *fresh, kith_authored *authored)
             .twin = -1,
             .name = kith_saved_field_text(saved, "displayName"),
             .entry_hash = hash_value(kith_value_find(saved, "state"), 0)};
+        kith_entity handle = kith_find(fresh, entity->id);
+        entity->global = kith_entry_of(fresh, handle)->definition.global;
+        mark_fields(kith_composition_of(fresh, handle),
+                    kith_draft_find((kith_value *)saved, "state"));
         kith_index_insert(&authored->by_id, kith_hash_text(entity->id, 0),
                           (uint32_t)authored->count);
     }
@@ -143,6 +181,15 @@ static kith_entity guess_entity(const kith_authored_entity *entity, kith_sim *li
     return kith_find(live, entity->id);
 }
 
+static kith_entity find_global(const kith_authored_entity *entity, kith_sim *live)
+{
+    kith_entity global;
+    for (int i = 0; (global = kith_global_at(live, i)); i++)
+        if (kith_streq(kith_entity_name(live, global), kith_saved_text(entity->saved, "name")))
+            break;
+    return global;
+}
+
 static bool locate(kith_authored *authored, int number, kith_sim *live, bool guess)
 {
     kith_authored_entity *entity = &authored->entities[number];
@@ -152,6 +199,7 @@ static bool locate(kith_authored *authored, int number, kith_sim *live, bool gue
                          : NULL;
     if (id) return (entity->live_id = kith_arena_string(authored->arena, id)) != NULL;
     kith_entity found = entity->parent >= 0 ? find_child(authored, number, live)
+                        : entity->global    ? find_global(entity, live)
                         : guess             ? guess_entity(entity, live)
                                             : KITH_NONE;
     if (!found ||
@@ -161,12 +209,11 @@ static bool locate(kith_authored *authored, int number, kith_sim *live, bool gue
     return entity->live_id != NULL;
 }
 
-bool kith_locate_authored(kith_authored *authored, kith_sim *live, bool guess)
+bool kith_tell_marker_ids(const kith_authored *authored, kith_sim *live)
 {
     const kith_level *level = kith_current_level(live);
     for (int i = 0; i < authored->count; i++) {
         const kith_authored_entity *entity = &authored->entities[i];
-        if (entity->twin < 0 && !entity->live_id && !locate(authored, i, live, guess)) return false;
         if (entity->marker < 0 || entity->marker >= level->marker_count || !entity->live_id ||
             level->marker_ids[entity->marker])
             continue;
@@ -174,4 +221,13 @@ bool kith_locate_authored(kith_authored *authored, kith_sim *live, bool guess)
         if (!level->marker_ids[entity->marker]) return false;
     }
     return true;
+}
+
+bool kith_locate_authored(kith_authored *authored, kith_sim *live, bool guess)
+{
+    for (int i = 0; i < authored->count; i++) {
+        const kith_authored_entity *entity = &authored->entities[i];
+        if (entity->twin < 0 && !entity->live_id && !locate(authored, i, live, guess)) return false;
+    }
+    return kith_tell_marker_ids(authored, live);
 }

@@ -14,7 +14,8 @@ typedef struct kith_authored_entity {
     int twin;                // its number in the other version, or -1
     const char *name;        // its marker's node's name, or else its display name
     bool has_node;           // its marker is a node of the scene
-    uint64_t entry_hash;     // of what the files say of it alone, whatever its class says
+    bool global;
+    uint64_t entry_hash; // of what the files say of it alone, whatever its class says
 } kith_authored_entity;
 
 // Empty when zeroed.
@@ -30,6 +31,10 @@ typedef struct kith_authored {
 kith_status kith_read_authored(kith_sim *fresh, kith_authored *authored);
 void kith_free_authored(kith_authored *authored);
 
+// The `origin` of each ID in the snapshot, which tells it from text that only looks like one. The
+// second is for an ID in a field that takes text, where Blender's links can go too.
+extern const kith_origin kith_reference_mark, kith_text_reference_mark;
+
 // The number of the entity with this ID in the authored state, or -1.
 int kith_find_authored(const kith_authored *authored, const char *id);
 
@@ -39,6 +44,9 @@ void kith_point_authored_at(kith_authored *authored, const kith_value *snapshot)
 // Sets `twin` in both, for the entities that are the same one before and after an edit, and passes
 // on their live IDs. False without memory.
 bool kith_match_authored(kith_authored *old, kith_authored *edited);
+
+// Tells the level of `live` the IDs that are known of its markers' entities. False without memory.
+bool kith_tell_marker_ids(const kith_authored *authored, kith_sim *live);
 
 // Finds in `live` the entities that have no twin, and tells its level of every marker's. Those that
 // the level did not see spawn, because a save was loaded, are guessed at if `guess`. False without

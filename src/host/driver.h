@@ -17,10 +17,13 @@ typedef struct kith_driver {
     kith_status (*changed)(void *user);
     // Frees the driver, leaving the state that is to be saved and printed.
     kith_status (*end)(void *user);
+    // What leaving now would do to others, to be confirmed; or null. May itself be null.
+    const char *(*warn_of_leaving)(void *user);
 
     bool real_time;            // with no window, ticks still come at the simulation's rate
     bool lingers;              // a window stays open, paused, once no steps are left
     const char *forbids_edits; // why nothing else may change the state or pause it; or null
+    float correction_seconds;  // as in kith_app_def, for a driver that rolls back
 } kith_driver;
 
 // Steps alone, while recording, playing a replay or testing rollback, as `options` ask. `steps` is

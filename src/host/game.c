@@ -1,5 +1,6 @@
 #include "host/game.h"
 
+#include "core/base/text.h"
 #include "core/os/library.h"
 #include "core/reflect/value_reader.h"
 #include "host/arguments.h"
@@ -21,14 +22,23 @@ static bool refuse(const char *path, game_library *game, const char *cause)
     return false;
 }
 
+static const char *advise(const char *cause)
+{
+    const char *symbol = strstr(cause, "symbol: ");
+    if (!symbol) return "";
+    if (kith_starts_with(symbol, "symbol: kith_"))
+        return "; rebuild it against this release of Kith";
+    return strstr(symbol, "_on_") ? "; define each hook and operation that the schema declares"
+                                  : "";
+}
+
 // `cause` says why the library has no handle, if it has none.
 static bool take_library(const char *path, void *handle, const char *cause, game_library *game)
 {
-    *game = (game_library){handle, NULL};
+    *game = (game_library){.handle = handle};
     if (!handle) {
         char text[KITH_MESSAGE_SIZE];
-        snprintf(text, sizeof text, "cannot load the game: %s%s", cause,
-                 strstr(cause, "symbol: kith_") ? "; rebuild it against this release of Kith" : "");
+        snprintf(text, sizeof text, "cannot load the game: %s%s", cause, advise(cause));
         return refuse(path, game, text);
     }
     uint32_t (*abi)(void);
@@ -37,6 +47,7 @@ static bool take_library(const char *path, void *handle, const char *cause, game
         return refuse(path, game, "this is not a Kith game: it has no KITH_GAME function");
     if (abi() != KITH_ABI)
         return refuse(path, game, "the game was built against another release of Kith; rebuild it");
+    kith_library_function(game->handle, "kith_game_host_def", (void *)&game->host_def);
     return true;
 }
 
@@ -80,6 +91,13 @@ kith_sim *kith_create_game_sim(const game_library *game, kith_sim_def def)
         kith_report_error(&report, status, NULL, "the game's KITH_GAME function failed");
     kith_sim_destroy(sim);
     return NULL;
+}
+
+const char *kith_remind_of_game(const game_library *game, const char *error)
+{
+    bool forgotten =
+        !game->set_up && strstr(error, "unknown behavior") && !strstr(error, "did you mean");
+    return forgotten ? "a game's own behaviors need its library, given with --game" : NULL;
 }
 
 kith_status kith_add_level_arcade(kith_sim *sim, bool populate)

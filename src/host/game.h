@@ -2,11 +2,12 @@
 #ifndef KITH_HOST_GAME_H
 #define KITH_HOST_GAME_H
 
-#include <kith/sim.h>
+#include <kith/host.h>
 
 typedef struct game_library {
     void *handle; // null for no game
     kith_status (*set_up)(kith_sim *sim, kith_report *report);
+    kith_host_def (*host_def)(void); // null if it has no kith_game_host_def
 } game_library;
 
 // `path` may be null. Prints why it fails.
@@ -20,6 +21,9 @@ void kith_close_game(game_library *game);
 
 // Makes a simulation whose problems are printed. Null, having printed why, on failure.
 kith_sim *kith_create_game_sim(const game_library *game, kith_sim_def def);
+
+// A reminder of --game, if the error's message suggests that it was forgotten; otherwise null.
+const char *kith_remind_of_game(const game_library *game, const char *error);
 
 // Sets up the 2D scene of the level that has been entered, if it has one, and perhaps spawns it.
 kith_status kith_add_level_arcade(kith_sim *sim, bool populate);

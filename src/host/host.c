@@ -5,6 +5,7 @@
 #include "core/os/process.h"
 #include "host/arguments.h"
 #include "host/net_driver.h"
+#include "host/pitfalls.h"
 #include "host/progress.h"
 #include "host/reload.h"
 #include "host/start.h"
@@ -91,6 +92,25 @@ bool kith_host_take_input(kith_host *host)
     return !host->rewound && !host->quitting;
 }
 
+// A mistake in a hook is made by each entity that has it.
+kith_status kith_host_tick(kith_host *host)
+{
+    kith_fold_errors(true);
+    kith_status status = host->driver.tick(host->driver.user);
+    kith_fold_errors(false);
+    return status;
+}
+
+bool kith_host_may_leave(kith_host *host)
+{
+    const kith_driver *driver = &host->driver;
+    const char *warning = driver->warn_of_leaving ? driver->warn_of_leaving(driver->user) : NULL;
+    if (!warning || kith_seconds_now() < host->asking_until) return true;
+    kith_host_notice(host, warning);
+    host->asking_until = host->notice_until;
+    return false;
+}
+
 // Sleeps until a step is due, and says how many are.
 static int await_ticks(kith_clock *clock, double *then)
 {
@@ -114,7 +134,7 @@ static kith_status run_headless(kith_host *host)
         if (!driver->real_time)
             kith_show_progress(&meter, meter.total - driver->steps_left(driver->user));
         for (; due > 0 && status == KITH_OK && kith_host_goes_on(host); due--)
-            if (kith_host_take_input(host)) status = driver->tick(driver->user);
+            if (kith_host_take_input(host)) status = kith_host_tick(host);
     }
     kith_end_progress(&meter);
     if (status != KITH_OK)
@@ -166,8 +186,14 @@ static kith_status run(kith_host *host)
                                                   : kith_open_game(options->game, &host->game);
     if (!opened) return KITH_ERROR_IO;
     if (!options->game) host->game.set_up = host->def.set_up;
+    kith_adopt_callbacks(host);
     host->sim = kith_start_game(host, &host->game, options->load || options->replay);
-    if (!host->sim) return KITH_ERROR_VALUE;
+    if (!host->sim) {
+        const char *reminder = kith_remind_of_game(&host->game, kith_last_printed_error());
+        if (reminder) fprintf(stderr, "note: %s\n", reminder);
+        return KITH_ERROR_VALUE;
+    }
+    kith_warn_of_shared_fields(host->sim);
     if (options->load) KITH_TRY(kith_load_file(host->sim, options->load));
     if (options->new_markers) KITH_TRY(kith_spawn_new_markers(host->sim));
 
@@ -183,7 +209,8 @@ static kith_status run(kith_host *host)
 
 int kith_run_host(const kith_host_def *def, const char *command, int argc, char **argv)
 {
-    kith_host host = {.def = *def, .report = {.on_problem = kith_print_problem}};
+    kith_host host = {
+        .program_def = def, .def = *def, .report = {.on_problem = kith_print_problem}};
     if (!def->name) host.def.name = command;
     int exit_status;
     if (!kith_read_run_options(def, command, argc, argv, &host.options, &exit_status))

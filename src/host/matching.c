@@ -47,6 +47,7 @@ static bool make_key(const matcher *self, const kith_authored *side, int number,
     const char *name = *adopted ? adopted : entity->name;
     int64_t parent = entity->parent < 0 ? -1 : old_number(self, side, entity->parent);
     if (entity->parent >= 0 && parent < 0) return false;
+    if (entity->global) name = "global";
     if ((rule == BY_NAME && !*name) || (rule == BY_PLACE && entity->has_node)) return false;
     const int64_t numbers[] = {
         entity->marker >= 0,
@@ -68,7 +69,8 @@ static int list_candidates(const matcher *self, const kith_authored *side, match
     int64_t before = -1;
     for (int i = 0; i < side->count; i++) {
         const kith_authored_entity *entity = &side->entities[i];
-        if (entity->twin >= 0 && entity->parent < 0) before = old_number(self, side, i);
+        if (entity->twin >= 0 && entity->parent < 0 && !entity->global)
+            before = old_number(self, side, i);
         if (entity->twin < 0 && entity->saved &&
             make_key(self, side, i, rule, before, &list[count].key))
             list[count++].number = i;

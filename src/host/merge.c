@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "data/migration/mutable_value.h"
 #include "data/migration/run.h"
+#include "host/prefab_edits.h"
 #include "scene/graph/level.h"
 
 #include <kith/snapshot.h>
@@ -16,8 +17,9 @@ typedef struct carrier {
     kith_sim *to;
     kith_arena *arena;
     kith_value snapshot;
-    bool spawned; // the new entities are in `to`
-    bool failed;  // memory ran out
+    kith_index by_live_id; // of the old authored entities
+    bool spawned;          // the new entities are in `to`
+    bool failed;           // memory ran out
 } carrier;
 
 // The snapshot becomes a draft.
@@ -84,9 +86,11 @@ kith_status kith_begin_merge(kith_merge *merge, kith_authored *old, kith_authore
 {
     *merge = (kith_merge){.arena = kith_arena_create(NULL), .old = old, .edited = edited};
     if (!merge->arena) return KITH_OUT_OF_MEMORY(kith_sim_report(to));
-    kith_value migrated = old->snapshot;
-    KITH_TRY(migrate(to, merge->arena, &migrated));
-    kith_point_authored_at(old, &migrated);
+    if (kith_game_version(from) < kith_game_version(to)) {
+        kith_value migrated = old->snapshot;
+        KITH_TRY(migrate(to, merge->arena, &migrated));
+        kith_point_authored_at(old, &migrated);
+    }
     if (!kith_match_authored(old, edited)) return KITH_OUT_OF_MEMORY(kith_sim_report(to));
     KITH_TRY(describe_classes(from, to, merge->arena, &merge->old_classes));
     return describe_classes(to, to, merge->arena, &merge->edited_classes);
@@ -108,6 +112,21 @@ static const char *live_id_of(const carrier *self, const kith_authored *side, in
     return side == self->merge->old || entity->twin >= 0 ? entity->live_id : NULL;
 }
 
+static bool is_reference(const kith_value *value)
+{
+    return value->kind == KITH_VALUE_STRING &&
+           (value->origin == &kith_reference_mark || value->origin == &kith_text_reference_mark);
+}
+
+static bool has_references(const kith_value *value)
+{
+    for (int i = 0; value->kind == KITH_VALUE_LIST && i < value->count; i++)
+        if (has_references(&value->as.items[i])) return true;
+    for (int i = 0; value->kind == KITH_VALUE_MAP && i < value->count; i++)
+        if (has_references(&value->as.members[i].value)) return true;
+    return is_reference(value);
+}
+
 // Turns authored IDs in a draft into live ones. True if it names an entity that has no twin.
 static bool translate_draft(const carrier *self, const kith_authored *side, kith_value *value)
 {
@@ -116,9 +135,10 @@ static bool translate_draft(const carrier *self, const kith_authored *side, kith
         names_new |= translate_draft(self, side, kith_draft_at(value, i));
     for (int i = 0; value->kind == KITH_VALUE_MAP && i < value->count; i++)
         names_new |= translate_draft(self, side, (kith_value *)&value->as.members[i].value);
-    int number = value->kind == KITH_VALUE_STRING ? kith_find_authored(side, value->as.string) : -1;
+    int number = is_reference(value) ? kith_find_authored(side, value->as.string) : -1;
     if (number < 0) return names_new;
     const char *id = live_id_of(self, side, number);
+    if (!id && value->origin == &kith_text_reference_mark) id = "";
     *value = id ? kith_value_string(id) : kith_value_null();
     return side->entities[number].twin < 0;
 }
@@ -126,6 +146,7 @@ static bool translate_draft(const carrier *self, const kith_authored *side, kith
 static kith_value translate(carrier *self, const kith_authored *side, kith_value value,
                             bool *names_new)
 {
+    if (!has_references(&value)) return value;
     if (kith_draft(self->arena, &value, NULL) != KITH_OK) {
         self->failed = true;
         return kith_value_null();
@@ -162,25 +183,31 @@ static void merge_fields(carrier *self, kith_value *state, const kith_value *old
     }
 }
 
-static int find_by_live_id(const kith_authored *old, const kith_index *index,
-                           const kith_value *saved)
+static int find_by_live_id(const carrier *self, const char *id, const char *name)
 {
-    const char *id = kith_saved_text(saved, "id");
-    for (kith_probe probe = kith_probe_for(index, kith_hash_text(id, 0));
+    const kith_authored *old = self->merge->old;
+    for (kith_probe probe = kith_probe_for(&self->by_live_id, kith_hash_text(id, 0));
          kith_probe_next(&probe);) {
         const kith_authored_entity *entity = &old->entities[probe.number];
         if (kith_streq(entity->live_id, id) &&
-            kith_streq(kith_saved_text(entity->saved, "name"), kith_saved_text(saved, "name")))
+            kith_streq(kith_saved_text(entity->saved, "name"), name))
             return (int)probe.number;
     }
     return -1;
+}
+
+static bool is_authored(void *user, const char *id, const char *name)
+{
+    const carrier *self = user;
+    int number = find_by_live_id(self, id, name);
+    return number >= 0 && self->merge->old->entities[number].twin >= 0;
 }
 
 // In a level with markers, what has neither a marker nor a parent is the work of some `create`
 // hook. It comes and goes as the game's code says.
 static bool comes_from_hook(const kith_authored *side, const kith_authored_entity *entity)
 {
-    return entity->marker < 0 && entity->parent < 0 && side->marker_count > 0;
+    return entity->marker < 0 && entity->parent < 0 && !entity->global && side->marker_count > 0;
 }
 
 // Those that are to go are put in a class that no game can have, which is then dropped.
@@ -211,17 +238,18 @@ static kith_status merge_entities(carrier *self)
 {
     const kith_authored *old = self->merge->old;
     kith_report *report = kith_sim_report(self->to);
-    kith_index by_live_id = {0};
-    if (!kith_index_reserve(NULL, &by_live_id, old->count)) return KITH_OUT_OF_MEMORY(report);
+    if (!kith_index_reserve(NULL, &self->by_live_id, old->count)) return KITH_OUT_OF_MEMORY(report);
     for (int i = 0; i < old->count; i++)
         if (old->entities[i].live_id)
-            kith_index_insert(&by_live_id, kith_hash_text(old->entities[i].live_id, 0),
+            kith_index_insert(&self->by_live_id, kith_hash_text(old->entities[i].live_id, 0),
                               (uint32_t)i);
     kith_value *entities = kith_draft_find(&self->snapshot, "entities");
-    for (int i = 0; i < entities->count; i++)
-        merge_entity(self, kith_draft_at(entities, i),
-                     find_by_live_id(old, &by_live_id, kith_draft_at(entities, i)));
-    kith_index_free(NULL, &by_live_id);
+    for (int i = 0; i < entities->count; i++) {
+        kith_value *saved = kith_draft_at(entities, i);
+        merge_entity(
+            self, saved,
+            find_by_live_id(self, kith_saved_text(saved, "id"), kith_saved_text(saved, "name")));
+    }
     if (self->failed) return KITH_OUT_OF_MEMORY(report);
     return kith_drop_saved_entities(self->arena, &removal, &self->snapshot, report);
 }
@@ -237,7 +265,7 @@ static bool add_unmarked(carrier *self, kith_value *next_id)
     entities->as.items = items;
     for (int i = 0; i < edited->count; i++) {
         kith_authored_entity *entity = &edited->entities[i];
-        if (entity->twin >= 0 || entity->marker >= 0 || entity->parent >= 0 ||
+        if (entity->twin >= 0 || entity->marker >= 0 || entity->parent >= 0 || entity->global ||
             comes_from_hook(edited, entity))
             continue;
         char id[KITH_ID_SIZE];
@@ -247,7 +275,7 @@ static bool add_unmarked(carrier *self, kith_value *next_id)
             return false;
         kith_value *item = &items[entities->count++];
         *item = translate(self, edited, *entity->saved, NULL);
-        if (self->failed) return false;
+        if (self->failed || kith_draft(self->arena, item, NULL) != KITH_OK) return false;
         *kith_draft_find(item, "id") = kith_value_string(entity->live_id);
     }
     return true;
@@ -300,11 +328,14 @@ static kith_status link_entity(carrier *self, int number)
     const kith_value *state = kith_value_find(edited->entities[number].saved, "state");
     const char *id = live_id_of(self, edited, number);
     bool is_new = edited->entities[number].twin < 0;
+    // A new global has been made with its schema's defaults, and lacks what the level sets.
+    bool is_bare = is_new && edited->entities[number].global;
     for (int i = 0; id && i < state->count; i++) {
         const kith_member *field = &state->as.members[i];
         bool names_new = false;
         kith_value linked = translate(self, edited, field->value, &names_new);
-        if (!names_new && (!is_new || kith_value_equal(&linked, &field->value))) continue;
+        if (!names_new && !is_bare && (!is_new || kith_value_equal(&linked, &field->value)))
+            continue;
         self->spawned = false;
         kith_value unlinked = translate(self, edited, field->value, NULL);
         self->spawned = true;
@@ -326,7 +357,9 @@ static kith_status carry(carrier *self, kith_sim *from)
     kith_report *report = kith_sim_report(self->to);
     if (!self->arena) return KITH_OUT_OF_MEMORY(report);
     KITH_TRY(kith_snapshot(from, self->arena, &self->snapshot));
-    KITH_TRY(migrate(self->to, self->arena, &self->snapshot));
+    // The snapshot is this carrier's own, so it can be edited as it is.
+    if (kith_game_version(from) < kith_game_version(self->to))
+        KITH_TRY(migrate(self->to, self->arena, &self->snapshot));
     KITH_TRY(merge_entities(self));
     kith_value *next_id = kith_draft_find(kith_draft_find(&self->snapshot, "ids"), "next");
     if (merge->next_id < next_id->as.integer) merge->next_id = next_id->as.integer;
@@ -336,10 +369,13 @@ static kith_status carry(carrier *self, kith_sim *from)
     KITH_TRY(kith_restore(self->to, &self->snapshot));
 
     self->spawned = true;
+    KITH_TRY(kith_make_globals(self->to));
+    self->failed |= !kith_tell_marker_ids(merge->edited, self->to);
     if (kith_current_level(self->to)) KITH_TRY(kith_spawn_new_markers(self->to));
     KITH_TRY(spawn_new_children(self));
     self->failed |= !kith_locate_authored(merge->edited, self->to, false);
     for (int i = 0; i < merge->edited->count; i++) KITH_TRY(link_entity(self, i));
+    KITH_TRY(kith_edit_spawned_prefabs(from, self->to, self->arena, is_authored, self));
     return self->failed ? KITH_OUT_OF_MEMORY(report) : KITH_OK;
 }
 
@@ -347,6 +383,7 @@ kith_status kith_merge_state(kith_merge *merge, kith_sim *from, kith_sim *to)
 {
     carrier self = {.merge = merge, .to = to, .arena = kith_arena_create(NULL)};
     kith_status status = carry(&self, from);
+    kith_index_free(NULL, &self.by_live_id);
     kith_arena_destroy(self.arena);
     return status;
 }

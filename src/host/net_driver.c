@@ -5,6 +5,7 @@
 #if WITH_NET
 
 #include "core/os/process.h"
+#include "host/arguments.h"
 
 #include <kith/netplay.h>
 #include <kith/replay.h>
@@ -21,6 +22,7 @@ typedef struct net_driver {
     kith_netplay *netplay;
     kith_recorder *recorder;
     kith_status recording; // a failure ends the recording, but not the match
+    kith_status parting;   // the host has gone, which ends the run but leaves a state to save
     char told[64];
 } net_driver;
 
@@ -74,13 +76,30 @@ static kith_status tick(void *user)
     if (info.stage < KITH_NETPLAY_FINISHED) tell(self, info);
     if (self->host->app) show_figures(self->host, info);
     record(self);
-    return status;
+    if (info.stage != KITH_NETPLAY_FAILED) return status;
+    kith_host_notice(self->host, kith_last_printed_error());
+    self->host->last_words = true;
+    if (status != KITH_ERROR_IO || !kith_netplay_session(self->netplay)) return status;
+    self->parting = status;
+    return KITH_OK;
+}
+
+static const char *warn_of_leaving(void *user)
+{
+    const net_driver *self = user;
+    kith_netplay_info info = kith_netplay_info_of(self->netplay);
+    bool hosts_others = self->host->invitation && info.stage < KITH_NETPLAY_FINISHED &&
+                        info.seated > (info.seat >= 0);
+    return hosts_others
+               ? "You are the host, so leaving ends the match for all. Do it again to leave"
+               : NULL;
 }
 
 static uint64_t steps_left(void *user)
 {
     const net_driver *self = user;
-    return kith_netplay_info_of(self->netplay).stage == KITH_NETPLAY_FINISHED ? 0 : KITH_NOT_GIVEN;
+    bool finished = kith_netplay_info_of(self->netplay).stage == KITH_NETPLAY_FINISHED;
+    return finished || self->parting != KITH_OK ? 0 : KITH_NOT_GIVEN;
 }
 
 typedef struct kept_state {
@@ -102,6 +121,7 @@ static kith_status end(void *user)
     kith_sim *sim = self->host->sim;
     kith_status status = kith_recorder_finish(self->recorder);
     if (self->recording != KITH_OK) status = self->recording;
+    if (self->parting != KITH_OK) status = self->parting;
     kith_session *session = kith_netplay_session(self->netplay);
     int64_t confirmed =
         session ? kith_session_progress_of(session).confirmed_step : kith_step_count(sim);
@@ -110,6 +130,7 @@ static kith_status end(void *user)
                               ? kith_session_visit(session, confirmed, keep, &kept)
                               : KITH_OK;
     kith_netplay_destroy(self->netplay);
+    self->host->invitation = NULL;
     if (kept.bytes) keeping = kith_load_memory(sim, kept.bytes, kept.size);
     return status != KITH_OK ? status : keeping;
 }
@@ -145,12 +166,15 @@ kith_status kith_begin_net_driver(kith_host *host)
     self->host = host;
     self->netplay = kith_netplay_create(host->sim, &def);
     if (!self->netplay) return kith_last_error(host->sim)->code;
-    if (!net->invitation) kith_print_invitation(kith_netplay_invitation(self->netplay), net);
+    if (!net->invitation) host->invitation = kith_netplay_invitation(self->netplay);
+    if (host->invitation) kith_print_invitation(host->invitation, net);
     host->driver = (kith_driver){.user = self,
                                  .tick = tick,
                                  .steps_left = steps_left,
                                  .end = end,
+                                 .warn_of_leaving = warn_of_leaving,
                                  .real_time = true,
+                                 .correction_seconds = 0.1F,
                                  .forbids_edits =
                                      "Others are playing, so the game cannot be paused or changed"};
     return KITH_OK;

@@ -46,6 +46,9 @@ static const char *find_conflict(const kith_run_options *chosen)
     if (same_path(chosen->screenshot, chosen->save) ||
         same_path(chosen->screenshot, chosen->record))
         return "--screenshot names the same file as --save or --record";
+    if (same_path(chosen->level, chosen->save) || same_path(chosen->level, chosen->record) ||
+        same_path(chosen->level, chosen->screenshot))
+        return "--save, --record or --screenshot would replace the level";
     const char *others[] = {chosen->save, chosen->record, chosen->screenshot,
                             chosen->load, chosen->replay, chosen->level};
     for (int i = 0; i < KITH_COUNT_OF(others); i++)

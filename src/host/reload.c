@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "host/arguments.h"
 #include "host/merge.h"
+#include "host/pitfalls.h"
 #include "host/start.h"
 #include "host/view.h"
 #include "host/watch.h"
@@ -204,10 +205,12 @@ static void commit(reloading *self)
     if (kith_profiling(self->sim)) kith_start_profile(host->sim);
     SWAP(kith_driver, host->driver, self->driver);
     SWAP(game_library, host->game, self->game);
+    kith_adopt_callbacks(host);
     SWAP(kith_authored, host->reloader->authored, self->authored);
     host->reloader->level = kith_current_level(host->sim);
     kith_host_note_change(host);
     watch_simulation(&host->reloader->watch, host->sim);
+    kith_warn_of_shared_fields(host->sim);
     if (host->def.reloaded) host->def.reloaded(host->def.user, host);
 }
 

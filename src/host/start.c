@@ -56,7 +56,15 @@ kith_status kith_find_game_files(kith_host *host)
     if (options->watch && !options->game && def->library) KITH_TRY(find_library(host));
     if (!def->level && !def->arcade) return KITH_OK;
     if (!options->assets) KITH_TRY(find_assets(host));
-    if (options->level) return KITH_OK;
+    if (options->level) {
+        // One that is not where the command line says may be among the game's own.
+        const char *own;
+        if (!kith_path_exists(options->level) &&
+            kith_resolve_asset(host->arena, options->assets, options->assets, options->level, NULL,
+                               &own, NULL) == KITH_OK)
+            options->level = own;
+        return KITH_OK;
+    }
     return kith_resolve_asset(host->arena, options->assets, options->assets,
                               def->level ? def->level : def->arcade, NULL,
                               def->level ? &options->level : &host->arcade, &host->report);
@@ -69,6 +77,28 @@ const char *kith_host_asset(kith_host *host, const char *name)
     const char *path = NULL;
     kith_resolve_asset(host->arena, root, root, name, NULL, &path, &host->report);
     return path;
+}
+
+// Only a program that names a library can know what that library's callbacks expect of `user`.
+static kith_host_def def_of(const kith_host *host, const game_library *game)
+{
+    return game->host_def && host->def.library ? game->host_def() : *host->program_def;
+}
+
+void kith_adopt_callbacks(kith_host *host)
+{
+    kith_host_def *def = &host->def, chosen = def_of(host, &host->game);
+    def->populate = chosen.populate;
+    def->begin = chosen.begin;
+    def->reloaded = chosen.reloaded;
+    def->input = chosen.input;
+    def->key = chosen.key;
+    def->draw = chosen.draw;
+    def->end = chosen.end;
+    if (host->game.handle && !host->game.host_def && def->library && (def->draw || def->input))
+        kith_warn(&host->report, KITH_ERROR_MISSING, &(kith_origin){.file = host->options.game},
+                  "it has no kith_game_host_def, so the program's own callbacks run, and their "
+                  "generated accessors find nothing");
 }
 
 static kith_status enter_level(kith_sim *sim, kith_level *level, bool restoring)
@@ -97,6 +127,7 @@ kith_sim *kith_start_game(const kith_host *host, const game_library *game, bool 
     def.name = level ? kith_level_name(level) : host->def.name;
     def.seed = options->seed;
     def.workers = (int)options->workers;
+    def.user = host->def.user;
     kith_sim *sim = kith_create_game_sim(game, def);
     if (!sim) {
         kith_level_destroy(level);
@@ -104,7 +135,9 @@ kith_sim *kith_start_game(const kith_host *host, const game_library *game, bool 
     }
     kith_status status =
         level ? enter_level(sim, level, restoring) : enter_arcade(host, sim, restoring);
-    if (status == KITH_OK && !restoring && host->def.populate) status = host->def.populate(sim);
+    kith_host_def callbacks = def_of(host, game);
+    if (status == KITH_OK && !restoring && callbacks.populate)
+        status = callbacks.populate(host->def.user, sim);
     if (status == KITH_OK) return sim;
     kith_sim_destroy(sim);
     return NULL;

@@ -30,7 +30,7 @@ static kith_status advance(void *user, kith_app *app)
     if (!kith_host_take_input(host)) return KITH_OK;
     // After a scrub, the recorded input wins over the game's own.
     kith_history_feed(app, false);
-    kith_status status = host->driver.tick(host->driver.user);
+    kith_status status = kith_host_tick(host);
     if (status == KITH_OK || !host->options.watch) return status;
     // The author can mend the code, and go on from here.
     kith_host_notice(host, kith_last_printed_error());
@@ -42,6 +42,12 @@ static kith_status advance(void *user, kith_app *app)
 static void note_change(void *user, kith_app *app)
 {
     if (kith_host_note_change(user) != KITH_OK) kith_app_set_paused(app, true);
+}
+
+static bool may_close(void *user, kith_app *app)
+{
+    (void)app;
+    return kith_host_may_leave(user);
 }
 
 bool kith_host_rewind(kith_host *host, int steps)
@@ -135,6 +141,15 @@ static kith_renderer choose_renderer(const kith_host *host)
     return flat ? KITH_RENDERER_NONE : KITH_RENDERER_RASTER;
 }
 
+static void warn_if_unbound(kith_host *host)
+{
+    if (kith_action_at(host->sim, 0) && host->app->devices.bindings.count == 0 &&
+        !host->def.input && host->options.net.dice == KITH_NOT_GIVEN)
+        kith_warn(&host->report, KITH_ERROR_MISSING,
+                  &(kith_origin){.file = host->arcade ? host->arcade : host->options.level},
+                  "it has no \"bindings\", so no key or gamepad drives its actions");
+}
+
 kith_status kith_open_view(kith_host *host)
 {
     kith_run_options *options = &host->options;
@@ -149,6 +164,7 @@ kith_status kith_open_view(kith_host *host)
     def.free_camera = host->def.free_camera;
     def.advance = advance;
     def.on_change = note_change;
+    def.may_close = may_close;
     def.user = host;
     host->app = kith_app_create(&def, NULL);
     if (!host->app) return KITH_ERROR_IO;
@@ -158,6 +174,7 @@ kith_status kith_open_view(kith_host *host)
     if (options->headless) return KITH_OK;
 
     KITH_TRY(bind_controls(host, host->sim, host->app));
+    if (host->has_window && !options->replay) warn_if_unbound(host);
     if (!host->has_window && !options->screenshot && !options->record && !options->replay)
         options->screenshot = host->def.picture;
     if (!host->has_window && !options->screenshot) kith_close_view(host);
@@ -191,7 +208,7 @@ static void quick_save_or_load(kith_host *host, bool loading)
 static void take_key(kith_host *host, const char *name)
 {
     if (host->def.key && host->def.key(host->def.user, host, name)) return;
-    if (kith_streq(name, "Escape")) kith_host_quit(host);
+    if (kith_streq(name, "Escape") && kith_host_may_leave(host)) kith_host_quit(host);
     if (kith_streq(name, "F2")) host->options.colliders = !host->options.colliders;
     if (kith_streq(name, "F5")) quick_save_or_load(host, false);
     if (kith_streq(name, "F9")) quick_save_or_load(host, true);
@@ -234,17 +251,28 @@ static kith_status draw_frame(kith_host *host)
     return kith_app_end_frame(host->app);
 }
 
+// A player who started the game from a desktop sees no standard error.
+static kith_status show_last_words(kith_host *host)
+{
+    host->app->quitting = false;
+    while (kith_seconds_now() < host->notice_until && kith_app_begin_frame(host->app, 0) &&
+           !kith_app_pressed(host->app, "Escape"))
+        KITH_TRY(draw_frame(host));
+    return KITH_OK;
+}
+
 kith_status kith_run_window(kith_host *host)
 {
     kith_app *app = host->app;
     app->forbids_edits = host->driver.forbids_edits;
-    if (app->forbids_edits) app->def.correction_seconds = 0.1F; // netplay, which rolls back
+    app->def.correction_seconds = host->driver.correction_seconds;
     while (kith_host_goes_on(host) && kith_app_begin_frame(app, KITH_REAL_TIME)) {
         for (int i = 0; i < app->devices.press_count; i++)
             take_key(host, kith_name_button(app->devices.presses[i]).text);
         KITH_TRY(draw_frame(host));
         kith_poll_watch(host, kith_seconds_now());
     }
+    if (host->last_words) KITH_TRY(show_last_words(host));
     return app->step_status;
 }
 

@@ -59,8 +59,7 @@ TEST(a_save_in_mid_fall_carries_on_in_a_new_process)
 
 TEST(the_recorded_game_of_invaders_plays_to_its_end)
 {
-    process_result result =
-        RUN(INVADERS, "--headless", "--replay", SOURCE_DIR "/tests/games/invaders.replay");
+    process_result result = RUN(INVADERS, "--replay", SOURCE_DIR "/tests/games/invaders.replay");
     assert_exit(result, 0);
     assert_contains(result.out, "ships 0");
     assert_null(strstr(result.out, "wave 1 "));
@@ -100,6 +99,22 @@ TEST(with_no_display_or_no_opengl_a_run_says_so_and_still_takes_its_screenshot)
     assert_png(png.text);
 }
 
+// Had either looked for a display, it would have warned that there is none.
+TEST(invaders_records_a_whole_game_and_checks_it_with_no_window_as_in_release_0_1)
+{
+    test_path replay = temporary_path("invaders.replay");
+    process_result result = RUN("env", "-i", INVADERS, "--record", replay.text);
+    assert_string_equal(result.err, "");
+    assert_exit(result, 0);
+    assert_contains(result.out, "ships 0");
+    char recorded[256];
+    snprintf(recorded, sizeof recorded, "%s", result.out);
+    result = RUN("env", "-i", INVADERS, "--replay", replay.text);
+    assert_string_equal(result.err, "");
+    assert_exit(result, 0);
+    assert_string_equal(result.out, recorded);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -110,6 +125,8 @@ int main(void)
         cmocka_unit_test(a_save_in_mid_fall_carries_on_in_a_new_process),
         cmocka_unit_test(the_recorded_game_of_invaders_plays_to_its_end),
         cmocka_unit_test(with_no_display_or_no_opengl_a_run_says_so_and_still_takes_its_screenshot),
+        cmocka_unit_test(
+            invaders_records_a_whole_game_and_checks_it_with_no_window_as_in_release_0_1),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -41,11 +41,14 @@ static inline void copy_in(const char *from, const char *name, double share)
     free(bytes);
 }
 
+// The library that a run begins with.
+static const char *rig_game = GAME_1;
+
 // `flag` and its `value` may be null.
 static inline void watch_with(const char *level, void (*body)(kith_host *host), const char *flag,
                               const char *value)
 {
-    copy_in(GAME_1, "libgame.so", 1);
+    copy_in(rig_game, "libgame.so", 1);
     test_path path = write_temporary_text("level.yaml", level);
     test_path game = temporary_path("libgame.so");
     char *argv[] = {"game",   path.text, "--watch",    "--headless", "--size=64x64",

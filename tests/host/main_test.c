@@ -11,8 +11,10 @@ static void note(const char *call)
     snprintf(calls + strlen(calls), sizeof calls - strlen(calls), "%s ", call);
 }
 
-static kith_status populate(kith_sim *sim)
+static kith_status populate(void *user, kith_sim *sim)
 {
+    assert_string_equal(user, "begin");
+    assert_ptr_equal(kith_sim_user(sim), user);
     note("populate");
     return kith_spawn(sim, "Thing", kith_value_null()) ? KITH_OK : KITH_ERROR_VALUE;
 }
@@ -130,6 +132,30 @@ TEST(watching_is_refused_with_a_replay)
     assert_contains(result.err, "--watch takes no --record");
 }
 
+TEST(a_librarys_callbacks_run_with_the_programs_user)
+{
+    test_path level = write_temporary_text("level.yaml", "name: a");
+    int points = 0;
+    kith_host_def def = kith_default_host_def();
+    def.library = "libgame";
+    def.user = &points;
+    assert_int_equal(MAIN(&def, level.text, "--headless", "--game", GAME_3, "--steps", "3"), 0);
+    assert_int_equal(points, 3);
+    // `kith run` has no `user` to give them, so it leaves them alone.
+    assert_exit(RUN_KITH("run", level.text, "--headless", "--game", GAME_3), 0);
+}
+
+TEST(a_level_on_the_command_line_may_be_one_of_the_games_own)
+{
+    test_path assets = temporary_path("mes données");
+    kith_host_def def = make_def(&assets);
+    write_temporary_text("mes données/cave.yaml",
+                         "{name: cave, definitions: [{type: Thing, behaviors: []}]}");
+    assert_int_equal(MAIN(&def, "cave.yaml", "--headless"), 0);
+    assert_contains(calls, "end:2:1 ");
+    assert_int_equal(MAIN(&def, "caev.yaml", "--headless"), 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -138,6 +164,8 @@ int main(void)
         cmocka_unit_test(a_driver_that_forbids_edits_refuses_a_restart_and_a_rewind),
         cmocka_unit_test(a_games_saves_go_in_its_own_folder_of_the_users_data),
         cmocka_unit_test(watching_is_refused_with_a_replay),
+        cmocka_unit_test(a_librarys_callbacks_run_with_the_programs_user),
+        cmocka_unit_test(a_level_on_the_command_line_may_be_one_of_the_games_own),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

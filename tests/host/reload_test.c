@@ -1,6 +1,8 @@
 // What a reload keeps, takes up and refuses.
 #include "host/host_rig.h"
 
+#include "scene/graph/level.h"
+
 #include <malloc.h>
 
 #define CLOCKS(defaults, place)                                                                    \
@@ -300,6 +302,156 @@ TEST(a_profile_starts_afresh_at_a_reload)
     free(text);
 }
 
+#define POINTERS(place)                                                                            \
+    "{name: a, definitions: [{type: P, behaviors: [Pointer]}], place: [" place "]}"
+#define NAMED(name) "{entity: P, displayName: " #name "},"
+#define NOTED "{entity: P, config: {note: a-1, target: a-1}}"
+
+static void add_above(kith_host *host)
+{
+    assert_true(
+        edit(host, "level.yaml",
+             POINTERS(NAMED(first) NAMED(second) "{entity: P, config: {note: a-1, target: a-2}}")));
+    assert_field(host, "a-2", "note", "\"a-1\"");
+    assert_field(host, "a-2", "target", "\"a-1\"");
+    assert_field(host, "a-3", "displayName", "\"first\"");
+}
+
+TEST(text_that_reads_like_an_id_stays_text)
+{
+    watch(POINTERS(NAMED(second) NOTED), add_above);
+}
+
+#define LINKS                                                                                      \
+    "{entity: P, config: {target: kept, parentID: kept}}, {entity: P, config: {target: lost}}"
+
+static void add_links(kith_host *host)
+{
+    kith_despawn(host->sim, kith_find(host->sim, "a-2"));
+    assert_int_equal(kith_save_file(host->sim, temporary_path("a.sav").text), KITH_OK);
+    assert_true(edit(host, "level.yaml", POINTERS(NAMED(kept) NAMED(lost) LINKS)));
+    assert_field(host, "a-3", "target", "\"a-1\"");
+    assert_field(host, "a-3", "parentID", "\"a-1\"");
+    assert_field(host, "a-4", "target", "null");
+}
+
+// Under --watch the IDs have been guessed, which a plain load does not do.
+static void add_links_to_save(kith_host *host)
+{
+    const kith_level *level = kith_current_level(host->sim);
+    for (int i = 0; i < level->marker_count; i++) level->marker_ids[i] = NULL;
+    assert_int_equal(kith_spawn_new_markers(host->sim), KITH_OK);
+    assert_field(host, "a-3", "parentID", "\"a-1\"");
+    assert_field(host, "a-4", "target", "null");
+}
+
+TEST(a_new_entry_can_name_an_old_one_even_if_play_has_destroyed_it)
+{
+    watch(POINTERS(NAMED(kept) NAMED(lost)), add_links);
+    watch_with(POINTERS(NAMED(kept) NAMED(lost) LINKS), add_links_to_save, "--load",
+               temporary_path("a.sav").text);
+}
+
+#define WAGON(defaults, children)                                                                  \
+    "{name: a, definitions: [{type: Wheel, behaviors: [Pointer], tags: [round]},"                  \
+    " {type: Wagon, behaviors: [Pointer], defaultState: {" defaults "}, children: [" children      \
+    "]}]}"
+#define LAMP                                                                                       \
+    "{entity: Wheel, displayName: lamp, tags: [lit], config: {target: root},"                      \
+    " children: [{entity: Wheel, config: {note: wick, target: lamp}}]}"
+
+static void edit_spawned_prefab(kith_host *host)
+{
+    kith_spawn(host->sim, "Wagon", kith_value_null());
+    kith_spawn(host->sim, "Wagon", kith_value_null());
+    set(host, "a-6", "position", "[9, 0, 0]");
+    assert_true(edit(host, "level.yaml", WAGON("target: lamp", WHEEL(1) WHEEL(22) LAMP)));
+    assert_int_equal(kith_entity_count(host->sim), 10);
+    assert_field(host, "a-2", "position", "1");
+    assert_field(host, "a-3", "position", "22");
+    assert_field(host, "a-6", "position", "9");
+    assert_field(host, "a-1", "target", "\"a-7\"");
+    assert_field(host, "a-7", "target", "\"a-1\"");
+    assert_field(host, "a-7", "tags", "[\"round\", \"lit\"]");
+    assert_field(host, "a-8", "parentID", "\"a-7\"");
+    assert_field(host, "a-8", "target", "\"a-7\"");
+    assert_field(host, "a-4", "target", "\"a-9\"");
+
+    // With a wheel gone, there is no telling which the other is.
+    kith_despawn(host->sim, kith_find(host->sim, "a-5"));
+    assert_true(edit(host, "level.yaml", WAGON("", "{entity: Wheel, config: {note: bare}}")));
+    assert_field(host, "a-1", "target", "null");
+    assert_field(host, "a-8", "note", "gone");
+    assert_field(host, "a-9", "note", "gone");
+    assert_field(host, "a-6", "position", "9");
+}
+
+TEST(a_prefab_that_play_has_spawned_takes_up_edits_to_its_children)
+{
+    watch(WAGON("", WHEEL(1) WHEEL(2)), edit_spawned_prefab);
+}
+
+#define MATCH(globals, place)                                                                      \
+    "{name: a, globals: {" globals "}, definitions: [{type: P, behaviors: []}], place: [" place "]}"
+
+static void edit_globals(kith_host *host)
+{
+    set(host, "global.Score", "points", "4");
+    assert_true(edit(host, "level.yaml",
+                     MATCH("Score: {points: 2, goal: 30, leader: a-2}", NAMED(new) NAMED(old))));
+    assert_field(host, "global.Score", "points", "4");
+    assert_field(host, "global.Score", "goal", "30");
+    assert_field(host, "global.Score", "leader", "\"a-1\"");
+
+    copy_in(GAME_4, "libgame.so", 1);
+    assert_true(edit(host, "level.yaml", MATCH("Tide: {height: 6}", "")));
+    assert_field(host, "global.Score", "points", "4");
+    assert_field(host, "global.Score", "goal", "10");
+    assert_field(host, "global.Score", "lives", "5");
+    assert_field(host, "global.Score", "bonus", "7");
+    assert_field(host, "global.Tide", "height", "6");
+    assert_field(host, "global.Weather", "wind", "gone");
+    assert_true(edit(host, "level.yaml", MATCH("Tide: {height: 8}", "")));
+    assert_field(host, "global.Tide", "height", "8");
+
+    copy_in(GAME_3, "libgame.so", 1);
+    assert_true(edit(host, "level.yaml", MATCH("Weather: {wind: 2}", "")));
+    assert_field(host, kith_entity_id(host->sim, kith_global_at(host->sim, 1)).text, "wind", "2");
+    assert_int_equal(kith_global_at(host->sim, 2), KITH_NONE);
+}
+
+TEST(globals_take_up_the_levels_values_and_come_and_go_with_the_schema)
+{
+    rig_game = GAME_3;
+    watch(MATCH("Score: {points: 1, goal: 20, leader: a-1}", NAMED(old)), edit_globals);
+    rig_game = GAME_1;
+}
+
+static void rebuild_callbacks(kith_host *host)
+{
+    int points = 0;
+    host->def.library = "libgame";
+    host->def.user = &points;
+    copy_in(GAME_3, "libgame.so", 1);
+    settle(host);
+    assert_true(kith_host_take_input(host));
+    assert_int_equal(points, 1);
+    copy_in(GAME_4, "libgame.so", 1);
+    settle(host);
+    assert_true(kith_host_take_input(host));
+    assert_int_equal(points, 1 + 7);
+
+    // A library with no def gives the program its own callbacks back.
+    copy_in(GAME_1, "libgame.so", 1);
+    assert_true(settle(host));
+    assert_null(host->def.input);
+}
+
+TEST(the_librarys_callbacks_are_reloaded_with_it)
+{
+    watch("name: a", rebuild_callbacks);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -314,6 +466,11 @@ int main(void)
         cmocka_unit_test(a_game_that_was_loaded_takes_up_edits_too),
         cmocka_unit_test(a_prefabs_children_are_edited_added_and_removed_in_each_of_its_entities),
         cmocka_unit_test(a_profile_starts_afresh_at_a_reload),
+        cmocka_unit_test(text_that_reads_like_an_id_stays_text),
+        cmocka_unit_test(a_new_entry_can_name_an_old_one_even_if_play_has_destroyed_it),
+        cmocka_unit_test(a_prefab_that_play_has_spawned_takes_up_edits_to_its_children),
+        cmocka_unit_test(globals_take_up_the_levels_values_and_come_and_go_with_the_schema),
+        cmocka_unit_test(the_librarys_callbacks_are_reloaded_with_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,7 @@
 // What a reload does to the picture and to the history.
 #include "host/host_rig.h"
 
-#include "app/app.h"
+#include "app/editor/editor.h"
 
 #include <kith/mesh_source.h>
 
@@ -104,12 +104,83 @@ TEST(after_a_reload_the_same_input_plays_out_under_the_new_rules)
     watch_drawn(CLOCK(1, ""), scrub);
 }
 
+#define PACES(first, second)                                                                       \
+    "{name: a, definitions: [{type: Clock, behaviors: [Counter]}],"                                \
+    " place: [{entity: Clock, config: {pace: " #first ", count: " #second "}}]}"
+
+static void show_editor(kith_host *host)
+{
+    assert_true(kith_app_begin_frame(host->app, 0));
+    assert_int_equal(kith_app_end_frame(host->app), KITH_OK);
+}
+
+static void edit_and_write(kith_host *host, const char *field, int value)
+{
+    kith_editor *editor = host->app->inspector.editor;
+    kith_entity clock = kith_app_selected(host->app);
+    kith_editor_set(editor, clock, field, kith_value_integer(value));
+    editor->edits.dragging = false;
+    kith_editor_write_back(editor, clock);
+    assert_contains(editor->message, "Wrote 1 field to");
+    assert_true(settle(host));
+    show_editor(host);
+}
+
+static void count_event(void *user, const kith_event *event)
+{
+    (void)event;
+    ++*(int *)user;
+}
+
+static void reload_under_editor(kith_host *host)
+{
+    enum { EVENTS_VIEW = 3 };
+    kith_app_set_inspecting(host->app, true);
+    kith_editor *editor = host->app->inspector.editor;
+    assert_non_null(editor);
+    assert_int_equal(kith_app_resize(host->app, 640, 360), KITH_OK);
+    editor->view = EVENTS_VIEW;
+    kith_app_select(host->app, kith_find(host->sim, "a-1"));
+    show_editor(host);
+    edit_and_write(host, "pace", 2);
+
+    // What was written before the file was last read is not written again over it.
+    assert_true(edit(host, "level.yaml", PACES(3, 0)));
+    show_editor(host);
+    assert_int_equal(kith_app_selected(host->app), kith_find(host->sim, "a-1"));
+    edit_and_write(host, "count", 4);
+    char *text = read_whole_file(temporary_path("level.yaml").text, NULL);
+    assert_string_equal(text, PACES(3, 4));
+    free(text);
+    kith_editor_undo(editor);
+    assert_field(host, "a-1", "count", "0");
+
+    // The log hears the new simulation, and lets go of no subscription that the game has made
+    // there.
+    static const kith_type bell = {KITH_KIND_RECORD, "bell", .size = 1};
+    static int heard;
+    assert_true(edit(host, "level.yaml", PACES(5, 4)));
+    assert_int_equal(kith_register_event(kith_sim_registry(host->sim), &bell, NULL), KITH_OK);
+    assert_true(kith_subscribe(host->sim, &bell, count_event, &heard));
+    show_editor(host);
+    assert_int_equal(kith_emit(host->sim, &(kith_event){.type = &bell}), KITH_OK);
+    assert_int_equal(kith_app_step(host->app), KITH_OK);
+    assert_int_equal(heard, 1);
+    assert_int_equal(editor->log.count, 1);
+}
+
+TEST(the_editor_keeps_its_selection_its_undo_and_its_log_across_a_reload)
+{
+    watch_drawn(PACES(1, 0), reload_under_editor);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_edited_mesh_is_drawn),
         cmocka_unit_test(an_edited_image_and_an_edited_2d_scene_are_drawn),
         cmocka_unit_test(after_a_reload_the_same_input_plays_out_under_the_new_rules),
+        cmocka_unit_test(the_editor_keeps_its_selection_its_undo_and_its_log_across_a_reload),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

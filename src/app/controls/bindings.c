@@ -13,6 +13,20 @@ typedef struct binding_reader {
     kith_report *report;
 } binding_reader;
 
+// What people call a key, where that is far from SDL's name for it. Null if it is none of those.
+static const char *find_key_like(const char *name)
+{
+    static const char *const names[][2] = {
+        {"Shift", "Left Shift"}, {"Ctrl", "Left Ctrl"},   {"Control", "Left Ctrl"},
+        {"Alt", "Left Alt"},     {"Enter", "Return"},     {"Esc", "Escape"},
+        {"Spacebar", "Space"},   {"ArrowUp", "Up"},       {"ArrowDown", "Down"},
+        {"ArrowLeft", "Left"},   {"ArrowRight", "Right"},
+    };
+    for (int i = 0; i < KITH_COUNT_OF(names); i++)
+        if (kith_strcaseeq(name, names[i][0])) return names[i][1];
+    return NULL;
+}
+
 static kith_status read_key(const kith_path *path, const kith_value *value,
                             kith_action_binding *binding)
 {
@@ -23,6 +37,7 @@ static kith_status read_key(const kith_path *path, const kith_value *value,
     kith_suggestion suggestion = {.written = name};
     for (int i = 0; i < SDL_NUM_SCANCODES; i++)
         kith_suggest(&suggestion, SDL_GetScancodeName((SDL_Scancode)i));
+    if (find_key_like(name)) suggestion.best = find_key_like(name);
     return KITH_FAIL_AT(path, KITH_ERROR_UNKNOWN, value->origin, "unknown key \"%s\"%s", name,
                         kith_suggestion_text(&suggestion));
 }

@@ -110,10 +110,11 @@ static kith_status resolve_at_last(void *user, const kith_path *path, const char
     const link_search *search = user;
     const kith_links *links = search->links;
     kith_storage *storage = &search->sim->storage;
-    *entity = KITH_NONE;
+    const kith_entity unanswered = UINT64_MAX;
+    *entity = unanswered;
     if (links->find && (links->names_only || is_unborn(search->sim, id)))
         KITH_TRY(links->find(links->user, search->from, path, id, origin, entity));
-    return *entity != KITH_NONE
+    return *entity != unanswered
                ? KITH_OK
                : kith_store_resolve(storage, &storage->live, path, id, origin, entity);
 }

@@ -4,6 +4,8 @@
 #include "core/reflect/types.h"
 #include "core/registry/state_reader.h"
 
+#include <kith/query.h>
+
 // Blender repeats its objects' names in each instance of a collection. The one that is meant shares
 // the nearest ancestor with the node that names it, which keeps a link inside its instance.
 static kith_status find_near(const kith_level *level, int from, const kith_path *path,
@@ -44,11 +46,28 @@ kith_status kith_find_marker(const kith_level *level, int from, const kith_path 
     return KITH_OK;
 }
 
+// After a load, a display name is all that tells which entity a marker made.
+static kith_entity find_by_display_name(kith_sim *sim, const kith_level_entry *entry)
+{
+    const kith_value *shown = kith_value_find(&entry->state, "displayName");
+    if (!shown || shown->kind != KITH_VALUE_STRING) return KITH_NONE;
+    kith_query query = {.name = entry->entity};
+    for (kith_entity at = kith_first(sim, &query); at; at = kith_next(sim, &query, at)) {
+        const char *name = kith_text_field(sim, at, "displayName");
+        if (name && kith_streq(name, shown->as.string)) return at;
+    }
+    return KITH_NONE;
+}
+
 kith_entity kith_marker_entity(const kith_scene *scene, const kith_entity *spawned, int marker)
 {
     int node = scene->level->markers[marker].node;
     kith_entity entity = spawned[marker];
+    const char *id = scene->level->marker_ids[marker];
     if (entity == KITH_NONE && node >= 0) entity = scene->nodes.items[node].entity;
+    if (entity == KITH_NONE)
+        entity = id ? kith_find(scene->sim, id)
+                    : find_by_display_name(scene->sim, scene->level->markers[marker].entry);
     return kith_alive(scene->sim, entity) ? entity : KITH_NONE;
 }
 

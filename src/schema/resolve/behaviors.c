@@ -13,7 +13,8 @@ static void promised(void)
 {
 }
 
-// The built-in module that declares a behavior, or null. It has not been imported, and so not parsed.
+// The built-in module that declares a behavior, or null. It has not been imported, and so not
+// parsed.
 static const char *find_module_of(compilation *unit, const char *behavior)
 {
     const char *heading = schema_format(unit, "\nbehavior %s ", behavior);
