@@ -3,13 +3,14 @@
 #ifndef KITH_GAME_H
 #define KITH_GAME_H
 
+#include <kith/detail/compiler.h>
 #include <kith/sim.h>
 
 KITH_BEGIN_C
 
 // The library defines these through KITH_GAME, and the `kith` program calls them.
-__attribute__((visibility("default"))) uint32_t kith_game_abi(void);
-__attribute__((visibility("default"))) kith_status kith_game_set_up(kith_sim *sim,
+KITH_EXPORTED uint32_t kith_game_abi(void);
+KITH_EXPORTED kith_status kith_game_set_up(kith_sim *sim,
                                                                     kith_report *report);
 
 KITH_END_C

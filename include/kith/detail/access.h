@@ -17,8 +17,8 @@ static inline bool kith_keep_self(kith_self found, kith_self *self)
 }
 
 // The rarely taken paths of accessors, which the compiler then keeps out of a hook's way.
-__attribute__((cold)) void kith_get_slow(kith_self self, int field, void *value);
-__attribute__((cold)) void kith_set_slow(kith_self self, int field, const void *value);
+KITH_GNU(cold) void kith_get_slow(kith_self self, int field, void *value);
+KITH_GNU(cold) void kith_set_slow(kith_self self, int field, const void *value);
 
 // False, having reported misuse, if the view no longer leads to its own entity.
 bool kith_check_view(kith_self self);
@@ -44,14 +44,14 @@ kith_entity kith_spawn_fast(kith_sim *sim, const kith_class *entity_class,
 static inline uint32_t kith_nonfinite_f32(float number)
 {
     uint32_t bits;
-    __builtin_memcpy(&bits, &number, sizeof bits);
+    KITH_COPY_BITS(bits, number);
     return (bits & 0x7f800000U) + 0x00800000U;
 }
 
 static inline uint32_t kith_nonfinite_f64(double number)
 {
     uint64_t bits;
-    __builtin_memcpy(&bits, &number, sizeof bits);
+    KITH_COPY_BITS(bits, number);
     return ((uint32_t)(bits >> 32) & 0x7ff00000U) + 0x00100000U;
 }
 
@@ -75,37 +75,36 @@ KITH_END_C
 
 // NOLINTBEGIN(bugprone-macro-parentheses): these take types and the names of declarations
 
-#define KITH_IN_LINE __attribute__((always_inline)) static inline
-#define KITH_OUT_OF_LINE __attribute__((noinline, unused)) static
+#define KITH_IN_LINE KITH_GNU(always_inline) static inline
 
 #define KITH_BATCH_BODY(Behavior, b, dt)                                                           \
-    __attribute__((always_inline)) static inline void kith_gen_batch_##Behavior(                   \
-        Behavior##Batch b, __attribute__((unused)) float dt)
+    KITH_IN_LINE void kith_gen_batch_##Behavior(                   \
+        Behavior##Batch b, KITH_GNU(unused) float dt)
 
 // Compilers honour restrict on parameters alone, hence the function in between.
 #define KITH_BATCH_VARIANT(Behavior, suffix, attribute)                                            \
-    __attribute__((attribute)) static void kith_gen_##Behavior##suffix(                            \
+    KITH_GNU(attribute) static void kith_gen_##Behavior##suffix(                            \
         int count, float dt Behavior##Batch_PARAMETERS)                                            \
     {                                                                                              \
         Behavior##Batch batch = {count Behavior##Batch_MEMBERS};                                   \
         kith_gen_batch_##Behavior(batch, dt);                                                      \
     }                                                                                              \
-    void Behavior##suffix(__attribute__((unused)) void *const *columns, int count, float dt)       \
+    void Behavior##suffix(KITH_GNU(unused) void *const *columns, int count, float dt)       \
     {                                                                                              \
         kith_gen_##Behavior##suffix(count, dt Behavior##Batch_ARGUMENTS(columns));                 \
     }
 
-#if defined(__x86_64__) || defined(__i386__)
+#ifdef KITH_COMPILES_AVX2
 #define KITH_BATCH_AVX2(Behavior) KITH_BATCH_VARIANT(Behavior, _on_batch_avx2, target("avx2"))
-#define KITH_IF_X86(function) function
+#define KITH_IF_AVX2(function) function
 #else
 #define KITH_BATCH_AVX2(Behavior)
-#define KITH_IF_X86(function) NULL
+#define KITH_IF_AVX2(function) NULL
 #endif
 
 #define KITH_RETURN_FIELD(Type, self, field)                                                       \
     Type const *column = (Type const *)(self).ports[field].read;                                   \
-    if (__builtin_expect(column != NULL, 1)) return column[(self).row];                            \
+    if (KITH_EXPECT(column != NULL, 1)) return column[(self).row];                            \
     Type answer;                                                                                   \
     kith_get_slow(self, field, &answer);                                                           \
     return answer
@@ -113,7 +112,7 @@ KITH_END_C
 // The slow path takes the address of a copy, so that the fast one keeps `value` in registers.
 #define KITH_WRITE_FIELD(Type, self, field, value)                                                 \
     Type *column = (Type *)(self).ports[field].write;                                              \
-    if (__builtin_expect(column != NULL, 1)) {                                                     \
+    if (KITH_EXPECT(column != NULL, 1)) {                                                     \
         if (!KITH_MAY_WRITE(self)) return;                                                         \
         *kith_page_version(column, (self).row) = 0;                                                \
         column[(self).row] = value;                                                                \
@@ -149,17 +148,17 @@ KITH_END_C
 
 // The loops of `update` hooks. Where the compiler can see the hooks, in one file or by link-time
 // optimisation, these let it inline them and keep their columns in registers.
-#define KITH_UPDATE_LOOP __attribute__((flatten)) static
+#define KITH_UPDATE_LOOP KITH_GNU(flatten) static
 
 // A load ahead of the loop lasts until a hook calls something that might move the columns.
 #define KITH_LOAD_PORT(plan, number, field)                                                        \
-    __asm__ volatile("" : : "r"((plan)->ports[number][field].read), "r"((plan)->owners))
+    KITH_LOAD_NOW((plan)->ports[number][field].read, (plan)->owners)
 
 // Kith runs a loop only where the plain fields of its hooks are read and written in place.
 #define KITH_ASSUME_OPEN(plan, number, field)                                                      \
     if (!(plan)->ports[number][field].read ||                                                      \
         (plan)->ports[number][field].write != (plan)->ports[number][field].read)                   \
-    __builtin_unreachable()
+    KITH_NOT_REACHED()
 
 #define KITH_UPDATE_ONE(Behavior, plan, number, row_number, dt)                                    \
     Behavior self##number;                                                                         \
@@ -170,11 +169,11 @@ KITH_END_C
 
 // A hook may despawn or disable its own entity.
 #define KITH_SKIP_IF_IDLE(plan, row)                                                               \
-    if (__builtin_expect((plan)->owners[row] & KITH_ROW_IDLE, 0)) continue
+    if (KITH_EXPECT((plan)->owners[row] & KITH_ROW_IDLE, 0)) continue
 
 #define KITH_LOCAL_BODY(Behavior, self, dt)                                                        \
-    __attribute__((always_inline)) static inline void kith_gen_local_##Behavior(                   \
-        __attribute__((unused)) Behavior##Fields *self, __attribute__((unused)) float dt)
+    KITH_IN_LINE void kith_gen_local_##Behavior(                   \
+        KITH_GNU(unused) Behavior##Fields *self, KITH_GNU(unused) float dt)
 
 #define KITH_COPY_OPTIONAL(optional)                                                               \
     {                                                                                              \

@@ -2,6 +2,8 @@
 #ifndef KITH_DETAIL_PORT_H
 #define KITH_DETAIL_PORT_H
 
+#include <kith/detail/compiler.h>
+
 #include <stdint.h>
 
 // `self.ports[field]` holds the field's column, to be indexed by `self.row`. Where a pointer is
@@ -33,7 +35,7 @@ typedef struct kith_update_plan {
 
 // The address may lie past the column, so it is worked out as a number.
 #define KITH_PREFETCH(column, bytes)                                                               \
-    __builtin_prefetch((const void *)((uintptr_t)(column) + (bytes)))
+    KITH_PREFETCH_ADDRESS((const void *)((uintptr_t)(column) + (bytes)))
 
 // The rows have one `plan`, or if that is null one each in `plans`.
 typedef void kith_fused_update_fn(const kith_update_plan *plan,

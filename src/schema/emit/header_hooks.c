@@ -77,7 +77,7 @@ static void put_batch(generator *gen, const declaration *item, const schema_name
     if (item->local.text) put_local(gen, item, fields);
     PUT(gen, "#define %s", claim_name(gen, use, TEXT(gen, "%s_PARAMETERS", type)));
     for (int i = 0; i < fields.count; i++)
-        PUT(gen, " , %s__restrict kith_gen_%d", column_type(gen, &fields.items[i]), i);
+        PUT(gen, " , %sKITH_RESTRICT kith_gen_%d", column_type(gen, &fields.items[i]), i);
     for (int i = 0; i < globals.count; i++)
         PUT(gen, " , struct %s kith_gen_global_%d", globals.items[i], i);
     PUT(gen, "\n#define %s", claim_name(gen, use, TEXT(gen, "%s_MEMBERS", type)));

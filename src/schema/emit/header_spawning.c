@@ -48,7 +48,7 @@ static void put_quick_spawn(generator *gen, const declaration *item, reachable_l
         "    kith_entity entity = flaws >> 31 ? KITH_NONE : kith_spawn_fast(sim, &%s_class, "
         "&cursor);\n",
         item->c_name);
-    PUT(gen, "    if (__builtin_expect(entity != KITH_NONE, 1)) {\n");
+    PUT(gen, "    if (KITH_EXPECT(entity != KITH_NONE, 1)) {\n");
     for (const reachable *field = fields.items; field < fields.items + fields.count; field++)
         if (is_plain(field))
             PUT(gen, "        KITH_PUT_FIELD(%s, cursor, %d, init.with_%s);\n",
