@@ -36,12 +36,18 @@ endif()
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 include(cmake/KithModules.cmake)
-include(cmake/KithEditor.cmake)
+include(cmake/KithAppParts.cmake)
 include(cmake/KithTargets.cmake)
 include(cmake/KithSchema.cmake)
 include(cmake/KithGame.cmake)
-set_property(GLOBAL PROPERTY KITH_LICENCES
-    kith ${PROJECT_SOURCE_DIR}/LICENSE fonts-dejavu-core /usr/share/doc/fonts-dejavu-core/copyright)
+
+# Of all that is compiled into Kith, and so into a game: a name, then a file.
+set(kith_licences kith ${PROJECT_SOURCE_DIR}/LICENSE xxhash /usr/share/doc/libxxhash-dev/copyright)
+if(app IN_LIST kith_modules)
+    list(APPEND kith_licences cglm /usr/share/doc/libcglm-dev/copyright
+        fonts-dejavu-core /usr/share/doc/fonts-dejavu-core/copyright)
+endif()
+set_property(GLOBAL PROPERTY KITH_LICENCES ${kith_licences})
 
 foreach(folder schema ${kith_modules})
     add_subdirectory(src/${folder})
@@ -55,8 +61,13 @@ if(KITH_INSTALL)
     include(cmake/KithInstall.cmake)
 endif()
 
-if(KITH_DEVELOPMENT AND NOT (kith_modules STREQUAL kith_all_modules AND kith_has_editor))
-    message(STATUS "Kith: the tests, games and benchmark need every module and the editor, so they are left out")
+if(KITH_DEVELOPMENT AND WIN32 AND app IN_LIST kith_modules AND physics IN_LIST kith_modules)
+    # The other tests, goblins and the benchmark are written for Linux.
+    foreach(folder games/arena games/invaders tests/determinism)
+        add_subdirectory(${folder})
+    endforeach()
+elseif(KITH_DEVELOPMENT AND NOT (kith_modules STREQUAL kith_all_modules AND kith_has_sound AND kith_has_editor))
+    message(STATUS "Kith: the tests, games and benchmark need every module, sound and the editor, so they are left out")
 elseif(KITH_DEVELOPMENT)
     enable_language(CXX)
     enable_testing()

@@ -3,15 +3,17 @@
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/kith)
+set(licence_folder ${CMAKE_INSTALL_DATADIR}/kith/licences) # not in doc/, which a system may empty
 set(staging ${PROJECT_BINARY_DIR}/package)
 
 install(DIRECTORY include/ ${PROJECT_BINARY_DIR}/include/ TYPE INCLUDE FILES_MATCHING PATTERN *.h)
 install(DIRECTORY docs TYPE DOC)
 install(FILES README.md TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
-if(app IN_LIST kith_modules)
-    install(FILES /usr/share/doc/fonts-dejavu-core/copyright TYPE DOC RENAME copyright-fonts OPTIONAL)
-endif()
+while(kith_licences)
+    list(POP_FRONT kith_licences name file)
+    install(FILES ${file} DESTINATION ${licence_folder} RENAME ${name}.txt OPTIONAL)
+endwhile()
 
 install(TARGETS kith_headers EXPORT kith-core INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(TARGETS kith-gen EXPORT kith-core DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/kith)
@@ -29,7 +31,10 @@ function(kith_install_pkg_config name libraries)
 endfunction()
 
 foreach(module ${kith_modules})
-    install(TARGETS kith_${module} kith_${module}_shared EXPORT kith-${module})
+    install(TARGETS kith_${module} EXPORT kith-${module})
+    if(TARGET kith_${module}_shared)
+        install(TARGETS kith_${module}_shared EXPORT kith-${module})
+    endif()
     install(EXPORT kith-${module} NAMESPACE kith:: DESTINATION ${package_folder})
     if(module STREQUAL core)
         kith_install_pkg_config(core "-L\${libdir} -lkith_core -pthread -lm")
@@ -44,18 +49,19 @@ foreach(module ${kith_modules})
 endforeach()
 
 if(TARGET kith)
-    install(TARGETS kith kith_game EXPORT kith-core)
+    install(TARGETS kith kith_game EXPORT kith-core ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR})
     kith_install_pkg_config(game "")
 endif()
 
-file(RELATIVE_PATH to_documents ${CMAKE_INSTALL_FULL_LIBDIR}/cmake/kith ${CMAKE_INSTALL_FULL_DOCDIR})
+file(RELATIVE_PATH to_licences ${CMAKE_INSTALL_FULL_LIBDIR}/cmake/kith
+    ${CMAKE_INSTALL_FULL_DATADIR}/kith/licences)
 configure_file(cmake/kith-config.cmake.in ${staging}/kith-config.cmake @ONLY)
 write_basic_package_version_file(${staging}/kith-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${staging}/kith-config.cmake ${staging}/kith-config-version.cmake
     cmake/KithSchema.cmake cmake/KithGame.cmake cmake/KithPackage.cmake
     DESTINATION ${package_folder})
 
-if(PROJECT_IS_TOP_LEVEL)
+if(PROJECT_IS_TOP_LEVEL AND NOT WIN32)
     set(CPACK_GENERATOR DEB)
     set(CPACK_PACKAGE_CONTACT "The Kith authors")
     set(CPACK_PACKAGE_DESCRIPTION

@@ -16,9 +16,8 @@ set(kith_cluster_needs net data)
 set(kith_cluster_packages libnats libsodium)
 set(kith_cluster_debian libnats-dev)
 set(kith_app_needs scene arcade)
-set(kith_app_packages sdl2 epoxy stb cglm openal vorbisfile freetype2)
-set(kith_app_debian libsdl2-dev libepoxy-dev libstb-dev libcglm-dev libopenal-dev
-    libvorbis-dev libfreetype-dev)
+set(kith_app_packages sdl2 epoxy stb cglm freetype2)
+set(kith_app_debian libsdl2-dev libepoxy-dev libstb-dev libcglm-dev libfreetype-dev)
 set(kith_host_needs scene arcade)
 find_path(KITH_FONT_FOLDER DejaVuSans.ttf PATHS /usr/share/fonts/truetype/dejavu
     NO_CMAKE_FIND_ROOT_PATH DOC "The folder of DejaVuSans.ttf, DejaVuSans-Bold.ttf and DejaVuSansMono.ttf")

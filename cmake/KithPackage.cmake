@@ -1,5 +1,5 @@
-# Runs as a game is packaged. kith_package_game sets `program`, `assets`, `assets_name` and
-# `licences`, which has a name before each file.
+# Runs as a game is packaged. kith_package_game sets `program`, `assets`, `assets_name`,
+# `for_windows` and `licences`, which has a name before each file.
 cmake_policy(VERSION 3.21)
 
 set(package ${CMAKE_INSTALL_PREFIX})
@@ -24,31 +24,37 @@ function(kith_copy_assets from to)
     endforeach()
 endfunction()
 
+function(kith_copy_shared_libraries)
+    # Every desktop has these, and they must be its own, to suit its drivers and its sound server.
+    file(GET_RUNTIME_DEPENDENCIES EXECUTABLES "${program}" RESOLVED_DEPENDENCIES_VAR libraries
+        PRE_EXCLUDE_REGEXES
+            "^ld-linux" "^lib(c|m|dl|rt|pthread|gcc_s|stdc\\+\\+|z)\\.so"
+            "^lib(GL|EGL|GLX|OpenGL|drm|gbm|asound|pulse|dbus-1)\\.so"
+            "^lib(X11|Xext|Xcursor|Xi|Xfixes|Xrandr|xcb|xkbcommon|wayland-[a-z]+)\\.so")
+
+    file(MAKE_DIRECTORY "${package}/lib")
+    foreach(library IN LISTS libraries)
+        get_filename_component(name "${library}" NAME)
+        file(REAL_PATH "${library}" real)
+        file(COPY_FILE "${real}" "${package}/lib/${name}")
+
+        # Debian lists some libraries under /lib and some under /usr/lib, which are one folder.
+        get_filename_component(real_name "${real}" NAME)
+        execute_process(COMMAND dpkg-query --search "*/${real_name}" OUTPUT_VARIABLE owner ERROR_QUIET)
+        string(REGEX MATCH "^[^:]+" owner "${owner}")
+        if(owner AND EXISTS /usr/share/doc/${owner}/copyright)
+            file(COPY_FILE /usr/share/doc/${owner}/copyright "${package}/licences/${owner}.txt")
+        else()
+            message(WARNING "No Debian package holds ${real}; add its licence to the archive yourself")
+        endif()
+    endforeach()
+endfunction()
+
 kith_copy_assets("${assets}" "${package}/${assets_name}")
-
-# Every desktop has these, and they must be its own, to suit its drivers and its sound server.
-file(GET_RUNTIME_DEPENDENCIES EXECUTABLES "${program}" RESOLVED_DEPENDENCIES_VAR libraries
-    PRE_EXCLUDE_REGEXES
-        "^ld-linux" "^lib(c|m|dl|rt|pthread|gcc_s|stdc\\+\\+|z)\\.so"
-        "^lib(GL|EGL|GLX|OpenGL|drm|gbm|asound|pulse|dbus-1)\\.so"
-        "^lib(X11|Xext|Xcursor|Xi|Xfixes|Xrandr|xcb|xkbcommon|wayland-[a-z]+)\\.so")
-
-file(MAKE_DIRECTORY "${package}/lib" "${package}/licences")
-foreach(library IN LISTS libraries)
-    get_filename_component(name "${library}" NAME)
-    file(REAL_PATH "${library}" real)
-    file(COPY_FILE "${real}" "${package}/lib/${name}")
-
-    # Debian lists some libraries under /lib and some under /usr/lib, which are one folder.
-    get_filename_component(real_name "${real}" NAME)
-    execute_process(COMMAND dpkg-query --search "*/${real_name}" OUTPUT_VARIABLE owner ERROR_QUIET)
-    string(REGEX MATCH "^[^:]+" owner "${owner}")
-    if(owner AND EXISTS /usr/share/doc/${owner}/copyright)
-        file(COPY_FILE /usr/share/doc/${owner}/copyright "${package}/licences/${owner}.txt")
-    else()
-        message(WARNING "No Debian package holds ${real}; add its licence to the archive yourself")
-    endif()
-endforeach()
+file(MAKE_DIRECTORY "${package}/licences")
+if(NOT for_windows)
+    kith_copy_shared_libraries()
+endif()
 
 while(licences)
     list(POP_FRONT licences name file)

@@ -10,7 +10,7 @@ function(kith_strict target)
         -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wformat=2 -Wundef -Wvla
         $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes -Wmissing-prototypes>
         $<$<COMPILE_LANG_AND_ID:C,GNU>:-Wno-format-truncation>
-        $<$<BOOL:${MINGW}>:-Wno-format> # it checks against Microsoft's printf, and not the one it uses
+        $<$<BOOL:${MINGW}>:-Wno-float-conversion> # its own isfinite draws this warning
         $<$<BOOL:${KITH_WERROR}>:-Werror>)
 endfunction()
 
@@ -73,7 +73,7 @@ function(kith_add_library name)
     add_library(kith_${name} STATIC ${given_SOURCES} ${given_OBJECTS})
     kith_library_settings(kith_${name})
     kith_link_module(kith_${name} ${name} "")
-    if(KITH_INSTALL)
+    if(KITH_INSTALL AND NOT WIN32)
         kith_add_shared_library(${name} ${given_OBJECTS})
     endif()
 endfunction()

@@ -10,8 +10,7 @@ KITH_BEGIN_C
 
 // The library defines these through KITH_GAME, and the `kith` program calls them.
 KITH_EXPORTED uint32_t kith_game_abi(void);
-KITH_EXPORTED kith_status kith_game_set_up(kith_sim *sim,
-                                                                    kith_report *report);
+KITH_EXPORTED kith_status kith_game_set_up(kith_sim *sim, kith_report *report);
 
 KITH_END_C
 

@@ -3,11 +3,18 @@
 
 #include <stdio.h>
 
+static bool on_windows(void)
+{
+    return strcmp(SDL_GetPlatform(), "Windows") == 0;
+}
+
 static bool start_video(kith_app *app, bool offscreen)
 {
     // The program decides what its signals do.
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
-    if (offscreen) SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "offscreen", SDL_HINT_OVERRIDE);
+    // SDL's offscreen driver needs EGL. Windows has none, so there a hidden window serves.
+    if (offscreen && !on_windows())
+        SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "offscreen", SDL_HINT_OVERRIDE);
     bool started = SDL_InitSubSystem(SDL_INIT_VIDEO) == 0;
     if (offscreen) SDL_ResetHint(SDL_HINT_VIDEODRIVER);
     if (!started) return false;
@@ -59,8 +66,8 @@ static void start_opengl(kith_app *app)
 kith_status kith_open_display(kith_app *app)
 {
     // Looking for a display that nothing names makes Wayland's library print an error.
-    bool named =
-        SDL_getenv("DISPLAY") || SDL_getenv("WAYLAND_DISPLAY") || SDL_getenv("SDL_VIDEODRIVER");
+    bool named = on_windows() || SDL_getenv("DISPLAY") || SDL_getenv("WAYLAND_DISPLAY") ||
+                 SDL_getenv("SDL_VIDEODRIVER");
     if (app->def.offscreen || !named || !start_video(app, false)) start_video(app, true);
     if (!app->def.offscreen && !app->has_window)
         kith_warn(&app->report, KITH_ERROR_UNSUPPORTED, NULL,

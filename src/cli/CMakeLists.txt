@@ -17,4 +17,9 @@ add_library(kith_game INTERFACE)
 add_library(kith::game ALIAS kith_game)
 set_target_properties(kith_game PROPERTIES EXPORT_NAME game)
 target_link_libraries(kith_game INTERFACE kith_headers)
+if(WIN32)
+    # A DLL must name the program that it takes Kith from.
+    target_link_libraries(kith_game INTERFACE
+        $<$<NOT:$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>>:$<TARGET_NAME:kith>>)
+endif()
 add_dependencies(kith_game kith) # for the generated headers

@@ -22,8 +22,12 @@ else()
 endif()
 add_library(kith_core_parts OBJECT ${sources})
 kith_library_settings(kith_core_parts)
-target_include_directories(kith_core_parts PRIVATE ${XXHASH_INCLUDE_DIRS})
+target_include_directories(kith_core_parts SYSTEM PRIVATE ${XXHASH_INCLUDE_DIRS})
 target_link_libraries(kith_core_parts PRIVATE kith_headers)
 
 kith_add_library(core SOURCES builtin/builtin.c OBJECTS $<TARGET_OBJECTS:kith_core_parts>)
 kith_add_module_schema(kith_core builtin/builtin.kith)
+if(MINGW)
+    # The limits on nesting allow for Linux's 8 MiB of stack.
+    target_link_options(kith_core INTERFACE LINKER:--stack,8388608)
+endif()

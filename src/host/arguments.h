@@ -2,6 +2,8 @@
 #ifndef KITH_HOST_ARGUMENTS_H
 #define KITH_HOST_ARGUMENTS_H
 
+#include "core/base/memory.h"
+
 #include <kith/host.h>
 
 enum { EXIT_GOOD = 0, EXIT_BAD_INPUT = 1, EXIT_BAD_USAGE = 2 };
@@ -33,8 +35,7 @@ typedef struct command_line {
 bool kith_parse_arguments(command_line *line, int argc, char **argv);
 
 // Prints the message and the usage line, and returns EXIT_BAD_USAGE.
-__attribute__((format(printf, 2, 3))) int kith_usage_error(const command_line *line,
-                                                           const char *format, ...);
+KITH_PRINTF(2, 3) int kith_usage_error(const command_line *line, const char *format, ...);
 
 // Reads `800x600`, with sides from 1 to 8192.
 bool kith_parse_size(const char *text, int *width, int *height);

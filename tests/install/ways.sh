@@ -72,8 +72,9 @@ try_package() {
     if ldd "$game/play" | grep -E 'lib(kith|SDL|yaml|zstd|openal|epoxy|stb|sndio)' | grep -v Zoé; then false; fi
     if grep -F -e "$work" -e "$source" "$game/play"; then false; fi
     if grep -F imgui.ini "$game/play"; then false; fi
-    test -s "$game/licences/kith.txt" -a -s "$game/licences/fonts-dejavu-core.txt" \
-        -a -s "$game/licences/libyaml-0-2.txt"
+    for name in kith fonts-dejavu-core xxhash cglm libyaml-0-2; do test -s "$game/licences/$name.txt"; done
+    XDG_DATA_HOME=$work/données xvfb-run -a "$source/tests/install/quick_save.sh" \
+        "$work/données/meadow/quick.sav" "$game/play" --size 160x120
 }
 
 try_prefix() {

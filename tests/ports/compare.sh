@@ -1,49 +1,67 @@
 #!/usr/bin/env bash
-# Compiles every module for Windows, with Linux's copies of the libraries' headers. Then runs the
-# determinism test's program, which is the core and the physics, under Wine and as WebAssembly.
-# usage: compare.sh BUILD_FOLDER
+# Builds every module for Windows, against stand-ins for the libraries. Then runs the determinism
+# test's program, which is the core and the physics, under Wine and as WebAssembly.
+# usage: compare.sh NATIVE_BUILD_FOLDER FOLDER
 set -euo pipefail
-source=$(realpath "$(dirname "$0")/../..") build=$(realpath "$1")
+source=$(realpath "$(dirname "$0")/../..") native=$(realpath "$1") folder=$(realpath -m "$2")
 # shellcheck source=tests/ports/wine.sh
 . "$source/tests/ports/wine.sh"
-cd "$work"
-mkdir headers windows wasm
-cp -rL /usr/include/{xxhash.h,yaml.h,zstd.h,zstd_errors.h,enet,sodium,sodium.h,nats,epoxy,KHR,AL,cglm,ogg,vorbis} \
-    /usr/include/{SDL2,stb,imgui,freetype2}/* headers
-printf '#include "SDL_platform.h"\n#define HAVE_%s 1\n' STDINT_H STDIO_H STDARG_H STRING_H >headers/SDL_config.h
+# shellcheck source=tools/windows/prefix.sh
+. "$source/tools/windows/prefix.sh"
+unset DISPLAY WAYLAND_DISPLAY
 
-generated=$build/tests/determinism/kith_generated/swarm
-flags=(-O1 -ffp-contract=off -D_XOPEN_SOURCE=700 -DWITH_PHYSICS=1 -DWITH_NET=1 -DYAML_DECLARE_STATIC -isystem "$work/headers"
-    -I"$source/include" -I"$source/src" -I"$build/include" -I"$generated")
-mapfile -t program < <(find "$source"/src/{core,data,scene,physics} "$source/tests/determinism" "$generated" \
-    "$build/include/kith" -name '*.c' -not -path '*/os/*/*' -not -name 'arcade.*')
-mapfile -t others < <(find "$source"/src/{arcade,net,cluster,app,host,schema,cli} -name '*.c')
+# The libraries' headers are Linux's copies, and each name that Linux's libraries define aborts.
+# So no source package is needed, and a function that only Linux has still fails to link.
+make_stand_ins() {
+    local packages=(libxxhash yaml-0.1 libzstd libenet libsodium libnats sdl2 epoxy stb cglm freetype2
+        openal vorbisfile imgui) package libraries
+    libraries=/usr/lib/$(gcc -print-multiarch)
+    cp -rLp /usr/include/{xxhash.h,yaml.h,zstd{,_errors}.h,enet,sodium{,.h},nats,epoxy,KHR,AL,cglm,ogg,vorbis} \
+        /usr/include/{SDL2,stb,imgui,freetype2}/* "$prefix/include"
+    printf '#include "SDL_platform.h"\n#define HAVE_%s 1\n' {STDINT,STDIO,STDARG,STRING}_H \
+        >"$prefix/include/SDL_config.h"
+    {
+        nm -Dj --defined-only --without-symbol-versions \
+            "$libraries"/lib{yaml,zstd,enet,sodium,nats,SDL2,epoxy,stb,freetype,openal,vorbisfile}.so
+        # A C++ name spells size_t as m on Linux, and as y on Windows.
+        nm "$libraries/libimgui.a" | sed -nE 's/.* [TBD] //; T; p; s/([cvE])m/\1y/p'
+    } | grep -xE '(_ZN|[a-zA-Z])\w+' | sort -u | sed 's/.*/.globl &\n&:/; $a jmp abort' |
+        x86_64-w64-mingw32-as -o "$work/stand_ins.o"
+    x86_64-w64-mingw32-ar rcs "$prefix/lib/libstand_ins.a" "$work/stand_ins.o"
+    for package in "${packages[@]}"; do
+        describe "$package" "-lstand_ins -lws2_32" "" "$(echo -D{YAML_DECLARE,AL_LIBTYPE,SODIUM,NATS}_STATIC)"
+    done
+}
 
-# compile FOLDER COMMAND... takes the names of the sources from its input.
-compile() {
+# Starting emcc costs more than compiling a file, so it takes a folder at a time.
+build_webassembly() {
+    local generated=$native/tests/determinism/kith_generated/swarm
     # shellcheck disable=SC2016 # they are the inner shell's
-    xargs -d '\n' -P "$(nproc)" -I{} bash -c '"${@:2}" -c "$1" -o "$0/$(cksum <<<"$1" | cut -d" " -f1).o"' "$1" {} "${@:2}"
+    printf '%s\0' "$source"/src/{core,scene,physics}/*/ "$source"/src/{scene,physics,core/os/posix} \
+        "$source/tests/determinism" "$generated" "$native/include/kith" | grep -zv '/gltf/$' |
+        xargs -0 -P "$(nproc)" -I{} bash -ec 'cd "$(mktemp -d -p "$0")" && emcc -c "${@:2}" "$1"/*.c' "$work" {} \
+            -std=c11 -O1 -ffp-contract=off -D_XOPEN_SOURCE=700 -I"$source/include" -I"$source/src" \
+            -I"$native/include" -I"$generated" -I"$prefix/include"
+    # It reads no file, so what the scene wants of kith::data is left unresolved.
+    emcc "$work"/*/*.o -o "$work/swarm.js" -s SINGLE_FILE=1 -s ALLOW_MEMORY_GROWTH=1 \
+        -s ERROR_ON_UNDEFINED_SYMBOLS=0 -s WARN_ON_UNDEFINED_SYMBOLS=0
 }
 
 expect() {
     local result
     result=$("${@:2}")
     echo "$1: $result"
-    [ "$result" = "$native" ]
+    [ "$result" = "$expected" ]
 }
 
-native=$("$build/tests/bin/swarm")
-echo "native: $native"
+begin_prefix "$native" "$folder/prefix"
+[ -f "$prefix/lib/pkgconfig/imgui.pc" ] || make_stand_ins
+# Unoptimised code is quick to build, and calls the C library where optimised code has an instruction.
+cross_build "$source" "$folder" -DKITH_{WERROR,PHYSICS,NET,CLUSTER,APP,SOUND,EDITOR}=ON -DKITH_INSTALL=OFF \
+    -DCMAKE_BUILD_TYPE=Debug -DCMAKE_{C,CXX}_FLAGS_DEBUG=-O0
+build_webassembly
 
-mingw=(x86_64-w64-mingw32-gcc-posix "${flags[@]}" -Wall -Wextra -Wno-format -Wno-maybe-uninitialized -Werror)
-printf '%s\n' "${others[@]}" | compile windows "${mingw[@]}" -std=c11 -fsyntax-only
-"${mingw[@]}" -std=c++20 -fsyntax-only "$source/src/app/editor/ui.cpp"
-printf '%s\n' "${program[@]}" "$source"/src/core/os/windows/*.c | compile windows "${mingw[@]}" -std=c11
-# It reads no file, so it never calls libyaml or zstd.
-mapfile -t unused < <(x86_64-w64-mingw32-nm -u windows/*.o | grep -oE '\b(yaml|ZSTD)_\w+' | sort -u | sed 's/.*/-Wl,--defsym,&=abort/')
-"${mingw[@]}" windows/*.o "${unused[@]}" -static -pthread -o swarm.exe
-expect "Wine, 4 workers" on_windows swarm.exe 4
-
-printf '%s\n' "${program[@]}" "$source"/src/core/os/posix/*.c | compile wasm emcc "${flags[@]}" -std=c11
-emcc wasm/*.o -s SINGLE_FILE=1 -s ALLOW_MEMORY_GROWTH=1 -s ERROR_ON_UNDEFINED_SYMBOLS=0 -s WARN_ON_UNDEFINED_SYMBOLS=0 -o swarm.js
-expect WebAssembly node swarm.js
+expected=$("$native/tests/bin/swarm")
+echo "native: $expected"
+expect "Wine, 4 workers" on_windows "$folder/tests/bin/swarm.exe" 4
+expect WebAssembly node "$work/swarm.js"

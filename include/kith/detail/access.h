@@ -78,18 +78,17 @@ KITH_END_C
 #define KITH_IN_LINE KITH_GNU(always_inline) static inline
 
 #define KITH_BATCH_BODY(Behavior, b, dt)                                                           \
-    KITH_IN_LINE void kith_gen_batch_##Behavior(                   \
-        Behavior##Batch b, KITH_GNU(unused) float dt)
+    KITH_IN_LINE void kith_gen_batch_##Behavior(Behavior##Batch b, KITH_GNU(unused) float dt)
 
 // Compilers honour restrict on parameters alone, hence the function in between.
 #define KITH_BATCH_VARIANT(Behavior, suffix, attribute)                                            \
-    KITH_GNU(attribute) static void kith_gen_##Behavior##suffix(                            \
-        int count, float dt Behavior##Batch_PARAMETERS)                                            \
+    KITH_GNU(attribute)                                                                            \
+    static void kith_gen_##Behavior##suffix(int count, float dt Behavior##Batch_PARAMETERS)        \
     {                                                                                              \
         Behavior##Batch batch = {count Behavior##Batch_MEMBERS};                                   \
         kith_gen_batch_##Behavior(batch, dt);                                                      \
     }                                                                                              \
-    void Behavior##suffix(KITH_GNU(unused) void *const *columns, int count, float dt)       \
+    void Behavior##suffix(KITH_GNU(unused) void *const *columns, int count, float dt)              \
     {                                                                                              \
         kith_gen_##Behavior##suffix(count, dt Behavior##Batch_ARGUMENTS(columns));                 \
     }
@@ -104,7 +103,7 @@ KITH_END_C
 
 #define KITH_RETURN_FIELD(Type, self, field)                                                       \
     Type const *column = (Type const *)(self).ports[field].read;                                   \
-    if (KITH_EXPECT(column != NULL, 1)) return column[(self).row];                            \
+    if (KITH_EXPECT(column != NULL, 1)) return column[(self).row];                                 \
     Type answer;                                                                                   \
     kith_get_slow(self, field, &answer);                                                           \
     return answer
@@ -112,7 +111,7 @@ KITH_END_C
 // The slow path takes the address of a copy, so that the fast one keeps `value` in registers.
 #define KITH_WRITE_FIELD(Type, self, field, value)                                                 \
     Type *column = (Type *)(self).ports[field].write;                                              \
-    if (KITH_EXPECT(column != NULL, 1)) {                                                     \
+    if (KITH_EXPECT(column != NULL, 1)) {                                                          \
         if (!KITH_MAY_WRITE(self)) return;                                                         \
         *kith_page_version(column, (self).row) = 0;                                                \
         column[(self).row] = value;                                                                \
@@ -172,8 +171,8 @@ KITH_END_C
     if (KITH_EXPECT((plan)->owners[row] & KITH_ROW_IDLE, 0)) continue
 
 #define KITH_LOCAL_BODY(Behavior, self, dt)                                                        \
-    KITH_IN_LINE void kith_gen_local_##Behavior(                   \
-        KITH_GNU(unused) Behavior##Fields *self, KITH_GNU(unused) float dt)
+    KITH_IN_LINE void kith_gen_local_##Behavior(KITH_GNU(unused) Behavior##Fields *self,           \
+                                                KITH_GNU(unused) float dt)
 
 #define KITH_COPY_OPTIONAL(optional)                                                               \
     {                                                                                              \

@@ -7,16 +7,6 @@
 #define AL_ALEXT_PROTOTYPES
 #include <AL/alext.h>
 
-kith_audio_def kith_default_audio_def(void)
-{
-    return (kith_audio_def){.abi = KITH_ABI};
-}
-
-kith_playing kith_default_playing(void)
-{
-    return (kith_playing){.volume = 1, .pitch = 1, .full_volume_within = 4};
-}
-
 bool kith_audio_claim(kith_audio *audio)
 {
     return audio &&

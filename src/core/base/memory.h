@@ -9,9 +9,15 @@
 #include <string.h>
 
 #define KITH_COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
-#define KITH_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 #define KITH_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define KITH_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
+// To MinGW's gcc `printf` means Microsoft's formats, though a C11 program calls MinGW's own.
+#if defined(__MINGW32__) && !defined(__clang__)
+#define KITH_PRINTF(format_at, first_at) __attribute__((format(gnu_printf, format_at, first_at)))
+#else
+#define KITH_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+#endif
 
 // Everywhere, a null allocator means the C library's.
 void *kith_resize(const kith_allocator *allocator, void *block, size_t size);

@@ -6,12 +6,21 @@
 
 void *kith_library_open(const char *path, const char **cause)
 {
-    // Only a full path with backslashes is taken as it stands, with no search.
+    // Only a full path with backslashes is taken as it stands, with no search. The PATH is left out
+    // of the search for what the library needs, or a kith.exe on it would be loaded as a second
+    // Kith.
+    const DWORD places = LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR | LOAD_LIBRARY_SEARCH_SYSTEM32;
     kith_wide_path given = kith_widen(path), full;
     HMODULE library = _wfullpath(full.text, given.text, KITH_PATH_SIZE)
-                          ? LoadLibraryExW(full.text, NULL, LOAD_WITH_ALTERED_SEARCH_PATH)
+                          ? LoadLibraryExW(full.text, NULL, places)
                           : NULL;
+    DWORD error = GetLastError();
     *cause = library ? NULL : kith_windows_error();
+    if (!library && error == ERROR_PROC_NOT_FOUND)
+        *cause = "it calls a function that is missing; rebuild it against this release of Kith";
+    if (!library && error == ERROR_MOD_NOT_FOUND && kith_path_exists(path))
+        *cause =
+            "it was linked to a program of another name than this, or to a DLL that is missing";
     return library;
 }
 

@@ -3,7 +3,6 @@
 #include "core/os/thread.h"
 #include "core/os/windows/wide.h"
 
-#include <io.h>
 #include <shellapi.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,9 +20,13 @@ void kith_sleep(double seconds)
     if (seconds > 0) Sleep((DWORD)(seconds * 1000) + 1);
 }
 
+// A console obeys escape sequences only once it has been asked to.
 bool kith_stderr_is_terminal(void)
 {
-    return _isatty(_fileno(stderr));
+    HANDLE console = GetStdHandle(STD_ERROR_HANDLE);
+    DWORD mode;
+    return GetConsoleMode(console, &mode) &&
+           SetConsoleMode(console, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
 }
 
 // The C library puts the default back as it calls the handler.
