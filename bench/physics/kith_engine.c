@@ -29,7 +29,9 @@ static void write_file(const char *path, const void *bytes, size_t size)
 static void enter_terrain(kith_sim *sim, const bench_scene *scene)
 {
     static const char level[] = "{name: hills, scene: hills.gltf, physics: true}";
-    char folder[] = "/tmp/kith-bench-XXXXXX", paths[3][64], text[1024];
+    char folder[512], paths[3][sizeof folder + 16], text[1024];
+    const char *temporary = getenv("TMPDIR");
+    snprintf(folder, sizeof folder, "%s/kith-bench-XXXXXX", temporary ? temporary : P_tmpdir);
     require(mkdtemp(folder) != NULL, "cannot make a temporary folder");
     for (int i = 0; i < 3; i++)
         snprintf(paths[i], sizeof paths[i], "%s/hills.%s", folder,

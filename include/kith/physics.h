@@ -22,7 +22,8 @@ kith_status kith_move_character(kith_sim *sim, kith_entity entity);
 
 // Which colliders a question is about. A null or zeroed filter takes all but triggers.
 typedef struct kith_collider_filter {
-    int32_t mask;       // a collider's `collisionLayer` needs one of these bits; zero takes all
+    // A collider counts if its `collisionLayer` has some other bit. To use a mask, give `~mask`.
+    int32_t skipped_layers;
     kith_entity ignore; // with all of its parts
     bool triggers;
     // Takes entities' colliders where they were this many steps before the latest. It may have a

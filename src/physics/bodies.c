@@ -209,7 +209,7 @@ static void store_body(kith_physics *physics, kith_object *body)
 {
     kith_Body self = kith_body_of(body);
     kith_pose local;
-    if (body->dynamic && kith_local_pose(physics->scene, body->node, &body->pose, &local)) {
+    if (body->dynamic && kith_local_pose(physics->scene, body->node, &body->pose, true, &local)) {
         kith_Body_set_position(self, local.position);
         kith_Body_set_rotation(self, local.rotation);
     }

@@ -242,7 +242,7 @@ static void store(walker *self, kith_object *character, const obstacle *ground, 
     dpose pose = {self->capsule.origin, DQUAT_IDENTITY};
     kith_pose local;
     if (kith_within_world(pose.position) &&
-        kith_local_pose(self->physics->scene, character->node, &pose, &local)) {
+        kith_local_pose(self->physics->scene, character->node, &pose, false, &local)) {
         kith_Character_set_position(fields, local.position);
         kith_place_object(self->physics, character, &pose);
     }

@@ -36,16 +36,20 @@ kith_placement kith_node_placement(kith_scene *scene, int node, int ancestor)
     return result;
 }
 
-bool kith_local_pose(kith_scene *scene, int node, const dpose *world, kith_pose *local)
+bool kith_local_pose(kith_scene *scene, int node, const dpose *world, bool turning,
+                     kith_pose *local)
 {
     *local = (kith_pose){v_narrow(world->position), q_narrow(world->rotation)};
-    if (!kith_has_parent_node(scene, node)) return true;
+    if (node == KITH_NO_NODE) return true;
     int parent = scene->nodes.items[node].parent;
-    kith_mat4 inverse;
-    if (!kith_mat4_invert(kith_node_world(scene, parent), &inverse)) return false;
-    kith_placement above = kith_node_placement(scene, parent, KITH_NO_NODE);
-    local->position = kith_mat4_point(&inverse, local->position);
-    local->rotation =
-        q_narrow(mirrored(q_mul(q_inverse(above.pose.rotation), world->rotation), above.scale));
-    return v_is_finite(v_from(local->position));
+    if (parent != KITH_NO_NODE) {
+        kith_mat4 inverse;
+        if (!kith_mat4_invert(kith_node_world(scene, parent), &inverse)) return false;
+        kith_placement above = kith_node_placement(scene, parent, KITH_NO_NODE);
+        local->position = kith_mat4_point(&inverse, local->position);
+        local->rotation =
+            q_narrow(mirrored(q_mul(q_inverse(above.pose.rotation), world->rotation), above.scale));
+    }
+    return kith_node_undo_posing(scene, node, turning, local) &&
+           v_is_finite(v_from(local->position));
 }

@@ -23,9 +23,11 @@ kith_placement kith_compose_placements(const kith_placement *outer, const kith_p
 // Relative to the node `ancestor`, or with KITH_NO_NODE, in the world.
 kith_placement kith_node_placement(kith_scene *scene, int node, int ancestor);
 
-// The `position` and `rotation` that put a node at `world`. `node` may be KITH_NO_NODE. False if
-// its parent flattens space.
-bool kith_local_pose(kith_scene *scene, int node, const dpose *world, kith_pose *local);
+// The `position` and `rotation` that put a node at `world`, whatever a clip or a socket does to it.
+// Unless it is `turning`, only the position is of use. `node` may be KITH_NO_NODE. False if its
+// parent flattens space.
+bool kith_local_pose(kith_scene *scene, int node, const dpose *world, bool turning,
+                     kith_pose *local);
 
 static inline bool kith_has_parent_node(const kith_scene *scene, int node)
 {

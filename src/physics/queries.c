@@ -46,7 +46,7 @@ static bool passes_filter(const kith_physics *physics, const kith_collider_filte
                (kith_object_of(physics, object->entity) && !kith_enabled(sim, object->entity))) {
         return false;
     }
-    return !filter->mask || (filter->mask & layer);
+    return (layer & ~filter->skipped_layers) != 0;
 }
 
 static bool accepts(const scan *self, const kith_object *object)

@@ -63,12 +63,62 @@ TEST(a_static_body_in_a_socket_moves_with_its_bone)
         "place: [{entity: Own}]");
 }
 
+// Deck starts away from the origin. Its clip lifts it by 2 and gives it a quarter turn.
+#define TWIST                                                                                      \
+    "'nodes': [{'name': 'Lift', 'children': [1]}, {'name': 'Deck', 'translation': [1, 0, 0]"       \
+    "}], 'animations': [{'name': 'Up', 'samplers': [{'input': <SCALAR 0 2>, "                      \
+    "'output': <VEC3 1 0 0  1 2 0>}, {'input': <SCALAR 0 2>, 'output': <VEC4 0 0 0 1  0 "          \
+    "0.7071068 0 0.7071068>}], 'channels': [{'sampler': 0, 'target': {'node': 1, 'path': "         \
+    "'translation'}}, {'sampler': 1, 'target': {'node': 1, 'path': 'rotation'}}]}]"
+
+// The rider weighs nothing, and starts at (1, 0, 0). The clip ends after 120 steps.
+static void assert_rider_ends_at(const char *rider, bool socketed, kith_vec3 end, float turn)
+{
+    char text[1024];
+    write_gltf("twist.gltf", TWIST);
+    snprintf(text, sizeof text,
+             "name: twist\nphysics: {gravity: [0, 0, 0]}\ndefinitions:\n"
+             "- {type: Rider, behaviors: [%s, %s], defaultState: {size: [1, 1, 1]}}\n"
+             "- {type: Lift, behaviors: [Animator], %s defaultState: {clip: Up, loop: false}}\n%s",
+             rider, socketed ? "Socket" : "Layers", socketed ? "model: twist.gltf," : "",
+             socketed ? "" : "scene: twist.gltf");
+    write_temporary_text("twist.yaml", text);
+    kith_sim *sim = open_scene();
+    assert_done(sim, kith_add_physics(sim));
+    assert_done(sim, enter_file(sim, "twist.yaml", NULL));
+    kith_entity lift = spawn(sim, "Lift", socketed ? "{speed: 0}" : "{speed: 0, nodeName: Lift}");
+    kith_entity entity = socketed
+                             ? kith_spawn_child(sim, lift, "Rider", parse(sim, "{socket: Deck}"))
+                             : spawn(sim, "Rider", "{nodeName: Deck}");
+    run_steps(sim, 60);
+    assert_at(sim, entity, 1, 0, 0);
+    set(sim, lift, "speed", "1");
+    run_steps(sim, 150);
+    assert_near(kith_vec3_distance(kith_world_position(sim, entity), end), 0, 1e-3);
+    assert_near(kith_world_matrix(sim, entity).m[0], cosf(turn), 1e-3);
+    close_rig(sim);
+}
+
+TEST(a_dynamic_body_stays_where_it_is_under_a_socket_or_a_clip)
+{
+    assert_rider_ends_at("Body", true, (kith_vec3){1, 0, 0}, 0);
+    assert_rider_ends_at("Body", false, (kith_vec3){1, 0, 0}, 0);
+}
+
+TEST(a_character_goes_where_a_socket_or_a_clip_takes_it_and_no_further)
+{
+    assert_rider_ends_at("Character", true, (kith_vec3){1, 2, 0}, KITH_PI / 2);
+    assert_rider_ends_at("Character", false, (kith_vec3){1, 2, 0}, KITH_PI / 2);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_adopted_nodes_colliders_move_with_its_clip),
         cmocka_unit_test(a_models_colliders_move_with_its_clip),
         cmocka_unit_test(a_static_body_in_a_socket_moves_with_its_bone),
+        cmocka_unit_test(a_dynamic_body_stays_where_it_is_under_a_socket_or_a_clip),
+        cmocka_unit_test(a_character_goes_where_a_socket_or_a_clip_takes_it_and_no_further),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

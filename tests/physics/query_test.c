@@ -86,7 +86,8 @@ TEST(questions_pass_over_triggers_other_layers_and_the_disabled_and_see_changes_
     run_steps(sim, 1);
     assert_int_equal(first_along_x(sim, (kith_collider_filter){0}), near);
     assert_int_equal(first_along_x(sim, (kith_collider_filter){.triggers = true}), sensor);
-    assert_int_equal(first_along_x(sim, (kith_collider_filter){.mask = 2}), far);
+    assert_int_equal(first_along_x(sim, (kith_collider_filter){.skipped_layers = ~2}), far);
+    assert_int_equal(first_along_x(sim, (kith_collider_filter){.skipped_layers = ~0}), KITH_NONE);
     assert_int_equal(first_along_x(sim, (kith_collider_filter){.ignore = near}), far);
     kith_entity found[2];
     assert_int_equal(kith_overlap_shape(sim, (kith_query_shape){.size = {9, 1, 1}},

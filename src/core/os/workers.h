@@ -17,8 +17,4 @@ void kith_workers_destroy(const kith_allocator *allocator, kith_workers *workers
 // With a null pool the caller runs them all.
 void kith_workers_run(kith_workers *workers, kith_job_fn *function, void *user, int count);
 
-// A simulation's own pool. Null if it has one worker.
-struct kith_sim;
-kith_workers *kith_sim_workers(const struct kith_sim *sim);
-
 #endif

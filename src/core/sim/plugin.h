@@ -119,6 +119,9 @@ kith_report *kith_sim_report(const kith_sim *sim);
 const kith_allocator *kith_sim_allocator(const kith_sim *sim);
 kith_registry *kith_registry_of(const kith_sim *sim);
 
+// Null if it has one worker.
+struct kith_workers *kith_sim_workers(const kith_sim *sim);
+
 // The first lasts as long as the simulation. The second is emptied by each call that uses it, so it
 // must not be held across a hook. What is put in the third lasts as a borrowed string does.
 kith_arena *kith_sim_arena(const kith_sim *sim);
@@ -176,6 +179,11 @@ int kith_slot_count(const kith_sim *sim);
 const kith_archetype *kith_archetype_of(const kith_sim *sim, kith_entity entity);
 const kith_entry *kith_entry_of(const kith_sim *sim, kith_entity entity);
 const kith_composition *kith_composition_of(const kith_sim *sim, kith_entity entity);
+
+// A view that takes writes whichever hook is running, so the caller must know when it may write.
+// Its `ports` are null if the entity is gone or lacks the behavior.
+kith_self kith_unguarded_view(const kith_sim *sim, kith_entity entity,
+                              const kith_behavior *behavior);
 
 // Whether its `destroy` or `release` hooks are running.
 bool kith_is_dying(const kith_sim *sim, kith_entity entity);
@@ -319,6 +327,10 @@ uint64_t kith_page_stamp(kith_sim *sim, const kith_archetype *archetype, int pag
 
 // None if the row has no entity.
 kith_entity kith_entity_in_row(const kith_sim *sim, const kith_archetype *archetype, int row);
+
+// A page of a field's stored values, `*stride` bytes apart. That is zero if all rows share one.
+const void *kith_read_page(const kith_sim *sim, const kith_archetype *archetype, int page,
+                           int field, size_t *stride);
 
 // A page of a field that holds only numbers, to be written before anything else is called. Null if
 // the field is computed.

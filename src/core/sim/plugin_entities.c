@@ -22,6 +22,18 @@ const kith_composition *kith_composition_of(const kith_sim *sim, kith_entity ent
     return &kith_locate(sim, entity).archetype->composition;
 }
 
+kith_self kith_unguarded_view(const kith_sim *sim, kith_entity entity,
+                              const kith_behavior *behavior)
+{
+    if (!kith_store_slot(&sim->storage.live, entity)) return (kith_self){0};
+    kith_location location = kith_locate(sim, entity);
+    int part = kith_archetype_part(location.archetype, behavior);
+    if (part < 0 || location.archetype->parts[part].binding == location.archetype->whole)
+        return (kith_self){0};
+    return (kith_self){location.archetype->parts[part].binding->ports, location.row,
+                       location.slot | kith_view_mark(sim, location.slot)};
+}
+
 bool kith_is_dying(const kith_sim *sim, kith_entity entity)
 {
     return (sim->storage.live.slots.items[kith_locate(sim, entity).slot].flags & KITH_SLOT_DYING) !=

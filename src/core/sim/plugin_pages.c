@@ -30,6 +30,14 @@ kith_entity kith_entity_in_row(const kith_sim *sim, const kith_archetype *archet
     return kith_store_handle(&sim->storage.live, owner & KITH_NUMBER_MASK);
 }
 
+const void *kith_read_page(const kith_sim *sim, const kith_archetype *archetype, int page,
+                           int field, size_t *stride)
+{
+    const kith_table *table = kith_live_table(&sim->storage, archetype);
+    *stride = table->cells[KITH_FIRST_FIELD + field].stride;
+    return kith_cell_at(table, KITH_FIRST_FIELD + field, (uint32_t)page * KITH_PAGE_ROWS);
+}
+
 void *kith_edit_page(kith_sim *sim, const kith_archetype *archetype, int page, int field)
 {
     int column = KITH_FIRST_FIELD + field;

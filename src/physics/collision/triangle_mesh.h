@@ -2,8 +2,8 @@
 #ifndef KITH_PHYSICS_COLLISION_TRIANGLE_MESH_H
 #define KITH_PHYSICS_COLLISION_TRIANGLE_MESH_H
 
+#include "core/math/bvh.h"
 #include "physics/collision/geometry.h"
-#include "scene/spatial/bvh.h"
 
 typedef struct kith_mesh_triangle {
     int corners[3];

@@ -145,9 +145,41 @@ static kith_transform adjust(kith_animation *animation, int node, kith_transform
                             stretch(bone.scale, local.scale)};
 }
 
+static void undo_level_clip(kith_animation *animation, int node, bool turning, kith_pose *pose)
+{
+    int driver = kith_animating_node(animation, node);
+    if (driver == KITH_NO_NODE) return;
+    kith_subject subject = kith_subject_of(animation, driver);
+    kith_blend blend = kith_read_blend(animation, driver, &subject, 0);
+    kith_transform posed = kith_blend_node(subject.model, &blend, node);
+    kith_transform rest = subject.model->nodes[node].local;
+    if (memcmp(&posed, &rest, sizeof rest) == 0) return;
+
+    kith_quat turn = kith_quat_normalize(
+        turning ? kith_quat_multiply(pose->rotation, kith_quat_conjugate(posed.rotation))
+                : kith_quat_multiply(kith_node_unposed(animation->scene, node).rotation,
+                                     kith_quat_conjugate(rest.rotation)));
+    kith_vec3 motion = kith_quat_rotate(turn, kith_vec3_subtract(posed.position, rest.position));
+    *pose = (kith_pose){kith_vec3_subtract(pose->position, motion),
+                        kith_quat_multiply(turn, rest.rotation)};
+}
+
+static bool undo(kith_animation *animation, int node, bool turning, kith_pose *pose)
+{
+    kith_mat4 matrix, inverse;
+    if (find_socket(animation, node, &matrix)) {
+        if (!kith_mat4_invert(&matrix, &inverse)) return false;
+        kith_quat bone = kith_mat4_to_transform(&matrix).rotation;
+        *pose = (kith_pose){kith_mat4_point(&inverse, pose->position),
+                            kith_quat_multiply(kith_quat_conjugate(bone), pose->rotation)};
+    }
+    if (node < animation->scene->level_node_count) undo_level_clip(animation, node, turning, pose);
+    return true;
+}
+
 void kith_watch_node(kith_animation *animation, int node)
 {
-    static const kith_poser poser = {compare, compare_all, adjust, find_socket};
+    static const kith_poser poser = {compare, compare_all, adjust, undo, find_socket};
     kith_scene *scene = animation->scene;
     kith_node_animation *watch = &animation->nodes.items[node];
     if (scene->nodes.items[node].flags & KITH_NODE_POSED) return;

@@ -61,6 +61,13 @@ static int older_sibling(const kith_scene *scene, int parent, kith_entity rank)
     return before;
 }
 
+// A body's shape depends on what hangs from it, and where it is on what it hangs from.
+static void queue_link(kith_scene *scene, int node, int parent)
+{
+    kith_node_enqueue_on(scene, node, KITH_QUEUE_COLLIDERS);
+    kith_node_enqueue_on(scene, parent, KITH_QUEUE_COLLIDERS);
+}
+
 void kith_node_link(kith_scene *scene, int node, int parent)
 {
     KITH_ASSERT(node != parent && node >= 0 && node < scene->nodes.count &&
@@ -69,6 +76,7 @@ void kith_node_link(kith_scene *scene, int node, int parent)
     nodes[node].parent = parent;
     nodes[node].previous = nodes[node].next = KITH_NO_NODE;
     if (parent == KITH_NO_NODE) return;
+    queue_link(scene, node, parent);
 
     kith_entity rank = nodes[node].flags & KITH_NODE_PARENTED ? nodes[node].entity : KITH_NONE;
     int before = older_sibling(scene, parent, rank);
@@ -85,6 +93,7 @@ void kith_node_unlink(kith_scene *scene, int node)
     kith_scene_node *nodes = scene->nodes.items;
     int parent = nodes[node].parent;
     if (parent == KITH_NO_NODE) return;
+    queue_link(scene, node, parent);
     int before = nodes[node].previous;
     int after = nodes[node].next;
     *(before == KITH_NO_NODE ? &nodes[parent].first_child : &nodes[before].next) = after;
@@ -176,12 +185,21 @@ kith_transform kith_node_unposed(const kith_scene *scene, int node)
     return with_authored_scale(scene, node, kith_stored_pose(scene->sim, entity));
 }
 
+static inline bool may_be_posed(const kith_scene *scene, int node)
+{
+    return node < scene->level_node_count || (scene->nodes.items[node].flags & KITH_NODE_POSED);
+}
+
 static inline kith_transform posed(const kith_scene *scene, int node, kith_transform local)
 {
-    if (KITH_LIKELY(!scene->poser) ||
-        (node >= scene->level_node_count && !(scene->nodes.items[node].flags & KITH_NODE_POSED)))
-        return local;
+    if (KITH_LIKELY(!scene->poser) || !may_be_posed(scene, node)) return local;
     return scene->poser->adjust(scene->animation, node, local);
+}
+
+bool kith_node_undo_posing(const kith_scene *scene, int node, bool turning, kith_pose *pose)
+{
+    if (!scene->poser || !may_be_posed(scene, node)) return true;
+    return scene->poser->undo(scene->animation, node, turning, pose);
 }
 
 kith_transform kith_node_local(const kith_scene *scene, int node)

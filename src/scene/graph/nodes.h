@@ -36,6 +36,11 @@ void kith_node_set_mesh(kith_scene *scene, int node, const kith_mesh *mesh, bool
 kith_transform kith_node_local(const kith_scene *scene, int node);
 kith_transform kith_node_unposed(const kith_scene *scene, int node);
 
+// Turns the pose that kith_node_local is to give into the one that the node's entity must store.
+// Unless it is `turning`, it keeps its stored rotation, and only the position is of use. False if a
+// bone flattens space.
+bool kith_node_undo_posing(const kith_scene *scene, int node, bool turning, kith_pose *pose);
+
 // Up to date. The pointer lasts until the next spawn.
 const kith_mat4 *kith_node_world(kith_scene *scene, int node);
 

@@ -42,7 +42,7 @@ typedef struct kith_scene_node {
 typedef enum kith_queue {
     KITH_QUEUE_UPLOAD,
     KITH_QUEUE_SPATIAL,
-    KITH_QUEUE_COLLIDERS,
+    KITH_QUEUE_COLLIDERS, // also has both ends of each link that is made or broken
     KITH_QUEUE_COUNT,
 } kith_queue;
 
@@ -72,6 +72,8 @@ typedef struct kith_poser {
     void (*compare_all)(struct kith_animation *animation);
     // The local transform of such a node, or of one of the level's, after clips, scale and socket.
     kith_transform (*adjust)(struct kith_animation *animation, int node, kith_transform local);
+    // Its inverse: see kith_node_undo_posing.
+    bool (*undo)(struct kith_animation *animation, int node, bool turning, kith_pose *pose);
     // Where the bone that such a node follows is, relative to its parent. False if it follows none.
     bool (*find_socket)(struct kith_animation *animation, int node, kith_mat4 *matrix);
 } kith_poser;

@@ -2,7 +2,7 @@
 #ifndef KITH_SCENE_SPATIAL_TRIANGLE_H
 #define KITH_SCENE_SPATIAL_TRIANGLE_H
 
-#include "scene/spatial/bvh.h"
+#include "core/math/bvh.h"
 
 typedef struct kith_triangle_hit {
     float distance;

@@ -1,6 +1,6 @@
 // A bounding-volume hierarchy of boxes: kept balanced as they move, or built at once for a mesh.
-#ifndef KITH_SCENE_SPATIAL_BVH_H
-#define KITH_SCENE_SPATIAL_BVH_H
+#ifndef KITH_CORE_MATH_BVH_H
+#define KITH_CORE_MATH_BVH_H
 
 #include "core/base/memory.h"
 

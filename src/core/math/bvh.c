@@ -1,4 +1,4 @@
-#include "scene/spatial/bvh.h"
+#include "core/math/bvh.h"
 
 #include <math.h>
 
