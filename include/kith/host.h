@@ -70,7 +70,7 @@ kith_host_def kith_default_host_def(void);
 // For the game to define, in a file that both its program and its `library` are built from. While
 // the library's rules run, so do the callbacks of the library's def, from `populate` to `end`. They
 // are then reloaded too, and can use generated accessors. `user` stays the program's.
-__attribute__((visibility("default"))) kith_host_def kith_game_host_def(void);
+KITH_EXPORTED kith_host_def kith_game_host_def(void);
 
 // Runs the game until its window is closed, its steps are done or it is interrupted. Unlike the
 // rest of Kith it prints: problems to standard error, and a last line with the step and the hash.

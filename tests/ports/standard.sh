@@ -15,22 +15,26 @@ printf '#include "%s"\n' "$source"/include/kith/*.h "$build"/include/kith/*.h >h
 unknown=(clang -fgnuc-version=0 -U__clang__ -pedantic-errors -Wno-unused-command-line-argument
     -ffp-contract=off -I"$source/include" -I"$build/include" -Ikith)
 
-# Prints the reserved words and the pragmas in Kith's own lines, those of unused macros included.
-# The standard's words are let through, and those that the standard headers' macros expand to.
+# The C library defines some extensions away, so the search has empty standard headers.
+mkdir empty
+touch empty/{float,limits,math,stdalign,stdbool,stddef,stdint,stdio,stdlib,string}.h
+
+# extensions OPTION... prints the reserved words and the pragmas, those of unused macros included.
 extensions() {
-    awk '/^# [0-9]/ { own = $3 ~ /kith\/(detail\/)?[^\/]*"$/; next } own' |
-        grep -oE '\b(__\w+|_[A-Z]\w*|asm|typeof)\b|^#pragma.*' | sort -u |
-        grep -vxE '__VA_ARGS__|_Bool|__null|__builtin_offsetof' || true
+    "${unknown[@]}" -nostdinc -Iempty -E -dD "$@" >expanded || return
+    awk '/^# [0-9]/ { own = $3 !~ /^"</; next } own' expanded |
+        { grep -oE '\b(__\w+|_[A-Z]\w*|asm|typeof)\b|^#pragma.*' || true; } | sort -u |
+        sed -E '/^(__VA_ARGS__|_Alignof)$/d'
 }
 
-for language in "-xc -std=c11" "-xc++ -std=c++20"; do
-    compile=("${unknown[@]}" "${language% *}" "${language#* }")
-    "${compile[@]}" -fsyntax-only headers.c kith/*.c
-    found=$("${compile[@]}" -E -dD headers.c kith/*.c | extensions)
-    [ -z "$found" ] || { echo "with no fallback, under $language: $found" && exit 1; }
+for language in c,c11 c++,c++20; do
+    options=(-x"${language%,*}" -std="${language#*,}")
+    "${unknown[@]}" "${options[@]}" -fsyntax-only headers.c kith/*.c
+    found=$(extensions "${options[@]}" headers.c kith/*.c)
+    [ -z "$found" ] || { echo "with no fallback, as ${language#*,}: $found" && exit 1; }
 done
-# The search must find them where they are.
-clang -I"$source/include" -I"$build/include" -E -dD headers.c | extensions | grep -x __attribute__
+printf '#include <kith/schema.h>\n__attribute__((cold)) void decoy(void);\n' >decoy.c
+[ "$(extensions decoy.c)" = __attribute__ ]
 
 "${unknown[@]}" -std=c11 "$source"/tests/determinism/*.c kith/swarm.kith.c -o swarm \
     -L"$build/lib" -Wl,-rpath,"$build/lib" -lkith_{physics,scene,data,core} -lm
