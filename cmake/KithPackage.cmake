@@ -5,8 +5,9 @@ cmake_policy(VERSION 3.21)
 set(package ${CMAKE_INSTALL_PREFIX})
 
 # The asset root may be the project's own folder, so what only its author needs is left behind.
-set(left_behind
-    "^\\." "~$" "^CMake" "^README" "\\.(c|cc|cpp|h|hpp|kith|cmake|blend[0-9]*|key|sav|replay|gz)$")
+set(left_behind "^\\." "~$" "^CMake" "^README" "\\.(c|cc|cpp|h|hpp|kith|cmake|blend[0-9]*)$")
+# A game might read one of these, so its author is told.
+set(left_with_notice "\\.(key|sav|replay|gz|zip)$")
 
 function(kith_copy_assets from to)
     string(REGEX REPLACE "([][*?])" "[\\1]" pattern "${from}")
@@ -15,7 +16,9 @@ function(kith_copy_assets from to)
         list(FILTER names EXCLUDE REGEX "${rule}")
     endforeach()
     foreach(name IN LISTS names)
-        if(NOT IS_DIRECTORY "${from}/${name}")
+        if(name MATCHES "${left_with_notice}")
+            message(NOTICE "${from}/${name} is left out; to ship it, give it an install(FILES) rule")
+        elseif(NOT IS_DIRECTORY "${from}/${name}")
             file(MAKE_DIRECTORY "${to}")
             file(COPY_FILE "${from}/${name}" "${to}/${name}")
         elseif(NOT EXISTS "${from}/${name}/CMakeCache.txt")

@@ -60,7 +60,8 @@ try_deb() {
 
 # The archive runs with the game's own folders gone, and takes from the system only what is its part.
 try_package() {
-    cmake --build 'my game/build' --target package
+    touch 'my game'/{demo.replay,old.zip}
+    has 'demo.replay is left out' sh -c 'cmake --build "my game/build" --target package 2>&1'
     mkdir 'chez Zoé'
     tar -xf 'my game/build/game.tar.gz' -C 'chez Zoé'
     rm -r 'my game'
@@ -74,7 +75,7 @@ try_package() {
     if grep -F imgui.ini "$game/play"; then false; fi
     for name in kith fonts-dejavu-core xxhash cglm libyaml-0-2; do test -s "$game/licences/$name.txt"; done
     XDG_DATA_HOME=$work/données xvfb-run -a "$source/tests/install/quick_save.sh" \
-        "$work/données/meadow/quick.sav" "$game/play" --size 160x120
+        "$work/données/my game/quick.sav" "$game/play" --size 160x120
 }
 
 try_prefix() {

@@ -69,7 +69,7 @@ ship_new_game() {
     test -s game/licences/kith.txt -a -s game/licences/sdl2.txt -a -s game/licences/mingw-w64.txt
 
     local save
-    save=$WINEPREFIX/drive_c/users/$(id -un)/AppData/Roaming/meadow/quick.sav
+    save=$WINEPREFIX/drive_c/users/$(id -un)/AppData/Roaming/"mon jeu été"/quick.sav
     "$here/../install/quick_save.sh" "$save" wine game/play.exe --size 320x200
     echo "saved from its window, on Linux: $(last "$native/tests/bin/starter" --headless --steps 0 --load "$save")" |
         grep step

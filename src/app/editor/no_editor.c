@@ -1,10 +1,11 @@
-// What stands in for the editor in a build without Dear ImGui.
+// What stands in for the editor in a packaged game, and in a build without Dear ImGui.
 #include "app/app.h"
 
 kith_editor *kith_editor_create(kith_app *app)
 {
     kith_warn(&app->report, KITH_ERROR_UNSUPPORTED, NULL,
-              "this build has no editor, which needs Dear ImGui (on Debian: libimgui-dev)");
+              "this build has no editor: it is a packaged game, or Kith was built without Dear "
+              "ImGui (on Debian: libimgui-dev)");
     return NULL;
 }
 

@@ -19,8 +19,7 @@ void *kith_library_open(const char *path, const char **cause)
     if (!library && error == ERROR_PROC_NOT_FOUND)
         *cause = "it calls a function that is missing; rebuild it against this release of Kith";
     if (!library && error == ERROR_MOD_NOT_FOUND && kith_path_exists(path))
-        *cause =
-            "it was linked to a program of another name than this, or to a DLL that is missing";
+        *cause = "it needs a DLL that is missing, or must be linked to this program";
     return library;
 }
 
