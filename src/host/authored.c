@@ -106,6 +106,8 @@ static bool read_marker(kith_authored *authored, const kith_level *level, int in
     if (!entity->has_node) return true;
     const kith_value *state = kith_value_find(entity->saved, "state");
     entity->entry_hash = hash_value(kith_value_find(state, "position"), entity->entry_hash);
+    int parent = kith_level_node_parent(level, marker->node);
+    entity->parent_path = parent < 0 ? 0 : level->nodes[parent].path_hash;
     mark_links(&level->model.nodes[marker->node], state);
     entity->name = kith_arena_string(authored->arena, level->model.nodes[marker->node].name);
     return entity->name != NULL;

@@ -14,6 +14,7 @@ typedef struct kith_authored_entity {
     int twin;                // its number in the other version, or -1
     const char *name;        // its marker's node's name, or else its display name
     bool has_node;           // its marker is a node of the scene
+    uint64_t parent_path;    // the hash of the path of that node's parent; 0 for a root
     bool global;
     uint64_t entry_hash; // of what the files say of it alone, whatever its class says
 } kith_authored_entity;

@@ -10,7 +10,7 @@
 // Among entities that could each be the one, so many are compared for the most alike.
 enum { MOST_COMPARED = 16 };
 
-typedef enum match_rule { UNCHANGED, BY_NAME, BY_PLACE } match_rule;
+typedef enum match_rule { UNCHANGED, BY_PATH, BY_NAME, BY_PLACE } match_rule;
 
 typedef struct candidate {
     uint64_t key;
@@ -44,14 +44,17 @@ static bool make_key(const matcher *self, const kith_authored *side, int number,
 {
     const kith_authored_entity *entity = &side->entities[number];
     const char *adopted = kith_saved_field_text(entity->saved, "nodeName");
-    const char *name = *adopted ? adopted : entity->name;
+    // A marker's `nodeName` becomes a path when its node gains a namesake.
+    const char *name = *adopted && !entity->has_node ? adopted : entity->name;
     int64_t parent = entity->parent < 0 ? -1 : old_number(self, side, entity->parent);
     if (entity->parent >= 0 && parent < 0) return false;
     if (entity->global) name = "global";
     if ((rule == BY_NAME && !*name) || (rule == BY_PLACE && entity->has_node)) return false;
+    if (rule == BY_PATH && !entity->has_node) return false;
     const int64_t numbers[] = {
         entity->marker >= 0,
         entity->has_node,
+        rule == UNCHANGED || rule == BY_PATH ? (int64_t)entity->parent_path : 0,
         parent,
         rule == BY_PLACE && parent < 0 ? before : 0,
         rule == UNCHANGED ? (int64_t)entity->entry_hash : 0,
@@ -154,6 +157,7 @@ bool kith_match_authored(kith_authored *old, kith_authored *edited)
     // A child can be matched once its parent is, so each round reaches a generation further.
     for (bool found = true; found;) {
         found = match_by(&self, UNCHANGED);
+        found |= match_by(&self, BY_PATH);
         found |= match_by(&self, BY_NAME);
         found |= match_by(&self, BY_PLACE);
     }

@@ -190,6 +190,24 @@ TEST(a_replay_is_checked_and_a_damaged_one_refused)
     assert_exit(RUN_KITH("check", write_temporary_text("not.replay", "name: arena").text), 1);
 }
 
+TEST(a_levels_globals_are_checked)
+{
+    test_path level = write_temporary_text("globals.yaml", "name: a\n"
+                                                           "globals:\n"
+                                                           "  Mtach: {round: 2}\n"
+                                                           "  Match: {ruond: 2, round: soon}\n");
+    process_result run = RUN_KITH("check", level.text, "--game", NEWCOMER);
+    assert_exit(run, 1);
+    assert_contains(run.err, "globals.yaml:3:3: error: globals: unknown global \"Mtach\"");
+    assert_contains(run.err, "did you mean \"round\"?");
+    assert_contains(run.err, "globals.yaml:4:28");
+
+    write_temporary_text("globals.yaml", "name: a\nglobals: {Match: {leader: nobody}}\n");
+    run = RUN_KITH("check", level.text, "--game", NEWCOMER);
+    assert_exit(run, 1);
+    assert_contains(run.err, "globals.yaml:2:27");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -203,6 +221,7 @@ int main(void)
         cmocka_unit_test(a_bad_file_does_not_stop_the_rest_and_a_warning_is_no_failure),
         cmocka_unit_test(a_saves_state_is_checked_when_its_game_and_level_are_at_hand),
         cmocka_unit_test(a_saves_structure_is_checked_without_them),
+        cmocka_unit_test(a_levels_globals_are_checked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,6 +3,9 @@
 
 #include "scene/graph/level.h"
 
+#include <kith/builtin.kith.h>
+#include <kith/timer.h>
+
 #include <malloc.h>
 
 #define CLOCKS(defaults, place)                                                                    \
@@ -452,6 +455,62 @@ TEST(the_librarys_callbacks_are_reloaded_with_it)
     watch("name: a", rebuild_callbacks);
 }
 
+#define KIT(name, first, second)                                                                   \
+    "{\"name\": \"" name "\", \"children\": [" #first ", " #second                                 \
+    "]}," NODE("Door", 1, ADOPT) "," NODE("Coin", 2, SPAWN POINT_AT("Door"))
+
+static void edit_instances(kith_host *host)
+{
+    set(host, "a-1", "position", "[7, 0, 0]");
+    kith_despawn(host->sim, kith_find(host->sim, "a-2"));
+    assert_true(edit(host, "scene.gltf", SCENE("3, 0", KIT("Kit", 1, 2) "," KIT("Annex", 4, 5))));
+    assert_int_equal(kith_entity_count(host->sim), 3);
+    assert_field(host, "a-1", "nodeName", "\"Kit/Door\"");
+    assert_field(host, "a-1", "position", "7");
+    assert_field(host, "a-3", "nodeName", "\"Annex/Door\"");
+    assert_field(host, "a-4", "target", "\"a-3\"");
+
+    set(host, "a-3", "position", "[8, 0, 0]");
+    assert_true(edit(host, "scene.gltf", SCENE("0", KIT("Annex", 1, 2))));
+    assert_int_equal(kith_entity_count(host->sim), 2);
+    assert_field(host, "a-3", "nodeName", "\"Door\"");
+    assert_field(host, "a-3", "position", "8");
+    assert_field(host, "a-4", "target", "\"a-3\"");
+}
+
+TEST(an_instance_keeps_its_entities_as_others_come_and_go)
+{
+    write_temporary_text("scene.gltf", SCENE("0", KIT("Kit", 1, 2)));
+    watch("{name: a, scene: scene.gltf, definitions: [{type: P, behaviors: [Pointer]}],"
+          " spawns: {p: {entity: P}}, entities: {p: {entity: P}}}",
+          edit_instances);
+}
+
+#define TRAVELLERS(place)                                                                          \
+    "{name: a, definitions: [{type: P, behaviors: [Traveller]}], place: [" place "]}"
+
+static void edit_under_timers(kith_host *host)
+{
+    const kith_arrived_event arrival = {"x", "y"};
+    for (int i = 0; i < 2; i++) {
+        kith_entity target = kith_find(host->sim, i ? "a-2" : "a-1");
+        kith_event event = {&kith_arrived_type, .target = target, .data = &arrival};
+        assert_int_equal(kith_start_timer(host->sim, &event, 5, 0), KITH_OK);
+    }
+    play(host, 2);
+    assert_true(edit(host, "level.yaml", TRAVELLERS(NAMED(kept) NAMED(new))));
+    assert_int_equal(kith_list_timers(host->sim, NULL, 0), 1);
+    play(host, 2);
+    assert_field(host, "a-2", "route", "\"\"");
+    play(host, 1);
+    assert_field(host, "a-2", "route", "\"y>x;\"");
+}
+
+TEST(a_timer_runs_on_through_a_reload_unless_its_target_is_removed)
+{
+    watch(TRAVELLERS(NAMED(lost) NAMED(kept)), edit_under_timers);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -471,6 +530,8 @@ int main(void)
         cmocka_unit_test(a_prefab_that_play_has_spawned_takes_up_edits_to_its_children),
         cmocka_unit_test(globals_take_up_the_levels_values_and_come_and_go_with_the_schema),
         cmocka_unit_test(the_librarys_callbacks_are_reloaded_with_it),
+        cmocka_unit_test(an_instance_keeps_its_entities_as_others_come_and_go),
+        cmocka_unit_test(a_timer_runs_on_through_a_reload_unless_its_target_is_removed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,7 @@
 // Exact restores with bodies in motion, and values that must do no harm.
 #include "physics/physics_rig.h"
 
+#include <kith/copy.h>
 #include <kith/sync_test.h>
 
 static const char *const shapes[] = {"box", "sphere", "capsule", "cylinder", "mesh"};
@@ -250,6 +251,25 @@ TEST(no_value_of_a_joint_or_a_character_reaches_an_abort)
     assert_in_range(refusals, 100, 1500);
 }
 
+TEST(a_falling_body_that_is_exported_falls_on_as_it_would_have)
+{
+    kith_sim *sim = open_physics(), *other = open_physics();
+    kith_entity gem = spawn(sim, "Gem",
+                            "{shape: sphere, size: [1, 1, 1], angularVelocity: [1, 2, 0]}"),
+                copy;
+    run_steps(sim, 20);
+    kith_value exported;
+    assert_done(sim, kith_export_entities(sim, &gem, 1, rig_of(sim)->arena, &exported));
+    assert_done(other, kith_import_entities(other, &exported, NULL, &copy, 1, NULL));
+    run_steps(sim, 40);
+    run_steps(other, 40);
+    assert_near(kith_world_position(other, copy).y, -9.81 / 2, 0.15);
+    kith_mat4 expected = kith_world_matrix(sim, gem), found = kith_world_matrix(other, copy);
+    assert_memory_equal(&found, &expected, sizeof found);
+    close_rig(other);
+    close_rig(sim);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -260,6 +280,7 @@ int main(void)
         cmocka_unit_test(a_flawed_body_fails_the_step_by_name_and_the_rest_go_on),
         cmocka_unit_test(no_value_reaches_an_abort),
         cmocka_unit_test(no_value_of_a_joint_or_a_character_reaches_an_abort),
+        cmocka_unit_test(a_falling_body_that_is_exported_falls_on_as_it_would_have),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

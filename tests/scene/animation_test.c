@@ -6,6 +6,9 @@
 
 #include <kith/animation.h>
 #include <kith/checkpoint.h>
+#include <kith/copy.h>
+#include <kith/pool.h>
+#include <kith/timer.h>
 
 // Hip is 1 up from Rig, and Hand 1 along x from Hip. Each clip lasts a second. Rise lifts Hip to 3,
 // Slide takes it to z = 4, Turn turns it a quarter about y, and Reach takes Hand out to x = 5.
@@ -38,12 +41,16 @@ static int write_files(void **state)
     (void)state;
     write_gltf("robot.gltf", ROBOT(""));
     write_gltf("stage.gltf", ROBOT(", 'extras': {'entity': 'rig'}"));
-    write_temporary_text("things.yaml",
-                         "- {type: Robot, behaviors: [Animator], model: robot.gltf}\n"
-                         "- {type: Prop, behaviors: [], model: robot.gltf#Prop}\n"
-                         "- {type: Actor, behaviors: [Animator]}\n"
-                         "- {type: Held, behaviors: [Socket]}\n"
-                         "- {type: Big, behaviors: [Scaled]}\n");
+    write_temporary_text(
+        "things.yaml",
+        "- {type: Robot, behaviors: [Animator], model: robot.gltf}\n"
+        "- {type: Prop, behaviors: [], model: robot.gltf#Prop}\n"
+        "- {type: Actor, behaviors: [Animator]}\n"
+        "- {type: Held, behaviors: [Socket]}\n"
+        "- {type: Knight, extends: Robot, poolable: true, defaultState: {clip: Rise},"
+        " children: [{entity: Sword, config: {socket: Hand}}]}\n"
+        "- {type: Sword, extends: Held, poolable: true, mesh: {source: box}}\n"
+        "- {type: Big, behaviors: [Scaled]}\n");
     write_temporary_text("yard.yaml", "{name: yard, definitions: things.yaml}");
     write_temporary_text("stage.yaml", "{name: stage, scene: stage.gltf, definitions: things.yaml, "
                                        "entities: {rig: {entity: Actor, config: {clip: Rise}}}}");
@@ -247,6 +254,9 @@ TEST(scaled_scales_children_and_can_come_and_go)
     assert_int_equal(rig_of(sim)->problems.warnings, 0);
     spawn(sim, "Thing", "{scale: [2, 2, 2]}");
     assert_contains(rig_of(sim)->problems.text, "unless the class has the behavior Scaled");
+    spawn(sim, "Big", "{scaling: [2, 2, 2], rotationQuaternion: [0, 0, 0, 1]}");
+    assert_contains(rig_of(sim)->problems.text, "\"scaling\" does nothing; write \"scale\"");
+    assert_contains(rig_of(sim)->problems.text, "does nothing; write \"rotation\"");
     close_rig(sim);
 }
 
@@ -301,6 +311,9 @@ TEST(a_missing_name_gets_its_place_and_the_nearest)
         {"model: robot.gltf, children: [{entity: S,\n  config: {socket: Hands}}]},\n"
          "  {type: S, behaviors: [Socket]}]\nplace: [{entity: A}]",
          "bad.yaml:4:20", "did you mean \"Hand\"?"},
+        {"model: robot.gltf}, {type: S, behaviors: [Socket]}]\nplace: [{entity: S,\n"
+         "  config: {socket: Hands, parentID: a}}, {entity: A, displayName: a}]",
+         "bad.yaml:5:20", "did you mean \"Hand\"?"},
         {"defaultState: {clip: Rise}}]\nplace: [{entity: A}]", "bad.yaml:3:24", "no model"},
     };
     for (int i = 0; i < KITH_COUNT_OF(cases); i++) {
@@ -368,6 +381,65 @@ TEST(a_crowd_plays_as_each_would_alone)
     close_rig(sims[1]);
 }
 
+TEST(a_socket_is_checked_against_a_parent_that_blender_points_at)
+{
+    write_scene("held.gltf", "0, 1",
+                "{'name': 'A', 'extras': {'spawn': 'held', 'socket': 'Hands', 'parentID':"
+                " {'name': 'B', 'type': 'Object'}}}, {'name': 'B', 'extras': {'spawn': 'robot'}}");
+    write_temporary_text("held.yaml", "{name: held, scene: held.gltf, definitions: things.yaml,"
+                                      " spawns: {held: {entity: Held}, robot: {entity: Robot}}}");
+    kith_sim *sim = open_scene();
+    assert_int_equal(enter_file(sim, "held.yaml", NULL), KITH_ERROR_UNKNOWN);
+    assert_contains(kith_last_error(sim)->message, "held.gltf: error: node \"A\": socket");
+    assert_contains(kith_last_error(sim)->message, "did you mean \"Hand\"?");
+    close_rig(sim);
+}
+
+TEST(a_copy_of_a_prefab_has_its_own_pose_socket_and_timer)
+{
+    static const kith_type bell = {KITH_KIND_RECORD, "bell", .size = 1};
+    kith_sim *sim = open_level("yard.yaml");
+    assert_done(sim, kith_register_event(kith_sim_registry(sim), &bell, NULL));
+    kith_entity knight = spawn(sim, "Knight", "{}"), copy;
+    kith_entity sword = kith_find_child(sim, knight, NULL);
+    assert_done(sim, kith_start_timer(sim, &(kith_event){&bell, .target = sword}, 40, 0));
+    run_steps(sim, 15);
+    assert_done(sim, kith_copy_entities(sim, &knight, 1, NULL, &copy));
+    assert_int_equal(kith_entity_count(sim), 4);
+    kith_entity copied_sword = kith_find_child(sim, copy, NULL);
+    assert_at(sim, copied_sword, 1, 1.5F, 0);
+
+    set(sim, knight, "speed", "0");
+    run_steps(sim, 15);
+    assert_at(sim, sword, 1, 1.5F, 0);
+    assert_at(sim, copied_sword, 1, 2, 0);
+    kith_despawn(sim, knight);
+    assert_int_equal(kith_timer_steps_left(sim, copied_sword, &bell), 10);
+    close_rig(sim);
+}
+
+TEST(a_pooled_prefab_comes_back_whole_and_afresh)
+{
+    kith_sim *sim = open_level("yard.yaml");
+    assert_done(sim, kith_add_meshes(sim, NULL));
+    for (int i = 0; i < 3; i++) {
+        kith_entity knight = spawn(sim, "Knight", "{}");
+        kith_entity sword = kith_find_child(sim, knight, NULL);
+        assert_int_equal(kith_entity_count(sim), 2);
+        assert_int_equal(kith_pool_count(sim, "Sword"), 0);
+        if (i == 0) assert_done(sim, kith_wait_for_meshes(sim));
+        assert_non_null(describe(sim, kith_entity_node(sim, sword)).mesh);
+        assert_at(sim, sword, 1, 1, 0);
+        run_steps(sim, 15);
+        set(sim, sword, "socket", "Hip");
+        kith_despawn(sim, knight);
+        assert_int_equal(kith_entity_count(sim), 0);
+        assert_int_equal(kith_pool_count(sim, "Knight"), 1);
+        assert_int_equal(kith_pool_count(sim, "Sword"), 1);
+    }
+    close_rig(sim);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -385,6 +457,9 @@ int main(void)
         cmocka_unit_test(a_missing_name_gets_its_place_and_the_nearest),
         cmocka_unit_test(a_name_that_is_missing_at_run_time_is_reported),
         cmocka_unit_test(a_crowd_plays_as_each_would_alone),
+        cmocka_unit_test(a_socket_is_checked_against_a_parent_that_blender_points_at),
+        cmocka_unit_test(a_copy_of_a_prefab_has_its_own_pose_socket_and_timer),
+        cmocka_unit_test(a_pooled_prefab_comes_back_whole_and_afresh),
     };
     return cmocka_run_group_tests(tests, write_files, NULL);
 }

@@ -3,6 +3,9 @@
 
 #include "core/base/memory.h"
 
+#include <kith/diff.h>
+#include <kith/global.h>
+
 #define LINK(name) "{'name': '" name "', 'type': 'Object'}"
 
 static void write_level(const char *rest)
@@ -134,6 +137,217 @@ TEST(an_entry_may_name_a_later_one)
     close_rig(sim);
 }
 
+static kith_sim *load_with_new_markers(const char *save)
+{
+    kith_sim *sim = open_level_with("yard.yaml", true);
+    assert_done(sim, kith_load_file(sim, temporary_path(save).text));
+    assert_done(sim, kith_spawn_new_markers(sim));
+    return sim;
+}
+
+#define TWO_KITS KIT("Kit", -3, 1, 2) "," KIT("Kit.001", 3, 4, 5)
+
+TEST(a_save_keeps_to_its_instance_when_a_second_is_placed_in_front)
+{
+    write_level("");
+    for (int i = 0; i < 4; i++) {
+        const char *save = i % 2 ? "one.json" : "one.sav";
+        bool door_left = i >= 2;
+        write_scene("yard.gltf", "0", KIT("Kit", -3, 1, 2));
+        kith_sim *sim = open_level("yard.yaml");
+        assert_true(holds(sim, entity_of(sim, "arena-2"), "nodeName", "Door"));
+        set(sim, entity_of(sim, "arena-2"), "position", "[0, 5, 0]");
+        if (door_left) kith_despawn(sim, entity_of(sim, "arena-2"));
+        close_rig(reload(sim, "yard.yaml", save));
+        close_rig(sim);
+
+        write_scene("yard.gltf", "3, 0", TWO_KITS);
+        sim = load_with_new_markers(save);
+        assert_int_equal(kith_entity_count(sim), 4 - door_left);
+        assert_point(node_position(sim, "Kit/Door"), -3, 5, 0);
+        assert_true(door_left || holds(sim, entity_of(sim, "arena-2"), "nodeName", "Kit/Door"));
+        assert_at(sim, entity_of(sim, "arena-3"), 3, 0, 0);
+        assert_at(sim, entity_of(sim, "arena-4"), 3, 0, 0);
+        assert_string_equal(rig_of(sim)->problems.text, "");
+        close_rig(reload(sim, "yard.yaml", "two.sav"));
+        close_rig(sim);
+    }
+}
+
+TEST(a_save_has_still_seen_an_instance_whose_namesakes_have_gone)
+{
+    write_level("");
+    write_scene("yard.gltf", "0, 3", TWO_KITS);
+    kith_sim *sim = open_level("yard.yaml");
+    set(sim, entity_of(sim, "arena-1"), "target", "null");
+    kith_despawn(sim, entity_of(sim, "arena-1"));
+    kith_despawn(sim, entity_of(sim, "arena-3")); // and its door with it
+    assert_done(sim, kith_save_file(sim, temporary_path("two.sav").text));
+    close_rig(sim);
+    write_scene("yard.gltf", "0", KIT("Kit", -3, 1, 2));
+    sim = load_with_new_markers("two.sav");
+    assert_int_equal(kith_entity_count(sim), 1);
+    assert_at(sim, entity_of(sim, "arena-2"), -3, 0, 0);
+    close_rig(sim);
+}
+
+static bool count_difference(void *count, const kith_difference *difference)
+{
+    (void)difference;
+    return ++*(int *)count;
+}
+
+TEST(a_save_that_lists_no_parents_takes_the_first_instance_and_says_so)
+{
+    write_level("");
+    write_scene("yard.gltf", "0", KIT("Kit", -3, 1, 2));
+    kith_sim *sim = open_level("yard.yaml");
+    kith_value old = *snapshot_of(sim);
+    kith_value *section = (kith_value *)kith_value_find(&old, "level");
+    assert_string_equal(section->as.members[--section->count].key, "parents");
+    int differences = 0;
+    assert_done(sim, kith_diff(NULL, &old, snapshot_of(sim), count_difference, &differences, NULL));
+    assert_int_equal(differences, 0);
+
+    write_scene("yard.gltf", "0, 3", TWO_KITS);
+    kith_sim *loaded = open_level_with("yard.yaml", true);
+    assert_done(loaded, kith_restore(loaded, &old));
+    assert_contains(rig_of(loaded)->problems.text, "taken to be Kit/Door");
+    assert_done(loaded, kith_spawn_new_markers(loaded));
+    assert_int_equal(kith_entity_count(loaded), 4);
+    assert_at(loaded, entity_of(loaded, "arena-2"), -3, 0, 0);
+    close_rig(loaded);
+    close_rig(sim);
+}
+
+#define LOOSE_KIT                                                                                  \
+    "{'name': 'Switch', 'extras': {'spawn': 'fuse', 'target': " LINK(                              \
+        "Door") "}},"                                                                              \
+                "{'name': 'Door', 'translation': [7, 0, 0], 'extras': {'entity': 'door'}}"
+
+TEST(a_collection_may_be_in_the_scene_beside_its_instance)
+{
+    write_level("");
+    write_scene("yard.gltf", "0, 1", LOOSE_KIT);
+    kith_sim *sim = open_level("yard.yaml");
+    assert_done(sim, kith_save_file(sim, temporary_path("loose.sav").text));
+    close_rig(sim);
+
+    write_scene("yard.gltf", "0, 3, 4", KIT("Kit", -3, 1, 2) "," LOOSE_KIT);
+    sim = open_level("yard.yaml");
+    assert_true(holds(sim, entity_of(sim, "arena-1"), "target", "arena-2"));
+    assert_true(holds(sim, entity_of(sim, "arena-3"), "target", "arena-4"));
+    assert_true(holds(sim, entity_of(sim, "arena-4"), "nodeName", "/Door"));
+    close_rig(reload(sim, "yard.yaml", "both.json"));
+    close_rig(sim);
+
+    sim = load_with_new_markers("loose.sav");
+    assert_int_equal(kith_entity_count(sim), 4);
+    assert_at(sim, entity_of(sim, "arena-2"), 7, 0, 0);
+    assert_at(sim, entity_of(sim, "arena-3"), -3, 0, 0);
+    assert_string_equal(rig_of(sim)->problems.text, "");
+    close_rig(sim);
+}
+
+TEST(instances_may_share_a_name_but_adopted_siblings_may_not)
+{
+    write_level("");
+    write_scene("yard.gltf", "0, 3", KIT("Kit", -3, 1, 2) "," KIT("Kit", 3, 4, 5));
+    kith_sim *sim = open_level("yard.yaml");
+    assert_true(holds(sim, entity_of(sim, "arena-3"), "target", "arena-4"));
+    assert_true(holds(sim, entity_of(sim, "arena-4"), "nodeName", "Kit#2/Door"));
+    close_rig(reload(sim, "yard.yaml", "same.sav"));
+
+    write_scene("yard.gltf", "0",
+                "{'name': 'Kit', 'children': [1, 2]}, {'name': 'Door'},"
+                "{'name': 'Door', 'extras': {'entity': 'door'}}");
+    assert_int_equal(enter_file(sim, "yard.yaml", NULL), KITH_ERROR_DUPLICATE);
+    assert_contains(rig_of(sim)->problems.text, "give each a name of its own");
+    close_rig(sim);
+}
+
+static const kith_type entity_list = {KITH_KIND_LIST, .size = sizeof(kith_list),
+                                      .element = &kith_type_entity};
+static const kith_list nobody;
+static const kith_field crew_field = {"crew", &entity_list, .initial = &nobody};
+static const kith_behavior crewed = {.name = "Crewed", .fields = &crew_field, .field_count = 1};
+
+TEST(a_list_of_objects_links_to_their_entities)
+{
+    write_temporary_text("ship.yaml", "{name: ship, scene: ship.gltf, spawns: {s: {entity: Ship}},"
+                                      " definitions: [{type: Ship, behaviors: [Crewed]}]}");
+    write_scene("ship.gltf", "0, 1",
+                "{'name': 'A', 'extras': {'spawn': 's', 'crew': [" LINK("B") "," LINK(
+                    "A") "]}},"
+                         "{'name': 'B', 'extras': {'spawn': 's'}}");
+    kith_sim *sim = open_scene();
+    assert_done(sim, kith_register_behavior(kith_sim_registry(sim), &crewed, NULL));
+    assert_done(sim, enter_file(sim, "ship.yaml", NULL));
+    assert_true(holds(sim, entity_of(sim, "arena-1"), "crew", "[arena-2, arena-1]"));
+    close_rig(sim);
+}
+
+TEST(a_levels_globals_name_entities_as_its_entries_do)
+{
+    static const kith_class team = {.name = "Team", .own = &crewed, .global = true};
+    write_level(", globals: {Team: {crew: [Gate, Kit.001/Door, arena-1]}},"
+                " place: [{entity: Thing, displayName: Gate}]");
+    write_scene("yard.gltf", "0, 3", TWO_KITS);
+    kith_sim *sim = open_scene();
+    assert_done(sim, kith_register_class(kith_sim_registry(sim), NULL, &team, NULL));
+    assert_done(sim, enter_file(sim, "yard.yaml", NULL));
+    assert_true(holds(sim, kith_global_at(sim, 0), "crew", "[arena-5, arena-4, arena-1]"));
+
+    write_level(", globals: {Team: {crew: [Nobody]}}");
+    assert_int_not_equal(enter_file(sim, "yard.yaml", NULL), KITH_OK);
+    assert_contains(kith_last_error(sim)->message, "yard.yaml:1:");
+    assert_contains(kith_last_error(sim)->message, "Nobody");
+    close_rig(sim);
+}
+
+TEST(a_new_entry_is_told_when_a_save_cannot_say_whom_it_names)
+{
+    write_level("");
+    write_scene("yard.gltf", "0, 3", TWO_KITS);
+    kith_sim *sim = open_level("yard.yaml");
+    assert_done(sim, kith_save_file(sim, temporary_path("two.sav").text));
+    close_rig(sim);
+    write_level(", place: [{entity: Watched, config: {target: Kit/Door, parentID: Kit/Switch}}]");
+    sim = load_with_new_markers("two.sav");
+    assert_true(holds(sim, entity_of(sim, "arena-5"), "target", "arena-2"));
+    assert_contains(rig_of(sim)->problems.text, "which entity \"Kit/Switch\" spawned");
+    close_rig(sim);
+}
+
+// A search for each link, or a climb for each marker, would take minutes here.
+TEST(many_named_entries_and_deeply_nested_markers_take_linear_time)
+{
+    enum { COUNT = 50000 };
+    kith_buffer level = {0}, scene = {0};
+    kith_buffer_text(&level,
+                     "name: yard\nscene: yard.gltf\nspawns: {s: {entity: Thing}}\nplace:\n");
+    kith_buffer_text(&scene, "{\"asset\": {\"version\": \"2.0\"}, \"scenes\": [{\"nodes\": [0]}],"
+                             " \"nodes\": [");
+    for (int i = 1; i <= COUNT; i++) {
+        kith_buffer_format(&level, "- {entity: Watched, displayName: e%d, config: {target: e%d}}\n",
+                           i, i % COUNT + 1);
+        kith_buffer_format(&scene,
+                           "{\"extras\": {\"spawn\": \"s\"}, \"translation\": [1, 0, 0],"
+                           " \"children\": [%d]},",
+                           i);
+    }
+    kith_buffer_text(&scene, "{}]}");
+    write_temporary_text("yard.yaml", level.data);
+    write_temporary_text("yard.gltf", scene.data);
+    kith_buffer_free(&level);
+    kith_buffer_free(&scene);
+    kith_sim *sim = open_level("yard.yaml");
+    assert_at(sim, entity_of(sim, "arena-50000"), COUNT, 0, 0);
+    assert_true(holds(sim, entity_of(sim, "arena-54321"), "target", "arena-54322"));
+    assert_true(holds(sim, entity_of(sim, "arena-100000"), "target", "arena-50001"));
+    close_rig(sim);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -142,6 +356,15 @@ int main(void)
         cmocka_unit_test(each_instance_has_its_own_entities_and_links),
         cmocka_unit_test(a_save_that_counted_repeated_markers_has_still_seen_them),
         cmocka_unit_test(an_entry_may_name_a_later_one),
+        cmocka_unit_test(a_save_keeps_to_its_instance_when_a_second_is_placed_in_front),
+        cmocka_unit_test(a_save_has_still_seen_an_instance_whose_namesakes_have_gone),
+        cmocka_unit_test(a_save_that_lists_no_parents_takes_the_first_instance_and_says_so),
+        cmocka_unit_test(a_collection_may_be_in_the_scene_beside_its_instance),
+        cmocka_unit_test(instances_may_share_a_name_but_adopted_siblings_may_not),
+        cmocka_unit_test(a_list_of_objects_links_to_their_entities),
+        cmocka_unit_test(a_levels_globals_name_entities_as_its_entries_do),
+        cmocka_unit_test(a_new_entry_is_told_when_a_save_cannot_say_whom_it_names),
+        cmocka_unit_test(many_named_entries_and_deeply_nested_markers_take_linear_time),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,8 @@
 // Going from one level to another, and running out of memory on the way.
 #include "scene_rig.h"
 
+#include <kith/timer.h>
+
 static int write_levels(void **state)
 {
     (void)state;
@@ -247,6 +249,34 @@ TEST(each_allocation_can_fail_without_a_change_or_a_leak)
     }
 }
 
+TEST(timers_go_with_their_targets_and_those_with_none_stay)
+{
+    static const kith_type bell = {KITH_KIND_RECORD, "bell", .size = 1};
+    kith_sim *sim = open_level("town.yaml");
+    assert_done(sim, kith_register_event(kith_sim_registry(sim), &bell, NULL));
+    const kith_entity targets[] = {entity_of(sim, "arena-1"), entity_of(sim, "arena-2"), KITH_NONE};
+    for (int i = 0; i < 3; i++)
+        assert_done(sim,
+                    kith_start_timer(sim, &(kith_event){&bell, .target = targets[i]}, 10 + i, 0));
+    run_steps(sim, 4);
+    kith_entering_def entering = carrying(targets, 1, NULL);
+    assert_done(sim, kith_change_level(sim, "cave.yaml", &entering));
+    assert_int_equal(kith_list_timers(sim, NULL, 0), 2);
+    assert_int_equal(kith_timer_steps_left(sim, targets[0], &bell), 6);
+    assert_int_equal(kith_timer_steps_left(sim, KITH_NONE, &bell), 8);
+    close_rig(sim);
+}
+
+TEST(a_later_levels_2d_scene_is_not_dropped_in_silence)
+{
+    write_temporary_text("flat.yaml", "name: flat\narcade: {entities: [{name: x}]}");
+    kith_sim *sim = open_level("flat.yaml");
+    assert_string_equal(rig_of(sim)->problems.text, "");
+    assert_done(sim, kith_change_level(sim, "flat.yaml", NULL));
+    assert_contains(rig_of(sim)->problems.text, "flat.yaml:2:9: warning: arcade");
+    close_rig(sim);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -256,6 +286,8 @@ int main(void)
         cmocka_unit_test(a_save_names_its_level_and_loads_from_any_other),
         cmocka_unit_test(carrying_every_link_of_a_long_chain_takes_linear_memory),
         cmocka_unit_test(each_allocation_can_fail_without_a_change_or_a_leak),
+        cmocka_unit_test(timers_go_with_their_targets_and_those_with_none_stay),
+        cmocka_unit_test(a_later_levels_2d_scene_is_not_dropped_in_silence),
     };
     return cmocka_run_group_tests(tests, write_levels, NULL);
 }

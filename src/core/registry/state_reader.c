@@ -87,23 +87,33 @@ const char *kith_misspelled_field(const kith_composition *composition, const cha
     return suggestion.best;
 }
 
-// Beside a node's `position` and `rotation`, it can mean only one thing.
-static bool is_idle_scale(const kith_composition *composition, const char *name)
+// Beside a node's `position` and `rotation`, each of these can mean only one thing. Null for any
+// other name.
+static const char *transform_advice(const kith_composition *composition, const char *name)
 {
-    return kith_streq(name, "scale") && kith_composition_field(composition, "nodeName") >= 0;
+    static const char *const advice[][2] = {
+        {"scale", " unless the class has the behavior Scaled"},
+        {"scaling", "; write \"scale\", in a class that has the behavior Scaled"},
+        {"rotationQuaternion", "; write \"rotation\""},
+    };
+    for (int i = 0; i < KITH_COUNT_OF(advice); i++)
+        if (kith_streq(name, advice[i][0]) && kith_composition_field(composition, "nodeName") >= 0)
+            return advice[i][1];
+    return NULL;
 }
 
 bool kith_looks_mistaken(const kith_composition *composition, const char *name)
 {
-    return is_idle_scale(composition, name) || kith_misspelled_field(composition, name);
+    return transform_advice(composition, name) || kith_misspelled_field(composition, name);
 }
 
 void kith_warn_if_misspelled(const kith_path *path, const kith_composition *composition,
                              const kith_member *member)
 {
-    if (is_idle_scale(composition, member->key)) {
-        KITH_WARN_AT(path, KITH_ERROR_UNKNOWN, member->origin,
-                     "\"scale\" does nothing unless the class has the behavior Scaled");
+    const char *advice = transform_advice(composition, member->key);
+    if (advice) {
+        KITH_WARN_AT(path, KITH_ERROR_UNKNOWN, member->origin, "\"%s\" does nothing%s", member->key,
+                     advice);
         return;
     }
     const char *meant = kith_misspelled_field(composition, member->key);

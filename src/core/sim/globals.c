@@ -163,23 +163,24 @@ static kith_status find_global_entry(kith_sim *sim, const kith_path *path, const
 }
 
 static kith_status set_field(kith_sim *sim, const kith_path *path, kith_location location,
-                             const kith_member *member, bool references)
+                             const kith_member *member, const kith_links *links)
 {
     int column = kith_archetype_column(location.archetype, member->key);
     if (column < 0) {
-        if (references) return KITH_OK;
+        if (links) return KITH_OK;
         kith_suggestion suggestion = {
             .best = kith_misspelled_field(&location.archetype->composition, member->key)};
         return KITH_FAIL_AT(path, KITH_ERROR_UNKNOWN, member->origin, "there is no field \"%s\"%s",
                             member->key, kith_suggestion_text(&suggestion));
     }
-    if (references != ((location.archetype->columns[column].traits & KITH_HOLDS_ENTITIES) != 0))
-        return KITH_OK;
-    return kith_write_value(sim, location, column, &member->value);
+    bool references = location.archetype->columns[column].traits & KITH_HOLDS_ENTITIES;
+    if (references != (links != NULL)) return KITH_OK;
+    return links ? kith_write_linked(sim, links, location, column, &member->value)
+                 : kith_write_value(sim, location, column, &member->value);
 }
 
 static kith_status set_global(kith_sim *sim, const kith_path *parent, const kith_member *named,
-                              bool references)
+                              const kith_links *links)
 {
     const kith_entry *entry;
     kith_location location;
@@ -190,14 +191,13 @@ static kith_status set_global(kith_sim *sim, const kith_path *parent, const kith
     KITH_TRY(require_global(sim, &entry->definition, &location));
     kith_status status = KITH_OK;
     for (int i = 0; i < named->value.count; i++)
-        if (!kith_keep_going(
-                path.report, &status,
-                set_field(sim, &path, location, &named->value.as.members[i], references)))
+        if (!kith_keep_going(path.report, &status,
+                             set_field(sim, &path, location, &named->value.as.members[i], links)))
             break;
     return status;
 }
 
-kith_status kith_set_globals(kith_sim *sim, const kith_value *globals, bool references)
+kith_status kith_set_globals(kith_sim *sim, const kith_value *globals, const kith_links *links)
 {
     KITH_TRY(kith_make_globals(sim));
     if (!globals) return KITH_OK;
@@ -207,7 +207,7 @@ kith_status kith_set_globals(kith_sim *sim, const kith_value *globals, bool refe
     kith_status status = KITH_OK;
     for (int i = 0; i < globals->count; i++)
         if (!kith_keep_going(path.report, &status,
-                             set_global(sim, &path, &globals->as.members[i], references)))
+                             set_global(sim, &path, &globals->as.members[i], links)))
             break;
     return status;
 }

@@ -119,6 +119,14 @@ static kith_status resolve_at_last(void *user, const kith_path *path, const char
                : kith_store_resolve(storage, &storage->live, path, id, origin, entity);
 }
 
+kith_status kith_write_linked(kith_sim *sim, const kith_links *links, kith_location location,
+                              int column, const kith_value *value)
+{
+    link_search search = {sim, links, kith_store_handle(&sim->storage.live, location.slot)};
+    kith_converter converter = {sim->env.scratch, resolve_at_last, NULL, &search};
+    return kith_write_converted(sim, location, column, &converter, value);
+}
+
 static kith_status write_link(kith_sim *sim, const kith_links *links, const struct kith_link *link)
 {
     // A `create` hook may have despawned the entity, or detached the field's behavior.
@@ -127,9 +135,7 @@ static kith_status write_link(kith_sim *sim, const kith_links *links, const stru
     int column = kith_archetype_column(location.archetype, link->field);
     if (column < 0) return KITH_OK;
     const kith_origin *outer = kith_push_origin(&sim->env.report, link->value.origin);
-    kith_converter converter = {sim->env.scratch, resolve_at_last, NULL,
-                                &(link_search){sim, links, link->entity}};
-    kith_status status = kith_write_converted(sim, location, column, &converter, &link->value);
+    kith_status status = kith_write_linked(sim, links, location, column, &link->value);
     kith_pop_origin(&sim->env.report, outer);
     return status;
 }

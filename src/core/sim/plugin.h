@@ -221,9 +221,11 @@ void kith_run_mesh_loaded(kith_sim *sim, kith_entity entity);
 // Makes those that are registered and have no entity yet.
 kith_status kith_make_globals(kith_sim *sim);
 
-// Makes them, and sets those in `globals`, a level's map of maps, which may be null. It takes only
-// the fields that hold entities, or only the others, as `references` says.
-kith_status kith_set_globals(kith_sim *sim, const kith_value *globals, bool references);
+// Makes them, and sets those in `globals`, a level's map of maps, which may be null. With `links`,
+// which find the entities, it takes only the fields that hold those; without, only the others.
+struct kith_links;
+kith_status kith_set_globals(kith_sim *sim, const kith_value *globals,
+                             const struct kith_links *links);
 
 // Node entities
 
@@ -393,6 +395,7 @@ const kith_entry *kith_staged_entry(const kith_staging *staging, int number);
 kith_id kith_staged_id(const kith_staging *staging, int number);
 const void *kith_staged_field(const kith_staging *staging, int number, int field);
 void kith_set_staged_pose(kith_staging *staging, int number, kith_pose pose);
+kith_status kith_set_staged_node_name(kith_staging *staging, int number, const char *name);
 kith_buffer *kith_staged_state(kith_staging *staging, int plugin_number);
 
 // What of an archetype goes into the hash: that of its names, and these fields in this order.

@@ -13,6 +13,10 @@ kith_status kith_defer_links(kith_sim *sim, kith_links *links, const kith_compos
 // Adds those members to the links, once their entity has been spawned.
 void kith_keep_links(kith_links *links, struct kith_link *waiting, kith_entity entity);
 
+// Writes a value at once, with `links` finding the entities that it names.
+kith_status kith_write_linked(kith_sim *sim, const kith_links *links, kith_location location,
+                              int column, const kith_value *value);
+
 // Adds an entity without telling the scene or running a hook. `supplied` is by field, and `id` may
 // be null.
 kith_status kith_add_bare_entity(kith_sim *sim, kith_archetype *archetype, const char *id,

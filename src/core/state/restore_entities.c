@@ -246,3 +246,12 @@ void kith_set_staged_pose(kith_staging *staging, int number, kith_pose pose)
     *(kith_vec3 *)kith_store_cell(&staging->store, slot, KITH_COLUMN_POSITION) = pose.position;
     *(kith_quat *)kith_store_cell(&staging->store, slot, KITH_COLUMN_ROTATION) = pose.rotation;
 }
+
+kith_status kith_set_staged_node_name(kith_staging *staging, int number, const char *name)
+{
+    KITH_ASSERT(kith_staged_entry(staging, number)->definition.node);
+    kith_storage *storage = &staging->sim->storage;
+    const kith_slot *slot = staged_slot(staging, number);
+    return kith_store_put(storage, &staging->store, storage->archetypes.items[slot->archetype],
+                          KITH_COLUMN_NODE_NAME, kith_slot_row(slot), &name);
+}

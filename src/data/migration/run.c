@@ -66,6 +66,8 @@ static kith_status migrate_node(const migration_run *run, const kith_migration *
     KITH_TRY(edit_markers(run, "", migration));
     kith_draft_edit_names(kith_draft_find(run->level, "nodes"), "name", migration->name,
                           migration->to);
+    kith_draft_edit_names(kith_draft_find(run->level, "parents"), "name", migration->name,
+                          migration->to);
     if (!migration->to)
         return kith_drop_saved_entities(run->arena, migration, run->snapshot, run->report);
     for (int i = 0; i < run->entities->count; i++) {

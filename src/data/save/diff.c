@@ -150,6 +150,13 @@ static void compare_vectors(differ *diff, const kith_path *path, const kith_valu
     }
 }
 
+// Its "parents" describe the level's file, and are no state.
+static bool is_level_section(const differ *diff, const kith_path *path)
+{
+    return diff->subject.kind == KITH_DIFFERENCE_SECTION && diff->depth == 1 && path->key &&
+           kith_streq(path->key, "level");
+}
+
 static void compare(differ *diff, const kith_path *path, const kith_value *first,
                     const kith_value *second)
 {
@@ -162,7 +169,7 @@ static void compare(differ *diff, const kith_path *path, const kith_value *first
         fail(diff, KITH_FAIL(diff->report, KITH_ERROR_LIMIT, first->origin,
                              "nested deeper than the limit of %d levels", MAX_DEPTH));
     else if (first->kind == KITH_VALUE_MAP && second->kind == KITH_VALUE_MAP)
-        compare_maps(diff, path, first, second, NULL);
+        compare_maps(diff, path, first, second, is_level_section(diff, path) ? "parents" : NULL);
     else if (first->kind == KITH_VALUE_LIST && second->kind == KITH_VALUE_LIST)
         compare_lists(diff, path, first, second);
     else if (is_one_vector(first, second) || is_one_vector(second, first))

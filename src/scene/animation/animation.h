@@ -147,6 +147,13 @@ void kith_free_clocks(kith_animation *animation);
 kith_status kith_check_animated_spawn(void *animation, const kith_path *path,
                                       const kith_newcomer *newcomer);
 
+// The same for a node entity as it is now, and for its socket alone. `state`, which may be null, is
+// what it was spawned with.
+kith_status kith_check_animated_entity(kith_scene *scene, const kith_path *path,
+                                       kith_entity entity);
+kith_status kith_check_socket(kith_scene *scene, const kith_path *path, kith_entity entity,
+                              const kith_value *state);
+
 // Reads the models of the classes from number `first` on, and checks the clips and bones that their
 // defaults name. Reports every problem if the simulation's report asks to keep going.
 kith_status kith_check_class_models(kith_scene *scene, int first, int end);

@@ -102,6 +102,41 @@ kith_status kith_check_animated_spawn(void *animation, const kith_path *path,
     return check_socket(animation, &check);
 }
 
+// As if the entity were being spawned with the fields that it has.
+static kith_status as_newcomer(const kith_sim *sim, const kith_path *path, kith_entity entity,
+                               kith_newcomer *newcomer)
+{
+    int count = kith_composition_of(sim, entity)->field_count;
+    kith_arena_reset(kith_sim_scratch(sim));
+    const void **fields = KITH_NEW(kith_sim_scratch(sim), const void *, count);
+    if (!fields) return KITH_OUT_OF_MEMORY(path->report);
+    for (int i = 0; i < count; i++) fields[i] = kith_stored_field(sim, entity, i);
+    *newcomer = (kith_newcomer){.archetype = kith_archetype_of(sim, entity), .fields = fields};
+    return KITH_OK;
+}
+
+kith_status kith_check_socket(kith_scene *scene, const kith_path *path, kith_entity entity,
+                              const kith_value *state)
+{
+    const kith_sim *sim = scene->sim;
+    const kith_pose_layout *layout =
+        kith_pose_layout_of(scene->animation, kith_archetype_of(sim, entity));
+    if (!layout->any) return KITH_OK;
+    kith_newcomer newcomer;
+    KITH_TRY(as_newcomer(sim, path, entity, &newcomer));
+    newcomer.state = state;
+    name_check check = {path, &newcomer, kith_entry_of(sim, entity),
+                        kith_composition_of(sim, entity), *layout};
+    return check_socket(scene->animation, &check);
+}
+
+kith_status kith_check_animated_entity(kith_scene *scene, const kith_path *path, kith_entity entity)
+{
+    kith_newcomer newcomer;
+    KITH_TRY(as_newcomer(scene->sim, path, entity, &newcomer));
+    return kith_check_animated_spawn(scene->animation, path, &newcomer);
+}
+
 static kith_status check_class(kith_scene *scene, const kith_entry *entry)
 {
     if (!entry->definition.model) return KITH_OK;

@@ -1,6 +1,7 @@
 // Turns an entity's fields into the clips, bones and times of a pose.
 #include "core/registry/inheritance.h"
 #include "scene/animation/animation.h"
+#include "scene/graph/nodes.h"
 #include "scene/meshes/problems.h"
 
 #include <kith/animation.h>
@@ -133,7 +134,8 @@ int kith_animating_node(kith_animation *animation, int node)
     while (node != KITH_NO_NODE && !kith_pose_cell(animation, node, KITH_POSE_CLIP)) {
         // A node that the game has hung elsewhere is out of the clip's reach.
         int parent = animation->scene->nodes.items[node].parent;
-        node = parent == authored[node].parent ? parent : KITH_NO_NODE;
+        node = parent == authored[node].parent ? kith_node_above(animation->scene, node)
+                                               : KITH_NO_NODE;
     }
     return node;
 }

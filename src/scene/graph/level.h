@@ -37,7 +37,11 @@ typedef struct kith_marker {
 typedef struct kith_level_node {
     int marker;         // -1 for none
     int namesakes;      // in the first node with a name: how many have it
-    int path_namesakes; // the same for a path
+    int group;          // and where they start in `nodes_in_groups`
+    int path_namesakes; // in the first of the siblings with a name: how many have it
+    int ordinal;        // in the others: which of them it is, from 2
+    int depth;
+    int kept_above; // its nearest ancestor that is not disposed, or -1
     uint64_t path_hash;
     bool hidden;   // a collider alone
     bool disposed; // outside the default scene, a spawn marker, or a placeholder below one
@@ -59,15 +63,19 @@ struct kith_level {
     kith_model model; // has no nodes if there is no scene
     kith_level_node *nodes;
     kith_index nodes_by_name, nodes_by_path;
+    int *nodes_in_groups; // the scene's nodes, with namesakes together and in order of rank
     kith_marker *markers; // in the order that they spawn
     int marker_count;
+    kith_index markers_by_display_name; // holds no more than two markers for each
     // The one part that changes: the ID of what each marker has spawned, for tools. It is not
     // state, and is null for a marker that spawned before a save that has been loaded.
     const char **marker_ids;
 };
 
 // A node goes by its name, and by its path: the names from the scene's root down to it, joined by
-// `/`. Each instance of a Blender collection repeats the names, but has paths of its own.
+// `/`. Each instance of a Blender collection repeats the names, but has paths of its own. A path
+// may start with `/`, and that of a root must. On the way down, `Kit#2` is the second of the
+// siblings that are named Kit.
 enum { KITH_NODE_PATH_SIZE = 1024 };
 
 // Fills both indexes, and each node's counts. False without memory.
@@ -81,6 +89,15 @@ int kith_level_namesakes(const kith_level *level, const char *name);
 
 // The node's name if no other has that, and otherwise its path, in `path`, if that fits.
 const char *kith_level_node_name(const kith_level *level, int node, char path[KITH_NODE_PATH_SIZE]);
+
+// Its path, in `path`. Null if that does not fit.
+const char *kith_level_node_path(const kith_level *level, int node, char path[KITH_NODE_PATH_SIZE]);
+
+// The one child of `parent` that has this name, or -1. A `parent` of -1 stands for the scene.
+int kith_level_child_named(const kith_level *level, int parent, const char *name);
+
+// -1 for a root of the scene.
+int kith_level_node_parent(const kith_level *level, int node);
 
 // Finds the one node with this name that is not disposed, or reports why there is none.
 kith_status kith_level_require_node(const kith_level *level, const kith_path *path,

@@ -324,7 +324,7 @@ const kith_mat4 *kith_node_world(kith_scene *scene, int node)
 {
     if (*scene->unreported_moves) find_moves_above(scene, node);
     for (int above = node; (scene->computed_count > 0 || scene->poser) && above != KITH_NO_NODE;
-         above = scene->nodes.items[above].parent)
+         above = kith_node_above(scene, above))
         ask_getters(scene, above);
     refresh(scene, node);
     return &scene->nodes.items[node].world;

@@ -19,6 +19,13 @@ void kith_node_unlink(kith_scene *scene, int node);
 // The node after `node`, depth first, among those at or below `root`; KITH_NO_NODE after the last.
 int kith_node_walk(const kith_scene *scene, int root, int node, bool enter_children);
 
+// For a climb that looks for entities. It passes a run of disposed nodes, which have none, at once.
+static inline int kith_node_above(const kith_scene *scene, int node)
+{
+    const kith_scene_node *below = &scene->nodes.items[node];
+    return below->flags & KITH_NODE_DISPOSED ? scene->level->nodes[node].kept_above : below->parent;
+}
+
 // Whether `node` is `ancestor` or lies below it.
 bool kith_node_within(const kith_scene *scene, int node, int ancestor);
 

@@ -6,6 +6,7 @@
 #include "core/reflect/value_reader.h"
 #include "core/registry/entry_state.h"
 #include "core/sim/plugin.h"
+#include "data/document/rewrite.h"
 #include "scene/graph/level.h"
 
 #include <kith/document.h>
@@ -222,15 +223,24 @@ static kith_level *create_level(const char *path, const char *asset_root,
     return NULL;
 }
 
-static kith_status read_level(const char *path, const char *asset_root, bool with_scene,
-                              const kith_allocator *allocator, kith_report *report,
-                              kith_level **level)
+static kith_status read_parts(level_reader *reader)
 {
     static kith_status (*const parts[])(level_reader *) = {
         read_keys,     read_name,    read_definitions, read_spawns,
         read_entities, read_place,   read_alone,       read_marker_names,
         read_scene,    find_markers, read_migrations,  read_lighting,
     };
+    reader->level->document = reader->document;
+    kith_status status = KITH_OK;
+    for (int i = 0; i < KITH_COUNT_OF(parts); i++)
+        if (!kith_keep_going(reader->root.report, &status, parts[i](reader))) break;
+    return status;
+}
+
+static kith_status read_level(const char *path, const char *asset_root, bool with_scene,
+                              const kith_allocator *allocator, kith_report *report,
+                              kith_level **level)
+{
     *level = create_level(path, asset_root, allocator);
     if (!*level) return KITH_OUT_OF_MEMORY(report);
     level_reader reader = {
@@ -240,12 +250,18 @@ static kith_status read_level(const char *path, const char *asset_root, bool wit
         return KITH_FAIL(report, KITH_ERROR_TYPE, &(kith_origin){.file = path, .line = 1},
                          "a level is a map with a \"name\", but the file holds %s",
                          kith_value_phrase(&reader.document).text);
+    return read_parts(&reader);
+}
 
-    (*level)->document = reader.document;
-    kith_status status = KITH_OK;
-    for (int i = 0; i < KITH_COUNT_OF(parts); i++)
-        if (!kith_keep_going(report, &status, parts[i](&reader))) break;
-    return status;
+kith_status kith_level_read_edited(const kith_level *level, const kith_buffer *text,
+                                   kith_report *report, kith_level **edited)
+{
+    *edited = create_level(level->path, level->asset_root, kith_arena_allocator(level->arena));
+    if (!*edited) return KITH_OUT_OF_MEMORY(report);
+    (*edited)->model = level->model;
+    level_reader reader = {.level = *edited, .root = kith_path_root(report, NULL, NULL)};
+    KITH_TRY(kith_parse_document((*edited)->arena, level->path, text, &reader.document, report));
+    return read_parts(&reader);
 }
 
 kith_status kith_level_read_partly(const char *path, const char *asset_root,
@@ -277,6 +293,7 @@ void kith_level_destroy(kith_level *level)
     if (!level) return;
     kith_index_free(kith_arena_allocator(level->arena), &level->nodes_by_name);
     kith_index_free(kith_arena_allocator(level->arena), &level->nodes_by_path);
+    kith_index_free(kith_arena_allocator(level->arena), &level->markers_by_display_name);
     kith_arena_destroy(level->arena);
 }
 

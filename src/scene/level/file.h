@@ -15,6 +15,11 @@ kith_status kith_level_read_without_scene(const char *path, const char *asset_ro
                                           const kith_allocator *allocator, kith_report *report,
                                           kith_level **level);
 
+// Reads `text` in place of the level's file. The result borrows the level's scene, and must be
+// destroyed whatever the outcome.
+kith_status kith_level_read_edited(const kith_level *level, const kith_buffer *text,
+                                   kith_report *report, kith_level **edited);
+
 // Finds the markers and colliders of a level whose entries and model have been read.
 kith_status kith_level_find_markers(kith_level *level, kith_report *report);
 

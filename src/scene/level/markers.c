@@ -4,6 +4,7 @@
 #include "core/reflect/value_reader.h"
 #include "scene/graph/level.h"
 #include "scene/level/file.h"
+#include "scene/level/naming.h"
 
 #include <stdio.h>
 
@@ -57,8 +58,7 @@ static kith_status add_marker(marker_walk *walk, kith_marker marker)
     kith_level *level = walk->level;
     bool placed = marker.node < 0;
     const char *name = placed ? marker.entry->entity : level->model.nodes[marker.node].name;
-    const kith_value *shown = placed ? kith_value_find(&marker.entry->state, "displayName") : NULL;
-    const char *title = shown && shown->kind == KITH_VALUE_STRING ? shown->as.string : "";
+    const char *title = placed ? kith_entry_display_name(marker.entry) : "";
     size_t size = strlen(name) + strlen(title) + 32;
     char *label = kith_arena_allocate(level->arena, size);
     if (!label) return KITH_OUT_OF_MEMORY(walk->report);
@@ -81,7 +81,8 @@ static kith_status add_marker(marker_walk *walk, kith_marker marker)
         !(marker.label = kith_arena_string(level->arena, path)))
         return KITH_OUT_OF_MEMORY(walk->report);
     if (marker.node >= 0) level->nodes[marker.node].marker = level->marker_count;
-    level->markers[level->marker_count++] = marker;
+    level->markers[level->marker_count] = marker;
+    kith_index_display_name(level, level->marker_count++);
     return KITH_OK;
 }
 
@@ -94,6 +95,8 @@ static kith_status read_marker(marker_walk *walk, const kith_path *root, int ind
     bool below_disposed = node->parent >= 0 && level->model.nodes[node->parent].in_scene &&
                           level->nodes[node->parent].disposed;
     level->nodes[index].disposed = spawn || (below_disposed && !entity);
+    level->nodes[index].kept_above = below_disposed ? level->nodes[node->parent].kept_above
+                                                    : kith_level_node_parent(level, index);
     if (!spawn && !entity) return KITH_OK;
     if (spawn && entity)
         return KITH_FAIL_AT(
@@ -111,9 +114,12 @@ static kith_status read_marker(marker_walk *walk, const kith_path *root, int ind
         return KITH_FAIL_AT(root, KITH_ERROR_MISSING, &walk->scene_file,
                             "node number %d needs a name to be adopted by", index);
     char room[KITH_NODE_PATH_SIZE];
-    if (marker.adopts)
-        KITH_TRY(kith_level_require_node(level, root, &walk->scene_file,
-                                         kith_level_node_name(level, index, room), &marker.node));
+    if (marker.adopts) {
+        // Where its path does not tell it from its siblings either, the name is what to change.
+        const char *name = kith_level_node_name(level, index, room);
+        if (*name == '/' && kith_level_namesakes(level, name) > 1) name = node->name;
+        KITH_TRY(kith_level_require_node(level, root, &walk->scene_file, name, &marker.node));
+    }
     return add_marker(walk, marker);
 }
 
@@ -162,10 +168,11 @@ kith_status kith_level_find_markers(kith_level *level, kith_report *report)
     level->marker_ids = KITH_NEW(level->arena, const char *, most_markers);
     walk.label_counts = KITH_NEW(level->arena, int, most_markers);
     for (int i = 0; level->nodes && i < level->model.node_count; i++)
-        level->nodes[i] = (kith_level_node){.marker = -1, .disposed = true};
+        level->nodes[i] = (kith_level_node){.marker = -1, .kept_above = -1, .disposed = true};
     bool ready = level->nodes && level->markers && level->marker_ids && walk.label_counts &&
                  kith_level_index_nodes(level) && index_entries(&walk, &level->spawns) &&
                  index_entries(&walk, &level->entities) &&
+                 kith_index_reserve(allocator, &level->markers_by_display_name, most_markers) &&
                  kith_index_reserve(allocator, &walk.labels, most_markers);
     kith_status status = ready ? walk_scene(&walk) : KITH_OUT_OF_MEMORY(report);
     kith_index_free(allocator, &walk.entries);

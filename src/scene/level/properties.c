@@ -3,73 +3,8 @@
 #include "core/base/text.h"
 #include "core/reflect/types.h"
 #include "core/registry/state_reader.h"
-
-#include <kith/query.h>
-
-// Blender repeats its objects' names in each instance of a collection. The one that is meant shares
-// the nearest ancestor with the node that names it, which keeps a link inside its instance.
-static kith_status find_near(const kith_level *level, int from, const kith_path *path,
-                             const char *name, const kith_origin *origin, int *node)
-{
-    const kith_model *model = &level->model;
-    *node = kith_level_first_named(level, name);
-    if (kith_level_namesakes(level, name) < 2) return KITH_OK;
-    int count = 0;
-    for (int above = from; above >= 0 && count == 0; above = model->nodes[above].parent) {
-        for (int i = model->nodes[above].rank; i < model->nodes[above].rank_end; i++) {
-            int other = model->tree_order[i];
-            if (!kith_streq(model->nodes[other].name, name)) continue;
-            *node = other;
-            count++;
-        }
-    }
-    return count == 1 ? KITH_OK : kith_level_require_node(level, path, origin, name, node);
-}
-
-kith_status kith_find_marker(const kith_level *level, int from, const kith_path *path,
-                             const char *name, const kith_origin *origin, int *marker)
-{
-    int node;
-    KITH_TRY(find_near(level, level->markers[from].node, path, name, origin, &node));
-    *marker = node < 0 ? -1 : level->nodes[node].marker;
-    if (*marker >= 0) return KITH_OK;
-    kith_value wanted = kith_value_string(name);
-    for (int i = 0; i < level->marker_count; i++) {
-        const kith_value *shown = kith_value_find(&level->markers[i].entry->state, "displayName");
-        if (!shown || !kith_value_equal(shown, &wanted)) continue;
-        if (*marker >= 0)
-            return KITH_FAIL_AT(path, KITH_ERROR_DUPLICATE, origin,
-                                "several entities of the level have the displayName \"%.100s\"",
-                                name);
-        *marker = i;
-    }
-    return KITH_OK;
-}
-
-// After a load, a display name is all that tells which entity a marker made.
-static kith_entity find_by_display_name(kith_sim *sim, const kith_level_entry *entry)
-{
-    const kith_value *shown = kith_value_find(&entry->state, "displayName");
-    if (!shown || shown->kind != KITH_VALUE_STRING) return KITH_NONE;
-    kith_query query = {.name = entry->entity};
-    for (kith_entity at = kith_first(sim, &query); at; at = kith_next(sim, &query, at)) {
-        const char *name = kith_text_field(sim, at, "displayName");
-        if (name && kith_streq(name, shown->as.string)) return at;
-    }
-    return KITH_NONE;
-}
-
-kith_entity kith_marker_entity(const kith_scene *scene, const kith_entity *spawned, int marker)
-{
-    int node = scene->level->markers[marker].node;
-    kith_entity entity = spawned[marker];
-    const char *id = scene->level->marker_ids[marker];
-    if (entity == KITH_NONE && node >= 0) entity = scene->nodes.items[node].entity;
-    if (entity == KITH_NONE)
-        entity = id ? kith_find(scene->sim, id)
-                    : find_by_display_name(scene->sim, scene->level->markers[marker].entry);
-    return kith_alive(scene->sim, entity) ? entity : KITH_NONE;
-}
+#include "data/migration/mutable_value.h"
+#include "scene/level/naming.h"
 
 // Blender writes a property that points at one of its data blocks as {name, type}.
 static const kith_value *pointed_name(const kith_value *property)
@@ -84,6 +19,22 @@ static bool points_at_object(const kith_value *property)
 {
     const kith_value object = kith_value_string("Object");
     return pointed_name(property) && kith_value_equal(kith_value_find(property, "type"), &object);
+}
+
+const char *kith_property_link(const kith_value *property)
+{
+    if (points_at_object(property)) property = pointed_name(property);
+    return property->kind == KITH_VALUE_STRING ? property->as.string : NULL;
+}
+
+// Inside a list or a record, an object is linked to by its name.
+static void name_objects(kith_value *draft)
+{
+    if (points_at_object(draft)) *draft = *pointed_name(draft);
+    for (int i = 0; draft->kind == KITH_VALUE_LIST && i < draft->count; i++)
+        name_objects(kith_draft_at(draft, i));
+    for (int i = 0; draft->kind == KITH_VALUE_MAP && i < draft->count; i++)
+        name_objects((kith_value *)&draft->as.members[i].value);
 }
 
 // A node's own properties, and then those of its mesh that it does not hide. Null past the last.
@@ -102,7 +53,7 @@ static const kith_member *next_property(const kith_model_node *node, int *positi
 
 typedef struct property_reader {
     kith_scene *scene;
-    int marker;
+    int node;
     const kith_composition *composition;
     kith_arena *arena;
     const kith_path *path; // its report hears why a property is left out
@@ -114,7 +65,7 @@ static kith_status check_name(void *user, const kith_path *path, const char *nam
     const property_reader *reader = user;
     int marker;
     *entity = KITH_NONE;
-    KITH_TRY(kith_find_marker(reader->scene->level, reader->marker, path, name, origin, &marker));
+    KITH_TRY(kith_find_marker(reader->scene->level, reader->node, path, name, origin, &marker));
     if (marker >= 0) return KITH_OK;
     return KITH_FAIL_AT(path, KITH_ERROR_UNKNOWN, origin, "no marker is named \"%.100s\"", name);
 }
@@ -134,17 +85,22 @@ static bool is_for_others(const kith_level *level, const kith_member *property, 
 }
 
 // Fails, saying why, if the property cannot go into its field.
-static kith_status check_property(const property_reader *reader, const kith_member *property,
-                                  int field, bool points)
+static kith_status fit_property(const property_reader *reader, kith_member *property, int field,
+                                bool points)
 {
     kith_path path = kith_path_key(reader->path, property->key);
     if (field == KITH_FIELD_NODE_NAME && kith_streq(property->key, "nodeName"))
         return KITH_FAIL_AT(&path, KITH_ERROR_VALUE, NULL, "the marker itself decides this");
-    if (field >= 0 && points &&
-        (kith_type_traits(reader->composition->fields[field].type) & KITH_HOLDS_ENTITIES))
+    bool links = field >= 0 &&
+                 (kith_type_traits(reader->composition->fields[field].type) & KITH_HOLDS_ENTITIES);
+    if (links && points)
         return KITH_FAIL_AT(&path, KITH_ERROR_TYPE, NULL,
                             "it points at a material or the like, and only an object can stand for "
                             "an entity");
+    if (links) {
+        KITH_TRY(kith_draft(reader->arena, &property->value, path.report));
+        name_objects(&property->value);
+    }
     kith_converter converter = {reader->arena, check_name, NULL, (void *)reader};
     const void *fields[KITH_MAX_FIELDS];
     kith_value state = kith_value_map(property, 1), undeclared;
@@ -168,8 +124,8 @@ kith_status kith_marker_properties(kith_scene *scene, const kith_marker *marker,
     if (!map.members) return KITH_OUT_OF_MEMORY(kith_sim_report(scene->sim));
     kith_report refusals = {0};
     kith_node_subject subject;
-    property_reader reader = {scene, (int)(marker - scene->level->markers), &entry->composition,
-                              arena, kith_node_path(&subject, &refusals, marker->label)};
+    property_reader reader = {scene, marker->node, &entry->composition, arena,
+                              kith_node_path(&subject, &refusals, marker->label)};
     const kith_member *written;
     for (int position = 0; (written = next_property(node, &position)) != NULL;) {
         int field = kith_composition_field(&entry->composition, written->key);
@@ -179,7 +135,7 @@ kith_status kith_marker_properties(kith_scene *scene, const kith_marker *marker,
         const kith_value *name = pointed_name(&written->value);
         kith_member property = *written;
         if (name) property.value = *name;
-        kith_status status = check_property(&reader, &property, field, name != NULL);
+        kith_status status = fit_property(&reader, &property, field, name != NULL);
         if (status == KITH_ERROR_MEMORY) return KITH_OUT_OF_MEMORY(kith_sim_report(scene->sim));
         if (status == KITH_OK)
             map.members[map.count++] = property;
@@ -190,12 +146,11 @@ kith_status kith_marker_properties(kith_scene *scene, const kith_marker *marker,
     return KITH_OK;
 }
 
-static kith_status link_property(kith_scene *scene, const kith_entity *spawned, int number,
+static kith_status link_property(kith_scene *scene, kith_entity entity, int number,
                                  const kith_member *property)
 {
     const kith_level *level = scene->level;
     kith_sim *sim = scene->sim;
-    kith_entity entity = spawned[number];
     const char *name = pointed_name(&property->value)->as.string;
     kith_origin origin = {.file = level->model.path};
     kith_node_subject subject;
@@ -203,7 +158,7 @@ static kith_status link_property(kith_scene *scene, const kith_entity *spawned, 
         kith_path_key(kith_node_path(&subject, kith_sim_report(sim), level->markers[number].label),
                       property->key);
     int node;
-    KITH_TRY(find_near(level, level->markers[number].node, &path, name, &origin, &node));
+    KITH_TRY(kith_find_node_near(level, level->markers[number].node, &path, name, &origin, &node));
     if (node < 0 || level->nodes[node].marker < 0) {
         KITH_WARN_AT(&path, KITH_ERROR_UNKNOWN, &origin,
                      "it points at \"%s\", which has no marker, so it links to no entity", name);
@@ -220,7 +175,7 @@ static kith_status link_property(kith_scene *scene, const kith_entity *spawned, 
         return KITH_OK;
     }
 
-    kith_entity target = kith_marker_entity(scene, spawned, level->nodes[node].marker);
+    kith_entity target = kith_linked_entity(scene, level->nodes[node].marker, &path, &origin);
     if (target == KITH_NONE) return KITH_OK;
     kith_id id = kith_entity_id(sim, target);
     const kith_origin *outer = kith_push_origin(kith_sim_report(sim), &origin);
@@ -231,12 +186,12 @@ static kith_status link_property(kith_scene *scene, const kith_entity *spawned, 
     return status;
 }
 
-kith_status kith_link_properties(kith_scene *scene, const kith_entity *spawned, int number)
+kith_status kith_link_properties(kith_scene *scene, kith_entity entity, int number)
 {
     const kith_model_node *node = &scene->level->model.nodes[scene->level->markers[number].node];
     const kith_member *property;
     for (int position = 0; (property = next_property(node, &position)) != NULL;)
-        if (points_at_object(&property->value) && kith_alive(scene->sim, spawned[number]))
-            KITH_TRY(link_property(scene, spawned, number, property));
+        if (points_at_object(&property->value) && kith_alive(scene->sim, entity))
+            KITH_TRY(link_property(scene, entity, number, property));
     return KITH_OK;
 }

@@ -9,15 +9,11 @@
 kith_status kith_marker_properties(kith_scene *scene, const kith_marker *marker,
                                    const kith_entry *entry, kith_arena *arena, kith_value *state);
 
-// Writes the properties of marker `number` that point at other markers. `spawned` is by marker.
-kith_status kith_link_properties(kith_scene *scene, const kith_entity *spawned, int number);
+// Writes the properties of marker `number` that point at other markers, into its `entity`.
+kith_status kith_link_properties(kith_scene *scene, kith_entity entity, int number);
 
-// The marker that `name` refers to, as seen from marker `from`: by its node's name or path, or by
-// its entry's `displayName`. -1 if none has the name; it fails if several have.
-kith_status kith_find_marker(const kith_level *level, int from, const kith_path *path,
-                             const char *name, const kith_origin *origin, int *marker);
-
-// The entity of a marker, or none. `spawned` is by marker, and lacks those that were seen before.
-kith_entity kith_marker_entity(const kith_scene *scene, const kith_entity *spawned, int marker);
+// The name in a property that refers to a marker, as text or by pointing at its object. Null for a
+// property of another kind.
+const char *kith_property_link(const kith_value *property);
 
 #endif

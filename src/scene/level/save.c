@@ -4,8 +4,11 @@
 #include "core/reflect/value_reader.h"
 #include "scene/graph/level_state.h"
 #include "scene/graph/restore_check.h"
+#include "scene/level/saved_names.h"
 #include "scene/level/spawn.h"
 #include "scene/level/transition.h"
+
+#include <stdio.h>
 
 static bool put_text(kith_arena *arena, const char *text, kith_value *value)
 {
@@ -78,12 +81,15 @@ kith_status kith_level_save(void *user, kith_arena *arena, kith_value *section)
 {
     kith_scene *scene = user;
     if (!scene->level) return KITH_OK;
-    kith_map_builder map = kith_map_begin(arena, 5);
+    kith_map_builder map = kith_map_begin(arena, 6);
+    kith_value parents;
     if (!put_name_and_file(arena, scene->level->name, scene->level->file, &map) ||
         !put_earlier(scene, arena, kith_map_add(&map, "earlier")) ||
         !put_left_nodes(scene, arena, kith_map_add(&map, "nodes")) ||
-        !put_markers(scene, arena, kith_map_add(&map, "markers")))
+        !put_markers(scene, arena, kith_map_add(&map, "markers")) ||
+        !kith_put_parents(scene, arena, &parents))
         return KITH_OUT_OF_MEMORY(kith_sim_report(scene->sim));
+    if (parents.count > 0) *kith_map_add(&map, "parents") = parents;
     *section = kith_map_end(&map);
     return KITH_OK;
 }
@@ -136,7 +142,8 @@ static kith_status check_belongs(const kith_scene *scene, const kith_path *path,
 kith_status kith_level_begin_restore(void *user, const kith_path *path, const kith_value *section,
                                      const kith_value *snapshot)
 {
-    static const char *const keys[] = {"name", "file", "earlier", "nodes", "markers", NULL};
+    static const char *const keys[] = {"name",    "file",    "earlier", "nodes",
+                                       "markers", "parents", NULL};
     kith_scene *scene = user;
     scene->restoring = true;
     kith_mark_definitions(scene);
@@ -169,16 +176,17 @@ void kith_level_abandon_restore(void *user)
 }
 
 static kith_status stage_left_node(const kith_path *path, const kith_value *saved,
-                                   const kith_level *level, kith_buffer *state)
+                                   const kith_saved_names *names, kith_buffer *state)
 {
     static const char *const keys[] = {"name", "position", "rotation", "detached", NULL};
+    const kith_level *level = names->level;
     const char *name;
     bool detached = false;
     KITH_TRY(kith_expect_keys(path, saved, keys));
     KITH_TRY(kith_require_str(path, saved, "name", &name));
     KITH_TRY(kith_optional_bool(path, saved, "detached", &detached));
-    int node = kith_level_first_named(level, name);
-    if (node < 0 || kith_level_namesakes(level, name) > 1 || level->nodes[node].disposed) {
+    int node = kith_saved_node(names, path, name);
+    if (node < 0 || level->nodes[node].disposed) {
         KITH_WARN_AT(path, KITH_ERROR_UNKNOWN, saved->origin,
                      "the level no longer has the node \"%s\", so where it was left is forgotten",
                      name);
@@ -199,43 +207,113 @@ static kith_status stage_left_node(const kith_path *path, const kith_value *save
     return KITH_OK;
 }
 
-static bool has_label(const kith_index *seen, const kith_value *labels, const char *label)
+// The labels of the markers that a save has seen.
+typedef struct seen_labels {
+    kith_value list;
+    kith_index index;
+    int *unclaimed; // for the first of equal labels: how many of them have found no marker yet
+} seen_labels;
+
+// Its number, or -1.
+static int find_label(const seen_labels *seen, const char *label)
 {
     kith_path quiet = kith_path_root(NULL, NULL, NULL);
     const char *listed;
-    for (kith_probe probe = kith_probe_for(seen, kith_hash_text(label, 0));
+    for (kith_probe probe = kith_probe_for(&seen->index, kith_hash_text(label, 0));
          kith_probe_next(&probe);)
-        if (kith_read_str(&quiet, &labels->as.items[probe.number], &listed) == KITH_OK &&
+        if (kith_read_str(&quiet, &seen->list.as.items[probe.number], &listed) == KITH_OK &&
             kith_streq(listed, label))
-            return true;
-    return false;
+            return (int)probe.number;
+    return -1;
+}
+
+// A marker's label changes as namesakes come and go, so each of these is a way to know it, from the
+// surest to the least sure.
+typedef enum label_rule { BY_PARENT, BY_LABEL, BY_PATH, AS_ROOT, BY_COUNT, RULE_COUNT } label_rule;
+
+static int label_by_rule(const seen_labels *seen, const kith_saved_names *names,
+                         const kith_marker *marker, label_rule rule)
+{
+    const kith_level *level = names->level;
+    if (marker->node < 0 && rule != BY_LABEL) return -1;
+    const char *name = marker->node < 0 ? "" : level->model.nodes[marker->node].name;
+    char room[KITH_NODE_PATH_SIZE];
+    const char *path;
+    switch (rule) {
+    case BY_PARENT:
+        return kith_recalled_node(names, name) == marker->node ? find_label(seen, name) : -1;
+    case BY_LABEL: return find_label(seen, marker->label);
+    case BY_PATH:
+        path = kith_level_node_path(level, marker->node, room);
+        return path ? find_label(seen, path) : -1;
+    case AS_ROOT:
+        snprintf(room, sizeof room, "%s#2", name);
+        return kith_level_child_named(level, -1, name) == marker->node && find_label(seen, room) < 0
+                   ? find_label(seen, name)
+                   : -1;
+    case BY_COUNT: return find_label(seen, marker->old_label);
+    case RULE_COUNT: break;
+    }
+    return -1;
+}
+
+static kith_status match_labels(const kith_path *path, seen_labels *seen,
+                                const kith_saved_names *names, kith_buffer *state)
+{
+    for (int i = 0; i < seen->list.count; i++) {
+        const char *label;
+        KITH_TRY(kith_read_str(path, &seen->list.as.items[i], &label));
+        int first = find_label(seen, label);
+        if (first < 0) kith_index_insert(&seen->index, kith_hash_text(label, 0), (uint32_t)i);
+        seen->unclaimed[first < 0 ? i : first]++;
+    }
+    for (label_rule rule = BY_PARENT; rule < RULE_COUNT; rule++)
+        for (int i = 0; i < names->level->marker_count; i++) {
+            if (kith_marker_seen(state, i)) continue;
+            int number = label_by_rule(seen, names, &names->level->markers[i], rule);
+            if (number < 0 || seen->unclaimed[number] == 0) continue;
+            seen->unclaimed[number]--;
+            kith_mark_seen(state, i);
+        }
+    return KITH_OK;
 }
 
 // A save that lists no markers is taken to have seen them all.
 static kith_status stage_markers(kith_sim *sim, const kith_path *parent, const kith_value *section,
-                                 const kith_level *level, kith_buffer *state)
+                                 const kith_saved_names *names, kith_buffer *state)
 {
-    kith_value labels;
-    KITH_TRY(kith_optional_list(parent, section, "markers", &labels));
-    kith_path path = kith_path_key(parent, "markers");
-    kith_index seen = {0};
-    if (!kith_index_reserve(kith_sim_allocator(sim), &seen, labels.count + 1))
-        return KITH_OUT_OF_MEMORY(kith_sim_report(sim));
-
-    kith_status status = KITH_OK;
-    for (int i = 0; status == KITH_OK && i < labels.count; i++) {
-        const char *label;
-        status = kith_read_str(&path, &labels.as.items[i], &label);
-        if (status == KITH_OK && !has_label(&seen, &labels, label))
-            kith_index_insert(&seen, kith_hash_text(label, 0), (uint32_t)i);
+    if (!kith_optional(section, "markers")) {
+        for (int i = 0; i < names->level->marker_count; i++) kith_mark_seen(state, i);
+        return KITH_OK;
     }
-    bool listed = kith_optional(section, "markers") != NULL;
-    for (int i = 0; i < level->marker_count; i++)
-        if (!listed || has_label(&seen, &labels, level->markers[i].label) ||
-            has_label(&seen, &labels, level->markers[i].old_label))
-            kith_mark_seen(state, i);
-    kith_index_free(kith_sim_allocator(sim), &seen);
+    const kith_allocator *allocator = kith_sim_allocator(sim);
+    seen_labels seen = {0};
+    KITH_TRY(kith_optional_list(parent, section, "markers", &seen.list));
+    kith_path path = kith_path_key(parent, "markers");
+    seen.unclaimed = kith_allocate_zeroed(allocator, sizeof(int) * ((size_t)seen.list.count + 1));
+    kith_status status =
+        seen.unclaimed && kith_index_reserve(allocator, &seen.index, seen.list.count + 1)
+            ? match_labels(&path, &seen, names, state)
+            : KITH_OUT_OF_MEMORY(kith_sim_report(sim));
+    kith_index_free(allocator, &seen.index);
+    kith_free(allocator, seen.unclaimed);
     return status;
+}
+
+static kith_status stage_named(kith_scene *scene, const kith_path *path, const kith_value *section,
+                               const kith_saved_names *names, kith_staging *staged)
+{
+    kith_buffer *state = kith_staged_state(staged, scene->plugin_number);
+    if (!kith_level_state_reset(state, names->level)) return KITH_OUT_OF_MEMORY(path->report);
+    KITH_TRY(stage_markers(scene->sim, path, section, names, state));
+    kith_value nodes;
+    KITH_TRY(kith_optional_list(path, section, "nodes", &nodes));
+    kith_path list = kith_path_key(path, "nodes");
+    for (int i = 0; i < nodes.count; i++) {
+        kith_path item = kith_path_index(&list, i);
+        KITH_TRY(stage_left_node(&item, &nodes.as.items[i], names, state));
+    }
+    return kith_restage_node_names(names, path->report, staged);
 }
 
 kith_status kith_level_stage(void *user, const kith_path *path, const kith_value *section,
@@ -243,17 +321,12 @@ kith_status kith_level_stage(void *user, const kith_path *path, const kith_value
 {
     kith_scene *scene = user;
     const kith_level *level = scene->next_level ? scene->next_level : scene->level;
-    if (!level) return kith_stage_nodes(scene, NULL, snapshot, staged);
-
-    kith_buffer *state = kith_staged_state(staged, scene->plugin_number);
-    if (!kith_level_state_reset(state, level)) return KITH_OUT_OF_MEMORY(path->report);
-    KITH_TRY(stage_markers(scene->sim, path, section, level, state));
-    kith_value nodes;
-    KITH_TRY(kith_optional_list(path, section, "nodes", &nodes));
-    kith_path list = kith_path_key(path, "nodes");
-    for (int i = 0; i < nodes.count; i++) {
-        kith_path item = kith_path_index(&list, i);
-        KITH_TRY(stage_left_node(&item, &nodes.as.items[i], level, state));
+    if (level) {
+        kith_saved_names names;
+        kith_status status = kith_read_saved_names(path, section, level, &names);
+        if (status == KITH_OK) status = stage_named(scene, path, section, &names, staged);
+        kith_free_saved_names(&names);
+        KITH_TRY(status);
     }
     return kith_stage_nodes(scene, level, snapshot, staged);
 }

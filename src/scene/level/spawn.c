@@ -1,10 +1,13 @@
 #include "scene/level/spawn.h"
 
 #include "core/base/text.h"
+#include "core/reflect/value_reader.h"
 #include "core/registry/state_reader.h"
 #include "core/sim/plugin.h"
+#include "scene/animation/animation.h"
 #include "scene/graph/level_state.h"
 #include "scene/graph/nodes.h"
+#include "scene/level/naming.h"
 #include "scene/level/properties.h"
 #include "scene/level/redefine.h"
 
@@ -76,17 +79,56 @@ static bool runs_alone(const kith_scene *scene)
                                  : kith_streq(scene->level->name, kith_sim_name(scene->sim));
 }
 
+static kith_status find_near_node(const kith_scene *scene, int node, const kith_path *path,
+                                  const char *name, const kith_origin *origin, kith_entity *entity)
+{
+    int marker;
+    KITH_TRY(kith_find_marker(scene->level, node, path, name, origin, &marker));
+    if (marker >= 0) *entity = kith_linked_entity(scene, marker, path, origin);
+    return KITH_OK;
+}
+
 // Links are written in the order of their markers, so the search for whose one is goes on from the
 // last.
-static kith_status find_by_name(void *user, kith_entity from, const kith_path *path,
-                                const char *name, const kith_origin *origin, kith_entity *entity)
+static kith_status find_for_marker(void *user, kith_entity from, const kith_path *path,
+                                   const char *name, const kith_origin *origin, kith_entity *entity)
 {
     marker_spawner *spawner = user;
     while (spawner->spawned[spawner->linking] != from) spawner->linking++;
-    int marker;
-    KITH_TRY(kith_find_marker(spawner->level, spawner->linking, path, name, origin, &marker));
-    if (marker >= 0) *entity = kith_marker_entity(spawner->scene, spawner->spawned, marker);
-    return KITH_OK;
+    return find_near_node(spawner->scene, spawner->level->markers[spawner->linking].node, path,
+                          name, origin, entity);
+}
+
+static kith_status find_for_global(void *scene, kith_entity from, const kith_path *path,
+                                   const char *name, const kith_origin *origin, kith_entity *entity)
+{
+    (void)from;
+    return find_near_node(scene, -1, path, name, origin, entity);
+}
+
+// A parent that is given by name comes too late for the spawn to check a socket against it.
+static kith_status finish_marker(const marker_spawner *spawner, int index)
+{
+    kith_scene *scene = spawner->scene;
+    const kith_marker *marker = &spawner->level->markers[index];
+    kith_entity entity = spawner->spawned[index];
+    if (marker->node >= 0) KITH_TRY(kith_link_properties(scene, entity, index));
+    if (!kith_stored_parent(scene->sim, entity)) return KITH_OK;
+
+    kith_report *report = kith_sim_report(scene->sim);
+    kith_origin scene_file = {.file = spawner->level->model.path};
+    kith_node_subject subject;
+    kith_path path = kith_path_root(report, marker->entry->entity, NULL);
+    bool from_node = marker->node >= 0 &&
+                     kith_node_property(&spawner->level->model.nodes[marker->node], "socket");
+    const kith_origin *outer =
+        kith_push_origin(report, from_node ? &scene_file : marker->entry->origin);
+    kith_status status =
+        from_node ? kith_check_socket(scene, kith_node_path(&subject, report, marker->label),
+                                      entity, NULL)
+                  : kith_check_socket(scene, &path, entity, &marker->entry->state);
+    kith_pop_origin(report, outer);
+    return status;
 }
 
 static kith_status spawn_and_link(const marker_spawner *spawner)
@@ -106,9 +148,8 @@ static kith_status spawn_and_link(const marker_spawner *spawner)
     status = kith_finish_links(scene->sim, spawner->links, status);
     if (!kith_keep_going(kith_sim_report(scene->sim), &status, status)) return status;
     for (int i = 0; i < level->marker_count; i++)
-        if (spawner->spawned[i] != KITH_NONE && level->markers[i].node >= 0 &&
-            !kith_keep_going(kith_sim_report(scene->sim), &status,
-                             kith_link_properties(scene, spawner->spawned, i)))
+        if (spawner->spawned[i] != KITH_NONE &&
+            !kith_keep_going(kith_sim_report(scene->sim), &status, finish_marker(spawner, i)))
             break;
     return status;
 }
@@ -120,15 +161,26 @@ kith_status kith_level_spawn_markers(kith_scene *scene)
     marker_spawner spawner = {
         .scene = scene,
         .level = scene->level,
-        .links = &(kith_links){.find = find_by_name, .user = &spawner},
+        .links = &(kith_links){.find = find_for_marker, .user = &spawner},
         .arena = kith_arena_create(allocator),
         .spawned = kith_allocate_zeroed(allocator,
                                         (size_t)scene->level->marker_count * sizeof(kith_entity)),
     };
-    kith_status status = spawner.arena && spawner.spawned
-                             ? spawn_and_link(&spawner)
-                             : KITH_OUT_OF_MEMORY(kith_sim_report(scene->sim));
+    kith_status status =
+        spawner.arena && spawner.spawned && (scene->changing_level || kith_recall_marker_ids(scene))
+            ? spawn_and_link(&spawner)
+            : KITH_OUT_OF_MEMORY(kith_sim_report(scene->sim));
     kith_arena_destroy(spawner.arena);
     kith_free(allocator, spawner.spawned);
     return status;
+}
+
+// Globals are set first, for `create` hooks to read, apart from those that may name a new entity.
+kith_status kith_level_populate(kith_scene *scene)
+{
+    const kith_value *globals = kith_optional(&scene->level->document, "globals");
+    KITH_TRY(kith_set_globals(scene->sim, globals, NULL));
+    KITH_TRY(kith_level_spawn_markers(scene));
+    return kith_set_globals(scene->sim, globals,
+                            &(kith_links){.find = find_for_global, .user = scene});
 }

@@ -18,6 +18,9 @@ kith_status kith_level_prepare(kith_scene *scene, const kith_level *level);
 // Spawns each marker of the present level that has not been seen, then links them to each other.
 kith_status kith_level_spawn_markers(kith_scene *scene);
 
+// The same for a level that has just been entered, with its `globals`.
+kith_status kith_level_populate(kith_scene *scene);
+
 // Checks the children of the classes from number `first` on.
 kith_status kith_check_prefabs(kith_sim *sim, int first);
 

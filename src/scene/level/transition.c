@@ -192,13 +192,15 @@ static kith_status announce_arrival(const transition *change)
     return KITH_OK;
 }
 
-// Globals are set first, for `create` hooks to read, apart from those that may name a new entity.
-static kith_status populate(kith_scene *scene)
+// A simulation has one 2D scene, which whoever starts the game reads.
+static void warn_of_late_arcade(const kith_scene *scene)
 {
-    const kith_value *globals = kith_optional(&scene->level->document, "globals");
-    KITH_TRY(kith_set_globals(scene->sim, globals, false));
-    KITH_TRY(kith_level_spawn_markers(scene));
-    return kith_set_globals(scene->sim, globals, true);
+    const kith_value *arcade = kith_optional(&scene->level->document, "arcade");
+    if (arcade && scene->previous_level)
+        kith_warn(
+            kith_sim_report(scene->sim), KITH_ERROR_UNSUPPORTED, arcade->origin,
+            "arcade: a change of level does not read it or spawn its entities; keep 2D stages "
+            "as layouts of the first level, and call kith_arcade_populate");
 }
 
 static kith_status perform(const transition *change)
@@ -213,7 +215,8 @@ static kith_status perform(const transition *change)
                                      kith_registry_of(scene->sim)->entries.count));
     if (change->arrival >= 0) KITH_TRY(move_to_arrival(change));
     if (change->entering->restoring) return KITH_OK;
-    KITH_TRY(populate(scene));
+    warn_of_late_arcade(scene);
+    KITH_TRY(kith_level_populate(scene));
     return announce_arrival(change);
 }
 
