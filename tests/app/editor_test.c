@@ -274,7 +274,7 @@ TEST(gizmos_move_and_turn_a_child_in_the_worlds_axes)
 
 static const char *read_level(void)
 {
-    static char text[512];
+    static char text[1024];
     kith_arena *arena = kith_arena_create(NULL);
     const char *read;
     assert_int_equal(kith_read_text_file(arena, temporary_path("edited.yaml").text, &read, NULL),
@@ -284,15 +284,17 @@ static const char *read_level(void)
     return text;
 }
 
+static void enter_level(const char *text)
+{
+    test_path path = write_temporary_text("edited.yaml", text);
+    assert_done(sim, kith_enter_level(sim, kith_level_read(path.text, NULL, NULL, NULL), NULL));
+}
+
 TEST(edits_are_written_to_the_level_unless_it_has_changed)
 {
-    write_temporary_text("edited.yaml", "name: arena\r\nplace:\r\n  - entity: Red # mine\r\n    "
-                                        "config: {position: [1.0,  2, 3]}\r\n");
     open_editor(open_stage());
-    assert_int_equal(
-        kith_enter_level(sim, kith_level_read(temporary_path("edited.yaml").text, NULL, NULL, NULL),
-                         NULL),
-        KITH_OK);
+    enter_level("name: arena\r\nplace:\r\n  - entity: Red # mine\r\n    "
+                "config: {position: [1.0,  2, 3]}\r\n");
     kith_app_select(app, kith_first(sim, NULL));
     type("position", "##y", "0.1");
     click("Write to level");
@@ -343,7 +345,7 @@ TEST(it_shows_timers_events_and_the_network_and_obeys_a_ban_on_edits)
     close_editor();
 }
 
-TEST(a_global_is_edited_like_any_field)
+TEST(a_global_is_edited_and_written_like_any_field)
 {
     static const int32_t first = 1;
     static const kith_field round = {"round", &kith_type_i32, .initial = &first};
@@ -355,19 +357,49 @@ TEST(a_global_is_edited_like_any_field)
     choose_view("Globals");
     type("round", "##integer", "3");
     assert_true(holds(sim, kith_global_at(sim, 0), "round", "3"));
+
+    enter_level("name: arena\n");
+    click("Write to level");
+    find(NULL, "Wrote 1 field to edited.yaml.");
+    assert_string_equal(read_level(), "name: arena\nglobals: {Match: {round: 3}}\n");
+    close_editor();
+}
+
+TEST(a_change_of_parent_is_written_so_that_a_new_game_looks_the_same)
+{
+    open_editor(open_stage());
+    enter_level(
+        "name: arena\nplace:\n- {entity: Ring, displayName: cart, config: {position: [5, 0, 0]}}\n"
+        "alone:\n- {entity: Red, config: {position: [1, 0, 0]}}\n");
+    kith_vec2 row = find("##search", "arena-2");
+    drag(row, find("##search", "arena-1"));
+    kith_app_select(app, entity_of(sim, "arena-2"));
+    type("position", "##y", "2");
+    click("Write to level");
+    assert_contains(read_level(),
+                    "{entity: Red, config: {position: [-4, 2, 0], parentID: \"cart\"}}");
+    kith_sim *fresh = open_stage();
+    assert_done(fresh, enter_file(fresh, "edited.yaml", NULL));
+    assert_at(fresh, entity_of(fresh, "arena-2"), 1, 2, 0);
+    close_rig(fresh);
+
+    for (int i = 0; i < 2; i++) click("Undo");
+    click("Write to level");
+    assert_contains(read_level(), "{entity: Red, config: {position: [1, 0, 0], parentID: null}}");
     close_editor();
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_global_is_edited_like_any_field),
+        cmocka_unit_test(a_global_is_edited_and_written_like_any_field),
         cmocka_unit_test(it_picks_searches_edits_pauses_steps_and_scrubs),
         cmocka_unit_test(each_type_has_its_control_and_each_edit_can_be_undone),
         cmocka_unit_test(it_spawns_duplicates_reparents_attaches_and_deletes_and_takes_it_all_back),
         cmocka_unit_test(gizmos_move_and_turn_a_child_in_the_worlds_axes),
         cmocka_unit_test(edits_are_written_to_the_level_unless_it_has_changed),
         cmocka_unit_test(it_shows_timers_events_and_the_network_and_obeys_a_ban_on_edits),
+        cmocka_unit_test(a_change_of_parent_is_written_so_that_a_new_game_looks_the_same),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -13,9 +13,9 @@ typedef struct kith_edit_record {
     kith_arena *arena;
     kith_id id;
     const char *field;
-    kith_value before, after;
-    bool written; // to the level's file
-    bool settled; // the file has been read again since, and now has the last word
+    kith_value before, after; // for a change of parent, maps of the fields that it changed
+    bool written;             // to the level's file
+    bool settled;             // the file has been read again since, and now has the last word
 } kith_edit_record;
 
 typedef struct kith_edit_stack {

@@ -185,12 +185,42 @@ static kith_checkpoint *keep_state(kith_sim *sim)
     return NULL;
 }
 
+static bool get_place(kith_editor *editor, kith_arena *arena, kith_entity entity, kith_value *place)
+{
+    static const char *const fields[] = {"parentID", "position", "rotation"};
+    kith_map_builder map = kith_map_begin(arena, KITH_COUNT_OF(fields));
+    for (int i = 0; i < KITH_COUNT_OF(fields); i++)
+        if (!map.members ||
+            !kith_editor_get(editor, arena, entity, fields[i], kith_map_add(&map, fields[i])))
+            return false;
+    *place = kith_map_end(&map);
+    return true;
+}
+
+// The fields that it changes are kept, so that they can be written to the level.
+static bool reparent(kith_editor *editor, kith_edit_record *record, kith_operands with)
+{
+    kith_sim *sim = kith_editor_sim(editor);
+    if (!kith_entity_node(sim, with.entity))
+        return perform(editor->app, KITH_COMMAND_REPARENT, with);
+    record->id = kith_entity_id(sim, with.entity);
+    record->arena = kith_arena_create(&editor->app->allocator);
+    bool noted = record->arena && get_place(editor, record->arena, with.entity, &record->before);
+    if (noted && !perform(editor->app, KITH_COMMAND_REPARENT, with)) return false;
+    if (noted && get_place(editor, record->arena, with.entity, &record->after)) return true;
+    if (!kith_alive(sim, with.entity)) return true;
+    if (noted) kith_rollback(record->other);
+    (void)KITH_OUT_OF_MEMORY(kith_sim_report(sim));
+    return false;
+}
+
 void kith_editor_run(kith_editor *editor, kith_command command, kith_operands operands)
 {
     if (!begin_change(editor)) return;
     kith_edit_record record = {.other = keep_state(kith_editor_sim(editor))};
-    bool changed =
-        record.other && reserve_record(editor) && perform(editor->app, command, operands);
+    bool changed = record.other && reserve_record(editor) &&
+                   (command == KITH_COMMAND_REPARENT ? reparent(editor, &record, operands)
+                                                     : perform(editor->app, command, operands));
     if (changed)
         push_record(editor, record);
     else
@@ -242,42 +272,50 @@ void kith_editor_redo(kith_editor *editor)
     end_change(editor, apply(editor, record, &record->after));
 }
 
+static void add_if_new(kith_map_builder *fields, const char *field, kith_value value)
+{
+    kith_value found = kith_map_end(fields);
+    if (!kith_value_find(&found, field)) *kith_map_add(fields, field) = value;
+}
+
+static void add_fields(kith_map_builder *fields, const kith_edit_record *record, bool done)
+{
+    const kith_value *value = done ? &record->after : &record->before;
+    if (record->field) add_if_new(fields, record->field, *value);
+    for (int i = 0; !record->field && i < record->after.count; i++) {
+        const kith_member *member = &value->as.members[i];
+        if (kith_streq(member->key, "parentID") ||
+            !kith_value_equal(&record->before.as.members[i].value,
+                              &record->after.as.members[i].value))
+            add_if_new(fields, member->key, member->value);
+    }
+}
+
 // The latest value of each field that was edited; of one that was written and then undone, the
 // first.
 static kith_value edited_fields(kith_editor *editor, const char *id)
 {
     const kith_edit_stack *edits = &editor->edits;
-    kith_map_builder fields = kith_map_begin(editor->arena, edits->records.count);
+    kith_map_builder fields = kith_map_begin(editor->arena, edits->records.count + 2);
     for (int i = 0; fields.members && i < edits->records.count; i++) {
         bool done = i < edits->done;
         const kith_edit_record *record = &edits->records.items[done ? edits->done - 1 - i : i];
-        kith_value found = kith_map_end(&fields);
-        if (record->field && kith_streq(record->id.text, id) &&
-            !kith_value_find(&found, record->field) && (done || record->written) &&
-            !record->settled)
-            *kith_map_add(&fields, record->field) = done ? record->after : record->before;
+        if (kith_streq(record->id.text, id) && (done || record->written) && !record->settled)
+            add_fields(&fields, record, done);
     }
     return kith_map_end(&fields);
 }
 
 void kith_editor_write_back(kith_editor *editor, kith_entity entity)
 {
-    kith_id id = kith_entity_id(kith_editor_sim(editor), entity);
-    const kith_level *level = kith_current_level(kith_editor_sim(editor));
-    const kith_marker *marker = kith_marker_of_id(level, id.text);
+    kith_scene *scene = kith_scene_of(kith_editor_sim(editor));
+    kith_id id = kith_entity_id(scene->sim, entity);
     kith_value fields = edited_fields(editor, id.text);
     kith_report report = {show_problem, .user = editor};
-    if (!marker) {
-        kith_report_error(&report, KITH_ERROR_MISSING, NULL, "The level did not spawn %s.",
-                          id.text);
-    } else if (fields.count == 0) {
-        kith_report_error(&report, KITH_ERROR_MISSING, NULL, "No field of %s has been edited.",
-                          id.text);
-    } else if (kith_level_write_back(&editor->writer, level, marker, &fields, &report) == KITH_OK) {
-        snprintf(editor->message, sizeof editor->message, "Wrote %d field%s to %s.", fields.count,
-                 fields.count == 1 ? "" : "s", level->file);
-        for (int i = 0; i < editor->edits.done; i++)
-            editor->edits.records.items[i].written |=
-                kith_streq(editor->edits.records.items[i].id.text, id.text);
-    }
+    if (kith_level_write_back(&editor->writer, scene, entity, &fields, &report) != KITH_OK) return;
+    snprintf(editor->message, sizeof editor->message, "Wrote %d field%s to %s.", fields.count,
+             fields.count == 1 ? "" : "s", scene->level->file + 1);
+    for (int i = 0; i < editor->edits.done; i++)
+        editor->edits.records.items[i].written |=
+            kith_streq(editor->edits.records.items[i].id.text, id.text);
 }

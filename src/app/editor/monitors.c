@@ -18,6 +18,10 @@ void kith_show_globals(kith_editor *editor)
     for (int i = 0; kith_global_at(sim, i); i++) {
         kith_ui_push_index(i);
         kith_show_fields(editor, kith_global_at(sim, i), KITH_PLAIN_FIELD_COUNT);
+        kith_ui_begin_disabled(editor->app->forbids_edits);
+        if (kith_current_level(sim) && kith_ui_button("Write to level"))
+            kith_editor_write_back(editor, kith_global_at(sim, i));
+        kith_ui_end_disabled();
         kith_ui_pop_scope();
     }
 }
