@@ -56,7 +56,7 @@ void kith_end_watching(kith_host *host)
 }
 
 // Carried entities may be of classes that only the levels on the way define.
-static kith_status follow_levels(const kith_scene *live, kith_sim *sim, bool restoring)
+static kith_status follow_levels(const kith_scene *live, kith_sim *sim)
 {
     kith_scene *scene = kith_scene_of(sim);
     for (int i = 0; i < live->visits.count; i++) {
@@ -69,27 +69,26 @@ static kith_status follow_levels(const kith_scene *live, kith_sim *sim, bool res
         KITH_TRY(status);
     }
     if (kith_streq(scene->level->file, live->level->file)) return KITH_OK;
-    kith_entering_def entering = kith_default_entering_def();
-    entering.restoring = restoring;
-    return kith_change_level(sim, live->level->file, &entering);
+    return kith_change_level(sim, live->level->file, NULL);
 }
 
-// As kith_start_game, in the level that the game has come to.
-static kith_sim *start_here(const kith_host *host, const game_library *game, bool restoring)
+// A new game in the level that this one has come to, and what that spawns. Null on failure.
+static kith_sim *start_here(const kith_host *host, const game_library *game, kith_authored *authored)
 {
-    const kith_scene *live = kith_scene_of(host->sim);
-    kith_sim *sim = kith_start_game(host, game, restoring);
-    if (!sim || host->arcade || follow_levels(live, sim, restoring) == KITH_OK) return sim;
+    kith_sim *sim = kith_start_game(host, game, false);
+    if (sim && (host->arcade || follow_levels(kith_scene_of(host->sim), sim) == KITH_OK) &&
+        kith_read_authored(sim, authored) == KITH_OK)
+        return sim;
     kith_sim_destroy(sim);
+    kith_free_authored(authored);
     return NULL;
 }
 
 static bool read_authored(const kith_host *host, const game_library *game, kith_authored *authored)
 {
-    kith_sim *fresh = start_here(host, game, false);
-    bool read = fresh && kith_read_authored(fresh, authored) == KITH_OK;
+    kith_sim *fresh = start_here(host, game, authored);
+    bool read = fresh != NULL;
     kith_sim_destroy(fresh);
-    if (!read) kith_free_authored(authored);
     return read;
 }
 
@@ -161,13 +160,17 @@ static bool prepare(reloading *self)
 {
     kith_host *host = self->host;
     kith_authored *old = &host->reloader->authored;
-    if (!take_up_files(self) || !read_authored(host, &self->game, &self->authored)) return false;
+    if (!take_up_files(self)) return false;
+    self->sim = start_here(host, &self->game, &self->authored);
+    if (!self->sim) return false;
     // Files that were already wrong as the level was entered count as having been as they are now.
     if (!old->arena &&
         (!read_authored(host, &self->game, old) || !kith_locate_authored(old, host->sim, true)))
         return false;
-    self->sim = start_here(host, &self->game, true);
-    if (!self->sim || kith_check_start_controls(host, self->sim) != KITH_OK ||
+    // The state comes in over the new game, as a load would, so the files are read only once.
+    const kith_level *level = kith_current_level(self->sim);
+    for (int i = 0; level && i < level->marker_count; i++) level->marker_ids[i] = NULL;
+    if (kith_check_start_controls(host, self->sim) != KITH_OK ||
         kith_begin_merge(&self->merge, old, &self->authored, host->sim, self->sim) != KITH_OK ||
         kith_merge_state(&self->merge, host->sim, self->sim) != KITH_OK)
         return false;

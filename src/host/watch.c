@@ -163,13 +163,16 @@ static void search_file(kith_watch *watch, int number)
     kith_arena_destroy(arena);
 }
 
+static void search_once(kith_watch *watch, int number)
+{
+    if (watch->files.items[number].searched) return;
+    watch->files.items[number].searched = true;
+    search_file(watch, number);
+}
+
 void kith_watch_named_files(kith_watch *watch)
 {
-    for (int i = 0; i < watch->files.count; i++) {
-        if (watch->files.items[i].searched) continue;
-        watch->files.items[i].searched = true;
-        search_file(watch, i);
-    }
+    for (int i = 0; i < watch->files.count; i++) search_once(watch, i);
 }
 
 bool kith_watch_settled(kith_watch *watch, double now)
@@ -184,6 +187,8 @@ bool kith_watch_settled(kith_watch *watch, double now)
         file->changed = true;
         file->searched = false;
         watch->last_change = now;
+        // A large level takes as long to search as to settle, so the two go on together.
+        if (file->kind == KITH_FILE_DOCUMENT) search_once(watch, i);
     }
     if (watch->last_change == 0 || now - watch->last_change < settling_seconds) return false;
     watch->last_change = 0;
