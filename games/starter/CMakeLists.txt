@@ -8,7 +8,7 @@ if(KITH_GIT)
     FetchContent_Declare(kith GIT_REPOSITORY ${KITH_GIT} GIT_TAG ${KITH_GIT_TAG})
     FetchContent_MakeAvailable(kith)
 else()
-    find_package(kith 0.1 REQUIRED COMPONENTS scene)
+    find_package(kith 0.2 REQUIRED COMPONENTS scene)
 endif()
 
 # libgame.so: for `play --watch`, `kith run --game` and `kith check --game`.

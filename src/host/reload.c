@@ -73,7 +73,8 @@ static kith_status follow_levels(const kith_scene *live, kith_sim *sim)
 }
 
 // A new game in the level that this one has come to, and what that spawns. Null on failure.
-static kith_sim *start_here(const kith_host *host, const game_library *game, kith_authored *authored)
+static kith_sim *start_here(const kith_host *host, const game_library *game,
+                            kith_authored *authored)
 {
     kith_sim *sim = kith_start_game(host, game, false);
     if (sim && (host->arcade || follow_levels(kith_scene_of(host->sim), sim) == KITH_OK) &&
