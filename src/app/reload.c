@@ -32,7 +32,7 @@ void kith_app_replace_sim(kith_app *app, kith_sim *sim, kith_carry_fn *carry, vo
     kith_claim_context(app);
     kith_render_scene_free(&app->render_scene);
     kith_history_move(app, sim, carry, user);
-    app->devices.bindings.count = 0;
+    kith_drop_bindings(&app->devices);
     app->def.sim = sim;
     kith_inspector_sim_replaced(app);
     kith_reload_images(&app->canvas);

@@ -87,12 +87,60 @@ TEST(a_wrong_binding_names_its_place_and_suggests)
     close_app(app);
 }
 
+// Steps one at a time through what a frame's events have queued.
+static int count_presses(kith_app *app)
+{
+    int presses = 0;
+    for (int step = 0; step < 8; step++) {
+        draw(app, STEP);
+        presses += kith_action_pressed(kith_app_sim(app), 0, "fire");
+    }
+    return presses;
+}
+
+TEST(slow_frames_lose_no_press_of_a_trigger_a_stick_or_the_wheel)
+{
+    SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1");
+    kith_app *app = open_app(KITH_RENDERER_NONE);
+    assert_int_equal(bind(app, "[{action: fire, gamepad: [righttrigger, lefty], mouse: wheel}]"),
+                     KITH_OK);
+    int device = SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_GAMECONTROLLER,
+                                           SDL_CONTROLLER_AXIS_MAX, SDL_CONTROLLER_BUTTON_MAX, 0);
+    SDL_Joystick *pad = SDL_JoystickOpen(device);
+    SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_TRIGGERRIGHT, SDL_JOYSTICK_AXIS_MIN);
+    count_presses(app);
+    static const struct {
+        int axis;
+        Sint16 pushed, rest;
+    } axes[] = {{SDL_CONTROLLER_AXIS_TRIGGERRIGHT, SDL_JOYSTICK_AXIS_MAX, SDL_JOYSTICK_AXIS_MIN},
+                {SDL_CONTROLLER_AXIS_LEFTY, -20000, 0}};
+    for (int i = 0; i < 2; i++) {
+        for (int edge = 0; edge < 6; edge++) {
+            SDL_JoystickSetVirtualAxis(pad, axes[i].axis, edge % 2 ? axes[i].rest : axes[i].pushed);
+            SDL_PumpEvents();
+        }
+        assert_int_equal(count_presses(app), 3);
+    }
+    SDL_PushEvent(&(SDL_Event){.wheel = {.type = SDL_MOUSEWHEEL, .y = -2}});
+    assert_int_equal(count_presses(app), 2);
+
+    SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_LEFTY, 20000);
+    assert_int_equal(count_presses(app), 1);
+    assert_near(kith_action(kith_app_sim(app), 0, "fire"), 1, 0);
+    SDL_JoystickClose(pad);
+    SDL_JoystickDetachVirtual(device);
+    draw(app, STEP);
+    assert_near(kith_action(kith_app_sim(app), 0, "fire"), 0, 0);
+    close_app(app);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(keys_and_the_mouse_reach_the_simulation_once_a_step_and_a_tap_is_not_lost),
         cmocka_unit_test(a_virtual_gamepad_drives_its_player_past_the_dead_zone),
         cmocka_unit_test(a_wrong_binding_names_its_place_and_suggests),
+        cmocka_unit_test(slow_frames_lose_no_press_of_a_trigger_a_stick_or_the_wheel),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -185,5 +185,5 @@ void kith_app_clear_bindings(kith_app *app)
     for (int i = 0; i < app->devices.bindings.count; i++)
         kith_set_action(app->def.sim, app->devices.bindings.items[i].player,
                         app->devices.bindings.items[i].action, 0);
-    app->devices.bindings.count = 0;
+    kith_drop_bindings(&app->devices);
 }

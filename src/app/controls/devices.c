@@ -124,6 +124,15 @@ static void take_pad_button(kith_app *app, const SDL_ControllerButtonEvent *even
                        event->state == SDL_PRESSED);
 }
 
+static void take_pad_axis(kith_app *app, const SDL_ControllerAxisEvent *event)
+{
+    const SDL_GameController *pad = SDL_GameControllerFromInstanceID(event->which);
+    for (int player = 0; pad && player < KITH_MAX_PADS; player++)
+        if (app->devices.pads[player] == pad)
+            kith_take_tilt(&app->devices, player, event->axis,
+                           (float)event->value / SDL_JOYSTICK_AXIS_MAX, app->paused);
+}
+
 static void take_event(kith_app *app, const SDL_Event *event)
 {
     kith_mouse *mouse = &app->devices.mouse;
@@ -148,7 +157,11 @@ static void take_event(kith_app *app, const SDL_Event *event)
         mouse->motion.x += (float)event->motion.xrel;
         mouse->motion.y += (float)event->motion.yrel;
         break;
-    case SDL_MOUSEWHEEL: mouse->wheel += (float)event->wheel.y; break;
+    case SDL_MOUSEWHEEL:
+        mouse->wheel += (float)event->wheel.y;
+        if (!app->paused) kith_take_wheel(&app->devices, event->wheel.y);
+        break;
+    case SDL_CONTROLLERAXISMOTION: take_pad_axis(app, &event->caxis); break;
     case SDL_CONTROLLERBUTTONDOWN:
     case SDL_CONTROLLERBUTTONUP: take_pad_button(app, &event->cbutton); break;
     default: break;
@@ -165,6 +178,7 @@ void kith_take_events(kith_app *app)
     if (app->subsystems & SDL_INIT_GAMECONTROLLER) find_pads(app);
     for (SDL_Event event; app->subsystems && SDL_PollEvent(&event);)
         if (!kith_inspector_take_event(app, &event)) take_event(app, &event);
+    kith_poll_axes(devices, app->paused);
     if (app->has_window) {
         SDL_GetWindowSize(app->window, &app->width, &app->height);
         app->width = (int)kith_clamp((float)app->width, 1, KITH_MAX_PICTURE_SIDE);

@@ -23,7 +23,8 @@ typedef struct kith_button {
     bool fed;     // down, as far as the steps have been told
 } kith_button;
 
-// A button going down or up.
+// A button going down or up. An axis or the wheel that drives a digital action is two buttons, one
+// for each way, and those are numbered by their binding from KITH_BUTTON_COUNT on.
 typedef struct kith_edge {
     int button;
     bool down;
@@ -45,7 +46,8 @@ typedef struct kith_action_binding {
     kith_source source;
     int number; // of the button or the axis; the wheel is the mouse's third
     float scale, dead_zone;
-    bool digital; // the action is
+    bool digital;        // the action is
+    kith_button ways[2]; // of an axis that counts as buttons: negative, then positive
 } kith_action_binding;
 
 typedef KITH_ARRAY(kith_action_binding) kith_action_bindings;
@@ -77,6 +79,15 @@ void kith_take_events(kith_app *app);
 
 // `at_once` is for while no steps run, when a tap is not meant for the game.
 void kith_queue_edge(kith_devices *devices, kith_edge edge, bool at_once);
+
+// For the digital actions that are bound to them.
+void kith_take_tilt(kith_devices *devices, int player, int axis, float tilt, bool at_once);
+void kith_take_wheel(kith_devices *devices, int notches);
+
+// Takes up where the axes are now, as after a gamepad has come or gone.
+void kith_poll_axes(kith_devices *devices, bool at_once);
+
+void kith_drop_bindings(kith_devices *devices);
 
 // Sets the bound actions for the coming step. True if a key, a button or a stick is in use.
 bool kith_feed_actions(kith_app *app);
