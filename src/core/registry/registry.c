@@ -184,15 +184,17 @@ kith_status kith_register_behavior(kith_registry *registry, const kith_behavior 
     return kith_registry_undo_on_failure(registry, mark, add_behavior(registry, behavior, report));
 }
 
-// Games that come from Babylon.js call the built-ins `NamedBehavior` and the like.
+bool kith_is_long_name(const char *written, const char *builtin)
+{
+    if (kith_streq(written, "HavokPhysicsBodyBehavior")) written = "BodyBehavior";
+    return kith_starts_with(written, builtin) && kith_streq(written + strlen(builtin), "Behavior");
+}
+
 static const kith_behavior *find_by_long_name(const kith_named_list *list, const char *name)
 {
-    if (kith_streq(name, "HavokPhysicsBodyBehavior")) name = "BodyBehavior";
     for (int i = 0; i < list->count; i++) {
         const kith_named *named = &list->items[i];
-        if (named->builtin && kith_starts_with(name, named->name) &&
-            kith_streq(name + strlen(named->name), "Behavior"))
-            return named->table;
+        if (named->builtin && kith_is_long_name(name, named->name)) return named->table;
     }
     return NULL;
 }

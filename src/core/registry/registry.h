@@ -100,6 +100,9 @@ kith_status kith_require_event(const kith_registry *registry, const kith_path *p
 bool kith_saved_name(const kith_named_list *list, const void *table, kith_arena *arena,
                      kith_value *name);
 
+// Games that come from Babylon.js call the built-ins `NamedBehavior` and the like.
+bool kith_is_long_name(const char *written, const char *builtin);
+
 // Null if the table is not in the list.
 const kith_named *kith_named_by_table(const kith_named_list *list, const void *table);
 

@@ -13,16 +13,6 @@ static void promised(void)
 {
 }
 
-// The built-in module that declares a behavior, or null. It has not been imported, and so not
-// parsed.
-static const char *find_module_of(compilation *unit, const char *behavior)
-{
-    const char *heading = schema_format(unit, "\nbehavior %s ", behavior);
-    for (const schema_module *module = schema_modules; module->name; module++)
-        if (strstr((const char *)module->text, heading)) return module->name;
-    return NULL;
-}
-
 static kith_status find_behavior(compilation *unit, const declaration *owner,
                                  const schema_name *name, declaration **found)
 {
@@ -31,11 +21,8 @@ static kith_status find_behavior(compilation *unit, const declaration *owner,
     if (*found) return KITH_OK;
     kith_suggestion suggestion = {.written = name->text};
     find_declaration(unit, owner->file, name->text, kinds, &suggestion);
-    const char *module = find_module_of(unit, name->text);
     return SCHEMA_FAIL(unit, KITH_ERROR_UNKNOWN, name, "%s: unknown behavior \"%s\"%s",
-                       owner->name.text, name->text,
-                       module ? schema_format(unit, "; add \"import kith.%s\"", module)
-                              : kith_suggestion_text(&suggestion));
+                       owner->name.text, name->text, advise_on_behavior(unit, &suggestion));
 }
 
 static kith_status use_behavior(compilation *unit, const declaration *owner,

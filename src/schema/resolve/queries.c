@@ -19,7 +19,7 @@ static kith_status resolve_terms(compilation *unit, declaration *item, const sch
         if (!found)
             return SCHEMA_FAIL(unit, KITH_ERROR_UNKNOWN, name, "%s: unknown behavior%s \"%s\"%s",
                                item->name.text, with ? " or entity" : "", name->text,
-                               kith_suggestion_text(&suggestion));
+                               advise_on_behavior(unit, &suggestion));
         KITH_TRY(resolve_used(unit, name, found));
         if (found->global)
             return SCHEMA_FAIL(unit, KITH_ERROR_COMPOSITION, name,
@@ -64,6 +64,11 @@ static kith_status resolve_names(compilation *unit, declaration *item)
             return KITH_FAIL_AT(&path, KITH_ERROR_LIMIT, value->origin,
                                 "more than the limit of %d names", KITH_MAX_TERMS);
         for (int j = 0; j < names.count; j++) lists[i][j] = names.items[j];
+        // Each second list holds what the one before it must not.
+        for (int j = 0; i % 2 && j < KITH_MAX_TERMS && lists[i - 1][j]; j++)
+            if (kith_str_list_find(names, lists[i - 1][j]) >= 0)
+                return KITH_FAIL_AT(&path, KITH_ERROR_COMPOSITION, value->origin,
+                                    "nothing both has and lacks \"%s\"", lists[i - 1][j]);
     }
     return KITH_OK;
 }

@@ -20,13 +20,27 @@ declaration *find_declaration(const compilation *unit, const schema_file *file, 
             declaration *item = other->declarations.items[j];
             if (!has_kind(item, kinds)) continue;
             if (suggestion) kith_suggest(suggestion, item->name.text);
+            if (!built_in && other->module && item->kind == DECLARES_BEHAVIOR &&
+                kith_is_long_name(name, item->name.text))
+                built_in = item;
             if (*name != *item->name.text || !kith_streq(name, item->name.text)) continue;
             if (!other->module) return item;
             built_in = item;
         }
     }
-    if (built_in && !file->module && !qualified) built_in->named_by_game = true;
+    if (!built_in) return NULL;
+    if (!file->module && !qualified && kith_streq(name, built_in->name.text))
+        built_in->named_by_game = true;
     return built_in;
+}
+
+const char *advise_on_behavior(compilation *unit, kith_suggestion *suggestion)
+{
+    const char *line = schema_format(unit, "\nbehavior %s ", suggestion->written);
+    for (const schema_module *module = schema_modules; module->name; module++)
+        if (strstr((const char *)module->text, line))
+            return schema_format(unit, "; add \"import kith.%s\"", module->name);
+    return kith_suggestion_text(suggestion);
 }
 
 void note_location(compilation *unit, const void *item, const schema_name *name)

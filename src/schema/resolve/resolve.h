@@ -9,6 +9,10 @@
 declaration *find_declaration(const compilation *unit, const schema_file *file, const char *name,
                               unsigned kinds, kith_suggestion *suggestion);
 
+// The end of the message for a behavior that was not found: the import that it needs, or else the
+// suggestion.
+const char *advise_on_behavior(compilation *unit, kith_suggestion *suggestion);
+
 // Resolves `item` first if need be. One that is broken has been reported, and fails silently.
 kith_status resolve_used(compilation *unit, const schema_name *use, declaration *item);
 
