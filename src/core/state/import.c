@@ -207,26 +207,19 @@ static void run_hooks(const importer *self)
 static kith_status add_all_or_none(importer *self, const kith_path *root)
 {
     kith_sim *sim = self->sim;
-    kith_ids *live = &sim->storage.live.ids;
-    kith_ids ids = {0};
-    kith_ids_init(&sim->env.allocator, &ids);
-    kith_status status = KITH_OK;
-    if (kith_ids_reserve_copy(&sim->env.allocator, &ids, live)) {
-        if (live->version == KITH_VERSION_WRITTEN) live->version = kith_new_version(&sim->storage);
-        kith_ids_copy(&ids, live);
-        kith_enter_hooks(sim);
-        status = add_all(self, root);
-        if (status == KITH_OK) {
-            run_hooks(self);
-        } else {
-            take_back(self);
-            kith_ids_copy(live, &ids);
-        }
-        kith_leave_hooks(sim);
+    kith_ids_mark mark;
+    if (!kith_ids_get_mark(&sim->env.allocator, &sim->storage.live.ids, &mark))
+        return KITH_OUT_OF_MEMORY(root->report);
+    kith_enter_hooks(sim);
+    kith_status status = add_all(self, root);
+    if (status == KITH_OK) {
+        run_hooks(self);
     } else {
-        status = KITH_OUT_OF_MEMORY(root->report);
+        take_back(self);
+        kith_ids_undo(&sim->storage.live.ids, &mark);
     }
-    kith_ids_free(&sim->env.allocator, &ids);
+    kith_leave_hooks(sim);
+    kith_free(&sim->env.allocator, mark.claimed.items);
     return status;
 }
 

@@ -38,6 +38,25 @@ void kith_ids_copy(kith_ids *to, const kith_ids *from)
     KITH_COPY_ARRAY(&to->claimed, &from->claimed);
 }
 
+bool kith_ids_get_mark(const kith_allocator *allocator, const kith_ids *ids, kith_ids_mark *mark)
+{
+    *mark = (kith_ids_mark){.counter = ids->counter, .given_size = ids->given.size};
+    if (!KITH_RESERVE(allocator, &mark->claimed, ids->claimed.count)) return false;
+    KITH_COPY_ARRAY(&mark->claimed, &ids->claimed);
+    return true;
+}
+
+void kith_ids_undo(kith_ids *ids, const kith_ids_mark *mark)
+{
+    ids->counter = mark->counter;
+    ids->version = KITH_VERSION_WRITTEN;
+    KITH_COPY_ARRAY(&ids->claimed, &mark->claimed);
+    ids->given.size = mark->given_size;
+    kith_index_clear(&ids->given_index);
+    for (size_t at = 0; at < ids->given.size; at += strlen(ids->given.data + at) + 1)
+        kith_index_insert(&ids->given_index, kith_hash_text(ids->given.data + at, 0), (uint32_t)at);
+}
+
 kith_status kith_ids_set_name(const kith_path *path, const kith_origin *origin, kith_ids *ids,
                               const char *name)
 {

@@ -50,6 +50,17 @@ void kith_ids_free(const kith_allocator *allocator, kith_ids *ids);
 bool kith_ids_reserve_copy(const kith_allocator *allocator, kith_ids *to, const kith_ids *from);
 void kith_ids_copy(kith_ids *to, const kith_ids *from);
 
+// The IDs as they were, to take back those of entities that were added and removed again.
+typedef struct kith_ids_mark {
+    kith_id_counter counter;
+    size_t given_size;
+    KITH_ARRAY(uint64_t) claimed; // the caller frees it
+} kith_ids_mark;
+
+// False without memory.
+bool kith_ids_get_mark(const kith_allocator *allocator, const kith_ids *ids, kith_ids_mark *mark);
+void kith_ids_undo(kith_ids *ids, const kith_ids_mark *mark);
+
 // Checks that a simulation can be called `name`, and sets it.
 kith_status kith_ids_set_name(const kith_path *path, const kith_origin *origin, kith_ids *ids,
                               const char *name);
