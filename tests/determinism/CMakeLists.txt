@@ -1,5 +1,5 @@
-add_executable(swarm swarm.c playground.c)
-kith_strict(swarm)
+add_executable(swarm swarm.c playground.c puppet.c)
+kith_internal(swarm)
 kith_add_schema(swarm swarm.kith)
 target_link_libraries(swarm PRIVATE kith::physics)
 set_target_properties(swarm PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)

@@ -1,6 +1,7 @@
 // Plays 10,000 steps of scripted input on the core alone, and prints a hash of every 100th state.
 // Then it does the like for physics.
 #include "playground.h"
+#include "puppet.h"
 #include "swarm.kith.h"
 
 #include <inttypes.h>
@@ -59,8 +60,8 @@ int main(int argc, char **argv)
     }
     uint64_t physics = 0;
     if (!play_playground(&def, &physics)) return 1;
-    printf("entities %d hash %016" PRIx64 " physics %016" PRIx64 "\n", kith_entity_count(sim),
-           hashes, physics);
+    printf("entities %d hash %016" PRIx64 " physics %016" PRIx64 " bones %016" PRIx64 "\n",
+           kith_entity_count(sim), hashes, physics, hash_puppet());
     kith_sim_destroy(sim);
     return 0;
 }
