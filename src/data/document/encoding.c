@@ -63,26 +63,22 @@ static kith_status refuse_byte(const kith_document_text *text, const char *at, k
                      byte);
 }
 
-// Whether eight bytes are all from 1 to 127.
-static bool is_plain_ascii(const char *bytes)
+enum { BLOCK = 32 };
+
+// Whether a block has neither a zero nor anything beyond ASCII. With no early exit, it vectorises.
+static bool is_plain_ascii(const char *at)
 {
-    const uint64_t ones = 0x0101010101010101;
-    uint64_t word;
-    memcpy(&word, bytes, sizeof word);
-    return ((word | (word - ones)) & ones << 7) == 0;
+    unsigned char others = 0;
+    for (int i = 0; i < BLOCK; i++) others |= (signed char)at[i] <= 0;
+    return !others;
 }
 
 static kith_status check_utf8(const kith_document_text *text, kith_report *report)
 {
     for (const char *at = text->start; at < text->end;) {
-        if (text->end - at >= 8 && is_plain_ascii(at)) {
-            at += 8;
-            continue;
-        }
-        if ((signed char)*at > 0) {
-            at++;
-            continue;
-        }
+        while (text->end - at >= BLOCK && is_plain_ascii(at)) at += BLOCK;
+        while (at < text->end && (signed char)*at > 0) at++;
+        if (at == text->end) break;
         char sequence[5] = "";
         memcpy(sequence, at, text->end - at < 4 ? (size_t)(text->end - at) : 4);
         int length = *at ? kith_utf8_sequence(sequence) : 0;

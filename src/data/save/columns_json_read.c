@@ -140,8 +140,19 @@ static kith_status read_field(json_loader *loader, const kith_converter *convert
 {
     kith_json_cursor start = loader->stream.cursor;
     plain_cell plain;
-    if (take_plain(loader, shape->type->kind, &plain))
-        return put_cell(loader, slot, column, &plain);
+    if (take_plain(loader, shape->type->kind, &plain)) {
+        // The row is new, and holds the class's defaults.
+        const kith_store *store = &loader->staging->store;
+        void *cell = kith_store_cell(store, &store->slots.items[slot], column);
+        if (shape->lazy || shape->type->kind == KITH_KIND_LIST) {
+            bool same = shape->type->kind == KITH_KIND_LIST
+                            ? kith_cell_list(cell).count == 0
+                            : memcmp(cell, &plain, shape->size) == 0;
+            return same ? KITH_OK : put_cell(loader, slot, column, &plain);
+        }
+        kith_copy_cell(cell, &plain, shape->size);
+        return KITH_OK;
+    }
     loader->stream.cursor = start;
 
     kith_path root = kith_path_root(NULL, NULL, NULL);
