@@ -2,7 +2,7 @@
 #ifndef KITH_DETAIL_ACCESS_H
 #define KITH_DETAIL_ACCESS_H
 
-#include <kith/detail/port.h>
+#include <kith/detail/lookup.h>
 #include <kith/kith.h>
 
 KITH_BEGIN_C
@@ -14,6 +14,27 @@ static inline bool kith_keep_self(kith_self found, kith_self *self)
 {
     if (self) *self = found;
     return found.ports != NULL;
+}
+
+// The same, for a view that can only read.
+static inline bool kith_look_up(kith_sim *sim, kith_entity entity, const kith_behavior *behavior,
+                                kith_self *self)
+{
+#ifndef KITH_CHECKED
+    const kith_lookup *lookup = (const kith_lookup *)(const void *)sim;
+    uint32_t number = (uint32_t)entity & KITH_LOW_BITS;
+    if (KITH_EXPECT(number < lookup->slot_count, 1)) {
+        const kith_slot *slot = &lookup->slots[number];
+        const kith_cached_part *part = kith_cached_part_of(lookup, slot->archetype, behavior);
+        if (KITH_EXPECT((slot->key ^ entity) <= KITH_LOW_BITS && !(slot->flags & KITH_SLOT_GONE) &&
+                            part->behavior == behavior,
+                        1)) {
+            kith_self found = {part->ports, (uint32_t)slot->key & KITH_LOW_BITS, number};
+            return kith_keep_self(found, self);
+        }
+    }
+#endif
+    return kith_keep_self(kith_find_self(sim, entity, behavior), self);
 }
 
 // The rarely taken paths of accessors, which the compiler then keeps out of a hook's way.

@@ -21,29 +21,29 @@ static kith_archetype *pending_archetype(const kith_sim *sim, kith_entity entity
     return latest < 0 ? present : sim->changes.items[latest].archetype;
 }
 
-// The column of a field, or -1. Two archetypes of a class mostly list the same names in the same
-// order, so `*likely`, the column after the last one found, is tried first.
-static int find_column(const kith_archetype *archetype, const char *name, int *likely)
+// For each field's column in `to`, the one in `from`, or -1. Entities mostly come to an archetype
+// from the same one as the last did.
+static const int16_t *map_columns(const kith_archetype *from, kith_archetype *to)
 {
-    bool hit = *likely < archetype->field_end && archetype->columns[*likely].name == name;
-    int column = hit ? *likely : kith_archetype_column(archetype, name);
-    if (column >= 0) *likely = column + 1;
-    return column;
+    for (int i = KITH_FIRST_FIELD; to->mapped_from != from && i < to->field_end; i++)
+        to->columns_in_mapped[i] = (int16_t)kith_archetype_column(from, to->columns[i].name);
+    to->mapped_from = from;
+    return to->columns_in_mapped;
 }
 
 // Fields that `to` drops join the undeclared ones.
-static kith_status gather_undeclared(kith_sim *sim, kith_location from, const kith_archetype *to,
+static kith_status gather_undeclared(kith_sim *sim, kith_location from, kith_archetype *to,
                                      kith_value *undeclared)
 {
     const kith_archetype *archetype = from.archetype;
     kith_converter converter = kith_live_converter(sim, sim->env.scratch);
     kith_map_builder dropped = kith_map_begin(sim->env.scratch, archetype->field_end);
     if (!dropped.members) return KITH_OUT_OF_MEMORY(&sim->env.report);
-    for (int i = KITH_FIRST_FIELD, likely = i; i < archetype->field_end; i++) {
+    const int16_t *kept = map_columns(to, from.archetype);
+    for (int i = KITH_FIRST_FIELD; i < archetype->field_end; i++) {
         const kith_column *column = &archetype->columns[i];
-        if (find_column(to, column->name, &likely) < 0 &&
-            !kith_encode(&converter, column->type, kith_location_cell(sim, from, i),
-                         kith_map_add(&dropped, column->name)))
+        if (kept[i] < 0 && !kith_encode(&converter, column->type, kith_location_cell(sim, from, i),
+                                        kith_map_add(&dropped, column->name)))
             return KITH_OUT_OF_MEMORY(&sim->env.report);
     }
     kith_value map = kith_map_end(&dropped);
@@ -63,25 +63,31 @@ static kith_status own_cell(kith_sim *sim, const kith_type *type, const void **c
 static kith_status gather_cells(kith_sim *sim, kith_location from, const kith_change *change,
                                 const void **cells)
 {
-    const kith_archetype *to = change->archetype;
+    kith_archetype *to = change->archetype;
     kith_arena_reset(sim->env.scratch);
     memset(cells, 0, (size_t)to->column_count * sizeof *cells);
-    kith_id id;
-    kith_path path = kith_location_path(sim, from, &id);
-    kith_converter converter = kith_live_converter(sim, sim->env.scratch);
     kith_value loose = *(const kith_value *)kith_location_cell(sim, from, KITH_COLUMN_UNDECLARED);
-    kith_value undeclared;
-    if (!change->drops && to->part_count < from.archetype->part_count)
-        KITH_TRY(gather_undeclared(sim, from, to, &loose));
-    KITH_TRY(kith_read_state(&converter, &path, &to->composition, &loose, cells + KITH_FIRST_FIELD,
-                             &undeclared));
-    cells[KITH_COLUMN_UNDECLARED] = &undeclared;
+    bool grows = to->part_count > from.archetype->part_count;
+    if (!grows && !change->drops) KITH_TRY(gather_undeclared(sim, from, to, &loose));
+    // Naming the entity is slow, so that waits until there is something to read or to refuse.
+    kith_path unheard = kith_path_root(NULL, NULL, NULL);
+    if (loose.count > 0 && (grows || kith_validate_value(&unheard, &loose) != KITH_OK)) {
+        kith_id id;
+        kith_path path = kith_location_path(sim, from, &id);
+        kith_converter converter = kith_live_converter(sim, sim->env.scratch);
+        const kith_value all = loose;
+        KITH_TRY(kith_read_state(&converter, &path, &to->composition, &all,
+                                 cells + KITH_FIRST_FIELD, &loose));
+    }
+    if (loose.count == 0) loose = kith_value_null();
+    cells[KITH_COLUMN_UNDECLARED] = &loose;
     KITH_TRY(own_cell(sim, &kith_type_any, &cells[KITH_COLUMN_UNDECLARED]));
     cells[KITH_COLUMN_ID] = kith_location_cell(sim, from, KITH_COLUMN_ID);
     cells[KITH_COLUMN_GROUPS] = kith_location_cell(sim, from, KITH_COLUMN_GROUPS);
 
-    for (int i = KITH_FIRST_FIELD, likely = i; i < to->field_end; i++) {
-        int old = find_column(from.archetype, to->columns[i].name, &likely);
+    const int16_t *old_columns = map_columns(from.archetype, to);
+    for (int i = KITH_FIRST_FIELD; i < to->field_end; i++) {
+        int old = old_columns[i];
         if (old >= 0) {
             cells[i] = kith_location_cell(sim, from, old);
             continue;

@@ -25,7 +25,7 @@ static void destroy(kith_sim *sim, kith_entity entity)
     kith_location location = kith_locate(sim, entity);
     const kith_node_hooks *nodes = &sim->nodes;
     kith_entity creating = sim->creating;
-    sim->creating = KITH_NONE;
+    kith_set_creating(sim, KITH_NONE);
     sim->storage.live.slots.items[location.slot].flags |= KITH_SLOT_DYING;
     kith_enter_hooks(sim);
 
@@ -40,7 +40,7 @@ static void destroy(kith_sim *sim, kith_entity entity)
     if (location.archetype->node) nodes->removed(sim->nodes_user, entity);
     mark_dead(sim, location.archetype, location.slot);
 
-    sim->creating = creating;
+    kith_set_creating(sim, creating);
     kith_leave_hooks(sim);
 }
 

@@ -23,10 +23,10 @@ static void run_frozen(kith_sim *sim, kith_location location, size_t hook, int f
     kith_guard guard = sim->guard;
     kith_entity creating = sim->creating;
     sim->guard = KITH_GUARD_FROZEN;
-    sim->creating = KITH_NONE;
+    kith_set_creating(sim, KITH_NONE);
     kith_run_part_hooks(sim, location, hook, first, end);
     sim->guard = guard;
-    sim->creating = creating;
+    kith_set_creating(sim, creating);
 }
 
 void kith_run_frozen_hooks(kith_sim *sim, kith_location location, size_t hook)
@@ -47,9 +47,9 @@ void kith_run_state_ready(kith_sim *sim, kith_location location, int first, int 
 void kith_run_create(kith_sim *sim, kith_location location, int first)
 {
     kith_entity creating = sim->creating;
-    sim->creating = kith_store_handle(&sim->storage.live, location.slot);
+    kith_set_creating(sim, kith_store_handle(&sim->storage.live, location.slot));
     kith_run_part_hooks(sim, location, KITH_HOOK(create), first, location.archetype->part_count);
-    sim->creating = creating;
+    kith_set_creating(sim, creating);
 }
 
 void kith_release_parts(kith_sim *sim, kith_location location, int first, int end)

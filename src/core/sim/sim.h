@@ -65,11 +65,11 @@ typedef struct kith_checkpoint_link {
 } kith_checkpoint_link;
 
 struct kith_sim {
+    kith_storage storage; // first, where generated code finds its `lookup`
     kith_guard guard;
     int hook_depth;       // of hooks and operations; `storage.pins` counts steps too
     int query_hint;       // where in the order the last query stopped
     kith_entity creating; // whose `create` is running
-    kith_storage storage;
     kith_env env;
 
     bool stepping, input_taken, events_overflowed;
@@ -116,6 +116,13 @@ struct kith_sim {
     kith_problem_fn *on_misuse;
     void *user;
 };
+
+// Lookups from a `create` hook are checked, which only the library does.
+static inline void kith_set_creating(kith_sim *sim, kith_entity entity)
+{
+    sim->creating = entity;
+    if (entity != KITH_NONE) kith_close_lookup(&sim->storage);
+}
 
 // As kith_check_may_change, for what a column query's function may do too.
 static inline kith_status kith_check_may_signal(kith_sim *sim, const char *call)

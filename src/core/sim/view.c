@@ -135,11 +135,6 @@ static inline const kith_slot *look_up(kith_sim *sim, kith_entity entity)
     return kith_store_slot(&sim->storage.live, entity);
 }
 
-static inline kith_cached_part *cache_line(kith_archetype *archetype, const kith_behavior *behavior)
-{
-    return &archetype->part_cache[(uintptr_t)behavior / 32 % KITH_PART_CACHE_SIZE];
-}
-
 __attribute__((noinline)) static kith_self find_self_slow(kith_sim *sim, kith_entity entity,
                                                           const kith_behavior *behavior)
 {
@@ -150,7 +145,7 @@ __attribute__((noinline)) static kith_self find_self_slow(kith_sim *sim, kith_en
     const kith_binding *binding =
         part < 0 ? location.archetype->whole : location.archetype->parts[part].binding;
     if (binding == location.archetype->whole) binding = NULL;
-    *cache_line(location.archetype, behavior) =
+    *kith_cached_part_of(&sim->storage.lookup, (uint16_t)location.archetype->number, behavior) =
         (kith_cached_part){behavior, binding ? binding->ports : NULL};
     return binding ? kith_make_self(sim, binding, location) : (kith_self){0};
 }
@@ -159,8 +154,12 @@ kith_self kith_find_self(kith_sim *sim, kith_entity entity, const kith_behavior 
 {
     const kith_slot *slot = kith_store_slot(&sim->storage.live, entity);
     if (KITH_LIKELY(slot && !(sim->creating | sim->guard))) {
-        const kith_cached_part *found =
-            cache_line(sim->storage.archetypes.items[slot->archetype], behavior);
+        kith_lookup *lookup = &sim->storage.lookup;
+        if (KITH_UNLIKELY(kith_slot_number(entity) >= lookup->slot_count)) {
+            lookup->slots = sim->storage.live.slots.items;
+            lookup->slot_count = (uint32_t)sim->storage.live.slots.count;
+        }
+        const kith_cached_part *found = kith_cached_part_of(lookup, slot->archetype, behavior);
         if (KITH_LIKELY(found->behavior == behavior))
             return (kith_self){found->ports, kith_slot_row(slot),
                                kith_slot_number(entity) |

@@ -338,6 +338,7 @@ static void install(kith_staging *staging)
     kith_release_all(sim);
     kith_store old = sim->storage.live;
     sim->storage.live = staging->store;
+    kith_close_lookup(&sim->storage);
     staging->store = old;
     for (int i = 0; i < sim->storage.archetypes.count; i++)
         kith_archetype_bind(&sim->storage, sim->storage.archetypes.items[i]);

@@ -126,7 +126,10 @@ static bool fill_archetype(kith_storage *storage, kith_archetype *archetype)
     archetype->columns = KITH_NEW(storage->env->arena, kith_column, most_columns);
     archetype->defaults = KITH_NEW(storage->env->arena, const void *, most_columns);
     archetype->parts = KITH_NEW(storage->env->arena, kith_part, composition->part_count);
-    if (!archetype->columns || !archetype->defaults || !archetype->parts) return false;
+    archetype->columns_in_mapped = KITH_NEW(storage->env->arena, int16_t, most_columns);
+    if (!archetype->columns || !archetype->defaults || !archetype->parts ||
+        !archetype->columns_in_mapped)
+        return false;
 
     if (!add_columns(storage->env->arena, archetype)) return false;
     for (int i = 0; i < composition->part_count; i++) add_part(archetype, composition->parts[i]);
@@ -134,6 +137,16 @@ static bool fill_archetype(kith_storage *storage, kith_archetype *archetype)
         if (!add_accessors(storage->env->arena, archetype, &archetype->columns[i])) return false;
     archetype->names_hash = hash_names(archetype);
     return kith_archetype_make_bindings(storage, archetype);
+}
+
+static bool reserve_part_cache(kith_storage *storage)
+{
+    int count = (storage->archetypes.count + 1) * KITH_PART_CACHE_SIZE;
+    if (!KITH_RESERVE(&storage->env->allocator, &storage->part_caches, count)) return false;
+    while (storage->part_caches.count < count)
+        storage->part_caches.items[storage->part_caches.count++] = (kith_cached_part){0};
+    storage->lookup.parts = storage->part_caches.items;
+    return true;
 }
 
 static bool begins_with(const kith_behavior *const *list, int count,
@@ -180,7 +193,7 @@ static kith_status make_archetype(kith_storage *storage, const kith_entry *entry
         .whole_class = begins_with(variant->behaviors, variant->behavior_count,
                                    entry->definition.behaviors, entry->definition.behavior_count),
     };
-    if (!fill_archetype(storage, archetype) ||
+    if (!fill_archetype(storage, archetype) || !reserve_part_cache(storage) ||
         !KITH_PUSH(&storage->env->allocator, &storage->archetypes, archetype))
         return KITH_OUT_OF_MEMORY(&storage->env->report);
     if (!kith_store_add_tables(storage, &storage->live)) {

@@ -9,7 +9,7 @@
 #include "core/registry/registry.h"
 #include "core/storage/row_order.h"
 
-#include <kith/detail/port.h>
+#include <kith/detail/lookup.h>
 
 // Columns that are not fields come first, and private pointers follow the fields.
 enum {
@@ -90,14 +90,6 @@ typedef struct kith_updater {
     const kith_port *ports;
 } kith_updater;
 
-// `ports` is null if the archetype lacks the behavior.
-typedef struct kith_cached_part {
-    const kith_behavior *behavior;
-    const kith_port *ports;
-} kith_cached_part;
-
-enum { KITH_PART_CACHE_SIZE = 16 };
-
 struct kith_archetype {
     int number;
     const kith_entry *entry;
@@ -114,7 +106,6 @@ struct kith_archetype {
     const void **defaults; // of each column at spawn, and what a lazy one holds
     uint64_t names_hash;
 
-    kith_cached_part part_cache[KITH_PART_CACHE_SIZE];
     kith_updater own_updater; // the class's, which replaces the others
     kith_updater *updaters;
     int updater_count;
@@ -124,6 +115,9 @@ struct kith_archetype {
 
     kith_row_order row_order; // for column queries
     kith_archetype *next_global;
+    // A cache for attaching and detaching: where another archetype has each of these fields.
+    const kith_archetype *mapped_from;
+    int16_t *columns_in_mapped;
 
     bool node, global;
     bool whole_class; // begins with all of the class's behaviors

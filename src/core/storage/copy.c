@@ -328,6 +328,7 @@ void kith_store_revert(kith_storage *storage, const kith_store *checkpoint)
         if (!same_bytes(&live->plugins[i], &checkpoint->plugins[i])) undone->plugins |= 1U << i;
     kith_truncate_query_caches(storage, shared_order(live, checkpoint));
 
+    kith_close_lookup(storage);
     copy_store(storage, live, checkpoint);
     for (int i = 0; i < undone->slots.count; i++) {
         if (!living(live, undone->slots.items[i])) continue;

@@ -26,6 +26,7 @@ void kith_storage_free(kith_storage *storage)
     kith_heap_free_all(storage);
     kith_free_query_caches(storage);
     kith_free_update_list(storage);
+    kith_free(&storage->env->allocator, storage->part_caches.items);
     kith_free_known_lists(&storage->env->allocator, &storage->lists);
     kith_free(&storage->env->allocator, storage->undone.slots.items);
     kith_buffer_free(&storage->spare);

@@ -9,7 +9,11 @@
 #include "core/storage/references.h"
 #include "core/storage/update_list.h"
 
+_Static_assert(KITH_LOW_BITS == KITH_NUMBER_MASK, "generated code takes handles apart");
+
 struct kith_storage {
+    kith_lookup lookup;
+    KITH_ARRAY(kith_cached_part) part_caches; // `lookup` points at them
     kith_store live;
     KITH_ARRAY(kith_archetype *) archetypes;
     // Counts the steps and hooks that are running. While it is above zero views may exist, so no
@@ -46,6 +50,12 @@ static inline kith_table *kith_live_table(const kith_storage *storage,
 {
     KITH_ASSERT(archetype->number < storage->live.tables.count);
     return &storage->live.tables.items[archetype->number];
+}
+
+// For when the live slots move or are replaced.
+static inline void kith_close_lookup(kith_storage *storage)
+{
+    storage->lookup.slot_count = 0;
 }
 
 // Stamps a new entity's slot, and returns its handle.

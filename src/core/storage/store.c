@@ -45,6 +45,7 @@ bool kith_store_add_tables(kith_storage *storage, kith_store *store)
 bool kith_store_reserve_slots(kith_storage *storage, kith_store *store, int count)
 {
     int capacity = store->slots.capacity;
+    if (count > capacity) kith_close_lookup(storage);
     if (!KITH_RESERVE(&storage->env->allocator, &store->slots, count)) return false;
     int pages = kith_page_count(store->slots.capacity);
     if (!KITH_RESERVE(&storage->env->allocator, &store->slot_versions, pages)) {

@@ -13,22 +13,13 @@
 #define KITH_MAX_PLUGINS 16
 
 enum {
-    KITH_SLOT_DEAD = 1,
+    KITH_SLOT_DEAD = KITH_SLOT_GONE,
     KITH_SLOT_DYING = 2, // its `destroy` or `release` hooks are running
     KITH_SLOT_UNSTARTED = 4,
     KITH_SLOT_UPDATED = 8,   // kith_update_behaviors has run its behaviors in this step
     KITH_SLOT_CHANGING = 16, // an attachment or detachment waits for clean-up
     KITH_SLOT_DOOMED = 128,  // its despawning waits for a column query to end
 };
-
-// An entry of the entity index, which leads from a handle to its row.
-typedef struct kith_slot {
-    uint64_t key;        // the stamp, above the row; in a free slot, the next free one
-    uint32_t number_low; // of a counted ID; zero for none
-    uint16_t archetype;
-    uint8_t number_high;
-    uint8_t flags;
-} kith_slot;
 
 typedef KITH_ARRAY(uint32_t) kith_slot_list;
 

@@ -65,7 +65,7 @@ bool kith_table_reshape(const kith_allocator *allocator, const kith_archetype *a
     KITH_ASSERT(capacity >= table->used.count && column < archetype->column_count);
     size_t pages = (size_t)kith_page_count(capacity);
     size_t versions = whole_lines(pages * sizeof(uint64_t));
-    size_t total = CACHE_LINE + pages * sizeof(bool);
+    size_t total = CACHE_LINE + KITH_CELL_SLACK + pages * sizeof(bool);
     for (int i = 0; i < archetype->column_count; i++)
         if (table->cells[i].stride > 0 || i == column)
             total += versions + column_span(archetype->columns[i].size, capacity);

@@ -23,6 +23,10 @@ enum {
     KITH_VERSION_LAZY = 1, // never written since the column began to take memory
 };
 
+// This many bytes can be read from any cell of a column that takes memory. No number or vector is
+// longer.
+enum { KITH_CELL_SLACK = 16 };
+
 // A lazy column that takes no memory has a stride of zero, and `data` is then its default.
 typedef struct kith_column_data {
     char *data;

@@ -60,8 +60,7 @@ static void put_lookups(generator *gen, const declaration *item)
     PUT(gen,
         is_class
             ? "    return kith_view_class(sim, entity, &%s, view ? &view->as_%s : NULL);\n}\n\n"
-            : "    return kith_keep_self(kith_find_self(sim, entity, &%s), view ? &view->as_%s : "
-              "NULL);\n}\n\n",
+            : "    return kith_look_up(sim, entity, &%s, view ? &view->as_%s : NULL);\n}\n\n",
         table, name);
 
     PUT(gen, "// The same, to write as well. For systems and the main loop; misuse in a hook.\n");
