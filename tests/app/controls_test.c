@@ -92,8 +92,9 @@ static int count_presses(kith_app *app)
 {
     int presses = 0;
     for (int step = 0; step < 8; step++) {
+        float before = kith_action(kith_app_sim(app), 0, "fire");
         draw(app, STEP);
-        presses += kith_action_pressed(kith_app_sim(app), 0, "fire");
+        presses += kith_action(kith_app_sim(app), 0, "fire") > before;
     }
     return presses;
 }
