@@ -7,11 +7,13 @@ void Alarm_on_trigger_entered(Alarm self, kith_entity sender, const trigger_ente
     (void)self, (void)sender, (void)event;
 }
 
+#ifndef UNFINISHED
 void Jumper_on_update(Jumper self, float dt)
 {
     (void)dt;
     kith_action(Jumper_sim(self), 0, "jump");
 }
+#endif
 
 void Hopper_on_update(Hopper self, float dt)
 {

@@ -87,6 +87,19 @@ TEST(no_output_replaces_the_level)
     assert_exit(RUN_KITH("check", level.text), 0);
 }
 
+TEST(a_socket_with_no_socket_behavior_draws_a_warning)
+{
+    assert_contains(try_level("check", "behaviors: []", "socket: Grip").err,
+                    "\"socket\" does nothing unless the class has the behavior Socket");
+}
+
+TEST(a_hook_that_was_never_defined_is_named_as_one)
+{
+    process_result run = RUN_KITH("check", "level.yaml", "--game", UNFINISHED);
+    assert_exit(run, 1);
+    assert_contains(run.err, "Jumper_on_update; define each hook");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -98,6 +111,8 @@ int main(void)
         cmocka_unit_test(a_keys_everyday_name_leads_to_sdls),
         cmocka_unit_test(a_behavior_can_call_the_operations_of_one_that_it_uses),
         cmocka_unit_test(no_output_replaces_the_level),
+        cmocka_unit_test(a_socket_with_no_socket_behavior_draws_a_warning),
+        cmocka_unit_test(a_hook_that_was_never_defined_is_named_as_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -444,10 +444,15 @@ static void rebuild_callbacks(kith_host *host)
     assert_true(kith_host_take_input(host));
     assert_int_equal(points, 1 + 7);
 
-    // A library with no def gives the program its own callbacks back.
+    // A library with no def gives the program its own callbacks back, with a warning.
+    kith_host_def own = *host->program_def;
+    own.draw = count_reload;
+    host->program_def = &own;
     copy_in(GAME_1, "libgame.so", 1);
     assert_true(settle(host));
     assert_null(host->def.input);
+    assert_ptr_equal(host->def.draw, count_reload);
+    assert_int_equal(host->report.warning_count, 1);
 }
 
 TEST(the_librarys_callbacks_are_reloaded_with_it)

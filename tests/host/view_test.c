@@ -132,6 +132,17 @@ static void count_event(void *user, const kith_event *event)
     ++*(int *)user;
 }
 
+static const kith_type bell = {KITH_KIND_RECORD, "bell", .size = 1};
+static int bells_heard;
+static kith_status (*set_up_library)(kith_sim *sim, kith_report *report);
+
+static kith_status set_up_bell(kith_sim *sim, kith_report *report)
+{
+    assert_int_equal(kith_register_event(kith_sim_registry(sim), &bell, report), KITH_OK);
+    assert_true(kith_subscribe(sim, &bell, count_event, &bells_heard));
+    return set_up_library(sim, report);
+}
+
 static void reload_under_editor(kith_host *host)
 {
     enum { EVENTS_VIEW = 3 };
@@ -157,15 +168,13 @@ static void reload_under_editor(kith_host *host)
 
     // The log hears the new simulation, and lets go of no subscription that the game has made
     // there.
-    static const kith_type bell = {KITH_KIND_RECORD, "bell", .size = 1};
-    static int heard;
+    set_up_library = host->game.set_up;
+    host->game.set_up = set_up_bell;
     assert_true(edit(host, "level.yaml", PACES(5, 4)));
-    assert_int_equal(kith_register_event(kith_sim_registry(host->sim), &bell, NULL), KITH_OK);
-    assert_true(kith_subscribe(host->sim, &bell, count_event, &heard));
     show_editor(host);
     assert_int_equal(kith_emit(host->sim, &(kith_event){.type = &bell}), KITH_OK);
     assert_int_equal(kith_app_step(host->app), KITH_OK);
-    assert_int_equal(heard, 1);
+    assert_int_equal(bells_heard, 1);
     assert_int_equal(editor->log.count, 1);
 }
 

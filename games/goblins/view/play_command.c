@@ -21,9 +21,10 @@ static void print_problem(void *user, const kith_error *problem)
 // Closing it a second time is an answer too.
 static bool may_close(void *user, kith_app *app)
 {
-    (void)app;
     view *window = user;
     if (window->leaving) return true;
+    window->captured = false;
+    kith_app_capture_mouse(app, false);
     ask_to_leave(window);
     return !window->leaving;
 }

@@ -94,6 +94,7 @@ static const char *transform_advice(const kith_composition *composition, const c
     static const char *const advice[][2] = {
         {"scale", " unless the class has the behavior Scaled"},
         {"scaling", "; write \"scale\", in a class that has the behavior Scaled"},
+        {"socket", " unless the class has the behavior Socket"},
         {"rotationQuaternion", "; write \"rotation\""},
     };
     for (int i = 0; i < KITH_COUNT_OF(advice); i++)
