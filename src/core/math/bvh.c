@@ -126,26 +126,48 @@ static void refit_upwards(kith_bvh_node *nodes, int node)
     for (; node; node = nodes[node].parent) improve(nodes, node);
 }
 
-// Descends into whichever child would grow less, until a new parent here is cheaper than both.
+typedef struct sibling_search {
+    const kith_bvh_node *nodes;
+    kith_box box;
+    float area;
+    int best, visits_left;
+    float best_cost;
+} sibling_search;
+
+// `growth` is the area that the node's ancestors would gain, and `joined` that of it and the box.
+static void search_for_sibling(sibling_search *search, int node, float growth, float joined)
+{
+    const kith_bvh_node *nodes = search->nodes;
+    if (nodes[node].height < 4 && (!search->best || growth + joined < search->best_cost)) {
+        search->best = node;
+        search->best_cost = growth + joined;
+    }
+    if (nodes[node].height == 0) return;
+    growth += joined - area_of(nodes[node].box);
+    const int *children = nodes[node].children;
+    float areas[2], costs[2];
+    for (int i = 0; i < 2; i++) {
+        const kith_bvh_node *child = &nodes[children[i]];
+        areas[i] = area_of(kith_box_union(child->box, search->box));
+        costs[i] = areas[i] - (child->height > 0 ? area_of(child->box) - search->area : 0);
+    }
+    bool second = costs[0] == costs[1] ? nodes[children[1]].height < nodes[children[0]].height
+                                       : costs[1] < costs[0];
+    for (int i = 0; i < 2; i++, second = !second)
+        if (!search->best ||
+            (growth + costs[second] < search->best_cost && search->visits_left-- > 0))
+            search_for_sibling(search, children[second], growth, areas[second]);
+}
+
+// The low node beside which the box adds least area, by branch and bound. Always taking the child
+// that grows less would send everything down the path to a terrain, whose box holds all the rest.
 static int choose_sibling(const kith_bvh *tree, kith_box box)
 {
-    const kith_bvh_node *nodes = tree->nodes.items;
-    int node = tree->root;
-    while (nodes[node].height > 0) {
-        float costs[2];
-        for (int i = 0; i < 2; i++) {
-            const kith_bvh_node *child = &nodes[nodes[node].children[i]];
-            costs[i] = area_of(kith_box_union(child->box, box)) -
-                       (child->height > 0 ? area_of(child->box) : 0);
-        }
-        if (area_of(nodes[node].box) < kith_minf(costs[0], costs[1]) && nodes[node].height < 4)
-            break;
-        const int *children = nodes[node].children;
-        bool second = costs[0] == costs[1] ? nodes[children[1]].height < nodes[children[0]].height
-                                           : costs[1] < costs[0];
-        node = children[second];
-    }
-    return node;
+    enum { MOST_VISITS = 48 };
+    sibling_search search = {tree->nodes.items, box, area_of(box), 0, MOST_VISITS, 0};
+    search_for_sibling(&search, tree->root, 0,
+                       area_of(kith_box_union(search.nodes[tree->root].box, box)));
+    return search.best;
 }
 
 void kith_bvh_remove(kith_bvh *tree, int *leaf)
