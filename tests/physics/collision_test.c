@@ -1,5 +1,6 @@
 // Distances, depths, casts and manifolds for every pair of shapes, against brute force.
 #include "physics/collision/manifold.h"
+#include "physics/collision/round_triangle.h"
 #include "support/test.h"
 
 enum { KINDS = KITH_SOLID_TRIANGLE + 1, CLOUD = 12 };
@@ -191,6 +192,66 @@ TEST(a_mesh_leaves_out_triangles_with_no_area_and_knows_its_neighbours)
     kith_free_triangle_mesh(NULL, &mesh);
 }
 
+// As on a floor: the shape is brought to 5 mm, and many a triangle is level, with edges along axes.
+TEST(a_round_shape_just_clear_of_a_triangle_is_measured_exactly_and_without_gjk)
+{
+    static const kith_solid_kind kinds[] = {KITH_SOLID_SPHERE, KITH_SOLID_CAPSULE,
+                                            KITH_SOLID_CYLINDER, KITH_SOLID_CYLINDER};
+    uint64_t seed = 4;
+    static sample a, b;
+    for (int i = 0; i < 8000; i++) {
+        make_sample(&a, KITH_SOLID_TRIANGLE, &seed);
+        make_sample(&b, kinds[i % 4], &seed);
+        if (i % 3 == 0) {
+            a.solid.corners[1] = (dvec){0, 0, 1};
+            a.solid.corners[2] = (dvec){1, i % 9 ? 0 : 0.01, 0};
+            a.solid.normal = v_unit(v_cross(a.solid.corners[1], a.solid.corners[2]));
+        }
+        kith_gap gap = kith_measure_gap(&a.solid, &b.solid, INFINITY);
+        b.solid.origin =
+            v_add_scaled(b.solid.origin, gap.normal, 0.005 - gap.distance - b.solid.radius);
+        assert_true(kith_round_triangle_gap(&a.solid, &b.solid, &gap));
+        // No way is shorter than the gap along any direction.
+        assert_near(gap_along(&a, &b, gap.normal) + b.solid.radius, gap.distance, 1e-4);
+        assert_near(reach_of(&a, gap.normal), v_dot(gap.point, gap.normal), 1e-4);
+
+        b.solid.origin = v_add_scaled(a.solid.origin, v_add(a.solid.corners[1], a.solid.corners[2]), 0.3);
+        assert_false(kith_round_triangle_gap(&a.solid, &b.solid, &gap));
+    }
+}
+
+static void add_to_sum(void *sum, int triangle)
+{
+    *(int64_t *)sum += (int64_t)triangle * triangle + 1;
+}
+
+TEST(a_mesh_finds_each_triangle_whose_box_is_touched)
+{
+    enum { COUNT = 300 };
+    uint64_t seed = 5;
+    static kith_vec3 corners[3 * COUNT];
+    for (int i = 0; i < 3 * COUNT; i++)
+        corners[i] = v_narrow(v_add_scaled(i % 3 ? v_from(corners[i - 1]) : DVEC_ZERO,
+                                           random_vector(&seed), i % 3 ? 1 : 9));
+    for (int count = 1; count <= COUNT; count += count < 9 ? 1 : 97) {
+        kith_triangle_mesh mesh = {0};
+        assert_true(kith_build_triangle_mesh(NULL, &mesh, corners, count));
+        for (int i = 0; i < 40; i++) {
+            kith_box box = box_narrow(box_around(v_scale(random_vector(&seed), 9), v_all(i % 12)));
+            int64_t found = 0, expected = 0;
+            kith_wide_bvh_query(&mesh.wide, box, add_to_sum, &found);
+            for (int j = 0; j < count; j++) {
+                kith_box own = kith_empty_box();
+                for (int k = 3 * j; k < 3 * j + 3; k++)
+                    own = kith_box_union(own, (kith_box){corners[k], corners[k]});
+                if (kith_boxes_touch(own, box)) add_to_sum(&expected, j);
+            }
+            assert_int_equal(found, expected);
+        }
+        kith_free_triangle_mesh(NULL, &mesh);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -199,6 +260,8 @@ int main(void)
         cmocka_unit_test(a_manifold_is_as_deep_as_the_overlap_and_lies_on_both_shapes),
         cmocka_unit_test(a_hull_weighs_as_its_solid_does_and_a_flat_one_gets_a_thickness),
         cmocka_unit_test(a_mesh_leaves_out_triangles_with_no_area_and_knows_its_neighbours),
+        cmocka_unit_test(a_round_shape_just_clear_of_a_triangle_is_measured_exactly_and_without_gjk),
+        cmocka_unit_test(a_mesh_finds_each_triangle_whose_box_is_touched),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

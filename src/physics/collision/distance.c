@@ -1,6 +1,8 @@
 // GJK and EPA, both on the set of all differences b - a between points of the two cores.
 #include "physics/collision/distance.h"
 
+#include "physics/collision/round_triangle.h"
+
 typedef struct vertex {
     dvec difference, on_a;
 } vertex;
@@ -152,7 +154,9 @@ static kith_gap run_epa(const kith_solid *a, const kith_solid *b)
 kith_gap kith_measure_gap(const kith_solid *a, const kith_solid *b, double limit)
 {
     double radii = a->radius + b->radius;
-    kith_gap gap = run_gjk(a, b, d_max(limit + radii, 0));
+    kith_gap gap;
+    if (a->kind != KITH_SOLID_TRIANGLE || !kith_is_round(b) || !kith_round_triangle_gap(a, b, &gap))
+        gap = run_gjk(a, b, d_max(limit + radii, 0));
     if (gap.distance == 0) {
         gap = run_epa(a, b);
         // Once they have been parted, the nearest point is where they were deepest.

@@ -168,9 +168,15 @@ static inline dvec v_reject(dvec v, dvec normal)
     return v_add_scaled(v, normal, -v_dot(v, normal));
 }
 
+// Square to `unit`, and more than half as long.
+static inline dvec v_across(dvec unit)
+{
+    return fabs(unit.x) > 0.6 ? (dvec){unit.y, -unit.x, 0} : (dvec){0, unit.z, -unit.y};
+}
+
 static inline dvec v_perpendicular(dvec unit)
 {
-    return v_unit(fabs(unit.x) > 0.6 ? (dvec){unit.y, -unit.x, 0} : (dvec){0, unit.z, -unit.y});
+    return v_unit(v_across(unit));
 }
 
 static inline dquat q_from(kith_quat q)

@@ -1,6 +1,7 @@
 // Finds a normal, clips the features that face each other along it, and keeps the best four points.
 #include "physics/collision/manifold.h"
 
+#include "physics/collision/round_triangle.h"
 #include "physics/collision/separating_axis.h"
 
 enum { MOST_POINTS = 2 * KITH_FEATURE_CORNERS + 2 };
@@ -18,7 +19,7 @@ static int choose_first(const point_list *list, dvec normal)
 {
     double deepest = INFINITY;
     for (int i = 0; i < list->count; i++) deepest = d_min(deepest, list->items[i].separation);
-    dvec tangent = v_perpendicular(normal);
+    dvec tangent = v_across(normal);
     dvec outwards = v_add_scaled(tangent, v_cross(normal, tangent), 0.618);
     int best = 0;
     double farthest = -INFINITY;
@@ -35,6 +36,9 @@ static int choose_first(const point_list *list, dvec normal)
 static void reduce(const point_list *list, kith_manifold *manifold)
 {
     const kith_manifold_point *points = list->items;
+    manifold->points[0] = points[0];
+    manifold->count = 1;
+    if (list->count == 1) return;
     int chosen[4] = {choose_first(list, manifold->normal), -1, -1, -1};
     dvec origin = points[chosen[0]].position;
     double farthest = 1e-8;
@@ -318,13 +322,12 @@ bool kith_collide_triangle(const kith_solid *mesh, int triangle, const kith_soli
     if (height + d_min(v_dot(approach->motion, face), 0) > approach->margin) return false;
 
     double limit = approach->margin + v_length(approach->motion);
-    kith_solid moved = *b;
     kith_gap gap = {height, face, v_add_scaled(lowest, face, -height)};
     manifold->lead = DVEC_ZERO;
     bool plain = fabs(height) <= approach->margin && lies_over(&a, lowest);
-    if (!plain && (stays_beside(&a, b, approach) ||
-                   !approach_gap(&a, &moved, approach, limit, &gap, &manifold->lead)))
-        return false;
+    if (!plain && !kith_is_round(b) && stays_beside(&a, b, approach)) return false;
+    kith_solid moved = *b;
+    if (!plain && !approach_gap(&a, &moved, approach, limit, &gap, &manifold->lead)) return false;
 
     edge_verdict verdict = v_dot(gap.normal, face) > 1 - 1e-9
                                ? EDGE_EXPOSED

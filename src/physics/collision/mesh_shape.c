@@ -1,7 +1,7 @@
 // The triangles of a mesh that has been placed in the world.
 #include "physics/collision/shape.h"
 
-static dvec from_origin(const kith_solid *mesh, int vertex)
+static inline dvec from_origin(const kith_solid *mesh, int vertex)
 {
     return m_apply(&mesh->basis, v_mul(v_from(mesh->mesh->vertices.items[vertex]), mesh->scale));
 }
@@ -39,26 +39,54 @@ static void visit_along(const kith_solid *mesh, dvec start, dvec motion, double 
     kith_bvh_sweep(&mesh->mesh->tree, &sweep, visit, user);
 }
 
+// Triangles are visited in batches, so that the cache misses on their way overlap.
+enum { BATCH = 32 };
+
+typedef struct triangle_batch {
+    const kith_triangle_mesh *mesh;
+    kith_visit_fn *visit;
+    void *user;
+    int count, triangles[BATCH];
+} triangle_batch;
+
+static void visit_batch(triangle_batch *batch)
+{
+    const kith_triangle_mesh *mesh = batch->mesh;
+    for (int i = 0; i < batch->count; i++)
+        for (int j = 0; j < 3; j++)
+            __builtin_prefetch(
+                &mesh->vertices.items[mesh->triangles.items[batch->triangles[i]].corners[j]]);
+    for (int i = 0; i < batch->count; i++) batch->visit(batch->user, batch->triangles[i]);
+    batch->count = 0;
+}
+
+static void add_to_batch(void *user, int triangle)
+{
+    triangle_batch *batch = user;
+    __builtin_prefetch(&batch->mesh->triangles.items[triangle]);
+    batch->triangles[batch->count++] = triangle;
+    if (batch->count == BATCH) visit_batch(batch);
+}
+
 void kith_visit_triangles(const kith_solid *mesh, const kith_solid *other, dvec motion,
                           double margin, kith_visit_fn *visit, void *user)
 {
-    double low[3], high[3];
-    for (int i = 0; i < 3; i++) {
-        dvec axis = mesh->basis.axis[i];
-        double origin = v_dot(axis, mesh->origin);
-        low[i] = -kith_solid_reach(other, v_neg(axis)) - origin - margin;
-        high[i] = kith_solid_reach(other, axis) - origin + margin;
-    }
-    dvec a = v_div((dvec){low[0], low[1], low[2]}, mesh->scale);
-    dvec b = v_div((dvec){high[0], high[1], high[2]}, mesh->scale);
+    dbox extent = box_grown(kith_solid_extent(other, &mesh->basis), margin);
+    dvec origin = m_unapply(&mesh->basis, mesh->origin);
+    dvec a = v_div(v_sub(extent.low, origin), mesh->scale);
+    dvec b = v_div(v_sub(extent.high, origin), mesh->scale);
     dbox box = {v_min(a, b), v_max(a, b)};
     dvec travel = unplace(mesh, motion);
     double radius = v_greatest(box_half(box));
     // The box around a long path holds far more than the path does.
-    if (v_square(travel) > 16 * radius * radius)
+    if (v_square(travel) > 16 * radius * radius) {
         visit_along(mesh, box_centre(box), travel, radius, visit, user);
-    else
-        kith_bvh_query(&mesh->mesh->tree, box_narrow(box_swept(box, travel)), visit, user);
+        return;
+    }
+    triangle_batch batch = {.mesh = mesh->mesh, .visit = visit, .user = user};
+    kith_wide_bvh_query(&mesh->mesh->wide, box_narrow(box_swept(box, travel)), add_to_batch,
+                        &batch);
+    visit_batch(&batch);
 }
 
 typedef struct crossing_count {

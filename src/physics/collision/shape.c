@@ -163,6 +163,19 @@ void kith_core_feature(const kith_solid *solid, dvec direction, kith_feature *fe
     KITH_UNREACHABLE();
 }
 
+dbox kith_solid_extent(const kith_solid *solid, const dmat *axes)
+{
+    double low[3], high[3];
+    for (int i = 0; i < 3; i++) {
+        high[i] = kith_solid_reach(solid, axes->axis[i]);
+        // A primitive reaches as far one way as the other.
+        low[i] = solid->kind <= KITH_SOLID_CYLINDER
+                     ? 2 * v_dot(solid->origin, axes->axis[i]) - high[i]
+                     : -kith_solid_reach(solid, v_neg(axes->axis[i]));
+    }
+    return (dbox){{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
+}
+
 dbox kith_solid_bounds(const kith_solid *solid)
 {
     if (solid->kind == KITH_SOLID_MESH) {
@@ -174,12 +187,7 @@ dbox kith_solid_bounds(const kith_solid *solid)
         return box_around(solid->origin,
                           v_add(m_reach(&solid->basis, solid->half), v_all(solid->radius)));
     dmat axes = m_diagonal(v_all(1));
-    double low[3], high[3];
-    for (int i = 0; i < 3; i++) {
-        low[i] = -kith_solid_reach(solid, v_neg(axes.axis[i]));
-        high[i] = kith_solid_reach(solid, axes.axis[i]);
-    }
-    return (dbox){{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
+    return kith_solid_extent(solid, &axes);
 }
 
 static kith_mass_data box_mass(dvec centre, dvec half)

@@ -73,6 +73,9 @@ static inline double kith_solid_reach(const kith_solid *solid, dvec direction)
     return v_dot(kith_core_support(solid, direction), direction) + solid->radius;
 }
 
+// The box round a convex shape, along these axes of the world.
+dbox kith_solid_extent(const kith_solid *solid, const dmat *axes);
+
 // Of a mesh, in the world.
 dvec kith_mesh_vertex(const kith_solid *mesh, int vertex);
 kith_solid kith_mesh_triangle_at(const kith_solid *mesh, int triangle);

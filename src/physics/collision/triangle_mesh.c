@@ -90,13 +90,15 @@ bool kith_build_triangle_mesh(const kith_allocator *allocator, kith_triangle_mes
         join_edge(mesh, &index, edge);
     kith_index_free(allocator, &index);
     return done &&
-           kith_bvh_build(allocator, &mesh->tree, mesh->triangles.count, triangle_box, mesh);
+           kith_bvh_build(allocator, &mesh->tree, mesh->triangles.count, triangle_box, mesh) &&
+           kith_widen_bvh(allocator, &mesh->wide, &mesh->tree);
 }
 
 void kith_free_triangle_mesh(const kith_allocator *allocator, kith_triangle_mesh *mesh)
 {
     kith_free(allocator, mesh->vertices.items);
     kith_free(allocator, mesh->triangles.items);
+    kith_free(allocator, mesh->wide.nodes.items);
     kith_bvh_free(allocator, &mesh->tree);
     *mesh = (kith_triangle_mesh){0};
 }

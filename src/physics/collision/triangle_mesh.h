@@ -2,8 +2,8 @@
 #ifndef KITH_PHYSICS_COLLISION_TRIANGLE_MESH_H
 #define KITH_PHYSICS_COLLISION_TRIANGLE_MESH_H
 
-#include "core/math/bvh.h"
 #include "physics/collision/geometry.h"
+#include "physics/collision/wide_bvh.h"
 
 typedef struct kith_mesh_triangle {
     int corners[3];
@@ -15,7 +15,8 @@ typedef struct kith_mesh_triangle {
 typedef struct kith_triangle_mesh {
     KITH_ARRAY(kith_vec3) vertices;
     KITH_ARRAY(kith_mesh_triangle) triangles;
-    kith_bvh tree;
+    kith_bvh tree; // for long sweeps
+    kith_wide_bvh wide;
     dbox bounds;
 } kith_triangle_mesh;
 
