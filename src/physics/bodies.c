@@ -13,15 +13,12 @@ static dpose exact_pose(const kith_ExactPose *exact)
 static void rouse(kith_physics *physics, kith_object *body)
 {
     body->awake = true;
-    body->calm = false;
+    kith_activate_below(physics, body);
     body->wave = INT32_MAX;
     body->supported = body->rolling = body->crowded = false;
     body->stop = 1;
     for (kith_object *part = body; part; part = part->next_part) part->before = part->pose;
-    if (body->exact.idle >= KITH_STEPS_TO_SLEEP) {
-        body->exact.idle = 0;
-        physics->carried.sleepers_changed = true;
-    }
+    if (body->exact.idle >= KITH_STEPS_TO_SLEEP) body->exact.idle = 0;
     KITH_PHYSICS_PUSH(physics, &physics->awake, body);
 }
 
@@ -53,7 +50,8 @@ void kith_wake(kith_physics *physics, kith_object *body)
 static void begin_ride(kith_physics *physics, kith_object *object, dpose from)
 {
     const double fastest_ride = 50;
-    object->moved = physics->disturbed = true;
+    object->moved = true;
+    kith_disturb(physics, object->entity);
     object->target = object->pose;
     KITH_PHYSICS_PUSH(physics, &physics->moved, object);
     if (!kith_within_world(from.position)) return;
@@ -100,18 +98,10 @@ static void load_body(kith_physics *physics, kith_object *body)
     bool pushed = !v_is_zero(body->force) || !v_is_zero(body->torque) ||
                   (asleep && !(v_is_zero(body->velocity) && v_is_zero(body->spin)));
     body->moved = changed;
-    physics->disturbed |= changed;
+    for (const kith_object *part = changed ? body : NULL; part; part = part->next_part)
+        kith_disturb(physics, part->entity);
     if (!asleep || changed || pushed) rouse(physics, body);
     if (changed || pushed || exact->idle < 0) exact->idle = 0;
-}
-
-// Only a body whose own fields say all about it can be calm.
-static bool stands_alone(const kith_physics *physics, const kith_object *body)
-{
-    if (body->compound || body->first_joint >= 0 || body->makeup.trigger) return false;
-    if (body->node == KITH_NO_NODE) return true;
-    const kith_scene_node *node = &physics->scene->nodes.items[body->node];
-    return node->parent == KITH_NO_NODE && node->first_child == KITH_NO_NODE;
 }
 
 static bool is_pushed(const kith_object *body)
@@ -120,33 +110,76 @@ static bool is_pushed(const kith_object *body)
            !is_zero(kith_Body_torque(kith_body_of(body)));
 }
 
-static void load_scenery(kith_physics *physics)
+static void list_owned_scenery(kith_physics *physics)
+{
+    kith_object_list *list = &physics->owned_scenery;
+    int kept = 0;
+    for (int i = 0; i < list->count; i++) {
+        list->items[i]->owned = list->items[i]->entity != KITH_NONE;
+        if (list->items[i]->owned) list->items[kept++] = list->items[i];
+    }
+    list->count = kept;
+    kith_sort_objects(list);
+}
+
+// `last` is null for scenery that no entity had in the last step.
+static void load_piece_of_scenery(kith_physics *physics, kith_object *scenery,
+                                  const kith_scenery_record *last)
+{
+    kith_slot_info *slot = kith_slot_info_for(physics, scenery->entity);
+    if (!slot) return;
+    if (scenery->solid_now) slot->has_scenery = physics->sync;
+    kith_scenery_record now = kith_record_scenery(scenery);
+    if (scenery->mover || (last ? memcmp(last, &now, sizeof now) == 0 : !scenery->solid_now))
+        return;
+
+    kith_object *keeper = kith_object_of(physics, scenery->entity);
+    if (keeper && slot->scenery_moved != physics->sync) kith_activate_below(physics, keeper);
+    slot->scenery_moved = physics->sync;
+    kith_activate(physics, scenery);
+    if (scenery->solid_now)
+        begin_ride(physics, scenery, last && last->form ? last->pose : scenery->pose);
+    else
+        kith_disturb(physics, scenery->entity);
+}
+
+// Returns whether some of the level's scenery has been adopted.
+static bool load_scenery(kith_physics *physics)
 {
     kith_carried_view last =
         kith_view_carried(kith_plugin_state(physics->sim, physics->carried.plugin_number));
-    physics->scenery_changed = false;
+    list_owned_scenery(physics);
+    bool adopted = false;
     for (int i = 0, at = 0; i < physics->owned_scenery.count; i++) {
         kith_object *scenery = physics->owned_scenery.items[i];
         int left = last.counts.scenery;
         for (; left > 0 && last.scenery[at].key != scenery->key; left--)
             at = (at + 1) % last.counts.scenery;
-        physics->scenery_changed |= left == 0;
-        if (!scenery->solid_now || scenery->mover ||
-            (left > 0 && memcmp(&last.scenery[at].pose, &scenery->pose, sizeof scenery->pose) == 0))
-            continue;
-        begin_ride(physics, scenery, left > 0 ? last.scenery[at].pose : scenery->pose);
-        physics->slots.items[kith_slot_number(scenery->entity)].scenery_moved = physics->sync;
+        adopted |= left == 0 && !scenery->rank;
+        load_piece_of_scenery(physics, scenery, left > 0 ? &last.scenery[at] : NULL);
     }
+    return adopted;
+}
+
+static bool is_sleeping_body(const kith_object *object)
+{
+    return object->role == KITH_ROLE_BODY && object->mover && !object->mover->awake;
 }
 
 // What held a sleeper up may have gone or moved.
-static void wake_the_unsupported(kith_physics *physics)
+static void wake_the_unsupported(kith_physics *physics, bool scenery_adopted)
 {
-    for (int i = 0; i < physics->first_character; i++) {
+    for (int i = 0; scenery_adopted && i < physics->objects.count; i++) {
         kith_object *part = physics->objects.items[i];
-        if (!part->mover || part->mover->awake) continue;
+        if (is_sleeping_body(part) && kith_Body_touchingScenery(kith_body_of(part)))
+            kith_activate(physics, part);
+    }
+    kith_sort_objects(&physics->active);
+    for (int i = 0, count = physics->active.count; i < count; i++) {
+        const kith_object *part = physics->active.items[i];
+        if (!is_sleeping_body(part)) continue;
         kith_entity_list touching = kith_Body_touching(kith_body_of(part));
-        bool left = physics->scenery_changed && kith_Body_touchingScenery(kith_body_of(part));
+        bool left = scenery_adopted && kith_Body_touchingScenery(kith_body_of(part));
         for (int j = 0; j < touching.count && !left; j++)
             left = kith_partner_left(physics, touching.items[j]);
         if (left) rouse(physics, part->mover);
@@ -161,22 +194,25 @@ static void set_aside(kith_physics *physics, kith_object *object)
         kith_fail_step(physics->sim, kith_report_flaw(physics, object->entity, object->flaw));
     if (object->role != KITH_ROLE_BODY || object->exact.form == 0) return;
     object->exact.form = 0;
+    object->restless = true;
     kith_Body_set_exactPose(kith_body_of(object), object->exact);
 }
 
 void kith_load_bodies(kith_physics *physics)
 {
-    physics->awake.count = physics->moved.count = 0;
-    for (int i = 0; i < physics->objects.count; i++) {
-        kith_object *object = physics->objects.items[i];
-        if (!object->solid_now) set_aside(physics, object);
-        if (!object->solid_now || object->calm || object->role != KITH_ROLE_BODY) continue;
-        load_body(physics, object);
-        object->calm =
-            !object->awake && !object->moved && !is_pushed(object) && stands_alone(physics, object);
+    physics->awake.count = physics->moved.count = physics->characters.count = 0;
+    kith_sort_objects(&physics->active);
+    for (int i = 0, count = physics->active.count; i < count; i++) {
+        kith_object *object = physics->active.items[i];
+        if (object->role == KITH_ROLE_SCENERY) continue;
+        if (!object->solid_now)
+            set_aside(physics, object);
+        else if (object->role == KITH_ROLE_BODY)
+            load_body(physics, object);
+        else
+            KITH_PHYSICS_PUSH(physics, &physics->characters, object);
     }
-    load_scenery(physics);
-    if (physics->disturbed || physics->scenery_changed) wake_the_unsupported(physics);
+    wake_the_unsupported(physics, load_scenery(physics));
     for (int i = 0; i < physics->joints.count; i++) {
         const kith_joint *joint = &physics->joints.items[i];
         for (int end = 0; end < 2; end++) {
@@ -205,13 +241,33 @@ void kith_finish_moves(kith_physics *physics)
             settle_in_tree(physics, part);
 }
 
+static bool same_exact_pose(const kith_ExactPose *a, const kith_ExactPose *b)
+{
+    dpose poses[2] = {exact_pose(a), exact_pose(b)};
+    kith_pose fields[2] = {{a->position, a->rotation}, {b->position, b->rotation}};
+    return memcmp(&poses[0], &poses[1], sizeof *poses) == 0 &&
+           memcmp(&fields[0], &fields[1], sizeof *fields) == 0 && a->parent == b->parent &&
+           a->form == b->form && a->idle == b->idle;
+}
+
 static void store_body(kith_physics *physics, kith_object *body)
 {
     kith_Body self = kith_body_of(body);
-    kith_pose local;
-    if (body->dynamic && kith_local_pose(physics->scene, body->node, &body->pose, true, &local)) {
+    kith_pose local, old = {kith_Body_position(self), kith_Body_rotation(self)};
+    if (body->dynamic && kith_local_pose(physics->scene, body->node, &body->pose, true, &local) &&
+        memcmp(&local, &old, sizeof old) != 0) {
         kith_Body_set_position(self, local.position);
         kith_Body_set_rotation(self, local.rotation);
+        body->restless = true;
+    }
+    if (body->awake) {
+        kith_Body_set_velocity(self, body->new_velocity);
+        kith_Body_set_angularVelocity(self, body->new_spin);
+    }
+    if (is_pushed(body)) {
+        kith_Body_set_force(self, (kith_vec3){0, 0, 0});
+        kith_Body_set_torque(self, (kith_vec3){0, 0, 0});
+        body->restless = true;
     }
     const dpose *pose = &body->pose;
     kith_ExactPose exact = {
@@ -221,9 +277,13 @@ static void store_body(kith_physics *physics, kith_object *body)
         pose->rotation.w,         kith_Body_position(self),
         kith_Body_rotation(self), kith_stored_parent(physics->sim, body->entity),
         body->exact.form,         body->exact.idle};
+    if (!body->awake) {
+        kith_ExactPose stored = kith_Body_exactPose(self);
+        if (same_exact_pose(&stored, &exact)) return;
+    }
+    body->exact = exact;
+    body->restless = true;
     kith_Body_set_exactPose(self, exact);
-    if (!is_zero(kith_Body_force(self))) kith_Body_set_force(self, (kith_vec3){0, 0, 0});
-    if (!is_zero(kith_Body_torque(self))) kith_Body_set_torque(self, (kith_vec3){0, 0, 0});
 }
 
 static int compare_depths(const void *first, const void *second)
@@ -235,22 +295,21 @@ static int compare_depths(const void *first, const void *second)
 void kith_store_bodies(kith_physics *physics)
 {
     const kith_scene_node *nodes = physics->scene->nodes.items;
-    for (int i = 0; i < physics->first_character; i++) {
-        kith_object *body = physics->objects.items[i];
-        if (body->calm || !body->solid_now || kith_has_parent_node(physics->scene, body->node))
-            continue;
-        if (body->awake || body->moved || is_pushed(body)) store_body(physics, body);
-    }
     kith_object_list *children = &physics->children;
-    for (int i = 0; i < children->count; i++) {
-        kith_object *child = children->items[i];
-        child->wave = 0;
-        for (int node = child->node; node != KITH_NO_NODE; node = nodes[node].parent) child->wave++;
+    children->count = 0;
+    for (int i = 0; i < physics->active.count; i++) {
+        kith_object *body = physics->active.items[i];
+        if (body->role != KITH_ROLE_BODY || !body->solid_now) continue;
+        if (!body->linked || !kith_has_parent_node(physics->scene, body->node)) {
+            store_body(physics, body);
+            continue;
+        }
+        body->wave = 0;
+        for (int node = body->node; node != KITH_NO_NODE; node = nodes[node].parent) body->wave++;
+        KITH_LIST_OBJECT(children, body);
     }
     if (children->count > 1)
         qsort((void *)children->items, (size_t)children->count, sizeof *children->items,
               compare_depths);
-    for (int i = 0; i < children->count; i++)
-        if (children->items[i]->solid_now && children->items[i]->role == KITH_ROLE_BODY)
-            store_body(physics, children->items[i]);
+    for (int i = 0; i < children->count; i++) store_body(physics, children->items[i]);
 }

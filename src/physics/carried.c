@@ -1,22 +1,23 @@
 #include "physics/world.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-_Static_assert(sizeof(kith_contact_record) == 72 && sizeof(kith_scenery_record) == 64,
+_Static_assert(sizeof(kith_contact_record) == 72 && sizeof(kith_scenery_record) == 72,
                "state is hashed and saved as bytes, so it has one layout and no padding");
 
 kith_carried_view kith_view_carried(const kith_buffer *state)
 {
     kith_carried_view view = {0};
     if (state->size == 0) return view;
-    memcpy(&view.counts, state->data, sizeof view.counts);
+    memcpy(&view.counts, state->data + state->size - sizeof view.counts, sizeof view.counts);
     KITH_ASSERT(kith_carried_size(view.counts) == state->size);
-    view.contacts = (void *)(state->data + sizeof view.counts);
+    view.contacts = (void *)state->data;
     view.scenery = (void *)(view.contacts + view.counts.asleep + view.counts.awake);
     return view;
 }
 
-bool kith_resize_carried(kith_buffer *state, kith_carried_header counts)
+bool kith_resize_carried(kith_buffer *state, kith_carried_counts counts)
 {
     size_t size = kith_carried_size(counts);
     if (size == 0) {
@@ -26,34 +27,131 @@ bool kith_resize_carried(kith_buffer *state, kith_carried_header counts)
     if (!kith_buffer_reserve(state, size)) return false;
     state->size = size;
     state->data[size] = 0;
-    memcpy(state->data, &counts, sizeof counts);
+    memcpy(state->data + size - sizeof counts, &counts, sizeof counts);
     return true;
 }
 
-bool kith_index_contacts(kith_sim *sim, kith_carried *carried)
+static kith_buffer *state_of(const kith_physics *physics)
 {
-    kith_carried_view view = kith_view_carried(kith_plugin_state(sim, carried->plugin_number));
-    int first = carried->sleepers_changed ? 0 : view.counts.asleep;
-    int end = view.counts.asleep + view.counts.awake;
-    if (!kith_index_reserve(kith_sim_allocator(sim), &carried->index, end - first + 1))
-        return false;
-    kith_index_clear(&carried->index);
+    return kith_plugin_state(physics->sim, physics->carried.plugin_number);
+}
+
+void kith_note_departure(const kith_allocator *allocator, kith_carried *carried, uint64_t key)
+{
+    kith_probe probe = kith_probe_for(&carried->by_owner, key);
+    if (!carried->version || !kith_probe_next(&probe)) return;
+    if (carried->departed.count > carried->by_owner.count ||
+        !KITH_PUSH(allocator, &carried->departed, key))
+        carried->version = 0;
+}
+
+static void index_sleepers(kith_physics *physics, const kith_carried_view *view)
+{
+    kith_index *index = &physics->carried.by_owner;
+    physics->failed |= !kith_index_reserve(physics->allocator, index, view->counts.asleep + 1);
+    if (physics->failed) return;
+    kith_index_clear(index);
+    for (int i = 0; i < view->counts.asleep; i++)
+        kith_index_insert(index, view->contacts[i].owner, (uint32_t)i);
+}
+
+static bool has_slept(const kith_object *object)
+{
+    return object->mover == object && !object->awake;
+}
+
+static void suspect_records_of(kith_physics *physics, const kith_carried_view *view, uint64_t owner)
+{
+    for (kith_probe probe = kith_probe_for(&physics->carried.by_owner, owner);
+         kith_probe_next(&probe);)
+        if ((int)probe.number < view->counts.asleep && view->contacts[probe.number].owner == owner)
+            KITH_PHYSICS_PUSH(physics, &physics->carried.woken, (int)probe.number);
+}
+
+static int compare_last_first(const void *first, const void *second)
+{
+    return *(const int *)second - *(const int *)first;
+}
+
+// Takes out of `woken` the repeats, and the records whose owners sleep among `objects`.
+static void clear_suspects(kith_physics *physics, const kith_carried_view *view,
+                           const kith_object_list *objects)
+{
+    kith_carried *carried = &physics->carried;
+    physics->failed |=
+        !kith_index_reserve(physics->allocator, &carried->sleepers, objects->count + 1);
+    if (physics->failed) return;
+    kith_index_clear(&carried->sleepers);
+    for (int i = 0; i < objects->count; i++)
+        if (has_slept(objects->items[i]))
+            kith_index_insert(&carried->sleepers, objects->items[i]->key, (uint32_t)i);
+    int *woken = carried->woken.items, kept = 0;
+    for (int i = 0; i < carried->woken.count; i++) {
+        uint64_t owner = view->contacts[woken[i]].owner;
+        bool sleeps = false;
+        for (kith_probe probe = kith_probe_for(&carried->sleepers, owner);
+             !sleeps && kith_probe_next(&probe);)
+            sleeps = objects->items[probe.number]->key == owner;
+        if (!sleeps) woken[kept++] = woken[i];
+    }
+    qsort(woken, (size_t)kept, sizeof *woken, compare_last_first);
+    carried->woken.count = 0;
+    for (int i = 0; i < kept; i++)
+        if (i == 0 || woken[i] != woken[i - 1]) woken[carried->woken.count++] = woken[i];
+}
+
+// A calm body is as the last step left it, so only the others' records need be looked at, unless
+// the records themselves have been replaced.
+static void find_woken_records(kith_physics *physics, const kith_carried_view *view)
+{
+    kith_carried *carried = &physics->carried;
+    uint64_t version = kith_settled_version(physics->sim, carried->plugin_number);
+    bool all = !version || version != carried->version;
+    carried->woken.count = 0;
+    if (all || carried->by_owner.count > 2 * view->counts.asleep + 64)
+        index_sleepers(physics, view);
+    for (int i = 0; all && i < view->counts.asleep; i++)
+        KITH_PHYSICS_PUSH(physics, &carried->woken, i);
+    for (int i = 0; !all && i < carried->departed.count; i++)
+        suspect_records_of(physics, view, carried->departed.items[i]);
+    for (int i = 0; !all && view->counts.asleep > 0 && i < physics->active.count; i++)
+        if (!has_slept(physics->active.items[i]))
+            suspect_records_of(physics, view, physics->active.items[i]->key);
+    if (carried->woken.count > 0)
+        clear_suspects(physics, view, all ? &physics->objects : &physics->active);
+    carried->departed.count = 0;
+    carried->version = version;
+}
+
+void kith_index_records(kith_physics *physics)
+{
+    kith_carried *carried = &physics->carried;
+    kith_carried_view view = kith_view_carried(state_of(physics));
+    find_woken_records(physics, &view);
+    if (physics->awake.count == 0) return;
+    int count = carried->woken.count + view.counts.awake;
+    physics->failed |= !kith_index_reserve(physics->allocator, &carried->by_pair, count + 1);
+    if (physics->failed) return;
+    kith_index_clear(&carried->by_pair);
     carried->indexed = view.contacts;
-    for (int i = first; i < end; i++)
-        kith_index_insert(&carried->index, view.contacts[i].key, (uint32_t)i);
-    return true;
+    for (int i = 0; i < count; i++) {
+        int number = i < view.counts.awake ? view.counts.asleep + i
+                                           : carried->woken.items[i - view.counts.awake];
+        kith_index_insert(&carried->by_pair, view.contacts[number].pair, (uint32_t)number);
+    }
 }
 
 // Of the pair's records, the one whose normal is nearest.
-static const kith_contact_record *find_record(const kith_carried *carried, uint64_t key,
-                                              dvec normal)
+static const kith_contact_record *find_record(const kith_carried *carried, uint64_t owner,
+                                              uint32_t pair, dvec normal)
 {
     const kith_contact_record *best = NULL;
     double nearest = 0.9;
-    for (kith_probe probe = kith_probe_for(&carried->index, key); kith_probe_next(&probe);) {
+    for (kith_probe probe = kith_probe_for(&carried->by_pair, pair); kith_probe_next(&probe);) {
         const kith_contact_record *record = &carried->indexed[probe.number];
         double along = v_dot(v_from(record->normal), normal);
-        if (record->key != key || along < nearest || (along == nearest && best && best < record))
+        if (record->owner != owner || record->pair != pair || along < nearest ||
+            (along == nearest && best && best < record))
             continue;
         nearest = along;
         best = record;
@@ -61,11 +159,11 @@ static const kith_contact_record *find_record(const kith_carried *carried, uint6
     return best;
 }
 
-void kith_recall_forces(const kith_carried *carried, uint64_t key, bool sole,
+void kith_recall_forces(const kith_carried *carried, uint64_t owner, uint32_t pair, bool sole,
                         kith_contact_constraint *contact)
 {
     const kith_manifold *manifold = &contact->manifold;
-    const kith_contact_record *record = find_record(carried, key, manifold->normal);
+    const kith_contact_record *record = find_record(carried, owner, pair, manifold->normal);
     if (!record) return;
     kith_contact_forces left = record->forces;
     int known = 0, newcomers[KITH_MANIFOLD_POINTS], newcomer_count = 0;
@@ -89,76 +187,74 @@ void kith_recall_forces(const kith_carried *carried, uint64_t key, bool sole,
     contact->forces.twist = left.twist;
 }
 
-static bool sleeps(const kith_object *body)
+typedef enum record_kind { NO_RECORD, SLEEPING_RECORD, AWAKE_RECORD } record_kind;
+
+static record_kind kind_of_record(const kith_contact *contact)
 {
-    return body->exact.idle >= KITH_STEPS_TO_SLEEP;
+    const kith_object *body = contact->b->mover;
+    // The forces that part a crowd would throw it if they were kept.
+    if (!contact->constraint.pushed || body->crowded) return NO_RECORD;
+    return body->exact.idle >= KITH_STEPS_TO_SLEEP ? SLEEPING_RECORD : AWAKE_RECORD;
 }
 
-static void record_contacts(kith_physics *physics, bool asleep)
+static kith_contact_record record_contact(const kith_contact *contact)
 {
-    for (int i = 0; i < physics->contacts.count; i++) {
-        const kith_contact *contact = physics->contacts.items[i];
-        const kith_object *body = contact->b->mover;
-        // The forces that part a crowd would throw it if they were kept.
-        if (!contact->constraint.pushed || body->crowded || sleeps(body) != asleep) continue;
-        const kith_manifold *manifold = &contact->constraint.manifold;
-        kith_contact_record record = {contact->key,
-                                      (uint32_t)body->key,
-                                      {0},
-                                      v_narrow(manifold->normal),
-                                      contact->constraint.forces};
-        for (int j = 0; j < manifold->count; j++) record.ids[j] = manifold->points[j].id;
-        KITH_PHYSICS_PUSH(physics, &physics->carried.records, record);
-    }
+    const kith_manifold *manifold = &contact->constraint.manifold;
+    kith_contact_record record = {contact->b->mover->key,
+                                  contact->pair,
+                                  {0},
+                                  v_narrow(manifold->normal),
+                                  contact->constraint.forces};
+    for (int i = 0; i < manifold->count; i++) record.ids[i] = manifold->points[i].id;
+    return record;
 }
 
-// Copies the old records of the bodies that have slept through this step.
-static void keep_sleepers(kith_physics *physics, const kith_carried_view *old)
+kith_scenery_record kith_record_scenery(const kith_object *scenery)
 {
-    kith_index *sleepers = &physics->carried.sleepers;
-    physics->failed |=
-        !kith_index_reserve(physics->allocator, sleepers, physics->objects.count + 1);
-    if (physics->failed) return;
-    kith_index_clear(sleepers);
-    for (int i = 0; i < physics->first_character; i++) {
-        const kith_object *body = physics->objects.items[i];
-        if (body->mover == body && !body->awake)
-            kith_index_insert(sleepers, kith_mix(0, (uint32_t)body->key), (uint32_t)body->key);
-    }
-    for (int i = 0; i < old->counts.asleep; i++) {
-        uint32_t owner = old->contacts[i].owner;
-        bool kept = false;
-        for (kith_probe probe = kith_probe_for(sleepers, kith_mix(0, owner));
-             !kept && kith_probe_next(&probe);)
-            kept = probe.number == owner;
-        if (kept) KITH_PHYSICS_PUSH(physics, &physics->carried.records, old->contacts[i]);
-    }
+    if (!scenery->solid_now) return (kith_scenery_record){scenery->key, 0, DPOSE_IDENTITY};
+    return (kith_scenery_record){scenery->key, scenery->shape_hash | 1, scenery->pose};
+}
+
+static void put_sleeping(kith_carried *carried, kith_contact_record *records, int number,
+                         kith_contact_record record)
+{
+    records[number] = record;
+    kith_index_insert(&carried->by_owner, record.owner, (uint32_t)number);
 }
 
 void kith_carry_over(kith_physics *physics)
 {
     kith_carried *carried = &physics->carried;
-    kith_buffer *state = kith_plugin_state(physics->sim, carried->plugin_number);
-    kith_carried_view old = kith_view_carried(state);
-    int untouched = carried->sleepers_changed ? 0 : old.counts.asleep;
-    carried->records.count = 0;
-    if (carried->sleepers_changed) keep_sleepers(physics, &old);
-    record_contacts(physics, true);
-    kith_carried_header counts = {.asleep = untouched + carried->records.count,
-                                  .scenery = physics->owned_scenery.count};
-    record_contacts(physics, false);
-    counts.awake = untouched + carried->records.count - counts.asleep;
-    physics->failed = physics->failed || !kith_resize_carried(state, counts);
+    kith_buffer *state = state_of(physics);
+    int asleep = kith_view_carried(state).counts.asleep;
+    int fresh[3] = {0};
+    for (int i = 0; i < physics->contacts.count; i++)
+        fresh[kind_of_record(physics->contacts.items[i])]++;
+    kith_carried_counts counts = {asleep - carried->woken.count + fresh[SLEEPING_RECORD],
+                                  fresh[AWAKE_RECORD], physics->owned_scenery.count, 0};
+    physics->failed = !kith_buffer_reserve(state, kith_carried_size(counts)) ||
+                      !kith_index_reserve(physics->allocator, &carried->by_owner,
+                                          carried->by_owner.count + carried->woken.count +
+                                              fresh[SLEEPING_RECORD] + 1);
     if (physics->failed) return;
 
-    kith_carried_view view = kith_view_carried(state);
-    if (carried->records.count > 0)
-        kith_copy_bytes(view.contacts + untouched, carried->records.items,
-                        (size_t)carried->records.count * sizeof *view.contacts);
-    for (int i = 0; i < view.counts.scenery; i++) {
-        const kith_object *scenery = physics->owned_scenery.items[i];
-        view.scenery[i] = (kith_scenery_record){scenery->key, scenery->solid_now ? scenery->pose
-                                                                                 : DPOSE_IDENTITY};
+    // The last of the sleepers' records fills each gap, so that the rest stay where they are.
+    kith_contact_record *records = (void *)state->data;
+    for (int i = 0; i < carried->woken.count; i++)
+        if (carried->woken.items[i] != --asleep)
+            put_sleeping(carried, records, carried->woken.items[i], records[asleep]);
+    kith_resize_carried(state, counts);
+    for (int i = 0, next = counts.asleep; i < physics->contacts.count; i++) {
+        const kith_contact *contact = physics->contacts.items[i];
+        record_kind kind = kind_of_record(contact);
+        if (kind == AWAKE_RECORD) records[next++] = record_contact(contact);
+        if (kind == SLEEPING_RECORD)
+            put_sleeping(carried, records, asleep++, record_contact(contact));
     }
-    carried->sleepers_changed = false;
+    kith_scenery_record *scenery = (void *)(records + counts.asleep + counts.awake);
+    for (int i = 0; i < counts.scenery; i++)
+        scenery[i] = kith_record_scenery(physics->owned_scenery.items[i]);
+    if (!carried->version || carried->woken.count > 0 || fresh[SLEEPING_RECORD] > 0)
+        carried->version = kith_settle_plugin_state(physics->sim, carried->plugin_number,
+                                                    (size_t)asleep * sizeof *records);
 }

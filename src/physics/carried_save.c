@@ -14,7 +14,7 @@ typedef struct record_layout {
 } record_layout;
 
 static const record_layout layouts[] = {
-    {"sleepingContacts", 7, 11, 0}, {"contacts", 7, 11, 0}, {"scenery", 2, 0, 7}};
+    {"sleepingContacts", 7, 11, 0}, {"contacts", 7, 11, 0}, {"scenery", 4, 0, 7}};
 
 static int numbers_in(const record_layout *layout)
 {
@@ -89,7 +89,7 @@ kith_status kith_load_carried(const kith_path *path, const kith_value *section, 
     for (int i = 0; i < KITH_COUNT_OF(layouts); i++)
         KITH_TRY(kith_optional_list(path, section, layouts[i].key, &lists[i]));
     if (!kith_resize_carried(
-            state, (kith_carried_header){lists[0].count, lists[1].count, lists[2].count, 0}))
+            state, (kith_carried_counts){lists[0].count, lists[1].count, lists[2].count, 0}))
         return KITH_OUT_OF_MEMORY(path->report);
     char *bytes = (char *)kith_view_carried(state).contacts;
     for (int i = 0; bytes && i < KITH_COUNT_OF(layouts); i++) {

@@ -296,13 +296,12 @@ void kith_walk_character(kith_physics *physics, kith_object *character, bool in_
 
 void kith_find_grounds(kith_physics *physics)
 {
-    for (int i = physics->first_character; i < physics->objects.count; i++) {
-        kith_object *character = physics->objects.items[i];
+    for (int i = 0; i < physics->characters.count; i++) {
+        kith_object *character = physics->characters.items[i];
         character->ground = NULL;
         character->before = character->pose;
         character->velocity = DVEC_ZERO;
-        if (!character->solid_now || !kith_Character_onGround(kith_character_of(character)))
-            continue;
+        if (!kith_Character_onGround(kith_character_of(character))) continue;
         walker self = begin_walk(physics, character);
         obstacle ground = find_ground(&self, 10 * SKIN);
         if (ground.collider) character->ground = ground.collider->object;
@@ -311,9 +310,8 @@ void kith_find_grounds(kith_physics *physics)
 
 void kith_move_characters(kith_physics *physics)
 {
-    for (int i = physics->first_character; i < physics->objects.count; i++) {
-        kith_object *character = physics->objects.items[i];
-        if (!character->solid_now) continue;
+    for (int i = 0; i < physics->characters.count; i++) {
+        kith_object *character = physics->characters.items[i];
         kith_walk_character(physics, character, true);
         kith_collider *capsule = character->colliders;
         kith_set_reach(

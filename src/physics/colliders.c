@@ -11,7 +11,8 @@ static kith_collider *new_collider(kith_physics *physics)
     }
     int item = physics->colliders.count;
     if (KITH_RESERVE(physics->allocator, &physics->colliders, item + 1) &&
-        kith_bvh_reserve(physics->allocator, &physics->tree, item + 1))
+        kith_bvh_reserve(physics->allocator, &physics->tree, item + 1) &&
+        kith_bvh_reserve(physics->allocator, &physics->trigger_tree, item + 1))
         collider = KITH_NEW(kith_sim_arena(physics->sim), kith_collider, 1);
     physics->failed |= !collider;
     if (!collider) return NULL;
@@ -32,12 +33,17 @@ kith_collider **kith_put_collider(kith_physics *physics, kith_object *object, ki
     return &collider->next;
 }
 
+static kith_bvh *tree_of(kith_physics *physics, const kith_collider *collider)
+{
+    return collider->object->makeup.trigger ? &physics->trigger_tree : &physics->tree;
+}
+
 void kith_drop_colliders(kith_physics *physics, kith_collider **link)
 {
     while (*link) {
         kith_collider *collider = *link;
         *link = collider->next;
-        kith_bvh_remove(&physics->tree, &collider->leaf);
+        kith_bvh_remove(tree_of(physics, collider), &collider->leaf);
         collider->next = physics->spare_colliders;
         physics->spare_colliders = collider;
     }
@@ -57,7 +63,7 @@ void kith_pose_object(kith_object *object, const dpose *pose)
 void kith_set_reach(kith_physics *physics, kith_collider *collider, dbox reach)
 {
     collider->reach = reach;
-    kith_bvh_place(&physics->tree, &collider->leaf, box_narrow(reach), collider->item);
+    kith_bvh_place(tree_of(physics, collider), &collider->leaf, box_narrow(reach), collider->item);
 }
 
 void kith_place_object(kith_physics *physics, kith_object *object, const dpose *pose)

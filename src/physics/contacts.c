@@ -80,7 +80,7 @@ static void add_candidate(void *user, int item)
     // The tree's boxes depend on history, so the collider's own decides.
     if (!boxes_touch(is_under_way(theirs, leader(own)) ? &other->reach : &other->box,
                      &near->collider->reach) ||
-        theirs->makeup.trigger || !kith_may_meet(own, theirs))
+        !kith_may_meet(own, theirs))
         return;
     if (body && ((theirs->ground && theirs->ground->mover == body) ||
                  kith_are_joined(physics, body, theirs)))
@@ -196,8 +196,8 @@ static void add_contacts(kith_search *search, const kith_collider *own, const ki
                            .restitution = kith_maxf(first->restitution, second->restitution)},
             .a = a->object,
             .b = b->object,
-            .key = kith_mix(a->object->key + (uint64_t)a->number,
-                            b->object->key + (uint64_t)b->number),
+            .pair = (uint32_t)kith_mix(a->object->key + (uint64_t)a->number,
+                                       b->object->key + (uint64_t)b->number),
             .crowded =
                 pieces[i].manifold.points[0].separation < -KITH_TOUCHING_GAP && crowds(a, b)};
     }

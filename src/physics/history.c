@@ -3,20 +3,12 @@
 
 enum { LONGEST_HISTORY = 1000 };
 
-static void forget(kith_physics *physics, const kith_object_list *objects)
-{
-    for (int i = 0; i < objects->count; i++) {
-        if (!objects->items[i]) continue;
-        kith_free(physics->allocator, objects->items[i]->past);
-        objects->items[i]->past = NULL;
-    }
-}
-
 void kith_forget_history(kith_physics *physics)
 {
-    forget(physics, &physics->objects);
-    forget(physics, &physics->owned_scenery);
-    forget(physics, &physics->of_node);
+    for (int i = 0; i < physics->objects.count; i++) {
+        kith_free(physics->allocator, physics->objects.items[i]->past);
+        physics->objects.items[i]->past = NULL;
+    }
     physics->history_from = INT64_MAX;
 }
 
@@ -32,21 +24,18 @@ kith_status kith_keep_collider_history(kith_sim *sim, int steps)
     return KITH_OK;
 }
 
-static void record(kith_physics *physics, const kith_object_list *objects)
+static void record(kith_physics *physics, kith_object *object)
 {
     int64_t step = physics->history_step;
-    for (int i = 0; i < objects->count; i++) {
-        kith_object *object = objects->items[i];
-        if (!object->past || object->past_to < step - 1 || object->past_from > step)
-            object->past_from = step;
-        if (!object->past)
-            object->past = kith_resize(physics->allocator, NULL,
-                                       (size_t)physics->history_length * sizeof *object->past);
-        physics->failed |= !object->past;
-        if (!object->past || !object->solid_now) continue;
-        object->past[step % physics->history_length] = object->pose;
-        object->past_to = step;
-    }
+    if (!object->past || object->past_to < step - 1 || object->past_from > step)
+        object->past_from = step;
+    if (!object->past)
+        object->past = kith_resize(physics->allocator, NULL,
+                                   (size_t)physics->history_length * sizeof *object->past);
+    physics->failed |= !object->past;
+    if (!object->past || !object->solid_now) return;
+    object->past[step % physics->history_length] = object->pose;
+    object->past_to = step;
 }
 
 void kith_record_history(kith_physics *physics)
@@ -56,8 +45,8 @@ void kith_record_history(kith_physics *physics)
     if (physics->history_from > step) physics->history_from = step;
     if (physics->history_from <= step - physics->history_length)
         physics->history_from = step - physics->history_length + 1;
-    record(physics, &physics->objects);
-    record(physics, &physics->owned_scenery);
+    for (int i = 0; i < physics->objects.count; i++)
+        if (physics->objects.items[i]->entity) record(physics, physics->objects.items[i]);
 }
 
 bool kith_past_pose(const kith_physics *physics, const kith_object *object, double steps_ago,

@@ -186,6 +186,50 @@ static void take_result(const kith_physics *physics, kith_object *object, kith_s
         body->velocity = body->spin = DVEC_ZERO;
 }
 
+static bool is_touching(const kith_contact_constraint *contact)
+{
+    return contact->pushed || kith_least_separation(&contact->manifold) <= KITH_TOUCHING_GAP;
+}
+
+// An island sleeps once none of its bodies has moved for a while. One that drifts alone never does.
+static void settle(const kith_physics *physics, const kith_group *group)
+{
+    const double still = 0.05;
+    kith_object **objects = group->objects.items;
+    for (int i = 0; i < group->contacts.count; i++) {
+        kith_contact *contact = group->contacts.items[i];
+        contact->touching = is_touching(&contact->constraint);
+        contact->b->mover->rolling |= contact->touching;
+        if (contact->a->mover) contact->a->mover->rolling |= contact->touching;
+    }
+    for (int i = 1; i < group->objects.count; i++) {
+        kith_object *body = objects[i];
+        const kith_solver_body *result = &group->solver.bodies.items[i];
+        if (result->inverse_mass == 0) continue;
+        double square = d_max(v_square(result->velocity), v_square(result->spin));
+        bool idle = (square == 0 && v_is_zero(result->shift)) ||
+                    (body->supported && square < still * still &&
+                     v_length(result->shift) < still * physics->seconds);
+        body->exact.idle = idle ? body->exact.idle + 1 : 0;
+        island_of(physics, body)->restless |= body->exact.idle < KITH_STEPS_TO_SLEEP;
+    }
+    for (int i = 1; i < group->objects.count; i++) {
+        kith_object *body = objects[i];
+        kith_solver_body *result = &group->solver.bodies.items[i];
+        if (result->inverse_mass == 0) continue;
+        if (!island_of(physics, body)->restless)
+            result->velocity = result->spin = DVEC_ZERO;
+        else if (body->exact.idle == KITH_STEPS_TO_SLEEP)
+            body->exact.idle--;
+        // Without a little of this a ball would roll for ever.
+        if (body->rolling)
+            result->spin = v_add_scaled(result->spin, v_limited(result->spin, 1),
+                                        -0.3 * d_min(physics->seconds, 1));
+        body->new_velocity = v_narrow(result->velocity);
+        body->new_spin = v_narrow(result->spin);
+    }
+}
+
 static void solve_group(void *user, int number)
 {
     const kith_physics *physics = user;
@@ -195,49 +239,16 @@ static void solve_group(void *user, int number)
     for (int i = 0; i < group->objects.count; i++)
         load_solver_body(physics, group->objects.items[i], &bodies[i]);
     for (int i = 0; i < group->contacts.count; i++) {
-        uint64_t key = contacts[i]->key;
-        bool sole = (i == 0 || contacts[i - 1]->key != key) &&
-                    (i + 1 == group->contacts.count || contacts[i + 1]->key != key);
-        kith_recall_forces(&physics->carried, key, sole, &contacts[i]->constraint);
+        uint32_t pair = contacts[i]->pair;
+        bool sole = (i == 0 || contacts[i - 1]->pair != pair) &&
+                    (i + 1 == group->contacts.count || contacts[i + 1]->pair != pair);
+        kith_recall_forces(&physics->carried, contacts[i]->b->mover->key, pair, sole,
+                           &contacts[i]->constraint);
     }
     kith_solve_group(&group->solver);
     for (int i = 1; i < group->objects.count; i++)
         if (bodies[i].inverse_mass > 0) take_result(physics, group->objects.items[i], &bodies[i]);
-}
-
-static kith_solver_body *result_of(const kith_physics *physics, const kith_object *body)
-{
-    return &group_of(physics, body)->solver.bodies.items[body->solver_index];
-}
-
-// An island sleeps once none of its bodies has moved for a while. One that drifts alone never does.
-static void settle(kith_physics *physics)
-{
-    const double still = 0.05;
-    for (int i = 0; i < physics->awake.count; i++) {
-        kith_object *body = physics->awake.items[i];
-        const kith_solver_body *result = result_of(physics, body);
-        double square = d_max(v_square(result->velocity), v_square(result->spin));
-        bool idle = (square == 0 && v_is_zero(result->shift)) ||
-                    (body->supported && square < still * still &&
-                     v_length(result->shift) < still * physics->seconds);
-        body->exact.idle = idle ? body->exact.idle + 1 : 0;
-        island_of(physics, body)->restless |= body->exact.idle < KITH_STEPS_TO_SLEEP;
-    }
-    for (int i = 0; i < physics->awake.count; i++) {
-        kith_object *body = physics->awake.items[i];
-        kith_solver_body *result = result_of(physics, body);
-        if (!island_of(physics, body)->restless)
-            result->velocity = result->spin = DVEC_ZERO;
-        else if (body->exact.idle == KITH_STEPS_TO_SLEEP)
-            body->exact.idle--;
-        // Without a little of this a ball would roll for ever.
-        if (body->rolling)
-            result->spin = v_add_scaled(result->spin, v_limited(result->spin, 1),
-                                        -0.3 * d_min(physics->seconds, 1));
-        kith_Body_set_velocity(kith_body_of(body), v_narrow(result->velocity));
-        kith_Body_set_angularVelocity(kith_body_of(body), v_narrow(result->spin));
-    }
+    settle(physics, group);
 }
 
 static void note_touches(kith_physics *physics)
@@ -245,10 +256,7 @@ static void note_touches(kith_physics *physics)
     for (int i = 0; i < physics->contacts.count; i++) {
         const kith_contact *contact = physics->contacts.items[i];
         const kith_manifold *manifold = &contact->constraint.manifold;
-        if (!contact->constraint.pushed && kith_least_separation(manifold) > KITH_TOUCHING_GAP)
-            continue;
-        contact->b->mover->rolling = true;
-        if (contact->a->mover) contact->a->mover->rolling = true;
+        if (!contact->touching) continue;
         kith_note_contact(physics, contact->a, contact->b,
                           v_add(manifold->points[0].position, manifold->lead), manifold->normal);
     }
@@ -258,8 +266,7 @@ void kith_solve_islands(kith_physics *physics)
 {
     physics->group_count = physics->touches.count = 0;
     if (physics->awake.count == 0) return;
-    physics->failed = !KITH_RESERVE(physics->allocator, &physics->islands, physics->awake.count) ||
-                      !kith_index_contacts(physics->sim, &physics->carried);
+    physics->failed = !KITH_RESERVE(physics->allocator, &physics->islands, physics->awake.count);
     if (physics->failed) return;
     find_islands(physics);
     fill_groups(physics);
@@ -268,5 +275,4 @@ void kith_solve_islands(kith_physics *physics)
     if (physics->failed) return;
     kith_workers_run(kith_sim_workers(physics->sim), solve_group, physics, physics->group_count);
     note_touches(physics);
-    settle(physics);
 }

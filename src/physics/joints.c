@@ -119,7 +119,7 @@ static void attach(kith_physics *physics, kith_joint *joint)
         if (!body) continue;
         body->form = kith_hash_bytes(settings, sizeof settings,
                                      body->form + (joint->ends[!end] ? joint->ends[!end]->key : 0));
-        body->calm = false;
+        kith_activate(physics, body);
         joint->next[end] = body->first_joint;
         body->first_joint = physics->joints.count;
     }

@@ -52,30 +52,41 @@ static kith_buffer *state_of(const kith_physics *physics)
     return kith_plugin_state(physics->sim, physics->carried.plugin_number);
 }
 
-static void run_phase(void *user, kith_sim *sim)
+static void simulate(kith_physics *physics)
 {
     static void (*const stages[])(kith_physics *) = {
-        kith_sync_objects,  kith_load_joints,     kith_load_bodies,     kith_find_grounds,
-        kith_find_contacts, kith_solve_islands,   kith_stop_tunnelling, kith_finish_moves,
+        kith_load_joints,   kith_load_bodies,     kith_find_grounds,    kith_find_contacts,
+        kith_index_records, kith_solve_islands,   kith_stop_tunnelling, kith_finish_moves,
         kith_store_bodies,  kith_store_joints,    kith_move_characters, kith_find_overlaps,
-        kith_carry_over,    kith_tell_of_touches, kith_record_history};
-    kith_physics *physics = user;
-    physics->contacts.count = 0;
-    if (!kith_first(sim, &(kith_query){.behavior = &kith_Body_behavior}) &&
-        !kith_first(sim, &(kith_query){.behavior = &kith_Character_behavior})) {
-        kith_buffer_clear(state_of(physics));
-        return;
-    }
-    if (!physics->settings.enabled) {
-        warn_of_resting_bodies(sim, physics->scene->level);
-        return;
-    }
+        kith_carry_over,    kith_tell_of_touches, kith_calm_down};
     physics->stepping = true;
-    physics->failed = false;
+    kith_sync_objects(physics);
     for (int i = 0; i < KITH_COUNT_OF(stages) && !physics->failed; i++) stages[i](physics);
     physics->stepping = false;
     // Later questions must see what the fields hold, as they would after a load.
     physics->synced_moment = -1;
+}
+
+static void run_phase(void *user, kith_sim *sim)
+{
+    kith_physics *physics = user;
+    physics->contacts.count = 0;
+    bool any = kith_first(sim, &(kith_query){.behavior = &kith_Body_behavior}) ||
+               kith_first(sim, &(kith_query){.behavior = &kith_Character_behavior});
+    if (!any && state_of(physics)->size > 0) {
+        kith_buffer_clear(state_of(physics));
+        kith_settle_plugin_state(sim, physics->carried.plugin_number, 0);
+    } else if (any && !physics->settings.enabled) {
+        warn_of_resting_bodies(sim, physics->scene->level);
+    }
+    // Colliders that nothing simulates can still be moved, and shot at.
+    if (any && physics->settings.enabled)
+        simulate(physics);
+    else if (physics->history_length > 0)
+        kith_catch_up(physics);
+    else
+        return;
+    if (!physics->failed) kith_record_history(physics);
     if (!physics->failed) return;
     physics->contacts.count = 0;
     kith_fail_step(sim, KITH_OUT_OF_MEMORY(kith_sim_report(sim)));
@@ -93,18 +104,20 @@ static void level_changed(void *user)
                                           level ? kith_hash_text(level->name, 0) : 0);
 }
 
-// Adopting a node, or letting it go, changes who has the scenery below it.
 static void node_changed_hands(void *user, int node)
 {
-    kith_physics *physics = user;
-    physics->level_stale |= node < physics->scene->level_node_count;
+    const kith_physics *physics = user;
+    kith_node_enqueue_on(physics->scene, node, KITH_QUEUE_COLLIDERS);
 }
 
 static void replaced(void *user)
 {
     kith_physics *physics = user;
+    const uint32_t *slots;
+    int count;
+    if (!kith_rolled_back_slots(physics->sim, physics->scene->plugin_number, &slots, &count))
+        kith_doubt_links(physics);
     physics->synced_moment = -1;
-    physics->disturbed = physics->carried.sleepers_changed = true;
     physics->history_step = kith_step_count(physics->sim) - 1;
 }
 
@@ -147,10 +160,15 @@ static void destroy(void *user)
     void *const blocks[] = {physics->slots.items,
                             (void *)physics->of_node.items,
                             (void *)physics->objects.items,
-                            (void *)physics->former.items,
+                            physics->nodes.items,
+                            physics->reliances.items,
+                            (void *)physics->unread.items,
+                            (void *)physics->active.items,
+                            (void *)physics->touched.items,
+                            (void *)physics->stale_lists.items,
                             (void *)physics->owned_scenery.items,
                             (void *)physics->children.items,
-                            (void *)physics->triggers.items,
+                            (void *)physics->characters.items,
                             physics->entities.items,
                             (void *)physics->colliders.items,
                             (void *)physics->geometry.items,
@@ -163,11 +181,14 @@ static void destroy(void *user)
                             physics->groups.items,
                             physics->touches.items,
                             physics->partners.items,
-                            physics->carried.records.items};
+                            physics->carried.departed.items,
+                            physics->carried.woken.items};
     for (int i = 0; i < KITH_COUNT_OF(blocks); i++) kith_free(allocator, blocks[i]);
     kith_bvh_free(allocator, &physics->tree);
+    kith_bvh_free(allocator, &physics->trigger_tree);
     kith_index_free(allocator, &physics->geometry_index);
-    kith_index_free(allocator, &physics->carried.index);
+    kith_index_free(allocator, &physics->carried.by_owner);
+    kith_index_free(allocator, &physics->carried.by_pair);
     kith_index_free(allocator, &physics->carried.sleepers);
 }
 

@@ -34,6 +34,11 @@ static inline bool kith_has_parent_node(const kith_scene *scene, int node)
     return node != KITH_NO_NODE && scene->nodes.items[node].parent != KITH_NO_NODE;
 }
 
+static inline bool kith_has_child_node(const kith_scene *scene, int node)
+{
+    return node != KITH_NO_NODE && scene->nodes.items[node].first_child != KITH_NO_NODE;
+}
+
 // False for one that is not finite, too.
 static inline bool kith_within_world(dvec point)
 {

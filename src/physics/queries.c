@@ -24,40 +24,24 @@ struct scan {
     void *user;
 };
 
-// Between syncs an entity may have gone, been disabled or changed its layers with no node moving.
-static bool passes_filter(const kith_physics *physics, const kith_collider_filter *filter,
-                          const kith_object *object)
+static bool passes_filter(const kith_collider_filter *filter, const kith_object *object)
 {
-    kith_sim *sim = physics->sim;
-    if ((object->makeup.trigger && !filter->triggers) ||
-        (filter->ignore && (object->entity == filter->ignore ||
-                            (object->family && object->family->entity == filter->ignore))))
+    if (!object->solid_now || (object->makeup.trigger && !filter->triggers) ||
+        !(object->makeup.layer & ~filter->skipped_layers))
         return false;
-    int32_t layer = object->makeup.layer;
-    if (object->role != KITH_ROLE_SCENERY) {
-        kith_LayersView layers;
-        bool has_role = object->role == KITH_ROLE_BODY
-                            ? kith_Body_of(sim, object->entity, NULL)
-                            : kith_Character_of(sim, object->entity, NULL);
-        if (!has_role || !kith_enabled(sim, object->entity)) return false;
-        layer =
-            kith_Layers_of(sim, object->entity, &layers) ? kith_Layers_collisionLayer(layers) : 1;
-    } else if (!object->solid_now || (object->rank && !kith_enabled(sim, object->order)) ||
-               (kith_object_of(physics, object->entity) && !kith_enabled(sim, object->entity))) {
-        return false;
-    }
-    return (layer & ~filter->skipped_layers) != 0;
+    return !filter->ignore || (object->entity != filter->ignore &&
+                               !(object->family && object->family->entity == filter->ignore));
 }
 
 static bool accepts(const scan *self, const kith_object *object)
 {
     const kith_world_query *query = self->query;
-    if (!query->asker) return passes_filter(self->physics, &query->filter, object);
+    if (!query->asker) return passes_filter(&query->filter, object);
     const kith_object *ignored = query->ignored;
     if (ignored && (object == ignored || (object->entity && object->entity == ignored->entity) ||
                     (object->mover && object->mover == ignored->mover)))
         return false;
-    return !object->makeup.trigger && kith_may_meet(query->asker, object);
+    return kith_may_meet(query->asker, object);
 }
 
 static void visit_item(void *user, int item)
@@ -68,12 +52,13 @@ static void visit_item(void *user, int item)
         self->visit(self, collider, &collider->solid);
 }
 
-static void visit_rewound(scan *self, const kith_object_list *objects)
+static void visit_rewound(scan *self)
 {
+    const kith_object_list *objects = &self->physics->objects;
     for (int i = 0; self->rewinds && i < objects->count; i++) {
         const kith_object *object = objects->items[i];
         dpose then;
-        if (!object->colliders || !accepts(self, object) ||
+        if (!object->entity || !accepts(self, object) ||
             !kith_past_pose(self->physics, object, self->query->filter.steps_ago, &then))
             continue;
         for (kith_collider *collider = object->colliders; collider; collider = collider->next) {
@@ -83,6 +68,20 @@ static void visit_rewound(scan *self, const kith_object_list *objects)
             self->visit(self, collider, &solid);
         }
     }
+}
+
+static void visit_box(scan *self, dbox box)
+{
+    kith_bvh_query(&self->physics->tree, box_narrow(box), visit_item, self);
+    if (self->query->filter.triggers)
+        kith_bvh_query(&self->physics->trigger_tree, box_narrow(box), visit_item, self);
+}
+
+static void visit_along(scan *self)
+{
+    kith_bvh_sweep(&self->physics->tree, &self->sweep, visit_item, self);
+    if (self->query->filter.triggers)
+        kith_bvh_sweep(&self->physics->trigger_tree, &self->sweep, visit_item, self);
 }
 
 static scan begin_scan(kith_physics *physics, const kith_world_query *query,
@@ -126,14 +125,11 @@ kith_collider *kith_cast_in_world(kith_physics *physics, const kith_world_query 
     self.sweep = (kith_sweep){v_narrow(solid->origin), v_narrow(v_unit(cast->motion)),
                               (float)(v_length(cast->motion) * 1.001), (float)radius};
     if (self.sweep.length < 4 * radius)
-        kith_bvh_query(&physics->tree,
-                       box_narrow(box_swept(box_grown(kith_solid_bounds(solid), cast->skin + 1e-4),
-                                            cast->motion)),
-                       visit_item, &self);
+        visit_box(&self,
+                  box_swept(box_grown(kith_solid_bounds(solid), cast->skin + 1e-4), cast->motion));
     else
-        kith_bvh_sweep(&physics->tree, &self.sweep, visit_item, &self);
-    visit_rewound(&self, &physics->owned_scenery);
-    visit_rewound(&self, &physics->objects);
+        visit_along(&self);
+    visit_rewound(&self);
     if (self.best) *hit = self.hit;
     return self.best;
 }
@@ -154,10 +150,8 @@ void kith_visit_near(kith_physics *physics, const kith_world_query *query, const
     self.margin = margin;
     self.found = visit;
     self.user = user;
-    kith_bvh_query(&physics->tree, box_narrow(box_grown(kith_solid_bounds(solid), margin + 1e-4)),
-                   visit_item, &self);
-    visit_rewound(&self, &physics->owned_scenery);
-    visit_rewound(&self, &physics->objects);
+    visit_box(&self, box_grown(kith_solid_bounds(solid), margin + 1e-4));
+    visit_rewound(&self);
 }
 
 // Null, having reported any misuse, if there is nothing to ask.
@@ -167,7 +161,7 @@ static kith_physics *begin_question(kith_sim *sim, const char *call)
     if (!physics) kith_report_misuse(sim, "%s needs kith_add_physics", call);
     if (!physics || kith_check_lookup(sim, KITH_NONE) != KITH_OK) return NULL;
     kith_catch_up(physics);
-    return physics;
+    return physics->failed ? NULL : physics;
 }
 
 static bool make_solid(kith_sim *sim, const char *call, kith_query_shape shape, kith_vec3 position,

@@ -1,4 +1,4 @@
-// The level's own colliders. Those that no entity has are looked at only when their nodes move.
+// The level's own colliders, and what they share with those of models.
 #include "core/reflect/value_reader.h"
 #include "physics/world.h"
 
@@ -32,23 +32,25 @@ kith_status kith_check_scenery(const kith_level *level, kith_report *report)
     return KITH_OK;
 }
 
-static kith_object *object_for_node(kith_physics *physics, int node)
+void kith_add_level_colliders(kith_physics *physics)
 {
+    const kith_scene *scene = physics->scene;
     kith_object_list *table = &physics->of_node;
-    if (!KITH_RESERVE(physics->allocator, table, node + 1)) return NULL;
-    while (table->count <= node) table->items[table->count++] = NULL;
-    if (!table->items[node])
-        table->items[node] = KITH_NEW(kith_sim_arena(physics->sim), kith_object, 1);
-    kith_object *object = table->items[node];
-    if (object && !object->key) {
-        *object = (kith_object){.role = KITH_ROLE_SCENERY,
-                                .node = node,
-                                .order = (uint64_t)node,
-                                .authored = &physics->scene->level->model.nodes[node],
-                                .authored_shape = physics->scene->level->nodes[node].collider};
-        object->key = kith_hash_text(object->authored->name, physics->level_hash + (uint64_t)node);
+    for (int node = 0; node < scene->level_node_count; node++) {
+        if (!scene->level->nodes[node].collider || !kith_node_present(scene, node)) continue;
+        physics->failed |= !KITH_RESERVE(physics->allocator, table, node + 1);
+        if (physics->failed) return;
+        while (table->count <= node) table->items[table->count++] = NULL;
+        if (!table->items[node]) table->items[node] = kith_new_object(physics);
+        kith_object *object = table->items[node];
+        if (!object || object->key) continue;
+        object->node = node;
+        object->order = (uint64_t)node;
+        object->authored = &scene->level->model.nodes[node];
+        object->authored_shape = scene->level->nodes[node].collider;
+        object->key =
+            kith_hash_text(object->authored->name, physics->level_hash + (uint64_t)node) | 1;
     }
-    return object;
 }
 
 // It is made of what the body above it is made of, but for its own layers.
@@ -56,7 +58,6 @@ static kith_makeup find_makeup(const kith_physics *physics, const kith_object *s
                                const kith_object *body)
 {
     kith_makeup makeup = {.friction = 0.6F, .layer = 1, .mask = -1};
-    kith_LayersView layers;
     if (body) {
         const kith_makeup *above = &body->makeup;
         makeup = (kith_makeup){.friction = above->friction,
@@ -65,10 +66,7 @@ static kith_makeup find_makeup(const kith_physics *physics, const kith_object *s
                                .mask = above->mask,
                                .trigger = above->trigger};
     }
-    if (scenery->entity && kith_Layers_of(physics->sim, scenery->entity, &layers)) {
-        makeup.layer = kith_Layers_collisionLayer(layers);
-        makeup.mask = kith_Layers_collisionMask(layers);
-    }
+    kith_read_layers(physics, scenery->entity, &makeup);
     // The level lists its shapes in the order of Shape, after "none".
     makeup.shape = (int32_t)scenery->authored_shape - 1;
     kith_path unreported = kith_path_root(NULL, NULL, NULL);
@@ -78,15 +76,20 @@ static kith_makeup find_makeup(const kith_physics *physics, const kith_object *s
 
 void kith_read_scenery(kith_physics *physics, kith_object *scenery)
 {
+    if (scenery->rank == 1) kith_pose_props(physics, scenery);
     const kith_object *body = kith_find_family(physics, scenery);
     kith_entity owner = kith_node_owner(physics->scene, scenery->node);
     bool enabled = !scenery->rank || kith_enabled(physics->sim, owner);
     if (scenery->mover && !kith_object_of(physics, owner)) owner = scenery->mover->entity;
-    // With an owner it may need a hull.
-    if (owner != scenery->entity) kith_drop_colliders(physics, &scenery->colliders);
+    if (owner != scenery->entity) {
+        // With an owner it may need a hull.
+        kith_drop_colliders(physics, &scenery->colliders);
+        kith_disturb(physics, scenery->entity);
+    }
     scenery->entity = owner;
+    if (owner && !scenery->owned) KITH_LIST_OBJECT(&physics->owned_scenery, scenery);
+    scenery->owned |= owner != KITH_NONE;
 
-    bool was_solid = scenery->solid_now;
     kith_placement placement = kith_object_placement(physics, scenery, KITH_NO_NODE);
     kith_makeup makeup = find_makeup(physics, scenery, body);
     makeup.scale = v_narrow(placement.scale);
@@ -95,58 +98,7 @@ void kith_read_scenery(kith_physics *physics, kith_object *scenery)
     bool replaced = !scenery->rank &&
                     kith_object_of(physics, physics->scene->nodes.items[scenery->node].entity);
     if (!enabled || replaced || (body && !body->solid_now)) scenery->solid_now = false;
-    kith_place_part(physics, scenery);
-    scenery->moved = false;
+    scenery->moved = scenery->restless = false;
     scenery->velocity = scenery->spin = DVEC_ZERO;
     scenery->before = scenery->pose;
-    physics->disturbed |= was_solid != scenery->solid_now;
-}
-
-void kith_sync_scenery_node(kith_physics *physics, int node)
-{
-    kith_scene *scene = physics->scene;
-    if (node >= scene->level_node_count || !scene->level->nodes[node].collider ||
-        !kith_node_present(scene, node))
-        return;
-    kith_object *scenery = object_for_node(physics, node);
-    physics->failed |= !scenery;
-    if (scenery) kith_read_scenery(physics, scenery);
-    physics->level_stale |= physics->failed;
-}
-
-static void list_owned(kith_physics *physics)
-{
-    physics->level_stale = false;
-    physics->disturbed = true;
-    for (int i = physics->first_prop; i < physics->owned_scenery.count; i++)
-        kith_remove_object(physics, physics->owned_scenery.items[i]);
-    physics->owned_scenery.count = 0;
-    for (int node = 0; node < physics->scene->level_node_count; node++) {
-        kith_sync_scenery_node(physics, node);
-        kith_object *scenery = node < physics->of_node.count ? physics->of_node.items[node] : NULL;
-        if (scenery && scenery->entity)
-            KITH_PHYSICS_PUSH(physics, &physics->owned_scenery, scenery);
-    }
-    physics->first_prop = physics->owned_scenery.count;
-    physics->level_stale |= physics->failed;
-}
-
-void kith_sync_scenery(kith_physics *physics)
-{
-    kith_scene *scene = physics->scene;
-    if (physics->level_stale) list_owned(physics);
-    kith_sync_props(physics);
-    if (physics->of_node.count > 0 || !physics->stepping) kith_scene_flush(scene);
-    for (int node; (node = kith_scene_dequeue(scene, KITH_QUEUE_COLLIDERS)) != KITH_NO_NODE;)
-        if (node < physics->of_node.count && physics->of_node.items[node] &&
-            !physics->of_node.items[node]->entity)
-            kith_sync_scenery_node(physics, node);
-    for (int i = 0; i < physics->owned_scenery.count; i++) {
-        kith_object *scenery = physics->owned_scenery.items[i];
-        if (i < physics->first_prop) kith_sync_scenery_node(physics, scenery->node);
-        if (!scenery->solid_now) continue;
-        kith_slot_info *slot = kith_slot_info_for(physics, scenery->entity);
-        if (slot) slot->has_scenery = physics->sync;
-        if (scenery->makeup.trigger) KITH_PHYSICS_PUSH(physics, &physics->triggers, scenery);
-    }
 }

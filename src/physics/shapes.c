@@ -4,11 +4,15 @@
 #include "scene/animation/parts.h"
 #include "scene/meshes/class_mesh.h"
 
+#include <kith/animation.h>
+
 typedef struct shaper {
     kith_physics *physics;
     kith_object *object;
     kith_collider **link;
     kith_placement frame; // the object's scale, at its origin
+    const kith_mesh *own; // may be null
+    bool has_parts;
     // The meshes that it fits, and the box around them.
     int mesh_count;
     dbox bounds;
@@ -119,56 +123,114 @@ static bool is_adopted(const kith_physics *physics, const kith_object *object)
     return object->node != KITH_NO_NODE && object->node < physics->scene->level_node_count;
 }
 
-// The level's nodes under `root` that belong to no other entity, in turn.
-static int next_own_node(const kith_scene *scene, int root, int node)
+static bool has_behavior(const kith_physics *physics, kith_entity entity,
+                         const kith_behavior *behavior)
 {
-    node = kith_node_walk(scene, root, node, true);
-    while (node != KITH_NO_NODE &&
-           (scene->nodes.items[node].entity || !kith_node_present(scene, node)))
-        node = kith_node_walk(scene, root, node, false);
-    return node;
+    return kith_unguarded_view(physics->sim, entity, behavior).ports != NULL;
 }
 
-static bool has_collider_nodes(const kith_physics *physics, const kith_object *object)
+// What has a Body or a Character has a shape of its own, with all that is below it.
+static bool is_shaped_apart(const kith_physics *physics, int node)
 {
-    if (!is_adopted(physics, object))
-        return kith_class_has_colliders(physics->scene,
-                                        kith_entry_of(physics->sim, object->entity));
-    for (int node = object->node;
-         (node = next_own_node(physics->scene, object->node, node)) != KITH_NO_NODE;)
-        if (physics->scene->level->nodes[node].collider) return true;
+    kith_entity entity = physics->scene->nodes.items[node].entity;
+    return !kith_node_present(physics->scene, node) ||
+           has_behavior(physics, entity, &kith_Body_behavior) ||
+           has_behavior(physics, entity, &kith_Character_behavior);
+}
+
+// A sensor on a solid body does not stand in for its shape.
+static bool is_static_part(const kith_physics *physics, const kith_object *body, kith_entity entity)
+{
+    kith_Body part = {kith_unguarded_view(physics->sim, entity, &kith_Body_behavior)};
+    return part.as_kith_Body.ports && kith_Body_mass(part) == 0 &&
+           kith_Body_trigger(part) == body->makeup.trigger && kith_enabled(physics->sim, entity);
+}
+
+static bool model_has_colliders(const kith_physics *physics, kith_entity entity)
+{
+    return kith_class_has_colliders(physics->scene, kith_entry_of(physics->sim, entity));
+}
+
+static bool has_parts(const kith_physics *physics, const kith_object *body)
+{
+    const kith_scene *scene = physics->scene;
+    if (body->node == KITH_NO_NODE) return false;
+    if (!is_adopted(physics, body) && model_has_colliders(physics, body->entity)) return true;
+    bool enter = true;
+    for (int node = body->node;
+         (node = kith_node_walk(scene, body->node, node, enter)) != KITH_NO_NODE;) {
+        kith_entity entity = scene->nodes.items[node].entity;
+        enter = !is_shaped_apart(physics, node);
+        if (!enter ? is_static_part(physics, body, entity)
+            : node < scene->level_node_count
+                ? scene->level->nodes[node].collider != 0
+                : kith_enabled(physics->sim, entity) && model_has_colliders(physics, entity))
+            return true;
+    }
     return false;
 }
 
 // At rest, so that a body keeps its shape while its model moves.
-static void visit_model(shaper *self, mesh_fn *visit)
+static void visit_model(shaper *self, int node, const kith_placement *frame, mesh_fn *visit)
 {
     static const kith_blend rest;
-    const kith_figure *figure =
-        kith_node_figure(self->physics->scene->animation, self->object->node);
+    const kith_figure *figure = kith_node_figure(self->physics->scene->animation, node);
     for (int i = 0; figure && i < figure->part_count; i++) {
-        const kith_model_node *node = figure->parts[i].node;
-        if (!node->mesh || node->mesh->part_count == 0) continue;
-        kith_mat4 matrix = kith_figure_bone(figure, &rest, (int)(node - figure->model->nodes));
+        const kith_model_node *part = figure->parts[i].node;
+        if (!part->mesh || part->mesh->part_count == 0) continue;
+        kith_mat4 matrix = kith_figure_bone(figure, &rest, (int)(part - figure->model->nodes));
         kith_placement inner = kith_placement_from(kith_mat4_to_transform(&matrix));
-        inner = kith_compose_placements(&self->frame, &inner);
-        visit(self, node->mesh, &inner);
+        inner = kith_compose_placements(frame, &inner);
+        visit(self, part->mesh, &inner);
     }
 }
 
-static void visit_meshes(shaper *self, const kith_mesh *own, bool descend, mesh_fn *visit)
+static kith_status find_mesh(kith_scene *scene, kith_entity entity, int node,
+                             const kith_mesh **mesh)
+{
+    if (node == KITH_NO_NODE || node >= scene->level_node_count)
+        return kith_class_mesh(scene, kith_entry_of(scene->sim, entity), mesh);
+    *mesh = kith_authored_node(scene, node)->mesh;
+    return KITH_OK;
+}
+
+// A mesh that only the game's own source can make is passed over, as it may come at any time.
+static void visit_descendant(shaper *self, int node, mesh_fn *visit)
 {
     kith_scene *scene = self->physics->scene;
+    const kith_mesh *mesh = NULL;
+    self->physics->failed |=
+        find_mesh(scene, scene->nodes.items[node].entity, node, &mesh) == KITH_ERROR_MEMORY;
+    bool has_mesh = mesh && mesh->part_count > 0, built = node >= scene->level_node_count;
+    if (!has_mesh && !(built && kith_node_figure(scene->animation, node))) return;
+    kith_placement inner = kith_node_placement(scene, node, self->object->node);
+    inner = kith_compose_placements(&self->frame, &inner);
+    if (has_mesh) visit(self, mesh, &inner);
+    if (built) visit_model(self, node, &inner, visit);
+}
+
+// What is held in a socket follows a bone, and so would change the shape in every step.
+static bool is_held(const kith_physics *physics, int node)
+{
+    kith_Socket socket = {kith_unguarded_view(
+        physics->sim, physics->scene->nodes.items[node].entity, &kith_Socket_behavior)};
+    return socket.as_kith_Socket.ports && *kith_Socket_socket(socket);
+}
+
+static void visit_meshes(shaper *self, mesh_fn *visit)
+{
+    const kith_scene *scene = self->physics->scene;
     int root = self->object->node;
-    if (own && own->part_count > 0) visit(self, own, &self->frame);
-    if (descend && root >= scene->level_node_count) visit_model(self, visit);
-    if (!descend || !is_adopted(self->physics, self->object)) return;
-    for (int node = root; (node = next_own_node(scene, root, node)) != KITH_NO_NODE;) {
-        const kith_mesh *mesh = kith_authored_node(scene, node)->mesh;
-        if (!mesh || mesh->part_count == 0) continue;
-        kith_placement inner = kith_node_placement(scene, node, root);
-        inner = kith_compose_placements(&self->frame, &inner);
-        visit(self, mesh, &inner);
+    if (self->own && self->own->part_count > 0) visit(self, self->own, &self->frame);
+    if (self->has_parts || root == KITH_NO_NODE) return;
+    if (root >= scene->level_node_count) visit_model(self, root, &self->frame, visit);
+    // A size is that of the body's own mesh, if it has one.
+    bool entities_too = !self->own || v_is_zero(v_from(self->object->makeup.size));
+    bool enter = true;
+    for (int node = root; (node = kith_node_walk(scene, root, node, enter)) != KITH_NO_NODE;) {
+        enter = (entities_too || !scene->nodes.items[node].entity) &&
+                !is_shaped_apart(self->physics, node) && !is_held(self->physics, node);
+        if (enter) visit_descendant(self, node, visit);
     }
 }
 
@@ -186,41 +248,34 @@ static void put_collider_node(shaper *self, kith_Shape shape, const kith_mesh *m
     put_fitted(self, shape >= kith_Shape_mesh ? kith_Shape_box : shape, bounds, &placement->pose);
 }
 
-static kith_status find_own_mesh(const shaper *self, const kith_mesh **mesh)
-{
-    kith_scene *scene = self->physics->scene;
-    if (!is_adopted(self->physics, self->object))
-        return kith_class_mesh(scene, kith_entry_of(scene->sim, self->object->entity), mesh);
-    *mesh = kith_authored_node(scene, self->object->node)->mesh;
-    return KITH_OK;
-}
-
 static void shape_body(shaper *self)
 {
     kith_object *body = self->object;
     kith_Shape shape = (kith_Shape)body->makeup.shape;
     dvec size = v_from(body->makeup.size);
     bool fitted = v_is_zero(size);
-    const kith_mesh *own = NULL;
-    kith_status status = fitted || shape >= kith_Shape_mesh ? find_own_mesh(self, &own) : KITH_OK;
+    bool fits = kith_fits_meshes(&body->makeup);
+    kith_status status =
+        fits ? find_mesh(self->physics->scene, body->entity, body->node, &self->own) : KITH_OK;
     if (status != KITH_OK) {
         if (self->physics->stepping) kith_fail_step(self->physics->sim, status);
         body->flaw = "its mesh cannot be loaded";
         return;
     }
-    bool has_parts = has_collider_nodes(self->physics, body);
+    body->fits_nodes = fits && kith_has_child_node(self->physics->scene, body->node);
+    self->has_parts = fits && has_parts(self->physics, body);
     if (!fitted) self->frame.scale = v_signs(self->frame.scale);
-    if (fitted || shape >= kith_Shape_mesh) visit_meshes(self, own, !has_parts, measure_mesh);
+    if (fits) visit_meshes(self, measure_mesh);
 
     if (self->mesh_count > 0 && shape >= kith_Shape_mesh) {
         if (!fitted)
             self->frame.scale =
                 v_mul(self->frame.scale,
                       v_div(usable_size(size), usable_size(v_scale(box_half(self->bounds), 2))));
-        visit_meshes(self, own, !has_parts, put_mesh);
+        visit_meshes(self, put_mesh);
     } else if (self->mesh_count > 0) {
         put_fitted(self, shape, self->bounds, &DPOSE_IDENTITY);
-    } else if (fitted && has_parts) {
+    } else if (fitted && self->has_parts) {
         return;
     } else if (shape >= kith_Shape_mesh) {
         body->flaw = shape == kith_Shape_mesh
@@ -235,12 +290,10 @@ static void shape_body(shaper *self)
 void kith_shape_object(kith_physics *physics, kith_object *object)
 {
     const kith_makeup *makeup = &object->makeup;
-    shaper self = {physics,
-                   object,
-                   &object->colliders,
-                   {DPOSE_IDENTITY, v_from(makeup->scale)},
-                   0,
-                   {DVEC_ZERO, DVEC_ZERO}};
+    shaper self = {.physics = physics,
+                   .object = object,
+                   .link = &object->colliders,
+                   .frame = {DPOSE_IDENTITY, v_from(makeup->scale)}};
     kith_makeup unscaled = *makeup;
     unscaled.scale = (kith_vec3){0, 0, 0};
     object->shape_hash = kith_hash_bytes(&unscaled, sizeof unscaled, 0);
@@ -262,10 +315,4 @@ void kith_shape_object(kith_physics *physics, kith_object *object)
     int number = 0;
     for (kith_collider *collider = object->colliders; collider; collider = collider->next)
         collider->number = number++;
-}
-
-bool kith_shape_may_change(const kith_physics *physics, const kith_object *object)
-{
-    return object->role == KITH_ROLE_BODY && is_adopted(physics, object) &&
-           kith_authored_node(physics->scene, object->node)->child_count > 0;
 }

@@ -25,8 +25,8 @@ static void test_obstacle(void *user, int item)
     const kith_object *theirs = other->object;
     bool under_way = kith_is_awake(theirs) || (theirs->moved && !theirs->mover);
     if (!boxes_touch(under_way ? &other->reach : &other->box, &way->box) ||
-        theirs->makeup.trigger || !kith_may_meet(own, theirs) ||
-        theirs->role == KITH_ROLE_CHARACTER || kith_are_joined(way->physics, own->mover, theirs) ||
+        !kith_may_meet(own, theirs) || theirs->role == KITH_ROLE_CHARACTER ||
+        kith_are_joined(way->physics, own->mover, theirs) ||
         (theirs->mover && way->collider->mass.inner == 0))
         return;
     // Seen from the other as it now stands: a moving body has arrived, and a platform has yet to.
@@ -74,10 +74,10 @@ void kith_stop_tunnelling(kith_physics *physics)
     }
 }
 
-typedef struct trigger_test {
+typedef struct overlap_search {
     kith_physics *physics;
-    const kith_collider *trigger;
-} trigger_test;
+    const kith_collider *collider; // of an entity that is in motion
+} overlap_search;
 
 static bool passes_through(const kith_collider *trigger, const kith_collider *visitor)
 {
@@ -98,30 +98,33 @@ static bool passes_through(const kith_collider *trigger, const kith_collider *vi
     return kith_cast_solid(&trigger->solid, &start, &cast, &hit) && hit.fraction > 0;
 }
 
-// The level's scenery sets off no trigger, unless it is part of a body.
-static void test_visitor(void *user, int item)
+// Where both are in motion, it is the trigger that finds the pair. The level's scenery sets off no
+// trigger, unless it is part of a body.
+static void test_overlap(void *user, int item)
 {
-    const trigger_test *test = user;
-    const kith_collider *visitor = test->physics->colliders.items[item];
-    kith_object *trigger = test->trigger->object, *other = visitor->object;
-    if (other->makeup.trigger || !kith_may_meet(trigger, other)) return;
-    const kith_object *keepers[2] = {kith_object_of(test->physics, trigger->entity),
-                                     kith_object_of(test->physics, other->entity)};
-    if (!keepers[0] || !keepers[1] ||
-        (!kith_entity_active(test->physics, keepers[0]) &&
-         !kith_entity_active(test->physics, keepers[1])))
+    const overlap_search *search = user;
+    kith_physics *physics = search->physics;
+    const kith_collider *found = physics->colliders.items[item];
+    bool found_trigger = found->object->makeup.trigger;
+    const kith_object *keeper = kith_object_of(physics, found->object->entity);
+    if (!keeper || !kith_may_meet(search->collider->object, found->object) ||
+        (found_trigger && kith_entity_active(physics, keeper)))
         return;
-    if (passes_through(test->trigger, visitor)) kith_note_overlap(test->physics, trigger, other);
+    const kith_collider *trigger = found_trigger ? found : search->collider;
+    const kith_collider *visitor = found_trigger ? search->collider : found;
+    if (passes_through(trigger, visitor))
+        kith_note_overlap(physics, trigger->object, visitor->object);
 }
 
 void kith_find_overlaps(kith_physics *physics)
 {
-    for (int i = 0; i < physics->triggers.count; i++) {
-        const kith_object *trigger = physics->triggers.items[i];
-        for (const kith_collider *collider = trigger->colliders; collider;
-             collider = collider->next)
-            kith_bvh_query(&physics->tree,
-                           box_narrow(box_swept(collider->box, v_neg(moved_by(trigger)))),
-                           test_visitor, &(trigger_test){physics, collider});
+    for (int i = 0; physics->trigger_tree.root && i < physics->active.count; i++) {
+        const kith_object *object = physics->active.items[i];
+        const kith_object *keeper = kith_object_of(physics, object->entity);
+        if (!object->solid_now || !keeper || !kith_entity_active(physics, keeper)) continue;
+        for (const kith_collider *collider = object->colliders; collider; collider = collider->next)
+            kith_bvh_query(object->makeup.trigger ? &physics->tree : &physics->trigger_tree,
+                           box_narrow(box_swept(collider->box, v_neg(moved_by(object)))),
+                           test_overlap, &(overlap_search){physics, collider});
     }
 }

@@ -10,7 +10,9 @@ static void add_touch(kith_physics *physics, kith_entity entity, kith_touch touc
     if (!keeper) return;
     touch.next = keeper->first_touch;
     KITH_PHYSICS_PUSH(physics, &physics->touches, touch);
-    if (!physics->failed) keeper->first_touch = physics->touches.count - 1;
+    if (physics->failed) return;
+    if (keeper->first_touch < 0) KITH_LIST_OBJECT(&physics->touched, keeper);
+    keeper->first_touch = physics->touches.count - 1;
 }
 
 static dvec velocity_at(const kith_object *object, dvec point)
@@ -37,25 +39,19 @@ void kith_note_overlap(kith_physics *physics, kith_object *a, kith_object *b)
     add_touch(physics, b->entity, (kith_touch){.other = a->entity, .overlap = true});
 }
 
-static kith_slot_info info_of(const kith_physics *physics, kith_entity entity)
-{
-    int slot = (int)kith_slot_number(entity);
-    return entity && slot < physics->slots.count ? physics->slots.items[slot] : (kith_slot_info){0};
-}
-
 bool kith_entity_active(const kith_physics *physics, const kith_object *object)
 {
     return kith_is_awake(object) || object->moved || object->role == KITH_ROLE_CHARACTER ||
-           info_of(physics, object->entity).scenery_moved == physics->sync;
+           kith_slot_info_of(physics, object->entity)->scenery_moved == physics->sync;
 }
 
 bool kith_partner_left(const kith_physics *physics, kith_entity partner)
 {
     const kith_object *object = kith_object_of(physics, partner);
-    kith_slot_info info = info_of(physics, partner);
-    if (info.scenery_moved == physics->sync) return true;
+    const kith_slot_info *info = kith_slot_info_of(physics, partner);
+    if (info->scenery_moved == physics->sync) return true;
     return object ? !object->solid_now || object->moved || (object->mover && object->mover->moved)
-                  : info.has_scenery != physics->sync;
+                  : info->has_scenery != physics->sync;
 }
 
 typedef struct list_update {
@@ -74,6 +70,14 @@ static kith_entity_list old_list(const list_update *update)
     return update->overlaps ? kith_Character_overlapping(self) : kith_Character_touching(self);
 }
 
+// Quicker than the getter, but it may name entities that have gone.
+static kith_entity_list stored_list(const list_update *update)
+{
+    return *(const kith_entity_list *)kith_stored_field(
+        update->physics->sim, update->keeper->entity,
+        update->keeper->list_fields[update->overlaps]);
+}
+
 static bool looks_for_contacts(const kith_object *object)
 {
     return kith_is_awake(object) || object->role == KITH_ROLE_CHARACTER;
@@ -86,7 +90,8 @@ static bool went_untested(const list_update *update, kith_entity partner)
     if (update->overlaps)
         return other && other->solid_now && !kith_entity_active(physics, keeper) &&
                !kith_entity_active(physics, other);
-    if (looks_for_contacts(keeper) || kith_partner_left(physics, partner)) return false;
+    if (looks_for_contacts(keeper) || keeper->moved || kith_partner_left(physics, partner))
+        return false;
     return other ? !looks_for_contacts(other) && (keeper->mover || other->mover)
                  : keeper->mover != NULL;
 }
@@ -170,6 +175,7 @@ static void write_list(const list_update *update)
     if (physics->failed) return;
     for (int i = 0; i < physics->partners.count; i++)
         physics->entities.items[i] = physics->partners.items[i].entity;
+    kith_keep_restless(physics, update->keeper);
     kith_entity_list now = {physics->entities.items, physics->partners.count};
     if (update->keeper->role == KITH_ROLE_BODY)
         (update->overlaps ? kith_Body_set_overlapping
@@ -191,9 +197,8 @@ static void unsettle(kith_physics *physics, kith_object *body)
 {
     if (!body || body->awake) return;
     body->exact.idle = 0;
-    body->calm = false;
     kith_Body_set_exactPose(kith_body_of(body), body->exact);
-    physics->carried.sleepers_changed = true;
+    kith_keep_restless(physics, body);
 }
 
 static void update_list(const list_update *update)
@@ -247,6 +252,7 @@ static void update_scenery(kith_physics *physics, kith_object *keeper)
     const kith_touch *found = find_scenery(physics, keeper);
     if ((keeper->mover && !keeper->mover->awake) || (found != NULL) == touches_scenery(keeper))
         return;
+    kith_keep_restless(physics, keeper);
     if (keeper->role == KITH_ROLE_BODY)
         kith_Body_set_touchingScenery(kith_body_of(keeper), found != NULL);
     else
@@ -257,48 +263,79 @@ static void update_scenery(kith_physics *physics, kith_object *keeper)
         send_both(physics, &kith_contact_ended_type, keeper->entity, KITH_NONE);
 }
 
-static void mark_stale(const kith_physics *physics, kith_entity entity)
+static void mark_stale(kith_physics *physics, kith_object *keeper)
 {
-    kith_object *object = kith_object_of(physics, entity);
-    if (object) object->lists_stale = true;
+    if (!keeper || keeper->lists_stale || !keeper->solid_now) return;
+    keeper->lists_stale = true;
+    KITH_LIST_OBJECT(&physics->stale_lists, keeper);
 }
 
-// Marks an active keeper whose list is out of date, and all that it lists or should.
+// Marks a keeper in motion whose list is out of date, and those that it has left.
 static void check_list(const list_update *update)
 {
+    enum { LONGEST = 64 };
     kith_physics *physics = update->physics;
-    kith_entity_list old = old_list(update);
+    kith_entity_list old = stored_list(update);
     uint64_t found = 0;
-    bool same = old.count < 64;
-    for (int i = update->keeper->first_touch; same && i >= 0; i = physics->touches.items[i].next) {
+    int first = old.count < LONGEST ? update->keeper->first_touch : -1;
+    for (int i = first; i >= 0; i = physics->touches.items[i].next) {
         const kith_touch *touch = &physics->touches.items[i];
         if (!touch->other || touch->overlap != update->overlaps) continue;
         int at = 0;
         while (at < old.count && old.items[at] != touch->other) at++;
         found |= (uint64_t)1 << at;
     }
-    if (same && found == ((uint64_t)1 << old.count) - 1) return;
-    update->keeper->lists_stale = true;
-    for (int i = 0; i < old.count; i++) mark_stale(physics, old.items[i]);
-    for (int i = update->keeper->first_touch; i >= 0; i = physics->touches.items[i].next)
-        mark_stale(physics, physics->touches.items[i].other);
+    if (old.count < LONGEST && found == ((uint64_t)1 << old.count) - 1) return;
+    mark_stale(physics, update->keeper);
+    for (int i = 0; i < old.count; i++)
+        if (old.count >= LONGEST || !(found >> i & 1))
+            mark_stale(physics, kith_object_of(physics, old.items[i]));
+}
+
+// Whether a calm keeper lists all that has touched it. A list that is out of order may seem not to.
+static bool lists_its_touches(kith_physics *physics, kith_object *keeper)
+{
+    const kith_entity_list lists[2] = {stored_list(&(list_update){physics, keeper, false}),
+                                       stored_list(&(list_update){physics, keeper, true})};
+    for (int i = keeper->first_touch; i >= 0; i = physics->touches.items[i].next) {
+        const kith_touch *touch = &physics->touches.items[i];
+        kith_entity_list list = lists[touch->overlap];
+        if (list.count == 0 || !bsearch(&touch->other, list.items, (size_t)list.count,
+                                        sizeof *list.items, kith_compare_entities))
+            return false;
+    }
+    return true;
+}
+
+static void find_stale_lists(kith_physics *physics)
+{
+    for (int i = 0; i < physics->active.count; i++) {
+        kith_object *keeper = physics->active.items[i];
+        if (keeper->role == KITH_ROLE_SCENERY || !keeper->solid_now) continue;
+        bool in_motion = kith_entity_active(physics, keeper);
+        if (!in_motion || (find_scenery(physics, keeper) != NULL) != touches_scenery(keeper))
+            mark_stale(physics, keeper);
+        if (!in_motion) continue;
+        check_list(&(list_update){physics, keeper, false});
+        check_list(&(list_update){physics, keeper, true});
+    }
+    for (int i = 0; i < physics->touched.count; i++) {
+        kith_object *keeper = physics->touched.items[i];
+        if (!keeper->active && !lists_its_touches(physics, keeper)) mark_stale(physics, keeper);
+    }
 }
 
 void kith_tell_of_touches(kith_physics *physics)
 {
-    for (int i = 0; i < physics->objects.count && !physics->disturbed; i++) {
-        kith_object *keeper = physics->objects.items[i];
-        if (!keeper->solid_now || !kith_entity_active(physics, keeper)) continue;
-        check_list(&(list_update){physics, keeper, false});
-        check_list(&(list_update){physics, keeper, true});
-        keeper->lists_stale |= (find_scenery(physics, keeper) != NULL) != touches_scenery(keeper);
-    }
-    for (int i = 0; i < physics->objects.count && !physics->failed; i++) {
-        kith_object *keeper = physics->objects.items[i];
-        if (!keeper->solid_now || !(physics->disturbed || keeper->lists_stale)) continue;
+    find_stale_lists(physics);
+    kith_sort_objects(&physics->stale_lists);
+    for (int i = 0; i < physics->stale_lists.count && !physics->failed; i++) {
+        kith_object *keeper = physics->stale_lists.items[i];
+        keeper->lists_stale = false;
         update_scenery(physics, keeper);
         update_list(&(list_update){physics, keeper, false});
         update_list(&(list_update){physics, keeper, true});
     }
-    physics->disturbed = physics->failed;
+    for (int i = 0; i < physics->touched.count; i++) physics->touched.items[i]->first_touch = -1;
+    physics->stale_lists.count = physics->touched.count = 0;
 }

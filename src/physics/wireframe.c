@@ -120,13 +120,12 @@ static bool choose_color(kith_sim *sim, kith_entity entity, bool every, kith_col
            (wish->kind == KITH_VALUE_BOOL && wish->as.boolean);
 }
 
-static void trace_objects(tracer *self, kith_sim *sim, const kith_object_list *objects, int first,
-                          bool every)
+static void trace_objects(tracer *self, kith_sim *sim, const kith_object_list *objects, bool every)
 {
-    for (int i = first; i < objects->count; i++) {
+    for (int i = 0; i < objects->count; i++) {
         const kith_object *object = objects->items[i];
         self->color = (kith_color){0.1F, 1, 0.1F};
-        if (!object || (object->role == KITH_ROLE_SCENERY && !object->solid_now) ||
+        if ((object->role == KITH_ROLE_SCENERY && !object->solid_now) ||
             !choose_color(sim, object->entity, every, &self->color))
             continue;
         for (const kith_collider *collider = object->colliders; collider; collider = collider->next)
@@ -160,12 +159,10 @@ void kith_trace_colliders(kith_sim *sim, bool every, kith_line_fn *line, void *u
 {
     kith_physics *physics = kith_physics_of(sim);
     if (!physics || kith_check_lookup(sim, KITH_NONE) != KITH_OK) return;
-    if (!kith_in_step(sim)) physics->synced_moment = -1;
     kith_catch_up(physics);
+    if (physics->failed) return;
     tracer self = {.line = line, .user = user};
-    trace_objects(&self, sim, &physics->of_node, 0, every);
-    trace_objects(&self, sim, &physics->owned_scenery, physics->first_prop, every);
-    trace_objects(&self, sim, &physics->objects, 0, every);
+    trace_objects(&self, sim, &physics->objects, every);
     const kith_query query = {.behavior = &kith_Joint_behavior};
     kith_JointView joint;
     for (kith_entity entity = kith_first(sim, &query); entity;

@@ -7,6 +7,7 @@
 #include "core/os/workers.h"
 #include "physics/carried.h"
 #include "physics/placement.h"
+#include "physics/tracker.h"
 
 #include <kith/physics.h>
 
@@ -44,30 +45,34 @@ typedef struct kith_makeup {
     int16_t upright, trigger;
 } kith_makeup;
 
-// A Body, a Character, or a collider of the level.
+// A Body, a Character, or a collider of the level or of a model. Its memory is reused, never freed.
 struct kith_object {
-    // A body at rest is looked at no further than these.
-    kith_entity entity;   // for scenery, the one that has its node; may be none
-    uint64_t synced;      // the last sync that found it
-    uint64_t fingerprint; // of its fields, if it was calm when they were last read
+    kith_entity entity; // for scenery, the one that has its node; may be none
+    uint64_t order;     // the level's by node, then entities in insertion order
+    uint64_t key;       // names it in the plug-in's state; zero while it is not in use
+    const kith_archetype *archetype;
     kith_self self;
+    uint8_t exact_field, list_fields[2]; // their numbers: touching, then overlapping
+    bool has_layers;
     kith_object *mover; // the dynamic body that it is, or is a part of
-    int first_touch;
+    int first_touch, first_joint, first_reliance;
     kith_role role;
-    bool calm; // its last step did nothing with it, so the next will not unless its fields change
+    bool unread, active, owned, lists_stale; // it is on that list
+    bool restless;  // it, or the step's writing to it, gives the next step something to do
+    bool linked;    // more than its own fields decide where it is and what its shape is
     bool solid_now; // it has been placed, is sound, and is enabled
     bool awake;     // is moved by the solver in this step
     bool moved;     // something other than the solver has moved or changed it
-    bool lists_stale, dynamic, compound;
+    bool dynamic, compound;
+    bool fits_nodes;           // its shape depends on what hangs from it, or did when last made
+    bool was_solid, had_mover; // as the last sync left it
 
-    uint64_t order; // the level's by node, then entities in insertion order
-    int node, wave, first_joint;
+    int node, wave;
     kith_object *family; // its mover, or else the character that it is or hangs from
     kith_object *next_part;
     kith_collider *colliders;
     kith_makeup makeup;
     const char *flaw; // why it cannot be simulated, or null
-    uint64_t key;     // names it in the plug-in's state; zero until it has shapes
     uint64_t shape_hash, form;
 
     dpose pose;
@@ -85,6 +90,7 @@ struct kith_object {
     double thinnest; // the least inner radius of its shapes
     int island, solver_index;
     dvec force, torque;
+    kith_vec3 new_velocity, new_spin;
     bool supported; // by a contact or a joint
     bool rolling;   // it touches something
     bool crowded;
@@ -110,8 +116,9 @@ typedef KITH_ARRAY(kith_collider *) kith_collider_list;
 typedef struct kith_contact {
     kith_contact_constraint constraint;
     kith_object *a, *b; // b is dynamic, or a part of what is
-    uint64_t key;
-    bool crowded; // the two are deep inside each other
+    uint32_t pair;      // a hash of the two colliders
+    bool crowded;       // the two are deep inside each other
+    bool touching;      // once it has been solved
 } kith_contact;
 
 // A manifold with one convex piece: a collider, or a triangle of one.
@@ -173,8 +180,22 @@ typedef struct kith_partner {
 // What physics knows of the entity in a slot.
 typedef struct kith_slot_info {
     kith_object *object, *props;
-    uint64_t has_scenery, scenery_moved; // the last sync in which that was so
+    uint64_t has_scenery, scenery_moved; // the last sync of a step in which that was so
+    int first_reliance;
 } kith_slot_info;
+
+typedef struct kith_node_notes {
+    uint64_t climbed;    // the last sync that stirred what is above it
+    kith_entity adopter; // as it was last seen
+} kith_node_notes;
+
+// That a calm body lists the entity in a slot as touching or overlapping it. Zero ends a chain.
+typedef struct kith_reliance {
+    kith_object *keeper;
+    int slot;
+    int previous, next; // among those on that slot
+    int next_of_keeper;
+} kith_reliance;
 
 typedef struct kith_geometry {
     const kith_mesh *source;
@@ -195,33 +216,34 @@ typedef struct kith_physics {
     kith_physics_settings settings;
     uint64_t level_hash;
     double seconds;
-    bool stepping;
+    bool stepping, syncing;
     bool failed; // memory has run out
 
+    // Following changes.
     uint64_t sync;
     int64_t synced_moment; // see kith_catch_up
     bool level_stale;
-    // Something may have changed under a sleeper. It may be set needlessly, and then changes
-    // nothing.
-    bool disturbed;
-    bool scenery_changed; // scenery has been adopted, which is known from the state alone
+    kith_tracker shapes, motions;
+    int archetypes_tracked;
+    int linked_count;
+    KITH_ARRAY(kith_node_notes) nodes;
+    KITH_ARRAY(kith_reliance) reliances;
+    int spare_reliance;
 
     KITH_ARRAY(kith_slot_info) slots;
-    kith_object_list of_node;         // null where a node of the level has no collider
-    kith_object_list objects, former; // the bodies in order, then the characters
-    kith_object_list owned_scenery;   // the level's, then the props
-    int first_prop;
-    kith_object_list children, triggers;
-    int first_character;
+    kith_object_list of_node; // null where a node of the level has no collider
+    kith_object_list objects; // all that were ever made, in no set order
+    // Each of these has room for all of those.
+    kith_object_list unread, active, owned_scenery, children, touched, stale_lists;
     KITH_ARRAY(kith_entity) entities;
     kith_collider_list colliders; // by item
     kith_collider *spare_colliders;
-    kith_bvh tree;
+    kith_bvh tree, trigger_tree;
     KITH_ARRAY(kith_geometry *) geometry;
     kith_index geometry_index;
 
     // This step's.
-    kith_object_list awake, moved;
+    kith_object_list awake, moved, characters;
     KITH_ARRAY(kith_search) searches;
     int search_count;
     KITH_ARRAY(kith_contact *) contacts;
@@ -240,6 +262,11 @@ typedef struct kith_physics {
 // Pushes, and notes a failure for the end of the step.
 #define KITH_PHYSICS_PUSH(physics, array, ...)                                                     \
     ((physics)->failed |= !KITH_PUSH((physics)->allocator, array, __VA_ARGS__))
+
+// For a list that has room for every object.
+#define KITH_LIST_OBJECT(list, object)                                                             \
+    (KITH_ASSERT((list)->count < (list)->capacity),                                                \
+     (void)((list)->items[(list)->count++] = (object)))
 
 // Null if the simulation has none.
 kith_physics *kith_physics_of(const kith_sim *sim);
@@ -261,13 +288,20 @@ static inline uint64_t kith_mix(uint64_t hash, uint64_t more)
     return kith_hash_bytes(&more, sizeof more, hash);
 }
 
-// The Body or Character of an entity, if the latest sync found it.
+// All zero for none.
+static inline const kith_slot_info *kith_slot_info_of(const kith_physics *physics,
+                                                      kith_entity entity)
+{
+    static const kith_slot_info nothing;
+    int slot = (int)kith_slot_number(entity);
+    return entity && slot < physics->slots.count ? &physics->slots.items[slot] : &nothing;
+}
+
+// The Body or Character of an entity, as of the latest sync.
 static inline kith_object *kith_object_of(const kith_physics *physics, kith_entity entity)
 {
-    int slot = (int)kith_slot_number(entity);
-    kith_object *object =
-        entity && slot < physics->slots.count ? physics->slots.items[slot].object : NULL;
-    return object && object->entity == entity && object->synced == physics->sync ? object : NULL;
+    kith_object *object = kith_slot_info_of(physics, entity)->object;
+    return object && object->entity == entity ? object : NULL;
 }
 
 // By their families and layers; triggers and joints aside.
@@ -278,11 +312,15 @@ static inline bool kith_may_meet(const kith_object *a, const kith_object *b)
            (b->makeup.layer & a->makeup.mask);
 }
 
+static inline bool kith_object_before(const kith_object *a, const kith_object *b)
+{
+    return a->order != b->order ? a->order < b->order : a->rank < b->rank;
+}
+
 static inline bool kith_comes_before(const kith_collider *a, const kith_collider *b)
 {
-    if (a->object == b->object) return a->number < b->number;
-    return a->object->order != b->object->order ? a->object->order < b->object->order
-                                                : a->object->rank < b->object->rank;
+    return a->object == b->object ? a->number < b->number
+                                  : kith_object_before(a->object, b->object);
 }
 
 // geometry_cache.c. What these give lasts until the level changes. Null without memory.
@@ -305,9 +343,12 @@ void kith_weigh(kith_object *body);
 // shapes.c
 // Gives an object the colliders that its makeup and its meshes ask for. It may set its flaw.
 void kith_shape_object(kith_physics *physics, kith_object *object);
-// Whether its shapes can change while its makeup does not.
-bool kith_shape_may_change(const kith_physics *physics, const kith_object *object);
 kith_solid kith_sized_solid(kith_Shape shape, dvec size);
+
+static inline bool kith_fits_meshes(const kith_makeup *makeup)
+{
+    return v_is_zero(v_from(makeup->size)) || makeup->shape >= kith_Shape_mesh;
+}
 
 // A size of zeros is the default, as it is for an entity that was a Body when it was saved.
 static inline kith_vec3 kith_character_size(kith_Character self)
@@ -323,50 +364,79 @@ const char *kith_character_flaw(kith_Character self);
 const char *kith_joint_flaw(kith_Joint self);
 kith_status kith_report_flaw(kith_physics *physics, kith_entity entity, const char *flaw);
 
-// objects.c, scenery.c and props.c. None of these writes a field.
+// changes.c. None of these, nor those of the next three files, writes a field.
+typedef void kith_object_fn(kith_physics *physics, kith_object *object);
+// Bring the objects up to date, for a step and for a question. Only the first question in a step,
+// or between two, looks at the fields that no answer depends on unless they are flawed.
 void kith_sync_objects(kith_physics *physics);
-// For questions: a sync once in each step and once between steps, and otherwise what nodes have
-// moved.
 void kith_catch_up(kith_physics *physics);
-kith_object *kith_sync_entity(kith_physics *physics, kith_entity entity);
+// During a sync: has the objects at a node read again, with those that they may be parts of.
+void kith_stir_node(kith_physics *physics, int node);
+void kith_each_object_below(kith_physics *physics, int root, kith_object_fn *visit);
+// The scene has linked all of its nodes afresh.
+void kith_doubt_links(kith_physics *physics);
+
+// objects.c. The first three give null without memory.
 kith_slot_info *kith_slot_info_for(kith_physics *physics, kith_entity entity);
+kith_object *kith_new_object(kith_physics *physics);
+// Makes or removes the entity's object, which it returns. `archetype` is null if it has gone.
+kith_object *kith_match_object(kith_physics *physics, kith_entity entity,
+                               const kith_archetype *archetype);
+void kith_remove_object(kith_physics *physics, kith_object *object);
+void kith_clear_objects(kith_physics *physics);
+// Reads those that are unread, and makes them active.
+void kith_read_objects(kith_physics *physics);
+// Leaves the makeup as it is if the entity has no Layers.
+void kith_read_layers(const kith_physics *physics, kith_entity entity, kith_makeup *makeup);
 // Shapes and places an object whose makeup and pose have been read.
 void kith_update_object(kith_physics *physics, kith_object *object, const kith_makeup *makeup,
                         const dpose *pose);
 // Finds an object's family. Returns the nearest Body above it, or null.
 kith_object *kith_find_family(kith_physics *physics, kith_object *object);
-void kith_place_part(kith_physics *physics, kith_object *part);
 kith_placement kith_object_placement(kith_physics *physics, const kith_object *object,
                                      int ancestor);
-void kith_remove_object(kith_physics *physics, kith_object *object);
-void kith_sync_scenery(kith_physics *physics);
-// Reads scenery whose `entity`, node and `authored` members are set.
-void kith_read_scenery(kith_physics *physics, kith_object *scenery);
-// Lists the props afresh, or brings those of one entity up to date.
-void kith_sync_props(kith_physics *physics);
-void kith_sync_props_of(kith_physics *physics, kith_entity entity);
-void kith_sync_scenery_node(kith_physics *physics, int node);
+
+// scenery.c and props.c
 kith_status kith_check_scenery(const kith_level *level, kith_report *report);
-void kith_clear_objects(kith_physics *physics);
+void kith_add_level_colliders(kith_physics *physics);
+void kith_read_scenery(kith_physics *physics, kith_object *scenery);
+// Makes or removes the props of an entity that has come or gone.
+void kith_match_props(kith_physics *physics, kith_entity entity);
+// Finds where each of an entity's props is in its model.
+void kith_pose_props(kith_physics *physics, kith_object *first);
+
+// calm.c
+// Has the step visit an object, which is up to date; with all that hangs from it; in the next too.
+void kith_activate(kith_physics *physics, kith_object *object);
+void kith_activate_below(kith_physics *physics, kith_object *object);
+void kith_keep_restless(kith_physics *physics, kith_object *object);
+// Activates the calm bodies that list an entity which has moved, changed or gone.
+void kith_disturb(kith_physics *physics, kith_entity entity);
+void kith_sort_objects(kith_object_list *list);
 
 // The parts of a step, in order.
 void kith_load_joints(kith_physics *physics);
 void kith_load_bodies(kith_physics *physics);
 void kith_find_grounds(kith_physics *physics);
 void kith_find_contacts(kith_physics *physics);
+void kith_index_records(kith_physics *physics);
 void kith_solve_islands(kith_physics *physics);
 void kith_stop_tunnelling(kith_physics *physics);
 void kith_finish_moves(kith_physics *physics);
+void kith_store_bodies(kith_physics *physics);
+void kith_store_joints(kith_physics *physics);
 void kith_move_characters(kith_physics *physics);
 void kith_find_overlaps(kith_physics *physics);
 void kith_carry_over(kith_physics *physics);
 void kith_tell_of_touches(kith_physics *physics);
-void kith_store_bodies(kith_physics *physics);
-void kith_store_joints(kith_physics *physics);
+void kith_calm_down(kith_physics *physics);
 void kith_record_history(kith_physics *physics);
 
 // bodies.c. Wakes a dynamic body, and those joined to it.
 void kith_wake(kith_physics *physics, kith_object *body);
+
+// carried.c
+kith_scenery_record kith_record_scenery(const kith_object *scenery);
 
 // islands.c. Poses a dynamic body with its parts.
 void kith_pose_body(kith_object *body, const dpose *pose);

@@ -4,6 +4,8 @@ target_compile_definitions(games_support INTERFACE
     INVADERS="$<TARGET_FILE:invaders>")
 add_dependencies(games_support kith arena invaders)
 kith_add_tests(games_support)
+target_sources(games_summit_test PRIVATE ${PROJECT_SOURCE_DIR}/games/arena/library.c)
+target_link_libraries(games_summit_test PRIVATE arena_rules kith::physics)
 
 add_test(NAME games_window COMMAND xvfb-run -a -s "-screen 0 1280x720x24"
     ${CMAKE_CURRENT_SOURCE_DIR}/window.sh $<TARGET_FILE:arena> $<TARGET_FILE:kith>)

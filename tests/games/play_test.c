@@ -21,24 +21,6 @@ TEST(a_recorded_arena_run_passes_into_the_second_level_replays_and_passes_the_sy
     assert_string_equal(again.out, last_line);
 }
 
-TEST(the_summit_with_its_hero_its_raft_and_its_hinged_door_carries_on_in_a_new_process)
-{
-    const char *summit = SOURCE_DIR "/games/arena/assets/summit.yaml";
-    test_path save = temporary_path("summit.sav");
-    process_result straight = RUN_KITH("run", summit, "--game", ARENA_GAME, "--headless", "--steps",
-                                       "60", "--sync-test", "8");
-    assert_exit(straight, 0);
-    char last_line[128];
-    snprintf(last_line, sizeof last_line, "%s", straight.out);
-    assert_exit(RUN_KITH("run", summit, "--game", ARENA_GAME, "--headless", "--steps", "20",
-                         "--save", save.text),
-                0);
-    assert_string_equal(RUN_KITH("run", summit, "--game", ARENA_GAME, "--headless", "--steps", "40",
-                                 "--load", save.text)
-                            .out,
-                        last_line);
-}
-
 TEST(a_save_in_mid_fall_carries_on_in_a_new_process)
 {
     test_path level = write_temporary_text(
@@ -120,8 +102,6 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(
             a_recorded_arena_run_passes_into_the_second_level_replays_and_passes_the_sync_test),
-        cmocka_unit_test(
-            the_summit_with_its_hero_its_raft_and_its_hinged_door_carries_on_in_a_new_process),
         cmocka_unit_test(a_save_in_mid_fall_carries_on_in_a_new_process),
         cmocka_unit_test(the_recorded_game_of_invaders_plays_to_its_end),
         cmocka_unit_test(with_no_display_or_no_opengl_a_run_says_so_and_still_takes_its_screenshot),

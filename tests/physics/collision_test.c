@@ -215,7 +215,8 @@ TEST(a_round_shape_just_clear_of_a_triangle_is_measured_exactly_and_without_gjk)
         assert_near(gap_along(&a, &b, gap.normal) + b.solid.radius, gap.distance, 1e-4);
         assert_near(reach_of(&a, gap.normal), v_dot(gap.point, gap.normal), 1e-4);
 
-        b.solid.origin = v_add_scaled(a.solid.origin, v_add(a.solid.corners[1], a.solid.corners[2]), 0.3);
+        b.solid.origin =
+            v_add_scaled(a.solid.origin, v_add(a.solid.corners[1], a.solid.corners[2]), 0.3);
         assert_false(kith_round_triangle_gap(&a.solid, &b.solid, &gap));
     }
 }
@@ -260,7 +261,8 @@ int main(void)
         cmocka_unit_test(a_manifold_is_as_deep_as_the_overlap_and_lies_on_both_shapes),
         cmocka_unit_test(a_hull_weighs_as_its_solid_does_and_a_flat_one_gets_a_thickness),
         cmocka_unit_test(a_mesh_leaves_out_triangles_with_no_area_and_knows_its_neighbours),
-        cmocka_unit_test(a_round_shape_just_clear_of_a_triangle_is_measured_exactly_and_without_gjk),
+        cmocka_unit_test(
+            a_round_shape_just_clear_of_a_triangle_is_measured_exactly_and_without_gjk),
         cmocka_unit_test(a_mesh_finds_each_triangle_whose_box_is_touched),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

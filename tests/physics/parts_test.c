@@ -150,6 +150,88 @@ TEST(a_closed_mesh_trigger_holds_what_is_inside_it)
     close_rig(sim);
 }
 
+static kith_sim *open_workshop(void)
+{
+    kith_sim *sim = open_physics();
+    kith_value classes = parse(
+        sim,
+        "[{type: Board, behaviors: [], mesh: {source: box, params: {size: 3}}},"
+        " {type: Held, extends: Board, behaviors: [Socket]},"
+        " {type: Table, behaviors: [Body], children: [{entity: Board}, {entity: Board, config: "
+        "{position: [0, -1, 0]}}]}]");
+    assert_int_equal(kith_register_definitions(kith_sim_registry(sim), &classes, NULL), KITH_OK);
+    spawn(sim, "Crate", FLOOR);
+    return sim;
+}
+
+TEST(a_prefab_fits_the_meshes_of_its_children_as_they_come_move_and_go)
+{
+    kith_sim *sim = open_workshop();
+    kith_entity table = spawn(sim, "Table", "{position: [0, 3, 0]}");
+    kith_entity hull = spawn(sim, "Table", "{shape: hull, position: [9, 3, 0]}");
+    run_steps(sim, 90);
+    assert_place(sim, table, 0, 2.5, 0, 0.005);
+    assert_place(sim, hull, 9, 2.5, 0, 0.005);
+    kith_entity boards[2];
+    assert_int_equal(kith_find_all(sim, &(kith_query){.name = "Board"}, boards, 2), 4);
+    set(sim, boards[1], "position", "[0, -0.5, 0]");
+    run_steps(sim, 90);
+    assert_place(sim, table, 0, 2, 0, 0.005);
+    kith_despawn(sim, boards[1]);
+    run_steps(sim, 90);
+    assert_place(sim, table, 0, 1.5, 0, 0.005);
+    assert_done(sim, kith_set_parent(sim, boards[0], KITH_NONE));
+    run_steps(sim, 90);
+    assert_place(sim, table, 0, 0.5, 0, 0.005);
+    close_rig(sim);
+}
+
+TEST(static_children_stand_in_for_a_body_with_no_size_but_a_sensor_or_a_held_thing_does_not)
+{
+    kith_sim *sim = open_workshop();
+    static const char *const children[][2] = {
+        {"Crate", "{mass: 0, size: [1, 0.4, 1]}"},
+        {"Crate", "{mass: 0, size: [1, 0.4, 1], trigger: true}"},
+        {"Held", "{}"}};
+    kith_entity bodies[3], child = KITH_NONE;
+    for (int i = 0; i < 3; i++) {
+        bodies[i] = spawnf(sim, "Crate", "{position: [%d, 2, 0]}", 5 * i);
+        child = kith_spawn_child(sim, bodies[i], children[i][0], parse(sim, children[i][1]));
+    }
+    set(sim, child, "socket", "Hand");
+    run_steps(sim, 90);
+    for (int i = 0; i < 3; i++) assert_place(sim, bodies[i], 5 * i, i ? 0.5 : 0.2, 0, 0.005);
+    close_rig(sim);
+}
+
+static void kick(kith_self self)
+{
+    kith_Body_apply_impulse_at(body_of(kith_self_sim(self), kith_self_entity(self)),
+                               (kith_vec3){0, 7, 0}, (kith_vec3){5, 0, 0});
+}
+
+// The two cubes have their centre of mass at x = 4, and an inertia of 7 / 6 about it.
+TEST(an_impulse_turns_a_body_about_its_parts_right_after_a_load_and_in_a_create_hook)
+{
+    static const char nodes[] =
+        "{'name': 'Bench', 'children': [1, 2], 'extras': {'entity': 'solid'}},"
+        "{'mesh': 0, 'translation': [3, 0, 0], 'extras': {'collider': 'box'}},"
+        "{'mesh': 0, 'translation': [5, 0, 0], 'extras': {'collider': 'box'}}";
+    static const kith_behavior kicked = {.name = "Kicked", .hooks = {.create = kick}};
+    kith_sim *sim = open_cubes("0", nodes), *loaded = open_cubes("0", nodes);
+    spawn(sim, "Crate", "{position: [0, 0, 9]}");
+    assert_done(loaded, kith_restore(loaded, snapshot_of(sim)));
+    kith_BodyView bench = body_of(loaded, adopter_of(loaded, "Bench"));
+    kith_Body_apply_impulse_at(bench, (kith_vec3){0, 7, 0}, (kith_vec3){5, 0, 0});
+    assert_done(sim, kith_attach(sim, adopter_of(sim, "Bench"), &kicked));
+    run_steps(loaded, 1);
+    run_steps(sim, 1);
+    assert_point(kith_Body_angularVelocity(body_of(sim, adopter_of(sim, "Bench"))), 0, 0, 6);
+    assert_point(kith_Body_angularVelocity(body_of(loaded, adopter_of(loaded, "Bench"))), 0, 0, 6);
+    close_rig(loaded);
+    close_rig(sim);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -161,6 +243,11 @@ int main(void)
         cmocka_unit_test(an_empty_is_a_unit_shape_and_a_hull_fills_the_hollow_of_its_mesh),
         cmocka_unit_test(a_spawned_models_colliders_are_scenery_or_parts_and_scaled_scales_them),
         cmocka_unit_test(a_closed_mesh_trigger_holds_what_is_inside_it),
+        cmocka_unit_test(a_prefab_fits_the_meshes_of_its_children_as_they_come_move_and_go),
+        cmocka_unit_test(
+            static_children_stand_in_for_a_body_with_no_size_but_a_sensor_or_a_held_thing_does_not),
+        cmocka_unit_test(
+            an_impulse_turns_a_body_about_its_parts_right_after_a_load_and_in_a_create_hook),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

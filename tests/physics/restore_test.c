@@ -2,6 +2,7 @@
 #include "physics/physics_rig.h"
 
 #include <kith/copy.h>
+#include <kith/replay.h>
 #include <kith/sync_test.h>
 
 static const char *const shapes[] = {"box", "sphere", "capsule", "cylinder", "mesh"};
@@ -270,6 +271,53 @@ TEST(a_falling_body_that_is_exported_falls_on_as_it_would_have)
     close_rig(sim);
 }
 
+// Release 0.1 wrote these.
+#define SAMPLE(ending) SOURCE_DIR "/tests/samples/bodies-0.1" ending
+
+static kith_sim *open_sample_level(void)
+{
+    kith_sim *sim = open_scene();
+    assert_done(sim, kith_add_physics(sim));
+    kith_entering_def entering = kith_default_entering_def();
+    entering.restoring = true;
+    assert_done(
+        sim, kith_enter_level(sim, kith_level_read(SAMPLE(".yaml"), NULL, NULL, NULL), &entering));
+    return sim;
+}
+
+TEST(an_old_save_in_mid_fall_has_its_old_hash_and_falls_on_to_rest)
+{
+    static const char *const saves[] = {SAMPLE(".sav"), SAMPLE(".json")};
+    for (int i = 0; i < 2; i++) {
+        kith_sim *sim = open_sample_level();
+        assert_done(sim, kith_load_file(sim, saves[i]));
+        assert_int_equal(kith_hash(sim), 0x6bf16bd91d8c8309); // as 0.1 printed it
+        run_steps(sim, 30);
+        // It has fallen g * dt * dt * (1 + 2 + ... + 60) in all.
+        assert_place(sim, entity_of(sim, "drop-2"), 1, 9 - 9.81 * 1830 / 3600, 0, 1e-4);
+        run_steps(sim, 120);
+        assert_near(kith_world_position(sim, entity_of(sim, "drop-2")).y, 0.5, 0.005);
+        assert_place(sim, entity_of(sim, "drop-3"), -4, 0.5, 0, 0.005);
+        assert_true(holds(sim, entity_of(sim, "drop-1"), "touching", "[drop-2, drop-3]"));
+        assert_int_equal(rig_of(sim)->problems.warnings, 0);
+        close_rig(sim);
+    }
+}
+
+TEST(an_old_replay_says_that_the_rules_have_changed_and_plays_from_its_key_frames)
+{
+    kith_sim *sim = open_sample_level();
+    kith_replay *replay = kith_replay_open(sim, SAMPLE(".replay"));
+    assert_non_null(replay);
+    assert_int_equal(rig_of(sim)->problems.warnings, 1);
+    assert_contains(rig_of(sim)->problems.text, "rules");
+    while (kith_step_count(sim) < 660) assert_done(sim, kith_replay_step(replay, NULL));
+    // Where 0.1 had it at rest by the key frame of step 600.
+    assert_place(sim, entity_of(sim, "drop-2"), 1.3166667, 0.5, 0, 0.002);
+    kith_replay_close(replay);
+    close_rig(sim);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -281,6 +329,9 @@ int main(void)
         cmocka_unit_test(no_value_reaches_an_abort),
         cmocka_unit_test(no_value_of_a_joint_or_a_character_reaches_an_abort),
         cmocka_unit_test(a_falling_body_that_is_exported_falls_on_as_it_would_have),
+        cmocka_unit_test(an_old_save_in_mid_fall_has_its_old_hash_and_falls_on_to_rest),
+        cmocka_unit_test(
+            an_old_replay_says_that_the_rules_have_changed_and_plays_from_its_key_frames),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

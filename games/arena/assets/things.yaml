@@ -1,4 +1,4 @@
-# The classes that both levels use. Each body fits its mesh.
+# The classes that both levels use. Each body fits its mesh, but for the drone, whose gun is not solid.
 - type: Roller
   tags: [enemy]
   behaviors: [Body, Health, Fragile, Chaser]
@@ -10,7 +10,7 @@
 - type: Drone
   tags: [enemy]
   behaviors: [Body, Health, Fragile, Patrol]
-  defaultState: {mass: 0, shape: cylinder, hp: 10, maxHp: 10}
+  defaultState: {mass: 0, shape: cylinder, size: [1.5, 0.7, 1.5], hp: 10, maxHp: 10}
   mesh:
     source: cylinder
     params: {height: 0.7, diameter: 1.5}

@@ -31,6 +31,18 @@ kith_buffer *kith_plugin_state(kith_sim *sim, int number)
     return &sim->storage.live.plugins[number];
 }
 
+uint64_t kith_settle_plugin_state(kith_sim *sim, int number, size_t size)
+{
+    KITH_ASSERT(size <= kith_plugin_state(sim, number)->size);
+    sim->storage.live.fronts[number] = (kith_settled_front){kith_new_version(&sim->storage), size};
+    return kith_settled_version(sim, number);
+}
+
+uint64_t kith_settled_version(const kith_sim *sim, int number)
+{
+    return sim->storage.live.fronts[number].version;
+}
+
 const kith_input *kith_last_input(const kith_sim *sim, int *player_count)
 {
     *player_count = sim->storage.live.scalars.player_count;

@@ -113,6 +113,12 @@ void *kith_node_plugin_user(const kith_sim *sim);
 // The address lasts as long as the simulation.
 kith_buffer *kith_plugin_state(kith_sim *sim, int number);
 
+// Promises that the first `size` bytes of that state will stay as they are until the next call, so
+// that checkpoints and rollbacks need not copy them again. It returns their version, which a
+// rollback restores with them. That is zero before the first call, and after a restore.
+uint64_t kith_settle_plugin_state(kith_sim *sim, int number, size_t size);
+uint64_t kith_settled_version(const kith_sim *sim, int number);
+
 // The simulation's means
 
 kith_report *kith_sim_report(const kith_sim *sim);

@@ -199,6 +199,27 @@ static void copy_slots_and_order(kith_store *to, const kith_store *from)
     to->slots.count = from->slots.count;
 }
 
+static size_t shared_front(const kith_store *a, const kith_store *b, int plugin)
+{
+    KITH_ASSERT(a->fronts[plugin].size <= a->plugins[plugin].size);
+    return a->fronts[plugin].version == b->fronts[plugin].version ? a->fronts[plugin].size : 0;
+}
+
+static void copy_plugin_state(kith_store *to, const kith_store *from, int plugin)
+{
+    kith_buffer *copy = &to->plugins[plugin];
+    const kith_buffer *state = &from->plugins[plugin];
+    size_t shared = shared_front(to, from, plugin);
+    to->fronts[plugin] = from->fronts[plugin];
+    if (shared == 0) {
+        kith_buffer_copy(copy, state);
+        return;
+    }
+    KITH_ASSERT(memcmp(copy->data, state->data, shared) == 0);
+    copy->size = shared;
+    kith_buffer_append(copy, state->data + shared, state->size - shared);
+}
+
 static void copy_store(kith_storage *storage, kith_store *to, const kith_store *from)
 {
     KITH_ASSERT(to != from && to->tables.count >= from->tables.count);
@@ -219,7 +240,7 @@ static void copy_store(kith_storage *storage, kith_store *to, const kith_store *
     kith_timer_queue_copy(&to->timers, &from->timers);
     kith_ids_copy(&to->ids, &from->ids);
     kith_heap_share(&to->heap, from->heap);
-    for (int i = 0; i < KITH_MAX_PLUGINS; i++) kith_buffer_copy(&to->plugins[i], &from->plugins[i]);
+    for (int i = 0; i < KITH_MAX_PLUGINS; i++) copy_plugin_state(to, from, i);
     if (KITH_CHECKING)
         kith_assert_valid(kith_compare_stores(storage, to, from), __FILE__, __LINE__);
 }
@@ -310,9 +331,12 @@ static void list_changed_rows(kith_storage *storage, const kith_archetype *arche
     }
 }
 
-static bool same_bytes(const kith_buffer *a, const kith_buffer *b)
+static bool same_plugin_state(const kith_store *first, const kith_store *second, int plugin)
 {
-    return a->size == b->size && (a->size == 0 || memcmp(a->data, b->data, a->size) == 0);
+    const kith_buffer *a = &first->plugins[plugin], *b = &second->plugins[plugin];
+    size_t shared = shared_front(first, second, plugin);
+    return a->size == b->size &&
+           (a->size == shared || memcmp(a->data + shared, b->data + shared, a->size - shared) == 0);
 }
 
 void kith_store_revert(kith_storage *storage, const kith_store *checkpoint)
@@ -325,7 +349,7 @@ void kith_store_revert(kith_storage *storage, const kith_store *checkpoint)
     for (int i = 0; i < checkpoint->tables.count; i++)
         list_changed_rows(storage, storage->archetypes.items[i], checkpoint);
     for (int i = 0; i < KITH_MAX_PLUGINS; i++)
-        if (!same_bytes(&live->plugins[i], &checkpoint->plugins[i])) undone->plugins |= 1U << i;
+        if (!same_plugin_state(live, checkpoint, i)) undone->plugins |= 1U << i;
     kith_truncate_query_caches(storage, shared_order(live, checkpoint));
 
     kith_close_lookup(storage);

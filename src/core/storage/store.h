@@ -35,6 +35,12 @@ typedef struct kith_scalars {
     int player_count;           // later players' input is all zero
 } kith_scalars;
 
+// The front of a plug-in's state. Two stores that have one version of it hold the same bytes there.
+typedef struct kith_settled_front {
+    uint64_t version;
+    size_t size;
+} kith_settled_front;
+
 typedef struct kith_store {
     kith_scalars scalars;
     KITH_ARRAY(kith_table) tables; // by archetype number
@@ -50,8 +56,9 @@ typedef struct kith_store {
     KITH_ARRAY(kith_event) events;
     kith_timer_queue timers;
     kith_buffer plugins[KITH_MAX_PLUGINS]; // each plug-in's own state, as plain bytes
-    kith_input input[KITH_MAX_PLAYERS];    // of the latest step
-    kith_id_index id_index;                // derived
+    kith_settled_front fronts[KITH_MAX_PLUGINS];
+    kith_input input[KITH_MAX_PLAYERS]; // of the latest step
+    kith_id_index id_index;             // derived
 } kith_store;
 
 // Makes an empty store with no heap.

@@ -1,0 +1,212 @@
+// Finds the objects that must be read again: those whose fields have changed, those that the scene
+// has moved or relinked, and their relatives. Reading one needlessly changes nothing.
+#include "physics/world.h"
+#include "scene/animation/parts.h"
+
+// What a question depends on, and then the rest. An enabled Character is read in every step.
+static const char *const shape_fields[] = {"enabled", "position", "rotation",       "mass",
+                                           "shape",   "size",     "collisionLayer", "collisionMask",
+                                           "trigger", NULL};
+static const char *const motion_fields[] = {
+    "friction", "restitution", "velocity",    "angularVelocity", "gravityScale", "upright", "force",
+    "torque",   "touching",    "overlapping", "touchingScenery", "exactPose",    NULL};
+
+static void mark_unread(kith_physics *physics, kith_object *object)
+{
+    if (object->unread) return;
+    object->unread = true;
+    KITH_LIST_OBJECT(&physics->unread, object);
+}
+
+static void visit_scenery_at(kith_physics *physics, int node, kith_object_fn *visit)
+{
+    kith_object *own = node < physics->of_node.count ? physics->of_node.items[node] : NULL;
+    if (own && own->key) visit(physics, own);
+    kith_entity entity = physics->scene->nodes.items[node].entity;
+    for (kith_object *prop = kith_slot_info_of(physics, entity)->props; prop;
+         prop = prop->next_prop)
+        if (prop->order == entity) visit(physics, prop);
+}
+
+void kith_each_object_below(kith_physics *physics, int root, kith_object_fn *visit)
+{
+    const kith_scene *scene = physics->scene;
+    for (int node = root; node != KITH_NO_NODE;) {
+        kith_object *object = kith_object_of(physics, scene->nodes.items[node].entity);
+        // All that is below an unread one is unread too.
+        bool enter = !object || !object->unread;
+        if (enter && object) visit(physics, object);
+        if (enter) visit_scenery_at(physics, node, visit);
+        node = kith_node_walk(scene, root, node, enter);
+    }
+}
+
+// A body is read together with all that may be a part of it. Nothing at or below a dynamic body or
+// a character is a part of what is above that.
+static int find_top(kith_physics *physics, int node)
+{
+    const kith_scene_node *nodes = physics->scene->nodes.items;
+    int top = KITH_NO_NODE;
+    for (; node != KITH_NO_NODE; node = nodes[node].parent) {
+        const kith_object *object = kith_object_of(physics, nodes[node].entity);
+        if (object && object->family == object) return node;
+        if (physics->nodes.items[node].climbed == physics->sync) break;
+        physics->nodes.items[node].climbed = physics->sync;
+        if (object) top = node;
+    }
+    return top;
+}
+
+void kith_stir_node(kith_physics *physics, int node)
+{
+    int top = find_top(physics, node);
+    if (top != KITH_NO_NODE) kith_each_object_below(physics, top, mark_unread);
+    visit_scenery_at(physics, node, mark_unread);
+}
+
+static void stir_below(kith_physics *physics, int node)
+{
+    kith_stir_node(physics, node);
+    kith_each_object_below(physics, node, mark_unread);
+}
+
+static void stir_object(kith_physics *physics, kith_object *object)
+{
+    if (object->unread || !object->key) return;
+    if (object->role == KITH_ROLE_SCENERY)
+        kith_stir_node(physics,
+                       object->rank ? kith_node_of(physics->scene, object->order) : object->node);
+    else if (object->linked && kith_node_of(physics->scene, object->entity) != KITH_NO_NODE)
+        stir_below(physics, kith_node_of(physics->scene, object->entity));
+    else
+        mark_unread(physics, object);
+}
+
+static void follow_entity(void *user, kith_entity entity, const kith_archetype *archetype)
+{
+    kith_physics *physics = user;
+    if (!archetype && kith_alive(physics->sim, entity))
+        archetype = kith_archetype_of(physics->sim, entity);
+    kith_object *object = kith_object_of(physics, entity);
+    if (object && object->archetype == archetype) {
+        stir_object(physics, object);
+        return;
+    }
+    object = kith_match_object(physics, entity, archetype);
+    kith_match_props(physics, entity);
+    int node = kith_node_of(physics->scene, entity);
+    if (node != KITH_NO_NODE) stir_below(physics, node);
+    if (object) mark_unread(physics, object);
+}
+
+static void follow_scene(kith_physics *physics)
+{
+    kith_scene *scene = physics->scene;
+    for (int node; (node = kith_scene_dequeue(scene, KITH_QUEUE_COLLIDERS)) != KITH_NO_NODE;) {
+        if (!kith_node_present(scene, node)) continue;
+        kith_entity *adopter = &physics->nodes.items[node].adopter;
+        if (node >= scene->level_node_count || *adopter == scene->nodes.items[node].entity) {
+            kith_stir_node(physics, node);
+            continue;
+        }
+        // That changes who has the scenery below it.
+        *adopter = scene->nodes.items[node].entity;
+        stir_below(physics, node);
+    }
+}
+
+static void follow_level(kith_physics *physics)
+{
+    physics->level_stale = false;
+    kith_add_level_colliders(physics);
+    for (int node = 0; node < physics->of_node.count; node++)
+        if (physics->of_node.items[node] && physics->of_node.items[node]->key)
+            kith_stir_node(physics, node);
+}
+
+static bool has_field(const kith_archetype_summary *summary, const char *name)
+{
+    return kith_composition_field(summary->composition, name) >= 0;
+}
+
+// A field of each behavior stands for it. Tracking some other archetype does no harm.
+static void track_new_archetypes(kith_physics *physics)
+{
+    kith_sim *sim = physics->sim;
+    for (const kith_archetype *archetype;
+         (archetype = kith_archetype_at(sim, physics->archetypes_tracked)) != NULL;
+         physics->archetypes_tracked++) {
+        kith_archetype_summary summary = kith_summarize_archetype(archetype);
+        bool body = has_field(&summary, "exactPose");
+        if (body)
+            physics->failed |= !kith_track_fields(sim, &physics->motions, archetype, motion_fields);
+        if (body || has_field(&summary, "stepHeight") || has_field(&summary, "collisionLayer") ||
+            kith_class_has_colliders(physics->scene, summary.entry))
+            physics->failed |= !kith_track_fields(sim, &physics->shapes, archetype, shape_fields);
+    }
+}
+
+typedef enum occasion { LATER_QUESTION, FIRST_QUESTION, STEP } occasion;
+
+static void find_changes(kith_physics *physics, occasion reason)
+{
+    kith_sim *sim = physics->sim;
+    physics->failed |=
+        !KITH_RESERVE(physics->allocator, &physics->nodes, physics->scene->nodes.count);
+    track_new_archetypes(physics);
+    if (physics->failed) return;
+    while (physics->nodes.count < physics->scene->nodes.count)
+        physics->nodes.items[physics->nodes.count++] = (kith_node_notes){0};
+
+    if (physics->level_stale) follow_level(physics);
+    follow_scene(physics);
+    physics->failed |= !kith_report_changes(sim, &physics->shapes, follow_entity, physics);
+    if (reason == LATER_QUESTION || physics->failed) return;
+    physics->failed |= !kith_report_changes(sim, &physics->motions, follow_entity, physics);
+    for (int i = 0; i < physics->active.count; i++)
+        if (reason == STEP || physics->active.items[i]->restless)
+            stir_object(physics, physics->active.items[i]);
+}
+
+static void sync_for(kith_physics *physics, occasion reason)
+{
+    // Whatever was half done when memory ran out is begun again.
+    if (physics->failed) kith_clear_objects(physics);
+    physics->failed = false;
+    physics->syncing = true;
+    physics->sync++;
+    physics->seconds = 1.0 / kith_step_rate(physics->sim);
+    // The fields of a body that is alone in the hierarchy say all about it, so a game with only
+    // such bodies need not work out its nodes' transforms.
+    bool follows_moves = physics->linked_count > 0;
+    if (follows_moves) kith_scene_flush(physics->scene);
+    find_changes(physics, reason);
+    if (!physics->failed) kith_read_objects(physics);
+    if (!follows_moves && physics->linked_count > 0) kith_scene_flush(physics->scene);
+    physics->syncing = false;
+}
+
+void kith_sync_objects(kith_physics *physics)
+{
+    sync_for(physics, STEP);
+}
+
+void kith_catch_up(kith_physics *physics)
+{
+    // The getter of a computed field may ask.
+    if (physics->syncing || physics->stepping) return;
+    int64_t moment = 2 * kith_step_count(physics->sim) + kith_in_step(physics->sim);
+    sync_for(physics, moment == physics->synced_moment && !physics->failed ? LATER_QUESTION
+                                                                           : FIRST_QUESTION);
+    physics->synced_moment = moment;
+    if (physics->failed)
+        kith_fail_step(physics->sim, KITH_OUT_OF_MEMORY(kith_sim_report(physics->sim)));
+}
+
+void kith_doubt_links(kith_physics *physics)
+{
+    physics->level_stale = true;
+    for (int i = 0; i < physics->objects.count; i++)
+        if (physics->objects.items[i]->linked)
+            kith_keep_restless(physics, physics->objects.items[i]);
+}
