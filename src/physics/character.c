@@ -82,23 +82,62 @@ static void keep_deepest(void *user, kith_collider *collider, const kith_gap *ga
         *deepest = (obstacle){collider, *gap};
 }
 
+static obstacle find_deepest(const walker *self)
+{
+    obstacle deepest = {0};
+    kith_visit_near(self->physics, &self->query, &self->capsule, SKIN / 2, keep_deepest, &deepest);
+    return deepest;
+}
+
+// For one that has been put waist deep in a floor, of which each tile or triangle alone would push
+// it sideways. It rises by less than its height, and so through no ceiling.
+static bool climb_out(walker *self)
+{
+    double rise = 0.25 * (self->capsule.half.y + self->capsule.radius);
+    walker raised = *self;
+    raised.query.skips_characters = true;
+    for (int i = 0; i < 7; i++) {
+        raised.capsule.origin.y += rise;
+        if (find_deepest(&raised).collider) continue;
+        find_ground(&raised, rise + SKIN);
+        self->capsule.origin = raised.capsule.origin;
+        return true;
+    }
+    return false;
+}
+
+static dvec way_out_of(const walker *self, const obstacle *overlap)
+{
+    dvec normal = overlap->gap.normal;
+    const kith_object *other = overlap->collider->object;
+    // Characters on one spot each go their own way.
+    if (other->role == KITH_ROLE_CHARACTER &&
+        overlap->gap.distance < -1.99 * self->capsule.radius) {
+        float angle = (float)(self->query.asker->key >> 48) * 1e-3F;
+        normal = (dvec){kith_precise_cos(angle), 0, kith_precise_sin(angle)};
+    }
+    // Straight up off what it can stand on, so that it does not creep downhill.
+    if (normal.y >= self->least_up) normal = (dvec){0, 1 / normal.y, 0};
+    return v_scale(normal, SKIN - overlap->gap.distance);
+}
+
 static void leave_overlaps(walker *self)
 {
     for (int i = 0; i < MOST_SLIDES; i++) {
-        obstacle deepest = {0};
-        kith_visit_near(self->physics, &self->query, &self->capsule, SKIN / 2, keep_deepest,
-                        &deepest);
+        obstacle deepest = find_deepest(self);
         if (!deepest.collider) return;
-        // Straight up off what it can stand on, so that it does not creep downhill.
-        dvec normal = deepest.gap.normal;
-        dvec way = normal.y >= self->least_up ? (dvec){0, 1 / normal.y, 0} : normal;
+        bool in_crowd = deepest.collider->object->role == KITH_ROLE_CHARACTER;
+        if (!in_crowd && deepest.gap.distance < -0.999 * self->capsule.radius && climb_out(self))
+            continue;
         // Nothing presses it through a wall or a floor.
-        way = v_scale(way, SKIN - deepest.gap.distance);
+        dvec way = way_out_of(self, &deepest);
         self->query.ignored = deepest.collider->object;
+        self->query.skips_characters = true;
         obstacle stop = advance(self, &way, SKIN / 2, -2);
         way = v_reject(way, stop.gap.normal);
         if (stop.collider) advance(self, &way, SKIN / 2, -2);
         self->query.ignored = NULL;
+        self->query.skips_characters = false;
     }
 }
 
@@ -195,6 +234,30 @@ static dvec ride(walker *self, const kith_object *ground)
     return carried;
 }
 
+// Keeps it ahead of a static object whose move was so long that it would end past the middle.
+static void yield_to(walker *self, const kith_object *mover)
+{
+    dvec travel = v_sub(mover->pose.position, mover->before.position);
+    if (v_length(travel) < 0.5 * self->capsule.radius || mover->makeup.trigger ||
+        !kith_may_meet(self->query.asker, mover))
+        return;
+    for (const kith_collider *collider = mover->colliders; collider; collider = collider->next) {
+        kith_solid carried = self->capsule;
+        carried.origin = v_add(carried.origin, travel);
+        dbox path = box_swept(kith_solid_bounds(&carried), v_neg(travel));
+        kith_cast cast = {v_neg(travel), SKIN, true, -2};
+        kith_cast_hit hit;
+        if (!boxes_touch(&path, &collider->box) ||
+            !kith_cast_solid(&collider->solid, &carried, &cast, &hit))
+            continue;
+        dvec normal = hit.gap.normal;
+        dvec way = v_scale(normal, v_dot(travel, normal) * (1 - hit.fraction));
+        self->query.ignored = mover;
+        advance(self, &way, SKIN / 2, -2);
+        self->query.ignored = NULL;
+    }
+}
+
 // Brings a body up to the character's pace, as far as its strength allows.
 static void push(const walker *self, const obstacle *wall, dvec pace, double strength)
 {
@@ -264,6 +327,9 @@ void kith_walk_character(kith_physics *physics, kith_object *character, bool in_
     dvec drift = v_limited(v_from(kith_Character_drift(fields)), KITH_FASTEST);
     bool stood = kith_Character_onGround(fields) && rise <= 0;
     if (stood) drift = v_scale(ride(&self, in_step ? character->ground : NULL), 1 / seconds);
+    for (int i = 0; in_step && i < physics->moved.count; i++)
+        if (!stood || physics->moved.items[i] != character->ground)
+            yield_to(&self, physics->moved.items[i]);
     leave_overlaps(&self);
 
     obstacle ground = stood ? find_ground(&self, 3 * SKIN) : (obstacle){0};

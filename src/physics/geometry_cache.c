@@ -19,6 +19,21 @@ static kith_geometry *geometry_of(kith_physics *physics, const kith_mesh *mesh)
     return physics->geometry.items[physics->geometry.count++] = geometry;
 }
 
+static double find_inner_radius(const kith_triangle_mesh *triangles)
+{
+    kith_solid mesh = {.kind = KITH_SOLID_MESH,
+                       .basis = m_diagonal(v_all(1)),
+                       .scale = v_all(1),
+                       .mesh = triangles};
+    kith_solid centre = kith_primitive_solid(KITH_SOLID_SPHERE, DVEC_ZERO);
+    centre.origin = box_centre(triangles->bounds);
+    kith_gap gap;
+    return kith_mesh_holds(&mesh, centre.origin) &&
+                   kith_nearest_gap(&mesh, &centre, v_length(box_half(triangles->bounds)), &gap)
+               ? d_max(gap.distance, 0)
+               : 0;
+}
+
 static bool build_triangles(kith_physics *physics, kith_geometry *geometry)
 {
     const kith_mesh *mesh = geometry->source;
@@ -34,7 +49,10 @@ static bool build_triangles(kith_physics *physics, kith_geometry *geometry)
             corners[next++] = mesh->parts[i].positions[mesh->parts[i].indices[j]];
     geometry->has_triangles =
         kith_build_triangle_mesh(physics->allocator, &geometry->triangles, corners, (int)count);
-    if (!geometry->has_triangles) kith_free_triangle_mesh(physics->allocator, &geometry->triangles);
+    if (geometry->has_triangles)
+        geometry->triangles.inner = find_inner_radius(&geometry->triangles);
+    else
+        kith_free_triangle_mesh(physics->allocator, &geometry->triangles);
     kith_free(physics->allocator, corners);
     return geometry->has_triangles;
 }

@@ -158,6 +158,11 @@ void kith_pose_body(kith_object *body, const dpose *pose)
     }
 }
 
+static bool is_far_for(const kith_object *body, double distance)
+{
+    return distance > 0.2 * body->thinnest;
+}
+
 static void take_result(const kith_physics *physics, kith_object *object, kith_solver_body *body)
 {
     // In free flight it takes the whole step at its new velocity, as a game's own arithmetic would.
@@ -172,36 +177,44 @@ static void take_result(const kith_physics *physics, kith_object *object, kith_s
         body->velocity = v_limited(body->velocity, most);
         body->spin = v_limited(body->spin, d_max(v_length(object->spin), parting_speed));
     }
-    double astray = v_length(v_sub(body->shift, object->travel)) +
-                    (object->compound ? 2 * v_length(body->turn.v) * object->radius : 0);
-    object->thrown = object->supported && astray > 0.1 * object->thinnest;
     dpose pose = {.rotation = object->makeup.upright
                                   ? object->pose.rotation
                                   : q_unit(q_mul(body->turn, object->pose.rotation))};
     pose.position =
         v_sub(v_add(object->centre, body->shift), q_rotate(pose.rotation, object->local_centre));
+    double swing = object->compound ? 2 * v_length(body->turn.v) * object->radius : 0;
+    object->fast = (object->supported || object->thinnest > 0) &&
+                   is_far_for(object, v_length(body->shift) + swing);
     if (kith_within_world(pose.position))
         kith_pose_body(object, &pose);
     else
         body->velocity = body->spin = DVEC_ZERO;
 }
 
-static bool is_touching(const kith_contact_constraint *contact)
+static void note_contacts(const kith_group *group)
 {
-    return contact->pushed || kith_least_separation(&contact->manifold) <= KITH_TOUCHING_GAP;
+    const kith_solver_body *results = group->solver.bodies.items;
+    for (int i = 0; i < group->contacts.count; i++) {
+        kith_contact *contact = group->contacts.items[i];
+        const kith_contact_constraint *solved = &contact->constraint;
+        double gap = kith_least_separation(&solved->manifold);
+        contact->touching = solved->pushed || gap <= KITH_TOUCHING_GAP;
+        double closing = v_length(v_sub(results[solved->a].shift, results[solved->b].shift));
+        kith_object *bodies[2] = {contact->b->mover, contact->a->mover};
+        for (int j = 0; j < 2 && bodies[j]; j++) {
+            bodies[j]->rolling |= contact->touching;
+            bodies[j]->fast |= is_far_for(bodies[j], closing - d_min(gap, 0));
+        }
+    }
 }
 
 // An island sleeps once none of its bodies has moved for a while. One that drifts alone never does.
 static void settle(const kith_physics *physics, const kith_group *group)
 {
     const double still = 0.05;
+    // At a high rate only some steps count, or a pole would fall asleep as it began to topple.
+    bool counts = kith_step_count(physics->sim) % ((kith_step_rate(physics->sim) + 59) / 60) == 0;
     kith_object **objects = group->objects.items;
-    for (int i = 0; i < group->contacts.count; i++) {
-        kith_contact *contact = group->contacts.items[i];
-        contact->touching = is_touching(&contact->constraint);
-        contact->b->mover->rolling |= contact->touching;
-        if (contact->a->mover) contact->a->mover->rolling |= contact->touching;
-    }
     for (int i = 1; i < group->objects.count; i++) {
         kith_object *body = objects[i];
         const kith_solver_body *result = &group->solver.bodies.items[i];
@@ -210,7 +223,7 @@ static void settle(const kith_physics *physics, const kith_group *group)
         bool idle = (square == 0 && v_is_zero(result->shift)) ||
                     (body->supported && square < still * still &&
                      v_length(result->shift) < still * physics->seconds);
-        body->exact.idle = idle ? body->exact.idle + 1 : 0;
+        body->exact.idle = idle ? body->exact.idle + counts : 0;
         island_of(physics, body)->restless |= body->exact.idle < KITH_STEPS_TO_SLEEP;
     }
     for (int i = 1; i < group->objects.count; i++) {
@@ -248,6 +261,7 @@ static void solve_group(void *user, int number)
     kith_solve_group(&group->solver);
     for (int i = 1; i < group->objects.count; i++)
         if (bodies[i].inverse_mass > 0) take_result(physics, group->objects.items[i], &bodies[i]);
+    note_contacts(group);
     settle(physics, group);
 }
 

@@ -41,7 +41,8 @@ static bool accepts(const scan *self, const kith_object *object)
     if (ignored && (object == ignored || (object->entity && object->entity == ignored->entity) ||
                     (object->mover && object->mover == ignored->mover)))
         return false;
-    return kith_may_meet(query->asker, object);
+    return !(query->skips_characters && object->role == KITH_ROLE_CHARACTER) &&
+           kith_may_meet(query->asker, object);
 }
 
 static void visit_item(void *user, int item)

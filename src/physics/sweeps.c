@@ -11,67 +11,99 @@ static dvec moved_by(const kith_object *object)
 
 typedef struct path {
     kith_physics *physics;
+    bool among_movers; // or else among what stands still
     const kith_collider *collider;
     kith_solid core; // where it began
     dvec motion;
     dbox box;
+
+    const kith_collider *obstacle; // the first so far, or null
+    double fraction;
+    dvec setback;
 } path;
+
+// Once the core has been stopped at a wall, a smaller one keeps the centre from going through. The
+// centre of a ring is no part of it, and is let go.
+static bool cast_core(const path *way, const kith_solid *other, kith_solid core, dvec motion,
+                      kith_cast_hit *hit)
+{
+    kith_cast cast = kith_plain_cast(motion);
+    if (!kith_cast_solid(other, &core, &cast, hit)) return false;
+    if (hit->fraction > 0) return true;
+    core.radius *= 0.25;
+    cast.may_leave = true;
+    return way->collider->mass.inner > 0 && kith_cast_solid(other, &core, &cast, hit) &&
+           hit->gap.distance > -core.radius;
+}
 
 static void test_obstacle(void *user, int item)
 {
-    const path *way = user;
+    path *way = user;
     const kith_collider *other = way->physics->colliders.items[item];
-    kith_object *own = way->collider->object;
-    const kith_object *theirs = other->object;
+    const kith_object *own = way->collider->object, *theirs = other->object;
     bool under_way = kith_is_awake(theirs) || (theirs->moved && !theirs->mover);
-    if (!boxes_touch(under_way ? &other->reach : &other->box, &way->box) ||
+    if (under_way != way->among_movers ||
+        !boxes_touch(under_way ? &other->reach : &other->box, &way->box) ||
         !kith_may_meet(own, theirs) || theirs->role == KITH_ROLE_CHARACTER ||
         kith_are_joined(way->physics, own->mover, theirs) ||
-        (theirs->mover && way->collider->mass.inner == 0))
+        (theirs->mover && (way->collider->mass.inner == 0 || own->mover->crowded)))
         return;
     // Seen from the other as it now stands: a moving body has arrived, and a platform has yet to.
     kith_solid core = way->core;
     core.origin = v_add(core.origin, moved_by(theirs));
-    kith_cast cast = kith_plain_cast(
-        v_sub(way->motion, theirs->mover || !theirs->moved ? moved_by(theirs) : theirs->travel));
+    dvec motion =
+        v_sub(way->motion, under_way && !theirs->mover ? theirs->travel : moved_by(theirs));
     kith_cast_hit hit;
-    if (kith_cast_solid(&other->solid, &core, &cast, &hit) && hit.fraction > 0)
-        own->mover->stop = d_min(own->mover->stop, hit.fraction);
+    if (!cast_core(way, &other->solid, core, motion, &hit) ||
+        (way->obstacle &&
+         (hit.fraction != way->fraction ? hit.fraction > way->fraction
+                                        : !kith_comes_before(other, way->obstacle))))
+        return;
+    way->obstacle = other;
+    way->fraction = hit.fraction;
+    way->setback = v_scale(motion, hit.fraction - 1);
 }
 
 // Contacts stop a body that was already heading for a wall. This stops one that the step itself
-// threw, by sweeping a sphere well inside it, which nothing that it slides along can reach.
-static void sweep_core(kith_physics *physics, const kith_collider *collider)
+// threw, or that spun past its contacts, by sweeping a sphere well inside each of its shapes, which
+// nothing that it slides along can reach.
+static dvec find_setback(kith_physics *physics, const kith_object *body, bool among_movers)
 {
-    const kith_object *part = collider->object;
-    double radius = d_max(0.5 * collider->mass.inner, 1e-4);
-    dvec centre = pose_apply(&collider->local, collider->mass.centre);
-    dvec start = pose_apply(&part->before, centre);
-    dvec motion = v_sub(pose_apply(&part->pose, centre), start);
-    if (v_square(motion) < radius * radius) return;
-    path way = {physics, collider, kith_primitive_solid(KITH_SOLID_SPHERE, v_all(2 * radius)),
-                motion, box_swept(box_around(start, v_all(radius)), motion)};
-    way.core.origin = start;
-    kith_bvh_query(&physics->tree, box_narrow(way.box), test_obstacle, &way);
+    path way = {.physics = physics, .among_movers = among_movers};
+    for (const kith_object *part = body; part; part = part->next_part) {
+        for (way.collider = part->makeup.trigger ? NULL : part->colliders; way.collider;
+             way.collider = way.collider->next) {
+            double radius = d_max(0.5 * way.collider->mass.inner, 1e-4);
+            dvec centre = pose_apply(&way.collider->local, way.collider->mass.centre);
+            way.core = kith_primitive_solid(KITH_SOLID_SPHERE, v_all(2 * radius));
+            way.core.origin = pose_apply(&part->before, centre);
+            way.motion = v_sub(pose_apply(&part->pose, centre), way.core.origin);
+            way.box = box_swept(box_around(way.core.origin, v_all(radius)), way.motion);
+            kith_bvh_query(&physics->tree, box_narrow(way.box), test_obstacle, &way);
+        }
+    }
+    return way.setback;
 }
 
-void kith_stop_tunnelling(kith_physics *physics)
+static void set_back(kith_physics *physics, bool among_movers)
 {
-    for (int i = 0; i < physics->awake.count; i++)
-        for (const kith_object *part = physics->awake.items[i]->thrown ? physics->awake.items[i]
-                                                                       : NULL;
-             part; part = part->next_part)
-            for (const kith_collider *collider = part->colliders; collider && !part->makeup.trigger;
-                 collider = collider->next)
-                sweep_core(physics, collider);
     for (int i = 0; i < physics->awake.count; i++) {
         kith_object *body = physics->awake.items[i];
-        if (!body->thrown || body->stop == 1) continue;
-        dvec centre =
-            v_lerp(pose_apply(&body->before, body->local_centre), body->centre, body->stop);
-        kith_pose_body(body, &(dpose){v_add(body->pose.position, v_sub(centre, body->centre)),
-                                      body->pose.rotation});
+        if (body->fast) body->setback = find_setback(physics, body, among_movers);
     }
+    for (int i = 0; i < physics->awake.count; i++) {
+        kith_object *body = physics->awake.items[i];
+        if (!body->fast || v_is_zero(body->setback)) continue;
+        dpose pose = {v_add(body->pose.position, body->setback), body->pose.rotation};
+        if (kith_within_world(pose.position)) kith_pose_body(body, &pose);
+    }
+}
+
+// What stands still has the last word, so that nothing is pressed through it.
+void kith_stop_tunnelling(kith_physics *physics)
+{
+    set_back(physics, true);
+    set_back(physics, false);
 }
 
 typedef struct overlap_search {

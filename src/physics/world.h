@@ -94,8 +94,8 @@ struct kith_object {
     bool supported; // by a contact or a joint
     bool rolling;   // it touches something
     bool crowded;
-    bool thrown; // the step took it well off the path that its contacts were found for
-    double stop; // how much of its move it may keep
+    bool fast;    // its move may have taken some shape of it through a wall
+    dvec setback; // from where the solver left it to where it met a wall
 
     // Scenery's: its node in a file, and its shape. That of a spawned model is a prop, whose `node`
     // is its entity's.
@@ -469,6 +469,7 @@ typedef struct kith_world_query {
     kith_collider_filter filter;
     const kith_object *asker;   // only what may meet it counts; may be null
     const kith_object *ignored; // may be null
+    bool skips_characters;
 } kith_world_query;
 
 int kith_compare_entities(const void *first, const void *second);

@@ -29,6 +29,6 @@ set(generated ${PROJECT_BINARY_DIR}/include)
 add_test(NAME manual_links COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/links.sh ${generated} ${pages})
 
 # The tutorial's blocks are additions to a game, and tests/install follows them.
-list(FILTER pages EXCLUDE REGEX "/(tutorial|physics|characters|performance)\\.md$")
+list(FILTER pages EXCLUDE REGEX "/(tutorial|performance)\\.md$")
 add_test(NAME manual_snippets COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/snippets.sh
     ${CMAKE_C_COMPILER} $<TARGET_FILE:kith> ${generated} ${pages})

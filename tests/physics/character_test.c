@@ -190,6 +190,94 @@ TEST(a_client_that_moves_it_alone_gets_the_bits_of_the_step)
     close_rig(client);
 }
 
+TEST(one_that_is_put_waist_deep_in_a_terrain_or_a_tiled_floor_comes_up_where_it_is)
+{
+    for (int tiled = 0; tiled < 2; tiled++) {
+        kith_sim *sim = tiled ? open_physics() : open_terrain(20, 20, 0);
+        for (int i = 0; tiled && i < 9; i++)
+            spawnf(sim, "Crate", "{mass: 0, size: [1, 3, 1], position: [%d, -1.5, %d]}", i % 3 - 1,
+                   i / 3 - 1);
+        kith_entity walker = spawn(sim, "Walker", "{position: [0.3, -0.1, 0.2]}");
+        run_steps(sim, 5);
+        assert_place(sim, walker, 0.3, 0.9, 0.2, 0.006);
+        close_rig(sim);
+    }
+}
+
+TEST(characters_that_are_spawned_on_one_spot_step_apart)
+{
+    enum { COUNT = 12 };
+    kith_sim *sim;
+    kith_entity walkers[COUNT] = {open_floor(&sim, "")};
+    for (int i = 1; i < COUNT; i++) walkers[i] = spawn(sim, "Walker", "{position: [0, 0.91, 0]}");
+    run_steps(sim, 30);
+    for (int i = 0; i < COUNT; i++) {
+        assert_place(sim, walkers[i], 0, 0.9, 0, 3);
+        assert_true(kith_Character_onGround(walker_of(sim, walkers[i])));
+        for (int j = 0; j < i; j++)
+            assert_true(kith_vec3_distance(kith_world_position(sim, walkers[i]),
+                                           kith_world_position(sim, walkers[j])) > 0.59F);
+    }
+    close_rig(sim);
+}
+
+TEST(a_thin_wall_pushes_it_along_at_any_speed)
+{
+    for (int speed = 2; speed < 50; speed *= 4) {
+        kith_sim *sim;
+        kith_entity walker = open_floor(&sim, "");
+        kith_entity wall =
+            spawn(sim, "Crate", "{mass: 0, size: [0.1, 3, 9], position: [-0.5, 1.5, 0]}");
+        run_steps(sim, 5);
+        for (int i = 1; i <= 30; i++) {
+            kith_Body_set_position_x(edit_body(sim, wall), (float)(speed * i) / 60 - 0.5F);
+            run_steps(sim, 1);
+        }
+        assert_place(sim, walker, speed * 0.5 - 0.5 + 0.35, 0.9, 0, 0.01);
+        close_rig(sim);
+    }
+}
+
+TEST(under_a_mirrored_and_stretched_parent_it_walks_in_the_world_and_climbs_mirrored_meshes)
+{
+    kith_sim *sim = open_cubes(
+        "0", "{'name': 'Root', 'scale': [-2, 1, 3], 'rotation': [0, 0.3826834, 0, 0.9238795], "
+             "'children': [1, 2], 'extras': {'entity': 'thing'}},"
+             "{'mesh': 0, 'scale': [20, 1, 20], 'translation': [0, -0.5, 0], 'extras': "
+             "{'collider': 'mesh'}},"
+             "{'mesh': 0, 'scale': [2, 0.3, 2], 'translation': [0, 0.15, 0], 'extras': "
+             "{'collider': 'hull'}}");
+    kith_entity walker = spawn(sim, "Walker", "{position: [-6, 0.91, 0]}");
+    assert_done(sim, kith_set_parent_in_place(sim, walker,
+                                              describe(sim, kith_find_node(sim, "Root")).entity));
+    run_steps(sim, 5);
+    walk_on_ground(sim, walker, "[3, 0, 0]", 120);
+    assert_place(sim, walker, 0, 1.2, 0, 0.01);
+    close_rig(sim);
+}
+
+TEST(it_is_held_by_a_mesh_trigger_and_misses_no_thin_one)
+{
+    kith_sim *sim;
+    kith_entity walker = open_floor(&sim, "walk: [3, 0, 0]");
+    spawn(sim, "Zone",
+          "{mass: 0, trigger: true, shape: mesh, size: [6, 6, 6], position: [4, 1, 0]}");
+    spawn(sim, "Crate", "{mass: 0, trigger: true, size: [0.01, 6, 6], position: [12, 1, 0]}");
+    run_steps(sim, 3);
+    trace_events(sim);
+    run_steps(sim, 77);
+    assert_trace(sim, "trigger_entered:arena-2:arena-3 trigger_entered:arena-3:arena-2 ");
+    run_steps(sim, 80);
+    assert_trace(sim, "trigger_exited:arena-2:arena-3 trigger_exited:arena-3:arena-2 ");
+    set(sim, walker, "walk", "[500, 0, 0]");
+    run_steps(sim, 1);
+    set(sim, walker, "walk", "[0, 0, 0]");
+    run_steps(sim, 2);
+    assert_trace(sim, "trigger_entered:arena-2:arena-4 trigger_entered:arena-4:arena-2 "
+                      "trigger_exited:arena-2:arena-4 trigger_exited:arena-4:arena-2 ");
+    close_rig(sim);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -204,6 +292,13 @@ int main(void)
         cmocka_unit_test(
             it_pushes_a_light_body_but_not_a_heavy_one_sets_off_triggers_and_minds_its_mask),
         cmocka_unit_test(a_client_that_moves_it_alone_gets_the_bits_of_the_step),
+        cmocka_unit_test(
+            one_that_is_put_waist_deep_in_a_terrain_or_a_tiled_floor_comes_up_where_it_is),
+        cmocka_unit_test(characters_that_are_spawned_on_one_spot_step_apart),
+        cmocka_unit_test(a_thin_wall_pushes_it_along_at_any_speed),
+        cmocka_unit_test(
+            under_a_mirrored_and_stretched_parent_it_walks_in_the_world_and_climbs_mirrored_meshes),
+        cmocka_unit_test(it_is_held_by_a_mesh_trigger_and_misses_no_thin_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -171,6 +171,27 @@ TEST(a_flawed_joint_fails_the_step_by_name)
     }
 }
 
+TEST(a_fixed_joint_holds_a_beam_out_level_and_a_chain_bears_fifty_times_a_links_mass)
+{
+    kith_sim *sim = open_physics();
+    kith_entity beam = spawn(sim, "Crate", "{size: [4, 0.2, 0.2], position: [2, 0, 9]}");
+    spawn(sim, "Link", "{bodyA: arena-1, position: [0, 0, 9]}");
+    kith_entity end = KITH_NONE;
+    for (int i = 0; i < 10; i++) {
+        kith_id above = kith_entity_id(sim, end);
+        end = spawnf(sim, "Crate", "{size: [0.3, 0.1, 0.1], mass: %d, position: [%g, 0, 0]}",
+                     i == 9 ? 50 : 1, 0.3 * i + 0.15);
+        spawnf(sim, "Link", "{kind: ball, bodyA: %s, bodyB: %s, position: [%g, 0, 0]}",
+               i ? above.text : "null", kith_entity_id(sim, end).text, 0.3 * i);
+    }
+    for (int i = 0; i < 120; i++) {
+        run_steps(sim, 1);
+        assert_true(kith_vec3_length(kith_world_position(sim, end)) < 2.85F * 1.02F);
+    }
+    assert_place(sim, beam, 2, 0, 9, 0.01);
+    close_rig(sim);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -184,6 +205,8 @@ int main(void)
         cmocka_unit_test(
             joined_bodies_do_not_collide_follow_a_moving_anchor_and_are_let_go_with_it),
         cmocka_unit_test(a_flawed_joint_fails_the_step_by_name),
+        cmocka_unit_test(
+            a_fixed_joint_holds_a_beam_out_level_and_a_chain_bears_fifty_times_a_links_mass),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -241,6 +241,59 @@ TEST(three_hundred_bodies_on_one_spot_part_gently_in_bounded_memory)
     close_rig(sim);
 }
 
+static double random_within(uint64_t *seed, double low, double high)
+{
+    return low + (high - low) * test_random_below(seed, 2001) / 2000;
+}
+
+// Contacts are found for a body that does not turn, so these get past them.
+TEST(a_spinning_splinter_passes_through_no_plate_terrain_or_moving_plate)
+{
+    enum { COUNT = 100 };
+    uint64_t seed = 1;
+    for (int kind = 0; kind < 3; kind++) {
+        kith_sim *sim = kind == 0 ? open_terrain(60, 30, 0.3F) : open_physics();
+        kith_entity plate =
+            kind == 0 ? KITH_NONE
+                      : spawnf(sim, "Crate", "{size: [400, 0.02, 400], %s}",
+                               kind == 1 ? "mass: 0"
+                                         : "mass: 1e6, gravityScale: 0, velocity: [0, 40, 0]");
+        kith_entity splinters[COUNT];
+        for (int i = 0; i < COUNT; i++) {
+            double n[7];
+            for (int j = 0; j < 7; j++) n[j] = random_within(&seed, -1, 1);
+            splinters[i] = spawnf(
+                sim, "Gem",
+                "{shape: %s, size: [%g, %g, %g], position: [%d, 4, %d], velocity: [0, %g, 0], "
+                "angularVelocity: [%g, %g, %g], gravityScale: 0}",
+                i % 6 == 5 ? "mesh" : shapes[i % 6], 0.06 + 0.04 * n[0], 1.02 + n[1],
+                0.3 + 0.28 * n[2], i % 10 * 3 - 14, i / 10 * 3 - 14, -160 + 150 * n[3], 60 * n[4],
+                60 * n[5], 60 * n[6]);
+        }
+        run_steps(sim, 12);
+        for (int i = 0; i < COUNT; i++) {
+            kith_vec3 at = kith_world_position(sim, splinters[i]);
+            float floor = plate ? kith_world_position(sim, plate).y
+                                : terrain_height(at.x, at.z, 0.3F) - 0.15F;
+            assert_true(at.y > floor || fmaxf(fabsf(at.x), fabsf(at.z)) > 29);
+        }
+        close_rig(sim);
+    }
+}
+
+TEST(it_takes_half_a_second_to_fall_asleep_at_a_higher_rate_too)
+{
+    kith_sim_def def = arena_def();
+    def.steps_per_second = 240;
+    kith_sim *sim = open_physics_with(def);
+    kith_entity crate = spawn(sim, "Crate", "{gravityScale: 0}");
+    run_steps(sim, 110);
+    assert_false(kith_Body_is_asleep(body_of(sim, crate)));
+    run_steps(sim, 10);
+    assert_true(kith_Body_is_asleep(body_of(sim, crate)));
+    close_rig(sim);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -258,6 +311,8 @@ int main(void)
             a_ball_that_is_struck_does_not_pass_the_wall_behind_it_and_a_near_miss_is_a_miss),
         cmocka_unit_test(a_turntable_and_a_lift_carry_their_loads),
         cmocka_unit_test(three_hundred_bodies_on_one_spot_part_gently_in_bounded_memory),
+        cmocka_unit_test(a_spinning_splinter_passes_through_no_plate_terrain_or_moving_plate),
+        cmocka_unit_test(it_takes_half_a_second_to_fall_asleep_at_a_higher_rate_too),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

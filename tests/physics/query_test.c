@@ -146,6 +146,38 @@ TEST(a_shot_is_judged_against_where_its_target_was)
     close_rig(sim);
 }
 
+TEST(shapes_keep_to_a_filter_as_rays_do_and_wild_numbers_find_nothing)
+{
+    kith_sim *sim = open_physics();
+    kith_entity zone = spawn(
+        sim, "Zone", "{mass: 0, trigger: true, shape: mesh, size: [4, 4, 4], position: [5, 0, 0]}");
+    kith_entity hidden = spawn(sim, "Crate", "{mass: 0, enabled: false, position: [5, 0, 0]}");
+    kith_entity wall = spawn(sim, "Layered", "{mass: 0, collisionLayer: 2, position: [9, 0, 0]}");
+    const kith_query_shape ball = {.shape = kith_Shape_sphere, .size = {1, 1, 1}};
+    const kith_collider_filter triggers = {.triggers = true}, first_layer = {.skipped_layers = ~1};
+    kith_collider_hit hit;
+    kith_entity found;
+    assert_true(kith_cast_shape(sim, ball, along_x, NULL, &hit) && hit.entity == wall);
+    assert_true(kith_cast_shape(sim, ball, along_x, &triggers, &hit) && hit.entity == zone);
+    assert_false(kith_cast_shape(sim, ball, along_x, &first_layer, &hit));
+    assert_int_equal(kith_overlap_shape(sim, ball, (kith_vec3){5, 0, 0}, NULL, NULL, 0), 0);
+    assert_int_equal(kith_overlap_shape(sim, ball, (kith_vec3){9, 0, 0}, &first_layer, NULL, 0), 0);
+    assert_int_equal(kith_overlap_shape(sim, ball, (kith_vec3){5, 0, 0}, &triggers, &found, 1), 1);
+    assert_int_equal(found, zone);
+    assert_done(sim, kith_set_enabled(sim, hidden, true));
+    assert_int_equal(kith_overlap_shape(sim, ball, (kith_vec3){5, 0, 0}, NULL, NULL, 0), 1);
+
+    static const float wild[] = {NAN, INFINITY, -INFINITY, 3e38F};
+    for (int i = 0; i < 4; i++) {
+        kith_vec3 v = {wild[i], 0, 0};
+        assert_false(kith_cast_ray(sim, (kith_ray){v, {-1, 0, 0}, INFINITY}, &triggers, &hit));
+        assert_int_equal(kith_overlap_shape(sim, ball, v, &triggers, NULL, 0), 0);
+        kith_query_shape odd = {.size = v, .rotation = {wild[i], 0, 0, 1}};
+        assert_int_equal(kith_cast_shape(sim, odd, along_x, NULL, &hit), i == 3);
+    }
+    close_rig(sim);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -156,6 +188,7 @@ int main(void)
             questions_pass_over_triggers_other_layers_and_the_disabled_and_see_changes_at_once),
         cmocka_unit_test(a_hook_can_ask_before_there_is_any_body),
         cmocka_unit_test(a_shot_is_judged_against_where_its_target_was),
+        cmocka_unit_test(shapes_keep_to_a_filter_as_rays_do_and_wild_numbers_find_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,5 @@
 // One hash for a whole playground, whatever the workers, the rollbacks, the loads and the memory.
+#include "core/os/thread.h"
 #include "physics/physics_rig.h"
 
 #include <kith/sync_test.h>
@@ -116,6 +117,26 @@ TEST(a_warm_step_allocates_nothing)
     close_rig(sim);
 }
 
+static void *step_playground(void *sim)
+{
+    for (int i = 0; i < 40 && kith_step(sim) == KITH_OK;) i++;
+    return NULL;
+}
+
+// ThreadSanitizer would see anything that they shared.
+TEST(two_simulations_step_at_once_on_two_threads)
+{
+    kith_sim *sims[] = {open_playground(arena_def(), 3), open_playground(arena_def(), 3)};
+    kith_thread thread;
+    assert_true(kith_thread_start(&thread, step_playground, sims[0]));
+    step_playground(sims[1]);
+    kith_thread_join(thread);
+    assert_int_equal(kith_step_count(sims[0]), 40);
+    assert_int_equal(kith_hash(sims[0]), kith_hash(sims[1]));
+    close_rig(sims[0]);
+    close_rig(sims[1]);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -123,6 +144,7 @@ int main(void)
         cmocka_unit_test(rollbacks_and_loads_carry_on_to_the_hash_of_the_straight_run),
         cmocka_unit_test(a_step_fails_cleanly_at_each_allocation),
         cmocka_unit_test(a_warm_step_allocates_nothing),
+        cmocka_unit_test(two_simulations_step_at_once_on_two_threads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -241,7 +241,7 @@ kith_mass_data kith_solid_mass(const kith_solid *solid)
         kith_mass_data mass =
             box_mass(v_mul(box_centre(own), solid->scale),
                      v_max(v_mul(box_half(own), v_abs(solid->scale)), v_all(5e-4)));
-        mass.inner = 0;
+        mass.inner = solid->mesh->inner * v_least(v_abs(solid->scale));
         return mass;
     }
     case KITH_SOLID_TRIANGLE: break;
