@@ -8,6 +8,7 @@
 
 #include <kith/global.h>
 
+#include <inttypes.h>
 #include <stdio.h>
 
 // False if the archetype's table is empty.
@@ -58,14 +59,18 @@ kith_status kith_check_only_global(kith_sim *sim, const kith_store *store, const
     return KITH_OK;
 }
 
-// Its ID is given, so that declaring a global changes no other entity's.
+// Its ID is given, so that declaring a global changes no other entity's. No ID is used twice, so one
+// that has been reset needs another.
 static kith_status require_global(kith_sim *sim, const kith_class *global, kith_location *location)
 {
     if (find_global(sim, global, location)) return KITH_OK;
     kith_archetype *archetype;
     KITH_TRY(kith_archetype_of_class(sim, global, &archetype));
     char id[KITH_ID_SIZE];
-    int length = snprintf(id, sizeof id, "global.%s", archetype->entry->key);
+    int length = snprintf(id, sizeof id, KITH_GLOBAL_ID_PREFIX "%s", archetype->entry->key);
+    if (kith_id_used(&sim->storage, &sim->storage.live.ids, id))
+        length = snprintf(id, sizeof id, KITH_GLOBAL_ID_PREFIX "%s.%" PRId64, archetype->entry->key,
+                          kith_step_count(sim));
     bool free = length < KITH_ID_SIZE && !kith_id_used(&sim->storage, &sim->storage.live.ids, id);
     kith_entity entity;
     KITH_TRY(kith_add_bare_entity(sim, archetype, free ? id : NULL, NULL, &entity));

@@ -224,6 +224,8 @@ void kith_run_mesh_loaded(kith_sim *sim, kith_entity entity);
 
 // Globals
 
+#define KITH_GLOBAL_ID_PREFIX "global." // then its name, and after a reset a dot and the step
+
 // Makes those that are registered and have no entity yet.
 kith_status kith_make_globals(kith_sim *sim);
 
@@ -404,16 +406,41 @@ void kith_set_staged_pose(kith_staging *staging, int number, kith_pose pose);
 kith_status kith_set_staged_node_name(kith_staging *staging, int number, const char *name);
 kith_buffer *kith_staged_state(kith_staging *staging, int plugin_number);
 
-// What of an archetype goes into the hash: that of its names, and these fields in this order.
-typedef struct kith_hashed_fields {
-    uint64_t names_hash;
-    const int *fields;
-    int count;
-} kith_hashed_fields;
+// Hashing as an earlier version of the game did
 
-// The kith_hash that an earlier version of the game, with fewer fields, would give. `archetypes`
-// has an element for each, by number.
-uint64_t kith_hash_as(kith_sim *sim, const kith_hashed_fields *archetypes);
+// How a type has changed since; zeroed if it has not. A list has its element's shape.
+typedef struct kith_hashed_shape {
+    // Of a record: the present number of each member that it had. Of an enum: the number that each
+    // present choice had, or -1.
+    const int *numbers;
+    const struct kith_hashed_shape *members; // a record's, in that order
+    int count;
+} kith_hashed_shape;
+
+typedef struct kith_hashed_archetype {
+    uint64_t names_hash;
+    kith_hashed_shape fields;
+    bool omitted; // a global that there was not
+} kith_hashed_archetype;
+
+typedef struct kith_hashed_event {
+    const char *name; // null for an event that there was not
+    kith_hashed_shape data;
+} kith_hashed_event;
+
+typedef struct kith_earlier_game {
+    const kith_hashed_archetype *archetypes; // by number
+    kith_hashed_event (*event)(void *user, const kith_type *type);
+    kith_value (*undeclared)(void *user, kith_entity entity); // null for the present ones
+    void *user;
+    // The latest step's input for each player, by that version's numbers for `actions`.
+    const kith_input *input;
+    const char *const *actions;
+    int action_count;
+} kith_earlier_game;
+
+// The kith_hash that it would give the present state.
+uint64_t kith_hash_as(kith_sim *sim, const kith_earlier_game *earlier);
 
 // Stepping for a session, a replay or a sync test
 

@@ -1,6 +1,7 @@
 // The state hash. It reads values only: never padding, handles, addresses or the order of rows.
 #include "core/state/hash.h"
 
+#include "core/base/text.h"
 #include "core/reflect/types.h"
 #include "core/sim/field.h"
 #include "core/sim/step.h"
@@ -18,7 +19,6 @@ typedef struct hasher {
     XXH3_state_t state;
     const kith_sim *sim;
     const kith_store *store;
-    const kith_hashed_fields *archetypes; // null for all that they have
     size_t used;
     char pending[4096];
 } hasher;
@@ -29,7 +29,6 @@ static void begin(hasher *hash, const kith_sim *sim, const kith_store *store)
     XXH3_64bits_reset(&hash->state);
     hash->sim = sim;
     hash->store = store;
-    hash->archetypes = NULL;
     hash->used = 0;
 }
 
@@ -172,17 +171,14 @@ static void add_entity(hasher *hash, const kith_slot *slot)
 {
     const kith_archetype *archetype = hash->sim->storage.archetypes.items[slot->archetype];
     const kith_table *table = &hash->store->tables.items[slot->archetype];
-    const kith_hashed_fields *only = hash->archetypes ? &hash->archetypes[slot->archetype] : NULL;
     uint32_t row = kith_slot_row(slot);
-    add_number(hash, (only ? only->names_hash : archetype->names_hash) +
-                         ((slot->flags & KITH_SLOT_UNSTARTED) != 0));
+    add_number(hash, archetype->names_hash + ((slot->flags & KITH_SLOT_UNSTARTED) != 0));
     add_number(hash, kith_slot_id_number(slot));
 
     const kith_column *columns = archetype->columns;
     const kith_column_data *cells = table->cells;
     char *at = hash->pending + hash->used;
-    for (int i = KITH_COLUMN_ID, end = only ? KITH_FIRST_FIELD : archetype->field_end; i < end;
-         i++) {
+    for (int i = KITH_COLUMN_ID, end = archetype->field_end; i < end; i++) {
         if (i == KITH_COLUMN_ACTIVE_PARTS) continue;
         if (KITH_UNLIKELY(at + ROOM > hash->pending + sizeof hash->pending)) {
             hash->used = (size_t)(at - hash->pending);
@@ -192,90 +188,171 @@ static void add_entity(hasher *hash, const kith_slot *slot)
         at = put_cell(hash, at, &columns[i], cells[i].data + cells[i].stride * row);
     }
     hash->used = (size_t)(at - hash->pending);
-    for (int i = 0; only && i < only->count; i++) {
-        int column = KITH_FIRST_FIELD + only->fields[i];
-        add_cell(hash, columns[column].type, kith_cell_at(table, column, row));
+}
+
+static void add_shaped(hasher *hash, const kith_type *type, const kith_hashed_shape *shape,
+                       const void *cell)
+{
+    if (!shape->numbers) {
+        add_cell(hash, type, cell);
+    } else if (type->kind == KITH_KIND_LIST) {
+        kith_list list = kith_cell_list(cell);
+        add_count(hash, list.count);
+        for (int i = 0; i < list.count; i++)
+            add_shaped(hash, type->element, shape, kith_list_item(type, list, i));
+    } else if (type->kind == KITH_KIND_ENUM) {
+        uint32_t choice = *(const uint32_t *)cell;
+        add_count(hash, choice < (uint32_t)shape->count ? shape->numbers[choice] : (int32_t)choice);
+    } else {
+        for (int i = 0; i < shape->count; i++) {
+            const kith_field *member = &type->members[shape->numbers[i]];
+            add_shaped(hash, member->type, &shape->members[i], kith_member_cell(member, cell));
+        }
     }
 }
 
-static void add_event(hasher *hash, const kith_event *event)
+static void add_earlier_entity(hasher *hash, const kith_earlier_game *earlier, uint32_t slot_number)
 {
-    add_text(hash, event->type->name);
-    add_reference(hash, event->sender);
-    add_reference(hash, event->target);
-    add_cell(hash, event->type, event->data);
+    const kith_slot *slot = &hash->store->slots.items[slot_number];
+    const kith_column *columns = hash->sim->storage.archetypes.items[slot->archetype]->columns;
+    const kith_hashed_archetype *known = &earlier->archetypes[slot->archetype];
+    if (known->omitted) return;
+    add_number(hash, known->names_hash + ((slot->flags & KITH_SLOT_UNSTARTED) != 0));
+    add_number(hash, kith_slot_id_number(slot));
+    for (int i = KITH_COLUMN_ID; i < KITH_FIRST_FIELD; i++) {
+        if (i == KITH_COLUMN_UNDECLARED && earlier->undeclared) {
+            kith_value fields =
+                earlier->undeclared(earlier->user, kith_store_handle(hash->store, slot_number));
+            add_value(hash, &fields);
+        } else if (i != KITH_COLUMN_ACTIVE_PARTS) {
+            add_cell(hash, columns[i].type, kith_store_cell(hash->store, slot, i));
+        }
+    }
+    for (int i = 0; i < known->fields.count; i++) {
+        int column = KITH_FIRST_FIELD + known->fields.numbers[i];
+        add_shaped(hash, columns[column].type, &known->fields.members[i],
+                   kith_store_cell(hash->store, slot, column));
+    }
 }
 
-static uint64_t hash_event(const kith_sim *sim, const kith_store *store, const kith_event *event)
+// In the functions from here on, `earlier` is null for the game as it is.
+static void add_event(hasher *hash, const kith_event *event, const kith_earlier_game *earlier)
+{
+    kith_hashed_event known = earlier ? earlier->event(earlier->user, event->type)
+                                      : (kith_hashed_event){.name = event->type->name};
+    if (!known.name) return;
+    add_text(hash, known.name);
+    add_reference(hash, event->sender);
+    add_reference(hash, event->target);
+    add_shaped(hash, event->type, &known.data, event->data);
+}
+
+static uint64_t hash_event(const kith_sim *sim, const kith_store *store, const kith_event *event,
+                           const kith_earlier_game *earlier)
 {
     hasher hash;
     begin(&hash, sim, store);
-    add_event(&hash, event);
+    add_event(&hash, event, earlier);
     return finish(&hash);
 }
 
+static bool is_omitted_id(const kith_sim *sim, const char *id, const kith_earlier_game *earlier)
+{
+    if (!earlier || !kith_starts_with(id, KITH_GLOBAL_ID_PREFIX)) return false;
+    const char *name = id + strlen(KITH_GLOBAL_ID_PREFIX);
+    for (const kith_archetype *at = sim->storage.globals; at; at = at->next_global)
+        if (earlier->archetypes[at->number].omitted && kith_starts_with(name, at->entry->key) &&
+            strchr(".", name[strlen(at->entry->key)]))
+            return true;
+    return false;
+}
+
+static int count_alive(const kith_sim *sim, const kith_store *store,
+                       const kith_earlier_game *earlier)
+{
+    int count = store->scalars.alive;
+    for (const kith_archetype *at = sim->storage.globals; earlier && at; at = at->next_global)
+        if (earlier->archetypes[at->number].omitted)
+            count -= kith_table_alive(&store->tables.items[at->number]);
+    return count;
+}
+
 // Sets are summed, so that the order their members are kept in does not count.
-static uint64_t hash_given_ids(const kith_sim *sim, const kith_store *store)
+static uint64_t hash_given_ids(const kith_sim *sim, const kith_store *store,
+                               const kith_earlier_game *earlier)
 {
     uint64_t sum = 0;
     size_t offset = 0;
     for (const char *id; (id = kith_ids_next_given(&sim->storage, &store->ids, &offset));)
-        sum += kith_hash_text(id, 0);
+        if (!is_omitted_id(sim, id, earlier)) sum += kith_hash_text(id, 0);
     return sum;
 }
 
-static uint64_t hash_input(const kith_sim *sim, const kith_store *store)
+static uint64_t hash_action(const char *name, int player, float value)
+{
+    if (value == 0) return 0;
+    return kith_hash_bytes(&value, sizeof value, kith_hash_text(name, (uint64_t)player));
+}
+
+static uint64_t hash_input(const kith_sim *sim, const kith_store *store,
+                           const kith_earlier_game *earlier)
 {
     uint64_t sum = 0;
-    for (int player = 0; player < store->scalars.player_count; player++) {
-        for (int i = 0; i < sim->storage.registry->actions.count; i++) {
-            const float *value = &store->input[player].actions[i];
-            if (*value == 0) continue;
-            uint64_t name =
-                kith_hash_text(sim->storage.registry->actions.items[i].name, (uint64_t)player);
-            sum += kith_hash_bytes(value, sizeof *value, name);
-        }
+    for (int player = 0; player < store->scalars.player_count; player++)
+        for (int i = 0; i < sim->storage.registry->actions.count; i++)
+            sum += hash_action(sim->storage.registry->actions.items[i].name, player,
+                               store->input[player].actions[i]);
+    // The state has no place for the actions that have gone.
+    for (int i = 0; earlier && i < earlier->action_count; i++) {
+        if (kith_action_number(sim, earlier->actions[i]) >= 0) continue;
+        for (int player = 0; player < KITH_MAX_PLAYERS; player++)
+            sum += hash_action(earlier->actions[i], player, earlier->input[player].actions[i]);
     }
     return sum;
 }
 
 // Summed too, because the queue's layout depends on its history.
-static uint64_t hash_timers(const kith_sim *sim, const kith_store *store)
+static uint64_t hash_timers(const kith_sim *sim, const kith_store *store,
+                            const kith_earlier_game *earlier)
 {
     uint64_t sum = (uint64_t)store->timers.started;
     for (int i = 0; i < store->timers.heap.count; i++) {
         const kith_queued_timer *timer = kith_timer_in_heap(&store->timers, i);
         if (kith_event_lost(store, &timer->event)) continue;
         const int64_t numbers[] = {timer->due, timer->every, timer->number};
-        sum += kith_hash_bytes(numbers, sizeof numbers, hash_event(sim, store, &timer->event));
+        sum += kith_hash_bytes(numbers, sizeof numbers,
+                               hash_event(sim, store, &timer->event, earlier));
     }
     return sum;
 }
 
 static uint64_t hash_store(const kith_sim *sim, const kith_store *store,
-                           const kith_hashed_fields *archetypes)
+                           const kith_earlier_game *earlier)
 {
     hasher hash;
     begin(&hash, sim, store);
-    hash.archetypes = archetypes;
     add_text(&hash, store->ids.counter.name);
     add_number(&hash, (uint64_t)store->scalars.step);
     add_count(&hash, store->scalars.steps_per_second);
     add_number(&hash, store->scalars.random);
     add_number(&hash, store->ids.counter.next);
     add_bytes(&hash, store->ids.counter.mint_state, sizeof store->ids.counter.mint_state);
-    add_number(&hash, hash_given_ids(sim, store));
-    add_number(&hash, hash_input(sim, store));
+    add_number(&hash, hash_given_ids(sim, store, earlier));
+    add_number(&hash, hash_input(sim, store, earlier));
 
-    add_count(&hash, store->scalars.alive);
+    add_count(&hash, count_alive(sim, store, earlier));
     for (int i = 0; i < store->order.count; i++) {
         const kith_slot *slot = &store->slots.items[store->order.items[i]];
-        if (!(slot->flags & KITH_SLOT_DEAD)) add_entity(&hash, slot);
+        if (slot->flags & KITH_SLOT_DEAD) continue;
+        if (earlier)
+            add_earlier_entity(&hash, earlier, store->order.items[i]);
+        else
+            add_entity(&hash, slot);
     }
     for (int i = 0; i < store->events.count; i++)
         if (!kith_event_lost(store, &store->events.items[i]))
-            add_event(&hash, &store->events.items[i]);
-    if (store->timers.started > 0) add_number(&hash, hash_timers(sim, store));
+            add_event(&hash, &store->events.items[i], earlier);
+    if (store->timers.started > 0) add_number(&hash, hash_timers(sim, store, earlier));
     for (int i = 0; i < sim->plugin_count; i++) {
         if (store->plugins[i].size == 0) continue;
         add_text(&hash, sim->plugins[i].section);
@@ -289,11 +366,11 @@ uint64_t kith_hash(kith_sim *sim)
     return kith_hash_as(sim, NULL);
 }
 
-uint64_t kith_hash_as(kith_sim *sim, const kith_hashed_fields *archetypes)
+uint64_t kith_hash_as(kith_sim *sim, const kith_earlier_game *earlier)
 {
     if (kith_check_between_steps(sim, "kith_hash") != KITH_OK) return 0;
     kith_flush_computed(sim);
-    return hash_store(sim, &sim->storage.live, archetypes);
+    return hash_store(sim, &sim->storage.live, earlier);
 }
 
 uint64_t kith_hash_store(const kith_sim *sim, const kith_store *store)
@@ -303,5 +380,5 @@ uint64_t kith_hash_store(const kith_sim *sim, const kith_store *store)
 
 uint64_t kith_hash_event(const kith_sim *sim, const kith_event *event)
 {
-    return hash_event(sim, &sim->storage.live, event);
+    return hash_event(sim, &sim->storage.live, event, NULL);
 }

@@ -4,12 +4,14 @@
 
 #include "core/sim/plugin.h"
 
+#include <kith/diff.h>
 #include <kith/sync_test.h>
 
 typedef struct kith_diagnosis {
     kith_desync desync;
     char text[KITH_MESSAGE_SIZE / 2]; // `Enemy arena-3: hp: 7 -> 9`; empty if nothing was found
-    bool only_expected; // set it to pass over the fields and sections that `expected` lacks
+    kith_difference_fn *passes_over;  // may be null
+    void *user;
 } kith_diagnosis;
 
 // Fills in the first difference from `expected` to `found`, two snapshots. Leaves the step alone.

@@ -1,4 +1,4 @@
-// The framing of a replay: a header, and then records that are only ever appended. docs/rollback.md
+// The framing of a replay: a header, and then records that are only ever appended. docs/formats.md
 // gives it all.
 #ifndef KITH_DATA_REPLAY_FORMAT_H
 #define KITH_DATA_REPLAY_FORMAT_H
@@ -10,8 +10,9 @@
 typedef enum kith_record_kind {
     KITH_RECORD_ACTION = 'A',    // the name of the next action number
     KITH_RECORD_LAYOUT = 'L',    // a class's key, behaviors and fields, as the hashes take them
+    KITH_RECORD_EVENT = 'V',     // an event's type
     KITH_RECORD_STEP = 'S',      // how the input changed, and perhaps a hash
-    KITH_RECORD_KEY_FRAME = 'K', // a step count and a save, which the steps before lead to
+    KITH_RECORD_KEY_FRAME = 'K', // a step count, a hash and a save, which the steps lead to
     KITH_RECORD_CHANGE = 'C',    // the same, but they do not; the start is one
     KITH_RECORD_END = 'E',
 } kith_record_kind;

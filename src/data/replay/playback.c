@@ -1,6 +1,6 @@
 // Playback.
 #include "data/replay/desync.h"
-#include "data/replay/layouts.h"
+#include "data/replay/harmless.h"
 #include "data/save/save.h"
 
 #include <kith/migration.h>
@@ -19,11 +19,14 @@ struct kith_replay {
     kith_sim *sim;
     kith_recording recording;
     kith_layouts layouts;
+    kith_old_game old;
     cursor at;
     int64_t agreed; // the last step count at which the state was known to be right
     bool parted;    // a difference has been reported
-    bool changed;   // the game gives its start other fields than it had
-    bool blind; // the recorded hashes cannot be reproduced, so it is checked at the next key frame
+    // The game has changed in a way that its hashes cannot undo. Until one agrees again, the states
+    // are compared at key frames.
+    bool doubtful;
+    int64_t cleared; // a key frame that is known to agree, whatever the hashes before it say
     bool warned[KITH_MAX_ACTIONS];
     kith_origin origin;
     char path[];
@@ -45,12 +48,56 @@ static const kith_key_frame *key_frame_before(const kith_replay *replay, int64_t
     return &recording->key_frames.items[kith_recording_key_frame(recording, step)];
 }
 
+static kith_status parse(kith_replay *replay, const kith_key_frame *frame, kith_arena *arena,
+                         kith_value *snapshot)
+{
+    return kith_parse_save(arena, replay->path, frame->save.at, kith_reader_left(frame->save),
+                           snapshot, kith_sim_report(replay->sim));
+}
+
+static bool has_hash(kith_replay *replay, const kith_input *input, uint64_t recorded)
+{
+    uint64_t hash;
+    return kith_hash_as_recorded(&replay->old, input, &hash) == KITH_OK && hash == recorded;
+}
+
+static bool is_as_recorded(kith_replay *replay, const kith_step_record *step)
+{
+    return step->hashed && has_hash(replay, step->input, step->hash);
+}
+
+static bool has_other_rules(const kith_replay *replay)
+{
+    return replay->recording.header.rules_version != KITH_RULES_VERSION;
+}
+
+// The state is known to be a key frame's, so this shows whether the hashes can be reproduced. If it
+// fails they are doubted, which is safe.
+static void calibrate(kith_replay *replay, const kith_key_frame *frame)
+{
+    replay->agreed = frame->step;
+    if (has_other_rules(replay)) return;
+    replay->doubtful = !has_hash(replay, NULL, frame->hash);
+    replay->old.accounted_for = replay->old.youngest;
+    if (!replay->doubtful && !replay->old.guessed) return;
+    kith_arena *arena = kith_arena_create(kith_sim_allocator(replay->sim));
+    kith_value recorded;
+    kith_input saved[KITH_MAX_PLAYERS];
+    if (arena && parse(replay, frame, arena, &recorded) == KITH_OK &&
+        kith_learn_undeclared(&replay->old, &recorded) == KITH_OK) {
+        kith_saved_input(&replay->recording, &recorded, saved);
+        replay->doubtful = !has_hash(replay, saved, frame->hash);
+    }
+    kith_arena_destroy(arena);
+}
+
 static kith_status restore(kith_replay *replay, const kith_key_frame *frame)
 {
     KITH_TRY(
         kith_load_named(replay->sim, replay->path, frame->save.at, kith_reader_left(frame->save)));
-    replay->at.step = replay->agreed = frame->step;
-    replay->parted = replay->blind = false;
+    replay->at.step = replay->cleared = frame->step;
+    replay->parted = false;
+    calibrate(replay, frame);
     return KITH_OK;
 }
 
@@ -71,13 +118,6 @@ static void warn_of_flaws(kith_replay *replay)
                   KITH_RULES_VERSION);
 }
 
-static kith_status parse(kith_replay *replay, const kith_key_frame *frame, kith_arena *arena,
-                         kith_value *snapshot)
-{
-    return kith_parse_save(arena, replay->path, frame->save.at, kith_reader_left(frame->save),
-                           snapshot, kith_sim_report(replay->sim));
-}
-
 static int version_of(const kith_value *snapshot)
 {
     double version = kith_value_number(kith_value_find(snapshot, "gameVersion"), 1);
@@ -89,16 +129,11 @@ static kith_status start(kith_replay *replay, kith_arena *arena)
     kith_sim *sim = replay->sim;
     const kith_key_frame *first = &replay->recording.key_frames.items[0];
     kith_value recorded;
-    kith_value loaded;
-    kith_diagnosis diagnosis = {0};
     KITH_TRY(parse(replay, first, arena, &recorded));
-    KITH_TRY(kith_read_layouts(sim, &replay->recording, version_of(&recorded), &replay->layouts));
-    KITH_TRY(restore(replay, first));
-    // Nothing may fail from here on, and it is safe to suspect a change.
-    replay->changed = kith_snapshot(sim, arena, &loaded) != KITH_OK ||
-                      kith_diagnose(sim, &recorded, &loaded, &diagnosis) != KITH_OK ||
-                      *diagnosis.text;
-    return KITH_OK;
+    KITH_TRY(kith_read_layouts(sim, &replay->recording, &replay->layouts));
+    kith_init_old_game(&replay->old, sim, &replay->recording, &replay->layouts,
+                       version_of(&recorded));
+    return restore(replay, first);
 }
 
 static kith_status load(kith_replay *replay)
@@ -137,6 +172,7 @@ kith_replay *kith_replay_open(kith_sim *sim, const char *path)
 void kith_replay_close(kith_replay *replay)
 {
     if (!replay) return;
+    kith_free_old_game(&replay->old);
     kith_free_layouts(replay->sim, &replay->layouts);
     kith_recording_free(&replay->recording);
     kith_free(kith_sim_allocator(replay->sim), replay);
@@ -182,13 +218,6 @@ static kith_status run_step(kith_replay *replay, cursor *at, kith_step_options *
     return status;
 }
 
-static bool has_hash(kith_replay *replay, const kith_step_record *step)
-{
-    uint64_t hash;
-    return step->hashed && kith_hash_as_recorded(replay->sim, &replay->layouts, &hash) == KITH_OK &&
-           hash == step->hash;
-}
-
 static kith_status compare_in(kith_replay *replay, const kith_key_frame *frame, kith_arena *arena,
                               kith_diagnosis *diagnosis)
 {
@@ -202,7 +231,9 @@ static kith_status compare_in(kith_replay *replay, const kith_key_frame *frame, 
             KITH_TRY(plugin->migrate(plugin->user, version_of(&expected), arena, &expected));
     }
     KITH_TRY(kith_snapshot(sim, arena, &found));
-    diagnosis->only_expected = true;
+    KITH_TRY(kith_match_old_game(&replay->old));
+    diagnosis->passes_over = kith_is_harmless;
+    diagnosis->user = &replay->old;
     return kith_diagnose(sim, &expected, &found, diagnosis);
 }
 
@@ -220,8 +251,8 @@ static kith_status compare_with(kith_replay *replay, const kith_key_frame *frame
 // What the next key frame says of a hash that differs.
 typedef struct inquiry {
     kith_diagnosis diagnosis;
-    int64_t step;      // of the key frame; -1 if it could not be reached
-    bool reproducible; // the key frame itself, once loaded, gives its recorded hash
+    int64_t step;     // of the key frame; -1 if it could not be reached
+    bool hash_agrees; // there
 } inquiry;
 
 static void run_ahead(kith_replay *replay, const kith_key_frame *frame, inquiry *found)
@@ -234,11 +265,7 @@ static void run_ahead(kith_replay *replay, const kith_key_frame *frame, inquiry 
     }
     if (compare_with(replay, frame, &found->diagnosis) != KITH_OK) return;
     found->step = frame->step;
-    // Loading another level would drop the checkpoint that playback returns to.
-    if (!replay->changed || strncmp(found->diagnosis.desync.field, "level", 5) == 0) return;
-    found->reproducible = kith_load_named(replay->sim, replay->path, frame->save.at,
-                                          kith_reader_left(frame->save)) == KITH_OK &&
-                          has_hash(replay, &at.last);
+    found->hash_agrees = has_hash(replay, at.last.input, frame->hash);
 }
 
 // A hash names nothing, so this runs on to the next key frame, compares there, and comes back.
@@ -276,41 +303,42 @@ static kith_status report_desync(kith_replay *replay, inquiry *found, kith_desyn
                      where, found->diagnosis.text);
 }
 
-// Whether a hash differs because the game has changed in a way that kith_hash_as_recorded cannot
-// undo, such as a field's type, and not because the run has.
+// Whether a hash differs because the game has changed, and not because the run has. A difference
+// that has gone by the key frame is a desync all the same, unless a change can account for it.
 static bool is_false_alarm(const kith_replay *replay, const inquiry *found)
 {
-    bool never_agreed = replay->agreed == key_frame_before(replay, replay->agreed)->step;
-    if (found->step < 0) return replay->changed && never_agreed;
-    if (replay->changed && !found->reproducible && never_agreed) return true;
-    return !*found->diagnosis.text &&
-           (replay->layouts.game_version != kith_game_version(replay->sim) ||
-            kith_hash_is_a_guess(replay->sim, &replay->layouts));
+    return found->step >= 0 && !*found->diagnosis.text &&
+           (!found->hash_agrees || kith_hash_may_stray(&replay->old));
 }
 
 static kith_status check_hash(kith_replay *replay, kith_desync *desync)
 {
     if (!replay->at.last.hashed) return KITH_OK;
     uint64_t hash;
-    KITH_TRY(kith_hash_as_recorded(replay->sim, &replay->layouts, &hash));
+    KITH_TRY(kith_hash_as_recorded(&replay->old, replay->at.last.input, &hash));
     if (hash == replay->at.last.hash) {
         replay->agreed = replay->at.step;
+        replay->old.accounted_for = replay->old.youngest;
+        replay->doubtful = false;
         return KITH_OK;
     }
-    inquiry found = {.step = -1};
-    look_ahead(replay, &found);
-    replay->blind = is_false_alarm(replay, &found);
-    return replay->blind ? KITH_OK : report_desync(replay, &found, desync);
+    if (!replay->doubtful && !replay->old.guessed && replay->at.step > replay->cleared) {
+        inquiry found = {.step = -1};
+        look_ahead(replay, &found);
+        if (!is_false_alarm(replay, &found)) return report_desync(replay, &found, desync);
+        replay->cleared = found.step;
+    }
+    replay->doubtful = true;
+    return KITH_OK;
 }
 
 static kith_status check_key_frame(kith_replay *replay, const kith_key_frame *frame,
                                    kith_desync *desync)
 {
     inquiry found = {.step = frame->step};
-    replay->blind = false;
     KITH_TRY(compare_with(replay, frame, &found.diagnosis));
     if (*found.diagnosis.text) return report_desync(replay, &found, desync);
-    replay->agreed = frame->step;
+    calibrate(replay, frame);
     return KITH_OK;
 }
 
@@ -319,12 +347,12 @@ static kith_status play_step(kith_replay *replay, bool muted, kith_desync *desyn
     kith_status status = run_step(replay, &replay->at, &(kith_step_options){.muted = muted});
     const kith_key_frame *frame = key_frame_before(replay, replay->at.step);
     bool arrived = frame->step == replay->at.step;
-    bool other_rules = replay->recording.header.rules_version != KITH_RULES_VERSION;
+    bool other_rules = has_other_rules(replay);
     kith_status checked = KITH_OK;
-    if (!other_rules && !replay->parted && !replay->blind) checked = check_hash(replay, desync);
-    if (replay->blind && arrived && !frame->change)
+    if (!other_rules && !replay->parted) checked = check_hash(replay, desync);
+    if (replay->doubtful && !replay->parted && checked == KITH_OK && arrived && !frame->change)
         checked = check_key_frame(replay, frame, desync);
-    if (arrived && (frame->change || (other_rules && !has_hash(replay, &replay->at.last))))
+    if (arrived && (frame->change || (other_rules && !is_as_recorded(replay, &replay->at.last))))
         KITH_TRY(restore(replay, frame));
     return checked != KITH_OK ? checked : status;
 }
@@ -357,7 +385,7 @@ kith_status kith_replay_seek(kith_replay *replay, int64_t step, kith_desync *des
     // Scrubbing forwards need not go back to the key frame, if the state is the recorded one.
     const kith_key_frame *frame = key_frame_before(replay, step);
     const cursor *at = &replay->at;
-    if (at->step <= frame->step || at->step > step || !has_hash(replay, &at->last))
+    if (at->step <= frame->step || at->step > step || !is_as_recorded(replay, &at->last))
         KITH_TRY(restore(replay, frame));
 
     // A step that failed when it was recorded fails again, and is no reason to stop short.

@@ -51,6 +51,20 @@ void kith_recording_step(const kith_recording *recording, int64_t step, kith_ste
     take_step(&reader, recording, record);
 }
 
+void kith_saved_input(const kith_recording *recording, const kith_value *snapshot,
+                      kith_input input[KITH_MAX_PLAYERS])
+{
+    const kith_value *players = kith_value_find(snapshot, "input");
+    for (int player = 0; player < KITH_MAX_PLAYERS; player++) {
+        for (int i = 0; i < recording->action_count; i++) {
+            const kith_value *value =
+                kith_value_find(kith_value_at(players, player), recording->actions[i]);
+            bool single = value && value->kind == KITH_VALUE_F32;
+            input[player].actions[i] = single ? (float)value->as.real : 0;
+        }
+    }
+}
+
 // Each of these gives KITH_ERROR_DAMAGED or KITH_ERROR_MEMORY, and leaves the telling to its
 // caller.
 
@@ -83,8 +97,10 @@ static kith_status add_key_frame(kith_recording *recording, kith_reader payload,
 {
     kith_save_reader reader = {.rest = payload};
     uint64_t number = kith_take_number(&reader);
+    uint64_t hash = 0;
+    if (recording->header.format > 1) kith_take_bytes(&reader, &hash, sizeof hash);
     if (reader.status != KITH_OK || number > INT64_MAX / 2) return KITH_ERROR_DAMAGED;
-    kith_key_frame frame = {(int64_t)number, reader.rest, change};
+    kith_key_frame frame = {(int64_t)number, hash, reader.rest, change};
 
     int *count = &recording->key_frames.count;
     if (*count > 0) {
@@ -102,12 +118,13 @@ static kith_status add_key_frame(kith_recording *recording, kith_reader payload,
 
 static kith_status add_record(kith_recording *recording, int kind, kith_reader payload)
 {
+    const kith_allocator *allocator = recording->file.allocator;
     switch (kind) {
     case KITH_RECORD_ACTION: return add_action(recording, payload);
     case KITH_RECORD_LAYOUT:
-        return KITH_PUSH(recording->file.allocator, &recording->layouts, payload)
-                   ? KITH_OK
-                   : KITH_ERROR_MEMORY;
+        return KITH_PUSH(allocator, &recording->layouts, payload) ? KITH_OK : KITH_ERROR_MEMORY;
+    case KITH_RECORD_EVENT:
+        return KITH_PUSH(allocator, &recording->events, payload) ? KITH_OK : KITH_ERROR_MEMORY;
     case KITH_RECORD_STEP: return add_step(recording, payload);
     case KITH_RECORD_KEY_FRAME: return add_key_frame(recording, payload, false);
     case KITH_RECORD_CHANGE: return add_key_frame(recording, payload, true);
@@ -169,5 +186,6 @@ void kith_recording_free(kith_recording *recording)
     kith_free(recording->file.allocator, recording->key_frames.items);
     kith_free(recording->file.allocator, recording->steps.items);
     kith_free(recording->file.allocator, recording->layouts.items);
+    kith_free(recording->file.allocator, recording->events.items);
     kith_buffer_free(&recording->file);
 }

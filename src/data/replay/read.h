@@ -8,6 +8,7 @@
 
 typedef struct kith_key_frame {
     int64_t step;
+    uint64_t hash; // from format 2
     kith_reader save;
     bool change; // playback restores it on arriving
 } kith_key_frame;
@@ -24,7 +25,7 @@ typedef struct kith_recording {
     int action_count;
     KITH_ARRAY(kith_key_frame) key_frames; // in order, one to a step; the first is the start
     KITH_ARRAY(kith_recorded_step) steps;
-    KITH_ARRAY(kith_reader) layouts; // the records' payloads
+    KITH_ARRAY(kith_reader) layouts, events; // the records' payloads
     bool cut_off;
 } kith_recording;
 
@@ -47,5 +48,9 @@ typedef struct kith_step_record {
 
 // Brings `record` from the step that ends at step count `step` to the one that begins there.
 void kith_recording_step(const kith_recording *recording, int64_t step, kith_step_record *record);
+
+// The input that a key frame's snapshot holds, by the file's action numbers.
+void kith_saved_input(const kith_recording *recording, const kith_value *snapshot,
+                      kith_input input[KITH_MAX_PLAYERS]);
 
 #endif

@@ -19,8 +19,8 @@ struct kith_recorder {
     int64_t first_step, step, key_frame_step;
     uint64_t hash; // of the state at `step`, if `hashed`
     bool hashed;
-    int action_count, layout_count;     // named in the file
-    kith_input input[KITH_MAX_PLAYERS]; // as playback will have it
+    int action_count, layout_count, event_count; // named in the file
+    kith_input input[KITH_MAX_PLAYERS];          // as playback will have it
     char path[];
 };
 
@@ -60,6 +60,7 @@ static kith_status put_key_frame(kith_recorder *recorder, kith_record_kind kind)
     if (status == KITH_OK) {
         size_t start = kith_begin_record(&recorder->out);
         kith_write_varint(&recorder->out, (uint64_t)kith_step_count(sim));
+        kith_write_fixed(&recorder->out, kith_hash(sim), sizeof(uint64_t));
         kith_buffer_append(&recorder->out, save.data, save.size);
         kith_end_record(&recorder->out, start, kind, &recorder->chain);
         // Playback may begin here, so the next step's changes are from no input.
@@ -160,6 +161,12 @@ static void put_new_layouts(kith_recorder *recorder)
         size_t start = kith_begin_record(&recorder->out);
         kith_put_layout(&recorder->out, archetype);
         kith_end_record(&recorder->out, start, KITH_RECORD_LAYOUT, &recorder->chain);
+    }
+    const kith_named_list *events = &kith_registry_of(recorder->sim)->events;
+    for (; recorder->event_count < events->count; recorder->event_count++) {
+        size_t start = kith_begin_record(&recorder->out);
+        kith_put_event_layout(&recorder->out, events->items[recorder->event_count].table);
+        kith_end_record(&recorder->out, start, KITH_RECORD_EVENT, &recorder->chain);
     }
 }
 

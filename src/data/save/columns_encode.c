@@ -3,41 +3,6 @@
 #include "core/base/text.h"
 #include "core/state/snapshot.h"
 
-void kith_put_text(kith_buffer *out, const char *text)
-{
-    kith_buffer_append(out, text, strlen(text) + 1);
-}
-
-void kith_put_name(kith_save_writer *encoder, const char *name)
-{
-    if (strlen(name) > KITH_MAX_SAVED_NAME) encoder->long_name = name;
-    kith_put_text(encoder->out, name);
-}
-
-void kith_put_value(kith_buffer *out, const kith_value *value)
-{
-    kith_write_varint(out, value->kind);
-    switch (value->kind) {
-    case KITH_VALUE_NULL: break;
-    case KITH_VALUE_BOOL: kith_write_varint(out, value->as.boolean); break;
-    case KITH_VALUE_INTEGER: kith_write_varint(out, kith_zigzag(value->as.integer)); break;
-    case KITH_VALUE_F32: kith_buffer_append(out, &(float){(float)value->as.real}, 4); break;
-    case KITH_VALUE_F64: kith_buffer_append(out, &value->as.real, 8); break;
-    case KITH_VALUE_STRING: kith_put_text(out, kith_cell_str(&value->as.string)); break;
-    case KITH_VALUE_LIST:
-        kith_write_varint(out, (uint64_t)value->count);
-        for (int i = 0; i < value->count; i++) kith_put_value(out, &value->as.items[i]);
-        break;
-    case KITH_VALUE_MAP:
-        kith_write_varint(out, (uint64_t)value->count);
-        for (int i = 0; i < value->count; i++) {
-            kith_put_text(out, value->as.members[i].key);
-            kith_put_value(out, &value->as.members[i].value);
-        }
-        break;
-    }
-}
-
 static uint32_t ordinal_of(const kith_save_writer *encoder, kith_entity entity)
 {
     if (!encoder->store || !kith_store_slot(encoder->store, entity)) return 0;
@@ -79,25 +44,6 @@ void kith_put_cell(kith_save_writer *encoder, const kith_type *type, const void 
     }
 }
 
-static void put_type(kith_save_writer *encoder, const kith_type *type)
-{
-    kith_write_varint(encoder->out, type->kind);
-    if (type->kind == KITH_KIND_LIST) put_type(encoder, type->element);
-    if (type->kind == KITH_KIND_ENUM) {
-        kith_put_name(encoder, type->name);
-        kith_write_varint(encoder->out, (uint64_t)type->choice_count);
-        for (int i = 0; i < type->choice_count; i++) kith_put_name(encoder, type->choices[i]);
-    }
-    if (type->kind == KITH_KIND_RECORD) {
-        kith_put_name(encoder, type->name);
-        kith_write_varint(encoder->out, (uint64_t)type->member_count);
-        for (int i = 0; i < type->member_count; i++) {
-            kith_put_name(encoder, type->members[i].name);
-            put_type(encoder, type->members[i].type);
-        }
-    }
-}
-
 static void put_id_form(kith_buffer *out, const kith_sim *sim, const char *simulation,
                         const char *key)
 {
@@ -119,8 +65,8 @@ void kith_put_shape(kith_save_writer *encoder, const kith_sim *sim, const char *
     kith_write_varint(encoder->out, (uint64_t)archetype->composition.field_count);
     for (int i = KITH_FIRST_FIELD; i < archetype->field_end; i++) {
         const kith_column *column = &archetype->columns[i];
-        kith_put_name(encoder, column->name);
-        put_type(encoder, column->type);
+        kith_put_name(encoder->out, column->name, &encoder->long_name);
+        kith_put_type(encoder->out, column->type, &encoder->long_name);
         kith_write_varint(encoder->out, kith_snapshot_omits_empty(column));
     }
 }

@@ -2,9 +2,8 @@
 #ifndef KITH_DATA_SAVE_COLUMNS_ENCODE_H
 #define KITH_DATA_SAVE_COLUMNS_ENCODE_H
 
-#include "core/base/bytes.h"
 #include "core/sim/sim.h"
-#include "data/save/format.h"
+#include "data/save/writer.h"
 
 typedef struct kith_save_writer {
     kith_buffer *out;
@@ -13,9 +12,6 @@ typedef struct kith_save_writer {
     const char *long_name;    // one that is past the limit
 } kith_save_writer;
 
-void kith_put_text(kith_buffer *out, const char *text);
-void kith_put_name(kith_save_writer *encoder, const char *name);
-void kith_put_value(kith_buffer *out, const kith_value *value);
 void kith_put_cell(kith_save_writer *encoder, const kith_type *type, const void *cell);
 
 // How an archetype's IDs are spelled in a simulation called `simulation`, and its fields' names and

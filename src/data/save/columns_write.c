@@ -149,7 +149,8 @@ static void put_names(kith_save_writer *encoder, const kith_value *names)
 {
     int count = names ? names->count : 0;
     kith_write_varint(encoder->out, (uint64_t)count);
-    for (int i = 0; i < count; i++) kith_put_name(encoder, names->as.items[i].as.string);
+    for (int i = 0; i < count; i++)
+        kith_put_name(encoder->out, names->as.items[i].as.string, &encoder->long_name);
 }
 
 static bool put_archetype(binary_writer *writer, const kith_archetype *archetype)
@@ -159,7 +160,7 @@ static bool put_archetype(binary_writer *writer, const kith_archetype *archetype
     if (!map.members || !kith_snapshot_behaviors(writer->sim, writer->arena, archetype, &map))
         return false;
     kith_value changes = kith_map_end(&map);
-    kith_put_name(encoder, archetype->entry->key);
+    kith_put_name(encoder->out, archetype->entry->key, &encoder->long_name);
     put_names(encoder, kith_value_find(&changes, "detached"));
     put_names(encoder, kith_value_find(&changes, "attached"));
     kith_put_shape(encoder, writer->sim, kith_sim_name(writer->sim), archetype);

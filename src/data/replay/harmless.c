@@ -1,0 +1,64 @@
+#include "data/replay/harmless.h"
+
+#include "core/base/text.h"
+
+#include <kith/migration.h>
+
+// Whether `field`, a path, is `name` or something inside it.
+static bool is_within(const char *field, const char *name)
+{
+    return kith_starts_with(field, name) && strchr(".[", field[strlen(name)]) != NULL;
+}
+
+// An element that a list has gained is a difference, where a field that a map has gained is not.
+static bool is_new(const kith_difference *difference)
+{
+    size_t length = strlen(difference->field);
+    return !difference->first && length > 0 && difference->field[length - 1] != ']';
+}
+
+static bool is_harmless_section(const kith_old_game *old, const char *field)
+{
+    // The first three are a save's bookkeeping, and the input is the recording's own.
+    static const char *const always[] = {"gameVersion", "undeclared", "level.markers", "input"};
+    for (size_t i = 0; i < sizeof always / sizeof *always; i++)
+        if (is_within(field, always[i])) return true;
+    if (is_within(field, "ids.retired"))
+        return old->new_globals || old->version != kith_game_version(old->sim);
+    return (is_within(field, "events") || is_within(field, "timers")) &&
+           (old->new_events || kith_has_lost_events(old));
+}
+
+// Whether the class gave its entities the field then, and does not declare it now.
+static bool has_gone(const kith_old_game *old, kith_archetype_summary summary, const char *field)
+{
+    for (int i = 0; i < summary.composition->field_count; i++)
+        if (is_within(field, summary.composition->fields[i].name)) return false;
+    bool other_defaults = !old->classes.items[summary.number].layout ||
+                          old->classes.items[summary.number].other_defaults;
+    for (int i = 0; i < old->layouts->classes.count; i++) {
+        const kith_layout *layout = &old->layouts->classes.items[i];
+        if (!kith_streq(kith_present_name(old, layout->key, NULL), summary.entry->key)) continue;
+        for (int j = 0; j < layout->field_count; j++)
+            if (is_within(field, kith_present_name(old, layout->key, layout->fields[j].name)))
+                return true;
+        if (!other_defaults || layout->undeclared.kind != KITH_VALUE_MAP) continue;
+        for (int j = 0; j < layout->undeclared.count; j++)
+            if (is_within(field, layout->undeclared.as.members[j].key)) return true;
+    }
+    return false;
+}
+
+bool kith_is_harmless(void *old_game, const kith_difference *difference)
+{
+    const kith_old_game *old = old_game;
+    if (difference->kind == KITH_DIFFERENCE_SECTION)
+        return is_new(difference) || is_harmless_section(old, difference->field);
+    kith_entity entity = kith_find(old->sim, difference->id);
+    if (entity == KITH_NONE) return false;
+    kith_archetype_summary summary = kith_summarize_archetype(kith_archetype_of(old->sim, entity));
+    if (difference->kind == KITH_DIFFERENCE_PRESENCE)
+        return old->hashed.items[summary.number].omitted;
+    return difference->kind == KITH_DIFFERENCE_STATE &&
+           (is_new(difference) || has_gone(old, summary, difference->field));
+}
