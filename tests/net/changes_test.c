@@ -1,9 +1,12 @@
 // Replication through changes of parents, behaviors, levels and the whole state.
 #include "rig.h"
 
+#include "weather.kith.h"
+
 #include "net/replication/client/client.h"
 #include "net/replication/server/server.h"
 
+#include <kith/global.h>
 #include <kith/level.h>
 #include <kith/save.h>
 
@@ -128,27 +131,24 @@ TEST(attached_behaviors_come_and_go_and_alone_make_an_entity_replicated)
     close_rig(&test);
 }
 
-TEST(the_servers_global_takes_the_place_of_the_replicas_own)
+TEST(the_servers_global_takes_the_place_of_the_replicas_own_and_can_be_reset)
 {
     rig test;
-    guest *viewer = open_with_guest(&test);
-    kith_entity own =
-        kith_spawn_with_id(viewer->replica, "Thing", "global.Thing", kith_value_null());
-    kith_entity global = kith_spawn_with_id(test.sim, "Thing", "global.Thing", kith_value_null());
+    prepare_rig(&test);
+    start_rig(&test);
+    guest *viewer = add_guest(&test, NULL);
     run_ticks(&test, 2);
-    assert_true(copy_of(&test, viewer, global) && !kith_alive(viewer->replica, own));
-    close_rig(&test);
-}
-
-TEST(a_parent_that_is_not_replicated_draws_one_warning)
-{
-    rig test;
-    open_with_guest(&test);
-    kith_entity raft = spawn_at(&test, "Raft", 20);
-    for (int i = 0; i < 2; i++) kith_spawn_child(test.sim, raft, "Glider", kith_value_null());
-    run_ticks(&test, 5);
-    assert_int_equal(field_problems.warnings, 1);
-    assert_contains(field_problems.text, "relative to Raft field-2");
+    for (int round = 1; round <= 3; round++) {
+        Weather_set_rain(test.sim, round);
+        run_ticks(&test, 2);
+        assert_int_equal(Weather_rain(viewer->replica), round);
+        assert_done(test.sim, kith_despawn(test.sim, kith_global_at(test.sim, 0)));
+        run_ticks(&test, 2);
+        assert_int_equal(Weather_rain(viewer->replica), 0);
+        assert_contains(kith_entity_id(test.sim, kith_global_at(test.sim, 0)).text,
+                        "global.Weather.");
+    }
+    assert_true(kith_client_info_of(viewer->client).joined);
     close_rig(&test);
 }
 

@@ -20,6 +20,8 @@ typedef struct kith_staging kith_staging;
 
 // Plugging in
 
+struct kith_pose;
+
 // How node entities get their nodes. A node's local transform is its entity's `position` and
 // `rotation`; the plug-in derives the rest. Every function is required.
 typedef struct kith_node_hooks {
@@ -39,9 +41,11 @@ typedef struct kith_node_hooks {
     bool (*awaits_upload)(void *user, uint32_t slot_number);
     // As kith_find_children, for the direct children.
     int (*children)(void *user, kith_entity entity, kith_entity *children, int capacity);
-    // For the two functions of these names below, which libraries that do not link the scene call.
+    // For the functions of these names below, which libraries that do not link the scene call.
     kith_status (*reparent_in_place)(kith_sim *sim, kith_entity entity, kith_entity parent);
     const char *(*level_file)(void *user);
+    bool (*world_pose)(void *user, kith_entity entity, struct kith_pose *pose);
+    bool (*find_level_node)(void *user, const char *name, kith_entity *adopter);
 } kith_node_hooks;
 
 // A node entity that is about to be spawned.
@@ -256,6 +260,13 @@ kith_entity kith_stored_parent(const kith_sim *sim, kith_entity entity);
 
 // As kith_set_parent_in_place.
 kith_status kith_reparent_in_place(kith_sim *sim, kith_entity entity, kith_entity parent);
+
+// The pose that would put a node entity where it is if nothing were above it, whether an entity or
+// a node of the level. False, leaving `*pose` alone, if nothing is.
+bool kith_world_pose(kith_sim *sim, kith_entity entity, kith_pose *pose);
+
+// Whether the level has one node of this name to adopt. `*adopter` is who has, or none.
+bool kith_find_level_node(const kith_sim *sim, const char *name, kith_entity *adopter);
 
 // The file of the level that the simulation is in, or null. The address changes with the level.
 const char *kith_level_file(const kith_sim *sim);

@@ -41,6 +41,18 @@ kith_status kith_reparent_in_place(kith_sim *sim, kith_entity entity, kith_entit
     return sim->nodes.reparent_in_place(sim, entity, parent);
 }
 
+bool kith_world_pose(kith_sim *sim, kith_entity entity, kith_pose *pose)
+{
+    KITH_ASSERT(kith_locate(sim, entity).archetype->node);
+    return sim->nodes.world_pose(sim->nodes_user, entity, pose);
+}
+
+bool kith_find_level_node(const kith_sim *sim, const char *name, kith_entity *adopter)
+{
+    *adopter = KITH_NONE;
+    return sim->nodes_user && sim->nodes.find_level_node(sim->nodes_user, name, adopter);
+}
+
 const char *kith_level_file(const kith_sim *sim)
 {
     return sim->nodes_user ? sim->nodes.level_file(sim->nodes_user) : NULL;

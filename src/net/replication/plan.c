@@ -44,7 +44,9 @@ static void fill_form(kith_field_set *form, const kith_sent_field *marked, int c
         if (field.marks.predicted) field.marks.precision = 0;
         form->fields[form->field_count++] = field;
         if (!form->entry->definition.node) continue;
-        form->sends_pose |= field.number == KITH_FIELD_POSITION;
+        form->sends_position |= field.number == KITH_FIELD_POSITION;
+        form->sends_rotation |= field.number == KITH_FIELD_ROTATION;
+        form->sends_node_name |= field.number == KITH_FIELD_NODE_NAME;
         form->sends_parent |= field.number == KITH_FIELD_PARENT;
     }
     qsort(form->fields, (size_t)form->field_count, sizeof *form->fields, compare_fields);

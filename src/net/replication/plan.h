@@ -23,7 +23,7 @@ typedef struct kith_field_set {
     const kith_entry *entry;
     int class_number;
     bool owned;
-    bool sends_pose, sends_parent; // of a node
+    bool sends_position, sends_rotation, sends_parent, sends_node_name; // of a node
     const struct kith_sent_class *shape;
     kith_sent_field *fields;
     int field_count, quantized_count;

@@ -256,7 +256,27 @@ static const char *level_file(void *user)
     return level ? level->file : NULL;
 }
 
+static bool world_pose(void *user, kith_entity entity, kith_pose *pose)
+{
+    kith_scene *scene = user;
+    int node = kith_node_of(scene, entity);
+    if (scene->nodes.items[node].parent == KITH_NO_NODE) return false;
+    kith_transform world = kith_node_unscaled_world(scene, node);
+    *pose = (kith_pose){world.position, world.rotation};
+    return true;
+}
+
+static bool find_level_node(void *user, const char *name, kith_entity *adopter)
+{
+    const kith_scene *scene = user;
+    kith_path quiet = kith_path_root(NULL, NULL, NULL);
+    int node;
+    if (kith_level_require_node(scene->level, &quiet, NULL, name, &node) != KITH_OK) return false;
+    *adopter = scene->nodes.items[node].entity;
+    return true;
+}
+
 const kith_node_hooks kith_scene_node_hooks = {
     admit,     added,    created,       despawning, removed,
     moved,     reparent, awaits_upload, children,   kith_set_parent_in_place,
-    level_file};
+    level_file, world_pose, find_level_node};

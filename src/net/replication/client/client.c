@@ -131,6 +131,22 @@ static void ask_for_lost_copies(kith_client *client)
     }
 }
 
+static void warn_of_lacking_nodes(kith_client *client)
+{
+    if (!client->lacks_nodes || client->line.now < client->lacked_nodes_at + KITH_GRACE_SECONDS)
+        return;
+    client->lacks_nodes = false;
+    for (int i = 0; i < client->copies.count; i++) {
+        const kith_replica *copy = client->copies.items[i];
+        if (copy && copy->lacks_node && kith_alive(client->sim, copy->entity) &&
+            kith_first_warning(client->sim, kith_hash_text("node", copy->form->shape->fingerprint)))
+            kith_warn(kith_sim_report(client->sim), KITH_ERROR_UNKNOWN, NULL,
+                      "%s %s has adopted a node of the server's level, %s, which the replica "
+                      "lacks, so it is shown at its local position",
+                      copy->form->entry->key, copy->server_id.text, client->level);
+    }
+}
+
 static void follow_level(kith_client *client)
 {
     if (client->level_is_new && client->def.on_level)
@@ -139,6 +155,7 @@ static void follow_level(kith_client *client)
     const char *level = kith_level_file(client->sim);
     if (level != client->own_level || kith_timeline(client->sim) != client->timeline)
         ask_for_lost_copies(client);
+    warn_of_lacking_nodes(client);
     client->own_level = level;
     client->timeline = kith_timeline(client->sim);
 }

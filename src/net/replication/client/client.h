@@ -9,7 +9,11 @@
 
 #include <kith/net_client.h>
 
-enum { KITH_PENDING_INPUTS = 128 };
+enum {
+    KITH_PENDING_INPUTS = 128,
+    // How long a game has to follow the server into a level, before what it lacks is a mistake.
+    KITH_GRACE_SECONDS = 5,
+};
 
 // An entity in view.
 typedef struct kith_replica {
@@ -21,6 +25,7 @@ typedef struct kith_replica {
     int64_t known_after;         // the latest snapshot when its entry came
     int64_t latest;              // the tick of its newest integers
     bool renewed;                // in this batch, so it keeps its place in the world
+    bool lacks_node;             // that it has adopted on the server
     bool settled;                // the replica shows those
     int64_t ticks[KITH_HISTORY]; // of each row of integers; zero for none
     int64_t integers[];
@@ -66,6 +71,8 @@ struct kith_client {
     bool level_is_new;
     const void *own_level; // the replica's, and its timeline, at the last update
     uint64_t timeline;
+    bool lacks_nodes; // some copy may, since this time
+    double lacked_nodes_at;
 
     KITH_ARRAY(kith_replica *)
     renewed; // that have left their numbers, and are about to get new ones

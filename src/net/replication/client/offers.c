@@ -6,9 +6,6 @@
 
 enum { MOST_OFFERS = 2 * KITH_MAX_CLASSES };
 
-// How long a game has to follow the server into a level, before a class that it lacks is a mistake.
-#define GRACE_SECONDS 5
-
 static const kith_offer *find_offer(const kith_client *client, int number)
 {
     for (int i = 0; i < client->offers.count; i++)
@@ -58,7 +55,7 @@ void kith_review_offers(kith_client *client)
         kith_offer *offer = &client->offers.items[i];
         if (offer->shape || offer->differs) continue;
         const char *lacking = look_up(client, offer);
-        if (lacking && client->line.now > offer->offered_at + GRACE_SECONDS) {
+        if (lacking && client->line.now > offer->offered_at + KITH_GRACE_SECONDS) {
             warn(client, lacking, "it is not registered here");
             offer->offered_at = INFINITY;
         }

@@ -1,8 +1,10 @@
 // Applies reliable batches to the replica: copies come, change and go, and events are heard.
 #include "net/replication/client/client.h"
 
-#include "core/sim/plugin.h"
+#include "core/reflect/cell.h"
 #include "net/replication/quantize.h"
+
+#include <kith/global.h>
 
 kith_replica *kith_replica_of(const kith_client *client, kith_entity entity)
 {
@@ -41,11 +43,16 @@ void *kith_client_take_cell(kith_client *client, kith_reader *in, const kith_typ
     return cell;
 }
 
-// The game may have despawned a copy, or detached a behavior from it.
+static bool is_node_name(const kith_field_set *form, int field)
+{
+    return form->sends_node_name && form->fields[field].number == KITH_FIELD_NODE_NAME;
+}
+
+// The game may have despawned a copy, or detached a behavior from it. Only a spawn adopts a node.
 void kith_write_replica(kith_client *client, const kith_replica *copy, int field, const void *cell)
 {
     kith_sim *sim = client->sim;
-    if (!kith_alive(sim, copy->entity)) return;
+    if (!kith_alive(sim, copy->entity) || is_node_name(copy->form, field)) return;
     int number =
         kith_sent_field_number(kith_archetype_of(sim, copy->entity), &copy->form->fields[field]);
     if (number >= 0 && kith_set_field(sim, copy->entity, number, cell) != KITH_OK)
@@ -170,27 +177,58 @@ static void keep_entity(kith_client *client, kith_replica *copy, kith_replica *o
     }
 }
 
-// There is one of each global, and entering a level may have made the replica its own.
-static void displace_own_global(kith_client *client, const kith_replica *copy)
+// There is one of each global, and one entity to a node. The replica may have its own, and a copy
+// that makes way for another exits later in the batch.
+static void displace(kith_client *client, kith_entity rival)
 {
-    static const char prefix[] = "global.";
-    if (strncmp(copy->server_id.text, prefix, sizeof prefix - 1) != 0) return;
-    kith_entity own = kith_find(client->sim, copy->server_id.text);
-    if (own != KITH_NONE) kith_despawn_replica(client->sim, own);
+    const kith_replica *copy = kith_replica_of(client, rival);
+    if (copy) announce(client, client->def.on_exit, copy);
+    if (!kith_alive(client->sim, rival)) return;
+    if (kith_entry_of(client->sim, rival)->definition.node) release_children(client, rival);
+    kith_despawn_replica(client->sim, rival);
+}
+
+static void displace_global(kith_client *client, const kith_entry *entry)
+{
+    kith_entity global;
+    for (int i = 0; (global = kith_global_at(client->sim, i)) != KITH_NONE; i++) {
+        if (kith_entry_of(client->sim, global) != entry) continue;
+        displace(client, global);
+        return;
+    }
+}
+
+// A copy can come before the replica has followed the server into its node's level. It then does
+// without the node, until entering the level despawns it and it is sent again.
+static void claim_node(kith_client *client, kith_replica *copy, const void **values)
+{
+    for (int i = 0; i < copy->form->field_count; i++) {
+        if (!is_node_name(copy->form, i) || !*kith_cell_str(values[i])) continue;
+        kith_entity adopter;
+        if (kith_find_level_node(client->sim, kith_cell_str(values[i]), &adopter)) {
+            displace(client, adopter);
+            continue;
+        }
+        copy->lacks_node = true;
+        if (!client->lacks_nodes) client->lacked_nodes_at = client->line.now;
+        client->lacks_nodes = true;
+        values[i] = NULL;
+    }
 }
 
 // Gives a copy its entity. Returns whether that is a new one.
-static bool embody(kith_client *client, kith_replica *copy, const void *const *values)
+static bool embody(kith_client *client, kith_replica *copy, const void **values)
 {
     kith_replica *old = kith_claim_renewed(client, copy);
-    bool kept = old && old->form == copy->form && kith_alive(client->sim, old->entity);
+    bool kept = old && old->form == copy->form && !old->lacks_node && kith_alive(client->sim, old->entity);
     if (kept) keep_entity(client, copy, old, values);
     if (old) {
         announce(client, client->def.on_exit, old);
         kith_discard_replica(client, old);
     }
     if (kept) return false;
-    displace_own_global(client, copy);
+    if (copy->form->entry->definition.global) displace_global(client, copy->form->entry);
+    claim_node(client, copy, values);
     copy->entity = spawn_copy(client, copy->form, values);
     return true;
 }

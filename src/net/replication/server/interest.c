@@ -14,28 +14,31 @@ static bool describe(kith_server *server, const kith_archetype *archetype)
         info.is_3d = kind == KITH_KIND_VEC3;
         if (kind != KITH_KIND_VEC2 && !info.is_3d) info.position_field = -1;
     }
+    info.is_node_position =
+        summary.entry->definition.node && info.position_field == KITH_FIELD_POSITION;
     return kith_shape_of(server->sim, &server->plan, archetype, &info.sent_class) !=
                KITH_ERROR_MEMORY &&
            KITH_PUSH(server->allocator, &server->interest.archetypes, info);
 }
 
-static const kith_archetype_info *info_of(const kith_server *server, kith_entity entity)
-{
-    return &server->interest.archetypes
-                .items[kith_summarize_archetype(kith_archetype_of(server->sim, entity)).number];
-}
-
-// Where the entity's root is on the ground. False if that has no position.
+// Where the entity is on the ground, or else its topmost replicated ancestor, with which it comes and
+// goes. False if that has no position.
 static bool locate(const kith_server *server, kith_entity entity, const kith_archetype_info *info,
                    kith_vec2 *point)
 {
     for (kith_entity parent; (parent = kith_stored_parent(server->sim, entity)) != KITH_NONE;) {
+        const kith_archetype_info *above = kith_interest_in(server, parent);
+        if (!above->sent_class && info->is_node_position) break;
         entity = parent;
-        info = info_of(server, entity);
+        info = above;
     }
     if (info->position_field < 0) return false;
     const float *position = kith_get_field(server->sim, entity, info->position_field);
-    *point = (kith_vec2){position[0], position[info->is_3d ? 2 : 1]};
+    kith_pose world;
+    if (info->is_node_position && kith_world_pose(server->sim, entity, &world))
+        *point = (kith_vec2){world.position.x, world.position.z};
+    else
+        *point = (kith_vec2){position[0], position[info->is_3d ? 2 : 1]};
     return true;
 }
 
@@ -113,12 +116,12 @@ static bool gather_around(kith_server *server, const kith_connection *connection
     kith_interest *interest = &server->interest;
     kith_entity own = connection->info.entity;
     if (!kith_alive(server->sim, own)) return true;
-    const kith_sent_class *sent_class = info_of(server, own)->sent_class;
+    const kith_sent_class *sent_class = kith_interest_in(server, own)->sent_class;
     if (sent_class && !KITH_PUSH(server->allocator, &interest->candidates,
                                  (kith_candidate){own, &sent_class->forms[1], 0}))
         return false;
     viewer self = {.server = server, .connection = connection};
-    if (!locate(server, own, info_of(server, own), &self.eye)) return true;
+    if (!locate(server, own, kith_interest_in(server, own), &self.eye)) return true;
     float reach = server->def.view_radius + server->def.view_margin;
     kith_box2 box = {{self.eye.x - reach, self.eye.y - reach},
                      {self.eye.x + reach, self.eye.y + reach}};
@@ -130,6 +133,14 @@ static int compare_candidates(const void *a, const void *b)
     kith_entity left = ((const kith_candidate *)a)->entity;
     kith_entity right = ((const kith_candidate *)b)->entity;
     return (left > right) - (left < right);
+}
+
+const kith_candidate *kith_find_candidate(const kith_server *server, kith_entity entity)
+{
+    const kith_interest *interest = &server->interest;
+    if (interest->candidates.count == 0) return NULL;
+    return bsearch(&(kith_candidate){.entity = entity}, interest->candidates.items,
+                   (size_t)interest->candidates.count, sizeof(kith_candidate), compare_candidates);
 }
 
 // Most views are short enough that sorting by insertion beats qsort's calls.

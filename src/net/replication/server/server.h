@@ -19,6 +19,7 @@ enum {
 typedef struct kith_tracked {
     kith_entity entity;
     const kith_field_set *form;
+    bool in_world; // its pose is sent as it is in the world, whatever is above it
     bool reloaded; // the state has been replaced, so even spawn data may have changed
     int viewers;
     int64_t read_at, changed_at; // ticks; the second is of its integers
@@ -35,7 +36,7 @@ typedef struct kith_seen {
     kith_entity entity;
     kith_tracked *tracked;
     kith_reference reference;
-    kith_entity parent; // as of its entry, if the form sends that
+    kith_entity parent; // as of its entry, if the client was given that
     int64_t entered_at, sent_at;
     int64_t baseline;         // the latest tick whose integers the client is known to have
     uint64_t references_hash; // of its fields that hold entities, as last sent
@@ -106,9 +107,15 @@ typedef struct kith_candidate {
     float distance_squared;
 } kith_candidate;
 
+// What a node's pose is relative to, for one client.
+typedef struct kith_frame {
+    kith_entity parent; // that its copy hangs under
+    bool in_world;
+} kith_frame;
+
 typedef struct kith_archetype_info {
     const kith_sent_class *sent_class; // null unless it is replicated
-    bool is_3d;
+    bool is_3d, is_node_position;
     int position_field; // -1 for none
 } kith_archetype_info;
 
@@ -189,13 +196,38 @@ void kith_owe_move(const kith_server *server, kith_input_queue *queue);
 const void *kith_take_wire_record(kith_server *server, kith_connection *connection,
                                   const kith_type *type, kith_reader *in);
 
+static inline const kith_archetype_info *kith_interest_in(const kith_server *server,
+                                                          kith_entity entity)
+{
+    return &server->interest.archetypes
+                .items[kith_summarize_archetype(kith_archetype_of(server->sim, entity)).number];
+}
+
+// Null unless the player being served is to see it.
+const kith_candidate *kith_find_candidate(const kith_server *server, kith_entity entity);
+
 // interest.c; false without memory
 bool kith_locate_entities(kith_server *server);
 bool kith_gather_candidates(kith_server *server, const kith_connection *connection);
 void kith_free_interest(kith_server *server);
 
+// frames.c
+
+// Of one of the player's candidates.
+kith_frame kith_frame_of(const kith_server *server, const kith_connection *connection,
+                         const kith_candidate *candidate);
+
+// Warns, once for each shape, if the client will show a node in the wrong place.
+void kith_check_frame(kith_server *server, const kith_connection *connection,
+                      const kith_seen *seen);
+
+// A field as it is sent. `pose` is room for that.
+const void *kith_tracked_field(const kith_server *server, const kith_tracked *tracked, int field,
+                               kith_pose *pose);
+
 // tracking.c
-kith_tracked *kith_track(kith_server *server, kith_entity entity, const kith_field_set *form);
+kith_tracked *kith_track(kith_server *server, kith_entity entity, const kith_field_set *form,
+                         bool in_world);
 void kith_untrack(kith_server *server, kith_tracked *tracked);
 bool kith_read_tracked(kith_server *server, kith_tracked *tracked);
 

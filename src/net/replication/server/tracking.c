@@ -3,19 +3,21 @@
 
 #include "net/replication/quantize.h"
 
-kith_tracked *kith_track(kith_server *server, kith_entity entity, const kith_field_set *form)
+kith_tracked *kith_track(kith_server *server, kith_entity entity, const kith_field_set *form,
+ bool in_world)
 {
     int slot = (int)kith_slot_number(entity);
     while (server->tracked.count <= slot)
         if (!KITH_PUSH(server->allocator, &server->tracked, NULL)) return NULL;
     kith_tracked *tracked = form->owned ? NULL : server->tracked.items[slot];
-    if (!tracked || tracked->entity != entity || tracked->form != form) {
+    if (!tracked || tracked->entity != entity || tracked->form != form || tracked->in_world != in_world) {
         size_t integers = KITH_HISTORY * (size_t)form->integer_count + (size_t)form->field_count;
         tracked =
             kith_allocate_zeroed(server->allocator, sizeof *tracked + integers * sizeof(int64_t));
         if (!tracked) return NULL;
         tracked->entity = entity;
         tracked->form = form;
+        tracked->in_world = in_world;
         tracked->id = kith_entity_id(server->sim, entity);
         if (!form->owned) server->tracked.items[slot] = tracked;
     }
@@ -47,9 +49,10 @@ static bool read_whole_fields(kith_server *server, kith_tracked *tracked)
     for (int i = form->quantized_count; i < form->field_count; i++) {
         const kith_sent_field *field = &form->fields[i];
         if (field->marks.once && !tracked->reloaded) continue;
+        kith_pose pose;
         kith_buffer_clear(encoder.out);
         kith_put_wire_cell(&encoder, field->type, field->marks.precision,
-                           kith_read_sent(server->sim, tracked->entity, form, i));
+                           kith_tracked_field(server, tracked, i, &pose));
         if (encoder.out->failed) return false;
         int64_t hash = (int64_t)kith_hash_bytes(encoder.out->data, encoder.out->size, 0);
         if (hash != hashes[i]) tracked->changed_fields |= UINT64_C(1) << i;
@@ -64,12 +67,14 @@ static bool read_integers(kith_server *server, kith_tracked *tracked)
     if (!KITH_RESERVE(server->allocator, &server->integers, form->integer_count + 1)) return false;
     int64_t *integers = server->integers.items;
     const kith_archetype *archetype = kith_archetype_of(server->sim, tracked->entity);
-    bool whole_class = kith_summarize_archetype(archetype).whole_class;
+    kith_pose pose;
+    bool as_stored = kith_summarize_archetype(archetype).whole_class &&
+                     !(tracked->in_world && kith_world_pose(server->sim, tracked->entity, &pose));
     for (int i = 0; i < form->quantized_count; i++) {
         const kith_sent_field *field = &form->fields[i];
-        const void *cell = whole_class && field->number >= 0
+        const void *cell = as_stored && field->number >= 0
                                ? kith_get_field(server->sim, tracked->entity, field->number)
-                               : kith_read_sent(server->sim, tracked->entity, form, i);
+                               : kith_tracked_field(server, tracked, i, &pose);
         kith_quantize(field->type, field->marks.precision, cell, integers + field->first_integer);
     }
     size_t size = sizeof *integers * (size_t)form->integer_count;

@@ -63,12 +63,6 @@ static void write_exit(kith_server *server, kith_connection *connection, const k
     kith_untrack(server, seen->tracked);
 }
 
-static kith_entity sent_parent(const kith_server *server, const kith_candidate *candidate)
-{
-    return candidate->form->sends_parent ? kith_stored_parent(server->sim, candidate->entity)
-                                         : KITH_NONE;
-}
-
 // How an entity that stays in view must leave it and enter again, or zero. A new number keeps its
 // snapshots from being read with the old fields, or as relative to the old parent.
 static kith_batch_item reentry(const kith_server *server, const kith_connection *connection,
@@ -77,7 +71,9 @@ static kith_batch_item reentry(const kith_server *server, const kith_connection 
     const kith_field_set *form = seen->tracked->form;
     if (candidate->form->owned != form->owned) return KITH_ITEM_EXIT;
     if (connection->caller->version == 1) return 0;
-    bool renewed = candidate->form != form || seen->parent != sent_parent(server, candidate) ||
+    kith_frame frame = kith_frame_of(server, connection, candidate);
+    bool renewed = candidate->form != form || seen->parent != frame.parent ||
+                   seen->tracked->in_world != frame.in_world ||
                    connection->resent_at == server->tick;
     return renewed ? KITH_ITEM_RENEW : 0;
 }
@@ -86,14 +82,15 @@ static bool enter(kith_server *server, kith_connection *connection, const kith_c
                   int *cursor)
 {
     kith_reference reference = take_number(server, connection, candidate->entity, cursor);
+    kith_frame frame = kith_frame_of(server, connection, candidate);
     kith_tracked *tracked =
-        reference ? kith_track(server, candidate->entity, candidate->form) : NULL;
+        reference ? kith_track(server, candidate->entity, candidate->form, frame.in_world) : NULL;
     if (!tracked) return false;
     server->next_view.items[server->next_view.count++] = (kith_seen){
         .entity = candidate->entity,
         .tracked = tracked,
         .reference = reference,
-        .parent = sent_parent(server, candidate),
+        .parent = frame.parent,
         .entered_at = server->tick,
         .sent_at = server->tick,
         .baseline = server->tick,
@@ -150,33 +147,11 @@ static void put_fields(kith_server *server, const kith_connection *connection,
 {
     const kith_field_set *form = seen->tracked->form;
     kith_encoder encoder = {out, refer, &connection->view};
+    kith_pose pose;
     for (int i = form->quantized_count; i < form->field_count; i++)
         if (fields >> i & 1)
             kith_put_wire_cell(&encoder, form->fields[i].type, form->fields[i].marks.precision,
-                               kith_read_sent(server->sim, seen->entity, form, i));
-}
-
-// A node's pose is relative to its parent, so a client that lacks the parent shows it elsewhere.
-static void check_parent(kith_server *server, const kith_connection *connection,
-                         const kith_seen *seen)
-{
-    const kith_field_set *form = seen->tracked->form;
-    if (!form->sends_pose) return;
-    kith_entity parent = kith_stored_parent(server->sim, seen->entity);
-    if (parent == KITH_NONE || (form->sends_parent && refer(&connection->view, parent))) return;
-    // One whose shape is on offer is only late.
-    int archetype = kith_summarize_archetype(kith_archetype_of(server->sim, parent)).number;
-    const kith_sent_class *shape = server->interest.archetypes.items[archetype].sent_class;
-    if (form->sends_parent && shape &&
-        connection->shapes.items[shape->forms[0].class_number] == KITH_SHAPE_OFFERED)
-        return;
-    if (kith_first_warning(server->sim, kith_hash_text("parent", form->shape->fingerprint)))
-        kith_warn(kith_sim_report(server->sim), KITH_ERROR_UNSUPPORTED, NULL,
-                  "%s %s: its place is relative to %s %s, but %s, so clients show it elsewhere",
-                  form->entry->key, seen->tracked->id.text, kith_entity_name(server->sim, parent),
-                  kith_entity_id(server->sim, parent).text,
-                  form->sends_parent ? "that parent is not replicated to them"
-                                     : "its parentID is not marked `replicated`");
+                               kith_tracked_field(server, seen->tracked, i, &pose));
 }
 
 // References follow in an item of their own, once all that they may name has entered.
@@ -239,7 +214,7 @@ bool kith_write_batch(kith_server *server, kith_connection *connection)
         if (!seen->leaving && !kith_read_tracked(server, seen->tracked)) return false;
         if (seen->entered_at == server->tick) write_entry(server, connection, seen);
         if (!seen->leaving && (changed || seen->tracked->changed_at == server->tick))
-            check_parent(server, connection, seen);
+            kith_check_frame(server, connection, seen);
     }
     for (int i = 0; i < view->count; i++)
         if (!view->items[i].leaving && !write_fields(server, connection, &view->items[i], changed))
