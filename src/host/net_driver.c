@@ -66,11 +66,25 @@ static void record(net_driver *self)
         self->recorder ? kith_record_step(self->recorder) : kith_last_error(sim)->code;
 }
 
+static kith_status advance(net_driver *self)
+{
+    kith_sim *sim = self->host->sim;
+    kith_input input = kith_input_of(sim, 0);
+    bool waiting = !kith_netplay_session(self->netplay);
+    uint64_t timeline = kith_timeline(sim);
+    kith_status status = kith_netplay_advance(self->netplay, kith_seconds_now(), &input);
+    const char *save = self->host->options.load;
+    if (save && waiting && status == KITH_OK && kith_timeline(sim) != timeline)
+        kith_warn(kith_sim_report(sim), KITH_ERROR_UNSUPPORTED, &(kith_origin){.file = save},
+                  "this save is not used, because a match starts from the state of its first "
+                  "player");
+    return status;
+}
+
 static kith_status tick(void *user)
 {
     net_driver *self = user;
-    kith_input input = kith_input_of(self->host->sim, 0);
-    kith_status status = kith_netplay_advance(self->netplay, kith_seconds_now(), &input);
+    kith_status status = advance(self);
     kith_netplay_info info = kith_netplay_info_of(self->netplay);
     if (info.stage > KITH_NETPLAY_CONNECTING) self->host->player = info.seat;
     if (info.stage < KITH_NETPLAY_FINISHED) tell(self, info);

@@ -40,8 +40,6 @@ static const char *find_conflict(const kith_run_options *chosen)
         return "a replay holds one version of a game, so --watch takes no --record or --replay";
     if (kith_wants_netplay(&chosen->net) && (chosen->watch || chosen->replay || chosen->sync_depth))
         return "netplay takes no --watch, --replay or --sync-test";
-    if (chosen->net.invitation && chosen->load)
-        return "a match starts from its host's state, so --join takes no --load";
     if (same_path(chosen->record, chosen->save)) return "--record and --save name one file";
     if (same_path(chosen->screenshot, chosen->save) ||
         same_path(chosen->screenshot, chosen->record))

@@ -134,15 +134,16 @@ TEST(attached_behaviors_come_and_go_and_alone_make_an_entity_replicated)
 TEST(the_servers_global_takes_the_place_of_the_replicas_own_and_can_be_reset)
 {
     rig test;
-    prepare_rig(&test);
-    start_rig(&test);
-    guest *viewer = add_guest(&test, NULL);
-    run_ticks(&test, 2);
+    guest *viewer = open_with_guest(&test);
+    kith_register_schema(kith_sim_registry(viewer->replica), &weather_schema, NULL);
+    Weather_set_rain(viewer->replica, 9);
+    Weather_set_rain(test.sim, 0);
+    run_ticks(&test, 10);
     for (int round = 1; round <= 3; round++) {
         Weather_set_rain(test.sim, round);
         run_ticks(&test, 2);
         assert_int_equal(Weather_rain(viewer->replica), round);
-        assert_done(test.sim, kith_despawn(test.sim, kith_global_at(test.sim, 0)));
+        assert_true(kith_despawn(test.sim, kith_global_at(test.sim, 0)));
         run_ticks(&test, 2);
         assert_int_equal(Weather_rain(viewer->replica), 0);
         assert_contains(kith_entity_id(test.sim, kith_global_at(test.sim, 0)).text,
@@ -266,11 +267,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(parents_swap_and_change_in_place_with_no_jump_even_on_a_bad_link),
-        cmocka_unit_test(
-            a_moving_entity_stays_smooth_through_a_new_parent_a_new_behavior_and_a_load),
+        cmocka_unit_test(a_moving_entity_stays_smooth_through_a_new_parent_a_new_behavior_and_a_load),
         cmocka_unit_test(attached_behaviors_come_and_go_and_alone_make_an_entity_replicated),
-        cmocka_unit_test(the_servers_global_takes_the_place_of_the_replicas_own),
-        cmocka_unit_test(a_parent_that_is_not_replicated_draws_one_warning),
+        cmocka_unit_test(the_servers_global_takes_the_place_of_the_replicas_own_and_can_be_reset),
         cmocka_unit_test(after_a_load_a_player_keeps_its_entity_and_its_copies_and_sees_the_step),
         cmocka_unit_test(a_client_follows_into_a_level_gets_its_classes_and_can_connect_again),
         cmocka_unit_test(a_class_that_the_client_lacks_draws_one_warning_and_no_parting),

@@ -8,18 +8,26 @@
 
 enum { KITH_IDENTITY_TEXT_SIZE = 64 };
 
+// A level, with the classes that a game has there.
+typedef struct kith_setting {
+    char level[KITH_IDENTITY_TEXT_SIZE];
+    uint64_t level_contents, classes; // hashes
+} kith_setting;
+
 typedef struct kith_peer_identity {
     char release[KITH_IDENTITY_TEXT_SIZE], version[KITH_IDENTITY_TEXT_SIZE];
-    char level[KITH_IDENTITY_TEXT_SIZE];
-    uint64_t schemas, level_contents, classes; // hashes
+    uint64_t schemas; // a hash
     int steps_per_second;
+    // Either will do to be alike: a host that has loaded a save may be past the level that a guest
+    // starts in.
+    kith_setting first, present;
 } kith_peer_identity;
 
-// `version` may be null.
-kith_peer_identity kith_identify(kith_sim *sim, const char *version);
+// `version` may be null. These two report to the simulation.
+kith_status kith_identify(kith_sim *sim, const char *version, kith_peer_identity *identity);
 
-// Input goes by action numbers, so peers must number them alike.
-uint64_t kith_hash_actions(const kith_sim *sim);
+// One hash of the level that the simulation is in and of all its classes.
+kith_status kith_hash_setting(kith_sim *sim, uint64_t *hash);
 
 void kith_put_identity(kith_buffer *out, const kith_peer_identity *identity);
 kith_peer_identity kith_take_identity(kith_reader *in);

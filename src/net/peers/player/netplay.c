@@ -122,7 +122,7 @@ static kith_status start(kith_netplay *netplay)
     if (!netplay->log || (def->desync_folder && !(def->desync_folder = kith_arena_string(
                                                       netplay->arena, def->desync_folder))))
         return KITH_OUT_OF_MEMORY(report);
-    netplay->identity = kith_identify(netplay->sim, def->version);
+    KITH_TRY(kith_identify(netplay->sim, def->version, &netplay->identity));
 
     kith_dialer_def dialing = {
         .allocator = netplay->allocator,

@@ -13,6 +13,7 @@ typedef struct kith_inquest {
     kith_buffer own; // its step, then its save; empty if it could not be saved
     kith_diagnosis diagnosis;
     int other_seat;
+    bool other_setting; // its level or classes are not the same
     char files[2][KITH_MESSAGE_SIZE / 4]; // own and the other's; empty if not written
 } kith_inquest;
 
@@ -76,7 +77,7 @@ kith_status kith_pack_state(kith_netplay *netplay, int64_t step, kith_buffer *st
 
 typedef struct kith_packed_state {
     int64_t step;
-    uint64_t actions;
+    uint64_t actions, setting; // hashes
     const uint8_t *save;
     size_t size;
 } kith_packed_state;

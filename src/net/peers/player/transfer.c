@@ -1,14 +1,17 @@
-// Whole states: giving one when the relay asks, and beginning from one. A state is its step, a hash
-// of the action numbers, and a binary save.
+// Whole states: giving one when the relay asks, and beginning from one. A state is its step, hashes
+// of the action numbers and of the level and classes, and a binary save.
 #include "net/peers/player/netplay.h"
 
 #include "data/save/save.h"
+#include "net/peers/contents.h"
 
 #include <inttypes.h>
 
 static kith_status pack(void *user, kith_sim *sim)
 {
     kith_buffer *state = user;
+    uint64_t setting;
+    KITH_TRY(kith_hash_setting(sim, &setting));
     kith_buffer save = {.allocator = state->allocator};
     kith_status status = kith_save_buffer(sim, KITH_SAVE_BINARY, &save);
     if (status == KITH_OK && save.size > KITH_MAX_NETPLAY_STATE)
@@ -18,6 +21,7 @@ static kith_status pack(void *user, kith_sim *sim)
     if (status == KITH_OK) {
         kith_write_varint(state, (uint64_t)kith_step_count(sim));
         kith_write_fixed(state, kith_hash_actions(sim), 8);
+        kith_write_fixed(state, setting, 8);
         kith_buffer_append(state, save.data, save.size);
         if (state->failed) status = KITH_OUT_OF_MEMORY(kith_sim_report(sim));
     }
@@ -37,6 +41,7 @@ kith_packed_state kith_unpack_state(kith_reader *in)
 {
     kith_packed_state state = {.step = kith_read_serial(in)};
     state.actions = kith_read_fixed(in, 8);
+    state.setting = kith_read_fixed(in, 8);
     state.size = kith_reader_left(*in);
     state.save = kith_read_bytes(in, state.size);
     return state;
@@ -80,6 +85,13 @@ static kith_status load(kith_netplay *netplay, kith_packed_state state)
         return KITH_FAIL(kith_sim_report(sim), KITH_ERROR_DAMAGED, NULL,
                          "the state from another player is not of step %" PRId64 " of this game",
                          state.step);
+    uint64_t setting;
+    KITH_TRY(kith_hash_setting(sim, &setting));
+    const kith_level *level = kith_current_level(sim);
+    if (setting != state.setting)
+        return KITH_FAIL(kith_sim_report(sim), KITH_ERROR_VERSION, NULL,
+                         "another level: the match is in \"%s\", whose files or classes differ here",
+                         level ? kith_level_name(level) : "");
     if (kith_hash_actions(sim) == state.actions) return KITH_OK;
     return KITH_FAIL(kith_sim_report(sim), KITH_ERROR_VERSION, NULL,
                      "the levels that the match has been through number their actions differently "

@@ -1,0 +1,250 @@
+// A client shows a node where it is on the server, whatever it hangs under.
+#include "rig.h"
+
+#include "support/gltf_text.h"
+
+#include <kith/animation.h>
+#include <kith/level.h>
+#include <kith/save.h>
+
+#define assert_done(sim, call) assert_ok(kith_last_error(sim), call)
+
+static kith_entity spawn_at(const rig *test, kith_entity parent, const char *name, float x)
+{
+    kith_entity entity = kith_spawn(test->sim, name, kith_value_null());
+    assert_done(test->sim, kith_set_parent(test->sim, entity, parent));
+    put_at(test->sim, entity, x);
+    return entity;
+}
+
+static void assert_shown_at(const rig *test, const guest *viewer, kith_entity entity, float x,
+                            float z)
+{
+    assert_true(copy_of(test, viewer, entity));
+    kith_vec3 shown = kith_world_position(viewer->replica, copy_of(test, viewer, entity));
+    assert_near(shown.x, x, 0.01);
+    assert_near(shown.z, z, 0.01);
+}
+
+// A quarter turn about y, which takes x to -z.
+static void turn(const rig *test, kith_entity entity)
+{
+    kith_quat quarter = {0, 0.70710678F, 0, 0.70710678F};
+    assert_done(test->sim, kith_set(test->sim, entity, "rotation", kith_value_quat(test->sim, quarter)));
+}
+
+TEST(the_child_of_a_parent_that_is_not_replicated_is_sent_its_place_in_the_world)
+{
+    rig test;
+    prepare_rig(&test);
+    start_rig(&test);
+    guest *viewer = add_guest(&test, NULL);
+    kith_entity raft = spawn_at(&test, KITH_NONE, "Raft", 500);
+    kith_entity spinner = spawn_at(&test, raft, "Spinner", -480);
+    kith_entity hand = spawn_at(&test, spinner, "Glider", 1);
+    kith_entity drifter = spawn_at(&test, raft, "Drifter", -470);
+    run_ticks(&test, 10);
+    assert_shown_at(&test, viewer, spinner, 20, 0);
+    assert_shown_at(&test, viewer, hand, 21, 0);
+    assert_shown_at(&test, viewer, drifter, 30, 0);
+
+    put_at(test.sim, raft, 10);
+    put_at(test.sim, spinner, 2);
+    turn(&test, raft);
+    run_ticks(&test, 10);
+    assert_shown_at(&test, viewer, hand, 10, -3);
+    assert_false(copy_of(&test, viewer, drifter));
+    assert_done(test.sim, kith_set_parent_in_place(test.sim, spinner, KITH_NONE));
+    for (int i = 0; i < 10; i++) {
+        run_ticks(&test, 1);
+        assert_shown_at(&test, viewer, hand, 10, -3);
+    }
+    assert_int_equal(field_problems.warnings + field_problems.errors, 0);
+    close_rig(&test);
+}
+
+static kith_entity hidden;
+static kith_player blind;
+
+static bool sees(void *user, const kith_player_info *player, kith_entity entity)
+{
+    (void)user;
+    return player->player != blind || entity != hidden;
+}
+
+TEST(a_parent_can_be_hidden_from_one_player_and_shown_again_with_no_jump)
+{
+    rig test;
+    prepare_rig(&test);
+    test.def.sees = sees;
+    start_rig(&test);
+    const guest *viewers[] = {add_guest(&test, NULL), add_guest(&test, NULL)};
+    blind = test.joined.player;
+    kith_entity cart = spawn_at(&test, KITH_NONE, "Glider", 5);
+    kith_entity rider = spawn_at(&test, cart, "Glider", 1);
+    for (int i = 0; i < 40; i++) {
+        hidden = i / 10 % 2 ? cart : KITH_NONE;
+        run_ticks(&test, 1);
+        assert_int_equal(copy_of(&test, viewers[1], cart) == KITH_NONE, hidden != KITH_NONE);
+        for (int j = 0; j < 2; j++) assert_shown_at(&test, viewers[j], rider, 6, 0);
+    }
+    close_rig(&test);
+}
+
+static void assert_warns(const char *parent, const char *child, bool turned, const char *part)
+{
+    rig test;
+    prepare_rig(&test);
+    start_rig(&test);
+    add_guest(&test, NULL);
+    kith_entity above = spawn_at(&test, KITH_NONE, parent, 20);
+    if (turned) turn(&test, above);
+    for (int i = 0; i < 2; i++) spawn_at(&test, above, child, 1);
+    run_ticks(&test, 5);
+    assert_int_equal(field_problems.warnings, 1);
+    assert_contains(field_problems.text, part);
+    close_rig(&test);
+}
+
+TEST(a_mark_that_is_missing_draws_one_warning)
+{
+    assert_warns("Glider", "Drifter", false, "its parentID is not marked");
+    assert_warns("Buoy", "Glider", false, "that parent's position is not marked");
+    assert_warns("Glider", "Glider", true, "that parent's rotation is not marked");
+}
+
+// The street's house is at x = 500, with a door at 1 and a gate at 2 from there.
+static int write_levels(void **state)
+{
+    (void)state;
+    write_gltf("street.gltf",
+               "'scenes': [{'nodes': [0]}], 'nodes': ["
+               "{'name': 'House', 'translation': [500, 0, 0], 'children': [1, 2]},"
+               "{'name': 'Door', 'translation': [1, 0, 0], 'extras': {'entity': 'door'}},"
+               "{'name': 'Gate', 'translation': [2, 0, 0], 'extras': {'entity': 'gate'}}]");
+    write_temporary_text("street.yaml", "{name: street, scene: street.gltf, entities: "
+                                        "{door: {entity: Glider}, gate: {entity: Gate}}}");
+    write_gltf("arm.gltf",
+               "'scenes': [{'nodes': [0]}], 'nodes': [{'name': 'Hand'}], 'animations': [{'name': "
+               "'Reach', 'samplers': [{'input': <SCALAR 0 1>, 'output': <VEC3 0 0 0 0 0 3>}], "
+               "'channels': [{'sampler': 0, 'target': {'node': 0, 'path': 'translation'}}]}]");
+    write_temporary_text("field.yaml",
+                         "name: field\ndefinitions:\n"
+                         "- {type: Knight, model: arm.gltf, behaviors: [Animator, Scaled, Glide],\n"
+                         "   defaultState: {clip: Reach, speed: 0},\n"
+                         "   children: [{entity: Sword, config: {socket: Hand}}]}\n"
+                         "- {type: Sword, behaviors: [Socket, Glide]}\n");
+    return 0;
+}
+
+static void enter(kith_sim *sim, const char *file, kith_entering_def entering)
+{
+    kith_level *level = kith_level_read(temporary_path(file).text, NULL, NULL, NULL);
+    assert_done(sim, kith_enter_level(sim, level, &entering));
+}
+
+static void follow(void *user, const char *file)
+{
+    kith_entering_def entering = kith_default_entering_def();
+    entering.restoring = true;
+    enter(((guest *)user)->replica, file, entering);
+}
+
+static void lead(rig *test, const char *file)
+{
+    kith_entering_def entering = kith_default_entering_def();
+    entering.carry = &test->joined.entity;
+    entering.carry_count = 1;
+    enter(test->sim, file, entering);
+}
+
+static guest *open_following(rig *test, bool follows)
+{
+    prepare_rig(test);
+    start_rig(test);
+    kith_client_def def = guest_def(test);
+    def.on_level = follows ? follow : NULL;
+    guest *viewer = add_guest(test, &def);
+    lead(test, "field.yaml");
+    run_ticks(test, 2 * RATE);
+    return viewer;
+}
+
+static void check_street(rig *test, const guest *viewer)
+{
+    run_ticks(test, 2 * RATE);
+    kith_entity gate = kith_first(test->sim, &(kith_query){.name = "Gate"});
+    assert_shown_at(test, viewer, kith_first(test->sim, &(kith_query){.name = "Glider"}), 501, 0);
+    assert_shown_at(test, viewer, gate, 502, 0);
+    assert_int_equal(kith_entity_node(viewer->replica, copy_of(test, viewer, gate)),
+                     kith_find_node(viewer->replica, "Gate"));
+    assert_int_equal(field_problems.warnings + field_problems.errors, 0);
+}
+
+TEST(entities_that_adopt_nodes_arrive_in_place_after_a_change_of_level_or_a_load)
+{
+    rig test;
+    guest *viewer = open_following(&test, true);
+    put_at(test.sim, test.joined.entity, 495);
+    lead(&test, "street.yaml");
+    check_street(&test, viewer);
+    assert_done(test.sim, kith_save_file(test.sim, temporary_path("street.sav").text));
+
+    // The new gate comes before the old one has gone, and the client has no level to enter.
+    lead(&test, "street.yaml");
+    check_street(&test, viewer);
+
+    lead(&test, "field.yaml");
+    run_ticks(&test, 2 * RATE);
+    assert_done(test.sim, kith_load_file(test.sim, temporary_path("street.sav").text));
+    check_street(&test, viewer);
+    close_rig(&test);
+}
+
+TEST(a_client_that_never_enters_the_level_stays_and_is_warned_of_the_node)
+{
+    rig test;
+    guest *viewer = open_following(&test, false);
+    put_at(test.sim, test.joined.entity, 495);
+    lead(&test, "street.yaml");
+    run_ticks(&test, 7 * RATE);
+    assert_true(kith_client_info_of(viewer->client).joined);
+    assert_int_equal(field_problems.errors, 0);
+    assert_int_equal(field_problems.warnings, 1);
+    assert_contains(field_problems.text, "has adopted a node of the server's level, /street.yaml");
+    close_rig(&test);
+}
+
+TEST(a_prefabs_child_arrives_once_and_follows_the_bone_of_its_parents_clip)
+{
+    rig test;
+    guest *viewer = open_following(&test, true);
+    kith_entity knight = spawn_at(&test, KITH_NONE, "Knight", 4);
+    kith_entity sword = kith_first(test.sim, &(kith_query){.name = "Sword"});
+    assert_done(test.sim, kith_set(test.sim, knight, "time", kith_value_real(0.5)));
+    run_ticks(&test, 10);
+    assert_int_equal(kith_entity_count(viewer->replica), 3);
+    assert_shown_at(&test, viewer, sword, 4, 1.5F);
+
+    assert_done(test.sim, kith_set(test.sim, knight, "scale",
+                                   kith_value_vec3(test.sim, (kith_vec3){2, 2, 2})));
+    run_ticks(&test, 10);
+    assert_shown_at(&test, viewer, sword, 4, 3);
+    assert_done(test.sim, kith_set(test.sim, sword, "socket", kith_value_string("")));
+    run_ticks(&test, 10);
+    assert_shown_at(&test, viewer, sword, 4, 0);
+    close_rig(&test);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_child_of_a_parent_that_is_not_replicated_is_sent_its_place_in_the_world),
+        cmocka_unit_test(a_parent_can_be_hidden_from_one_player_and_shown_again_with_no_jump),
+        cmocka_unit_test(a_mark_that_is_missing_draws_one_warning),
+        cmocka_unit_test(entities_that_adopt_nodes_arrive_in_place_after_a_change_of_level_or_a_load),
+        cmocka_unit_test(a_client_that_never_enters_the_level_stays_and_is_warned_of_the_node),
+        cmocka_unit_test(a_prefabs_child_arrives_once_and_follows_the_bone_of_its_parents_clip),
+    };
+    return cmocka_run_group_tests(tests, write_levels, NULL);
+}
