@@ -267,7 +267,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(parents_swap_and_change_in_place_with_no_jump_even_on_a_bad_link),
-        cmocka_unit_test(a_moving_entity_stays_smooth_through_a_new_parent_a_new_behavior_and_a_load),
+        cmocka_unit_test(
+            a_moving_entity_stays_smooth_through_a_new_parent_a_new_behavior_and_a_load),
         cmocka_unit_test(attached_behaviors_come_and_go_and_alone_make_an_entity_replicated),
         cmocka_unit_test(the_servers_global_takes_the_place_of_the_replicas_own_and_can_be_reset),
         cmocka_unit_test(after_a_load_a_player_keeps_its_entity_and_its_copies_and_sees_the_step),

@@ -30,7 +30,8 @@ static void assert_shown_at(const rig *test, const guest *viewer, kith_entity en
 static void turn(const rig *test, kith_entity entity)
 {
     kith_quat quarter = {0, 0.70710678F, 0, 0.70710678F};
-    assert_done(test->sim, kith_set(test->sim, entity, "rotation", kith_value_quat(test->sim, quarter)));
+    assert_done(test->sim,
+                kith_set(test->sim, entity, "rotation", kith_value_quat(test->sim, quarter)));
 }
 
 TEST(the_child_of_a_parent_that_is_not_replicated_is_sent_its_place_in_the_world)
@@ -239,10 +240,12 @@ TEST(a_prefabs_child_arrives_once_and_follows_the_bone_of_its_parents_clip)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_child_of_a_parent_that_is_not_replicated_is_sent_its_place_in_the_world),
+        cmocka_unit_test(
+            the_child_of_a_parent_that_is_not_replicated_is_sent_its_place_in_the_world),
         cmocka_unit_test(a_parent_can_be_hidden_from_one_player_and_shown_again_with_no_jump),
         cmocka_unit_test(a_mark_that_is_missing_draws_one_warning),
-        cmocka_unit_test(entities_that_adopt_nodes_arrive_in_place_after_a_change_of_level_or_a_load),
+        cmocka_unit_test(
+            entities_that_adopt_nodes_arrive_in_place_after_a_change_of_level_or_a_load),
         cmocka_unit_test(a_client_that_never_enters_the_level_stays_and_is_warned_of_the_node),
         cmocka_unit_test(a_prefabs_child_arrives_once_and_follows_the_bone_of_its_parents_clip),
     };

@@ -137,13 +137,13 @@ TEST(input_takes_effect_after_its_delay_for_its_own_seat_and_no_press_is_lost_in
     machine *host = add_peer(&test), *guest = add_peer(&test);
     host->idle = guest->idle = true;
     run_ticks(&test, RATE);
-    guest->input.actions[WALK] = 0.3F;
+    guest->input.actions[WALK] = 0.375F;
     run_ticks(&test, 1);
     guest->input.actions[WALK] = 0;
     run_ticks(&test, 4);
     assert_near(field_of_seat(guest, 1, "x"), 0, 0);
     run_ticks(&test, 1);
-    assert_near(field_of_seat(guest, 1, "x"), 0.3F, 0);
+    assert_near(field_of_seat(guest, 1, "x"), 0.375F, 0);
 
     guest->frozen = true;
     run_ticks(&test, RATE * 3 / 4);
@@ -156,7 +156,7 @@ TEST(input_takes_effect_after_its_delay_for_its_own_seat_and_no_press_is_lost_in
     run_ticks(&test, RATE);
     assert_near(field_of_seat(guest, 0, "shots"), 1, 0);
     assert_near(field_of_seat(host, 0, "x"), 0, 0);
-    assert_near(field_of_seat(host, 1, "x"), 0.3F, 0);
+    assert_near(field_of_seat(host, 1, "x"), 0.375F, 0);
     close_match(&test);
 }
 

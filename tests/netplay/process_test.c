@@ -2,9 +2,13 @@
 // a change of level.
 #include "support/process.h"
 
+#include "core/os/process.h"
+
+#include <arpa/inet.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -152,6 +156,103 @@ TEST(through_a_relay_a_static_is_named_on_both_sides_and_another_level_is_refuse
                 1);
 }
 
+// At step 110, in the cellar.
+static void save_in_cellar(void)
+{
+    write_levels();
+    program alone = RUN_LEVEL("yard.yaml", "--steps", "110", "--save", "cellar.sav");
+    assert_int_equal(finish(&alone), 0);
+}
+
+static void assert_replays(const char *file, const program *recorded)
+{
+    program viewer = RUN_LEVEL("yard.yaml", "--replay", file);
+    assert_int_equal(finish(&viewer), 0);
+    assert_string_equal(viewer.line, recorded->line);
+}
+
+// Whether the invitation's port is taken on a second loopback address.
+static bool listens_beyond_the_first(const char *invitation)
+{
+    struct sockaddr_in address = {
+        .sin_family = AF_INET,
+        .sin_port = htons((uint16_t)strtol(strrchr(invitation, ':') + 1, NULL, 10)),
+        .sin_addr = {htonl(INADDR_LOOPBACK + 1)}};
+    int probe = socket(AF_INET, SOCK_DGRAM, 0);
+    assert_true(probe >= 0);
+    bool taken = bind(probe, (struct sockaddr *)&address, sizeof address) != 0;
+    close(probe);
+    return taken;
+}
+
+TEST(a_host_starts_alone_from_a_later_levels_save_and_a_latecomer_records)
+{
+    save_in_cellar();
+    char invitation[1024];
+    program host = RUN_LEVEL("yard.yaml", "--host", "0", "--load", "cellar.sav", "--start-with",
+                             "1", "--address", "127.0.0.2");
+    take_invitation(&host, invitation);
+    assert_contains(invitation, "@127.0.0.2:");
+    assert_true(listens_beyond_the_first(invitation));
+    assert_true(read_line(&host));
+    assert_string_equal(host.line, "step 150");
+
+    program late = RUN_LEVEL("yard.yaml", "--join", invitation, "--random-input", "1", "--record",
+                             "late.replay");
+    // Until a few steps have followed the start.
+    struct stat file = {0};
+    for (off_t start = 0, tries = 0; start == 0 || file.st_size < start + 400; kith_sleep(0.01)) {
+        assert_true(tries++ < 6000);
+        if (stat(temporary_path("late.replay").text, &file) == 0 && start == 0)
+            start = file.st_size;
+    }
+    kill(late.id, SIGINT);
+    assert_int_equal(finish(&late), 128 + SIGINT);
+    kill(host.id, SIGINT);
+    assert_int_equal(finish(&host), 128 + SIGINT);
+    assert_replays("late.replay", &late);
+}
+
+TEST(a_host_watches_and_records_a_match_from_its_first_players_save)
+{
+    save_in_cellar();
+    char invitation[1024];
+    program host = RUN_LEVEL("yard.yaml", "--host", "0", "--players", "1", "--spectate", "--steps",
+                             "10", "--record", "seen.replay", "--public-address", "localhost",
+                             "--load", "cellar.sav");
+    take_invitation(&host, invitation);
+    assert_contains(invitation, "@localhost:");
+    assert_false(listens_beyond_the_first(invitation));
+    program player =
+        RUN_LEVEL("yard.yaml", "--join", invitation, "--steps", "10", "--load", "cellar.sav");
+    assert_true(read_line(&host));
+    assert_contains(host.line, "cellar.sav: warning: this save is not used");
+    assert_true(read_line(&player));
+    assert_contains(player.line, "step 120 entities 6");
+    assert_int_equal(finish(&player) + finish(&host), 0);
+    assert_string_equal(host.line, player.line);
+    assert_replays("seen.replay", &host);
+}
+
+// The dice change after 7 steps, and a delay of 30 keeps their first throw for the whole match.
+TEST(an_input_delay_holds_back_what_a_player_does)
+{
+    write_levels();
+    static const char *const runs[][2] = {{"1", "30"}, {"24", "30"}, {"24", "0"}};
+    char *inputs[3];
+    for (int i = 0; i < 3; i++) {
+        program alone =
+            RUN_LEVEL("yard.yaml", "--host", "0", "--players", "1", "--random-input", "1",
+                      "--steps", runs[i][0], "--input-delay", runs[i][1], "--save", "end.json");
+        assert_int_equal(finish(&alone), 0);
+        inputs[i] = read_whole_file(temporary_path("end.json").text, NULL);
+        *strstr(inputs[i], "\"events\"") = '\0';
+    }
+    assert_string_equal(strstr(inputs[1], "\"input\""), strstr(inputs[0], "\"input\""));
+    assert_string_not_equal(strstr(inputs[2], "\"input\""), strstr(inputs[0], "\"input\""));
+    for (int i = 0; i < 3; i++) free(inputs[i]);
+}
+
 TEST(flags_that_do_not_fit_are_bad_usage)
 {
     assert_exit(RUN_KITH("run", "a.yaml", "--host", "0", "--join", "x"), 2);
@@ -159,7 +260,7 @@ TEST(flags_that_do_not_fit_are_bad_usage)
     assert_exit(RUN_KITH("run", "a.yaml", "--host", "0", "--players", "17"), 2);
     assert_exit(RUN_KITH("run", "a.yaml", "--host", "0", "--link", "75"), 2);
     assert_exit(RUN_KITH("run", "a.yaml", "--host", "0", "--watch"), 2);
-    assert_exit(RUN_KITH("run", "a.yaml", "--join", "x", "--load", "a.sav"), 2);
+    assert_exit(RUN_KITH("run", "a.yaml", "--host", "0", "--start-with", "3"), 2);
 }
 
 int main(void)
@@ -169,6 +270,9 @@ int main(void)
             five_peers_reach_one_hash_though_one_freezes_and_one_is_killed_and_the_recording_replays),
         cmocka_unit_test(
             through_a_relay_a_static_is_named_on_both_sides_and_another_level_is_refused),
+        cmocka_unit_test(a_host_starts_alone_from_a_later_levels_save_and_a_latecomer_records),
+        cmocka_unit_test(a_host_watches_and_records_a_match_from_its_first_players_save),
+        cmocka_unit_test(an_input_delay_holds_back_what_a_player_does),
         cmocka_unit_test(flags_that_do_not_fit_are_bad_usage),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -5,6 +5,7 @@
 
 #include <kith/level.h>
 
+#include <math.h>
 #include <stdio.h>
 
 static void assert_fails(match *test, machine *guest, kith_status code, const char *part)
@@ -116,6 +117,14 @@ static kith_buffer *begin_input(const kith_netplay *netplay, kith_dialer *line)
     return out;
 }
 
+// A run of `steps` in which the first action is `value`, from the step that begin_input gave.
+static void put_steady_run(kith_buffer *out, int steps, float value)
+{
+    static kith_input_log log;
+    for (log.end = 0; log.end < steps;) kith_log_input(&log, &(kith_seat_input){{{value}}, false});
+    kith_put_run(out, &log, &(kith_resender){0}, 0);
+}
+
 typedef enum offence {
     GARBAGE,
     NOT_FINITE,
@@ -132,13 +141,11 @@ static void offend(kith_netplay *netplay, offence kind)
     static const char huge[4 * KITH_STATE_CHUNK] = {KITH_PEER_UPLOAD};
     kith_dialer *line = &netplay->line;
     if (kind == GARBAGE) send_bytes(line, KITH_UNRELIABLE, "\x7f\xff", 2);
-    if (kind == NOT_FINITE)
-        kith_buffer_append(begin_input(netplay, line), "\0\1\2\3\0\0\xc0\x7f\0", 9);
-    if (kind == SECOND_SEAT)
-        kith_buffer_append(begin_input(netplay, line),
-                           "\0\1\2\1\0"
-                           "\0\1\2\1\0",
-                           10);
+    if (kind == NOT_FINITE) put_steady_run(begin_input(netplay, line), 1, NAN);
+    if (kind == SECOND_SEAT) {
+        put_steady_run(begin_input(netplay, line), 1, 1);
+        put_steady_run(&line->message, 1, 1);
+    }
     if (kind == NOT_FINITE || kind == SECOND_SEAT) kith_dialer_send(line, KITH_UNRELIABLE);
     if (kind == UNASKED_STATE)
         send_bytes(line, KITH_RELIABLE, (const char[]){KITH_PEER_UPLOAD, 0, 1, 0}, 4);
@@ -184,7 +191,7 @@ TEST(a_peer_that_runs_ahead_hurries_nobody)
     kith_netplay *netplay = rogue->netplay;
     for (int i = 0; i < 4 * RATE; i++) {
         netplay->log->end = host->netplay->relay->seats[1].log->end;
-        kith_buffer_append(begin_input(netplay, &netplay->line), "\0\x80\0\x7f", 4);
+        put_steady_run(begin_input(netplay, &netplay->line), KITH_LONGEST_RUN, 0);
         kith_dialer_send(&netplay->line, KITH_UNRELIABLE);
         kith_flush_dialer(&netplay->line);
         run_ticks(&test, 1);

@@ -59,8 +59,8 @@ kith_status kith_check_only_global(kith_sim *sim, const kith_store *store, const
     return KITH_OK;
 }
 
-// Its ID is given, so that declaring a global changes no other entity's. No ID is used twice, so one
-// that has been reset needs another.
+// Its ID is given, so that declaring a global changes no other entity's. No ID is used twice, so
+// one that has been reset needs another.
 static kith_status require_global(kith_sim *sim, const kith_class *global, kith_location *location)
 {
     if (find_global(sim, global, location)) return KITH_OK;

@@ -173,7 +173,8 @@ kith_status kith_hash_schemas(kith_sim *sim, uint64_t *hash)
         uint64_t own = 0;
         for (const kith_behavior *kin = registry->behaviors.items[i].table; kin; kin = kin->base) {
             own = mix_text(own, kin->name);
-            for (const kith_field *at = kin->fields; at && at < kin->fields + kin->field_count; at++)
+            for (const kith_field *at = kin->fields; at && at < kin->fields + kin->field_count;
+                 at++)
                 own = mix_field(&work, own, at->name, at->type, at->initial);
         }
         *hash += own;

@@ -9,7 +9,8 @@
 enum {
     KITH_LOG_LENGTH = 2048, // steps, and so how far a peer can fall behind
     KITH_LONGEST_RUN = 128,
-    KITH_REPEATS = 5, // packets that each step goes in, before it waits to be asked for
+    KITH_REPEATS = 5,     // packets that each step goes in, before it waits to be asked for
+    KITH_FULL_TILT = 256, // values from -1 to 1 are cheap to send in whole parts of this
 };
 
 typedef struct kith_seat_input {
@@ -35,11 +36,21 @@ typedef struct kith_resender {
 void kith_put_run(kith_buffer *out, const kith_input_log *log, kith_resender *resender,
                   int64_t origin);
 
+// Which actions a run holds, and how.
+typedef struct kith_run_plan {
+    uint8_t actions[KITH_MAX_ACTIONS], codings[KITH_MAX_ACTIONS];
+    int count;
+    bool ever_absent;
+} kith_run_plan;
+
 typedef struct kith_input_run {
     kith_reader *in;
     int64_t first, step; // `step` is that of `entry`
     kith_seat_input entry;
-    int left, repeats;
+    int left;
+    kith_run_plan plan;
+    uint64_t bits; // that have been read and not used
+    int bit_count;
 } kith_input_run;
 
 // for (kith_input_run run = kith_take_run(in, origin); kith_next_input(&run);) use run.entry

@@ -277,6 +277,6 @@ static bool find_level_node(void *user, const char *name, kith_entity *adopter)
 }
 
 const kith_node_hooks kith_scene_node_hooks = {
-    admit,     added,    created,       despawning, removed,
-    moved,     reparent, awaits_upload, children,   kith_set_parent_in_place,
+    admit,      added,      created,        despawning, removed,
+    moved,      reparent,   awaits_upload,  children,   kith_set_parent_in_place,
     level_file, world_pose, find_level_node};

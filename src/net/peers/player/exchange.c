@@ -1,6 +1,8 @@
 // What a peer and its relay tell each other in every tick: input, acknowledgements and the time.
 #include "net/peers/player/netplay.h"
 
+#include <kith/maths.h>
+
 #include <math.h>
 
 enum { MOST_STEPS_IN_A_TICK = 8 };
@@ -75,11 +77,26 @@ int kith_steps_due(const kith_netplay *netplay)
     return (int)fmin(behind / 4 + 2, MOST_STEPS_IN_A_TICK);
 }
 
-void kith_log_own_input(kith_netplay *netplay, const kith_input *input, int due)
+// A stick never rests, so all of its bits would cost three times the bytes. An action with any
+// other range may be an angle or a place, and is left exact.
+static kith_input round_sticks(const kith_sim *sim, kith_input input)
+{
+    const kith_action_def *action;
+    for (int i = 0; (action = kith_action_at(sim, i)); i++)
+        if (action->type == KITH_ACTION_ANALOG && action->max_value == 1 &&
+            (action->min_value == -1 || action->min_value == 0))
+            input.actions[i] =
+                (float)(int)roundf(kith_clamp(input.actions[i], -1, 1) * KITH_FULL_TILT) /
+                KITH_FULL_TILT;
+    return input;
+}
+
+void kith_log_own_input(kith_netplay *netplay, const kith_input *given, int due)
 {
     kith_input_log *log = netplay->log;
+    const kith_input input = round_sticks(netplay->sim, *given);
     for (int i = 0; i < KITH_MAX_ACTIONS; i++)
-        if (input->actions[i] != 0) netplay->unsent.actions[i] = input->actions[i];
+        if (input.actions[i] != 0) netplay->unsent.actions[i] = input.actions[i];
     // The relay has logged these steps already, perhaps as absent.
     netplay->resender.acknowledged = kith_session_awaited(netplay->session, netplay->info.seat);
     if (log->end < netplay->resender.acknowledged) log->end = netplay->resender.acknowledged;
@@ -90,7 +107,7 @@ void kith_log_own_input(kith_netplay *netplay, const kith_input *input, int due)
     if (end > furthest) end = furthest;
     if (end > netplay->last_step) end = netplay->last_step;
     if (log->end >= end) return;
-    for (kith_seat_input entry = {.input = netplay->unsent}; log->end < end; entry.input = *input) {
+    for (kith_seat_input entry = {.input = netplay->unsent}; log->end < end; entry.input = input) {
         kith_session_guess_input(netplay->session, netplay->info.seat, log->end, &entry.input);
         kith_log_input(log, &entry);
     }

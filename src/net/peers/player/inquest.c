@@ -75,7 +75,8 @@ void kith_examine_evidence(kith_netplay *netplay, kith_reader *in)
     if (arena && kith_parse_save(arena, "the state from another player", other.save, other.size,
                                  &there, report) == KITH_OK) {
         inquest->other_seat = (int)seat;
-        inquest->other_setting = own.size > 0 && own.step == other.step && own.setting != other.setting;
+        inquest->other_setting =
+            own.size > 0 && own.step == other.step && own.setting != other.setting;
         write_save(netplay, 1, (int)seat, other);
         if (own.size > 0 && own.step == other.step &&
             kith_parse_save(arena, "this player's state", own.save, own.size, &here, report) ==
@@ -95,7 +96,9 @@ void kith_report_inquest(kith_netplay *netplay)
     bool own = *inquest->files[0], other = *inquest->files[1];
     kith_report_error(kith_sim_report(netplay->sim), KITH_ERROR_DESYNC, NULL,
                       "desync at step %" PRId64 "%s%s%s%s%s%s", inquest->diagnosis.desync.step,
-   inquest->other_setting ? ", in a level whose files or classes differ between the players" : "",
+                      inquest->other_setting
+                          ? ", in a level whose files or classes differ between the players"
+                          : "",
                       finding, own || other ? "; saved " : "", inquest->files[0],
                       own && other ? " and " : "", inquest->files[1]);
 }

@@ -13,7 +13,7 @@ typedef struct kith_inquest {
     kith_buffer own; // its step, then its save; empty if it could not be saved
     kith_diagnosis diagnosis;
     int other_seat;
-    bool other_setting; // its level or classes are not the same
+    bool other_setting;                   // its level or classes are not the same
     char files[2][KITH_MESSAGE_SIZE / 4]; // own and the other's; empty if not written
 } kith_inquest;
 
@@ -65,7 +65,7 @@ void kith_send_hashes(kith_netplay *netplay);
 
 // How many steps the relay's clock asks for in this tick.
 int kith_steps_due(const kith_netplay *netplay);
-void kith_log_own_input(kith_netplay *netplay, const kith_input *input, int due);
+void kith_log_own_input(kith_netplay *netplay, const kith_input *given, int due);
 
 // transfer.c: whole states
 void kith_take_request_for_state(kith_netplay *netplay, kith_reader *in);

@@ -89,9 +89,10 @@ static kith_status load(kith_netplay *netplay, kith_packed_state state)
     KITH_TRY(kith_hash_setting(sim, &setting));
     const kith_level *level = kith_current_level(sim);
     if (setting != state.setting)
-        return KITH_FAIL(kith_sim_report(sim), KITH_ERROR_VERSION, NULL,
-                         "another level: the match is in \"%s\", whose files or classes differ here",
-                         level ? kith_level_name(level) : "");
+        return KITH_FAIL(
+            kith_sim_report(sim), KITH_ERROR_VERSION, NULL,
+            "another level: the match is in \"%s\", whose files or classes differ here",
+            level ? kith_level_name(level) : "");
     if (kith_hash_actions(sim) == state.actions) return KITH_OK;
     return KITH_FAIL(kith_sim_report(sim), KITH_ERROR_VERSION, NULL,
                      "the levels that the match has been through number their actions differently "

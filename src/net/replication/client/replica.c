@@ -220,7 +220,8 @@ static void claim_node(kith_client *client, kith_replica *copy, const void **val
 static bool embody(kith_client *client, kith_replica *copy, const void **values)
 {
     kith_replica *old = kith_claim_renewed(client, copy);
-    bool kept = old && old->form == copy->form && !old->lacks_node && kith_alive(client->sim, old->entity);
+    bool kept =
+        old && old->form == copy->form && !old->lacks_node && kith_alive(client->sim, old->entity);
     if (kept) keep_entity(client, copy, old, values);
     if (old) {
         announce(client, client->def.on_exit, old);

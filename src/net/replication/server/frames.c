@@ -1,5 +1,5 @@
-// A node's pose is relative to its parent, or to the node of the level that it hangs under. A client
-// that lacks that is sent the pose in the world.
+// A node's pose is relative to its parent, or to the node of the level that it hangs under. A
+// client that lacks that is sent the pose in the world.
 #include "net/replication/server/server.h"
 
 #include "core/reflect/cell.h"
@@ -33,7 +33,7 @@ static bool misses(const kith_server *server, const kith_candidate *parent, bool
 {
     const kith_entry *entry = parent->form->entry;
     bool adopts =
- parent->form->sends_node_name && *kith_stored_node_name(server->sim, parent->entity);
+        parent->form->sends_node_name && *kith_stored_node_name(server->sim, parent->entity);
     return !sent && !adopts &&
            !kith_cell_equal(entry->composition.fields[field].type, entry->defaults[field],
                             kith_stored_field(server->sim, parent->entity, field));

@@ -21,8 +21,8 @@ static bool describe(kith_server *server, const kith_archetype *archetype)
            KITH_PUSH(server->allocator, &server->interest.archetypes, info);
 }
 
-// Where the entity is on the ground, or else its topmost replicated ancestor, with which it comes and
-// goes. False if that has no position.
+// Where the entity is on the ground, or else its topmost replicated ancestor, with which it comes
+// and goes. False if that has no position.
 static bool locate(const kith_server *server, kith_entity entity, const kith_archetype_info *info,
                    kith_vec2 *point)
 {

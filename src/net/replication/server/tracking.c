@@ -4,13 +4,14 @@
 #include "net/replication/quantize.h"
 
 kith_tracked *kith_track(kith_server *server, kith_entity entity, const kith_field_set *form,
- bool in_world)
+                         bool in_world)
 {
     int slot = (int)kith_slot_number(entity);
     while (server->tracked.count <= slot)
         if (!KITH_PUSH(server->allocator, &server->tracked, NULL)) return NULL;
     kith_tracked *tracked = form->owned ? NULL : server->tracked.items[slot];
-    if (!tracked || tracked->entity != entity || tracked->form != form || tracked->in_world != in_world) {
+    if (!tracked || tracked->entity != entity || tracked->form != form ||
+        tracked->in_world != in_world) {
         size_t integers = KITH_HISTORY * (size_t)form->integer_count + (size_t)form->field_count;
         tracked =
             kith_allocate_zeroed(server->allocator, sizeof *tracked + integers * sizeof(int64_t));
