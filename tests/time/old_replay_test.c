@@ -19,6 +19,7 @@ typedef struct game {
     bool new_choice, new_members, no_global, second_global, no_timer;
     bool travels; // to a second level, in step 24
     int slip;     // the step from which it miscounts, or zero
+    bool jots;    // it slips by adding a key to a free-form value instead
     bool heals;   // it miscounts in that step alone
 
     kith_field fields[4], members[2];
@@ -36,7 +37,8 @@ static void count(void *user, kith_sim *sim)
     int64_t step = kith_step_count(sim) + 1;
     kith_entity clock = kith_first(sim, &(kith_query){.name = self->key});
     bool slips = self->slip && (self->heals ? step == self->slip : step >= self->slip);
-    kith_value value = kith_value_integer(slips ? -1 : step);
+    kith_value value = kith_value_integer(slips && !self->jots ? -1 : step);
+    if (self->jots) set(sim, clock, "notes", slips ? "{a: 1, b: 2}" : "{a: 1}");
     assert_done(sim, kith_set(sim, clock, self->field, value));
     if (self->extra) assert_done(sim, kith_set(sim, clock, "extra", value));
     set(sim, clock, "mood", step % 2 ? "calm" : self->second_choice);
@@ -152,7 +154,8 @@ static int64_t parts_at(test_path recording, game later, int slip, int from)
     if (status != (slip ? KITH_ERROR_DESYNC : KITH_ERROR_LIMIT))
         fail_msg("%s", kith_last_error(sim)->message);
     assert_int_equal(kith_step_count(sim), slip ? desync.step : STEPS);
-    if (slip && !later.heals && !later.travels) assert_string_equal(desync.field, later.field);
+    if (slip && !later.heals && !later.travels)
+        assert_string_equal(desync.field, later.jots ? "notes.b" : later.field);
     kith_replay_close(replay);
     close_rig(sim);
     return desync.step;
@@ -236,6 +239,11 @@ TEST(a_desync_that_has_healed_by_the_next_key_frame_is_still_one)
     assert_int_equal(parts_at(recording, later, 13, 0), 13);
 }
 
+TEST(a_key_that_a_free_form_value_gains_is_a_desync)
+{
+    check_exact((game){.jots = true}, (game){.jots = true, .extra = true});
+}
+
 TEST(after_a_change_that_loses_what_was_hashed_it_is_found_at_the_next_key_frame)
 {
     check_at_key_frames(
@@ -267,16 +275,15 @@ TEST(the_levels_markers_are_no_part_of_the_run)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(
-            new_fields_and_behaviors_are_left_out_and_a_desync_is_still_found_at_its_step),
+        cmocka_unit_test(new_fields_and_behaviors_are_left_out_and_a_desync_is_still_found_at_its_step),
         cmocka_unit_test(so_are_new_globals_choices_and_members_of_records_events_and_globals),
         cmocka_unit_test(so_it_is_after_renaming),
         cmocka_unit_test(so_it_is_after_actions_come_and_go),
         cmocka_unit_test(so_it_is_after_undeclared_fields_come_go_or_are_declared),
         cmocka_unit_test(so_it_is_through_a_change_of_level),
         cmocka_unit_test(a_desync_that_has_healed_by_the_next_key_frame_is_still_one),
-        cmocka_unit_test(
-            after_a_change_that_loses_what_was_hashed_it_is_found_at_the_next_key_frame),
+        cmocka_unit_test(a_key_that_a_free_form_value_gains_is_a_desync),
+        cmocka_unit_test(after_a_change_that_loses_what_was_hashed_it_is_found_at_the_next_key_frame),
         cmocka_unit_test(timers_of_events_that_have_come_or_gone_are_left_out),
         cmocka_unit_test(the_levels_markers_are_no_part_of_the_run),
     };

@@ -29,6 +29,17 @@ static bool is_harmless_section(const kith_old_game *old, const char *field)
            (old->new_events || kith_has_lost_events(old));
 }
 
+// A key that a free-form value has gained is data, and no field of the game's.
+static bool is_new_field(const kith_composition *composition, const kith_difference *difference)
+{
+    if (!is_new(difference)) return false;
+    for (int i = 0; i < composition->field_count; i++)
+        if (is_within(difference->field, composition->fields[i].name) &&
+            composition->fields[i].type->kind != KITH_KIND_ANY)
+            return true;
+    return !strpbrk(difference->field, ".[");
+}
+
 // Whether the class gave its entities the field then, and does not declare it now.
 static bool has_gone(const kith_old_game *old, kith_archetype_summary summary, const char *field)
 {
@@ -60,5 +71,5 @@ bool kith_is_harmless(void *old_game, const kith_difference *difference)
     if (difference->kind == KITH_DIFFERENCE_PRESENCE)
         return old->hashed.items[summary.number].omitted;
     return difference->kind == KITH_DIFFERENCE_STATE &&
-           (is_new(difference) || has_gone(old, summary, difference->field));
+           (is_new_field(summary.composition, difference) || has_gone(old, summary, difference->field));
 }
