@@ -107,6 +107,28 @@ TEST(names_resolve_inside_the_root_alone)
     }
 }
 
+TEST(a_missing_file_gets_the_nearest_name_inside_the_root)
+{
+    static const char *const cases[][2] = {
+        {"knihgt.glb", "did you mean \"knight.glb\"?"},
+        {"Knight.GLB", "did you mean \"knight.glb\"?"},
+        {"/props/crat.glb", "did you mean \"crate.glb\"?"},
+        {"dragon.glb", NULL},
+        {"../secre.glb", NULL},
+    };
+    write_temporary_text("near/root/knight.glb", "");
+    write_temporary_text("near/root/props/crate.glb", "");
+    write_temporary_text("near/secret.glb", "");
+    test_path root = temporary_path("near/root");
+    for (int i = 0; i < KITH_COUNT_OF(cases); i++) {
+        const char *path;
+        kith_report report = {0};
+        kith_resolve_asset(documents, root.text, root.text, cases[i][0], NULL, &path, &report);
+        assert_error(&report.last_error, KITH_ERROR_IO, cases[i][1] ? cases[i][1] : "cannot find");
+        if (!cases[i][1]) assert_null(strstr(report.last_error.message, "did you mean"));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -116,6 +138,7 @@ int main(void)
         cmocka_unit_test(a_failure_is_reported_where_the_file_was_named),
         cmocka_unit_test(folders_and_extensions),
         cmocka_unit_test(names_resolve_inside_the_root_alone),
+        cmocka_unit_test(a_missing_file_gets_the_nearest_name_inside_the_root),
     };
     return cmocka_run_group_tests(tests, open_arena, close_arena);
 }

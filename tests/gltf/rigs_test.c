@@ -202,6 +202,18 @@ TEST(what_cannot_be_played_draws_a_warning)
     assert_contains(last.log.text, "it is not a node");
     read_text(CLIP("'input': <SCALAR 0>, 'output': <SCALAR 0>", "'node': 0, 'path': 'weights'"));
     assert_contains(last.log.text, "\"Hip\" has no morph targets");
+    static const char *const others[] = {"TANGENT", "COLOR_0", "TEXCOORD_0"};
+    for (int i = 0; i < KITH_COUNT_OF(others); i++) {
+        char text[256];
+        snprintf(text, sizeof text,
+                 "'meshes': [{'primitives': [{'attributes': {" TRIANGLE "}, 'targets': "
+                 "[{'POSITION': 0, 'NORMAL': 0}, {'%s': 0}, {'%s': 0}]}]}]",
+                 others[i], others[i]);
+        read_text(text);
+        snprintf(text, sizeof text, "targets[1].%s: left out", others[i]);
+        assert_contains(last.log.text, text);
+        assert_int_equal(last.log.warnings, 1);
+    }
 }
 
 TEST(joints_and_morph_targets_are_limited)

@@ -47,6 +47,36 @@ void kith_join_asset_path(const char *root, const char *folder, const char *name
         if (path[i] == '\\') path[i] = '/';
 }
 
+typedef struct nearest_file {
+    kith_suggestion suggestion;
+    char name[256];
+} nearest_file;
+
+// The name does not outlast the call, so the best one is copied.
+static void consider_file(void *user, const char *name)
+{
+    nearest_file *nearest = user;
+    kith_suggest(&nearest->suggestion, name);
+    if (nearest->suggestion.best != name) return;
+    snprintf(nearest->name, sizeof nearest->name, "%s", name);
+    nearest->suggestion.best = nearest->name;
+}
+
+// Names outside the root are as little to be told as their files are to be read.
+static kith_status refuse_missing(const char *real_root, const char *name, const char *path,
+                                  const kith_origin *named_at, kith_report *report)
+{
+    int cause = errno;
+    nearest_file nearest = {.suggestion.written = kith_file_name(path)};
+    char folder[KITH_PATH_SIZE], real_folder[KITH_PATH_SIZE];
+    snprintf(folder, sizeof folder, "%.*s.", (int)(nearest.suggestion.written - path), path);
+    if (!kith_path_exists(path) && kith_real_path(folder, real_folder) &&
+        (kith_streq(real_folder, real_root) || lies_within(real_folder, real_root)))
+        kith_each_in_folder(real_folder, consider_file, &nearest);
+    return KITH_FAIL(report, KITH_ERROR_IO, named_at, "cannot find \"%s\" at \"%s\": %s%s", name,
+                     path, strerror(cause), kith_suggestion_text(&nearest.suggestion));
+}
+
 kith_status kith_resolve_asset(kith_arena *arena, const char *root, const char *folder,
                                const char *name, const kith_origin *named_at, const char **path,
                                kith_report *report)
@@ -62,8 +92,7 @@ kith_status kith_resolve_asset(kith_arena *arena, const char *root, const char *
         return KITH_FAIL(report, KITH_ERROR_IO, named_at, "cannot open the asset root \"%s\": %s",
                          root, strerror(errno));
     if (!kith_real_path(joined, real_path))
-        return KITH_FAIL(report, KITH_ERROR_IO, named_at, "cannot find \"%s\" at \"%s\": %s", name,
-                         joined, strerror(errno));
+        return refuse_missing(real_root, name, joined, named_at, report);
     if (!lies_within(real_path, real_root))
         return KITH_FAIL(report, KITH_ERROR_VALUE, named_at,
                          "\"%s\" lies outside the asset root \"%s\"", name, root);

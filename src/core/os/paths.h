@@ -15,6 +15,10 @@ bool kith_is_absolute(const char *path);
 // True if it is there afterwards. Otherwise errno says why not.
 bool kith_make_folder(const char *path);
 
+// Gives each name in the folder, in no set order; none if it cannot be listed.
+void kith_each_in_folder(const char *folder, void (*visit)(void *user, const char *name),
+                         void *user);
+
 // As kith_real_path gives it.
 bool kith_program_path(char path[KITH_PATH_SIZE]);
 kith_status kith_user_data_folder(char path[KITH_PATH_SIZE], kith_report *report);

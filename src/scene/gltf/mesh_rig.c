@@ -1,6 +1,8 @@
 // Reads what deforms a mesh: its vertices' joints and weights, and its morph targets.
 #include "scene/gltf/reader.h"
 
+#include "core/base/text.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -80,6 +82,7 @@ typedef struct rigging {
     const gltf_object *primitives; // beside the mesh's parts
     kith_part_rig *parts;
     kith_mesh_rig *rig;
+    bool warned; // of a morph target's attributes
 } rigging;
 
 static bool repeats_vertices(const rigging *self, int part)
@@ -169,6 +172,18 @@ static kith_status read_target(gltf_reader *reader, const gltf_object *object, i
     return KITH_OK;
 }
 
+// One warning for the mesh, whose targets may be hundreds.
+static void warn_of_other_attributes(rigging *self, const gltf_object *target)
+{
+    for (int i = 0; !self->warned && i < target->map.count; i++) {
+        const char *key = target->map.as.members[i].key;
+        self->warned = !kith_streq(key, "POSITION") && !kith_streq(key, "NORMAL");
+        if (self->warned)
+            GLTF_WARN(target, key, KITH_ERROR_UNSUPPORTED,
+                      "left out, because morph targets change only positions and normals");
+    }
+}
+
 static kith_status count_targets(const rigging *self)
 {
     for (int i = 0; i < self->mesh->part_count; i++) {
@@ -188,7 +203,7 @@ static kith_status count_targets(const rigging *self)
     return KITH_OK;
 }
 
-static kith_status read_morphing(const rigging *self)
+static kith_status read_morphing(rigging *self)
 {
     KITH_TRY(count_targets(self));
     int count = self->rig->target_count;
@@ -212,6 +227,7 @@ static kith_status read_morphing(const rigging *self)
             gltf_object target = kith_gltf_item(&list, j);
             KITH_TRY(read_target(self->reader, &target, self->mesh->parts[i].vertex_count,
                                  &targets[j], &reach[j]));
+            warn_of_other_attributes(self, &target);
         }
     }
     return KITH_OK;
@@ -223,7 +239,7 @@ kith_status kith_gltf_read_mesh_rig(gltf_reader *reader, const gltf_object *obje
 {
     kith_part_rig *parts = KITH_NEW(reader->arena, kith_part_rig, mesh->part_count);
     if (!parts) return KITH_OUT_OF_MEMORY(reader->report);
-    rigging self = {reader, object, mesh, primitives, parts, rig};
+    rigging self = {reader, object, mesh, primitives, parts, rig, false};
     rig->parts = parts;
     KITH_TRY(read_skinning(&self));
     return read_morphing(&self);
