@@ -19,7 +19,7 @@ static void ignore_error(natsConnection *connection, natsSubscription *subscript
 
 static kith_status set_urls(kith_cluster *cluster, kith_report *report)
 {
-    static const char separators[] = ", \t";
+    static const char separators[] = ", \t\r\n";
     const char *urls[MOST_URLS], *at = cluster->def.url;
     int count = 0;
     while (*(at += strspn(at, separators))) {

@@ -209,14 +209,19 @@ TEST(a_key_file_is_made_once_and_never_replaced)
 TEST(a_key_file_of_format_1_opens)
 {
     char *text = read_whole_file(SOURCE_DIR "/tests/samples/format-1.key.txt", NULL);
-    test_path path = write_temporary_text("sample.key", text);
+    static const char *const before[] = {"", "\ufeff", "\r\n"}; // as an editor may leave it
+    for (size_t i = 0; i < sizeof before / sizeof *before; i++) {
+        char saved[256];
+        snprintf(saved, sizeof saved, "%s%s", before[i], text);
+        test_path path = write_temporary_text("sample.key", saved);
+        chmod(path.text, 0600);
+        kith_key_pair pair;
+        kith_report report = {0};
+        assert_ok(&report.last_error, kith_open_key_file(path.text, &pair, &report));
+        assert_string_equal(kith_format_key(pair.public_key).text,
+                            "8520f0098930a754748b7ddcb43ef75a0dbf3a0d26381af4eba4a98eaa9b4e6a");
+    }
     free(text);
-    chmod(path.text, 0600);
-    kith_key_pair pair;
-    kith_report report = {0};
-    assert_ok(&report.last_error, kith_open_key_file(path.text, &pair, &report));
-    assert_string_equal(kith_format_key(pair.public_key).text,
-                        "8520f0098930a754748b7ddcb43ef75a0dbf3a0d26381af4eba4a98eaa9b4e6a");
 }
 
 int main(void)

@@ -6,8 +6,11 @@
 #include <string.h>
 
 #define HEADING "kith1."
-#define LABEL "invitation:"
-#define WRAPPING " \t\r\n\"'`"
+#define SPACE " \t\r\n"
+// What a mail or a chat puts where it breaks a long word: these, a no-break space, a soft hyphen or
+// a space of no width.
+#define BREAKS SPACE "\u00a0\u00ad\u200b"
+#define LETTERS_AND_DIGITS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
 
 enum {
     BYTES = sizeof(kith_key) + KITH_SECRET_SIZE,
@@ -28,13 +31,14 @@ void kith_format_invitation(const kith_invitation *invitation, char text[KITH_IN
 
 static const char *read_place(const char *text, kith_invitation *invitation)
 {
-    size_t length = strcspn(text, ":" WRAPPING);
+    text += strspn(text, BREAKS);
+    size_t length = strcspn(text, ":" SPACE);
     if (length == 0 || length >= sizeof invitation->host || text[length] != ':')
         return "it does not end in @HOST:PORT";
     memcpy(invitation->host, text, length);
     char *end;
     long port = strtol(text + length + 1, &end, 10);
-    if (port < 1 || port > UINT16_MAX || end[strspn(end, WRAPPING)] != '\0')
+    if (port < 1 || port > UINT16_MAX || strpbrk(end, LETTERS_AND_DIGITS))
         return "it does not end in a port from 1 to 65535";
     invitation->port = (int)port;
     return NULL;
@@ -42,21 +46,22 @@ static const char *read_place(const char *text, kith_invitation *invitation)
 
 static const char *read_invitation(const char *text, kith_invitation *invitation)
 {
-    text += strspn(text, WRAPPING);
-    if (strncmp(text, LABEL, strlen(LABEL)) == 0) text += strlen(LABEL);
-    text += strspn(text, WRAPPING);
-    if (strncmp(text, HEADING, strlen(HEADING)) != 0)
-        return strncmp(text, "kith", 4) == 0 && text[4] > '1' && text[4] <= '9'
-                   ? "it is from a newer release"
-                   : "it does not begin with \"" HEADING "\"";
-    text += strlen(HEADING);
+    const char *start = strstr(text, HEADING), *name = strstr(text, "kith");
+    if (!start)
+        return name && name[4] > '1' && name[4] <= '9' ? "it is from a newer release"
+                                                       : "it does not begin with \"" HEADING "\"";
+    text = start + strlen(HEADING);
     uint8_t bytes[BYTES];
-    if (strcspn(text, "@") != DIGITS || text[DIGITS] != '@' ||
-        sodium_base642bin(bytes, sizeof bytes, text, DIGITS, NULL, NULL, NULL, ALPHABET) != 0)
+    char digits[DIGITS];
+    size_t length = strcspn(text, "@"), count = 0;
+    for (size_t i = 0; i < length; i++)
+        if (!strchr(BREAKS, text[i]) && count++ < DIGITS) digits[count - 1] = text[i];
+    if (text[length] != '@' || count != DIGITS ||
+        sodium_base642bin(bytes, sizeof bytes, digits, DIGITS, NULL, NULL, NULL, ALPHABET) != 0)
         return "it is cut short or mistyped; copy all of the line that the host printed";
     memcpy(invitation->key.bytes, bytes, sizeof(kith_key));
     memcpy(invitation->secret, bytes + sizeof(kith_key), KITH_SECRET_SIZE);
-    return read_place(text + DIGITS + 1, invitation);
+    return read_place(text + length + 1, invitation);
 }
 
 kith_status kith_parse_invitation(const char *text, kith_invitation *invitation,

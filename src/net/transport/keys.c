@@ -11,6 +11,7 @@
 
 #define HEADING "kith key pair "
 #define SPACE " \t\r\n"
+#define BYTE_ORDER_MARK "\ufeff"
 
 enum { FILE_VERSION = 1, DIGITS = 64, FILE_CAPACITY = 512 };
 
@@ -63,8 +64,11 @@ static const char *take_line(const char *text, const char *label, uint8_t bytes[
 static kith_status parse_pair(const kith_origin *file, const char *text, size_t size,
                               kith_key_pair *pair, kith_report *report)
 {
+    const char *end = text + size;
+    text += strspn(text, SPACE BYTE_ORDER_MARK);
     if (strncmp(text, HEADING, strlen(HEADING)) != 0)
-        return KITH_FAIL(report, KITH_ERROR_DAMAGED, file, "this is not a key file");
+        return KITH_FAIL(report, KITH_ERROR_DAMAGED, file,
+                         "this is not a key file: it does not begin \"" HEADING "1\", in UTF-8");
     char *after;
     long version = strtol(text + strlen(HEADING), &after, 10);
     if (version > FILE_VERSION)
@@ -73,7 +77,7 @@ static kith_status parse_pair(const kith_origin *file, const char *text, size_t 
                          FILE_VERSION);
     const char *rest = take_line(after, "public ", pair->public_key.bytes);
     rest = take_line(rest, "secret ", pair->secret);
-    if (version != FILE_VERSION || !rest || rest + strspn(rest, SPACE) != text + size)
+    if (version != FILE_VERSION || !rest || rest + strspn(rest, SPACE) != end)
         return KITH_FAIL(report, KITH_ERROR_DAMAGED, file,
                          "the key file is damaged: expected a public and a secret line of 64 "
                          "hexadecimal digits");
