@@ -34,7 +34,7 @@ typedef struct kith_system {
 
 // As kith_add_system, but the system moves from its place in `phase` as far as its `before` and
 // `after` need. Copies `system` and its strings. Fails, adding nothing, for a name that is taken or
-// starts with "kith.", or for a cycle, whose members the message names.
+// starts with "kith.", for a cycle, whose members the message names, or past 1,000 of them.
 kith_status kith_add_named_system(kith_sim *sim, kith_phase phase, const kith_system *system);
 
 KITH_END_C

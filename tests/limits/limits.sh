@@ -65,11 +65,27 @@ many migrating.yaml '{name: x, migrations: changes.yaml}' 0 '' '' 'limit of 1000
 many groups.json '{"format": 1, "entities": [{"id": "a", "name": "Entity2D", "state": {}, "groups": [' \
     100000 '"g@",' '"last"]}]}' 'limit of 1024'
 
+many children.yaml '{type: T, behaviors: [], children: [' 10000 '{entity: T@},' ']}' 'limit of 10000 entities'
+many nested.yaml '' 19000 '- {type: T@, behaviors: [], children: [{entity: T~}]}\n' '' 'limit of 100'
+many nested.yaml 'name: x\nplace: [{entity: T0}]\ndefinitions:\n' 9000 \
+    '- {type: T~, behaviors: [], children: [{entity: T@}]}\n' '- {type: T9000, behaviors: []}' 'limit of 100'
+many bases.yaml '' 5000 '- {type: T~, extends: T@}\n' '' 'limit of 1000 bases'
+write defaults.txt '' 9000 'f@: 1, ' ''
+many heirs.yaml "- {type: T, behaviors: [], defaultState: {$(cat defaults.txt)}}\n" 19000 \
+    '- {type: T@, extends: T}\n' '' 'limit of 128 MiB'
+
 gltf='{"asset": {"version": "2.0"}, '
 many nodes.gltf "$gltf"'"nodes": [' 1000000 '{},' '{}]}' 'limit of 1000000'
 many extras.gltf "$gltf"'"nodes": [{"extras": {' 1024 '"k@": 1,' '"last": 1}}]}' 'limit of 1024'
 many zeros.gltf "$gltf"'"meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}], "accessors":
     [{"componentType": 5126, "type": "VEC3", "count": 299999997}]}' 0 '' '' 'limit of'
+many joints.gltf "$gltf"'"nodes": [{}], "skins": [{"joints": [' 900000 '0,' '0]}]}' 'limit of 4096'
+mesh='"meshes": [{"primitives": [{"attributes": {"POSITION": 0}'
+vectors='"accessors": [{"componentType": 5126, "type": "VEC3", "count": 3},
+    {"componentType": 5126, "type": "VEC3", "count": 1000000}], '
+many targets.gltf "$gltf$vectors$mesh"', "targets": [' 100000 '{},' '{}]}]}]}' 'limit of 1024'
+many instances.gltf "$gltf$vectors$mesh"'}]}], "nodes": [{"mesh": 0, "extensions":
+    {"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 1}}}}]}' 0 '' '' 'limit of 1000000'
 
 many declarations.kith '' 5001 'event e@ {}\n' '' 'limit of 5000 declarations'
 many members.kith 'record R {\n' 1001 'f@: i32\n' '}' 'limit of 1000 items'

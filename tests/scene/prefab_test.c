@@ -210,6 +210,37 @@ TEST(long_names_find_the_built_ins_unless_the_game_has_them)
     close_rig(sim);
 }
 
+TEST(a_levels_own_definition_may_extend_a_later_one)
+{
+    write_temporary_text("later.yaml", "{name: a, place: [{entity: Big}], definitions: ["
+                                       "{type: Big, extends: Small, tags: [big]},"
+                                       "{type: Small, behaviors: [], defaultState: {hp: 3}}]}");
+    kith_sim *sim = open_level("later.yaml");
+    assert_true(holds(sim, kith_first(sim, &(kith_query){.tag = "big"}), "hp", "3"));
+    close_rig(sim);
+}
+
+TEST(prefabs_lie_a_hundred_deep_in_either_order_of_defining)
+{
+    for (int outermost_first = 0; outermost_first < 2; outermost_first++) {
+        kith_sim *sim = open_scene();
+        assert_int_equal(define(sim, "{type: D0, behaviors: []}"), KITH_OK);
+        for (int i = 1; i <= 101; i++) {
+            int depth = outermost_first ? 102 - i : i;
+            char text[256];
+            snprintf(text, sizeof text, "{type: D%d, behaviors: [], children: [{entity: D%d}]}",
+                     depth, depth - 1);
+            assert_int_equal(define(sim, text),
+                             depth == 101 && !outermost_first ? KITH_ERROR_LIMIT : KITH_OK);
+        }
+        assert_int_equal(kith_spawn(sim, "D101", kith_value_null()), KITH_NONE);
+        assert_contains(rig_of(sim)->problems.text, "deeper than the limit of 100");
+        spawn(sim, "D100", "{}");
+        assert_int_equal(kith_entity_count(sim), 101);
+        close_rig(sim);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -221,6 +252,8 @@ int main(void)
         cmocka_unit_test(cycles_and_missing_bases_are_errors),
         cmocka_unit_test(a_prefab_that_doubles_at_each_depth_meets_the_limit),
         cmocka_unit_test(long_names_find_the_built_ins_unless_the_game_has_them),
+        cmocka_unit_test(a_levels_own_definition_may_extend_a_later_one),
+        cmocka_unit_test(prefabs_lie_a_hundred_deep_in_either_order_of_defining),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -53,15 +53,21 @@ static kith_status read_list(kith_arena *arena, const kith_path *owner, const ki
 }
 
 // The registered classes make no cycle, so any that there is goes through the new one. `queue` has
-// room for every class, and `first` holds for each the child through which it was reached.
+// room for every class, and `first` holds for each the child through which it was reached. It also
+// stops, with a null `last`, at a class that lies too deep.
 static const kith_child *find_cycle(const kith_registry *registry, const kith_entry *entry,
                                     const kith_entry **queue, const kith_child **first,
                                     const kith_entry **last)
 {
     int count = 1;
     queue[0] = entry;
-    for (int next = 0; next < count; next++) {
-        *last = queue[next];
+    for (int next = 0, depth = 0, depth_end = 1; next < count; next++) {
+        if (next == depth_end) {
+            depth++;
+            depth_end = count;
+        }
+        *last = depth > KITH_MAX_PREFAB_DEPTH ? NULL : queue[next];
+        if (!*last) return first[queue[next]->number];
         for (int i = 0; i < (*last)->child_count; i++) {
             const kith_child *child = &(*last)->children[i];
             const kith_child *through = next == 0 ? child : first[(*last)->number];
@@ -73,6 +79,13 @@ static const kith_child *find_cycle(const kith_registry *registry, const kith_en
         }
     }
     return NULL;
+}
+
+kith_status kith_refuse_prefab_depth(const kith_path *path, const kith_child *child)
+{
+    return KITH_FAIL_AT(path, KITH_ERROR_LIMIT, child->origin,
+                        "prefabs lie inside each other deeper than the limit of %d",
+                        KITH_MAX_PREFAB_DEPTH);
 }
 
 static kith_status refuse_cycle(const kith_registry *registry, const kith_path *path,
@@ -89,6 +102,7 @@ static kith_status refuse_cycle(const kith_registry *registry, const kith_path *
     kith_free(allocator, (void *)queue);
     kith_free(allocator, (void *)first);
     if (!through) return status;
+    if (!last) return kith_refuse_prefab_depth(path, through);
     if (last == entry)
         return KITH_FAIL_AT(path, KITH_ERROR_HIERARCHY, through->origin,
                             "its children make a cycle: it is a child of itself");
@@ -103,7 +117,12 @@ kith_status kith_read_children(kith_registry *registry, const kith_path *path, k
                                kith_entry *entry)
 {
     if (list.kind == KITH_VALUE_NULL) return KITH_OK;
-    kith_child *children = KITH_NEW(registry->arena, kith_child, count_children(&list));
+    int count = count_children(&list);
+    if (count >= KITH_MAX_PREFAB_ENTITIES)
+        return KITH_FAIL_AT(path, KITH_ERROR_LIMIT, list.origin,
+                            "its children pass the limit of %d entities in one spawn",
+                            KITH_MAX_PREFAB_ENTITIES);
+    kith_child *children = KITH_NEW(registry->arena, kith_child, count);
     if (!children || !kith_own_located(registry->arena, &list))
         return KITH_OUT_OF_MEMORY(path->report);
     entry->children = children;

@@ -7,6 +7,9 @@
 // How a child names the root of the prefab that lists it.
 #define KITH_PREFAB_ROOT "root"
 
+// In one spawn: its entities, and how many prefabs lie one inside another.
+enum { KITH_MAX_PREFAB_ENTITIES = 10000, KITH_MAX_PREFAB_DEPTH = 100 };
+
 typedef struct kith_child {
     const char *entity;        // its class, which need not be registered until it is spawned
     const kith_origin *origin; // of that name
@@ -19,6 +22,9 @@ typedef struct kith_child {
 // a class that would come to lie beneath itself. The entry is not registered yet.
 kith_status kith_read_children(kith_registry *registry, const kith_path *path, kith_value list,
                                kith_entry *entry);
+
+// Classes may be registered in any order, so a spawn can be the first to find this.
+kith_status kith_refuse_prefab_depth(const kith_path *path, const kith_child *child);
 
 // The number of the one child that `name` refers to, or -1 for the root.
 kith_status kith_find_prefab_child(const kith_entry *entry, const kith_path *path, const char *name,

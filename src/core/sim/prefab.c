@@ -4,8 +4,6 @@
 #include "core/sim/lifecycle.h"
 #include "core/sim/spawn.h"
 
-enum { MOST_MEMBERS = 10000 };
-
 typedef struct member {
     kith_entity entity;
     int parent; // -1 for the root
@@ -17,6 +15,7 @@ typedef struct prefab {
     kith_sim *sim;
     KITH_ARRAY(member) members; // each before its children, and so in insertion order
     KITH_ARRAY(int) listed;
+    int depth; // of the prefab whose children are being added
 } prefab;
 
 // The prefab, perhaps one inside another, whose children a name is looked for among.
@@ -44,10 +43,10 @@ static kith_status find_member(void *user, kith_entity from, const kith_path *pa
 static kith_status add_member(prefab *self, const kith_spawn_request *request, int parent)
 {
     kith_sim *sim = self->sim;
-    if (self->members.count == MOST_MEMBERS)
+    if (self->members.count == KITH_MAX_PREFAB_ENTITIES)
         return KITH_FAIL(&sim->env.report, KITH_ERROR_LIMIT, NULL,
                          "%s: its children pass the limit of %d entities in one spawn",
-                         kith_entity_name(sim, self->members.items[0].entity), MOST_MEMBERS);
+                         kith_entity_name(sim, self->members.items[0].entity), KITH_MAX_PREFAB_ENTITIES);
     if (!KITH_RESERVE(&sim->env.allocator, &self->members, self->members.count + 1))
         return KITH_OUT_OF_MEMORY(&sim->env.report);
     kith_entity entity;
@@ -90,8 +89,11 @@ static kith_status add_child(prefab *self, const kith_entry *owner, const kith_c
     const kith_entry *entry;
     KITH_TRY(kith_require_child_class(sim->storage.registry, &path, child, &entry));
     KITH_TRY(kith_entry_archetype(&sim->storage, entry, &request.archetype));
+    if (self->depth == KITH_MAX_PREFAB_DEPTH) return kith_refuse_prefab_depth(&path, child);
     const kith_origin *outer = kith_push_origin(&sim->env.report, child->origin);
+    self->depth++;
     kith_status status = add_tree(self, &request, parent);
+    self->depth--;
     kith_pop_origin(&sim->env.report, outer);
     return status;
 }

@@ -38,11 +38,13 @@ typedef struct node {
     visit_state state;
     int waiter; // the node that is being visited because of it
     int task;
+    struct edge *first_edge, *last_edge; // of those that lead to it
 } node;
 
 typedef struct edge {
     int first, second;
     bool second_moves; // it is the one that asked
+    struct edge *next; // that leads to `second`
 } edge;
 
 typedef struct graph {
@@ -65,7 +67,11 @@ static int add_node(graph *self, const char *name, int rank)
 
 static void add_edge(graph *self, int first, int second, bool second_moves)
 {
-    self->edges[self->edge_count++] = (edge){first, second, second_moves};
+    edge *added = &self->edges[self->edge_count++];
+    node *to = &self->nodes[second];
+    *added = (edge){first, second, second_moves, NULL};
+    *(to->last_edge ? &to->last_edge->next : &to->first_edge) = added;
+    to->last_edge = added;
 }
 
 static int hook_node(graph *self, const kith_behavior *behavior)
@@ -82,6 +88,23 @@ static int hook_node(graph *self, const kith_behavior *behavior)
 static bool is_named(const graph *self, int number)
 {
     return number < STAGE_COUNT || self->sim->schedule.systems.items[number - STAGE_COUNT].named;
+}
+
+static int find_named(const graph *self, const char *name)
+{
+    for (kith_probe probe = kith_probe_for(&self->sim->schedule.by_name, kith_hash_text(name, 0));
+         kith_probe_next(&probe);)
+        if (kith_streq(self->nodes[probe.number].name, name)) return (int)probe.number;
+    return NO_NODE;
+}
+
+// False if the name is taken.
+static bool index_name(graph *self, int number)
+{
+    const char *name = self->nodes[number].name;
+    if (find_named(self, name) != NO_NODE) return false;
+    kith_index_insert(&self->sim->schedule.by_name, kith_hash_text(name, 0), (uint32_t)number);
+    return true;
 }
 
 static void warn_of_unknown(const graph *self, const char *system, const char *name)
@@ -104,9 +127,7 @@ static void warn_of_unknown(const graph *self, const char *system, const char *n
 static void add_ordering(graph *self, int system, const char *name, bool after)
 {
     if (!name) return;
-    int other = NO_NODE;
-    for (int i = self->first_hook; i-- > 0;)
-        if (is_named(self, i) && kith_streq(self->nodes[i].name, name)) other = i;
+    int other = find_named(self, name);
     if (other == KITH_TASK_BEGIN_BATCHES && after) other = KITH_TASK_END_BATCHES;
 
     const kith_behavior *behavior = kith_find_behavior(self->sim->storage.registry, name);
@@ -125,17 +146,15 @@ static kith_status add_nodes_and_edges(graph *self)
 {
     const kith_schedule *schedule = &self->sim->schedule;
     for (int i = 0; i < STAGE_COUNT; i++) {
-        add_node(self, stages[i].name, stages[i].rank);
+        index_name(self, add_node(self, stages[i].name, stages[i].rank));
         if (i > 0) add_edge(self, i - 1, i, false);
     }
     for (int i = 0; i < schedule->systems.count; i++) {
         const kith_added_system *added = &schedule->systems.items[i];
-        for (int other = 0; added->named && other < self->node_count; other++)
-            if (is_named(self, other) && kith_streq(self->nodes[other].name, added->system.name))
-                return KITH_FAIL(&self->sim->env.report, KITH_ERROR_DUPLICATE, NULL,
-                                 "a system or a stage is already called \"%s\"",
-                                 added->system.name);
-        add_node(self, added->system.name, phases[added->phase].rank);
+        int number = add_node(self, added->system.name, phases[added->phase].rank);
+        if (added->named && !index_name(self, number))
+            return KITH_FAIL(&self->sim->env.report, KITH_ERROR_DUPLICATE, NULL,
+                             "a system or a stage is already called \"%s\"", added->system.name);
     }
     for (int i = 0; i < schedule->systems.count; i++) {
         for (int j = 0; j < KITH_MAX_ORDERINGS; j++) {
@@ -193,8 +212,8 @@ static kith_status visit(graph *self, int number, int waiter)
     if (item->state == VISITING) return refuse_cycle(self, number, waiter);
     item->state = VISITING;
     item->waiter = waiter;
-    for (int i = 0; i < self->edge_count; i++)
-        if (self->edges[i].second == number) KITH_TRY(visit(self, self->edges[i].first, number));
+    for (const edge *link = item->first_edge; link; link = link->next)
+        KITH_TRY(visit(self, link->first, number));
     item->state = VISITED;
     if (item->hook) return KITH_OK;
 
@@ -281,9 +300,11 @@ static kith_status sort_tasks(kith_sim *sim, bool installs)
     self.edges = KITH_NEW(arena, edge, STAGE_COUNT + 3 * orderings);
     self.tasks = KITH_NEW(arena, kith_task, self.first_hook);
     const node **sorted = KITH_NEW(arena, const node *, self.first_hook + orderings);
-    if (!self.nodes || !self.edges || !self.tasks || !sorted)
+    if (!self.nodes || !self.edges || !self.tasks || !sorted ||
+        !kith_index_reserve(&sim->env.allocator, &sim->schedule.by_name, self.first_hook))
         return KITH_OUT_OF_MEMORY(&sim->env.report);
 
+    kith_index_clear(&sim->schedule.by_name);
     KITH_TRY(add_nodes_and_edges(&self));
     push_systems_later(&self);
     for (int i = 0; i < self.node_count; i++) sorted[i] = &self.nodes[i];

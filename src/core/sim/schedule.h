@@ -2,7 +2,7 @@
 #ifndef KITH_CORE_SIM_SCHEDULE_H
 #define KITH_CORE_SIM_SCHEDULE_H
 
-#include "core/base/memory.h"
+#include "core/base/hash_index.h"
 
 #include <kith/system.h>
 
@@ -51,6 +51,7 @@ typedef struct kith_schedule {
     KITH_ARRAY(kith_added_system) systems;
     KITH_ARRAY(kith_task) tasks;
     KITH_ARRAY(kith_batch_window) windows;
+    kith_index by_name; // the stages and the named systems, while they are being sorted
     int first_batch_task, last_batch_task; // that batch hooks may run just before
     int behavior_count;                    // in the registry that the tasks were ordered by
     bool current;

@@ -2,6 +2,9 @@
 #include "core/base/text.h"
 #include "core/sim/sim.h"
 
+// Each one that is added is sorted with all of the others.
+enum { MOST_NAMED_SYSTEMS = 1000 };
+
 static kith_status push_system(kith_sim *sim, kith_added_system added)
 {
     kith_schedule *schedule = &sim->schedule;
@@ -56,6 +59,15 @@ kith_status kith_add_named_system(kith_sim *sim, kith_phase phase, const kith_sy
             &sim->env.report, KITH_ERROR_VALUE, NULL,
             "rename the system \"%.100s\": names that start with \"kith\" are reserved",
             system->name);
+    int named = 0;
+    for (int i = 0; i < sim->schedule.systems.count; i++) {
+        const kith_added_system *added = &sim->schedule.systems.items[i];
+        named += added->named && !kith_starts_with(added->system.name, "kith.");
+    }
+    if (named == MOST_NAMED_SYSTEMS)
+        return KITH_FAIL(&sim->env.report, KITH_ERROR_LIMIT, NULL,
+                         "\"%.100s\" passes the limit of %d named systems", system->name,
+                         MOST_NAMED_SYSTEMS);
     return kith_add_builtin_system(sim, phase, system);
 }
 
@@ -82,4 +94,5 @@ void kith_schedule_free(const kith_allocator *allocator, kith_schedule *schedule
     kith_free(allocator, schedule->systems.items);
     kith_free(allocator, schedule->tasks.items);
     kith_free(allocator, schedule->windows.items);
+    kith_index_free(allocator, &schedule->by_name);
 }

@@ -10,7 +10,7 @@
 
 #include <kith/document.h>
 
-enum { MOST_LATER_BASES = 1000 };
+enum { MOST_LATER_BASES = 1000, MOST_INHERITED_BYTES = 128 << 20 };
 
 // One definition on its way to becoming a class.
 typedef struct draft {
@@ -184,6 +184,7 @@ typedef struct batch {
     const kith_value *items;
     kith_index by_type; // has room for every item
     uint8_t *progress;
+    size_t used_before; // of the registry's arena
 } batch;
 
 static int find_type(const batch *list, const char *type)
@@ -213,6 +214,11 @@ static kith_status add_item(const batch *list, int index, int depth);
 static kith_status add_base(const batch *list, const kith_value *item, int depth)
 {
     const char *name = text_at(item, "extends");
+    // Each class has a copy of what it inherits, so a short list could ask for any amount.
+    if (name && kith_arena_used(list->registry->arena) - list->used_before > MOST_INHERITED_BYTES)
+        return KITH_FAIL(list->report, KITH_ERROR_LIMIT, item->origin,
+                         "with what they inherit, these definitions pass the limit of %d MiB",
+                         MOST_INHERITED_BYTES >> 20);
     int base = name ? find_type(list, name) : -1;
     if (base < 0 || list->progress[base] == ADDED) return KITH_OK;
     if (list->progress[base] == FAILED) return KITH_ERROR_VALUE;
@@ -262,7 +268,8 @@ static kith_status add_all(kith_registry *registry, const kith_value *items, kit
                          "more than the limit of %d classes", KITH_MAX_CLASSES);
     const kith_allocator *allocator = kith_arena_allocator(registry->arena);
     batch list = {registry, report, kith_arena_create(allocator), items->as.items,
-                  .progress = kith_allocate_zeroed(allocator, (size_t)items->count + 1)};
+                  .progress = kith_allocate_zeroed(allocator, (size_t)items->count + 1),
+                  .used_before = kith_arena_used(registry->arena)};
     bool ready =
         list.scratch && list.progress && kith_index_reserve(allocator, &list.by_type, items->count);
     kith_status status = ready ? add_items(&list, items->count) : KITH_OUT_OF_MEMORY(report);

@@ -104,6 +104,30 @@ static kith_status read_name(level_reader *reader)
     return KITH_OK;
 }
 
+// A definition may extend a later one of the same list, so those in a row are registered together.
+// Where none extends they go singly, which allows the same one twice.
+static kith_status join_definitions(level_reader *reader)
+{
+    kith_value *list = &reader->level->definitions;
+    const kith_value *items = list->as.items;
+    kith_value *joined = KITH_NEW(reader->level->arena, kith_value, list->count);
+    if (!joined) return KITH_OUT_OF_MEMORY(reader->root.report);
+    int count = 0;
+    for (int first = 0, end; first < list->count; first = end) {
+        bool extends = false;
+        for (end = first; end < list->count && kith_value_find(&items[end], "type"); end++)
+            extends |= kith_value_find(&items[end], "extends") != NULL;
+        end += end == first;
+        if (extends) {
+            joined[count] = kith_value_list(&items[first], end - first);
+            joined[count++].origin = items[first].origin;
+        }
+        for (int i = first; !extends && i < end; i++) joined[count++] = items[i];
+    }
+    *list = kith_value_list(joined, count);
+    return KITH_OK;
+}
+
 static kith_status read_definitions(level_reader *reader)
 {
     const kith_value *value = kith_optional(&reader->document, "definitions");
@@ -112,7 +136,7 @@ static kith_status read_definitions(level_reader *reader)
     if (value->kind != KITH_VALUE_STRING) KITH_TRY(kith_expect_list(&path, value));
     reader->level->definitions =
         value->kind == KITH_VALUE_LIST ? *value : kith_value_list(value, 1);
-    return KITH_OK;
+    return join_definitions(reader);
 }
 
 static kith_status read_migrations(level_reader *reader)
