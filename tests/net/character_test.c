@@ -1,4 +1,4 @@
-// A Character that its client predicts with the physics' own function.
+// Physics across a connection: a predicted Character, and shots judged in the past.
 #include "rig.h"
 
 #include "walking.kith.h"
@@ -39,22 +39,29 @@ static void build_level(kith_sim *sim)
               kith_enter_level(sim, kith_level_read(path.text, NULL, NULL, NULL), NULL));
 }
 
-TEST(a_character_is_predicted_up_a_step_and_into_a_wall_with_no_correction)
+// A server and a client in that level, 75 ms apart.
+static guest *open_with_physics(rig *test, kith_move_fn *move)
 {
-    rig test;
-    prepare_rig(&test);
-    build_level(test.sim);
-    test.def.protocol.move = move_hiker;
-    test.def.on_join = on_join;
-    start_rig(&test);
-    guest *viewer = &test.guests[test.guest_count++];
-    kith_client_def def = guest_def(&test);
-    def.protocol.move = move_hiker;
+    prepare_rig(test);
+    build_level(test->sim);
+    test->def.protocol.move = move;
+    test->def.on_join = on_join;
+    start_rig(test);
+    guest *viewer = &test->guests[test->guest_count++];
+    kith_client_def def = guest_def(test);
+    def.protocol.move = move;
     def.user = viewer;
     viewer->replica = make_field(NULL);
     build_level(viewer->replica);
     viewer->client = kith_client_create(viewer->replica, &def);
     kith_client_set_link(viewer->client, (kith_link){.delay = 0.075});
+    return viewer;
+}
+
+TEST(a_character_is_predicted_up_a_step_and_into_a_wall_with_no_correction)
+{
+    rig test;
+    guest *viewer = open_with_physics(&test, move_hiker);
     run_ticks(&test, 2 * RATE);
 
     kith_client_info before = kith_client_info_of(viewer->client);
@@ -69,10 +76,48 @@ TEST(a_character_is_predicted_up_a_step_and_into_a_wall_with_no_correction)
     close_rig(&test);
 }
 
+static int shots, hits_then, hits_now;
+
+// The input is the x of a ray along z; zero holds fire.
+static void shoot(void *user, const kith_move *move)
+{
+    (void)user;
+    kith_ray ray = {{((const Walk *)move->input)->x, 9, 0}, {0, 0, 1}, 20};
+    if (!move->player || ray.origin.x == 0) return;
+    shots++;
+    hits_then +=
+        kith_cast_ray(move->sim, ray, &(kith_collider_filter){.steps_ago = move->steps_ago}, NULL);
+    hits_now += kith_cast_ray(move->sim, ray, NULL, NULL);
+}
+
+TEST(a_shot_is_judged_by_where_its_player_saw_the_target)
+{
+    rig test;
+    guest *viewer = open_with_physics(&test, shoot);
+    assert_int_equal(kith_keep_collider_history(test.sim, RATE), KITH_OK);
+    kith_entity target =
+        Target_spawn(test.sim, (TargetInit){KITH_WITH(mass, 0), KITH_WITH(size, {1, 1, 1})});
+    // The client sees it about nine ticks late, in which it moves by over twice its width.
+    for (int tick = 0; tick < 4 * RATE; tick++) {
+        Target self;
+        assert_true(Target_edit(test.sim, target, &self));
+        Target_set_position(self, (kith_vec3){0.3F * (float)tick, 9, 5});
+        if (tick >= 2 * RATE)
+            viewer->input.x =
+                kith_world_position(viewer->replica, copy_of(&test, viewer, target)).x;
+        run_ticks(&test, 1);
+    }
+    assert_true(shots > RATE);
+    assert_int_equal(hits_then, shots);
+    assert_int_equal(hits_now, 0);
+    close_rig(&test);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_character_is_predicted_up_a_step_and_into_a_wall_with_no_correction),
+        cmocka_unit_test(a_shot_is_judged_by_where_its_player_saw_the_target),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

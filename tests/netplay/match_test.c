@@ -219,6 +219,27 @@ TEST(a_desync_in_the_last_steps_is_found_and_a_spectators_stops_it_alone)
     }
 }
 
+TEST(a_latecomer_gets_into_a_match_that_began_just_as_a_player_left)
+{
+    match test;
+    open_match(&test, 2);
+    test.def.steps = 2 * RATE;
+    test.relay = kith_relay_create(&test.def.host, NULL);
+    // The relay asks for the first player's state, and the second leaves before it answers.
+    machine *first = add_peer(&test);
+    first->frozen = true;
+    machine *second = add_peer(&test);
+    kith_netplay_destroy(second->netplay);
+    second->netplay = NULL;
+    run_ticks(&test, 3);
+    assert_int_equal(kith_relay_info_of(test.relay).players, 1);
+    first->frozen = false;
+    run_until(&test, first, KITH_NETPLAY_PLAYING);
+    add_peer(&test);
+    finish_match(&test);
+    close_match(&test);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -231,6 +252,7 @@ int main(void)
             input_takes_effect_after_its_delay_for_its_own_seat_and_no_press_is_lost_in_a_stall),
         cmocka_unit_test(a_static_counter_is_named_on_every_side_and_both_saves_are_written),
         cmocka_unit_test(a_desync_in_the_last_steps_is_found_and_a_spectators_stops_it_alone),
+        cmocka_unit_test(a_latecomer_gets_into_a_match_that_began_just_as_a_player_left),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

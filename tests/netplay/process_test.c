@@ -140,8 +140,11 @@ TEST(through_a_relay_a_static_is_named_on_both_sides_and_another_level_is_refuse
     for (int i = 0; i < 2; i++)
         peers[i] = RUN_LEVEL("leaky.yaml", "--join", invitation, "--steps", "600");
     assert_true(read_line(&peers[0]));
+    // The match would otherwise be over, and the relay gone, a second and a half from now.
+    for (int i = 0; i < 2; i++) kill(peers[i].id, SIGSTOP);
     program stranger = RUN_LEVEL("yard.yaml", "--join", invitation);
     assert_true(read_line(&stranger));
+    for (int i = 0; i < 2; i++) kill(peers[i].id, SIGCONT);
     assert_contains(stranger.line, "another level");
     assert_int_equal(finish(&stranger), 1);
     for (int i = 0; i < 2; i++) {

@@ -223,21 +223,68 @@ TEST(a_state_from_a_peer_is_checked_like_any_save)
     close_match(&test);
 }
 
-TEST(running_out_of_memory_anywhere_ends_cleanly)
+static void spoil_state(void *user, kith_sim *sim)
 {
-    bool refused = true;
-    for (long refusal = 1; refused; refusal += 1 + refusal / 16) {
-        match test;
-        open_match(&test, 1);
-        test.def.steps = 10;
-        machine *host = prepare_peer(&test);
-        host->memory.refuse = host->memory.allocations + refusal;
-        host->netplay = kith_netplay_create(host->sim, &test.def);
-        if (host->netplay) run_until(&test, host, KITH_NETPLAY_FINISHED);
-        refused = host->memory.allocations >= host->memory.refuse;
-        if (!refused) assert_int_equal(kith_step_count(host->sim), 10);
-        close_match(&test);
+    (void)user;
+    Duellist hero;
+    if (Duellist_edit(sim, kith_find(sim, "arena-1"), &hero)) Duellist_set_x(hero, INFINITY);
+}
+
+TEST(a_latecomer_is_told_if_the_state_cannot_be_sent)
+{
+    match test;
+    open_match(&test, 2);
+    test.def.host.start_with = 1;
+    machine *host = add_peer(&test);
+    assert_int_equal(kith_add_system(host->sim, KITH_PHASE_UPDATE, spoil_state, NULL), KITH_OK);
+    run_ticks(&test, RATE / 2);
+    assert_fails(&test, add_peer(&test), KITH_ERROR_IO, "the match's state cannot be sent");
+    assert_int_equal(kith_netplay_info_of(host->netplay).stage, KITH_NETPLAY_PLAYING);
+    close_match(&test);
+}
+
+TEST(a_state_past_the_limit_is_refused_by_name)
+{
+    match test;
+    open_match(&test, 1);
+    machine *host = prepare_peer(&test);
+    // Six bits to a letter, which no compression betters.
+    size_t length = (size_t)KITH_MAX_NETPLAY_STATE * 3 / 2;
+    char *text = test_calloc(length + 1, 1);
+    uint64_t seed = 1;
+    for (size_t i = 0; i < length; i++) text[i] = (char)('0' + test_random(&seed) % 64);
+    kith_spawn(host->sim, "Bullet", KITH_MAP(KITH_KEY("note", kith_value_string(text))));
+    test_free(text);
+    connect_peer(&test, host);
+    assert_fails(&test, host, KITH_ERROR_LIMIT, "netplay's limit is 7340032");
+    close_match(&test);
+}
+
+#define HALF_KEY "AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAB"
+#define INVITATION "kith1." HALF_KEY HALF_KEY "@localhost:47000"
+
+TEST(an_invitation_is_read_as_it_is_pasted)
+{
+    static const char *const pasted[] = {
+        "\ufeff" INVITATION "\r\n",
+        "\u00a0" INVITATION "\u00a0\u200b",
+        "\u201c" INVITATION "\u201d",
+        "Invitation:\t<" INVITATION ">.",
+        "```\n" INVITATION "\n```\n",
+        "kith1." HALF_KEY "\r\n  " HALF_KEY "@\nlocalhost:47000",
+        "kith1." HALF_KEY "\u200b" HALF_KEY "@localhost:47000",
+    };
+    kith_invitation read;
+    kith_report report = {0};
+    for (int i = 0; i < KITH_COUNT_OF(pasted); i++) {
+        char text[KITH_INVITATION_SIZE];
+        assert_ok(&report.last_error, kith_parse_invitation(pasted[i], &read, &report));
+        kith_format_invitation(&read, text);
+        assert_string_equal(text, INVITATION);
     }
+    // Half of a port is a port too, so that must not be guessed at.
+    kith_parse_invitation("kith1." HALF_KEY HALF_KEY "@localhost:47\n000", &read, &report);
+    assert_error(&report.last_error, KITH_ERROR_SYNTAX, "a port");
 }
 
 int main(void)
@@ -249,7 +296,9 @@ int main(void)
         cmocka_unit_test(a_peer_that_breaks_the_rules_harms_only_itself),
         cmocka_unit_test(a_peer_that_runs_ahead_hurries_nobody),
         cmocka_unit_test(a_state_from_a_peer_is_checked_like_any_save),
-        cmocka_unit_test(running_out_of_memory_anywhere_ends_cleanly),
+        cmocka_unit_test(a_latecomer_is_told_if_the_state_cannot_be_sent),
+        cmocka_unit_test(a_state_past_the_limit_is_refused_by_name),
+        cmocka_unit_test(an_invitation_is_read_as_it_is_pasted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

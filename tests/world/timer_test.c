@@ -176,6 +176,27 @@ TEST(random_timers_come_back_with_any_checkpoint)
     close_rig(sim);
 }
 
+TEST(a_listed_timer_refers_to_nobody_who_is_gone)
+{
+    kith_sim *sim = open_world();
+    kith_entity person = Person_spawn(sim, (PersonInit){0});
+    kith_event event = {&rang_type, person, KITH_NONE, &(rang_event){"late", person}};
+    assert_done(sim, kith_start_timer(sim, &event, 5, 0));
+    kith_checkpoint *checkpoint = checkpoint_of(sim);
+    kith_despawn(sim, person);
+    kith_timer timer;
+    assert_int_equal(kith_list_timers(sim, &timer, 1), 1);
+    assert_int_equal(timer.event.sender, KITH_NONE);
+    assert_int_equal(rang_data(&timer.event)->about, KITH_NONE);
+    assert_string_equal(rang_data(&timer.event)->word, "late");
+
+    // The checkpoint shares the timer's data, which the listing must have left alone.
+    assert_done(sim, kith_rollback(checkpoint));
+    assert_int_equal(kith_list_timers(sim, &timer, 1), 1);
+    assert_int_equal(rang_data(&timer.event)->about, person);
+    close_rig(sim);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -186,6 +207,7 @@ int main(void)
         cmocka_unit_test(timers_are_hashed_saved_and_rolled_back),
         cmocka_unit_test(a_saved_timer_can_be_typed_and_is_migrated),
         cmocka_unit_test(random_timers_come_back_with_any_checkpoint),
+        cmocka_unit_test(a_listed_timer_refers_to_nobody_who_is_gone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
