@@ -57,7 +57,8 @@ int64_t kith_session_awaited(const kith_session *session, int player);
 // Corrects wrong predictions, and then runs one new step unless it must wait: because the window is
 // full, or because the step changes the level, which is never done on predicted input. Waiting is
 // not a failure. Returns the error of a step that failed, or fails without memory; either way the
-// session can go on.
+// session can go on. A step that ran out of memory is undone, to be run again, unless its input was
+// all known and there is no `history`.
 kith_status kith_session_advance(kith_session *session);
 
 // As kith_session_advance, with no new step: for a pause, or the end of a match.

@@ -17,10 +17,15 @@ static atomic_long live_blocks;
 static inline void *count_blocks(void *user, void *block, size_t size)
 {
     (void)user;
-    live_blocks += (size > 0) - (block != NULL);
-    if (size > 0) return realloc(block, size);
-    free(block);
-    return NULL;
+    bool fresh = block == NULL;
+    if (size == 0) {
+        live_blocks -= !fresh;
+        free(block);
+        return NULL;
+    }
+    void *resized = realloc(block, size);
+    live_blocks += resized && fresh;
+    return resized;
 }
 
 static inline kith_sim *open_stage(void)

@@ -24,7 +24,8 @@ static void ignore_run(void *user, const kith_run *run)
 static kith_status query_columns(kith_sim *sim, int64_t count)
 {
     kith_query_column columns[KITH_MAX_QUERY_COLUMNS];
-    for (int i = 0; i < KITH_MAX_QUERY_COLUMNS; i++) columns[i] = (kith_query_column){.field = "gold"};
+    for (int i = 0; i < KITH_MAX_QUERY_COLUMNS; i++)
+        columns[i] = (kith_query_column){.field = "gold"};
     return kith_each_run(sim, &(kith_column_query){NULL, columns, (int)count}, ignore_run, NULL);
 }
 
@@ -65,8 +66,9 @@ static kith_status name_systems(kith_sim *sim, int64_t count)
         char name[16], earlier[16];
         snprintf(name, sizeof name, "s%d", i);
         snprintf(earlier, sizeof earlier, "s%d", i - 1);
-        KITH_TRY(kith_add_named_system(sim, KITH_PHASE_UPDATE,
-                                       &(kith_system){.name = name, .before = {i > 0 ? earlier : NULL}}));
+        KITH_TRY(kith_add_named_system(
+            sim, KITH_PHASE_UPDATE,
+            &(kith_system){.name = name, .before = {i > 0 ? earlier : NULL}}));
     }
     return KITH_OK;
 }

@@ -2,6 +2,7 @@
 #include "raw_client.h"
 
 #include <stdlib.h>
+#include <stdio.h>
 #include <sys/stat.h>
 
 static kith_parting parting_of(const guest *player)

@@ -75,7 +75,10 @@ void kith_drop_checkpoint_edits(kith_editor *editor)
 
 static bool reserve_record(kith_editor *editor)
 {
-    return KITH_RESERVE(&editor->app->allocator, &editor->edits.records, editor->edits.done + 1);
+    if (KITH_RESERVE(&editor->app->allocator, &editor->edits.records, editor->edits.done + 1))
+        return true;
+    (void)KITH_OUT_OF_MEMORY(kith_sim_report(kith_editor_sim(editor)));
+    return false;
 }
 
 static void push_record(kith_editor *editor, kith_edit_record record)
@@ -126,20 +129,23 @@ void kith_editor_set(kith_editor *editor, kith_entity entity, const char *field,
         fresh.arena = kith_arena_create(&editor->app->allocator);
         fresh.field = fresh.arena ? kith_arena_string(fresh.arena, field) : NULL;
         if (fresh.field && reserve_record(editor) &&
-            kith_editor_get(editor, fresh.arena, entity, field, &fresh.before))
+            kith_editor_get(editor, fresh.arena, entity, field, &fresh.before) &&
+            kith_value_copy(fresh.arena, &value, &fresh.after))
             record = &fresh;
         else
             (void)KITH_OUT_OF_MEMORY(kith_sim_report(sim));
     }
     bool changed = record && kith_set(sim, entity, record->field, value) == KITH_OK;
-    bool kept =
-        changed && kith_editor_get(editor, record->arena, entity, record->field, &record->after);
-    if (kept && record == &fresh)
+    // The form that the field gave it is better, but without memory the one that was given does.
+    kith_value stored;
+    if (changed && kith_editor_get(editor, record->arena, entity, record->field, &stored))
+        record->after = stored;
+    if (changed && record == &fresh)
         push_record(editor, fresh);
     else
         free_record(&fresh);
     end_change(editor, changed);
-    editor->edits.dragging = kept;
+    editor->edits.dragging = changed;
 }
 
 // On what is at the middle of the view, or else in the air there.
@@ -257,19 +263,26 @@ static bool apply(kith_editor *editor, kith_edit_record *record, const kith_valu
     return false;
 }
 
-// A record that no longer applies is passed, so that it does not block those behind it.
+// A record that no longer applies is passed, so that it does not block those behind it. One that
+// only lacked memory stays, to be tried again.
+static void pass_record(kith_editor *editor, bool forwards)
+{
+    if (!begin_change(editor)) return;
+    kith_edit_record *record = &editor->edits.records.items[editor->edits.done - !forwards];
+    bool applied = apply(editor, record, forwards ? &record->after : &record->before);
+    if (applied || kith_last_error(kith_editor_sim(editor))->code != KITH_ERROR_MEMORY)
+        editor->edits.done += forwards ? 1 : -1;
+    end_change(editor, applied);
+}
+
 void kith_editor_undo(kith_editor *editor)
 {
-    if (editor->edits.done == 0 || !begin_change(editor)) return;
-    kith_edit_record *record = &editor->edits.records.items[--editor->edits.done];
-    end_change(editor, apply(editor, record, &record->before));
+    if (editor->edits.done > 0) pass_record(editor, false);
 }
 
 void kith_editor_redo(kith_editor *editor)
 {
-    if (editor->edits.done == editor->edits.records.count || !begin_change(editor)) return;
-    kith_edit_record *record = &editor->edits.records.items[editor->edits.done++];
-    end_change(editor, apply(editor, record, &record->after));
+    if (editor->edits.done < editor->edits.records.count) pass_record(editor, true);
 }
 
 static void add_if_new(kith_map_builder *fields, const char *field, kith_value value)

@@ -320,13 +320,21 @@ static kith_status run_step(kith_session *session, kith_status *step_status)
                                  .divert = kith_ledger_record,
                                  .user = &session->effects,
                                  .provisional = session->step >= first_incomplete(session)};
-    if (options.provisional || session->def.history > 0)
-        KITH_TRY(kith_ring_take(&session->checkpoints));
+    bool kept = options.provisional || session->def.history > 0;
+    if (kept) KITH_TRY(kith_ring_take(&session->checkpoints));
     slot->first_new_handle = session->sim->storage.next_handle;
     for (int i = 0; i < session->def.players; i++)
         slot->input[i] = *best_input(session, i, session->step);
 
+    const kith_report *report = &session->sim->env.report;
+    int errors = report->error_count;
     kith_status status = kith_step_with(session->sim, &options);
+    // A step that lacked memory, if only for a hook's spawn, is not the step that the others ran.
+    if (report->error_count != errors && report->last_error.code == KITH_ERROR_MEMORY && kept &&
+        kith_ring_find(&session->checkpoints, session->step)) {
+        KITH_TRY(roll_back(session, session->step));
+        return KITH_ERROR_MEMORY;
+    }
     if (status != KITH_OK) *step_status = status;
     if (options.held) {
         // The store had room for this checkpoint a step ago, so the rollback needs no memory.

@@ -46,7 +46,8 @@ static kith_status add_member(prefab *self, const kith_spawn_request *request, i
     if (self->members.count == KITH_MAX_PREFAB_ENTITIES)
         return KITH_FAIL(&sim->env.report, KITH_ERROR_LIMIT, NULL,
                          "%s: its children pass the limit of %d entities in one spawn",
-                         kith_entity_name(sim, self->members.items[0].entity), KITH_MAX_PREFAB_ENTITIES);
+                         kith_entity_name(sim, self->members.items[0].entity),
+                         KITH_MAX_PREFAB_ENTITIES);
     if (!KITH_RESERVE(&sim->env.allocator, &self->members, self->members.count + 1))
         return KITH_OUT_OF_MEMORY(&sim->env.report);
     kith_entity entity;

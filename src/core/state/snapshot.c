@@ -321,7 +321,7 @@ static bool put_undeclared(kith_sim *sim, kith_arena *arena, kith_value *list)
         for (int j = 0; done && j < fields->count; j++) {
             kith_buffer_clear(&text);
             kith_buffer_format(&text, "%s.%s", name, fields->as.members[j].key);
-            done = !text.failed;
+            done = !text.failed && kith_index_reserve(&sim->env.allocator, &seen, seen.count + 1);
             if (done &&
                 kith_index_add_unique(&sim->env.allocator, &seen, kith_hash_text(text.data, 0)))
                 done = KITH_PUSH(&sim->env.allocator, &names, kith_value_null()) &&

@@ -48,7 +48,13 @@ bool kith_store_reserve_slots(kith_storage *storage, kith_store *store, int coun
     if (count > capacity) kith_close_lookup(storage);
     if (!KITH_RESERVE(&storage->env->allocator, &store->slots, count)) return false;
     int pages = kith_page_count(store->slots.capacity);
-    if (!KITH_RESERVE(&storage->env->allocator, &store->slot_versions, pages)) {
+    // Once there is a second store, a rollback's list grows with the slots. Taking back a failed
+    // change of level must need no memory.
+    kith_slot_list *undone = &storage->undone.slots;
+    bool copied = store != &storage->live || undone->capacity > 0;
+    if (!KITH_RESERVE(&storage->env->allocator, &store->slot_versions, pages) ||
+        (copied && !KITH_RESERVE(&storage->env->allocator, undone,
+                                 store->slots.capacity > 0 ? store->slots.capacity : 1))) {
         store->slots.capacity = capacity;
         return false;
     }

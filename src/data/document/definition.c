@@ -267,7 +267,10 @@ static kith_status add_all(kith_registry *registry, const kith_value *items, kit
         return KITH_FAIL(report, KITH_ERROR_LIMIT, items->origin,
                          "more than the limit of %d classes", KITH_MAX_CLASSES);
     const kith_allocator *allocator = kith_arena_allocator(registry->arena);
-    batch list = {registry, report, kith_arena_create(allocator), items->as.items,
+    batch list = {registry,
+                  report,
+                  kith_arena_create(allocator),
+                  items->as.items,
                   .progress = kith_allocate_zeroed(allocator, (size_t)items->count + 1),
                   .used_before = kith_arena_used(registry->arena)};
     bool ready =

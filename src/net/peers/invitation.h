@@ -17,7 +17,8 @@ typedef struct kith_invitation {
 
 void kith_format_invitation(const kith_invitation *invitation, char text[KITH_INVITATION_SIZE]);
 
-// Takes it as it is pasted: after other words, before punctuation, or with its key broken over lines.
+// Takes it as it is pasted: after other words, before punctuation, or with its key broken over
+// lines.
 kith_status kith_parse_invitation(const char *text, kith_invitation *invitation,
                                   kith_report *report);
 

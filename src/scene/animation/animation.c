@@ -99,6 +99,11 @@ static kith_status find_subject(kith_sim *sim, const char *call, kith_entity ent
         return KITH_FAIL(kith_sim_report(sim), KITH_ERROR_MISSING, NULL, "%s: the entity is gone",
                          call);
     *path = kith_entity_path(sim, entity, id);
+    // A model is read again after a load or a change of level.
+    kith_figure *figure;
+    if (scene && kith_class_figure(scene->animation, kith_entry_of(sim, entity), &figure, NULL) ==
+                     KITH_ERROR_MEMORY)
+        return KITH_OUT_OF_MEMORY(kith_sim_report(sim));
     *subject =
         scene ? kith_subject_of(scene->animation, kith_node_of(scene, entity)) : (kith_subject){0};
     return KITH_OK;

@@ -148,7 +148,10 @@ kith_figure *kith_node_figure(kith_animation *animation, int node)
 
     // Only a restore can make an entity whose model is missing.
     kith_report report = {0};
-    if (kith_class_figure(animation, entry, &figure, &report) != KITH_OK)
+    kith_status status = kith_class_figure(animation, entry, &figure, &report);
+    if (status == KITH_ERROR_MEMORY)
+        kith_fail_step(animation->sim, KITH_OUT_OF_MEMORY(kith_sim_report(animation->sim)));
+    else if (status != KITH_OK)
         kith_warn_once(animation->sim, &report.last_error);
     return figure;
 }

@@ -228,7 +228,8 @@ static void undo(const transition *change, kith_checkpoint *before)
         scene->next_level = scene->previous_level;
         scene->leaving_all_levels = scene->previous_level == NULL;
     }
-    kith_rollback(before);
+    kith_status status = kith_rollback(before);
+    KITH_ASSERT(status == KITH_OK);
     scene->previous_level = NULL;
 }
 
