@@ -240,6 +240,17 @@ TEST(globals_queries_and_values_compile_as_cpp)
     assert_exit(compile("clang++", "c++", all.text), 0);
 }
 
+TEST(a_schema_is_read_as_editors_leave_it_or_the_cause_is_named)
+{
+    static const char *const cases[][2] = {
+        {"// note\rbehavior B {}\rentity E = C\r", "game.kith:3:12: error: "},
+        {"behavior\u00a0B {}", "a no-break space"},
+        {"behavior B { a: str = \u201cb\u201d }", "straight quotes"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
+        assert_contains(generate(cases[i][0]).err, cases[i][1]);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -252,6 +263,7 @@ int main(void)
         cmocka_unit_test(an_import_brings_in_its_names_but_takes_none_of_the_games),
         cmocka_unit_test(globals_queries_and_values_compile_as_cpp),
         cmocka_unit_test(a_game_may_take_a_built_ins_name_and_still_reach_it),
+        cmocka_unit_test(a_schema_is_read_as_editors_leave_it_or_the_cause_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -75,6 +75,9 @@ static kith_status load_file(compilation *unit, const char *path, bool module,
     kith_buffer text = {0};
     kith_status status = kith_read_file(path, LARGEST_SCHEMA, named_at, &text, unit->report);
     if (status == KITH_OK) {
+        // A lone CR ends a line too, and would otherwise leave the first comment running on.
+        for (size_t i = 0; i < text.size; i++)
+            if (text.data[i] == '\r' && text.data[i + 1] != '\n') text.data[i] = '\n';
         char real[KITH_PATH_SIZE];
         schema_file wanted = {.path = path, .module = module};
         wanted.identity = schema_format(unit, "%s", kith_real_path(path, real) ? real : path);

@@ -110,6 +110,21 @@ static bool continues(const scanner *self, token_kind kind)
            (self->at[-1] == 'e' || self->at[-1] == 'E');
 }
 
+// For characters that look right, or cannot be seen.
+static const char *advise_on(const char *text)
+{
+    static const char *const advice[][2] = {
+        {"#", "; comments start with //"},
+        {"\u00a0", "; it is a no-break space, so replace it with a plain one"},
+        {"\u200b", "; it is invisible (U+200B), so type the words round it again"},
+        {"\u201c", "; a string has straight quotes"},
+        {"\u201d", "; a string has straight quotes"},
+    };
+    for (int i = 0; i < KITH_COUNT_OF(advice); i++)
+        if (kith_starts_with(text, advice[i][0])) return advice[i][1];
+    return "";
+}
+
 static kith_status scan(scanner *self, token *result)
 {
     const char *start = self->at;
@@ -127,7 +142,7 @@ static kith_status scan(scanner *self, token *result)
         while (continues(self, result->kind));
     } else if (*start) {
         return REFUSE(self, "unexpected character \"%.*s\"%s", kith_utf8_sequence(start), start,
-                      *start == '#' ? "; comments start with //" : "");
+                      advise_on(start));
     }
     result->text = schema_format(self->unit, "%.*s", (int)(self->at - start), start);
     return KITH_OK;
