@@ -1,8 +1,8 @@
 // Who may join, how a stay ends, and what a client that misbehaves costs the others.
 #include "raw_client.h"
 
-#include <stdlib.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 
 static kith_parting parting_of(const guest *player)

@@ -12,11 +12,10 @@ static kith_status find_root(const kith_model *model, const char *name, int *roo
 {
     kith_suggestion suggestion = {.written = name};
     int count = 0;
-    for (int i = 0; i < model->node_count; i++) {
-        kith_suggest(&suggestion, model->nodes[i].name);
+    for (int i = 0; i < model->node_count; i++)
         if (kith_streq(model->nodes[i].name, name) && count++ == 0) *root = i;
-    }
     if (count == 1) return KITH_OK;
+    for (int i = 0; i < model->node_count; i++) kith_suggest(&suggestion, model->nodes[i].name);
     if (count > 1)
         return KITH_FAIL(report, KITH_ERROR_DUPLICATE, NULL, "%s has %d nodes named \"%.200s\"",
                          model->path, count, name);

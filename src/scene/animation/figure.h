@@ -12,8 +12,8 @@ typedef struct kith_figure {
     kith_vec3 origin; // where the root rests in the file, which is where the entity is
     const int *order; // its nodes, their joints, and all that is above those; parents first
     int node_count;
-    bool *posed;          // by node: whether it is in `order`
-    kith_mat4 *matrices;  // by node: from it to the figure's own space
+    int *places;          // by node: one more than its place in `order`, or zero
+    kith_mat4 *matrices;  // beside `order`: from that node to the figure's own space
     kith_mat4 **palettes; // by skin; null for one that it does not use
     int *chain;           // room for a node's ancestors
     kith_posed_part *parts;
@@ -28,6 +28,12 @@ bool kith_figure_has(const kith_figure *figure, int node);
 
 // Fills `matrices`, `palettes` and `parts`. `world` places the parts.
 void kith_pose_figure(kith_figure *figure, const kith_blend *blend, const kith_mat4 *world);
+
+// Of a node that is in `order`, in the latest pose.
+static inline const kith_mat4 *kith_posed_matrix(const kith_figure *figure, int node)
+{
+    return &figure->matrices[figure->places[node] - 1];
+}
 
 // One of `matrices`, bit for bit, for the price of that node's ancestors. It overwrites no pose.
 kith_mat4 kith_figure_bone(const kith_figure *figure, const kith_blend *blend, int node);

@@ -230,6 +230,7 @@ static void undo(const transition *change, kith_checkpoint *before)
     }
     kith_status status = kith_rollback(before);
     KITH_ASSERT(status == KITH_OK);
+    (void)status;
     scene->previous_level = NULL;
 }
 
