@@ -76,18 +76,16 @@ static void run_mixed(kith_sim *sim, const uint32_t *rows, const uint16_t *arche
                       float dt)
 {
     const kith_update_plan *plans[BLOCK];
-    kith_fused_update_fn *loops[BLOCK];
-    for (int i = 0; i < count; i++) {
-        const kith_archetype *archetype = sim->storage.archetypes.items[archetypes[i]];
-        plans[i] = &archetype->plan;
-        loops[i] = archetype->fused_update;
-    }
     for (int start = 0, stop = 0; start < count; start = stop) {
-        while (++stop < count && loops[start] && loops[stop] == loops[start]) continue;
-        if (loops[start])
-            loops[start](NULL, plans + start, rows + start, stop - start, dt);
-        else
-            run_rows(sim, archetypes[start], rows + start, 1, dt);
+        kith_archetype *const *all = sim->storage.archetypes.items;
+        kith_fused_update_fn *loop = all[archetypes[start]]->fused_update;
+        if (!loop) {
+            call_hooks(sim, all[archetypes[start]], rows + stop++, 1, dt);
+            continue;
+        }
+        for (; stop < count && all[archetypes[stop]]->fused_update == loop; stop++)
+            plans[stop] = &all[archetypes[stop]]->plan;
+        loop(NULL, plans + start, rows + start, stop - start, dt);
     }
 }
 
