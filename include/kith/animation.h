@@ -13,7 +13,8 @@ KITH_BEGIN_C
 // `world` alone, if the entity is gone or has no such bone.
 kith_status kith_bone_matrix(kith_sim *sim, kith_entity entity, const char *bone, kith_mat4 *world);
 
-// The length of a clip that the entity could play. Fails as kith_bone_matrix does.
+// Writes the length of a clip that the entity could play. Fails, leaving `seconds` alone, if the
+// entity is gone or has no such clip.
 kith_status kith_clip_seconds(kith_sim *sim, kith_entity entity, const char *clip, float *seconds);
 
 KITH_END_C

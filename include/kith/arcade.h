@@ -11,15 +11,17 @@ KITH_BEGIN_C
 // Registers the 2D behaviors, and sets the viewport, which is 800 by 600 until then. Every function
 // below needs this or kith_add_arcade_file first. A second call changes the viewport alone.
 kith_status kith_add_arcade(kith_sim *sim, kith_vec2 viewport);
+
+// The size of the 2D world's viewport.
 kith_vec2 kith_arcade_viewport(const kith_sim *sim);
 
-// The same from the `arcade` key of a YAML or JSON file, with its systems, domains and templates.
-// Register the game's own behaviors first. It spawns nothing. `asset_root` may be null for the
-// file's folder. One simulation takes one file.
+// As kith_add_arcade, from the `arcade` key of a YAML or JSON file, with its systems, domains and
+// templates. Register the game's own behaviors first. It spawns nothing. `asset_root` may be null
+// for the file's folder. One simulation takes one file.
 kith_status kith_add_arcade_file(kith_sim *sim, const char *path, const char *asset_root);
 
-// Spawns that file's `entities`, or the list under another of its `layouts`. Stops at the first
-// that fails. `layout` may be null.
+// Spawns the `entities` of the file that kith_add_arcade_file read or, unless `layout` is null, the
+// list of that name in its `layouts`. Stops at the first that fails.
 kith_status kith_arcade_populate(kith_sim *sim, const char *layout);
 
 typedef enum kith_arcade_system {
@@ -36,10 +38,11 @@ typedef enum kith_arcade_system {
 // last is a behavior, which single entities can list under `behaviors` instead.
 kith_status kith_add_arcade_system(kith_sim *sim, kith_arcade_system system);
 
-// Builds an entity from `data` with `overrides` merged deeply over it. Each is a map, or null.
+// Builds an entity from `data` with `overrides` merged deeply over it. Each is a map, or null, and
+// is copied. Returns none if the result is not valid.
 kith_entity kith_arcade_spawn(kith_sim *sim, kith_value data, kith_value overrides);
 
-// The same from one of the file's `templates`.
+// As kith_arcade_spawn, from one of the file's `templates`. An unknown name gives none.
 kith_entity kith_arcade_spawn_template(kith_sim *sim, const char *name, kith_value overrides);
 
 // Typed overrides, to fill with KITH_WITH. What is left out stays as the template has it.
@@ -55,20 +58,25 @@ typedef struct kith_arcade_overrides {
     kith_value more KITH_OMITTED; // a map of any others, or null; those above beat it
 } kith_arcade_overrides;
 
+// As kith_arcade_spawn_template, with typed overrides.
 kith_entity kith_arcade_spawn_with(kith_sim *sim, const char *name,
                                    kith_arcade_overrides overrides);
 
-// As kith_first and kith_find_all by tag, after trimming and lower-casing it.
+// As kith_first, for the entities with `tag`, which is trimmed and lower-cased first.
 kith_entity kith_arcade_first(kith_sim *sim, const char *tag);
+
+// As kith_find_all, for the entities with `tag`, which is trimmed and lower-cased first.
 int kith_arcade_find_all(kith_sim *sim, const char *tag, kith_entity *entities, int capacity);
 
-// Names the numbers from `low` to `high`, both included, for entities' `id` fields.
+// Names the numbers from `low` to `high`, both included, for entities' `id` fields. `name` is
+// copied. Fails for a name that is taken, or a range that is empty or starts below zero.
 kith_status kith_add_domain(kith_sim *sim, const char *name, int32_t low, int32_t high);
 
 // As kith_find_all, for the entities whose `id` is in the domain. An unknown domain is misuse.
 int kith_domain_entities(kith_sim *sim, const char *domain, kith_entity *entities, int capacity);
 
-// The lowest number that no entity has; -1 if the domain is full.
+// The lowest number of the domain that no entity has; -1 if it is full or unknown. The number is
+// not reserved until an entity takes it.
 int32_t kith_domain_allocate(kith_sim *sim, const char *domain);
 
 // Drops repeats, and numbers with no living entity, from `tracked`, and keeps the order of the
@@ -78,6 +86,7 @@ int kith_domain_compact(kith_sim *sim, const char *domain, int32_t *tracked, int
 // Whether the two have colliders that overlap or touch.
 bool kith_arcade_touching(kith_sim *sim, kith_entity first, kith_entity second);
 
+// Two entities that touch.
 typedef struct kith_pair {
     kith_entity first, second; // in insertion order
 } kith_pair;

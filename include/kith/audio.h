@@ -13,6 +13,7 @@ typedef struct kith_audio kith_audio;
 
 #define KITH_LOOPBACK_RATE 44100
 
+// The options of kith_audio_create.
 typedef struct kith_audio_def {
     uint32_t abi;
     const char *const *channels; // copied
@@ -23,30 +24,41 @@ typedef struct kith_audio_def {
     void *user;
 } kith_audio_def;
 
+// Returns a def with every default, and no channels.
 kith_audio_def kith_default_audio_def(void);
 
-// Null for a game with no channels, and, with a warning, if there is no device or no memory. The
-// warning goes to `report`, or to `on_problem` if that is null. Every function takes a null audio.
+// Opens the audio device. Returns null for a def with no channels and, with a warning, if there is
+// no device or no memory; every function takes that null. The warning goes to `report`, or to
+// `on_problem` if that is null.
 kith_audio *kith_audio_create(const kith_audio_def *def, kith_report *report);
+
+// Stops and frees every sound, and closes the device.
 void kith_audio_destroy(kith_audio *audio);
 
-// A null `channel` is the master. Volumes multiply, and start at 1. An unknown channel is a
-// warning.
+// Sets a channel's volume, or the master's if `channel` is null. The two multiply, and start at 1.
+// An unknown channel is a warning.
 void kith_audio_set_volume(kith_audio *audio, const char *channel, float volume);
+
+// Mutes or unmutes a channel, or the master if `channel` is null. Its volume is kept.
 void kith_audio_set_muted(kith_audio *audio, const char *channel, bool muted);
+
+// The volume of a channel, or of the master if `channel` is null. Zero for an unknown channel.
 float kith_audio_volume(kith_audio *audio, const char *channel);
+
+// Whether a channel is muted, or the master if `channel` is null. True for an unknown channel.
 bool kith_audio_muted(kith_audio *audio, const char *channel);
 
-// The listener faces along its -z, as a camera does.
+// Places the listener of positional sounds. It faces along its -z, as a camera does.
 void kith_audio_set_listener(kith_audio *audio, kith_vec3 position, kith_quat rotation);
 
-// It lasts as long as the manager. Zero is silence.
+// A loaded sound, which lasts as long as its manager. Zero is silence.
 typedef int32_t kith_sound;
 
 // Reads a WAV or Ogg Vorbis file. One that cannot be used draws a warning, and gives zero.
 kith_sound kith_load_sound(kith_audio *audio, const char *path);
 
-// Copies `count` mono samples, from -1 to 1.
+// Makes a sound from a copy of `count` mono samples, from -1 to 1, at `rate` a second. Zero on
+// failure.
 kith_sound kith_make_sound(kith_audio *audio, const float *samples, int count, int rate);
 
 // A sweep from one pitch to another, with noise mixed in, that dies away: for blips, shots and
@@ -58,8 +70,10 @@ typedef struct kith_tone {
     float square; // from 0, a sine wave, to 1
 } kith_tone;
 
+// Synthesises a sound of up to 60 seconds. Zero on failure.
 kith_sound kith_make_tone(kith_audio *audio, kith_tone tone);
 
+// The options of kith_play_sound.
 typedef struct kith_playing {
     float volume, pitch; // 1 and 1
     bool loop;
@@ -68,19 +82,26 @@ typedef struct kith_playing {
     float full_volume_within; // metres; beyond them it fades with distance; 4
 } kith_playing;
 
+// Returns the options that play a sound once, unchanged and from no position.
 kith_playing kith_default_playing(void);
 
-// Stands for nothing once its sound has ended. Zero for none.
+// One playing of a sound. It stands for nothing once that has ended. Zero for none.
 typedef uint64_t kith_voice;
 
-// `playing` may be null. Up to 32 sounds play at once, and then the oldest that is no loop gives
-// way.
+// Starts a sound on a channel. `playing` may be null for the defaults. Up to 32 sounds play at
+// once, and then the oldest that is not a loop gives way. Zero for an unknown sound or channel, or
+// if all 32 are loops.
 kith_voice kith_play_sound(kith_audio *audio, kith_sound sound, const char *channel,
                            const kith_playing *playing);
+
+// Moves a positional voice. One that has ended is ignored.
 void kith_move_voice(kith_audio *audio, kith_voice voice, kith_vec3 position);
+
+// Stops a voice. One that has ended is ignored.
 void kith_stop_voice(kith_audio *audio, kith_voice voice);
 
-// Of a loopback manager: mixes the next `frames` pairs of left and right samples.
+// Mixes the next `frames` pairs of left and right samples of a loopback manager into `samples`. Any
+// other manager gives silence.
 void kith_audio_render(kith_audio *audio, float *samples, int frames);
 
 KITH_END_C

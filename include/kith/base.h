@@ -30,7 +30,8 @@
 // A release may add members to any struct and values to any enum. So start a def from its
 // kith_default_ function, write other structs with designated initialisers, and give a switch a
 // default. Names that start with `kith_` or `KITH_` are Kith's, and those that are declared only
-// under kith/detail are not API. A callback takes its `user` first.
+// under kith/detail are not API. A callback takes its `user` first. A comment on a member of a def
+// ends with that member's default.
 
 KITH_BEGIN_C
 

@@ -22,12 +22,13 @@ typedef void kith_hook_fn(kith_self self);
 typedef void kith_update_fn(kith_self self, float dt);
 typedef void kith_handler_fn(kith_self self, const kith_event *event);
 
-// `columns[i]` is an array of `count` values of the behavior's field i. It may run on any worker,
-// on any run of entities, so it must touch nothing else. Columns that hold strings, lists, `any`
-// or entities, and those of `tags` and `enabled`, are read-only.
+// A batch hook. `columns[i]` is an array of `count` values of the behavior's field i. It may run on
+// any worker, on any run of entities, so it must touch nothing else. Columns that hold strings,
+// lists, `any` or entities, and those of `tags` and `enabled`, are read-only.
 typedef void kith_batch_fn(void *const *columns, int count, float dt);
 
-// Any hook may be null. A subclass inherits each one that it leaves null.
+// The functions that Kith calls on a behavior. Any may be null, and a subclass inherits each one
+// that it leaves null.
 typedef struct kith_hooks {
     kith_hook_fn *state_ready; // after spawn, restore and rollback; must not change state
     kith_hook_fn *create;      // after spawn or attach; must not look up older entities
@@ -43,8 +44,10 @@ typedef struct kith_hooks {
     kith_hook_fn *release;     // undoes state_ready; must not change state
 } kith_hooks;
 
+// A function of any type, to be cast back before it is called.
 typedef void kith_function(void);
 
+// An operation that a behavior provides, or needs from a sibling.
 typedef struct kith_operation {
     const char *name;
     const kith_field *parameters;
@@ -55,6 +58,7 @@ typedef struct kith_operation {
     kith_function *function;
 } kith_operation;
 
+// The function that a behavior runs for one type of event.
 typedef struct kith_handler {
     const kith_type *event;
     kith_handler_fn *function;
@@ -70,8 +74,9 @@ typedef struct kith_computation {
     void (*set)(kith_self self, const void *value);
 } kith_computation;
 
-// Each list holds the behavior's own entries. Fields and operations are numbered from the base's
-// first, and an entry that repeats a name of the base overrides it.
+// The table that describes a behavior. Each list holds the behavior's own entries. Fields and
+// operations are numbered from the base's first, and an entry that repeats a name of the base
+// overrides it.
 typedef struct kith_behavior {
     const char *name;
     const struct kith_behavior *base;
@@ -96,7 +101,10 @@ typedef struct kith_behavior {
     int borrowed_count; // of its fields, the last, which are theirs and keep their defaults
 } kith_behavior;
 
+// The simulation that `self` is in.
 kith_sim *kith_self_sim(kith_self self);
+
+// The entity that `self` belongs to.
 kith_entity kith_self_entity(kith_self self);
 
 // Copies field number `field` into `value`. What it points at is borrowed, as `self` is.
@@ -106,8 +114,11 @@ void kith_self_get(kith_self self, int field, void *value);
 // reported, and fails the step that it is in.
 void kith_self_set(kith_self self, int field, const void *value);
 
-// The private pointer: null at first, never saved. Fill it in `state_ready`, free it in `release`.
+// The behavior's private pointer: null at first, and never saved.
 void *kith_self_private(kith_self self);
+
+// Sets the private pointer of a behavior that has one. What it points at is yours: fill it in
+// `state_ready`, and free it in `release`.
 void kith_self_set_private(kith_self self, void *pointer);
 
 // Finds `behavior`, or a subclass of it, on `entity`, to read and to call operations on. False if
@@ -123,6 +134,8 @@ bool kith_edit(kith_sim *sim, kith_entity entity, const kith_behavior *behavior,
 // `*callee` and the arguments, then call kith_call_end. Returns null, and needs no end, if the
 // entity has been despawned.
 kith_function *kith_call_begin(kith_self self, int operation, kith_self *callee);
+
+// Ends the call that kith_call_begin started.
 void kith_call_end(kith_self callee);
 
 KITH_END_C

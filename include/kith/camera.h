@@ -10,6 +10,7 @@ KITH_BEGIN_C
 
 typedef enum kith_projection { KITH_PERSPECTIVE, KITH_ORTHOGRAPHIC } kith_projection;
 
+// A camera's pose in the world, and its lens.
 typedef struct kith_camera {
     kith_vec3 position;
     kith_quat rotation;
@@ -27,26 +28,28 @@ typedef struct kith_ray {
     float length;
 } kith_ray;
 
-// At the origin, in perspective, seeing 60 degrees from 0.1 to 1000 metres.
+// Returns a perspective camera at the origin, which sees 60 degrees from 0.1 to 1000 metres.
 kith_camera kith_default_camera(void);
 
 // The rotation that points -z from `eye` at `target`, with +y as near to `up` as it can be. Looking
 // straight along `up` is allowed. The identity if `eye` is at `target`.
 kith_quat kith_look_at(kith_vec3 eye, kith_vec3 target, kith_vec3 up);
 
-// From the world to the camera's space.
+// The matrix from the world to the camera's space.
 kith_mat4 kith_camera_view(const kith_camera *camera);
 
-// From the camera's space, or from the world, to OpenGL's clip space, where depth is -1 at the near
-// plane and 1 at the far. These are not affine, so kith_mat4_multiply cannot take them.
+// The matrix from the camera's space to OpenGL's clip space, where depth is -1 at the near plane
+// and 1 at the far. It is not affine, so kith_mat4_multiply cannot take it.
 kith_mat4 kith_camera_projection(const kith_camera *camera, kith_vec2 viewport);
+
+// As kith_camera_projection, from the world.
 kith_mat4 kith_camera_view_projection(const kith_camera *camera, kith_vec2 viewport);
 
-// What the camera sees at a screen position: from the near plane to the far, with a direction of
-// length 1. The centre of the first pixel is {0.5, 0.5}.
+// The ray through a screen position: from the near plane to the far, with a direction of length 1.
+// The centre of the first pixel is {0.5, 0.5}.
 kith_ray kith_screen_ray(const kith_camera *camera, kith_vec2 viewport, kith_vec2 position);
 
-// From the camera's position straight ahead, as far as its far plane.
+// The ray from the camera's position straight ahead, as far as its far plane.
 kith_ray kith_forward_ray(const kith_camera *camera);
 
 // Where a point of the world is drawn, which may be outside the viewport. False, leaving `position`
@@ -58,7 +61,7 @@ bool kith_world_to_screen(const kith_camera *camera, kith_vec2 viewport, kith_ve
 // node has none.
 bool kith_node_camera(kith_sim *sim, kith_node node, kith_camera *camera);
 
-// Likewise for the level's first camera, depth first through its scene.
+// As kith_node_camera, for the level's first camera, depth first through its scene.
 bool kith_level_camera(kith_sim *sim, kith_camera *camera);
 
 KITH_END_C

@@ -11,7 +11,7 @@ typedef struct kith_checkpoint kith_checkpoint;
 // Makes an empty checkpoint for `sim` alone, which frees it if you do not. Null without memory.
 kith_checkpoint *kith_checkpoint_create(kith_sim *sim);
 
-// Null is ignored.
+// Frees a checkpoint. Null is ignored.
 void kith_checkpoint_destroy(kith_checkpoint *checkpoint);
 
 // Copies the present state over what the checkpoint held; between steps only. It allocates only to

@@ -18,11 +18,13 @@ typedef struct kith_standard_material {
     kith_color color, emissive;
 } kith_standard_material;
 
+// A metallic-roughness material. As in a standard one, give `color` and `roughness`.
 typedef struct kith_pbr_material {
     kith_color color, emissive;
     float metallic, roughness;
 } kith_pbr_material;
 
+// A class's `mesh`: a primitive, or one mesh of a file.
 typedef struct kith_mesh_def {
     const char *source; // a primitive's name or `file.glb#name`; null for no mesh
     kith_value params;  // a primitive's dimensions, as a map
@@ -37,6 +39,7 @@ typedef enum kith_action_type {
     KITH_ACTION_ANALOG,  // within its range
 } kith_action_type;
 
+// An input action that a class declares.
 typedef struct kith_action_def {
     const char *name;
     kith_action_type type;
@@ -44,6 +47,7 @@ typedef struct kith_action_def {
     float min_value, max_value; // of an analog action; both zero means -1 to 1
 } kith_action_def;
 
+// A kind of entity that can be spawned.
 typedef struct kith_class {
     const char *name;
     const kith_behavior *const *behaviors;

@@ -6,13 +6,14 @@
 
 KITH_BEGIN_C
 
+// Accumulates real time. Make one with kith_make_clock.
 typedef struct kith_clock {
     int steps_per_second;
     int max_steps;  // the most that one call catches up; time beyond that is dropped
     double pending; // the part of a step that has accumulated
 } kith_clock;
 
-// A clock that catches up by at most 8 steps.
+// Returns a clock for this rate, which catches up by at most 8 steps at a time.
 kith_clock kith_make_clock(int steps_per_second);
 
 // Adds `seconds` of real time, and returns how many steps to run now. Time that is negative or not

@@ -44,6 +44,7 @@ typedef enum kith_claim_outcome {
     KITH_CLAIM_UNAVAILABLE, // NATS or the character's zone is away; try again
 } kith_claim_outcome;
 
+// The answer to kith_cluster_claim.
 typedef struct kith_claim {
     kith_key key;
     kith_claim_outcome outcome;
@@ -53,14 +54,22 @@ typedef struct kith_claim {
     kith_zone_info zone; // if elsewhere
 } kith_claim;
 
-// What these are given lasts until they return.
+// Hears the answer to kith_cluster_claim. What this and the three callbacks below are given lasts
+// until they return.
 typedef void kith_claim_fn(void *user, const kith_claim *claim);
+
+// Hears that a character has passed to `zone`, where `ticket` admits its player.
 typedef void kith_hand_off_fn(void *user, kith_key key, const kith_zone_info *zone,
                               const kith_ticket *ticket);
+
+// Hears that a write was refused, because another server now has the character.
 typedef void kith_character_lost_fn(void *user, kith_key key);
+
+// Hears an event that a zone sent. `data` is a record of `type`.
 typedef void kith_zone_event_fn(void *user, const char *from_zone, const kith_type *type,
                                 const void *data);
 
+// The options of kith_cluster_create.
 typedef struct kith_cluster_def {
     uint32_t abi;
     kith_allocator allocator;
@@ -95,7 +104,7 @@ typedef struct kith_cluster_def {
     void *user;
 } kith_cluster_def;
 
-// Start from this, and set what you need.
+// Returns a def with every default. Start from it, and set what you need.
 kith_cluster_def kith_default_cluster_def(void);
 
 // Starts to connect and to take the zone's lease; kith_cluster_info_of says how that goes. Null for
@@ -109,6 +118,7 @@ bool kith_cluster_close(kith_cluster *cluster, double seconds);
 // Runs the callbacks for what has happened. Call it in each tick.
 void kith_cluster_update(kith_cluster *cluster);
 
+// Why the last call that failed did. The cluster owns it.
 const kith_error *kith_cluster_last_error(const kith_cluster *cluster);
 
 typedef enum kith_cluster_state {
@@ -119,6 +129,7 @@ typedef enum kith_cluster_state {
     KITH_CLUSTER_DEPOSED,    // another server has taken the zone, for good; close the cluster
 } kith_cluster_state;
 
+// What kith_cluster_info_of returns.
 typedef struct kith_cluster_info {
     kith_cluster_state state;
     char problem[KITH_NET_TEXT_SIZE]; // why it is not active, for a log
@@ -128,6 +139,7 @@ typedef struct kith_cluster_info {
     int events_refused;               // of an unknown type, or with data that did not fit it
 } kith_cluster_info;
 
+// The cluster's state and its counts, as they are now.
 kith_cluster_info kith_cluster_info_of(kith_cluster *cluster);
 
 // Fills `zones` with up to `capacity` of those that are running, this one too, in order of name.

@@ -9,22 +9,24 @@ KITH_BEGIN_C
 
 #define KITH_MAX_QUERY_COLUMNS 32
 
-// Any field but `tags`, `enabled`, `parentID` and `nodeName`. One that holds strings, lists or
-// `any` can only be read.
+// A field that a column query reads or writes: any but `tags`, `enabled`, `parentID` and
+// `nodeName`. One that holds strings, lists or `any` can only be read.
 typedef struct kith_query_column {
     const char *field;
     const kith_type *type; // that it must have; null for any
     bool writes;
 } kith_query_column;
 
-// An entity is visited if it matches `query`, is enabled, and has all of the columns.
+// A query with its columns. An entity is visited if it matches `query`, is enabled, and has all of
+// the columns.
 typedef struct kith_column_query {
     const kith_query *query;
     const kith_query_column *columns;
     int column_count;
 } kith_column_query;
 
-// All of it lasts until the function that is given it returns.
+// A run of matching entities, as arrays. All of it lasts until the function that is given it
+// returns.
 typedef struct kith_run {
     kith_sim *sim;
     int count;
@@ -33,6 +35,7 @@ typedef struct kith_run {
     const kith_type *const *types;
 } kith_run;
 
+// Processes one run of a column query.
 typedef void kith_run_fn(void *user, const kith_run *run);
 
 // Gives `function` every run. Entities come in an order that the state alone decides, so it is the
@@ -42,8 +45,8 @@ typedef void kith_run_fn(void *user, const kith_run *run);
 kith_status kith_each_run(kith_sim *sim, const kith_column_query *query, kith_run_fn *function,
                           void *user);
 
-// The same, spread over the simulation's workers. `function` must write only the row in hand, and
-// may call only the maths, kith_find_neighbors and the readers of globals.
+// As kith_each_run, spread over the simulation's workers. `function` must write only the row in
+// hand, and may call only the maths, kith_find_neighbors and the readers of globals.
 kith_status kith_each_run_parallel(kith_sim *sim, const kith_column_query *query,
                                    kith_run_fn *function, void *user);
 

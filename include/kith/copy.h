@@ -19,7 +19,7 @@ typedef kith_entity kith_map_reference_fn(void *user, kith_sim *sim, const char 
 // simulation keeps its parent and its other references.
 kith_entity kith_map_same_id(void *user, kith_sim *sim, const char *id);
 
-// Null options are zeroed ones.
+// How entities are copied. Null options are zeroed ones.
 typedef struct kith_copy_options {
     kith_map_reference_fn *map; // without one, references that leave the set become none
     void *user;
@@ -38,7 +38,8 @@ kith_status kith_import_entities(kith_sim *sim, const kith_value *exported,
                                  const kith_copy_options *options, kith_entity *copies,
                                  int capacity, int *count);
 
-// Both of those, within one simulation. `copies` has room for `count`, or is null.
+// Exports `count` entities and imports them again, within one simulation. `copies` has room for
+// `count`, or is null.
 kith_status kith_copy_entities(kith_sim *sim, const kith_entity *entities, int count,
                                const kith_copy_options *options, kith_entity *copies);
 

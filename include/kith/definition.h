@@ -12,7 +12,7 @@ KITH_BEGIN_C
 kith_status kith_register_definitions(kith_registry *registry, const kith_value *definitions,
                                       kith_report *report);
 
-// The same, from a YAML or JSON file.
+// As kith_register_definitions, from a YAML or JSON file.
 kith_status kith_register_definition_file(kith_registry *registry, const char *path,
                                           kith_report *report);
 

@@ -15,6 +15,7 @@ typedef enum kith_difference_kind {
     KITH_DIFFERENCE_SECTION,  // outside the entities: `step`, `random`, `events`, ...
 } kith_difference_kind;
 
+// One thing in which two snapshots differ.
 typedef struct kith_difference {
     kith_difference_kind kind;
     const char *id, *name;            // of the entity; null for a section
@@ -23,7 +24,8 @@ typedef struct kith_difference {
     const char *text;                 // one line, ready to print: `Enemy arena-3: hp: 7 -> 9`
 } kith_difference;
 
-// Returns whether to go on. `difference` and its strings last until the call returns.
+// Hears one difference, and returns whether to go on. `difference` and its strings last until the
+// call returns.
 typedef bool kith_difference_fn(void *user, const kith_difference *difference);
 
 // Tells `function` of each difference: in the entities, which are matched by ID, then in the

@@ -13,9 +13,12 @@ KITH_BEGIN_C
 kith_status kith_read_document(kith_arena *arena, const char *path, kith_value *document,
                                kith_report *report);
 
-// The same for `size` bytes in memory. `name` stands for the file in messages, and is copied.
+// As kith_read_document, for `size` bytes of YAML in memory. `name` stands for the file in
+// messages, and is copied.
 kith_status kith_parse_yaml(kith_arena *arena, const char *name, const char *text, size_t size,
                             kith_value *document, kith_report *report);
+
+// As kith_parse_yaml, for JSON.
 kith_status kith_parse_json(kith_arena *arena, const char *name, const char *text, size_t size,
                             kith_value *document, kith_report *report);
 

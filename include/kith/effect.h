@@ -28,8 +28,8 @@ kith_subscription kith_subscribe_confirmed(kith_sim *sim, const kith_type *type,
 kith_subscription kith_subscribe_cancelled(kith_sim *sim, const kith_type *type,
                                            kith_subscriber_fn *function, void *user);
 
-// In a function of any of these three kinds: a number for the effect, which is never zero, and is
-// the same when it plays, is confirmed and is cancelled.
+// Identifies the effect that is being delivered to an effect, confirmed or cancelled subscriber.
+// The number is never zero, and is the same in all three.
 uint64_t kith_effect_number(const kith_sim *sim);
 
 KITH_END_C

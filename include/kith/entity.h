@@ -22,11 +22,14 @@ kith_entity kith_spawn_with_id(kith_sim *sim, const char *name, const char *id, 
 // error, if it was gone already.
 bool kith_despawn(kith_sim *sim, kith_entity entity);
 
-// True from spawn until the entity's last `release` hook has run.
+// Whether the handle stands for an entity. True from its spawn until its last `release` hook has
+// run.
 bool kith_alive(const kith_sim *sim, kith_entity entity);
 
+// How many entities are alive, not counting globals.
 int kith_entity_count(const kith_sim *sim);
 
+// An entity's ID, by value.
 typedef struct kith_id {
     char text[KITH_ID_SIZE];
 } kith_id;
@@ -34,7 +37,7 @@ typedef struct kith_id {
 // The entity's ID; empty if it is gone.
 kith_id kith_entity_id(const kith_sim *sim, kith_entity entity);
 
-// The registry key that it was spawned under; null if it is gone.
+// The registry key that the entity was spawned under; null if it is gone.
 const char *kith_entity_name(const kith_sim *sim, kith_entity entity);
 
 // The live entity with this ID, or none.
@@ -46,17 +49,23 @@ kith_status kith_get(kith_sim *sim, kith_entity entity, const char *field, kith_
 // Writes any field, with the checks of a spawn. Misuse in a hook, as kith_edit is.
 kith_status kith_set(kith_sim *sim, kith_entity entity, const char *field, kith_value value);
 
-// Empty if the entity is gone.
+// The entity's tags, in order and borrowed; empty if it is gone.
 kith_str_list kith_tags(const kith_sim *sim, kith_entity entity);
+
+// Whether the entity is alive and has this tag.
 bool kith_has_tag(const kith_sim *sim, kith_entity entity, const char *tag);
 
-// Adding a tag that is there, or removing one that is not, does nothing.
+// Adds a copy of `tag` after the others, unless it is there. Fails if the entity is gone.
 kith_status kith_add_tag(kith_sim *sim, kith_entity entity, const char *tag);
+
+// Removes a tag, if it is there. Fails if the entity is gone.
 kith_status kith_remove_tag(kith_sim *sim, kith_entity entity, const char *tag);
 
-// A disabled entity gets no update, batch or event. A real change runs the `enable` or `disable`
-// hook of each behavior, in order.
+// Whether the entity is alive and enabled. A disabled one gets no update, batch or event.
 bool kith_enabled(const kith_sim *sim, kith_entity entity);
+
+// Enables or disables the entity. A real change runs the `enable` or `disable` hook of each
+// behavior, in order. Fails if the entity is gone.
 kith_status kith_set_enabled(kith_sim *sim, kith_entity entity, bool enabled);
 
 // Adds a behavior after the others, and runs its `state_ready`, `create` and, if the entity has

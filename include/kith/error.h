@@ -1,4 +1,4 @@
-// How failures are told. Kith never prints, exits or jumps: it returns a status and a message.
+// How failures are reported. Kith never prints, exits or jumps: it returns a status and a message.
 #ifndef KITH_ERROR_H
 #define KITH_ERROR_H
 
@@ -6,6 +6,7 @@
 
 KITH_BEGIN_C
 
+// The result of a call that can fail.
 typedef enum kith_status {
     KITH_OK = 0,
     KITH_ERROR_MEMORY,      // the allocator refused
@@ -29,6 +30,7 @@ typedef enum kith_status {
 
 #define KITH_MESSAGE_SIZE 1024
 
+// One error or warning.
 typedef struct kith_error {
     kith_status code;
     bool warning;

@@ -7,6 +7,7 @@
 
 KITH_BEGIN_C
 
+// An event, with its sender and its target.
 typedef struct kith_event {
     const kith_type *type; // a record that the registry knows as an event
     kith_entity sender;    // none if there was none, or if it is gone by delivery
@@ -18,9 +19,10 @@ typedef struct kith_event {
 // is outside the vocabulary or the data is not valid state.
 kith_status kith_emit(kith_sim *sim, const kith_event *event);
 
-// `event` and its data last until the step ends.
+// Hears an event. `event` and its data last until the step ends.
 typedef void kith_subscriber_fn(void *user, const kith_event *event);
 
+// Identifies a subscription, for kith_unsubscribe. Zero for none.
 typedef uint64_t kith_subscription;
 
 // Has `function` hear each event of `type` (of every type, if null), whatever its target, after the

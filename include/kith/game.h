@@ -8,8 +8,11 @@
 
 KITH_BEGIN_C
 
-// The library defines these through KITH_GAME, and the `kith` program calls them.
+// The KITH_ABI that the game was built with. KITH_GAME defines it.
 KITH_EXPORTED uint32_t kith_game_abi(void);
+
+// Prepares a new simulation. A game defines it through KITH_GAME; `kith run` finds it in a library,
+// and a program gives it to kith_main as `set_up`.
 KITH_EXPORTED kith_status kith_game_set_up(kith_sim *sim, kith_report *report);
 
 KITH_END_C

@@ -19,12 +19,14 @@ KITH_BEGIN_C
 // A game while kith_main runs it.
 typedef struct kith_host kith_host;
 
+// One of a game's callbacks. `user` is the def's.
 typedef void kith_host_fn(void *user, kith_host *host);
 
-// `name` is as kith_app_pressed takes it. Return true to keep the key from its built-in meaning.
+// Hears that a key or a button has gone down. `name` is as kith_app_pressed takes it. Return true
+// to keep the key from its built-in meaning.
 typedef bool kith_key_fn(void *user, kith_host *host, const char *name);
 
-// Every function may be null. Flags override the rest.
+// The options of kith_main. Every function may be null, and flags override the rest.
 typedef struct kith_host_def {
     uint32_t abi;
     const char *name;  // of the game, and of its folder in the user's data; the program's
@@ -65,6 +67,7 @@ typedef struct kith_host_def {
     void *user;             // given to the seven functions above; also kith_sim_user
 } kith_host_def;
 
+// Returns a def with every default. Start from it, and set what you need.
 kith_host_def kith_default_host_def(void);
 
 // For the game to define, in a file that both its program and its `library` are built from. While
@@ -81,10 +84,11 @@ int kith_main(int argc, char **argv, const kith_host_def *def);
 // like. A warning that it has printed before is passed over. Call it from one thread only.
 void kith_print_problem(void *user, const kith_error *problem);
 
-// Ask each time: a reload replaces the simulation, and with it every handle.
+// The running simulation, which the host owns. Ask each time: a reload replaces it, and with it
+// every handle.
 kith_sim *kith_host_sim(const kith_host *host);
 
-// Null in a run that draws nothing. Never null in `draw` or `key`.
+// The app, which the host owns. Null in a run that draws nothing, but never in `draw` or `key`.
 kith_app *kith_host_app(const kith_host *host);
 
 // The local player's number: its seat in netplay, -1 for a spectator, and otherwise 0. It differs
@@ -104,13 +108,13 @@ void kith_host_notice(kith_host *host, const char *text);
 // Ends the run before the next step.
 void kith_host_quit(kith_host *host);
 
-// The next two are refused in netplay, with a notice.
-
-// Starts a new game in the first level. If that fails it says why, and the game runs on.
+// Starts a new game in the first level. If that fails it says why, and the game runs on. Netplay
+// refuses it, with a notice.
 kith_status kith_host_restart(kith_host *host);
 
-// For `input`: goes back `steps` steps in place of the coming one. False once the history is used
-// up, and the game then stands still. Only a window keeps a history.
+// Goes back `steps` steps in place of the coming one; call it from `input`. False once the history
+// is used up, and the game then stands still. Only a window keeps a history. Netplay refuses it,
+// with a notice.
 bool kith_host_rewind(kith_host *host, int steps);
 
 KITH_END_C

@@ -15,10 +15,11 @@ typedef struct kith_input {
     float actions[KITH_MAX_ACTIONS];
 } kith_input;
 
-// Actions are numbered in the order that they were registered. -1 if no class declares the name.
+// The action's index in a kith_input. Actions are numbered in the order that they were registered.
+// -1 if no class declares the name.
 int kith_action_number(const kith_sim *sim, const char *name);
 
-// Null past the last.
+// The action with this number, which the simulation owns. Null past the last.
 const kith_action_def *kith_action_at(const kith_sim *sim, int number);
 
 // Sets what `player` (from 0) does in the coming steps, until it is set again. Values are brought

@@ -15,12 +15,13 @@ typedef struct kith_level kith_level;
 kith_level *kith_level_read(const char *path, const char *asset_root,
                             const kith_allocator *allocator, kith_report *report);
 
-// Only for a level that was never given to kith_enter_level. Null is ignored.
+// Frees a level that was never given to kith_enter_level. Null is ignored.
 void kith_level_destroy(kith_level *level);
 
 // The level's `name`, which a simulation that starts in it should take as its own.
 const char *kith_level_name(const kith_level *level);
 
+// The options of kith_enter_level and kith_change_level.
 typedef struct kith_entering_def {
     uint32_t abi;
     // Pass over the markers and `place`, because a save is about to be loaded.
@@ -32,6 +33,7 @@ typedef struct kith_entering_def {
     const char *arrival;
 } kith_entering_def;
 
+// Returns a def that spawns the level's entities and carries none.
 kith_entering_def kith_default_entering_def(void);
 
 // Registers the level's definitions, despawns every entity that is not carried, puts its scene in
@@ -44,7 +46,8 @@ kith_status kith_enter_level(kith_sim *sim, kith_level *level, const kith_enteri
 // step. Of several in one step the first counts.
 kith_status kith_change_level(kith_sim *sim, const char *path, const kith_entering_def *entering);
 
-// Null before the first is entered. It lasts until the level is left, which a restore may also do.
+// The level that the simulation is in; null before the first is entered. It lasts until the level
+// is left, which a restore may also do.
 const kith_level *kith_current_level(const kith_sim *sim);
 
 // After loading a save of a level that has since been edited: spawns the markers and `place`

@@ -35,23 +35,36 @@ typedef struct kith_transform {
 
 #define KITH_PI 3.14159265358979323846F
 
-// Within one unit in the last place of the true result.
+// The sine. This and the functions down to kith_exp are within one unit in the last place of the
+// true result.
 float kith_sin(float angle);
+
+// The cosine.
 float kith_cos(float angle);
+
+// The tangent.
 float kith_tan(float angle);
-float kith_asin(float sine);   // `sine` is brought into -1 to 1
-float kith_acos(float cosine); // likewise
+
+// The angle with this sine, which is first brought into -1 to 1.
+float kith_asin(float sine);
+
+// The angle with this cosine, which is first brought into -1 to 1.
+float kith_acos(float cosine);
+
+// The angle from the x axis to the point (x, y), from -pi to pi.
 float kith_atan2(float y, float x);
+
+// The exponential: e to this power.
 float kith_exp(float power);
 
-// `low` if `value` is NaN.
+// Brings `value` into the range from `low` to `high`. NaN gives `low`.
 static inline float kith_clamp(float value, float low, float high)
 {
     float at_least = value > low ? value : low;
     return at_least < high ? at_least : high;
 }
 
-// Exactly `a` at 0 and `b` at 1. The fraction is not clamped.
+// Interpolates linearly: exactly `a` at 0 and `b` at 1. The fraction is not clamped.
 static inline float kith_lerp(float a, float b, float fraction)
 {
     return a * (1 - fraction) + b * fraction;
@@ -77,90 +90,115 @@ typedef enum kith_easing {
     KITH_EASE_BOUNCE,
 } kith_easing;
 
-// Robert Penner's curves, from exactly 0 to exactly 1 as `fraction`, which is clamped, does the
-// same. `in` starts slowly, `out` is its mirror image, and `in_out` is each over half the way.
+// One of Robert Penner's curves, starting slowly. It goes from exactly 0 to exactly 1 as
+// `fraction`, which is clamped, does the same.
 float kith_ease_in(kith_easing curve, float fraction);
+
+// The mirror image of kith_ease_in, ending slowly.
 float kith_ease_out(kith_easing curve, float fraction);
+
+// Eases in over the first half, and out over the second.
 float kith_ease_in_out(kith_easing curve, float fraction);
 
 // 0 up to `low` and 1 from `high`, with a cubic between them.
 float kith_smoothstep(float low, float high, float value);
 
+// The sum.
 static inline kith_vec2 kith_vec2_add(kith_vec2 a, kith_vec2 b)
 {
     kith_vec2 sum = {a.x + b.x, a.y + b.y};
     return sum;
 }
 
+// The vector from `b` to `a`.
 static inline kith_vec2 kith_vec2_subtract(kith_vec2 a, kith_vec2 b)
 {
     kith_vec2 difference = {a.x - b.x, a.y - b.y};
     return difference;
 }
 
+// The vector times a number.
 static inline kith_vec2 kith_vec2_scale(kith_vec2 vector, float factor)
 {
     kith_vec2 scaled = {vector.x * factor, vector.y * factor};
     return scaled;
 }
 
+// The dot product.
 static inline float kith_vec2_dot(kith_vec2 a, kith_vec2 b)
 {
     return a.x * b.x + a.y * b.y;
 }
 
-// Above zero if `b` is turned from `a` as y is from x.
+// The cross product, which is above zero if `b` is turned from `a` as y is from x.
 static inline float kith_vec2_cross(kith_vec2 a, kith_vec2 b)
 {
     return a.x * b.y - a.y * b.x;
 }
 
+// As kith_lerp, for each component.
 static inline kith_vec2 kith_vec2_lerp(kith_vec2 a, kith_vec2 b, float fraction)
 {
     kith_vec2 between = {kith_lerp(a.x, b.x, fraction), kith_lerp(a.y, b.y, fraction)};
     return between;
 }
 
-// These are as for a kith_vec3, below.
+// The vector's length.
 float kith_vec2_length(kith_vec2 vector);
+
+// The distance between two points.
 float kith_vec2_distance(kith_vec2 a, kith_vec2 b);
+
+// The vector scaled to length 1. A zero vector stays zero.
 kith_vec2 kith_vec2_normalize(kith_vec2 vector);
+
+// Scales the vector, if need be, to a length from `low` to `high`. A zero vector stays zero.
 kith_vec2 kith_vec2_clamp_length(kith_vec2 vector, float low, float high);
+
+// Moves in a straight line by at most `distance`, and lands exactly on `target`.
 kith_vec2 kith_vec2_move_towards(kith_vec2 point, kith_vec2 target, float distance);
 
-// Angles go from x towards y.
+// The vector's angle, from x towards y.
 float kith_vec2_angle(kith_vec2 vector);
+
+// Turns the vector by `angle`, from x towards y.
 kith_vec2 kith_vec2_rotate(kith_vec2 vector, float angle);
 
+// The sum.
 static inline kith_vec3 kith_vec3_add(kith_vec3 a, kith_vec3 b)
 {
     kith_vec3 sum = {a.x + b.x, a.y + b.y, a.z + b.z};
     return sum;
 }
 
+// The vector from `b` to `a`.
 static inline kith_vec3 kith_vec3_subtract(kith_vec3 a, kith_vec3 b)
 {
     kith_vec3 difference = {a.x - b.x, a.y - b.y, a.z - b.z};
     return difference;
 }
 
+// The vector times a number.
 static inline kith_vec3 kith_vec3_scale(kith_vec3 vector, float factor)
 {
     kith_vec3 scaled = {vector.x * factor, vector.y * factor, vector.z * factor};
     return scaled;
 }
 
+// The dot product.
 static inline float kith_vec3_dot(kith_vec3 a, kith_vec3 b)
 {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
+// The cross product.
 static inline kith_vec3 kith_vec3_cross(kith_vec3 a, kith_vec3 b)
 {
     kith_vec3 product = {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
     return product;
 }
 
+// As kith_lerp, for each component.
 static inline kith_vec3 kith_vec3_lerp(kith_vec3 a, kith_vec3 b, float fraction)
 {
     kith_vec3 between = {kith_lerp(a.x, b.x, fraction), kith_lerp(a.y, b.y, fraction),
@@ -168,10 +206,13 @@ static inline kith_vec3 kith_vec3_lerp(kith_vec3 a, kith_vec3 b, float fraction)
     return between;
 }
 
+// The vector's length.
 float kith_vec3_length(kith_vec3 vector);
+
+// The distance between two points.
 float kith_vec3_distance(kith_vec3 a, kith_vec3 b);
 
-// A zero vector stays zero.
+// The vector scaled to length 1. A zero vector stays zero.
 kith_vec3 kith_vec3_normalize(kith_vec3 vector);
 
 // Scales the vector, if need be, to a length from `low` to `high`. A zero vector stays zero.
@@ -180,7 +221,7 @@ kith_vec3 kith_vec3_clamp_length(kith_vec3 vector, float low, float high);
 // Moves in a straight line by at most `distance`, and lands exactly on `target`.
 kith_vec3 kith_vec3_move_towards(kith_vec3 point, kith_vec3 target, float distance);
 
-// `axis` need not have length 1.
+// The rotation by `angle` about `axis`, which need not have length 1.
 kith_quat kith_quat_from_axis_angle(kith_vec3 axis, float angle);
 
 // The rotation `b`, then `a`.
@@ -189,30 +230,35 @@ kith_quat kith_quat_multiply(kith_quat a, kith_quat b);
 // The opposite rotation.
 kith_quat kith_quat_conjugate(kith_quat rotation);
 
-// A zero quaternion becomes the identity.
+// The quaternion scaled to length 1. A zero one becomes the identity.
 kith_quat kith_quat_normalize(kith_quat rotation);
 
-// From `a` at 0 to `b` at 1, the short way round, at an even rate.
+// Interpolates from `a` at 0 to `b` at 1, the short way round, at an even rate.
 kith_quat kith_quat_slerp(kith_quat a, kith_quat b, float fraction);
 
-// `rotation` must have length 1.
+// Turns the vector by `rotation`, which must have length 1.
 kith_vec3 kith_quat_rotate(kith_quat rotation, kith_vec3 vector);
 
-// The rotation is normalised first.
+// The matrix of a transform, whose rotation is normalised first.
 kith_mat4 kith_mat4_from_transform(kith_transform transform);
 
 // The nearest transform. Shear is lost, and a mirror comes back as a negative scale in x.
 kith_transform kith_mat4_to_transform(const kith_mat4 *matrix);
 
-// These take affine matrices, whose last row is 0, 0, 0, 1. The product applies `b`, then `a`.
+// The product that applies `b`, then `a`. Like the functions below, it takes affine matrices, whose
+// last row is 0, 0, 0, 1.
 kith_mat4 kith_mat4_multiply(const kith_mat4 *a, const kith_mat4 *b);
+
+// Transforms a point.
 kith_vec3 kith_mat4_point(const kith_mat4 *matrix, kith_vec3 point);
+
+// Transforms a direction, leaving out the translation.
 kith_vec3 kith_mat4_direction(const kith_mat4 *matrix, kith_vec3 direction);
 
-// Negative for a mirror.
+// The determinant, which is negative for a mirror.
 float kith_mat4_determinant(const kith_mat4 *matrix);
 
-// False, leaving `inverse` alone, for a matrix that flattens space.
+// Writes the inverse. False, leaving `inverse` alone, for a matrix that flattens space.
 bool kith_mat4_invert(const kith_mat4 *matrix, kith_mat4 *inverse);
 
 KITH_END_C

@@ -39,7 +39,7 @@ typedef enum kith_alpha_mode {
     KITH_ALPHA_BLEND,
 } kith_alpha_mode;
 
-// As glTF defines one. Any texture may be null.
+// A material, as glTF defines one. Any texture may be null.
 typedef struct kith_material {
     const char *name;
     kith_shading shading;
@@ -75,6 +75,7 @@ typedef struct kith_mesh_part {
     const kith_vec2 *second_uvs;   // may be null
 } kith_mesh_part;
 
+// The geometry of one node, in a part for each material.
 typedef struct kith_mesh {
     const char *name;
     const kith_mesh_part *parts;

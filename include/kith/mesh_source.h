@@ -15,13 +15,14 @@ typedef struct kith_mesh_request {
     kith_report *report; // to pass to calls that take one; the game hears of what they report
 } kith_mesh_request;
 
-// Sets `*mesh`, or leaves it null to decline, and the next source is asked. The mesh must be in the
-// request's arena, come from kith_load_mesh, or outlive the simulation. Any status but KITH_OK ends
-// the chain, with a warning. It runs on the loader's thread, one call at a time, and must not touch
-// the simulation.
+// A mesh source. It sets `*mesh`, or leaves it null to decline, and the next source is asked. The
+// mesh must be in the request's arena, come from kith_load_mesh, or outlive the simulation. Any
+// status but KITH_OK ends the chain, with a warning. It runs on the loader's thread, one call at a
+// time, and must not touch the simulation.
 typedef kith_status kith_mesh_source_fn(void *user, const kith_mesh_request *request,
                                         const kith_mesh **mesh);
 
+// One source in the chain, with its `user`.
 typedef struct kith_mesh_source {
     kith_mesh_source_fn *load;
     void *user;
@@ -37,6 +38,7 @@ kith_status kith_standard_mesh_source(void *user, const kith_mesh_request *reque
 kith_status kith_load_mesh(const kith_mesh_request *request, const kith_mesh_def *def,
                            const kith_mesh **mesh);
 
+// The options of kith_add_meshes.
 typedef struct kith_meshes_def {
     uint32_t abi;
     const kith_mesh_source *sources; // asked in order; copied; the standard source alone
@@ -44,6 +46,7 @@ typedef struct kith_meshes_def {
     int pool_size; // the cap for a poolable class that has none of its own; 64
 } kith_meshes_def;
 
+// Returns a def with every default: the standard source alone.
 kith_meshes_def kith_default_meshes_def(void);
 
 // Starts the loader, and asks for a mesh for each entity that has or will have a node of its own.

@@ -11,7 +11,10 @@ KITH_BEGIN_C
 // An entity of a save that is being migrated. It lasts until the function that is given it returns.
 typedef struct kith_saved_entity kith_saved_entity;
 
+// The saved entity's ID, which lasts as long as `entity`.
 const char *kith_saved_entity_id(const kith_saved_entity *entity);
+
+// The registry key of its class, which lasts as long as `entity`.
 const char *kith_saved_entity_name(const kith_saved_entity *entity);
 
 // The field as a JSON save shows it, or null. It lasts until the entity is next changed.
@@ -19,9 +22,12 @@ const kith_value *kith_saved_field(const kith_saved_entity *entity, const char *
 
 // Adds or replaces a field, copying both arguments. If that fails, so does the load.
 void kith_set_saved_field(kith_saved_entity *entity, const char *field, kith_value value);
+
+// Removes a field, if it is there.
 void kith_drop_saved_field(kith_saved_entity *entity, const char *field);
 
-// Returns null, or why the save cannot be loaded. It must leave the simulation alone.
+// Edits one saved entity. Returns null, or why the save cannot be loaded. It must leave the
+// simulation alone.
 typedef const char *kith_migration_fn(void *user, kith_saved_entity *entity);
 
 typedef enum kith_migration_kind {
@@ -53,6 +59,7 @@ typedef struct kith_migration {
     void *user;
 } kith_migration;
 
+// What kith_add_migrations takes.
 typedef struct kith_migrations_def {
     uint32_t abi;
     int version;                      // the game's, if it is above that of every migration
@@ -60,16 +67,18 @@ typedef struct kith_migrations_def {
     int migration_count;
 } kith_migrations_def;
 
+// Returns a def with no migrations.
 kith_migrations_def kith_default_migrations_def(void);
 
 // Adds migrations to those that the simulation has; those of one version run in the order added.
 // Fails, adding none, if one lacks a member that its kind needs or has one that it does not take.
 kith_status kith_add_migrations(kith_sim *sim, const kith_migrations_def *def);
 
-// The same from a YAML or JSON file. A file that has been added already is passed over.
+// As kith_add_migrations, from a YAML or JSON file. A file that has been added already is passed
+// over.
 kith_status kith_add_migration_file(kith_sim *sim, const char *path);
 
-// The highest version that has been added, or 1.
+// The game's version: the highest that has been added, or 1.
 int kith_game_version(const kith_sim *sim);
 
 KITH_END_C

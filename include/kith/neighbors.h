@@ -13,7 +13,8 @@ typedef struct kith_neighbors kith_neighbors;
 // Makes an empty index for `sim`. Null without memory.
 kith_neighbors *kith_neighbors_create(kith_sim *sim);
 
-// Null is ignored. It may be searched and destroyed after its simulation is, but not built again.
+// Frees an index. Null is ignored. An index may be searched and destroyed after its simulation is,
+// but not built again.
 void kith_neighbors_destroy(kith_neighbors *index);
 
 // Fills the index with the enabled entities that match `query`, which may be null, and have
@@ -23,6 +24,7 @@ void kith_neighbors_destroy(kith_neighbors *index);
 kith_status kith_index_neighbors(kith_neighbors *index, const kith_query *query, const char *field,
                                  float radius, const char *carried);
 
+// One entity that a search found.
 typedef struct kith_neighbor {
     kith_entity entity;
     kith_vec3 position; // z is 0 for a vec2
@@ -35,6 +37,8 @@ typedef struct kith_neighbor {
 // once.
 int kith_find_neighbors(const kith_neighbors *index, kith_vec3 center, float radius,
                         kith_neighbor *found, int capacity);
+
+// As kith_find_neighbors, for an index of a vec2 field.
 int kith_find_neighbors_2d(const kith_neighbors *index, kith_vec2 center, float radius,
                            kith_neighbor *found, int capacity);
 

@@ -15,6 +15,7 @@ typedef struct kith_key {
     uint8_t bytes[32];
 } kith_key;
 
+// A public key with its secret half.
 typedef struct kith_key_pair {
     kith_key public_key;
     uint8_t secret[32];
@@ -33,9 +34,11 @@ kith_status kith_make_key_pair(kith_key_pair *pair, kith_report *report);
 // replaces one.
 kith_status kith_open_key_file(const char *path, kith_key_pair *pair, kith_report *report);
 
+// Writes a key as 64 hexadecimal digits.
 kith_key_text kith_format_key(kith_key key);
 
-// Reads 64 hexadecimal digits of either case, with any white space around them.
+// Reads a key from 64 hexadecimal digits of either case, with any white space around them. Fails
+// for any other text, leaving `key` alone.
 kith_status kith_parse_key(const char *text, kith_key *key, kith_report *report);
 
 // One stay of one client on a server. Never zero, and never used twice by that server. It is
@@ -57,14 +60,15 @@ typedef struct kith_move {
     float steps_ago;
 } kith_move;
 
-// Runs between steps, so it may use kith_edit. On a client it should write `predicted` fields
-// alone: those are put back to the server's values before inputs are replayed.
+// Applies one step's input to a player's entity. It runs between steps, so it may use kith_edit. On
+// a client it should write `predicted` fields alone: those are put back to the server's values
+// before inputs are replayed.
 typedef void kith_move_fn(void *user, const kith_move *move);
 
-// Server and client must give the same protocol, and register the same keys for classes with the
-// same marked fields; a client that differs is refused. The rest of a class may differ, so a client
-// can add a node and a mesh. Every type here is a record or an event, and is sent whole. A member
-// marked `replicated(precision: ...)` is rounded. The lists are copied.
+// What a server and its clients agree on. Both must give the same protocol, and register the same
+// keys for classes with the same marked fields; a client that differs is refused. The rest of a
+// class may differ, so a client can add a node and a mesh. Every type here is a record or an event,
+// and is sent whole. A member marked `replicated(precision: ...)` is rounded. The lists are copied.
 typedef struct kith_protocol {
     const char *name;       // such as "goblins 3": change it to turn older clients away
     const kith_type *input; // sent in every step, in at most KITH_MAX_INPUT_BYTES; may be null
@@ -98,7 +102,7 @@ typedef enum kith_parting {
     KITH_PARTING_FAILURE,   // no memory, or a replica that could not hold what was sent
 } kith_parting;
 
-// A few words for a log or a player: "the server is full".
+// A few words for a log or a player, such as "the server is full". The text is static.
 const char *kith_parting_text(kith_parting parting);
 
 // Totals since a server or a client was made.

@@ -18,9 +18,11 @@ KITH_BEGIN_C
 
 typedef struct kith_client kith_client;
 
-// `entity` is in the replica, and is alive during the call.
+// Hears that an entity has entered or is leaving the view. `entity` is in the replica, and is alive
+// during the call.
 typedef void kith_view_change_fn(void *user, kith_entity entity);
 
+// The options of kith_client_create.
 typedef struct kith_client_def {
     uint32_t abi;
     kith_protocol protocol;
@@ -46,7 +48,7 @@ typedef struct kith_client_def {
     void (*on_level)(void *user, const char *file);
 } kith_client_def;
 
-// Start from this, and set what you need.
+// Returns a def with every default. Start from it, and set what you need.
 kith_client_def kith_default_client_def(void);
 
 // Starts to connect. `replica` has the replicated classes registered, and a scene if they have
@@ -71,6 +73,7 @@ kith_status kith_client_input(kith_client *client, const void *input);
 // and for data that is not valid or is over the server's limit.
 kith_status kith_client_request(kith_client *client, const kith_type *type, const void *data);
 
+// What kith_client_info_of returns.
 typedef struct kith_client_info {
     bool joined;          // false while it connects, and once it has parted
     kith_parting parting; // none while it connects or plays; the replica then stays as it was
@@ -86,11 +89,11 @@ typedef struct kith_client_info {
     const char *level; // the server's, as `on_level` hears it; empty for none
 } kith_client_info;
 
-// `reason` and `level` last as long as the client.
+// The state of the connection, and its counts. `reason` and `level` last as long as the client.
 kith_client_info kith_client_info_of(const kith_client *client);
 
-// A copy has an ID of the replica's own, because it may come and go many times. This gives its ID
-// on the server; empty if it is not a copy.
+// The ID that a copy has on the server; empty if the entity is not a copy. In the replica it has an
+// ID of its own, because it may come and go many times.
 kith_id kith_client_server_id(const kith_client *client, kith_entity entity);
 
 // The copy of the entity with this ID on the server; none while that is out of view.

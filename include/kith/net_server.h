@@ -16,6 +16,7 @@ KITH_BEGIN_C
 
 typedef struct kith_server kith_server;
 
+// A player who is connected to the server.
 typedef struct kith_player_info {
     kith_player player;
     kith_key key;       // the client has proved that it holds the secret half
@@ -32,9 +33,10 @@ typedef const char *kith_join_fn(void *user, kith_player_info *info, const char 
 // Runs once for each player that was admitted. Its entity is the game's to save and despawn.
 typedef void kith_leave_fn(void *user, const kith_player_info *info, kith_parting parting);
 
-// `data` is a record of `type`, one of the protocol's requests, and lasts until the call returns.
-// It is valid state: finite numbers, UTF-8 and known choices. An entity in it is one that this
-// player sees, or none. Whether the player may ask for it is the game's to check.
+// Hears a client's request. `data` is a record of `type`, one of the protocol's requests, and lasts
+// until the call returns. It is valid state: finite numbers, UTF-8 and known choices. An entity in
+// it is one that this player sees, or none. Whether the player may ask for it is the game's to
+// check.
 typedef void kith_request_fn(void *user, const kith_player_info *info, const kith_type *type,
                              const void *data);
 
@@ -42,6 +44,7 @@ typedef void kith_request_fn(void *user, const kith_player_info *info, const kit
 // the player's own entity. It must change nothing.
 typedef bool kith_sees_fn(void *user, const kith_player_info *info, kith_entity entity);
 
+// The options of kith_server_create.
 typedef struct kith_server_def {
     uint32_t abi;
     kith_protocol protocol;
@@ -74,7 +77,7 @@ typedef struct kith_server_def {
     void *user; // given to those, and to the protocol's `move`
 } kith_server_def;
 
-// Start from this, and set what you need.
+// Returns a def with every default. Start from it, and set what you need.
 kith_server_def kith_default_server_def(void);
 
 // Starts listening. Register every compiled class first. `sim` must outlive the server, and gives
@@ -96,25 +99,28 @@ kith_status kith_server_receive(kith_server *server, double now);
 // memory it fails, and drops the players that it could not serve.
 kith_status kith_server_send(kith_server *server);
 
-// Queues a copy of `event`, whose type is one of the protocol's events, for the next
+// Queues for one player a copy of `event`, whose type is one of the protocol's events, for the next
 // kith_server_send. Events arrive once and in order: after that tick's entities have entered the
 // view, and before any leave it. Its sender, its target and entities in its data arrive as none for
-// a player who does not see them. These may be called during a step, as from a subscriber. They
-// fail for data that is not valid or is over KITH_MAX_EVENT_BYTES; a player who has left is no
-// error.
+// a player who does not see them. It may be called during a step, as from a subscriber. Fails for
+// data that is not valid or is over KITH_MAX_EVENT_BYTES; a player who has left is no error.
 kith_status kith_server_tell(kith_server *server, kith_player player, const kith_event *event);
+
+// As kith_server_tell, to every player.
 kith_status kith_server_tell_all(kith_server *server, const kith_event *event);
 
-// To the players who see `entity`, or saw it until it was despawned in this tick.
+// As kith_server_tell, to the players who see `entity`, or saw it until it was despawned in this
+// tick.
 kith_status kith_server_tell_viewers(kith_server *server, kith_entity entity,
                                      const kith_event *event);
 
+// How many players are connected.
 int kith_server_player_count(const kith_server *server);
 
 // Walks the players: start from zero, and stop at zero.
 kith_player kith_server_next_player(const kith_server *server, kith_player previous);
 
-// Null if the player has left. It lasts until the next kith_server_receive.
+// Describes a player; null if it has left. The result lasts until the next kith_server_receive.
 const kith_player_info *kith_server_player(const kith_server *server, kith_player player);
 
 // The player whose entity this is, or zero. It looks through all players.
@@ -127,6 +133,7 @@ kith_status kith_server_set_entity(kith_server *server, kith_player player, kith
 // kith_server_receive, never inside this call.
 void kith_server_kick(kith_server *server, kith_player player, const char *reason);
 
+// What the server has sent and received since it was made.
 kith_traffic kith_server_traffic(const kith_server *server);
 
 KITH_END_C

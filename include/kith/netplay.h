@@ -22,6 +22,7 @@ KITH_BEGIN_C
 
 typedef struct kith_netplay kith_netplay;
 
+// The options of kith_netplay_create.
 typedef struct kith_netplay_def {
     uint32_t abi;
     const char *invitation; // of the match to join; null to host one
@@ -39,6 +40,7 @@ typedef struct kith_netplay_def {
     kith_link link;            // a bad network to try the game on; zeroed for a perfect one
 } kith_netplay_def;
 
+// Returns a def that hosts a match for two on loopback. Start from it, and set what you need.
 kith_netplay_def kith_default_netplay_def(void);
 
 // Starts to host or to connect. The simulation is in its level. When the match starts, it is given
@@ -49,13 +51,13 @@ kith_netplay *kith_netplay_create(kith_sim *sim, const kith_netplay_def *def);
 // Leaves the match, which ends it if this is the host. Null is ignored.
 void kith_netplay_destroy(kith_netplay *netplay);
 
-// For others to join with. It lasts as long as `netplay`.
+// The invitation that others join with. It lasts as long as `netplay`.
 const char *kith_netplay_invitation(const kith_netplay *netplay);
 
-// Call it at the simulation's rate, with the local player's input; null is none. It usually
-// corrects and runs one step, but runs none while it waits and several to catch up. An action that
-// was held only while it waited is not lost. `now` is in seconds, on any clock that does not go
-// back.
+// Runs one tick of the match, in place of kith_step. Call it at the simulation's rate, with the
+// local player's input; null is none. It usually corrects and runs one step, but runs none while it
+// waits and several to catch up. An action that was held only while it waited is not lost. `now` is
+// in seconds, on any clock that does not go back.
 //
 // Returns the error of a step that failed, after which the match goes on; or else why the match is
 // over, once its stage is KITH_NETPLAY_FAILED: KITH_ERROR_VERSION for another game, level or
@@ -63,7 +65,8 @@ const char *kith_netplay_invitation(const kith_netplay *netplay);
 // KITH_ERROR_DESYNC, or KITH_ERROR_IO for a connection that has ended.
 kith_status kith_netplay_advance(kith_netplay *netplay, double now, const kith_input *input);
 
-// Null until the match starts. Use it to read, with kith_session_visit and kith_session_hash.
+// The match's session, which it owns; null until it starts. Use it only to read, with
+// kith_session_visit and kith_session_hash.
 kith_session *kith_netplay_session(const kith_netplay *netplay);
 
 typedef enum kith_netplay_stage {
@@ -74,6 +77,7 @@ typedef enum kith_netplay_stage {
     KITH_NETPLAY_FAILED,
 } kith_netplay_stage;
 
+// What kith_netplay_info_of returns.
 typedef struct kith_netplay_info {
     kith_netplay_stage stage;
     int seat;          // the local player's number; -1 for a spectator, and until it is known
@@ -86,6 +90,7 @@ typedef struct kith_netplay_info {
     kith_desync desync;   // after KITH_ERROR_DESYNC
 } kith_netplay_info;
 
+// The match's stage and its figures, as they are now.
 kith_netplay_info kith_netplay_info_of(const kith_netplay *netplay);
 
 KITH_END_C

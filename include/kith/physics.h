@@ -38,6 +38,7 @@ typedef struct kith_query_shape {
     kith_quat rotation;
 } kith_query_shape;
 
+// Where a cast met a collider.
 typedef struct kith_collider_hit {
     kith_entity entity; // none for the level's scenery
     kith_vec3 point;    // on the collider
@@ -45,10 +46,13 @@ typedef struct kith_collider_hit {
     float distance;     // along the path; zero if the path starts in the collider
 } kith_collider_hit;
 
-// The first collider on a ray, or in the way of a shape whose centre follows `path`. `hit` may be
-// null. A number that is not finite hits nothing, and any other shape than those four is misuse.
+// Finds the first collider on a ray, and returns whether there is one. `filter` and `hit` may be
+// null. A number that is not finite hits nothing.
 bool kith_cast_ray(kith_sim *sim, kith_ray ray, const kith_collider_filter *filter,
                    kith_collider_hit *hit);
+
+// As kith_cast_ray, for a shape whose centre follows `path`. Any shape but a box, a sphere, a
+// capsule or a cylinder is misuse.
 bool kith_cast_shape(kith_sim *sim, kith_query_shape shape, kith_ray path,
                      const kith_collider_filter *filter, kith_collider_hit *hit);
 
@@ -61,6 +65,7 @@ int kith_overlap_shape(kith_sim *sim, kith_query_shape shape, kith_vec3 position
 // server can judge a shot by what its player saw. The history is not state: a load empties it.
 kith_status kith_keep_collider_history(kith_sim *sim, int steps);
 
+// Is given one line to draw, in the world.
 typedef void kith_line_fn(void *user, kith_vec3 from, kith_vec3 to, kith_color color);
 
 // Gives `line` the wireframe, in the world, of each collider and joint whose entity has

@@ -16,22 +16,27 @@ kith_status kith_pool_prewarm(kith_sim *sim, const char *name, int count, kith_v
 // How many sets are waiting under this name. It is not state, so no hook may act on it.
 int kith_pool_count(const kith_sim *sim, const char *name);
 
-// These free the sets of one name, and of all. An unknown name has none.
+// Frees the sets of one name. An unknown name has none.
 void kith_pool_clear(kith_sim *sim, const char *name);
+
+// Frees every set in the pool.
 void kith_pool_clear_all(kith_sim *sim);
 
+// A node and its mesh, which have been taken out of the pool.
 typedef struct kith_pooled_set kith_pooled_set;
 
 // Takes a set out of the pool, as a spawn does; null if there is none. It is yours until you give
 // it back or discard it, or the simulation is destroyed.
 kith_pooled_set *kith_pool_take(kith_sim *sim, const char *name);
 
-// Null if the set has no mesh, or none yet.
+// The set's mesh, which lasts as long as the set. Null if it has none, or none yet.
 const kith_mesh *kith_pooled_mesh(const kith_pooled_set *set);
 
 // Returns a set to the pool. One that is past the cap, or from an earlier level, is freed. Null is
-// ignored, here and by kith_pool_discard.
+// ignored.
 void kith_pool_give_back(kith_sim *sim, kith_pooled_set *set);
+
+// Frees a set that was taken. Null is ignored.
 void kith_pool_discard(kith_sim *sim, kith_pooled_set *set);
 
 KITH_END_C

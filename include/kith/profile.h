@@ -16,6 +16,7 @@ kith_status kith_start_profile(kith_sim *sim);
 // Stops timing, between steps. What was measured can still be read.
 void kith_stop_profile(kith_sim *sim);
 
+// Whether a profile is running.
 bool kith_profiling(const kith_sim *sim);
 
 typedef enum kith_profile_kind {
@@ -25,7 +26,8 @@ typedef enum kith_profile_kind {
     KITH_PROFILE_BEHAVIOR,
 } kith_profile_kind;
 
-// Times are in seconds, and include whatever was called from within.
+// The time of one phase, system or hook. It is in seconds, and includes whatever was called from
+// within.
 typedef struct kith_profile_row {
     kith_profile_kind kind;
     const char *name; // lasts as long as the simulation

@@ -13,7 +13,8 @@ KITH_BEGIN_C
 
 #define KITH_MAX_TERMS 8
 
-// An entity matches if it meets every member that is set. A null query matches all.
+// Which entities to find. One matches if it meets every member that is set. A null query matches
+// all.
 typedef struct kith_query {
     const char *name; // its registry key
     // Also those that have detached one of its behaviors, which cannot be viewed as the class.
@@ -37,10 +38,15 @@ kith_entity kith_next(kith_sim *sim, const kith_query *query, kith_entity previo
 // Writes the first `capacity` matches to `entities`, and returns how many there are in all.
 int kith_find_all(kith_sim *sim, const kith_query *query, kith_entity *entities, int capacity);
 
-// A game's own groups need no declaring, hold an entity at most once, and are saved. The name
-// `kith`, and those that start with `kith_` or `kith.`, are refused.
+// Puts the entity in a group, unless it is there. A game's own groups need no declaring, and are
+// saved. Fails if the entity is gone, and for the name `kith` or one that starts with `kith_` or
+// `kith.`.
 kith_status kith_join_group(kith_sim *sim, kith_entity entity, const char *group);
+
+// Takes the entity out of a group, if it is there. Fails as kith_join_group does.
 kith_status kith_leave_group(kith_sim *sim, kith_entity entity, const char *group);
+
+// Whether the entity is alive and in the group.
 bool kith_in_group(const kith_sim *sim, kith_entity entity, const char *group);
 
 KITH_END_C

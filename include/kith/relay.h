@@ -10,6 +10,7 @@ KITH_BEGIN_C
 
 typedef struct kith_relay kith_relay;
 
+// The options of kith_relay_create.
 typedef struct kith_relay_def {
     uint32_t abi;
     kith_allocator allocator;   // a netplay host uses its simulation's
@@ -23,10 +24,11 @@ typedef struct kith_relay_def {
     double timeout;             // seconds of silence that end a connection; 10
 } kith_relay_def;
 
+// Returns a def for two players on loopback. Start from it, and set what you need.
 kith_relay_def kith_default_relay_def(void);
 
 // Starts listening, with a new key and a new secret. The first player to come decides which game
-// and level the others must have.  Null on failure.
+// and level the others must have. Null on failure.
 kith_relay *kith_relay_create(const kith_relay_def *def, kith_report *report);
 
 // Tells the peers, and frees the relay. Null is ignored.
@@ -39,6 +41,7 @@ const char *kith_relay_invitation(const kith_relay *relay);
 // `now` is in seconds, on any clock that does not go back. What goes wrong ends one connection.
 void kith_relay_update(kith_relay *relay, double now);
 
+// What kith_relay_info_of returns.
 typedef struct kith_relay_info {
     int players, spectators; // connected now
     bool started;
@@ -46,6 +49,7 @@ typedef struct kith_relay_info {
     kith_traffic traffic;
 } kith_relay_info;
 
+// Who is connected, and how far the match has come.
 kith_relay_info kith_relay_info_of(const kith_relay *relay);
 
 KITH_END_C

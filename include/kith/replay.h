@@ -15,13 +15,14 @@ KITH_BEGIN_C
 
 typedef struct kith_recorder kith_recorder;
 
-// Each interval is in steps, and may be 0 for never.
+// The options of kith_recorder_create. Each interval is in steps, and may be 0 for never.
 typedef struct kith_recorder_def {
     uint32_t abi;
     int hash_interval;      // 1, with which playback finds the very step that differs
     int key_frame_interval; // 600
 } kith_recorder_def;
 
+// Returns a def with every default.
 kith_recorder_def kith_default_recorder_def(void);
 
 // Replaces the file at `path` with a replay that starts at the present state. `def` may be null.
@@ -29,12 +30,12 @@ kith_recorder_def kith_default_recorder_def(void);
 // starts at the confirmed step, and each of the calls below appends what has been confirmed since.
 kith_recorder *kith_recorder_create(kith_sim *sim, const char *path, const kith_recorder_def *def);
 
-// Call after each step, to append it to the file. After a failure the file plays up to the step
-// before, and the recorder takes no more.
+// Appends the latest step to the file; call it after each. After a failure the file plays up to the
+// step before, and the recorder takes no more.
 kith_status kith_record_step(kith_recorder *recorder);
 
-// Call after changing state between steps, so that playback makes the same change. After a rollback
-// to a recorded step, the steps that were undone drop out of the replay.
+// Records a change that was made to the state between steps, so that playback makes it too. After a
+// rollback to a recorded step, the steps that were undone drop out of the replay.
 kith_status kith_record_change(kith_recorder *recorder);
 
 // Ends the file with a key frame, syncs it, and frees the recorder whatever the outcome. Null is
@@ -43,6 +44,7 @@ kith_status kith_recorder_finish(kith_recorder *recorder);
 
 typedef struct kith_replay kith_replay;
 
+// What kith_replay_info_of returns.
 typedef struct kith_replay_info {
     int64_t first_step, last_step; // step counts
     bool cut_off;                  // the file ends early; `last_step` is its last whole one
@@ -55,9 +57,10 @@ typedef struct kith_replay_info {
 // takes up each of its key frames. Null on failure, and `sim` is as it was.
 kith_replay *kith_replay_open(kith_sim *sim, const char *path);
 
-// Leaves the simulation where it is, free to run on. Null is ignored.
+// Frees the replay, and leaves the simulation where it is, free to run on. Null is ignored.
 void kith_replay_close(kith_replay *replay);
 
+// The steps that the replay covers, and what recorded it.
 kith_replay_info kith_replay_info_of(const kith_replay *replay);
 
 // Runs the next step with its recorded input; fails with KITH_ERROR_LIMIT if there is none. The

@@ -19,16 +19,20 @@ kith_status kith_save_file(kith_sim *sim, const char *path);
 // Restores from a save of either format, told apart by content, or fails and changes nothing.
 kith_status kith_load_file(kith_sim *sim, const char *path);
 
-// As kith_save_file, into `arena`.
+// As kith_save_file, into bytes that `arena` owns.
 kith_status kith_save_memory(kith_sim *sim, kith_save_format format, kith_arena *arena,
                              const void **bytes, size_t *size);
+
+// As kith_load_file, from bytes, which need last only for the call.
 kith_status kith_load_memory(kith_sim *sim, const void *bytes, size_t size);
 
-// kith_export_entities and kith_import_entities, through bytes in either format. A damaged binary
-// export is refused by its checksum. These two may also be called during a step.
+// As kith_export_entities, into bytes that `arena` owns. It may be called during a step.
 kith_status kith_export_memory(kith_sim *sim, const kith_entity *entities, int count,
                                kith_save_format format, kith_arena *arena, const void **bytes,
                                size_t *size);
+
+// As kith_import_entities, from bytes in either format. A damaged binary export is refused by its
+// checksum. It may be called during a step.
 kith_status kith_import_memory(kith_sim *sim, const void *bytes, size_t size,
                                const kith_copy_options *options, kith_entity *copies, int capacity,
                                int *count);

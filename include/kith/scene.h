@@ -25,22 +25,26 @@ kith_status kith_set_parent_in_place(kith_sim *sim, kith_entity child, kith_enti
 // As kith_spawn, with `parentID` set to `parent`.
 kith_entity kith_spawn_child(kith_sim *sim, kith_entity parent, const char *name, kith_value state);
 
-// A child matches if it meets every name that is set. A null query matches the direct children.
+// Which children to find. One matches if it meets every name that is set. A null query matches the
+// direct children.
 typedef struct kith_child_query {
     const char *name; // its registry key
     const char *display_name;
     bool descendants; // search at every depth, each child before its own children
 } kith_child_query;
 
-// Children are in insertion order. The first match, or none.
+// The first child that matches, in insertion order, or none.
 kith_entity kith_find_child(kith_sim *sim, kith_entity parent, const kith_child_query *query);
 
 // Writes the first `capacity` matches to `children`, and returns how many there are in all.
 int kith_find_children(kith_sim *sim, kith_entity parent, const kith_child_query *query,
                        kith_entity *children, int capacity);
 
-// Where the entity is now, through all its parents. The identity if it has no node or is gone.
+// The entity's transform in the world now, through all its parents. The identity if it has no node
+// or is gone.
 kith_mat4 kith_world_matrix(kith_sim *sim, kith_entity entity);
+
+// The translation of kith_world_matrix.
 kith_vec3 kith_world_position(kith_sim *sim, kith_entity entity);
 
 // Queues the entity's node and all below it for upload, as moving it does.
@@ -54,12 +58,14 @@ kith_status kith_invalidate(kith_sim *sim, kith_entity entity);
 // given to another once the entity is gone.
 typedef int32_t kith_node;
 
+// The node that was built for the entity, or that it adopted. Zero if it has none or is gone.
 kith_node kith_entity_node(const kith_sim *sim, kith_entity entity);
 
 // The level's node with exactly this name, or this path from the scene's root, as `Kit.001/Door`.
 // None if there is no such node, or several.
 kith_node kith_find_node(const kith_sim *sim, const char *name);
 
+// What kith_describe_node tells of a node.
 typedef struct kith_node_info {
     const char *name;  // empty for a built node
     kith_value extras; // its custom properties
@@ -71,7 +77,7 @@ typedef struct kith_node_info {
     kith_node parent, first_child, next_sibling;
 } kith_node_info;
 
-// False if no node has the number now. What `info` points at lasts as long as the node.
+// Fills `info`, whose pointers last as long as the node. False if no node has the number now.
 bool kith_describe_node(kith_sim *sim, kith_node node, kith_node_info *info);
 
 // For a renderer: takes a node off the upload queue, or returns none once it is empty. A node is

@@ -22,6 +22,7 @@ typedef struct kith_id_prefix {
 // advance `state`, which is saved. It is asked again if the ID has been used.
 typedef void kith_mint_fn(void *user, uint64_t state[4], const char *name, char id[KITH_ID_SIZE]);
 
+// The options of kith_sim_create.
 typedef struct kith_sim_def {
     uint32_t abi;
     const char *name;              // required; IDs are `name-1`, `name-2`, ...
@@ -40,7 +41,7 @@ typedef struct kith_sim_def {
     void *user;                  // given to the functions above
 } kith_sim_def;
 
-// Start from this, and set what you need.
+// Returns a def with every default. Start from it, and set at least `name`.
 kith_sim_def kith_default_sim_def(void);
 
 // Makes an empty simulation. Null on failure, with the reason in `report`.
@@ -52,7 +53,7 @@ void kith_sim_destroy(kith_sim *sim);
 // The simulation's own registry, to which more may be added.
 kith_registry *kith_sim_registry(kith_sim *sim);
 
-// Borrowed until the next restore or rollback, which bring their own name.
+// The simulation's name. It is borrowed until the next restore or rollback, which bring their own.
 const char *kith_sim_name(const kith_sim *sim);
 
 // The `user` of the def.
@@ -72,6 +73,7 @@ int64_t kith_step_count(const kith_sim *sim);
 // save's own, with a warning if that differs.
 float kith_step_seconds(const kith_sim *sim);
 
+// Where in a step a system runs.
 typedef enum kith_phase {
     KITH_PHASE_INPUT,      // before this step's input is taken
     KITH_PHASE_UPDATE,     // after the `update` hooks
@@ -79,6 +81,7 @@ typedef enum kith_phase {
     KITH_PHASE_TRANSFORMS, // last of all
 } kith_phase;
 
+// A system: a function that runs once in each step.
 typedef void kith_system_fn(void *user, kith_sim *sim);
 
 // Has `function` run in `phase` of every step, after those added before it. Systems may write any

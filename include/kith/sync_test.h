@@ -21,11 +21,11 @@ typedef struct kith_sync_test kith_sync_test;
 // Null on failure, with the reason in kith_last_error.
 kith_sync_test *kith_sync_test_create(kith_sim *sim, int depth);
 
-// Null is ignored.
+// Frees the test. Null is ignored.
 void kith_sync_test_destroy(kith_sync_test *test);
 
-// Call after each step. Rolls back, runs the steps again with the input that they had, and returns
-// to the state that it found, with the same handles. If a state differs it fails with
+// Rolls back, runs the steps again with the input that they had, and returns to the state that it
+// found, with the same handles. Call it after each step. If a state differs it fails with
 // KITH_ERROR_DESYNC and fills `desync`, which may be null. It looks no further back than the last
 // restore, rollback or level transition.
 kith_status kith_sync_test_check(kith_sync_test *test, kith_desync *desync);

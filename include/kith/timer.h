@@ -24,6 +24,7 @@ int kith_cancel_timers(kith_sim *sim, kith_entity target, const kith_type *type)
 // is due in the step that is running, and -1 if there is none.
 int64_t kith_timer_steps_left(const kith_sim *sim, kith_entity target, const kith_type *type);
 
+// A timer that is waiting, as kith_list_timers gives it.
 typedef struct kith_timer {
     kith_event event; // its data is borrowed, as a string is
     int64_t steps_left, every;

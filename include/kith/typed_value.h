@@ -9,14 +9,20 @@
 
 KITH_BEGIN_C
 
+// Makes the map {x, y}.
 kith_value kith_value_vec2(kith_sim *sim, kith_vec2 vector);
+
+// Makes the map {x, y, z}.
 kith_value kith_value_vec3(kith_sim *sim, kith_vec3 vector);
+
+// Makes the map {x, y, z, w}.
 kith_value kith_value_quat(kith_sim *sim, kith_quat rotation);
 
-// Null for none, or for an entity that is gone.
+// Makes a reference to an entity. It is null for none, or for an entity that is gone.
 kith_value kith_value_entity(kith_sim *sim, kith_entity entity);
 
-// Of any type, such as a schema's record or enum: `kith_value_of(sim, &Loot_type, &loot)`.
+// Makes a value of any type, such as a schema's record or enum:
+// `kith_value_of(sim, &Loot_type, &loot)`.
 kith_value kith_value_of(kith_sim *sim, const kith_type *type, const void *data);
 
 KITH_END_C

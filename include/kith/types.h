@@ -9,12 +9,14 @@
 
 KITH_BEGIN_C
 
+// A simulation; see <kith/sim.h>.
 typedef struct kith_sim kith_sim;
 
 // An opaque handle. It is safe to keep: once its entity is gone it stands for nothing, never for
 // another. Compare handles for equality only; their bits differ from run to run.
 typedef uint64_t kith_entity;
 
+// The handle that stands for no entity.
 #define KITH_NONE 0U
 
 // Each kind, with the C type that holds it.
@@ -35,11 +37,13 @@ typedef enum kith_kind {
     KITH_KIND_ANY,    // kith_value
 } kith_kind;
 
+// The C form of a list of any type.
 typedef struct kith_list {
     const void *items;
     int count;
 } kith_list;
 
+// The C form of a list of strings.
 typedef struct kith_str_list {
     const char *const *items;
     int count;

@@ -30,7 +30,7 @@ typedef struct kith_origin {
 
 typedef struct kith_member kith_member;
 
-// A zeroed value is null.
+// One value of any kind. A zeroed one is null.
 typedef struct kith_value {
     kith_value_kind kind;
     int count; // of a list's items or a map's members
@@ -51,13 +51,25 @@ struct kith_member {
     const kith_origin *origin; // of the key; may be null
 };
 
-// These make a value that points at their argument; nothing is copied.
+// Makes the null value.
 kith_value kith_value_null(void);
+
+// Makes a boolean.
 kith_value kith_value_bool(bool boolean);
+
+// Makes an integer.
 kith_value kith_value_integer(int64_t integer);
+
+// Makes a real number.
 kith_value kith_value_real(double real);
+
+// Makes a value that points at `string`, which is not copied.
 kith_value kith_value_string(const char *string);
+
+// Makes a list that points at `items`, which are not copied.
 kith_value kith_value_list(const kith_value *items, int count);
+
+// Makes a map that points at `members`, which are not copied.
 kith_value kith_value_map(const kith_member *members, int count);
 
 // The value under `key`. Null if there is none, or if `map` is null or not a map, so calls chain.
@@ -73,15 +85,17 @@ double kith_value_number(const kith_value *value, double fallback);
 bool kith_value_equal(const kith_value *a, const kith_value *b);
 
 #ifndef __cplusplus
-// Literals for C, which last to the end of the enclosing block:
+// Makes one member of a KITH_MAP. In C these three literals last to the end of the enclosing block:
 //   KITH_MAP(KITH_KEY("hp", kith_value_integer(7)), KITH_KEY("tags", KITH_LIST(...)))
 #define KITH_KEY(name, ...)                                                                        \
     {                                                                                              \
         .key = (name), .value = (__VA_ARGS__)                                                      \
     }
+// Makes a map of KITH_KEY members.
 #define KITH_MAP(...)                                                                              \
     kith_value_map((const kith_member[]){__VA_ARGS__},                                             \
                    (int)(sizeof((const kith_member[]){__VA_ARGS__}) / sizeof(kith_member)))
+// Makes a list of values.
 #define KITH_LIST(...)                                                                             \
     kith_value_list((const kith_value[]){__VA_ARGS__},                                             \
                     (int)(sizeof((const kith_value[]){__VA_ARGS__}) / sizeof(kith_value)))

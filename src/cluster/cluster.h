@@ -1,5 +1,5 @@
 // The inside of a cluster. Three kinds of thread share it: the game's, one that keeps the lease,
-// and workers that run jobs. docs/cluster.md lays out the records.
+// and workers that run jobs. docs/formats.md lays out the records.
 #ifndef KITH_CLUSTER_CLUSTER_H
 #define KITH_CLUSTER_CLUSTER_H
 

@@ -1,4 +1,4 @@
-// What the writer and the readers of a binary save's payload agree on. docs/saves.md gives it all.
+// What the writer and the readers of a binary save's payload agree on. See docs/formats.md.
 #ifndef KITH_DATA_SAVE_FORMAT_H
 #define KITH_DATA_SAVE_FORMAT_H
 

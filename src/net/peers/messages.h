@@ -1,4 +1,4 @@
-// What a relay and its peers say to each other. docs/netplay.md lays the messages out.
+// What a relay and its peers say to each other. docs/formats.md lays the messages out.
 #ifndef KITH_NET_PEERS_MESSAGES_H
 #define KITH_NET_PEERS_MESSAGES_H
 

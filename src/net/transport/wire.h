@@ -1,4 +1,4 @@
-// The kinds and limits of messages. docs/multiplayer.md lays the messages out.
+// The kinds and limits of messages. docs/formats.md lays the messages out.
 #ifndef KITH_NET_TRANSPORT_WIRE_H
 #define KITH_NET_TRANSPORT_WIRE_H
 
