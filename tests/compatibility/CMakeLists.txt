@@ -7,9 +7,12 @@ foreach(source ${clients})
     kith_add_schema(${name} ${name}.kith)
     set_target_properties(${name} PROPERTIES
         RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
-    target_link_libraries(${name} PRIVATE kith::scene)
-    add_test(NAME compatibility_${name} COMMAND ${name})
 endforeach()
+target_link_libraries(client_0_1 PRIVATE kith::scene)
+add_test(NAME compatibility_client_0_1 COMMAND client_0_1)
+target_link_libraries(client_0_2 PRIVATE kith::host kith::cluster)
+add_test(NAME compatibility_client_0_2
+    COMMAND client_0_2 ${PROJECT_SOURCE_DIR}/tests/samples/release-0.2)
 
 if(KITH_INSTALL)
     add_test(NAME compatibility_api COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/api.sh
