@@ -275,7 +275,8 @@ TEST(the_levels_markers_are_no_part_of_the_run)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(new_fields_and_behaviors_are_left_out_and_a_desync_is_still_found_at_its_step),
+        cmocka_unit_test(
+            new_fields_and_behaviors_are_left_out_and_a_desync_is_still_found_at_its_step),
         cmocka_unit_test(so_are_new_globals_choices_and_members_of_records_events_and_globals),
         cmocka_unit_test(so_it_is_after_renaming),
         cmocka_unit_test(so_it_is_after_actions_come_and_go),
@@ -283,7 +284,8 @@ int main(void)
         cmocka_unit_test(so_it_is_through_a_change_of_level),
         cmocka_unit_test(a_desync_that_has_healed_by_the_next_key_frame_is_still_one),
         cmocka_unit_test(a_key_that_a_free_form_value_gains_is_a_desync),
-        cmocka_unit_test(after_a_change_that_loses_what_was_hashed_it_is_found_at_the_next_key_frame),
+        cmocka_unit_test(
+            after_a_change_that_loses_what_was_hashed_it_is_found_at_the_next_key_frame),
         cmocka_unit_test(timers_of_events_that_have_come_or_gone_are_left_out),
         cmocka_unit_test(the_levels_markers_are_no_part_of_the_run),
     };

@@ -71,5 +71,6 @@ bool kith_is_harmless(void *old_game, const kith_difference *difference)
     if (difference->kind == KITH_DIFFERENCE_PRESENCE)
         return old->hashed.items[summary.number].omitted;
     return difference->kind == KITH_DIFFERENCE_STATE &&
-           (is_new_field(summary.composition, difference) || has_gone(old, summary, difference->field));
+           (is_new_field(summary.composition, difference) ||
+            has_gone(old, summary, difference->field));
 }
