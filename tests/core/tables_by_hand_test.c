@@ -1,6 +1,8 @@
 // A game that writes its tables by hand, as a binding for another language would.
 #include "support/test.h"
 
+#include <stdio.h>
+
 static const int32_t full_health = 100;
 static const char *const no_title = "";
 static const kith_field health_fields[] = {
@@ -66,10 +68,47 @@ TEST(hand_built_tables_step_save_and_restore)
     kith_sim_destroy(sim);
 }
 
+// More classes than a hash has plans for, so which are hashed without one depends on their order.
+enum { CLASSES = 300 };
+
+static uint64_t hash_of_many_classes(int stride)
+{
+    static char names[CLASSES][8];
+    kith_sim *sim = make_sim();
+    kith_checkpoint *empty = kith_checkpoint_create(sim);
+    assert_ok(kith_last_error(sim), kith_checkpoint_take(empty));
+    for (int i = 0; i < CLASSES; i++) {
+        char *name = names[i * stride % CLASSES];
+        snprintf(name, sizeof names[0], "M%d", i * stride % CLASSES);
+        assert_int_equal(kith_register_class(kith_sim_registry(sim), name, &mortal, NULL), KITH_OK);
+        assert_int_not_equal(kith_spawn(sim, name, kith_value_null()), KITH_NONE);
+    }
+    assert_ok(kith_last_error(sim), kith_rollback(empty));
+
+    char title[CLASSES] = "";
+    for (int i = 0; i < CLASSES - 1; i++) {
+        title[i] = 'x';
+        kith_value state = KITH_MAP(KITH_KEY("hp", kith_value_integer(i)),
+                                    KITH_KEY("title", kith_value_string(i % 3 ? title : "")));
+        assert_int_not_equal(kith_spawn(sim, names[i], state), KITH_NONE);
+    }
+    uint64_t hash = kith_hash(sim);
+    kith_checkpoint_destroy(empty);
+    kith_sim_destroy(sim);
+    return hash;
+}
+
+TEST(a_hash_does_not_depend_on_the_order_in_which_classes_were_first_used)
+{
+    assert_int_equal(hash_of_many_classes(1), hash_of_many_classes(7));
+    assert_int_equal(hash_of_many_classes(1), hash_of_many_classes(CLASSES - 1));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hand_built_tables_step_save_and_restore),
+        cmocka_unit_test(a_hash_does_not_depend_on_the_order_in_which_classes_were_first_used),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,6 +5,7 @@
 #include "core/reflect/types.h"
 #include "core/sim/field.h"
 #include "core/sim/step.h"
+#include "core/state/hash_plan.h"
 
 #include <kith/snapshot.h>
 
@@ -14,13 +15,16 @@
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
                "numbers are hashed as they lie in memory");
 
-// xxHash is much faster on long runs than on a field at a time.
+// xxHash is much faster on long runs than on a field at a time. A planned entity's numbers may
+// run past PENDING, so that they need no check.
+enum { PENDING = 4096, OVERRUN = (KITH_MAX_HASH_PIECES + 2) * KITH_CELL_SLACK };
+
 typedef struct hasher {
     XXH3_state_t state;
     const kith_sim *sim;
     const kith_store *store;
     size_t used;
-    char pending[4096];
+    char pending[PENDING + OVERRUN];
 } hasher;
 
 static void begin(hasher *hash, const kith_sim *sim, const kith_store *store)
@@ -46,7 +50,7 @@ static uint64_t finish(hasher *hash)
 
 static inline void add_bytes(hasher *hash, const void *bytes, size_t size)
 {
-    if (KITH_UNLIKELY(size > sizeof hash->pending - hash->used)) {
+    if (KITH_UNLIKELY(size > PENDING - hash->used)) {
         flush(hash);
         XXH3_64bits_update(&hash->state, bytes, size);
         return;
@@ -134,60 +138,70 @@ static void add_cell(hasher *hash, const kith_type *type, const void *cell)
     }
 }
 
-// Most of a hash is numbers and short texts, which these two copy with the cursor in a register.
-// They leave room for a cell of numbers.
-enum { ROOM = 16, SHORT_TEXT = 48 };
+static void add_entity(hasher *hash, const kith_slot *slot)
+{
+    const kith_archetype *archetype = hash->sim->storage.archetypes.items[slot->archetype];
+    add_number(hash, archetype->names_hash + ((slot->flags & KITH_SLOT_UNSTARTED) != 0));
+    add_number(hash, kith_slot_id_number(slot));
+    for (int i = KITH_COLUMN_ID; i < archetype->field_end; i++)
+        if (i != KITH_COLUMN_ACTIVE_PARTS)
+            add_cell(hash, archetype->columns[i].type, kith_store_cell(hash->store, slot, i));
+}
 
+// Most of a hash is numbers and short texts, which this copies with the cursor in a register.
 static inline char *put_text(hasher *hash, char *at, const char *text)
 {
-    if (KITH_LIKELY(at + SHORT_TEXT + ROOM <= hash->pending + sizeof hash->pending))
+    enum { SHORT_TEXT = 48 };
+    if (KITH_LIKELY(at + SHORT_TEXT <= hash->pending + PENDING))
         for (int i = 0; i < SHORT_TEXT; i++)
             if ((at[i] = text[i]) == '\0') return at + i + 1;
     hash->used = (size_t)(at - hash->pending);
+    if (hash->used > PENDING) flush(hash);
     add_text(hash, text);
     return hash->pending + hash->used;
 }
 
-static inline char *put_cell(hasher *hash, char *at, const kith_column *column, const void *cell)
+// Adds the same bytes as add_entity.
+static void add_planned_entity(hasher *hash, const kith_hash_plan *plan, const kith_slot *slot)
 {
-    kith_kind kind = column->type->kind;
-    if (kind != KITH_KIND_ENTITY && kith_kind_is_plain(kind)) {
-        kith_copy_cell(at, cell, column->size);
-        return at + column->size;
-    }
-    if (kind == KITH_KIND_STR) return put_text(hash, at, kith_cell_str(cell));
-    if ((kind == KITH_KIND_LIST && kith_cell_list(cell).count == 0) ||
-        (kind == KITH_KIND_ANY && ((const kith_value *)cell)->kind == KITH_VALUE_NULL)) {
-        _Static_assert(KITH_VALUE_NULL == 0, "null is hashed as an empty list is");
-        memset(at, 0, sizeof(int32_t));
-        return at + sizeof(int32_t);
+    const uint64_t head[] = {plan->names_hash + ((slot->flags & KITH_SLOT_UNSTARTED) != 0),
+                             kith_slot_id_number(slot)};
+    size_t row = kith_slot_row(slot);
+    char *at = hash->pending + hash->used;
+    memcpy(at, head, sizeof head);
+    at += sizeof head;
+    for (const kith_hash_piece *piece = plan->first; piece < plan->end; piece++) {
+        const char *cell = piece->data + piece->stride * row;
+        if (KITH_LIKELY(piece->size > 0)) {
+            memcpy(at, cell, KITH_CELL_SLACK);
+            at += piece->size;
+        } else if (piece->type->kind == KITH_KIND_STR) {
+            at = put_text(hash, at, kith_cell_str(cell));
+        } else {
+            hash->used = (size_t)(at - hash->pending);
+            if (hash->used > PENDING) flush(hash);
+            add_cell(hash, piece->type, cell);
+            at = hash->pending + hash->used;
+        }
     }
     hash->used = (size_t)(at - hash->pending);
-    add_cell(hash, column->type, cell);
-    return hash->pending + hash->used;
+    if (hash->used > PENDING) flush(hash);
 }
 
-static void add_entity(hasher *hash, const kith_slot *slot)
+static void add_entities(hasher *hash)
 {
-    const kith_archetype *archetype = hash->sim->storage.archetypes.items[slot->archetype];
-    const kith_table *table = &hash->store->tables.items[slot->archetype];
-    uint32_t row = kith_slot_row(slot);
-    add_number(hash, archetype->names_hash + ((slot->flags & KITH_SLOT_UNSTARTED) != 0));
-    add_number(hash, kith_slot_id_number(slot));
-
-    const kith_column *columns = archetype->columns;
-    const kith_column_data *cells = table->cells;
-    char *at = hash->pending + hash->used;
-    for (int i = KITH_COLUMN_ID, end = archetype->field_end; i < end; i++) {
-        if (i == KITH_COLUMN_ACTIVE_PARTS) continue;
-        if (KITH_UNLIKELY(at + ROOM > hash->pending + sizeof hash->pending)) {
-            hash->used = (size_t)(at - hash->pending);
-            flush(hash);
-            at = hash->pending;
-        }
-        at = put_cell(hash, at, &columns[i], cells[i].data + cells[i].stride * row);
+    const kith_store *store = hash->store;
+    kith_hash_plans plans;
+    kith_hash_plans_init(&plans, &hash->sim->storage, store);
+    for (int i = 0; i < store->order.count; i++) {
+        const kith_slot *slot = &store->slots.items[store->order.items[i]];
+        if (slot->flags & KITH_SLOT_DEAD) continue;
+        const kith_hash_plan *plan = kith_hash_plan_for(&plans, slot->archetype);
+        if (KITH_LIKELY(plan != NULL))
+            add_planned_entity(hash, plan, slot);
+        else
+            add_entity(hash, slot);
     }
-    hash->used = (size_t)(at - hash->pending);
 }
 
 static void add_shaped(hasher *hash, const kith_type *type, const kith_hashed_shape *shape,
@@ -214,6 +228,7 @@ static void add_shaped(hasher *hash, const kith_type *type, const kith_hashed_sh
 static void add_earlier_entity(hasher *hash, const kith_earlier_game *earlier, uint32_t slot_number)
 {
     const kith_slot *slot = &hash->store->slots.items[slot_number];
+    if (slot->flags & KITH_SLOT_DEAD) return;
     const kith_column *columns = hash->sim->storage.archetypes.items[slot->archetype]->columns;
     const kith_hashed_archetype *known = &earlier->archetypes[slot->archetype];
     if (known->omitted) return;
@@ -341,14 +356,9 @@ static uint64_t hash_store(const kith_sim *sim, const kith_store *store,
     add_number(&hash, hash_input(sim, store, earlier));
 
     add_count(&hash, count_alive(sim, store, earlier));
-    for (int i = 0; i < store->order.count; i++) {
-        const kith_slot *slot = &store->slots.items[store->order.items[i]];
-        if (slot->flags & KITH_SLOT_DEAD) continue;
-        if (earlier)
-            add_earlier_entity(&hash, earlier, store->order.items[i]);
-        else
-            add_entity(&hash, slot);
-    }
+    if (!earlier) add_entities(&hash);
+    for (int i = 0; earlier && i < store->order.count; i++)
+        add_earlier_entity(&hash, earlier, store->order.items[i]);
     for (int i = 0; i < store->events.count; i++)
         if (!kith_event_lost(store, &store->events.items[i]))
             add_event(&hash, &store->events.items[i], earlier);
