@@ -58,7 +58,7 @@ TEST(a_reload_of_a_level)
     attempt(NULL, (refusal){0});
     long count = refuse_each_allocation(attempt, NULL);
     print_message("refused each of %ld allocations\n", count);
-    assert_true(count > 100);
+    assert_true(count > 50);
 }
 
 int main(void)

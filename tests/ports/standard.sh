@@ -36,6 +36,9 @@ done
 printf '#include <kith/schema.h>\n__attribute__((cold)) void decoy(void);\n' >decoy.c
 [ "$(extensions decoy.c)" = __attribute__ ]
 
-"${unknown[@]}" -std=c11 "$source"/tests/determinism/*.c kith/swarm.kith.c -o swarm \
-    -L"$build/lib" -Wl,-rpath,"$build/lib" -lkith_{physics,scene,data,core} -lm
+# The puppet uses private headers, which are for gcc and clang alone.
+clang -std=c11 -ffp-contract=off -I"$source"/{include,src} -I"$build/include" \
+    -c "$source/tests/determinism/puppet.c"
+"${unknown[@]}" -std=c11 "$source"/tests/determinism/{swarm,playground}.c puppet.o kith/swarm.kith.c \
+    -o swarm -L"$build/lib" -Wl,-rpath,"$build/lib" -lkith_{physics,scene,data,core} -lm
 [ "$(./swarm)" = "$("$build/tests/bin/swarm")" ]
