@@ -52,8 +52,10 @@ typedef struct kith_migration {
     int version; // of the game that made the change; at least 2
     kith_migration_kind kind;
     const char *name, *to;
-    const char *field;           // for a choice
-    const char *class_name;      // narrows a field, choice, behavior or function to one class
+    const char *field; // for a choice
+    // Narrows a field, choice, behavior or function to one class. For a field or a choice it may
+    // name an event instead, and then changes the members of those that wait or are on timers.
+    const char *class_name;
     const char *level;           // narrows a node to the saves of one level
     kith_migration_fn *function; // given each entity, in insertion order
     void *user;

@@ -197,6 +197,28 @@ TEST(a_listed_timer_refers_to_nobody_who_is_gone)
     close_rig(sim);
 }
 
+TEST(the_members_of_timers_and_waiting_events_are_migrated)
+{
+    kith_sim *sim = open_world();
+    kith_migration changes[] = {
+        {2, KITH_RENAME_FIELD, .name = "note", .to = "word", .class_name = "rang"},
+        {2, KITH_CONVERT_FIELD, .name = "word", .to = "str", .class_name = "rang"},
+        {2, KITH_DROP_FIELD, .name = "volume", .class_name = "rang"},
+        {2, KITH_DROP_FIELD, .name = "word"}, // of entities alone
+    };
+    kith_migrations_def def = kith_default_migrations_def();
+    def.migrations = changes;
+    def.migration_count = 4;
+    assert_done(sim, kith_add_migrations(sim, &def));
+    kith_value save = parse(sim, "{format: 1, entities: [{id: t, name: Tower, state: {}}],"
+                                 " events: [{name: rang, data: {note: 7, volume: 1}}], timers:"
+                                 " {waiting: [{name: rang, steps: 2, data: {note: 8}}]}}");
+    assert_done(sim, kith_restore(sim, &save));
+    run_steps(sim, 2);
+    assert_trace(sim, "state_ready 7@1 8@2 ");
+    close_rig(sim);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -208,6 +230,7 @@ int main(void)
         cmocka_unit_test(a_saved_timer_can_be_typed_and_is_migrated),
         cmocka_unit_test(random_timers_come_back_with_any_checkpoint),
         cmocka_unit_test(a_listed_timer_refers_to_nobody_who_is_gone),
+        cmocka_unit_test(the_members_of_timers_and_waiting_events_are_migrated),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -11,7 +11,8 @@ typedef struct migration_run {
     kith_arena *arena;
     kith_report *report;
     kith_value *snapshot, *entities;
-    kith_value *level; // the scene's section, or null
+    kith_value *level;     // the scene's section, or null
+    kith_value *events[2]; // those that are queued, and the timers; either may be null
 } migration_run;
 
 // What follows the name in a marker's label: nothing, a count such as `#2`, or a `place`
@@ -96,35 +97,58 @@ static kith_status migrate_each(const migration_run *run, const kith_migration *
     return KITH_OK;
 }
 
+// A change to a field reaches an event's members only if its `class` names that event.
+static kith_status migrate_events(const migration_run *run, const kith_migration *migration)
+{
+    for (int list = 0; migration->class_name && list < KITH_COUNT_OF(run->events); list++) {
+        for (int i = 0; kith_value_at(run->events[list], i); i++) {
+            kith_value *event = kith_draft_at(run->events[list], i);
+            if (kith_streq(kith_draft_text(kith_value_find(event, "name")), migration->class_name))
+                KITH_TRY(kith_migrate_event(run->arena, migration, event, run->report));
+        }
+    }
+    return KITH_OK;
+}
+
 static kith_status migrate(const migration_run *run, const kith_migration *migration)
 {
     switch (migration->kind) {
+    case KITH_RENAME_FIELD:
+    case KITH_DROP_FIELD:
+    case KITH_CONVERT_FIELD:
+    case KITH_RENAME_CHOICE:
+        KITH_TRY(migrate_events(run, migration));
+        return migrate_each(run, migration);
+    case KITH_RENAME_BEHAVIOR:
+    case KITH_DROP_BEHAVIOR:
+    case KITH_RUN_FUNCTION: return migrate_each(run, migration);
     case KITH_RENAME_CLASS:
     case KITH_DROP_CLASS: return migrate_class(run, migration);
     case KITH_RENAME_NODE:
     case KITH_DROP_NODE: return migrate_node(run, migration);
     case KITH_RENAME_EVENT:
     case KITH_DROP_EVENT:
-        kith_draft_edit_names(kith_draft_find(run->snapshot, "events"), "name", migration->name,
-                              migration->to);
-        kith_draft_edit_names(kith_draft_find(kith_draft_find(run->snapshot, "timers"), "waiting"),
-                              "name", migration->name, migration->to);
+        for (int list = 0; list < KITH_COUNT_OF(run->events); list++)
+            kith_draft_edit_names(run->events[list], "name", migration->name, migration->to);
         return KITH_OK;
-    default: return migrate_each(run, migration);
     }
+    KITH_UNREACHABLE();
 }
 
 kith_status kith_run_migrations(kith_sim *sim, const kith_migration_list *list, int saved_version,
                                 kith_arena *arena, kith_value *snapshot)
 {
-
     KITH_TRY(kith_draft(arena, snapshot, kith_sim_report(sim)));
     for (int i = 0; i < list->count; i++) {
         if (list->items[i].version <= saved_version) continue;
         // Found anew each time, because adding a section moves the others.
-        migration_run run = {arena, kith_sim_report(sim), snapshot,
+        migration_run run = {arena,
+                             kith_sim_report(sim),
+                             snapshot,
                              kith_draft_find(snapshot, "entities"),
-                             kith_draft_find(snapshot, "level")};
+                             kith_draft_find(snapshot, "level"),
+                             {kith_draft_find(snapshot, "events"),
+                              kith_draft_find(kith_draft_find(snapshot, "timers"), "waiting")}};
         KITH_TRY(migrate(&run, &list->items[i]));
     }
     return KITH_OK;

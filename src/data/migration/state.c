@@ -1,4 +1,5 @@
-// Migrating the state of one saved entity.
+// Migrating the state of one saved entity, or the data of one saved event.
+#include "core/base/assert.h"
 #include "core/base/text.h"
 #include "core/reflect/validate.h"
 #include "data/migration/convert.h"
@@ -15,7 +16,7 @@ struct kith_saved_entity {
 
 const char *kith_saved_entity_id(const kith_saved_entity *entity)
 {
-    return entity->path.id;
+    return entity->path.id ? entity->path.id : "";
 }
 
 const char *kith_saved_entity_name(const kith_saved_entity *entity)
@@ -106,15 +107,17 @@ static kith_status edit_below(const kith_saved_entity *entity, const kith_path *
     return KITH_OK;
 }
 
-kith_status kith_migrate_state(kith_arena *arena, const kith_migration *migration,
-                               kith_value *entity, kith_report *report)
+// `key` is where the item keeps its fields.
+static kith_status migrate_fields(kith_arena *arena, const kith_migration *migration,
+                                  kith_value *item, const char *key, kith_report *report)
 {
+    const char *id = kith_draft_text(kith_value_find(item, "id"));
     kith_saved_entity saved = {
         .arena = arena,
         .migration = migration,
-        .path = kith_path_root(report, kith_draft_text(kith_value_find(entity, "name")),
-                               kith_draft_text(kith_value_find(entity, "id"))),
-        .state = kith_draft_find(entity, "state"),
+        .path =
+            kith_path_root(report, kith_draft_text(kith_value_find(item, "name")), *id ? id : NULL),
+        .state = kith_draft_find(item, key),
     };
     if (!saved.state ||
         (saved.state->kind != KITH_VALUE_MAP && saved.state->kind != KITH_VALUE_NULL))
@@ -122,4 +125,17 @@ kith_status kith_migrate_state(kith_arena *arena, const kith_migration *migratio
     if (migration->function) return run_function(&saved);
     return edit_below(&saved, &saved.path, saved.state,
                       migration->field ? migration->field : migration->name);
+}
+
+kith_status kith_migrate_state(kith_arena *arena, const kith_migration *migration,
+                               kith_value *entity, kith_report *report)
+{
+    return migrate_fields(arena, migration, entity, "state", report);
+}
+
+kith_status kith_migrate_event(kith_arena *arena, const kith_migration *migration,
+                               kith_value *event, kith_report *report)
+{
+    KITH_ASSERT(!migration->function);
+    return migrate_fields(arena, migration, event, "data", report);
 }
