@@ -241,6 +241,48 @@ TEST(prefabs_lie_a_hundred_deep_in_either_order_of_defining)
     }
 }
 
+TEST(a_spawn_that_fails_leaves_its_node_and_the_claimed_ids_alone)
+{
+    write_temporary_text("yard.yaml", "{name: yard, scene: yard.gltf}");
+    write_scene("yard.gltf", "0", "{'name': 'Door', 'translation': [1, 0, 0], 'extras': {'a': 1}}");
+    kith_sim *sim = open_level("yard.yaml");
+    assert_int_equal(define(sim, "{type: Bad, behaviors: [], children: [{entity: Thing},"
+                                 " {entity: Thing}, {entity: Plain}]}"),
+                     KITH_OK);
+    assert_int_not_equal(kith_spawn_with_id(sim, "Thing", "arena-2", kith_value_null()), KITH_NONE);
+    uint64_t before = kith_hash(sim);
+    assert_int_equal(kith_spawn(sim, "Bad", parse(sim, "{nodeName: Door, position: [9, 0, 0]}")),
+                     KITH_NONE);
+    assert_point(node_position(sim, "Door"), 1, 0, 0);
+    assert_int_equal(kith_hash(sim), before);
+    assert_string_equal(kith_entity_id(sim, spawn(sim, "Thing", "{}")).text, "arena-1");
+    assert_string_equal(kith_entity_id(sim, spawn(sim, "Thing", "{}")).text, "arena-3");
+    close_rig(sim);
+}
+
+TEST(a_spawn_with_an_id_does_not_copy_the_earlier_ids)
+{
+    counting_memory memory = {0};
+    kith_sim_def def = arena_def();
+    def.allocator = counting_allocator(&memory);
+    kith_sim *sim = open_scene_with(def);
+    assert_int_equal(define(sim, "{type: Pair, behaviors: [], children: [{entity: Thing}]}"),
+                     KITH_OK);
+    long allocations[2];
+    for (int given = 0; given < 2; given++) {
+        long before = memory.allocations;
+        for (int i = 0; i < 1000; i++) {
+            char id[16];
+            snprintf(id, sizeof id, "pair%d", i);
+            assert_true(kith_spawn_with_id(sim, "Pair", given ? id : NULL, kith_value_null()));
+        }
+        allocations[given] = memory.allocations - before;
+    }
+    // The list of IDs doubles a few times, where a copy of it would allocate for every spawn.
+    assert_true(allocations[1] < allocations[0] + 100);
+    close_rig(sim);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -254,6 +296,8 @@ int main(void)
         cmocka_unit_test(long_names_find_the_built_ins_unless_the_game_has_them),
         cmocka_unit_test(a_levels_own_definition_may_extend_a_later_one),
         cmocka_unit_test(prefabs_lie_a_hundred_deep_in_either_order_of_defining),
+        cmocka_unit_test(a_spawn_that_fails_leaves_its_node_and_the_claimed_ids_alone),
+        cmocka_unit_test(a_spawn_with_an_id_does_not_copy_the_earlier_ids),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -149,17 +149,7 @@ static void run_hooks(const prefab *self)
 kith_status kith_spawn_prefab(kith_sim *sim, const kith_spawn_request *request, kith_entity *entity)
 {
     KITH_TRY(kith_check_may_change(sim, "spawning"));
-    // Counted IDs change nothing but the counter, which is far less to copy.
-    kith_ids *live = &sim->storage.live.ids;
-    bool counted = !request->id && !sim->storage.mint_id && live->claimed.count == 0;
-    kith_ids before = {.counter = live->counter};
-    if (!counted) kith_ids_init(&sim->env.allocator, &before);
-    if (!counted && !kith_ids_reserve_copy(&sim->env.allocator, &before, live)) {
-        kith_ids_free(&sim->env.allocator, &before);
-        return KITH_OUT_OF_MEMORY(&sim->env.report);
-    }
-    if (!counted) kith_ids_copy(&before, live);
-
+    kith_ids_mark mark = kith_ids_get_mark(&sim->storage.live.ids);
     prefab self = {.sim = sim};
     kith_enter_hooks(sim);
     kith_status status = add_tree(&self, request, -1);
@@ -168,13 +158,9 @@ kith_status kith_spawn_prefab(kith_sim *sim, const kith_spawn_request *request, 
         run_hooks(&self);
     } else {
         take_back(&self);
-        if (counted)
-            live->counter = before.counter;
-        else
-            kith_ids_copy(live, &before);
+        kith_ids_undo(&sim->storage, &sim->storage.live.ids, &mark);
     }
     kith_leave_hooks(sim);
-    kith_ids_free(&sim->env.allocator, &before);
     kith_free(&sim->env.allocator, self.members.items);
     kith_free(&sim->env.allocator, self.listed.items);
     return status;

@@ -207,19 +207,16 @@ static void run_hooks(const importer *self)
 static kith_status add_all_or_none(importer *self, const kith_path *root)
 {
     kith_sim *sim = self->sim;
-    kith_ids_mark mark;
-    if (!kith_ids_get_mark(&sim->env.allocator, &sim->storage.live.ids, &mark))
-        return KITH_OUT_OF_MEMORY(root->report);
+    kith_ids_mark mark = kith_ids_get_mark(&sim->storage.live.ids);
     kith_enter_hooks(sim);
     kith_status status = add_all(self, root);
     if (status == KITH_OK) {
         run_hooks(self);
     } else {
         take_back(self);
-        kith_ids_undo(&sim->storage.live.ids, &mark);
+        kith_ids_undo(&sim->storage, &sim->storage.live.ids, &mark);
     }
     kith_leave_hooks(sim);
-    kith_free(&sim->env.allocator, mark.claimed.items);
     return status;
 }
 

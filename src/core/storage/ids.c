@@ -38,25 +38,6 @@ void kith_ids_copy(kith_ids *to, const kith_ids *from)
     KITH_COPY_ARRAY(&to->claimed, &from->claimed);
 }
 
-bool kith_ids_get_mark(const kith_allocator *allocator, const kith_ids *ids, kith_ids_mark *mark)
-{
-    *mark = (kith_ids_mark){.counter = ids->counter, .given_size = ids->given.size};
-    if (!KITH_RESERVE(allocator, &mark->claimed, ids->claimed.count)) return false;
-    KITH_COPY_ARRAY(&mark->claimed, &ids->claimed);
-    return true;
-}
-
-void kith_ids_undo(kith_ids *ids, const kith_ids_mark *mark)
-{
-    ids->counter = mark->counter;
-    ids->version = KITH_VERSION_WRITTEN;
-    KITH_COPY_ARRAY(&ids->claimed, &mark->claimed);
-    ids->given.size = mark->given_size;
-    kith_index_clear(&ids->given_index);
-    for (size_t at = 0; at < ids->given.size; at += strlen(ids->given.data + at) + 1)
-        kith_index_insert(&ids->given_index, kith_hash_text(ids->given.data + at, 0), (uint32_t)at);
-}
-
 kith_status kith_ids_set_name(const kith_path *path, const kith_origin *origin, kith_ids *ids,
                               const char *name)
 {
@@ -158,22 +139,40 @@ kith_status kith_id_plan_exact(kith_storage *storage, kith_ids *ids, const kith_
     return KITH_OUT_OF_MEMORY(path->report);
 }
 
+static void claim(kith_ids *ids, uint64_t number)
+{
+    KITH_ASSERT(ids->claimed.count < ids->claimed.capacity);
+    uint64_t *heap = ids->claimed.items;
+    int at = ids->claimed.count++;
+    for (; at > 0 && heap[(at - 1) / 2] > number; at = (at - 1) / 2) heap[at] = heap[(at - 1) / 2];
+    heap[at] = number;
+}
+
 void kith_id_commit(kith_ids *ids, const kith_id_plan *plan)
 {
-    KITH_ASSERT(!plan->remember || ids->claimed.count < ids->claimed.capacity);
     memcpy(ids->counter.mint_state, plan->mint_state, sizeof plan->mint_state);
     if (!plan->remember) return;
     ids->version = KITH_VERSION_WRITTEN;
     kith_index_insert(&ids->given_index, kith_hash_text(plan->id.text, 0),
                       (uint32_t)ids->given.size);
     kith_buffer_append(&ids->given, plan->id.text, strlen(plan->id.text) + 1);
-    if (plan->number == 0) return;
+    if (plan->number > 0) claim(ids, plan->number);
+}
 
-    uint64_t *heap = ids->claimed.items;
-    int at = ids->claimed.count++;
-    for (; at > 0 && heap[(at - 1) / 2] > plan->number; at = (at - 1) / 2)
-        heap[at] = heap[(at - 1) / 2];
-    heap[at] = plan->number;
+// The index and the heap follow from the given IDs, so that a mark need not copy them.
+void kith_ids_undo(const kith_storage *storage, kith_ids *ids, const kith_ids_mark *mark)
+{
+    ids->counter = mark->counter;
+    ids->version = KITH_VERSION_WRITTEN;
+    ids->given.size = mark->given_size;
+    ids->claimed.count = 0;
+    kith_index_clear(&ids->given_index);
+    for (size_t at = 0; at < ids->given.size; at += strlen(ids->given.data + at) + 1) {
+        const char *id = ids->given.data + at;
+        uint64_t number = kith_id_number(storage, ids, id);
+        kith_index_insert(&ids->given_index, kith_hash_text(id, 0), (uint32_t)at);
+        if (number >= ids->counter.next) claim(ids, number);
+    }
 }
 
 void kith_ids_skip_claimed(kith_ids *ids)

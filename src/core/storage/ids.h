@@ -54,12 +54,15 @@ void kith_ids_copy(kith_ids *to, const kith_ids *from);
 typedef struct kith_ids_mark {
     kith_id_counter counter;
     size_t given_size;
-    KITH_ARRAY(uint64_t) claimed; // the caller frees it
 } kith_ids_mark;
 
-// False without memory.
-bool kith_ids_get_mark(const kith_allocator *allocator, const kith_ids *ids, kith_ids_mark *mark);
-void kith_ids_undo(kith_ids *ids, const kith_ids_mark *mark);
+static inline kith_ids_mark kith_ids_get_mark(const kith_ids *ids)
+{
+    return (kith_ids_mark){ids->counter, ids->given.size};
+}
+
+// Allocates nothing.
+void kith_ids_undo(const kith_storage *storage, kith_ids *ids, const kith_ids_mark *mark);
 
 // Checks that a simulation can be called `name`, and sets it.
 kith_status kith_ids_set_name(const kith_path *path, const kith_origin *origin, kith_ids *ids,

@@ -228,7 +228,8 @@ static void removed(void *user, kith_entity entity)
         kith_node_mark(scene, child);
     }
     bool adopted = node < scene->level_node_count;
-    if (adopted) leave_adopted(scene, node);
+    // A spawn that is being taken back leaves the node as it found it.
+    if (adopted && kith_is_dying(scene->sim, entity)) leave_adopted(scene, node);
     kith_scene_unbind(scene, node);
     if (adopted)
         set_node_parent(scene, node, KITH_NONE);
