@@ -348,6 +348,41 @@ TEST(many_named_entries_and_deeply_nested_markers_take_linear_time)
     close_rig(sim);
 }
 
+TEST(a_load_over_a_running_level_forgets_which_ids_its_markers_had)
+{
+    write_temporary_text("yard.yaml", "{name: yard, place: [{entity: Thing, displayName: Gate},"
+                                      " {entity: Thing, displayName: Well}]}");
+    kith_sim *sim = open_level("yard.yaml");
+    assert_done(sim, kith_save_file(sim, temporary_path("old.sav").text));
+    close_rig(sim);
+
+    // A new game now gives the gate the ID that the well has in the save.
+    write_temporary_text(
+        "yard.yaml", "{name: yard, place: [{entity: Watched, config: {target: Gate}},"
+                     " {entity: Thing, displayName: Gate}, {entity: Thing, displayName: Well}]}");
+    sim = open_level("yard.yaml");
+    assert_done(sim, kith_load_file(sim, temporary_path("old.sav").text));
+    assert_done(sim, kith_spawn_new_markers(sim));
+    assert_true(holds(sim, entity_of(sim, "arena-3"), "target", "arena-1"));
+    close_rig(sim);
+}
+
+// They were saved when the level had only Kit, whose door had been raised by 5.
+TEST(the_stored_samples_that_list_parents_still_find_their_instance)
+{
+    static const char *const samples[] = {SOURCE_DIR "/tests/samples/release-0.2/nested-door.json",
+                                          SOURCE_DIR "/tests/samples/release-0.2/nested-door.sav"};
+    write_level("");
+    write_scene("yard.gltf", "3, 0", TWO_KITS);
+    for (int i = 0; i < KITH_COUNT_OF(samples); i++) {
+        kith_sim *sim = open_level_with("yard.yaml", true);
+        assert_done(sim, kith_load_file(sim, samples[i]));
+        assert_at(sim, entity_of(sim, "yard-1"), -3, 5, 0);
+        assert_string_equal(rig_of(sim)->problems.text, "");
+        close_rig(sim);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -365,6 +400,8 @@ int main(void)
         cmocka_unit_test(a_levels_globals_name_entities_as_its_entries_do),
         cmocka_unit_test(a_new_entry_is_told_when_a_save_cannot_say_whom_it_names),
         cmocka_unit_test(many_named_entries_and_deeply_nested_markers_take_linear_time),
+        cmocka_unit_test(a_load_over_a_running_level_forgets_which_ids_its_markers_had),
+        cmocka_unit_test(the_stored_samples_that_list_parents_still_find_their_instance),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -67,8 +67,8 @@ struct kith_level {
     kith_marker *markers; // in the order that they spawn
     int marker_count;
     kith_index markers_by_display_name; // holds no more than two markers for each
-    // The one part that changes: the ID of what each marker has spawned, for tools. It is not
-    // state, and is null for a marker that spawned before a save that has been loaded.
+    // The one part that changes: the ID of what each marker has spawned, for links and tools. It is
+    // not state, so after a load it may be null.
     const char **marker_ids;
 };
 
