@@ -300,6 +300,22 @@ TEST(a_misspelt_column_draws_one_warning)
     close_rig(sim);
 }
 
+// A walk over the started for each question would take minutes here.
+TEST(finding_those_that_wait_to_start_passes_over_the_rest)
+{
+    enum { COUNT = 50000 };
+    kith_sim *sim = open_world();
+    assert_int_equal(Person_spawn_many(sim, COUNT, (PersonArrays){0}, NULL), COUNT);
+    run_steps(sim, 1);
+    kith_entity newcomer = Person_spawn(sim, (PersonInit){0});
+    const kith_query starting = {.group = KITH_GROUP_STARTING};
+    for (int i = 0; i < COUNT; i++) assert_int_equal(kith_first(sim, &starting), newcomer);
+    assert_int_equal(kith_next(sim, &starting, newcomer), KITH_NONE);
+    assert_int_equal(
+        kith_find_all(sim, &(kith_query){.without_groups = {KITH_GROUP_STARTING}}, NULL, 0), COUNT);
+    close_rig(sim);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -312,6 +328,7 @@ int main(void)
         cmocka_unit_test(neighbours_go_by_a_vec2_with_no_scene),
         cmocka_unit_test(a_view_of_a_computed_field_sees_what_the_run_wrote),
         cmocka_unit_test(a_misspelt_column_draws_one_warning),
+        cmocka_unit_test(finding_those_that_wait_to_start_passes_over_the_rest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

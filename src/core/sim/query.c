@@ -16,6 +16,7 @@ static kith_str_list read_groups(kith_terms *terms, const char *first, const cha
     terms->builtin_counts[with] = 0;
     for (int i = first ? -1 : 0, end = count_names(more); i < end; i++) {
         const char *group = i < 0 ? first : more[i];
+        terms->only_starting |= with && kith_streq(group, KITH_GROUP_STARTING);
         if (kith_is_reserved_name(group))
             terms->builtin_groups[with][terms->builtin_counts[with]++] = group;
         else
@@ -30,6 +31,7 @@ bool kith_read_query(kith_sim *sim, const kith_query *query, kith_terms *terms)
     if (!query) query = &all;
     if (sim->creating && kith_check_lookup(sim, KITH_NONE) != KITH_OK) return false;
     kith_filter *filter = &terms->filter;
+    terms->only_starting = false;
     *filter = (kith_filter){
         .entry = query->name ? kith_find_entry(sim->storage.registry, query->name) : NULL,
         .entity_class = query->entity_class,
@@ -63,6 +65,10 @@ kith_entity kith_next_match(kith_sim *sim, const kith_terms *terms, kith_search 
                             int *position)
 {
     const kith_store *store = &sim->storage.live;
+    if (terms->only_starting) {
+        int first = kith_store_search(store, store->scalars.unstarted_from);
+        if (*position < first) *position = first;
+    }
     for (; (*position = kith_search_next(search, *position)) < store->order.count; ++*position) {
         kith_entity entity = kith_store_handle(store, store->order.items[*position]);
         if (sim->storage.globals && kith_locate(sim, entity).archetype->global) continue;

@@ -15,6 +15,7 @@ typedef struct kith_terms {
     // Kith's own groups change too often to cache.
     const char *builtin_groups[2][KITH_MAX_TERMS + 1];
     int builtin_counts[2];
+    bool only_starting;
 } kith_terms;
 
 // `query` may be null. False if nothing can match.
