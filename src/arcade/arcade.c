@@ -105,23 +105,28 @@ char *kith_normalize_tag(kith_arena *arena, const char *tag)
     return tidy;
 }
 
-int kith_arcade_find_all(kith_sim *sim, const char *tag, kith_entity *entities, int capacity)
+// False on failure, which has been reported. The query lasts until the next search or spawn.
+static bool query_for_tag(kith_sim *sim, const char *tag, kith_query *query)
 {
     kith_arcade *arcade = kith_require_arcade(sim, "a search by 2D tag");
-    if (!arcade) return 0;
+    if (!arcade) return false;
     if (!arcade->building) arcade->building = kith_arena_create(kith_sim_allocator(sim));
     if (arcade->building && arcade->building_depth == 0) kith_arena_reset(arcade->building);
-    kith_query query = {.tag = arcade->building ? kith_normalize_tag(arcade->building, tag) : NULL};
-    if (query.tag) return kith_find_all(sim, &query, entities, capacity);
-    kith_fail_step(sim, KITH_OUT_OF_MEMORY(kith_sim_report(sim)));
-    return 0;
+    query->tag = arcade->building ? kith_normalize_tag(arcade->building, tag) : NULL;
+    if (!query->tag) kith_fail_step(sim, KITH_OUT_OF_MEMORY(kith_sim_report(sim)));
+    return query->tag != NULL;
+}
+
+int kith_arcade_find_all(kith_sim *sim, const char *tag, kith_entity *entities, int capacity)
+{
+    kith_query query = {0};
+    return query_for_tag(sim, tag, &query) ? kith_find_all(sim, &query, entities, capacity) : 0;
 }
 
 kith_entity kith_arcade_first(kith_sim *sim, const char *tag)
 {
-    kith_entity first = KITH_NONE;
-    kith_arcade_find_all(sim, tag, &first, 1);
-    return first;
+    kith_query query = {0};
+    return query_for_tag(sim, tag, &query) ? kith_first(sim, &query) : KITH_NONE;
 }
 
 typedef struct queued {

@@ -84,20 +84,36 @@ int32_t kith_domain_allocate(kith_sim *sim, const char *domain)
     return lowest <= all.domain->high ? (int32_t)lowest : -1;
 }
 
+static int compare_entities(const void *first, const void *second)
+{
+    const member *a = first;
+    const member *b = second;
+    return (a->entity > b->entity) - (a->entity < b->entity);
+}
+
+// In members that are sorted by number. False if none that is alive and untracked has `number`.
+static bool track(const membership *all, int32_t number)
+{
+    member *one = bsearch(&(member){.number = number}, all->members, (size_t)all->count,
+                          sizeof *all->members, compare_numbers);
+    if (!one) return false;
+    while (one > all->members && one[-1].number == number) one--;
+    bool any = false;
+    for (; one < all->members + all->count && one->number == number; one++)
+        if (one->alive && !one->tracked) any = one->tracked = true;
+    return any;
+}
+
 int kith_domain_compact(kith_sim *sim, const char *domain, int32_t *tracked, int count)
 {
     membership all = list_members(sim, domain);
     if (!all.domain) return count;
+    qsort(all.members, (size_t)all.count, sizeof *all.members, compare_numbers);
     int kept = 0;
-    for (int i = 0; i < count; i++) {
-        bool keep = false;
-        for (int j = 0; j < all.count; j++) {
-            member *one = &all.members[j];
-            if (one->number == tracked[i] && one->alive && !one->tracked)
-                keep = one->tracked = true;
-        }
-        if (keep) tracked[kept++] = tracked[i];
-    }
+    for (int i = 0; i < count; i++)
+        if (track(&all, tracked[i])) tracked[kept++] = tracked[i];
+    qsort(all.members, (size_t)all.count, sizeof *all.members, compare_entities);
+
     // A `destroy` hook may search too, so the list is taken out of the shared room meanwhile.
     kith_arcade *arcade = kith_arcade_of(sim);
     kith_buffer held = arcade->sorted;

@@ -6,8 +6,8 @@
 #include "host/game.h"
 
 #include <kith/arcade.h>
+#include <kith/copy.h>
 #include <kith/document.h>
-#include <kith/snapshot.h>
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -47,11 +47,12 @@ static kith_status print_template(kith_sim *sim, kith_arena *arena, char **opera
     kith_entity entity = kith_arcade_spawn(sim, *data, kith_value_null());
     if (!entity) return kith_last_error(sim)->code;
 
-    kith_value snapshot;
-    KITH_TRY(kith_snapshot(sim, arena, &snapshot));
+    // The game may have spawned others first, such as a global.
+    kith_value exported;
+    KITH_TRY(kith_export_entities(sim, &entity, 1, arena, &exported));
     kith_buffer text = {0};
     kith_write_json(
-        &text, kith_value_find(kith_value_at(kith_value_find(&snapshot, "entities"), 0), "state"));
+        &text, kith_value_find(kith_value_at(kith_value_find(&exported, "entities"), 0), "state"));
     kith_status status = text.failed ? KITH_OUT_OF_MEMORY(kith_sim_report(sim)) : KITH_OK;
     if (status == KITH_OK) fputs(text.data, stdout);
     kith_buffer_free(&text);

@@ -151,6 +151,18 @@ TEST(typed_overrides_replace_only_what_they_name)
     close_rig(sim);
 }
 
+TEST(an_entity_that_is_built_on_a_prefab_has_its_children)
+{
+    kith_sim *sim = open_scene();
+    assert_done(sim, kith_add_arcade(sim, (kith_vec2){800, 600}));
+    kith_value pair = parse(sim, "{type: Pair, behaviors: [], children: [{entity: Thing}]}");
+    assert_done(sim, kith_register_definitions(kith_sim_registry(sim), &pair, NULL));
+    kith_entity root = build(sim, "{entity: Pair, transform: {center: [3, 4]}}");
+    assert_centre(sim, root, 3, 4);
+    assert_int_equal(kith_find_children(sim, root, NULL, NULL, 0), 1);
+    close_rig(sim);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -162,6 +174,7 @@ int main(void)
         cmocka_unit_test(the_six_outside_templates_build_unchanged),
         cmocka_unit_test(
             a_scene_file_gives_systems_domains_templates_and_grids_that_survive_a_save),
+        cmocka_unit_test(an_entity_that_is_built_on_a_prefab_has_its_children),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -159,6 +159,22 @@ TEST(the_collision_system_tells_those_that_care)
     close_rig(sim);
 }
 
+// Comparing each number with each entity would take many seconds here.
+TEST(a_long_list_is_compacted_without_comparing_every_pair)
+{
+    enum { ENTITIES = 10000, LISTED = 100 * ENTITIES };
+    kith_sim *sim = open_arcade();
+    assert_done(sim, kith_add_domain(sim, "shots", 0, LISTED));
+    for (int i = 0; i < ENTITIES; i++)
+        assert_true(kith_Entity2D_spawn(sim, (kith_Entity2DInit){KITH_WITH(id, ENTITIES - i)}));
+    static int32_t tracked[LISTED];
+    for (int i = 0; i < LISTED; i++) tracked[i] = 2 * i;
+    assert_int_equal(kith_domain_compact(sim, "shots", tracked, LISTED), ENTITIES / 2);
+    for (int i = 0; i < ENTITIES / 2; i++) assert_int_equal(tracked[i], 2 * i + 2);
+    assert_int_equal(kith_entity_count(sim), ENTITIES / 2);
+    close_rig(sim);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -171,6 +187,7 @@ int main(void)
         cmocka_unit_test(every_pair_of_kinds_touches_where_arithmetic_says),
         cmocka_unit_test(the_broad_phase_finds_what_brute_force_does),
         cmocka_unit_test(the_collision_system_tells_those_that_care),
+        cmocka_unit_test(a_long_list_is_compacted_without_comparing_every_pair),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

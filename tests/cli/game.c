@@ -2,6 +2,8 @@
 #include <kith/game.h>
 #include <kith/kith.h>
 
+#include <string.h>
+
 static void roll(kith_self self, float dt)
 {
     (void)dt;
@@ -17,5 +19,8 @@ KITH_GAME(sim, report)
     static const kith_field total = {.name = "total", .type = &kith_type_i32, .initial = &zero};
     static const kith_behavior dice = {
         .name = "Dice", .fields = &total, .field_count = 1, .hooks.update = roll};
+    // What a game spawns as it is set up must not be taken for a template's entity.
+    static const kith_class table = {.name = "Table"};
+    if (strcmp(kith_sim_name(sim), "template") == 0) kith_spawn_class(sim, &table, NULL, NULL);
     return kith_register_behavior(kith_sim_registry(sim), &dice, report);
 }

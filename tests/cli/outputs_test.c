@@ -96,6 +96,14 @@ TEST(physics_checks_its_own_key_of_a_level)
     assert_int_equal(count_lines(result.err), 1);
 }
 
+TEST(a_templates_state_is_printed_whatever_the_game_spawned_first)
+{
+    test_path file = write_temporary_text("die.yaml", "die: {name: Big Die, behaviors: [Dice]}");
+    process_result result = RUN_KITH("template", file.text, "die", "--game", GAME);
+    assert_exit(result, 0);
+    assert_contains(result.out, "big_die");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -105,6 +113,7 @@ int main(void)
         cmocka_unit_test(an_unquoted_hash_or_list_draws_one_warning_and_a_comment_draws_none),
         cmocka_unit_test(a_poly_may_wait_for_its_points_but_not_have_too_few),
         cmocka_unit_test(physics_checks_its_own_key_of_a_level),
+        cmocka_unit_test(a_templates_state_is_printed_whatever_the_game_spawned_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,11 +9,6 @@ static float axis_of(kith_vec3 vector, int axis)
     return axis == 0 ? vector.x : axis == 1 ? vector.y : vector.z;
 }
 
-static kith_vec3 centre_of(kith_box box)
-{
-    return kith_vec3_scale(kith_vec3_add(box.low, box.high), 0.5F);
-}
-
 static float area_of(kith_box box)
 {
     kith_vec3 size = kith_vec3_subtract(box.high, box.low);
@@ -30,7 +25,7 @@ static bool contains(kith_box outer, kith_box inner)
 kith_box kith_box_transformed(kith_box box, const kith_mat4 *matrix)
 {
     const float *m = matrix->m;
-    kith_vec3 centre = kith_mat4_point(matrix, centre_of(box));
+    kith_vec3 centre = kith_mat4_point(matrix, kith_box_centre(box));
     kith_vec3 half = kith_vec3_scale(kith_vec3_subtract(box.high, box.low), 0.5F);
     kith_vec3 reach = {fabsf(m[0]) * half.x + fabsf(m[4]) * half.y + fabsf(m[8]) * half.z,
                        fabsf(m[1]) * half.x + fabsf(m[5]) * half.y + fabsf(m[9]) * half.z,
@@ -219,16 +214,18 @@ static int build_range(kith_bvh *tree, int first, int end, int depth)
     enum { DEEPEST_SPLIT_BY_PLACE = 40 };
     kith_bvh_node *nodes = tree->nodes.items;
     if (end - first == 1) return first;
-    kith_box spread = {centre_of(nodes[first].box), centre_of(nodes[first].box)};
+    kith_box spread = {kith_box_centre(nodes[first].box), kith_box_centre(nodes[first].box)};
     for (int i = first + 1; i < end; i++)
-        spread =
-            kith_box_union(spread, (kith_box){centre_of(nodes[i].box), centre_of(nodes[i].box)});
+        spread = kith_box_union(
+            spread, (kith_box){kith_box_centre(nodes[i].box), kith_box_centre(nodes[i].box)});
     kith_vec3 size = kith_vec3_subtract(spread.high, spread.low);
     int axis = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
 
     int middle = first;
     for (int i = first; i < end; i++) {
-        if (!(axis_of(centre_of(nodes[i].box), axis) < axis_of(centre_of(spread), axis))) continue;
+        if (!(axis_of(kith_box_centre(nodes[i].box), axis) <
+              axis_of(kith_box_centre(spread), axis)))
+            continue;
         kith_bvh_node swapped = nodes[i];
         nodes[i] = nodes[middle];
         nodes[middle++] = swapped;

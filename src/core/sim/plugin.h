@@ -382,8 +382,7 @@ kith_status kith_finish_links(kith_sim *sim, kith_links *links, kith_status stat
 kith_status kith_spawn_entry(kith_sim *sim, const kith_entry *entry, const char *id,
                              const kith_value *state, kith_links *links, kith_entity *entity);
 
-// The same with any list of behaviors, and none of the class's children. The caller has checked
-// that it may change the simulation.
+// The same with any list of behaviors. The caller has checked that it may change the simulation.
 kith_status kith_spawn_in_archetype(kith_sim *sim, kith_archetype *archetype, const char *id,
                                     const kith_value *state, kith_links *links,
                                     kith_entity *entity);

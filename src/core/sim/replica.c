@@ -1,5 +1,5 @@
 // A simulation that holds copies of a server's entities.
-#include "core/sim/sim.h"
+#include "core/sim/spawn.h"
 
 kith_entity kith_spawn_replica(kith_sim *sim, const kith_entry *entry, kith_archetype *archetype,
                                const kith_value *state)
@@ -9,7 +9,7 @@ kith_entity kith_spawn_replica(kith_sim *sim, const kith_entry *entry, kith_arch
     bool has_create = archetype->has_create;
     archetype->has_create = false;
     kith_entity entity = KITH_NONE;
-    kith_spawn_in_archetype(sim, archetype, NULL, state, NULL, &entity);
+    kith_spawn_childless(sim, &(kith_spawn_request){archetype, .state = state}, &entity);
     archetype->has_create = has_create;
     return entity;
 }

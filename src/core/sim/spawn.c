@@ -316,13 +316,20 @@ kith_status kith_add_requested_entity(kith_sim *sim, const kith_spawn_request *r
     return KITH_OK;
 }
 
+kith_status kith_spawn_childless(kith_sim *sim, const kith_spawn_request *request,
+                                 kith_entity *entity)
+{
+    KITH_TRY(kith_add_requested_entity(sim, request, entity));
+    if (has_spawn_hooks(request->archetype)) run_spawn_hooks(sim, *entity);
+    return KITH_OK;
+}
+
 kith_status kith_spawn_in_archetype(kith_sim *sim, kith_archetype *archetype, const char *id,
                                     const kith_value *state, kith_links *links, kith_entity *entity)
 {
     kith_spawn_request request = {archetype, id, .state = state, .links = links};
-    KITH_TRY(kith_add_requested_entity(sim, &request, entity));
-    if (has_spawn_hooks(archetype)) run_spawn_hooks(sim, *entity);
-    return KITH_OK;
+    return archetype->entry->child_count > 0 ? kith_spawn_prefab(sim, &request, entity)
+                                             : kith_spawn_childless(sim, &request, entity);
 }
 
 kith_status kith_spawn_entry(kith_sim *sim, const kith_entry *entry, const char *id,
@@ -334,10 +341,7 @@ kith_status kith_spawn_entry(kith_sim *sim, const kith_entry *entry, const char 
     KITH_TRY(kith_check_may_change(sim, "spawning"));
     kith_archetype *archetype;
     KITH_TRY(kith_entry_archetype(&sim->storage, entry, &archetype));
-    if (entry->child_count == 0)
-        return kith_spawn_in_archetype(sim, archetype, id, state, links, entity);
-    return kith_spawn_prefab(
-        sim, &(kith_spawn_request){archetype, id, .state = state, .links = links}, entity);
+    return kith_spawn_in_archetype(sim, archetype, id, state, links, entity);
 }
 
 kith_entity kith_spawn_with_id(kith_sim *sim, const char *name, const char *id, kith_value state)

@@ -42,6 +42,10 @@ kith_status kith_add_requested_entity(kith_sim *sim, const kith_spawn_request *r
 void kith_make_ready(kith_sim *sim, kith_entity entity);
 void kith_create_entity(kith_sim *sim, kith_entity entity);
 
+// All three at once, with none of the class's children.
+kith_status kith_spawn_childless(kith_sim *sim, const kith_spawn_request *request,
+                                 kith_entity *entity);
+
 // For a class that has children. It spawns them all, or nothing.
 kith_status kith_spawn_prefab(kith_sim *sim, const kith_spawn_request *request,
                               kith_entity *entity);
