@@ -19,12 +19,15 @@ typedef struct game {
     bool new_choice, new_members, no_global, second_global, no_timer;
     bool travels; // to a second level, in step 24
     int slip;     // the step from which it miscounts, or zero
-    bool jots;    // it slips by adding a key to a free-form value instead
     bool heals;   // it miscounts in that step alone
+    bool rings;   // it slips by starting a timer instead
+    // Or by changing this field from the first of the `notes` to the second.
+    const char *jots_in, *notes[2];
+    const char *differs; // the path that a desync names, if that is not `field`
 
-    kith_field fields[4], members[2];
+    kith_field fields[5], members[2];
     const char *choices[3];
-    kith_type mood, record, chime;
+    kith_type mood, record, pages, chime;
     kith_behavior counter, score;
     kith_class globals[2];
 } game;
@@ -37,8 +40,8 @@ static void count(void *user, kith_sim *sim)
     int64_t step = kith_step_count(sim) + 1;
     kith_entity clock = kith_first(sim, &(kith_query){.name = self->key});
     bool slips = self->slip && (self->heals ? step == self->slip : step >= self->slip);
-    kith_value value = kith_value_integer(slips && !self->jots ? -1 : step);
-    if (self->jots) set(sim, clock, "notes", slips ? "{a: 1, b: 2}" : "{a: 1}");
+    kith_value value = kith_value_integer(slips && !self->differs ? -1 : step);
+    if (self->jots_in) set(sim, clock, self->jots_in, self->notes[slips]);
     assert_done(sim, kith_set(sim, clock, self->field, value));
     if (self->extra) assert_done(sim, kith_set(sim, clock, "extra", value));
     set(sim, clock, "mood", step % 2 ? "calm" : self->second_choice);
@@ -47,6 +50,7 @@ static void count(void *user, kith_sim *sim)
     if (step == 10 && self->second_global) kith_despawn(sim, kith_global_at(sim, 1));
     kith_event chime = {.type = &self->chime, .target = clock, .data = (const int32_t[]){7, 7}};
     if (step == 3 && !self->no_timer) assert_done(sim, kith_start_timer(sim, &chime, 2, 4));
+    if (step == self->slip && self->rings) assert_done(sim, kith_start_timer(sim, &chime, 99, 0));
     // It lives between two key frames.
     if (step == 5) kith_spawn_with_id(sim, self->key, "brief", parse(sim, self->config));
     if (step == 8) kith_despawn(sim, entity_of(sim, "brief"));
@@ -57,6 +61,7 @@ static void fill_tables(game *self)
 {
     static const int32_t zeros[2] = {0}, calm[] = {0, 1};
     static const int64_t zero = 0;
+    static const kith_list no_pages = {0};
     int choices = 0;
     if (self->new_choice) self->choices[choices++] = "asleep";
     self->choices[choices++] = "calm";
@@ -67,15 +72,17 @@ static void fill_tables(game *self)
     const kith_field *members = self->members + !self->new_members;
     int member_count = 1 + self->new_members;
     self->record = (kith_type){KITH_KIND_RECORD, "Pair", 8, .members = members, member_count};
+    self->pages = (kith_type){KITH_KIND_LIST, NULL, sizeof no_pages, .element = &kith_type_any};
     self->chime = self->record;
     self->chime.name = self->event;
     self->fields[0] = (kith_field){.name = self->field, .type = self->type, .initial = &zero};
     self->fields[1] =
         (kith_field){.name = "mood", .type = &self->mood, .initial = &calm[self->new_choice]};
     self->fields[2] = (kith_field){.name = "pair", .type = &self->record, .initial = zeros};
-    self->fields[3] = (kith_field){.name = "extra", .type = &kith_type_i32, .initial = zeros};
+    self->fields[3] = (kith_field){.name = "pages", .type = &self->pages, .initial = &no_pages};
+    self->fields[4] = (kith_field){.name = "extra", .type = &kith_type_i32, .initial = zeros};
     self->counter =
-        (kith_behavior){.name = "Counter", .fields = self->fields, .field_count = 3 + self->extra};
+        (kith_behavior){.name = "Counter", .fields = self->fields, .field_count = 4 + self->extra};
     self->score = (kith_behavior){.name = "Score", .fields = members, .field_count = member_count};
     self->globals[0] = (kith_class){.name = self->global, .own = &self->score, .global = true};
     self->globals[1] = (kith_class){.name = "Sky", .own = &self->score, .global = true};
@@ -155,7 +162,7 @@ static int64_t parts_at(test_path recording, game later, int slip, int from)
         fail_msg("%s", kith_last_error(sim)->message);
     assert_int_equal(kith_step_count(sim), slip ? desync.step : STEPS);
     if (slip && !later.heals && !later.travels)
-        assert_string_equal(desync.field, later.jots ? "notes.b" : later.field);
+        assert_string_equal(desync.field, OR(later.differs, later.field));
     kith_replay_close(replay);
     close_rig(sim);
     return desync.step;
@@ -241,7 +248,20 @@ TEST(a_desync_that_has_healed_by_the_next_key_frame_is_still_one)
 
 TEST(a_key_that_a_free_form_value_gains_is_a_desync)
 {
-    check_exact((game){.jots = true}, (game){.jots = true, .extra = true});
+    static const game jotters[] = {
+        {.jots_in = "notes", .notes = {"{a: 1}", "{a: 1, b: 2}"}, .differs = "notes.b"},
+        {.jots_in = "pages", .notes = {"[{a: 1}]", "[{a: 1, b: 2}]"}, .differs = "pages[0].b"}};
+    for (int i = 0; i < 2; i++) {
+        game later = jotters[i];
+        later.extra = true;
+        check_exact(jotters[i], later);
+    }
+}
+
+TEST(a_timer_where_the_recording_had_none_is_a_desync)
+{
+    const game ringer = {.no_timer = true, .rings = true, .differs = "timers"};
+    check_exact(ringer, ringer);
 }
 
 TEST(after_a_change_that_loses_what_was_hashed_it_is_found_at_the_next_key_frame)
@@ -284,6 +304,7 @@ int main(void)
         cmocka_unit_test(so_it_is_through_a_change_of_level),
         cmocka_unit_test(a_desync_that_has_healed_by_the_next_key_frame_is_still_one),
         cmocka_unit_test(a_key_that_a_free_form_value_gains_is_a_desync),
+        cmocka_unit_test(a_timer_where_the_recording_had_none_is_a_desync),
         cmocka_unit_test(
             after_a_change_that_loses_what_was_hashed_it_is_found_at_the_next_key_frame),
         cmocka_unit_test(timers_of_events_that_have_come_or_gone_are_left_out),

@@ -17,27 +17,51 @@ static bool is_new(const kith_difference *difference)
     return !difference->first && length > 0 && difference->field[length - 1] != ']';
 }
 
-static bool is_harmless_section(const kith_old_game *old, const char *field)
+// Whether `path`, which follows the name of a field of that type, leads through lists and records
+// alone. A key in a free-form value is data, and no field of the game's.
+static bool is_declared(const kith_type *type, const char *path)
+{
+    if (!*path) return true;
+    const char *index_end = strchr(path, ']');
+    if (type->kind == KITH_KIND_LIST) return index_end && is_declared(type->element, index_end + 1);
+    for (const kith_field *at = type->members; at && at < type->members + type->member_count; at++)
+        if (*path == '.' && is_within(path + 1, at->name))
+            return is_declared(at->type, path + 1 + strlen(at->name));
+    return false;
+}
+
+static bool is_new_field(const kith_composition *composition, const kith_difference *difference)
+{
+    if (!is_new(difference)) return false;
+    for (int i = 0; i < composition->field_count; i++) {
+        const kith_composed_field *field = &composition->fields[i];
+        if (is_within(difference->field, field->name))
+            return is_declared(field->type, difference->field + strlen(field->name));
+    }
+    return !strpbrk(difference->field, ".[");
+}
+
+// A path in a save does not say which event it is in, so any that has the member will do.
+static bool is_new_in_event(const kith_old_game *old, const kith_difference *difference)
+{
+    const char *data = strstr(difference->field, "].data.");
+    for (int i = 0; data && is_new(difference) && i < old->events.count; i++)
+        if (is_declared(old->events.items[i].type, data + strlen("].data"))) return true;
+    return false;
+}
+
+// A save leaves out a section that is empty, so gaining one, as with a first timer, is a desync.
+static bool is_harmless_section(const kith_old_game *old, const kith_difference *difference)
 {
     // The first three are a save's bookkeeping, and the input is the recording's own.
     static const char *const always[] = {"gameVersion", "undeclared", "level.markers", "input"};
+    const char *field = difference->field;
     for (size_t i = 0; i < sizeof always / sizeof *always; i++)
         if (is_within(field, always[i])) return true;
     if (is_within(field, "ids.retired"))
         return old->new_globals || old->version != kith_game_version(old->sim);
     return (is_within(field, "events") || is_within(field, "timers")) &&
-           (old->new_events || kith_has_lost_events(old));
-}
-
-// A key that a free-form value has gained is data, and no field of the game's.
-static bool is_new_field(const kith_composition *composition, const kith_difference *difference)
-{
-    if (!is_new(difference)) return false;
-    for (int i = 0; i < composition->field_count; i++)
-        if (is_within(difference->field, composition->fields[i].name) &&
-            composition->fields[i].type->kind != KITH_KIND_ANY)
-            return true;
-    return !strpbrk(difference->field, ".[");
+           (old->new_events || kith_has_lost_events(old) || is_new_in_event(old, difference));
 }
 
 // Whether the class gave its entities the field then, and does not declare it now.
@@ -63,8 +87,7 @@ static bool has_gone(const kith_old_game *old, kith_archetype_summary summary, c
 bool kith_is_harmless(void *old_game, const kith_difference *difference)
 {
     const kith_old_game *old = old_game;
-    if (difference->kind == KITH_DIFFERENCE_SECTION)
-        return is_new(difference) || is_harmless_section(old, difference->field);
+    if (difference->kind == KITH_DIFFERENCE_SECTION) return is_harmless_section(old, difference);
     kith_entity entity = kith_find(old->sim, difference->id);
     if (entity == KITH_NONE) return false;
     kith_archetype_summary summary = kith_summarize_archetype(kith_archetype_of(old->sim, entity));
