@@ -12,7 +12,8 @@ static void trade(table *test, int ready)
     seat *players[] = {sit_down(test, (kith_vec3){0}), sit_down(test, (kith_vec3){0})};
     kith_sim *sim = test->game->sim;
     give_item(player_at(test, players[0]), "coin", 100);
-    run_table(test, TICKS_PER_SECOND);
+    // The second commit waits for the first, so the coins are stored however slow the disk is.
+    run_table(test, 2 * TICKS_PER_SECOND + 1);
     if (write(ready, "", 1) != 1) _exit(1);
     for (int turn = 0;; turn ^= 1) {
         struck_emit(sim, players[turn]->entity, (struck_event){.damage = 500});

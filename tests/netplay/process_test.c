@@ -106,7 +106,8 @@ TEST(five_peers_reach_one_hash_though_one_freezes_and_one_is_killed_and_the_reco
     peers[2] = PLAY("--join", invitation, "--random-input", "3");
     peers[3] = PLAY("--join", invitation, "--random-input", "4");
     peers[4] = PLAY("--join", invitation, "--spectate");
-    for (int i = 0; i < 5; i++) {
+    // The match does not wait for the spectator, who may come after this step.
+    for (int i = 0; i < 4; i++) {
         assert_true(read_line(&peers[i]));
         assert_string_equal(peers[i].line, "step 30");
     }
