@@ -114,6 +114,11 @@ uint64_t kith_timeline(const kith_sim *sim)
     return sim->timeline;
 }
 
+uint64_t kith_restore_count(const kith_sim *sim)
+{
+    return sim->restore_count;
+}
+
 bool kith_first_warning(kith_sim *sim, uint64_t hash)
 {
     return kith_index_add_unique(&sim->env.allocator, &sim->warned, hash);

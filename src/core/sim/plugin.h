@@ -144,6 +144,9 @@ int kith_event_limit(const kith_sim *sim);
 // Changes with each restore and rollback.
 uint64_t kith_timeline(const kith_sim *sim);
 
+// Changes with each restore, after which an ID may stand for another entity than it did.
+uint64_t kith_restore_count(const kith_sim *sim);
+
 // The input of the latest step, for every player. Those from `*player_count` on have none.
 const kith_input *kith_last_input(const kith_sim *sim, int *player_count);
 
@@ -401,6 +404,10 @@ void kith_despawn_replica(kith_sim *sim, kith_entity entity);
 
 // Clears away what a step would have: queued events, holes and garbage.
 void kith_compact_replica(kith_sim *sim);
+
+// For undoing a despawn: imports what was exported before it, under the same IDs although they are
+// retired, and with the nodes that were adopted.
+kith_status kith_revive_entities(kith_sim *sim, const kith_value *exported);
 
 // Restoring
 

@@ -108,6 +108,7 @@ struct kith_sim {
     kith_step_options *step_options; // of the step that is running; null for a plain one
     uint64_t timeline;               // counts restores and rollbacks
     bool rolled_back;                // the last of those was a rollback
+    uint64_t restore_count;
 
     kith_workers *workers;
     int worker_count;

@@ -23,6 +23,7 @@ typedef struct copy {
 typedef struct importer {
     kith_sim *sim;
     kith_copy_options options;
+    bool revives;
     kith_converter converter; // into an arena of the import's own
     kith_value exported;
     copy *copies;
@@ -94,7 +95,6 @@ static kith_status read_header(importer *self, const kith_path *root)
 static kith_status add_row(importer *self, const kith_path *path, const kith_value *item)
 {
     static const char *const keys[] = {KITH_SAVED_ENTITY_KEYS, NULL};
-    static const char *const no_node = "";
     kith_sim *sim = self->sim;
     copy *added = &self->copies[self->count];
     kith_archetype *archetype;
@@ -110,7 +110,10 @@ static kith_status add_row(importer *self, const kith_path *path, const kith_val
                             "two entities have the ID \"%s\"", added->id);
 
     const void *supplied[KITH_MAX_FIELDS] = {0};
-    if (archetype->node) supplied[KITH_FIELD_NODE_NAME] = &no_node;
+    const char *node_name = "";
+    if (self->revives)
+        KITH_TRY(kith_optional_str(path, kith_value_find(item, "state"), "nodeName", &node_name));
+    if (archetype->node) supplied[KITH_FIELD_NODE_NAME] = &node_name;
     KITH_TRY(kith_add_bare_entity(sim, archetype, self->options.keep_ids ? added->id : NULL,
                                   supplied, &added->entity));
     if (started)
@@ -127,7 +130,7 @@ static kith_status put_field(kith_sim *sim, kith_location location, const kith_p
     kith_role role = location.archetype->columns[column].role;
     if (role == KITH_ROLE_ENABLED) return kith_store_enabled(sim, location, *(const bool *)cell);
     if (role != KITH_ROLE_FIXED) return kith_write_field(sim, location, column, cell);
-    if (*kith_cell_str(cell))
+    if (*kith_cell_str(cell) && !sim->storage.reviving)
         KITH_WARN_AT(path, KITH_ERROR_UNSUPPORTED, NULL,
                      "its copy gets a node of its own, and not the level's \"%s\"",
                      kith_cell_str(cell));
@@ -209,7 +212,9 @@ static kith_status add_all_or_none(importer *self, const kith_path *root)
     kith_sim *sim = self->sim;
     kith_ids_mark mark = kith_ids_get_mark(&sim->storage.live.ids);
     kith_enter_hooks(sim);
+    sim->storage.reviving = self->revives;
     kith_status status = add_all(self, root);
+    sim->storage.reviving = false;
     if (status == KITH_OK) {
         run_hooks(self);
     } else {
@@ -236,6 +241,17 @@ static kith_status import(importer *self, kith_entity *copies, int capacity, int
     return KITH_OK;
 }
 
+static kith_status run_importer(importer *self, kith_entity *copies, int capacity, int *count)
+{
+    kith_sim *sim = self->sim;
+    self->converter = (kith_converter){kith_arena_create(&sim->env.allocator), resolve, NULL, self};
+    if (!self->converter.arena) return KITH_OUT_OF_MEMORY(&sim->env.report);
+    kith_status status = import(self, copies, capacity, count);
+    kith_index_free(&sim->env.allocator, &self->by_id);
+    kith_arena_destroy(self->converter.arena);
+    return status;
+}
+
 kith_status kith_import_entities(kith_sim *sim, const kith_value *exported,
                                  const kith_copy_options *options, kith_entity *copies,
                                  int capacity, int *count)
@@ -243,13 +259,17 @@ kith_status kith_import_entities(kith_sim *sim, const kith_value *exported,
     if (count) *count = 0;
     KITH_TRY(kith_check_may_change(sim, "importing entities"));
     if (!exported) return KITH_MISUSE(sim, "kith_import_entities needs what was exported");
-    if (!copies) capacity = 0;
     importer self = {.sim = sim, .exported = *exported};
     if (options) self.options = *options;
-    self.converter = (kith_converter){kith_arena_create(&sim->env.allocator), resolve, NULL, &self};
-    if (!self.converter.arena) return KITH_OUT_OF_MEMORY(&sim->env.report);
-    kith_status status = import(&self, copies, capacity, count);
-    kith_index_free(&sim->env.allocator, &self.by_id);
-    kith_arena_destroy(self.converter.arena);
-    return status;
+    return run_importer(&self, copies, copies ? capacity : 0, count);
+}
+
+kith_status kith_revive_entities(kith_sim *sim, const kith_value *exported)
+{
+    KITH_TRY(kith_check_between_steps(sim, "reviving entities"));
+    importer self = {.sim = sim,
+                     .options = {.map = kith_map_same_id, .keep_ids = true},
+                     .revives = true,
+                     .exported = *exported};
+    return run_importer(&self, NULL, 0, NULL);
 }

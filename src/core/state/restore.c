@@ -340,6 +340,7 @@ static void install(kith_staging *staging)
     sim->storage.live = staging->store;
     kith_close_lookup(&sim->storage);
     staging->store = old;
+    sim->restore_count++;
     for (int i = 0; i < sim->storage.archetypes.count; i++)
         kith_archetype_bind(&sim->storage, sim->storage.archetypes.items[i]);
     kith_finish_replacing_store(sim, false);

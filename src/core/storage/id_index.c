@@ -102,8 +102,12 @@ kith_status kith_id_plan_spawn(kith_storage *storage, const kith_path *path,
         return kith_id_plan_exact(storage, ids, path, NULL, archetype, id, plan);
     if (kith_store_find(storage, &storage->live, id))
         return KITH_FAIL_AT(path, KITH_ERROR_DUPLICATE, NULL, "a live entity has that ID");
-    return KITH_FAIL_AT(path, KITH_ERROR_RETIRED, NULL,
-                        "that ID is retired, and an ID is never used twice");
+    if (!storage->reviving)
+        return KITH_FAIL_AT(path, KITH_ERROR_RETIRED, NULL,
+                            "that ID is retired, and an ID is never used twice");
+    KITH_TRY(kith_id_plan_exact(storage, ids, path, NULL, archetype, id, plan));
+    plan->remember = false;
+    return KITH_OK;
 }
 
 kith_status kith_store_resolve(kith_storage *storage, kith_store *store, const kith_path *path,

@@ -39,6 +39,7 @@ struct kith_storage {
     int id_prefix_count;
     kith_mint_fn *mint_id;
     void *mint_user;
+    bool reviving; // a spawn may take a retired ID
 };
 
 // Makes a zeroed storage empty. Its live store has no heap yet.
