@@ -33,8 +33,9 @@ void kith_app_replace_sim(kith_app *app, kith_sim *sim, kith_carry_fn *carry, vo
     kith_render_scene_free(&app->render_scene);
     kith_history_move(app, sim, carry, user);
     kith_drop_bindings(&app->devices);
+    const kith_sim *old = app->def.sim;
     app->def.sim = sim;
-    kith_inspector_sim_replaced(app);
+    kith_inspector_sim_replaced(app, old);
     kith_reload_images(&app->canvas);
     // A sprite that was missing may have come.
     int kept = 0;

@@ -3,8 +3,10 @@
 
 #include "app/editor/editor.h"
 
+#include <kith/arcade.h>
 #include <kith/global.h>
 #include <kith/profile.h>
+#include <kith/snapshot.h>
 #include <kith/timer.h>
 
 #define STEP (1.0001 / 60)
@@ -215,7 +217,6 @@ TEST(it_spawns_duplicates_reparents_attaches_and_deletes_and_takes_it_all_back)
 {
     open_editor(open_stage());
     kith_entity box = spawn(sim, "Red", "{position: [1, 0, 0]}");
-    uint64_t before = kith_hash(sim);
     click("Spawn");
     click("Ring");
     kith_entity ring = kith_app_selected(app);
@@ -235,7 +236,8 @@ TEST(it_spawns_duplicates_reparents_attaches_and_deletes_and_takes_it_all_back)
     click("Undo");
     assert_int_equal(kith_hash(sim), doubled);
     for (int i = 0; i < 4; i++) click("Undo");
-    assert_int_equal(kith_hash(sim), before);
+    assert_int_equal(kith_entity_count(sim), 1);
+    assert_true(holds(sim, kith_first(sim, NULL), "position", "{x: 1, y: 0, z: 0}"));
     for (int i = 0; i < 4; i++) click("Redo");
     assert_int_equal(kith_hash(sim), doubled);
     close_editor();
@@ -269,6 +271,102 @@ TEST(gizmos_move_and_turn_a_child_in_the_worlds_axes)
     kith_mat4 world = kith_world_matrix(sim, box);
     assert_near(kith_mat4_direction(&world, (kith_vec3){1, 0, 0}).y, cos(26 * sqrt(2) / 52), 0.01);
     assert_true(kith_mat4_direction(&world, (kith_vec3){1, 0, 0}).x < 0);
+    close_editor();
+}
+
+TEST(a_2d_entity_has_a_gizmo_in_its_plane)
+{
+    open_editor(open_stage());
+    assert_done(sim, kith_add_arcade(sim, (kith_vec2){800, 720})); // two units to a pixel
+    kith_ArcadeView view;
+    kith_entity ship =
+        kith_arcade_spawn(sim, parse(sim, "{transform: {center: [200, 200]}}"), kith_value_null());
+    kith_app_select(app, ship);
+    drag((kith_vec2){220 + 70, 100}, (kith_vec2){220 + 100, 105});
+    drag((kith_vec2){250, 100 + 70}, (kith_vec2){255, 100 + 90});
+    drag((kith_vec2){250 - 37, 120 - 37}, (kith_vec2){250 - 11, 120 - 63});
+    assert_true(kith_Arcade_of(sim, ship, &view));
+    assert_near(kith_Arcade_transform(view).center.x, 260, 0.01);
+    assert_near(kith_Arcade_transform(view).center.y, 240, 0.01);
+    assert_near(kith_Arcade_transform(view).rotation_deg, 26 * sqrt(2) / 52 * 180 / KITH_PI, 0.5);
+    close_editor();
+}
+
+static void run(kith_command command, kith_operands operands)
+{
+    kith_editor_run(app->inspector.editor, command, operands);
+    assert_string_equal(app->inspector.editor->message, "");
+}
+
+static void undo(void)
+{
+    tap(SDL_SCANCODE_Z, SDLK_z, KMOD_LCTRL);
+}
+
+TEST(undo_takes_back_its_edit_alone_and_play_goes_on)
+{
+    open_editor(open_stage());
+    kith_entity runner = spawn(sim, "Red", "{velocity: [60, 0, 0]}");
+    kith_entity cart = spawn(sim, "Ring", "{position: [0, 5, 0], velocity: [1, 2, 3]}");
+    const kith_behavior *motion = kith_behavior_at(sim, runner, 0);
+    run(KITH_COMMAND_DUPLICATE, (kith_operands){.entity = runner});
+    run(KITH_COMMAND_REPARENT, (kith_operands){runner, .parent = cart});
+    draw(app, 2 * STEP);
+    undo();
+    assert_int_equal(kith_parent(sim, runner), KITH_NONE);
+    assert_at(sim, runner, 2, 0, 0);
+    undo();
+    assert_int_equal(kith_entity_count(sim), 2);
+    draw(app, STEP);
+    click("Redo");
+    assert_at(sim, entity_of(sim, "arena-3"), 2, 0, 0);
+
+    run(KITH_COMMAND_ATTACH, (kith_operands){cart, .behavior = motion});
+    run(KITH_COMMAND_DETACH, (kith_operands){runner, .behavior = motion});
+    draw(app, STEP);
+    undo();
+    undo();
+    assert_null(kith_behavior_at(sim, cart, 0));
+    assert_true(holds(sim, cart, "velocity", "[1, 2, 3]"));
+    draw(app, STEP);
+    assert_int_equal(kith_step_count(sim), 5);
+    assert_at(sim, runner, 4, 0, 0);
+
+    // After a load, an ID may be another entity's.
+    kith_value snapshot;
+    assert_done(sim, kith_snapshot(sim, rig_of(sim)->arena, &snapshot));
+    assert_done(sim, kith_restore(sim, &snapshot));
+    undo();
+    assert_int_equal(kith_entity_count(sim), 3);
+    close_editor();
+}
+
+TEST(a_deleted_entity_comes_back_with_its_id_its_node_and_the_references_to_it)
+{
+    open_editor(open_stage());
+    write_scene("door.gltf", "0", "{'name': 'Door', 'extras': {'entity': 'door'}}");
+    test_path level = write_temporary_text(
+        "door.yaml", "{name: arena, scene: door.gltf, entities: {door: {entity: Thing}}}");
+    assert_done(sim, kith_enter_level(sim, kith_level_read(level.text, NULL, NULL, NULL), NULL));
+    kith_spawn_with_id(sim, "Thing", "knob", parse(sim, "{parentID: arena-1}"));
+    kith_entity loyal = spawn_chest(), fickle = spawn_chest();
+    set(sim, loyal, "guard", "knob");
+    set(sim, fickle, "guard", "arena-1");
+    run(KITH_COMMAND_DELETE, (kith_operands){.entity = entity_of(sim, "arena-1")});
+    draw(app, 3 * STEP);
+    assert_true(holds(sim, loyal, "guard", "null"));
+    set(sim, fickle, "guard", "arena-2");
+    undo();
+    assert_int_equal(kith_step_count(sim), 3);
+    assert_int_equal(kith_entity_node(sim, entity_of(sim, "arena-1")), kith_find_node(sim, "Door"));
+    assert_true(holds(sim, entity_of(sim, "knob"), "parentID", "arena-1"));
+    assert_true(holds(sim, loyal, "guard", "knob"));
+    assert_true(holds(sim, fickle, "guard", "arena-2"));
+
+    click("Redo");
+    kith_value snapshot;
+    assert_done(sim, kith_snapshot(sim, rig_of(sim)->arena, &snapshot));
+    assert_int_equal(kith_value_find(kith_value_find(&snapshot, "ids"), "retired")->count, 1);
     close_editor();
 }
 
@@ -353,12 +451,10 @@ TEST(a_global_is_edited_and_written_like_any_field)
     static const kith_class match = {.name = "Match", .own = &fields, .global = true};
     open_editor(open_stage());
     assert_int_equal(kith_register_class(kith_sim_registry(sim), NULL, &match, NULL), KITH_OK);
-    draw(app, STEP);
+    enter_level("name: arena\n");
     choose_view("Globals");
     type("round", "##integer", "3");
     assert_true(holds(sim, kith_global_at(sim, 0), "round", "3"));
-
-    enter_level("name: arena\n");
     click("Write to level");
     find(NULL, "Wrote 1 field to edited.yaml.");
     assert_string_equal(read_level(), "name: arena\nglobals: {Match: {round: 3}}\n");
@@ -397,6 +493,9 @@ int main(void)
         cmocka_unit_test(each_type_has_its_control_and_each_edit_can_be_undone),
         cmocka_unit_test(it_spawns_duplicates_reparents_attaches_and_deletes_and_takes_it_all_back),
         cmocka_unit_test(gizmos_move_and_turn_a_child_in_the_worlds_axes),
+        cmocka_unit_test(a_2d_entity_has_a_gizmo_in_its_plane),
+        cmocka_unit_test(undo_takes_back_its_edit_alone_and_play_goes_on),
+        cmocka_unit_test(a_deleted_entity_comes_back_with_its_id_its_node_and_the_references_to_it),
         cmocka_unit_test(edits_are_written_to_the_level_unless_it_has_changed),
         cmocka_unit_test(it_shows_timers_events_and_the_network_and_obeys_a_ban_on_edits),
         cmocka_unit_test(a_change_of_parent_is_written_so_that_a_new_game_looks_the_same),

@@ -41,7 +41,8 @@ static void edit_and_undo(void *app, refusal plan)
     kith_editor *editor = ((kith_app *)app)->inspector.editor;
     kith_sim *sim = kith_app_sim(app);
     kith_entity box = spawn(sim, "Thing", "{}"), ring = spawn(sim, "Other", "{}");
-    uint64_t start = kith_hash(sim);
+    int count = kith_entity_count(sim);
+    kith_id box_id = kith_entity_id(sim, box), ring_id = kith_entity_id(sim, ring);
     begin_refusing(plan);
     for (int i = 0; i < EDITS; i++) {
         uint64_t before = kith_hash(sim);
@@ -61,9 +62,12 @@ static void edit_and_undo(void *app, refusal plan)
         assert_int_equal(editor->edits.done, i);
     }
     end_refusing();
-    assert_int_equal(kith_hash(sim), start);
+    box = entity_of(sim, box_id.text);
+    assert_int_equal(kith_entity_count(sim), count);
+    assert_true(!kith_parent(sim, box) && !kith_behavior_at(sim, box, 0));
+    assert_int_equal(kith_tags(sim, box).count + kith_undeclared_fields(sim, box).count, 0);
     kith_despawn(sim, box);
-    kith_despawn(sim, ring);
+    kith_despawn(sim, entity_of(sim, ring_id.text));
 }
 
 TEST(edits_and_undoing_them)

@@ -35,11 +35,13 @@ kith_editor *kith_editor_create(kith_app *app)
     return NULL;
 }
 
-void kith_editor_forget_sim(kith_editor *editor)
+void kith_editor_forget_sim(kith_editor *editor, const kith_sim *old)
 {
     editor->log.subscription = 0; // it was the old simulation's
     kith_stop_monitors(editor);
-    kith_drop_checkpoint_edits(editor);
+    kith_drop_stale_edits(editor, old);
+    editor->edits.restore_count = kith_restore_count(kith_editor_sim(editor));
+    editor->edits.level_file = kith_level_file(kith_editor_sim(editor));
     for (int i = 0; i < editor->edits.records.count; i++)
         editor->edits.records.items[i].settled = editor->edits.records.items[i].written;
     editor->list.rows.count = editor->list.folded.count = editor->list.frames_left = 0;
@@ -239,6 +241,7 @@ static void outline_selection(kith_app *app)
 void kith_editor_update(kith_editor *editor)
 {
     editor->list.frames_left--;
+    kith_drop_stale_edits(editor, kith_editor_sim(editor));
     bool moved = false;
     for (int i = 0; i < editor->events.count; i++) {
         const SDL_Event *event = &editor->events.items[i];

@@ -6,14 +6,38 @@
 #include "app/editor/ui.h"
 #include "scene/level/write_back.h"
 
-// One step of undo. A field's edit keeps the two values. Any other keeps the whole state, since a
-// despawned entity's ID, and the references to it, can come back in no other way.
+typedef enum kith_command {
+    KITH_COMMAND_SET,
+    KITH_COMMAND_SPAWN,
+    KITH_COMMAND_DUPLICATE,
+    KITH_COMMAND_DELETE,
+    KITH_COMMAND_REPARENT,
+    KITH_COMMAND_ATTACH,
+    KITH_COMMAND_DETACH,
+} kith_command;
+
+// An entity that has been taken out of the game, with its descendants. Empty when zeroed.
+typedef struct kith_removal {
+    kith_arena *arena;
+    kith_value entities; // as an export
+    struct kith_lost_reference *references;
+} kith_removal;
+
+typedef struct kith_place {
+    kith_id parent; // empty for none
+    kith_pose pose;
+} kith_place;
+
+// One step of undo. It holds names and values, and no handles, so it outlasts a reload.
 typedef struct kith_edit_record {
-    kith_checkpoint *other; // the state on the far side of the edit; null for a field's
+    kith_command command;
     kith_arena *arena;
     kith_id id;
-    const char *field;
-    kith_value before, after; // for a change of parent, maps of the fields that it changed
+    const char *class_name;
+    const char *name;         // of the field or the behavior
+    kith_value before, after; // a field's; an attachment has the undeclared fields in `before`
+    kith_place from, to;      // for a change of parent
+    kith_removal removal;     // while the entity that was made or deleted is out of the game
     bool written;             // to the level's file
     bool settled;             // the file has been read again since, and now has the last word
 } kith_edit_record;
@@ -22,6 +46,9 @@ typedef struct kith_edit_stack {
     KITH_ARRAY(kith_edit_record) records;
     int done;      // the later ones can be redone
     bool dragging; // more edits of the latest field join its record
+    // The simulation's, when the records were made. They mean nothing once either has changed.
+    uint64_t restore_count;
+    const char *level_file;
 } kith_edit_stack;
 
 typedef struct kith_entity_row {
@@ -42,6 +69,7 @@ typedef struct kith_gizmo {
     kith_entity entity;
     kith_vec3 center;
     kith_pose start;
+    float start_degrees; // of a 2D entity
     kith_mat4 to_parent; // from the world
     kith_vec2 pressed_at;
     kith_vec2 direction; // on the screen, in which dragging adds to a turn
@@ -90,15 +118,6 @@ bool kith_editor_get(kith_editor *editor, kith_arena *arena, kith_entity entity,
                      kith_value *value);
 void kith_editor_set(kith_editor *editor, kith_entity entity, const char *field, kith_value value);
 
-typedef enum kith_command {
-    KITH_COMMAND_SPAWN,
-    KITH_COMMAND_DUPLICATE,
-    KITH_COMMAND_DELETE,
-    KITH_COMMAND_REPARENT,
-    KITH_COMMAND_ATTACH,
-    KITH_COMMAND_DETACH,
-} kith_command;
-
 // What a command needs, of these.
 typedef struct kith_operands {
     kith_entity entity, parent;
@@ -106,17 +125,31 @@ typedef struct kith_operands {
     const kith_behavior *behavior;
 } kith_operands;
 
+// For any command but the first.
 void kith_editor_run(kith_editor *editor, kith_command command, kith_operands operands);
 void kith_editor_undo(kith_editor *editor);
 void kith_editor_redo(kith_editor *editor);
 
-// Writes the entity's edited fields to the level's file.
-void kith_editor_write_back(kith_editor *editor, kith_entity entity);
-
-// Drops the records from `first` on; or those that need the simulation, with all that depend on
-// them.
+// Drops the records from `first` on; or all, if there has been a load or a change of level.
 void kith_drop_edits(kith_editor *editor, int first);
-void kith_drop_checkpoint_edits(kith_editor *editor);
+void kith_drop_stale_edits(kith_editor *editor, const kith_sim *sim);
+
+// A kith_problem_fn that puts the problem in the `message` of the editor that is its `user`.
+void kith_editor_show_problem(void *user, const kith_error *problem);
+
+// commands.c. The first does what `record` is of, and fills it in. The second undoes or redoes it.
+// Each is false if it has changed nothing.
+bool kith_perform_command(kith_editor *editor, kith_edit_record *record, kith_operands with);
+bool kith_apply_record(kith_editor *editor, kith_edit_record *record, bool forwards);
+
+// removal.c. Each is false if it has changed nothing.
+bool kith_remove_entity(kith_editor *editor, kith_entity entity, bool runs_hooks,
+                        kith_removal *removal);
+bool kith_put_back(kith_editor *editor, kith_removal *removal);
+void kith_free_removal(kith_removal *removal);
+
+// level_edits.c. Writes the entity's edited fields to the level's file.
+void kith_editor_write_back(kith_editor *editor, kith_entity entity);
 
 // controls.c. Shows a value that was encoded in the pass's arena. True if the user changed it.
 bool kith_edit_value(kith_editor *editor, const char *name, const kith_type *type,

@@ -1,5 +1,8 @@
 // Arrows that move the selected entity along the world's axes, and rings that turn it about them.
+// A 2D entity has the three that lie in its plane.
 #include "app/editor/editor.h"
+
+#include <kith/arcade.h>
 
 #include <math.h>
 
@@ -13,6 +16,8 @@ typedef struct gizmo_view {
     kith_vec2 size;
     kith_vec3 center;
     float metres_per_pixel;
+    bool flat;
+    kith_Transform2D transform; // if it is flat
 } gizmo_view;
 
 static kith_vec3 axis_of(int handle)
@@ -25,15 +30,34 @@ static kith_vec3 beyond(kith_vec3 from, kith_vec3 direction, float distance)
     return kith_vec3_add(from, kith_vec3_scale(direction, distance));
 }
 
-// False if nothing with a node is selected and in front of the camera.
+// Sees the plane z = 0 as the 2D pass draws its viewport, with y pointing down.
+static kith_camera flat_camera(kith_vec2 viewport, kith_vec2 size)
+{
+    kith_camera camera = kith_default_camera();
+    camera.projection = KITH_ORTHOGRAPHIC;
+    camera.half_height = fmaxf(viewport.y, viewport.x * size.y / size.x) / 2;
+    camera.position = (kith_vec3){viewport.x / 2, viewport.y / 2, -1};
+    camera.rotation = (kith_quat){1, 0, 0, 0};
+    return camera;
+}
+
+// False if nothing that has a place is selected and in front of the camera.
 static bool find_view(kith_app *app, gizmo_view *view)
 {
+    kith_sim *sim = app->def.sim;
     kith_entity entity = kith_app_selected(app);
-    if (app->forbids_edits || app->renderer == KITH_RENDERER_UI ||
-        !kith_entity_node(app->def.sim, entity))
-        return false;
-    *view = (gizmo_view){kith_app_camera(app), kith_app_size(app),
-                         kith_world_position(app->def.sim, entity), 0};
+    kith_ArcadeView arcade;
+    if (app->forbids_edits) return false;
+    *view = (gizmo_view){.size = kith_app_size(app), .flat = kith_Arcade_of(sim, entity, &arcade)};
+    if (view->flat) {
+        view->camera = flat_camera(kith_arcade_viewport(sim), view->size);
+        view->transform = kith_Arcade_transform(arcade);
+        view->center = (kith_vec3){view->transform.center.x, view->transform.center.y, 0};
+    } else {
+        if (app->renderer == KITH_RENDERER_UI || !kith_entity_node(sim, entity)) return false;
+        view->camera = kith_app_camera(app);
+        view->center = kith_world_position(sim, entity);
+    }
     kith_vec3 up = kith_quat_rotate(kith_quat_normalize(view->camera.rotation), axis_of(1));
     kith_vec2 low, high;
     if (!kith_world_to_screen(&view->camera, view->size, view->center, &low) ||
@@ -46,6 +70,7 @@ static bool find_view(kith_app *app, gizmo_view *view)
 // The handle's line on the screen. Returns how many points it has.
 static int trace(const gizmo_view *view, int handle, kith_vec2 points[RING_POINTS + 1])
 {
+    if (view->flat && (handle % 3 == 2) == (handle < 3)) return 0;
     int count = handle < 3 ? 2 : RING_POINTS + 1;
     for (int i = 0; i < count; i++) {
         float angle = 6.2831853F * (float)i / RING_POINTS;
@@ -101,9 +126,11 @@ static void grab(kith_editor *editor, const gizmo_view *view, kith_vec2 pointer)
     gizmo->held = gizmo->hovered;
     gizmo->entity = kith_app_selected(editor->app);
     gizmo->center = view->center;
-    gizmo->start = kith_stored_pose(sim, gizmo->entity);
     gizmo->pressed_at = pointer;
     gizmo->along = distance_along(gizmo, view, pointer);
+    gizmo->start_degrees = view->transform.rotation_deg;
+    if (view->flat) return;
+    gizmo->start = kith_stored_pose(sim, gizmo->entity);
     kith_node_info node;
     kith_mat4 parent = kith_world_matrix(sim, KITH_NONE);
     if (kith_describe_node(sim, kith_entity_node(sim, gizmo->entity), &node) &&
@@ -112,24 +139,42 @@ static void grab(kith_editor *editor, const gizmo_view *view, kith_vec2 pointer)
     if (!kith_mat4_invert(&parent, &gizmo->to_parent)) gizmo->held = -1;
 }
 
+static void set_cell(kith_editor *editor, const char *field, const kith_type *type,
+                     const void *cell)
+{
+    kith_value value;
+    if (kith_encode(&(kith_converter){.arena = editor->arena}, type, cell, &value))
+        kith_editor_set(editor, editor->gizmo.entity, field, value);
+}
+
+static void drag_flat(kith_editor *editor, kith_Transform2D transform, float distance, float angle)
+{
+    const kith_gizmo *gizmo = &editor->gizmo;
+    if (gizmo->held == 0) transform.center.x = gizmo->center.x + distance;
+    if (gizmo->held == 1) transform.center.y = gizmo->center.y + distance;
+    if (gizmo->held == 5) transform.rotation_deg = gizmo->start_degrees + angle * (180 / KITH_PI);
+    set_cell(editor, "transform", &kith_Transform2D_type, &transform);
+}
+
 static void drag(kith_editor *editor, const gizmo_view *view, kith_vec2 pointer)
 {
     const kith_gizmo *gizmo = &editor->gizmo;
     kith_vec2 moved = {pointer.x - gizmo->pressed_at.x, pointer.y - gizmo->pressed_at.y};
     if (moved.x == 0 && moved.y == 0 && !editor->edits.dragging) return;
-    kith_vec3 axis = kith_mat4_direction(&gizmo->to_parent, axis_of(gizmo->held));
+    float distance = distance_along(gizmo, view, pointer) - gizmo->along;
     float angle = (moved.x * gizmo->direction.x + moved.y * gizmo->direction.y) / ring_radius;
-    kith_pose pose = {
-        beyond(gizmo->start.position, axis, distance_along(gizmo, view, pointer) - gizmo->along),
-        kith_quat_normalize(
-            kith_quat_multiply(kith_quat_from_axis_angle(axis, angle), gizmo->start.rotation)),
-    };
-    bool moves = gizmo->held < 3;
-    kith_value value;
-    if (kith_encode(&(kith_converter){.arena = editor->arena},
-                    moves ? &kith_type_vec3 : &kith_type_quat,
-                    moves ? (const void *)&pose.position : &pose.rotation, &value))
-        kith_editor_set(editor, gizmo->entity, moves ? "position" : "rotation", value);
+    if (view->flat) {
+        drag_flat(editor, view->transform, distance, angle);
+        return;
+    }
+    kith_vec3 axis = kith_mat4_direction(&gizmo->to_parent, axis_of(gizmo->held));
+    kith_vec3 position = beyond(gizmo->start.position, axis, distance);
+    kith_quat rotation = kith_quat_normalize(
+        kith_quat_multiply(kith_quat_from_axis_angle(axis, angle), gizmo->start.rotation));
+    if (gizmo->held < 3)
+        set_cell(editor, "position", &kith_type_vec3, &position);
+    else
+        set_cell(editor, "rotation", &kith_type_quat, &rotation);
 }
 
 bool kith_use_gizmo(kith_editor *editor, kith_ui_pointer pointer, bool over_scene)

@@ -53,10 +53,10 @@ void kith_inspector_draw(kith_app *app)
     if (app->inspector.open) kith_editor_draw(app->inspector.editor);
 }
 
-void kith_inspector_sim_replaced(kith_app *app)
+void kith_inspector_sim_replaced(kith_app *app, const kith_sim *old)
 {
     app->inspector.selected = KITH_NONE;
-    if (app->inspector.editor) kith_editor_forget_sim(app->inspector.editor);
+    if (app->inspector.editor) kith_editor_forget_sim(app->inspector.editor, old);
 }
 
 void kith_inspector_free(kith_app *app)

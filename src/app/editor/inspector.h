@@ -25,7 +25,7 @@ void kith_inspector_update(kith_app *app);
 void kith_inspector_draw(kith_app *app);
 
 // Call just before the app's simulation is destroyed in favour of another.
-void kith_inspector_sim_replaced(kith_app *app);
+void kith_inspector_sim_replaced(kith_app *app, const kith_sim *old);
 void kith_inspector_free(kith_app *app);
 
 // Null, after a warning, if there can be none.
@@ -33,7 +33,7 @@ kith_editor *kith_editor_create(kith_app *app);
 bool kith_editor_take_event(kith_editor *editor, const SDL_Event *event);
 void kith_editor_update(kith_editor *editor);
 void kith_editor_draw(kith_editor *editor);
-void kith_editor_forget_sim(kith_editor *editor);
+void kith_editor_forget_sim(kith_editor *editor, const kith_sim *old);
 void kith_editor_destroy(kith_editor *editor);
 
 #endif

@@ -25,9 +25,9 @@ void kith_editor_draw(kith_editor *editor)
     (void)editor;
 }
 
-void kith_editor_forget_sim(kith_editor *editor)
+void kith_editor_forget_sim(kith_editor *editor, const kith_sim *old)
 {
-    (void)editor;
+    (void)editor, (void)old;
 }
 
 void kith_editor_destroy(kith_editor *editor)
