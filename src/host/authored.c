@@ -19,8 +19,7 @@ const char *kith_saved_field_text(const kith_value *saved, const char *field)
     return kith_saved_text(kith_value_find(saved, "state"), field);
 }
 
-// Values that kith_value_equal takes for equal hash alike.
-static uint64_t hash_value(const kith_value *value, uint64_t seed)
+uint64_t kith_hash_saved(const kith_value *value, uint64_t seed)
 {
     if (!value) return seed;
     uint64_t hash = seed;
@@ -33,12 +32,13 @@ static uint64_t hash_value(const kith_value *value, uint64_t seed)
     case KITH_VALUE_F64: return kith_hash_bytes(&number, sizeof number, seed);
     case KITH_VALUE_STRING: return kith_hash_text(value->as.string, seed);
     case KITH_VALUE_LIST:
-        for (int i = 0; i < value->count; i++) hash = hash_value(&value->as.items[i], hash + 1);
+        for (int i = 0; i < value->count; i++)
+            hash = kith_hash_saved(&value->as.items[i], hash + 1);
         break;
     case KITH_VALUE_MAP:
         for (int i = 0; i < value->count; i++)
-            hash += hash_value(&value->as.members[i].value,
-                               kith_hash_text(value->as.members[i].key, seed));
+            hash += kith_hash_saved(&value->as.members[i].value,
+                                    kith_hash_text(value->as.members[i].key, seed));
         break;
     }
     return hash;
@@ -102,10 +102,13 @@ static bool read_marker(kith_authored *authored, const kith_level *level, int in
     entity->marker = index;
     entity->parent = -1;
     entity->has_node = marker->node >= 0;
-    entity->entry_hash = hash_value(&marker->entry->state, 0);
+    entity->entry_hash = kith_hash_saved(&marker->entry->state, 0);
     if (!entity->has_node) return true;
     const kith_value *state = kith_value_find(entity->saved, "state");
-    entity->entry_hash = hash_value(kith_value_find(state, "position"), entity->entry_hash);
+    entity->entry_hash = kith_hash_saved(kith_value_find(state, "position"), entity->entry_hash);
+    entity->entry_hash = kith_hash_saved(kith_value_find(state, "rotation"), entity->entry_hash);
+    entity->entry_hash =
+        kith_hash_saved(&level->model.nodes[marker->node].extras, entity->entry_hash);
     int parent = kith_level_node_parent(level, marker->node);
     entity->parent_path = parent < 0 ? 0 : level->nodes[parent].path_hash;
     mark_links(&level->model.nodes[marker->node], state);
@@ -134,7 +137,7 @@ kith_status kith_read_authored(kith_sim *fresh, kith_authored *authored)
             .parent = kith_find_authored(authored, kith_saved_field_text(saved, "parentID")),
             .twin = -1,
             .name = kith_saved_field_text(saved, "displayName"),
-            .entry_hash = hash_value(kith_value_find(saved, "state"), 0)};
+            .entry_hash = kith_hash_saved(kith_value_find(saved, "state"), 0)};
         kith_entity handle = kith_find(fresh, entity->id);
         entity->global = kith_entry_of(fresh, handle)->definition.global;
         mark_fields(kith_composition_of(fresh, handle),
@@ -173,16 +176,6 @@ static kith_entity find_child(const kith_authored *authored, int number, kith_si
     return elder < count && elder < MOST ? children[elder] : KITH_NONE;
 }
 
-// A game that began in this level minted the same IDs as the authored state has.
-static kith_entity guess_entity(const kith_authored_entity *entity, kith_sim *live)
-{
-    const char *node_name = kith_saved_field_text(entity->saved, "nodeName");
-    kith_node_info node;
-    if (*node_name && kith_describe_node(live, kith_find_node(live, node_name), &node))
-        return node.entity;
-    return kith_find(live, entity->id);
-}
-
 static kith_entity find_global(const kith_authored_entity *entity, kith_sim *live)
 {
     kith_entity global;
@@ -192,7 +185,7 @@ static kith_entity find_global(const kith_authored_entity *entity, kith_sim *liv
     return global;
 }
 
-static bool locate(kith_authored *authored, int number, kith_sim *live, bool guess)
+static bool locate(kith_authored *authored, int number, kith_sim *live)
 {
     kith_authored_entity *entity = &authored->entities[number];
     const kith_level *level = kith_current_level(live);
@@ -202,7 +195,6 @@ static bool locate(kith_authored *authored, int number, kith_sim *live, bool gue
     if (id) return (entity->live_id = kith_arena_string(authored->arena, id)) != NULL;
     kith_entity found = entity->parent >= 0 ? find_child(authored, number, live)
                         : entity->global    ? find_global(entity, live)
-                        : guess             ? guess_entity(entity, live)
                                             : KITH_NONE;
     if (!found ||
         !kith_streq(kith_entity_name(live, found), kith_saved_text(entity->saved, "name")))
@@ -225,11 +217,11 @@ bool kith_tell_marker_ids(const kith_authored *authored, kith_sim *live)
     return true;
 }
 
-bool kith_locate_authored(kith_authored *authored, kith_sim *live, bool guess)
+bool kith_locate_authored(kith_authored *authored, kith_sim *live)
 {
     for (int i = 0; i < authored->count; i++) {
         const kith_authored_entity *entity = &authored->entities[i];
-        if (entity->twin < 0 && !entity->live_id && !locate(authored, i, live, guess)) return false;
+        if (entity->twin < 0 && !entity->live_id && !locate(authored, i, live)) return false;
     }
     return kith_tell_marker_ids(authored, live);
 }

@@ -49,10 +49,16 @@ bool kith_match_authored(kith_authored *old, kith_authored *edited);
 // Tells the level of `live` the IDs that are known of its markers' entities. False without memory.
 bool kith_tell_marker_ids(const kith_authored *authored, kith_sim *live);
 
-// Finds in `live` the entities that have no twin, and tells its level of every marker's. Those that
-// the level did not see spawn, because a save was loaded, are guessed at if `guess`. False without
-// memory.
-bool kith_locate_authored(kith_authored *authored, kith_sim *live, bool guess);
+// Finds in `live` the entities that have no twin, and tells its level of every marker's. False
+// without memory.
+bool kith_locate_authored(kith_authored *authored, kith_sim *live);
+
+// The same for a state that may have come from a save, which does not say what made an entity. One
+// that cannot be told for sure is left with no live ID.
+kith_status kith_recognize_authored(kith_authored *authored, kith_sim *live);
+
+// Values that kith_value_equal takes for equal hash alike. `value` may be null.
+uint64_t kith_hash_saved(const kith_value *value, uint64_t seed);
 
 // The text of a saved entity's "id" or "name", and of one of its fields. Empty if there is none.
 const char *kith_saved_text(const kith_value *saved, const char *key);

@@ -163,7 +163,7 @@ static kith_status play(kith_host *host)
     const kith_host_def *def = &host->def;
     if (host->options.profile) KITH_TRY(kith_start_profile(host->sim));
     KITH_TRY(begin_driver(host));
-    kith_note_authored(host);
+    kith_note_authored(host, !host->options.load);
     if (def->begin) def->begin(def->user, host);
     kith_status status = host->has_window ? kith_run_window(host) : run_headless(host);
     kith_status ended = host->driver.end(host->driver.user);

@@ -23,6 +23,8 @@ struct kith_host {
     int player;
     const char *invitation; // while this is the host of a match
     bool quitting;
+    // The latest quick save is of this playthrough while the simulation has this count of restores.
+    uint64_t quick_hash, quick_restore_count;
 
     kith_app *app; // null if nothing is drawn
     bool has_window;

@@ -81,6 +81,33 @@ static kith_status describe_classes(kith_sim *sim, kith_sim *to, kith_arena *are
     return KITH_OK;
 }
 
+// In a level with markers, what has neither a marker nor a parent is the work of some `create`
+// hook. It comes and goes as the game's code says.
+static bool comes_from_hook(const kith_authored *side, const kith_authored_entity *entity)
+{
+    return entity->marker < 0 && entity->parent < 0 && !entity->global && side->marker_count > 0;
+}
+
+// So that an edit is not lost in silence.
+static void warn_of_unknown(const kith_authored *old, const kith_authored *edited, kith_sim *to)
+{
+    const kith_level *level = kith_current_level(to);
+    for (int i = 0; i < old->count; i++) {
+        const kith_authored_entity *entity = &old->entities[i];
+        const kith_authored_entity *twin =
+            entity->twin < 0 ? NULL : &edited->entities[entity->twin];
+        if (entity->live_id || !entity->saved || entity->parent >= 0 ||
+            comes_from_hook(old, entity) || (twin && twin->entry_hash == entity->entry_hash))
+            continue;
+        kith_warn(kith_sim_report(to), KITH_ERROR_UNKNOWN,
+                  twin && twin->marker >= 0 ? level->markers[twin->marker].entry->origin : NULL,
+                  "the %s that you %s is gone, or cannot be told from others since the load, so "
+                  "that edit does not show",
+                  kith_saved_text(entity->saved, "name"), twin ? "edited" : "removed");
+        return;
+    }
+}
+
 kith_status kith_begin_merge(kith_merge *merge, kith_authored *old, kith_authored *edited,
                              kith_sim *from, kith_sim *to)
 {
@@ -92,6 +119,7 @@ kith_status kith_begin_merge(kith_merge *merge, kith_authored *old, kith_authore
         kith_point_authored_at(old, &migrated);
     }
     if (!kith_match_authored(old, edited)) return KITH_OUT_OF_MEMORY(kith_sim_report(to));
+    warn_of_unknown(old, edited, to);
     KITH_TRY(describe_classes(from, to, merge->arena, &merge->old_classes));
     return describe_classes(to, to, merge->arena, &merge->edited_classes);
 }
@@ -201,13 +229,6 @@ static bool is_authored(void *user, const char *id, const char *name)
     const carrier *self = user;
     int number = find_by_live_id(self, id, name);
     return number >= 0 && self->merge->old->entities[number].twin >= 0;
-}
-
-// In a level with markers, what has neither a marker nor a parent is the work of some `create`
-// hook. It comes and goes as the game's code says.
-static bool comes_from_hook(const kith_authored *side, const kith_authored_entity *entity)
-{
-    return entity->marker < 0 && entity->parent < 0 && !entity->global && side->marker_count > 0;
 }
 
 // Those that are to go are put in a class that no game can have, which is then dropped.
@@ -373,7 +394,7 @@ static kith_status carry(carrier *self, kith_sim *from)
     self->failed |= !kith_tell_marker_ids(merge->edited, self->to);
     if (kith_current_level(self->to)) KITH_TRY(kith_spawn_new_markers(self->to));
     KITH_TRY(spawn_new_children(self));
-    self->failed |= !kith_locate_authored(merge->edited, self->to, false);
+    self->failed |= !kith_locate_authored(merge->edited, self->to);
     for (int i = 0; i < merge->edited->count; i++) KITH_TRY(link_entity(self, i));
     KITH_TRY(kith_edit_spawned_prefabs(from, self->to, self->arena, is_authored, self));
     return self->failed ? KITH_OUT_OF_MEMORY(report) : KITH_OK;

@@ -18,6 +18,7 @@ struct kith_reloader {
     kith_watch watch;
     const kith_level *level; // compared, never followed
     kith_authored authored;  // of that level, as its files were when the game took them up
+    uint64_t restore_count;  // the simulation's, when the live IDs of those were found
 };
 
 // What a reload makes. It is the game's once all of it is ready.
@@ -110,17 +111,39 @@ static void watch_simulation(kith_watch *watch, kith_sim *sim)
     kith_watch_named_files(watch);
 }
 
+static kith_status find_entities(kith_authored *authored, kith_sim *live, bool new_game)
+{
+    if (!new_game) return kith_recognize_authored(authored, live);
+    for (int i = 0; i < authored->count; i++)
+        authored->entities[i].live_id = authored->entities[i].id;
+    return KITH_OK;
+}
+
 // By the time that a file has changed, what it used to say can no longer be read.
-void kith_note_authored(kith_host *host)
+void kith_note_authored(kith_host *host, bool new_game)
 {
     kith_reloader *self = host->reloader;
     if (!self) return;
     self->level = kith_current_level(host->sim);
+    self->restore_count = kith_restore_count(host->sim);
     watch_simulation(&self->watch, host->sim);
     kith_free_authored(&self->authored);
-    if (read_authored(host, &host->game, &self->authored) &&
-        !kith_locate_authored(&self->authored, host->sim, true))
-        (void)KITH_OUT_OF_MEMORY(&host->report);
+    if (read_authored(host, &host->game, &self->authored))
+        find_entities(&self->authored, host->sim, new_game);
+}
+
+void kith_note_load(kith_host *host, bool same_playthrough)
+{
+    kith_reloader *self = host->reloader;
+    if (!self || self->level != kith_current_level(host->sim)) return;
+    self->restore_count = kith_restore_count(host->sim);
+    for (int i = 0; i < self->authored.count; i++) {
+        kith_authored_entity *entity = &self->authored.entities[i];
+        entity->twin = -1;
+        if (!same_playthrough || (entity->live_id && !kith_find(host->sim, entity->live_id)))
+            entity->live_id = NULL;
+    }
+    if (!same_playthrough) kith_recognize_authored(&self->authored, host->sim);
 }
 
 // Models and images are read late, or not at all with no window, and a bad one would only be missed
@@ -165,12 +188,10 @@ static bool prepare(reloading *self)
     self->sim = start_here(host, &self->game, &self->authored);
     if (!self->sim) return false;
     // Files that were already wrong as the level was entered count as having been as they are now.
-    if (!old->arena &&
-        (!read_authored(host, &self->game, old) || !kith_locate_authored(old, host->sim, true)))
+    if (!old->arena && (!read_authored(host, &self->game, old) ||
+                        kith_recognize_authored(old, host->sim) != KITH_OK))
         return false;
     // The state comes in over the new game, as a load would, so the files are read only once.
-    const kith_level *level = kith_current_level(self->sim);
-    for (int i = 0; level && i < level->marker_count; i++) level->marker_ids[i] = NULL;
     if (kith_check_start_controls(host, self->sim) != KITH_OK ||
         kith_begin_merge(&self->merge, old, &self->authored, host->sim, self->sim) != KITH_OK ||
         kith_merge_state(&self->merge, host->sim, self->sim) != KITH_OK)
@@ -206,12 +227,15 @@ static void commit(reloading *self)
     kith_move_view(host, self->sim, carry_past_state, &self->merge);
     kith_end_merge(&self->merge);
     SWAP(kith_sim *, host->sim, self->sim);
+    if (host->quick_restore_count != kith_restore_count(self->sim)) host->quick_hash = 0;
+    host->quick_restore_count = kith_restore_count(host->sim);
     if (kith_profiling(self->sim)) kith_start_profile(host->sim);
     SWAP(kith_driver, host->driver, self->driver);
     SWAP(game_library, host->game, self->game);
     kith_adopt_callbacks(host);
     SWAP(kith_authored, host->reloader->authored, self->authored);
     host->reloader->level = kith_current_level(host->sim);
+    host->reloader->restore_count = kith_restore_count(host->sim);
     kith_host_note_change(host);
     watch_simulation(&host->reloader->watch, host->sim);
     kith_warn_of_shared_fields(host->sim);
@@ -245,7 +269,8 @@ void kith_poll_watch(kith_host *host, double now)
 {
     if (!host->reloader) return;
     kith_watch *watch = &host->reloader->watch;
-    if (host->reloader->level != kith_current_level(host->sim)) kith_note_authored(host);
+    if (host->reloader->level != kith_current_level(host->sim)) kith_note_authored(host, false);
+    if (host->reloader->restore_count != kith_restore_count(host->sim)) kith_note_load(host, false);
     kith_watch_view(host, watch);
     if (watch->failed)
         kith_warn(&host->report, KITH_ERROR_MEMORY, NULL,

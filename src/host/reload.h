@@ -15,7 +15,11 @@ void kith_end_watching(kith_host *host);
 // is printed and shown.
 void kith_poll_watch(kith_host *host, double now);
 
-// Call once the game has started, or started again.
-void kith_note_authored(kith_host *host);
+// Call once the game has started, or started again. A `new_game` has yet to be changed in any way.
+void kith_note_authored(kith_host *host, bool new_game);
+
+// After a load of a state that this run has been in, an ID stands for the entity that it did. Any
+// other load needs no call, since kith_poll_watch notices it.
+void kith_note_load(kith_host *host, bool same_playthrough);
 
 #endif

@@ -169,6 +169,6 @@ kith_status kith_host_restart(kith_host *host)
         copy_marker_ids(kith_current_level(fresh), kith_current_level(host->sim));
     kith_sim_destroy(fresh);
     KITH_TRY(status);
-    kith_note_authored(host);
+    kith_note_authored(host, true);
     return kith_host_note_change(host);
 }

@@ -4,15 +4,14 @@
 #include "app/controls/bindings.h"
 #include "core/base/text.h"
 #include "core/os/files.h"
-#include "core/os/places.h"
 #include "core/os/process.h"
 #include "core/reflect/value_reader.h"
 #include "host/arguments.h"
+#include "host/quick_save.h"
 #include "host/reload.h"
 
 #include <kith/arcade.h>
 #include <kith/mesh_source.h>
-#include <kith/save.h>
 #if WITH_PHYSICS
 #include <kith/physics.h>
 #endif
@@ -187,31 +186,13 @@ void kith_close_view(kith_host *host)
     host->app = NULL;
 }
 
-static void quick_save_or_load(kith_host *host, bool loading)
-{
-    if (!kith_host_may_edit(host)) return;
-    char path[KITH_PATH_SIZE];
-    kith_status status = KITH_OK;
-    if (host->def.quick_save)
-        snprintf(path, sizeof path, "%s", host->def.quick_save);
-    else
-        status = kith_user_data_path(host->def.name, "quick.sav", path, &host->report);
-    if (status == KITH_OK)
-        status = loading ? kith_load_file(host->sim, path) : kith_save_file(host->sim, path);
-    if (status == KITH_OK && loading) note_change(host, host->app);
-    if (loading)
-        kith_host_notice(host, status == KITH_OK ? "Loaded" : "Could not load");
-    else
-        kith_host_notice(host, status == KITH_OK ? "Saved" : "Could not save");
-}
-
 static void take_key(kith_host *host, const char *name)
 {
     if (host->def.key && host->def.key(host->def.user, host, name)) return;
     if (kith_streq(name, "Escape") && kith_host_may_leave(host)) kith_host_quit(host);
     if (kith_streq(name, "F2")) host->options.colliders = !host->options.colliders;
-    if (kith_streq(name, "F5")) quick_save_or_load(host, false);
-    if (kith_streq(name, "F9")) quick_save_or_load(host, true);
+    if (kith_streq(name, "F5")) kith_quick_save(host);
+    if (kith_streq(name, "F9") && kith_quick_load(host)) note_change(host, host->app);
     if (kith_streq(name, "F11"))
         kith_app_set_fullscreen(host->app, !kith_app_fullscreen(host->app));
 }

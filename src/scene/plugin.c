@@ -27,6 +27,9 @@ static void tell_if_adopted(void *user, kith_entity entity)
 static void restored(void *user)
 {
     kith_scene *scene = user;
+    // The save may be of another playthrough, which gave the same IDs to other entities.
+    for (int i = 0; scene->level && i < scene->level->marker_count; i++)
+        scene->level->marker_ids[i] = NULL;
     if (scene->level_node_count > 0) kith_each_node_entity(scene->sim, tell_if_adopted, scene);
 }
 

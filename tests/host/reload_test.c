@@ -1,6 +1,7 @@
 // What a reload keeps, takes up and refuses.
 #include "host/host_rig.h"
 
+#include "host/quick_save.h"
 #include "scene/graph/level.h"
 
 #include <kith/builtin.kith.h>
@@ -267,6 +268,66 @@ TEST(a_game_that_was_loaded_takes_up_edits_too)
     watch_with(CLOCKS("", AT(1) AT(2)), edit_after_load, "--load", temporary_path("a.sav").text);
 }
 
+static void move_and_save(kith_host *host)
+{
+    set(host, "a-3", "position", "[7, 0, 0]");
+    assert_int_equal(kith_save_file(host->sim, temporary_path("a.sav").text), KITH_OK);
+}
+
+// The save is from before the first entry was added, so each ID is one less than in a new game.
+static void edit_shifted(kith_host *host)
+{
+    assert_true(edit(host, "level.yaml", CLOCKS("", AT(0) AT(1) AT(22) AT(3))));
+    assert_field(host, "a-1", "position", "1");
+    assert_field(host, "a-2", "position", "22");
+    assert_true(edit(host, "level.yaml", CLOCKS("", AT(0) AT(22) AT(3))));
+    assert_field(host, "a-1", "position", "gone");
+    assert_int_equal(kith_sim_report(host->sim)->warning_count, 0);
+
+    assert_true(edit(host, "level.yaml", CLOCKS("", AT(0) AT(22))));
+    assert_field(host, "a-3", "position", "7");
+    assert_int_equal(kith_sim_report(host->sim)->warning_count, 1);
+}
+
+static void load_shifted(kith_host *host)
+{
+    test_path path = temporary_path("a.sav");
+    host->def.quick_save = path.text;
+    assert_true(kith_quick_load(host));
+    assert_null(kith_current_level(host->sim)->marker_ids[1]);
+    edit_shifted(host);
+}
+
+TEST(after_a_load_no_edit_reaches_the_wrong_entity)
+{
+    watch(CLOCKS("", AT(1) AT(2) AT(3)), move_and_save);
+    watch_with(CLOCKS("", AT(0) AT(1) AT(2) AT(3)), edit_shifted, "--load",
+               temporary_path("a.sav").text);
+    watch(CLOCKS("", AT(0) AT(1) AT(2) AT(3)), load_shifted);
+}
+
+static void save_and_load(kith_host *host)
+{
+    test_path path = temporary_path("quick.sav");
+    host->def.quick_save = path.text;
+    set(host, "a-2", "position", "[7, 0, 0]");
+    kith_quick_save(host);
+    assert_true(edit(host, "level.yaml", CLOCKS("", AT(1) AT(2) AT(3))));
+    for (int i = 0; i < 2; i++) assert_true(kith_quick_load(host));
+    assert_string_equal(kith_current_level(host->sim)->marker_ids[1], "a-2");
+
+    // It takes the ID that the third entry's entity had before the load.
+    kith_spawn(host->sim, "Clock", kith_value_null());
+    assert_true(edit(host, "level.yaml", CLOCKS("", AT(1))));
+    assert_field(host, "a-2", "position", "gone");
+    assert_field(host, "a-3", "position", "0");
+}
+
+TEST(a_playthroughs_own_quick_save_keeps_what_is_known_of_its_entities)
+{
+    watch(CLOCKS("", AT(1) AT(2)), save_and_load);
+}
+
 #define CART(children)                                                                             \
     "{name: a, place: [{entity: Cart}, {entity: Cart}], definitions: [{type: Wheel, behaviors: "   \
     "[]},"                                                                                         \
@@ -338,7 +399,7 @@ static void add_links(kith_host *host)
     assert_field(host, "a-4", "target", "null");
 }
 
-// Under --watch the IDs have been guessed, which a plain load does not do.
+// Under --watch the entities have been recognized, which a plain load does not do.
 static void add_links_to_save(kith_host *host)
 {
     const kith_level *level = kith_current_level(host->sim);
@@ -528,6 +589,8 @@ int main(void)
         cmocka_unit_test(a_hundred_reloads_leak_nothing),
         cmocka_unit_test(a_carried_entity_hears_that_it_has_arrived_and_the_watch_follows_it),
         cmocka_unit_test(a_game_that_was_loaded_takes_up_edits_too),
+        cmocka_unit_test(after_a_load_no_edit_reaches_the_wrong_entity),
+        cmocka_unit_test(a_playthroughs_own_quick_save_keeps_what_is_known_of_its_entities),
         cmocka_unit_test(a_prefabs_children_are_edited_added_and_removed_in_each_of_its_entities),
         cmocka_unit_test(a_profile_starts_afresh_at_a_reload),
         cmocka_unit_test(text_that_reads_like_an_id_stays_text),

@@ -130,7 +130,7 @@ bool kith_recall_marker_ids(kith_scene *scene)
     return true;
 }
 
-// An ID that was noted before a load may have become a stranger's.
+// An ID that was noted before a rollback may have become a stranger's.
 kith_entity kith_marker_entity(const kith_scene *scene, int marker)
 {
     const kith_level *level = scene->level;

@@ -316,20 +316,6 @@ static kith_status stage_named(kith_scene *scene, const kith_path *path, const k
     return kith_restage_node_names(names, path->report, staged);
 }
 
-// Whether the save has seen just the markers that the running game has, in the same order.
-static bool has_live_markers(const kith_scene *scene, const kith_value *section)
-{
-    const kith_value *labels = kith_optional(section, "markers");
-    int count = 0;
-    for (int i = 0; i < scene->level->marker_count; i++) {
-        if (!kith_marker_seen(kith_live_level_state(scene), i)) continue;
-        const kith_value *saved = kith_value_at(labels, count++);
-        const kith_value label = kith_value_string(scene->level->markers[i].label);
-        if (!saved || !kith_value_equal(saved, &label)) return false;
-    }
-    return !kith_value_at(labels, count);
-}
-
 kith_status kith_level_stage(void *user, const kith_path *path, const kith_value *section,
                              const kith_value *snapshot, kith_staging *staged)
 {
@@ -342,9 +328,5 @@ kith_status kith_level_stage(void *user, const kith_path *path, const kith_value
         kith_free_saved_names(&names);
         KITH_TRY(status);
     }
-    KITH_TRY(kith_stage_nodes(scene, level, snapshot, staged));
-    // In a save of another version of the level, the same IDs are other markers' entities.
-    if (level && level == scene->level && !has_live_markers(scene, section))
-        for (int i = 0; i < level->marker_count; i++) level->marker_ids[i] = NULL;
-    return KITH_OK;
+    return kith_stage_nodes(scene, level, snapshot, staged);
 }
