@@ -188,6 +188,75 @@ class AddOnTest(unittest.TestCase):
         self.assertIn("KHR_lights_punctual", self.exported()["extensions"])
         self.assertNotIn(b"libcli_game", self.scene.read_bytes())
 
+    def test_a_kit_is_exported_only_where_it_is_placed(self) -> None:
+        for name in ("Kit", "Cellar"):
+            collection = bpy.data.collections.new(name)
+            bpy.context.scene.collection.children.link(collection)
+            collection.objects.link(bpy.data.objects.new(f"{name} crate", None))
+            collection.objects[0]["spawn"] = "crate"
+            bpy.context.view_layer.layer_collection.children[name].exclude = True
+        bpy.ops.object.collection_instance_add(collection="Kit", location=(5, 0, 0))
+        add_empty("Lamp").parent = bpy.data.objects["Kit"]
+        bpy.ops.kith.export()
+        self.assertCountEqual([each["state"]["position"]["x"] for each in self.entities()], [0, 5])
+        self.assertIn('"Lamp" is left out', bpy.context.scene.kith.problems)
+
+    def test_a_cutter_that_is_not_rendered_is_left_out(self) -> None:
+        bpy.ops.mesh.primitive_cube_add()
+        bpy.ops.mesh.primitive_cube_add(location=(1, 0, 0))
+        bpy.context.object.hide_render = True
+        bpy.data.objects["Cube"].modifiers.new("Hole", "BOOLEAN").object = bpy.context.object
+        bpy.ops.kith.export()
+        self.assertEqual([each["name"] for each in self.exported()["nodes"]], ["Cube"])
+        self.assertNotIn("tick Include", bpy.context.scene.kith.problems)
+        bpy.ops.export_scene.gltf(filepath=str(self.scene))
+        self.assertEqual(len(self.exported()["nodes"]), 2)
+
+    def test_a_reference_follows_its_object_through_a_renaming(self) -> None:
+        self.level.write_text(LEVEL.replace("[Dice]", "[Joint]") + "    tie: {entity: Die}\n")
+        bpy.ops.kith.read_level()
+        add_empty("Crate")["spawn"] = "crate"
+        add_empty("Tie")["spawn"] = "tie"
+        bpy.ops.kith.set_field(field="bodyA", value='"Crate"')
+        bpy.data.objects["Crate"].name = "Box"
+        bpy.ops.kith.export()
+        by_class = {each["name"]: each for each in self.entities()}
+        self.assertEqual(by_class["Die"]["state"]["bodyA"], by_class["Crate"]["id"])
+
+    def test_the_active_object_is_marked_too_and_a_linked_one_is_refused(self) -> None:
+        selected, active = add_empty("Selected"), add_empty("Active")
+        selected.select_set(True)
+        active.select_set(False)
+        bpy.ops.kith.set_marker(role="spawn", key="crate")
+        self.assertEqual((selected.get("spawn"), active.get("spawn")), ("crate", "crate"))
+
+        library = str(self.folder / "props.blend")
+        bpy.data.libraries.write(library, {active})
+        with bpy.data.libraries.load(library, link=True) as (_, wanted):
+            wanted.objects = ["Active"]
+        bpy.context.scene.collection.objects.link(wanted.objects[0])
+        bpy.context.view_layer.objects.active = wanted.objects[0]
+        with self.assertRaisesRegex(RuntimeError, "is linked; change it in .*props.blend"):
+            bpy.ops.kith.set_collider(shape="box")
+
+    def test_a_wrong_value_in_the_level_does_not_break_the_panel(self) -> None:
+        self.level.write_text(LEVEL.replace("friction: 0.25", "velocity: {x: 1}"))
+        bpy.ops.kith.read_level()
+        add_empty("Crate")["spawn"] = "crate"
+        with self.assertRaisesRegex(RuntimeError, "cannot set velocity"):
+            draw("KITH_PT_marker").press("[1, null, null]")
+
+    def test_the_command_may_be_chosen_from_the_open_file_and_its_game_may_print(self) -> None:
+        chatty = self.folder / "chatty"
+        chatty.write_text(f"#!/bin/sh\nprintf 'set up'\nexec '{KITH}' \"$@\"\n")
+        chatty.chmod(0o700)
+        bpy.context.preferences.addons["kith_blender"].preferences.command = "//chatty"
+        bpy.ops.wm.read_homefile(use_empty=True)
+        bpy.context.scene.kith.level = str(self.level)
+        bpy.context.scene.kith.library = GAME
+        bpy.ops.kith.read_level()
+        self.assertIn("crate (Crate)", [text for _, text, _ in draw("KITH_MT_marker").buttons])
+
     def test_shape_keys_survive_a_modifier_with_a_warning(self) -> None:
         bpy.ops.mesh.primitive_cube_add()
         bpy.context.object.shape_key_add()
@@ -223,6 +292,11 @@ class AddOnTest(unittest.TestCase):
             self.level.write_text(f"name: yard\n{scene}\n")
             with self.assertRaisesRegex(RuntimeError, cause):
                 bpy.ops.kith.export()
+        self.level.write_text(LEVEL)
+        bpy.ops.preferences.addon_disable(module="io_scene_gltf2")
+        self.addCleanup(bpy.ops.preferences.addon_enable, module="io_scene_gltf2")
+        with self.assertRaisesRegex(RuntimeError, "tick glTF 2.0 format"):
+            bpy.ops.kith.export()
         bpy.context.preferences.addons["kith_blender"].preferences.command = "/nowhere/kith"
         with self.assertRaisesRegex(RuntimeError, "cannot run /nowhere/kith"):
             bpy.ops.kith.read_level()

@@ -22,6 +22,9 @@ CLASSES = (*settings.CLASSES, *operators.CLASSES, *panels.CLASSES)
 class glTF2ExportUserExtension:
     """The glTF exporter looks for this name in each add-on."""
 
+    def gather_tree_filter_tag_hook(self, tree: Any, _options: Any) -> None:
+        exporting.filter_tree(tree)
+
     def gather_scene_hook(self, scene: Any, _source: Any, _options: Any) -> None:
         # The add-on's settings hold paths of this machine, which a game should not ship.
         if scene.extras:

@@ -6,27 +6,25 @@ from typing import Any
 
 import bpy
 
-from . import settings
+from . import contents, settings
 from .game import Description, KithError
 
+# The exporter calls the add-on's hooks for File > Export too.
+_is_own_export = False
 
-def _modifier_plan(scene: Any) -> tuple[bool, list[str]]:
-    """Whether to apply modifiers, and a warning for each object that loses by the choice.
 
-    Blender drops the shape keys of a mesh whose modifiers it applies, even a lone armature.
-    """
-    meshes = [each for each in scene.objects if each.type == "MESH"]
-    keyed = [each.name for each in meshes if each.data.shape_keys and each.modifiers]
-    if not keyed:
-        return True, []
-    return False, [f"warning: the modifiers of \"{each.name}\" are left out, to keep the shape "
-                   f"keys of \"{keyed[0]}\"; apply them in Blender"
-                   for each in meshes if any(m.type != "ARMATURE" for m in each.modifiers)]
+def filter_tree(tree: Any) -> None:
+    if _is_own_export:
+        contents.leave_out_helpers(tree, bpy.context.scene, bpy.context.view_layer)
 
 
 def _write(path: Path, apply_modifiers: bool) -> None:
+    global _is_own_export
+    if "gltf" not in dir(bpy.ops.export_scene):
+        raise KithError("cannot export: tick glTF 2.0 format in Edit > Preferences > Add-ons")
     active = bpy.context.view_layer.objects.active
     mode = active.mode if active else "OBJECT"
+    _is_own_export = True
     try:
         bpy.ops.export_scene.gltf(
             filepath=str(path),
@@ -36,6 +34,7 @@ def _write(path: Path, apply_modifiers: bool) -> None:
             export_apply=apply_modifiers, export_draco_mesh_compression_enable=False,
             use_active_scene=True, use_selection=False, use_visible=False)
     finally:
+        _is_own_export = False
         # The exporter leaves edit mode, which would be a nuisance at each save.
         if active and active.mode != mode:
             bpy.ops.object.mode_set(mode=mode)
@@ -45,7 +44,7 @@ def export(scene: Any, description: Description) -> tuple[Path, list[str]]:
     """Returns the file and any warnings. A running game never sees the file half written."""
     path = settings.project_of(scene).scene_path(description)
     partial = path.with_name(f".{path.stem}.new{path.suffix.lower()}")
-    apply_modifiers, warnings = _modifier_plan(scene)
+    apply_modifiers, warnings = contents.modifier_plan(scene)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         _write(partial, apply_modifiers)
@@ -55,7 +54,7 @@ def export(scene: Any, description: Description) -> tuple[Path, list[str]]:
     finally:
         if partial.is_file():
             partial.unlink()
-    return path, warnings
+    return path, warnings + contents.lost_children(scene)
 
 
 @bpy.app.handlers.persistent  # type: ignore[misc]
@@ -66,8 +65,13 @@ def on_save(*_arguments: Any) -> None:
     try:
         description = settings.description_of(scene)
         if not description:
-            raise KithError("not exported: press Read Level in the Kith panel first")
+            raise KithError("press Read Level in the Kith panel first")
         scene.kith.problems = "\n".join(export(scene, description)[1])
     except KithError as error:
         scene.kith.problems = f"error: {error}"
         print(f"Kith: {error}")
+        # The sidebar may be shut, and the status bar says only that the file was saved.
+        if not bpy.app.background:
+            bpy.context.window_manager.popup_menu(
+                lambda menu, _context: menu.layout.label(text=scene.kith.problems),
+                title="Saved, but not exported for Kith", icon="ERROR")

@@ -57,7 +57,10 @@ def _read_field(field: dict[str, Any]) -> Field:
 @functools.lru_cache(maxsize=4)
 def read_description(text: str) -> Description:
     """Reads the output of `kith describe LEVEL --json`."""
-    document = json.loads(text)
+    try:
+        document = json.loads(text)
+    except ValueError as error:
+        raise KithError(f"cannot read what kith describe printed: {error}") from error
     if document["format"] != 1:
         raise KithError("this kith command is newer than the add-on; install the add-on again")
     level = document["level"]
@@ -94,12 +97,15 @@ class Project:
         done = self._run("describe", "--json")
         if done.returncode != 0:
             raise KithError(done.stderr.strip() or f"kith describe ended with {done.returncode}")
-        return done.stdout
+        # The game's library may print as it is set up. The indented document comes last.
+        return done.stdout[max(done.stdout.rfind("{\n  \"format\""), 0):]
 
     def check(self) -> tuple[bool, list[str]]:
         """Whether the level is right, and its errors and warnings."""
         done = self._run("check")
-        return done.returncode == 0, done.stderr.splitlines()
+        # Its advice on the options of an export is for those who export by hand.
+        return done.returncode == 0, [line.partition("; in Blender's glTF export")[0]
+                                      for line in done.stderr.splitlines()]
 
     def scene_path(self, description: Description) -> Path:
         """Where the level expects its scene."""

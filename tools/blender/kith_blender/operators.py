@@ -12,8 +12,16 @@ from .game import ROLES, Field, KithError
 ROLE_ITEMS = [(role, role.title(), "") for role in ROLES]
 
 
+def _editable(target: Any) -> Any:
+    """Blender lets a script change a linked object, and then does not save the change."""
+    if target.library:
+        raise KithError(f"\"{target.name}\" is linked; change it in {target.library.filepath}")
+    return target
+
+
 def _chosen(context: Any) -> list[Any]:
-    return list(context.selected_objects) or [context.object]
+    """The panel shows the active object, so that one counts even if it is not selected."""
+    return [_editable(each) for each in {context.object, *context.selected_objects}]
 
 
 def _find_field(context: Any, name: str) -> Field:
@@ -100,7 +108,7 @@ class MarkAsClass(ObjectOperator):
     entity_class: StringProperty()  # type: ignore[valid-type]
 
     def act(self, context: Any) -> None:
-        description = settings.refresh(context.scene)
+        chosen, description = _chosen(context), settings.refresh(context.scene)
         if self.entity_class not in description.classes:
             raise KithError(f"the game has no class \"{self.entity_class}\" with a node")
         key = self.entity_class[:1].lower() + self.entity_class[1:]
@@ -108,7 +116,7 @@ class MarkAsClass(ObjectOperator):
             key += "_"
         level_file.add_entry(settings.project_of(context.scene), self.role, key, self.entity_class)
         description = settings.refresh(context.scene)
-        for target in _chosen(context):
+        for target in chosen:
             markers.set_marker(target, description, self.role, key)
 
 
@@ -140,7 +148,7 @@ class SetField(ObjectOperator):
         description="As JSON, with an object's name for an entity; empty for its present value")
 
     def act(self, context: Any) -> None:
-        field, target = _find_field(context, self.field), context.object
+        field, target = _find_field(context, self.field), _editable(context.object)
         try:
             value = json.loads(self.value) if self.value else markers.inherited_value(
                 target, settings.description_of(context.scene), field)
@@ -186,7 +194,7 @@ class ClearField(ObjectOperator):
     field: StringProperty()  # type: ignore[valid-type]
 
     def act(self, context: Any) -> None:
-        context.object.pop(self.field, None)
+        _editable(context.object).pop(self.field, None)
 
 
 CLASSES = (ReadLevel, Export, SetMarker, MarkAsClass, SetCollider, SetField, ChooseField,

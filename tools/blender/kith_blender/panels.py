@@ -21,7 +21,7 @@ def _button(layout: Any, operator: str, text: str, icon: str = "NONE", **propert
 
 def _shown(value: Any, field: Field) -> str:
     if field.kind in markers.AXES and isinstance(value, dict):
-        value = [value[axis] for axis in markers.AXES[field.kind]]
+        value = [value.get(axis) for axis in markers.AXES[field.kind]]
     if value is None:
         return "none"
     return value if isinstance(value, str) and value else json.dumps(value)

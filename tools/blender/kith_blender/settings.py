@@ -1,5 +1,6 @@
 """Where the level, the game and the `kith` command are."""
 
+import os
 from pathlib import Path
 from typing import Any, Optional
 
@@ -9,11 +10,17 @@ from bpy.props import BoolProperty, StringProperty
 from .game import Description, KithError, Project, read_description
 
 
+def _make_absolute(self: Any, _context: Any) -> None:
+    """The file browser gives a path from the open file, and this setting is for every file."""
+    if self.command.startswith("//"):
+        self.command = os.path.abspath(bpy.path.abspath(self.command))
+
+
 class Preferences(bpy.types.AddonPreferences):
     bl_idname = __package__
 
     command: StringProperty(  # type: ignore[valid-type]
-        name="kith command", subtype="FILE_PATH", default="kith",
+        name="kith command", subtype="FILE_PATH", default="kith", update=_make_absolute,
         description="Its path, or its name if it is on the PATH")
 
     def draw(self, _context: Any) -> None:
@@ -49,7 +56,7 @@ def project_of(scene: Any) -> Project:
     level = _path(scene.kith.level)
     if not level:
         raise KithError("choose the level's file in the Kith panel")
-    command = bpy.path.abspath(bpy.context.preferences.addons[__package__].preferences.command)
+    command = bpy.context.preferences.addons[__package__].preferences.command
     return Project(command, level, _path(scene.kith.library), _path(scene.kith.assets))
 
 
