@@ -199,7 +199,9 @@ static void take_key(kith_host *host, const char *name)
 
 static void draw_notice(kith_host *host)
 {
-    if (!host->has_window || kith_seconds_now() >= host->notice_until) return;
+    bool shown = host->has_window && kith_seconds_now() < host->notice_until;
+    host->app->inspector.notice = shown ? host->notice : NULL;
+    if (!shown || kith_app_inspecting(host->app)) return;
     kith_canvas *canvas = kith_app_canvas(host->app);
     kith_canvas_reset(canvas);
     kith_vec2 room = kith_canvas_size(canvas);

@@ -436,6 +436,8 @@ TEST(it_shows_timers_events_and_the_network_and_obeys_a_ban_on_edits)
     app->forbids_edits = "not in netplay";
     choose_view("Network");
     find("ping: 20 ms", "not in netplay");
+    app->inspector.notice = "A peer has left";
+    find("ping: 20 ms", "not in netplay\nA peer has left");
     kith_app_select(app, box);
     click_after("enabled", "##bool");
     click("Delete");

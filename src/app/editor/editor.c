@@ -173,6 +173,9 @@ static void show_left_panel(kith_editor *editor)
         kith_ui_end_choice();
     }
     const char *message = editor->app->forbids_edits ? editor->app->forbids_edits : editor->message;
+    const char *notice = editor->app->inspector.notice;
+    if (notice && strcmp(notice, message) != 0)
+        message = kith_editor_format(editor, "%s%s%s", message, *message ? "\n" : "", notice);
     kith_ui_begin_scroll(views[editor->view].name,
                          *message ? kith_ui_paragraph_height(message) : 0);
     views[editor->view].show(editor);

@@ -15,6 +15,7 @@ typedef struct kith_inspector {
     int steps_wanted;    // by the Step button, for the next frame to run
     char network[1024];  // lines of figures, from whoever runs the network
     kith_editor *editor; // null until it is first opened
+    const char *notice;  // the host's, which the panels would hide; may be null
 } kith_inspector;
 
 // True if the event was the editor's, and is to reach nothing else.
