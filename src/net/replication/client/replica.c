@@ -203,7 +203,7 @@ static void displace_global(kith_client *client, const kith_entry *entry)
 static void claim_node(kith_client *client, kith_replica *copy, const void **values)
 {
     for (int i = 0; i < copy->form->field_count; i++) {
-        if (!is_node_name(copy->form, i) || !*kith_cell_str(values[i])) continue;
+        if (!values[i] || !is_node_name(copy->form, i) || !*kith_cell_str(values[i])) continue;
         kith_entity adopter;
         if (kith_find_level_node(client->sim, kith_cell_str(values[i]), &adopter)) {
             displace(client, adopter);
