@@ -383,6 +383,20 @@ TEST(the_stored_samples_that_list_parents_still_find_their_instance)
     }
 }
 
+TEST(a_misspelled_link_gets_the_nearest_name)
+{
+    write_scene("yard.gltf", "0, 3", TWO_KITS);
+    kith_sim *sim = open_scene();
+    write_level(", place: [{entity: Thing, config: {parentID: Gaet}},"
+                " {entity: Thing, displayName: Gate}]");
+    assert_refused(sim, enter_file(sim, "yard.yaml", NULL), KITH_ERROR_UNKNOWN,
+                   "did you mean \"Gate\"?");
+    write_level(", place: [{entity: Watched, config: {target: Kit/Dor}}]");
+    assert_refused(sim, enter_file(sim, "yard.yaml", NULL), KITH_ERROR_UNKNOWN,
+                   "did you mean \"Kit/Door\"?");
+    close_rig(sim);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -402,6 +416,7 @@ int main(void)
         cmocka_unit_test(many_named_entries_and_deeply_nested_markers_take_linear_time),
         cmocka_unit_test(a_load_over_a_running_level_forgets_which_ids_its_markers_had),
         cmocka_unit_test(the_stored_samples_that_list_parents_still_find_their_instance),
+        cmocka_unit_test(a_misspelled_link_gets_the_nearest_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -28,8 +28,8 @@ bool kith_has_stale(const kith_store *store, const kith_type *type, const void *
 // memory.
 bool kith_clear_stale(kith_storage *storage, const kith_type *type, void *cell);
 
-// The same two for a field, which a loop may read at each turn. `moment` tells steps apart, and
-// each from the time between them.
+// The same two for a field, which a loop may read at each turn. `moment` is a number that changes
+// whenever a step begins or ends.
 bool kith_field_is_clean(kith_storage *storage, const kith_type *type, const void *cell,
                          int64_t moment);
 bool kith_clean_field(kith_storage *storage, const kith_type *type, void *cell, int64_t moment);

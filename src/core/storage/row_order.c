@@ -11,7 +11,7 @@ void kith_row_order_free(const kith_allocator *allocator, kith_row_order *order)
     kith_free(allocator, order->unmerged.items);
 }
 
-// Reads the entities of the pages that have changed. False if there are none.
+// Reads the entities of the pages that have changed. False if the table is as it was.
 static bool read_changed_pages(kith_storage *storage, kith_archetype *archetype)
 {
     const kith_table *table = kith_live_table(storage, archetype);

@@ -69,7 +69,6 @@ static kith_status admit_adoption(kith_scene *scene, const kith_path *root,
 static kith_status admit(void *user, const kith_path *root, const void *const *supplied,
                          const void **fields)
 {
-
     kith_scene *scene = user;
     kith_path path = kith_path_key(root, "parentID");
     KITH_TRY(check_parent(scene, &path, *(const kith_entity *)fields[KITH_FIELD_PARENT]));

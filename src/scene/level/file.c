@@ -95,7 +95,6 @@ static kith_status read_keys(level_reader *reader)
 static kith_status read_name(level_reader *reader)
 {
     const char *name;
-
     KITH_TRY(kith_require_str(&reader->root, &reader->document, "name", &name));
     kith_path path = kith_path_key(&reader->root, "name");
     KITH_TRY(
@@ -142,7 +141,6 @@ static kith_status read_definitions(level_reader *reader)
 static kith_status read_migrations(level_reader *reader)
 {
     kith_level *level = reader->level;
-
     const char *name = NULL;
     KITH_TRY(kith_optional_str(&reader->root, &reader->document, "migrations", &name));
     if (!name) return KITH_OK;

@@ -107,6 +107,25 @@ kith_status kith_find_marker(const kith_level *level, int from, const kith_path 
                         "several entities of the level have the displayName \"%.100s\"", name);
 }
 
+kith_status kith_refuse_misspelled_marker(const kith_level *level, const kith_path *path,
+                                          const char *name, const kith_origin *origin)
+{
+    // Each search reads every marker, so a check that finds many errors stops making them.
+    enum { MOST_SEARCHES = 100 };
+    if (path->report->error_count >= MOST_SEARCHES) return KITH_OK;
+    kith_suggestion suggestion = {.written = name};
+    for (int i = 0; i < level->marker_count; i++) {
+        const kith_marker *marker = &level->markers[i];
+        const char *shown = kith_entry_display_name(marker->entry);
+        if (*shown) kith_suggest(&suggestion, shown);
+        if (marker->node >= 0) kith_suggest(&suggestion, marker->label);
+    }
+    if (!suggestion.best) return KITH_OK;
+    return KITH_FAIL_AT(path, KITH_ERROR_UNKNOWN, origin,
+                        "no entity of the level is named \"%.100s\"%s", name,
+                        kith_suggestion_text(&suggestion));
+}
+
 static bool is_of_class(const kith_scene *scene, kith_entity entity, int marker)
 {
     return kith_streq(kith_entry_of(scene->sim, entity)->key,

@@ -19,6 +19,10 @@ kith_status kith_find_node_near(const kith_level *level, int from, const kith_pa
 kith_status kith_find_marker(const kith_level *level, int from, const kith_path *path,
                              const char *name, const kith_origin *origin, int *marker);
 
+// For a name that no marker goes by. Fails if it is near one that a marker does, and says which.
+kith_status kith_refuse_misspelled_marker(const kith_level *level, const kith_path *path,
+                                          const char *name, const kith_origin *origin);
+
 // A save does not say which marker made an entity. This learns what display names tell of that.
 // False without memory.
 bool kith_recall_marker_ids(kith_scene *scene);

@@ -84,7 +84,8 @@ static kith_status find_near_node(const kith_scene *scene, int node, const kith_
 {
     int marker;
     KITH_TRY(kith_find_marker(scene->level, node, path, name, origin, &marker));
-    if (marker >= 0) *entity = kith_linked_entity(scene, marker, path, origin);
+    if (marker < 0) return kith_refuse_misspelled_marker(scene->level, path, name, origin);
+    *entity = kith_linked_entity(scene, marker, path, origin);
     return KITH_OK;
 }
 

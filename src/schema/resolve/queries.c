@@ -64,7 +64,7 @@ static kith_status resolve_names(compilation *unit, declaration *item)
             return KITH_FAIL_AT(&path, KITH_ERROR_LIMIT, value->origin,
                                 "more than the limit of %d names", KITH_MAX_TERMS);
         for (int j = 0; j < names.count; j++) lists[i][j] = names.items[j];
-        // Each second list holds what the one before it must not.
+        // The lists come in pairs: what an entity must have, and then what it must lack.
         for (int j = 0; i % 2 && j < KITH_MAX_TERMS && lists[i - 1][j]; j++)
             if (kith_str_list_find(names, lists[i - 1][j]) >= 0)
                 return KITH_FAIL_AT(&path, KITH_ERROR_COMPOSITION, value->origin,
