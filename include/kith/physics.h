@@ -1,4 +1,4 @@
-// Rigid bodies, joints, characters, and questions about colliders. All of kith::physics; the
+// Rigid bodies, joints, characters, and queries about colliders. All of kith::physics; the
 // behaviors' functions are generated into <kith/physics.kith.h>.
 #ifndef KITH_PHYSICS_H
 #define KITH_PHYSICS_H
@@ -20,7 +20,7 @@ kith_status kith_add_physics(kith_sim *sim);
 // Character.
 kith_status kith_move_character(kith_sim *sim, kith_entity entity);
 
-// Which colliders a question is about. A null or zeroed filter takes all but triggers.
+// Which colliders a query is about. A null or zeroed filter takes all but triggers.
 typedef struct kith_collider_filter {
     // A collider counts if its `collisionLayer` has some other bit. To use a mask, give `~mask`.
     int32_t skipped_layers;

@@ -10,7 +10,7 @@ static dpose exact_pose(const kith_ExactPose *exact)
     return (dpose){{exact->x, exact->y, exact->z}, {{exact->qx, exact->qy, exact->qz}, exact->qw}};
 }
 
-static void rouse(kith_physics *physics, kith_object *body)
+static void mark_awake(kith_physics *physics, kith_object *body)
 {
     body->awake = true;
     kith_activate_below(physics, body);
@@ -30,7 +30,7 @@ static void wake_joined(kith_physics *physics, int first)
              j = kith_next_joint(&physics->joints.items[j], body)) {
             for (int end = 0; end < 2; end++) {
                 kith_object *other = kith_joint_mover(&physics->joints.items[j], end);
-                if (other && !other->awake) rouse(physics, other);
+                if (other && !other->awake) mark_awake(physics, other);
             }
         }
     }
@@ -40,17 +40,17 @@ void kith_wake(kith_physics *physics, kith_object *body)
 {
     if (body->awake) return;
     int first = physics->awake.count;
-    rouse(physics, body);
+    mark_awake(physics, body);
     wake_joined(physics, first);
 }
 
-// A static object that has moved spends the step getting there, and so carries what rests on it.
-// One that has gone too far for that has jumped.
-static void begin_ride(kith_physics *physics, kith_object *object, dpose from)
+// A static object that has been moved travels there during the step, and so carries what rests on
+// it. If that would be too fast, it teleports.
+static void begin_kinematic_move(kith_physics *physics, kith_object *object, dpose from)
 {
-    const double fastest_ride = 50;
+    const double teleport_speed = 50;
     object->moved = true;
-    kith_disturb(physics, object->entity);
+    kith_activate_dependents(physics, object->entity);
     object->target = object->pose;
     KITH_PHYSICS_PUSH(physics, &physics->moved, object);
     if (!kith_within_world(from.position)) return;
@@ -58,7 +58,7 @@ static void begin_ride(kith_physics *physics, kith_object *object, dpose from)
     dquat turn = q_mul(object->pose.rotation, q_inverse(from.rotation));
     double angle = 2 * kith_precise_atan2(v_length(turn.v), fabs(turn.w));
     dvec velocity = v_scale(v_sub(object->pose.position, from.position), 1 / physics->seconds);
-    if (v_length(velocity) >= fastest_ride || angle >= fastest_ride * physics->seconds) return;
+    if (v_length(velocity) >= teleport_speed || angle >= teleport_speed * physics->seconds) return;
     object->velocity = velocity;
     object->spin = v_scale(v_unit(turn.v), d_sign(turn.w) * angle / physics->seconds);
     object->before = from;
@@ -85,11 +85,11 @@ static void load_body(kith_physics *physics, kith_object *body)
     body->velocity = body->spin = DVEC_ZERO;
     body->before = body->pose;
     if (!body->dynamic) {
-        if (changed && !is_part) begin_ride(physics, body, is_new ? body->pose : left);
+        if (changed && !is_part) begin_kinematic_move(physics, body, is_new ? body->pose : left);
         return;
     }
     body->velocity = v_limited(v_from(kith_Body_velocity(self)), KITH_FASTEST);
-    if (!body->makeup.upright)
+    if (!body->def.upright)
         body->spin = v_limited(v_from(kith_Body_angularVelocity(self)), KITH_FASTEST_SPIN);
     bool asleep = exact->idle >= KITH_STEPS_TO_SLEEP;
     body->force = v_from(kith_Body_force(self));
@@ -98,8 +98,8 @@ static void load_body(kith_physics *physics, kith_object *body)
                   (asleep && !(v_is_zero(body->velocity) && v_is_zero(body->spin)));
     body->moved = changed;
     for (const kith_object *part = changed ? body : NULL; part; part = part->next_part)
-        kith_disturb(physics, part->entity);
-    if (!asleep || changed || pushed) rouse(physics, body);
+        kith_activate_dependents(physics, part->entity);
+    if (!asleep || changed || pushed) mark_awake(physics, body);
     if (changed || pushed || exact->idle < 0) exact->idle = 0;
 }
 
@@ -127,19 +127,18 @@ static void load_piece_of_scenery(kith_physics *physics, kith_object *scenery,
 {
     kith_slot_info *slot = kith_slot_info_for(physics, scenery->entity);
     if (!slot) return;
-    if (scenery->solid_now) slot->has_scenery = physics->sync;
+    if (scenery->in_world) slot->has_scenery = physics->sync;
     kith_scenery_record now = kith_record_scenery(scenery);
-    if (scenery->mover || (last ? memcmp(last, &now, sizeof now) == 0 : !scenery->solid_now))
-        return;
+    if (scenery->mover || (last ? memcmp(last, &now, sizeof now) == 0 : !scenery->in_world)) return;
 
-    kith_object *keeper = kith_object_of(physics, scenery->entity);
-    if (keeper && slot->scenery_moved != physics->sync) kith_activate_below(physics, keeper);
+    kith_object *owner = kith_object_of(physics, scenery->entity);
+    if (owner && slot->scenery_moved != physics->sync) kith_activate_below(physics, owner);
     slot->scenery_moved = physics->sync;
     kith_activate(physics, scenery);
-    if (scenery->solid_now)
-        begin_ride(physics, scenery, last && last->form ? last->pose : scenery->pose);
+    if (scenery->in_world)
+        begin_kinematic_move(physics, scenery, last && last->form ? last->pose : scenery->pose);
     else
-        kith_disturb(physics, scenery->entity);
+        kith_activate_dependents(physics, scenery->entity);
 }
 
 // Returns whether some of the level's scenery has been adopted.
@@ -166,7 +165,7 @@ static bool is_sleeping_body(const kith_object *object)
 }
 
 // What held a sleeper up may have gone or moved.
-static void wake_the_unsupported(kith_physics *physics, bool scenery_adopted)
+static void wake_unsupported(kith_physics *physics, bool scenery_adopted)
 {
     for (int i = 0; scenery_adopted && i < physics->objects.count; i++) {
         kith_object *part = physics->objects.items[i];
@@ -181,19 +180,19 @@ static void wake_the_unsupported(kith_physics *physics, bool scenery_adopted)
         bool left = scenery_adopted && kith_Body_touchingScenery(kith_body_of(part));
         for (int j = 0; j < touching.count && !left; j++)
             left = kith_partner_left(physics, touching.items[j]);
-        if (left) rouse(physics, part->mover);
+        if (left) mark_awake(physics, part->mover);
     }
 }
 
-// A body that is disabled or flawed is out of the world. Forgetting its form wakes it on its
-// return.
-static void set_aside(kith_physics *physics, kith_object *object)
+// A body that is disabled or flawed is out of the world. Zeroing its `form` wakes it when it
+// returns.
+static void leave_out(kith_physics *physics, kith_object *object)
 {
     if (object->flaw && kith_enabled(physics->sim, object->entity))
         kith_fail_step(physics->sim, kith_report_flaw(physics, object->entity, object->flaw));
     if (object->role != KITH_ROLE_BODY || object->exact.form == 0) return;
     object->exact.form = 0;
-    object->restless = true;
+    object->stays_active = true;
     kith_Body_set_exactPose(kith_body_of(object), object->exact);
 }
 
@@ -204,20 +203,20 @@ void kith_load_bodies(kith_physics *physics)
     for (int i = 0, count = physics->active.count; i < count; i++) {
         kith_object *object = physics->active.items[i];
         if (object->role == KITH_ROLE_SCENERY) continue;
-        if (!object->solid_now)
-            set_aside(physics, object);
+        if (!object->in_world)
+            leave_out(physics, object);
         else if (object->role == KITH_ROLE_BODY)
             load_body(physics, object);
         else
             KITH_PHYSICS_PUSH(physics, &physics->characters, object);
     }
-    wake_the_unsupported(physics, load_scenery(physics));
+    wake_unsupported(physics, load_scenery(physics));
     for (int i = 0; i < physics->joints.count; i++) {
         const kith_joint *joint = &physics->joints.items[i];
         for (int end = 0; end < 2; end++) {
             kith_object *body = kith_joint_mover(joint, end);
             if (body && !body->awake && joint->ends[!end] && joint->ends[!end]->moved)
-                rouse(physics, body);
+                mark_awake(physics, body);
         }
     }
     wake_joined(physics, 0);
@@ -257,7 +256,7 @@ static void store_body(kith_physics *physics, kith_object *body)
         memcmp(&local, &old, sizeof old) != 0) {
         kith_Body_set_position(self, local.position);
         kith_Body_set_rotation(self, local.rotation);
-        body->restless = true;
+        body->stays_active = true;
     }
     if (body->awake) {
         kith_Body_set_velocity(self, body->new_velocity);
@@ -266,7 +265,7 @@ static void store_body(kith_physics *physics, kith_object *body)
     if (is_pushed(body)) {
         kith_Body_set_force(self, (kith_vec3){0, 0, 0});
         kith_Body_set_torque(self, (kith_vec3){0, 0, 0});
-        body->restless = true;
+        body->stays_active = true;
     }
     const dpose *pose = &body->pose;
     kith_ExactPose exact = {
@@ -281,7 +280,7 @@ static void store_body(kith_physics *physics, kith_object *body)
         if (same_exact_pose(&stored, &exact)) return;
     }
     body->exact = exact;
-    body->restless = true;
+    body->stays_active = true;
     kith_Body_set_exactPose(self, exact);
 }
 
@@ -298,8 +297,8 @@ void kith_store_bodies(kith_physics *physics)
     children->count = 0;
     for (int i = 0; i < physics->active.count; i++) {
         kith_object *body = physics->active.items[i];
-        if (body->role != KITH_ROLE_BODY || !body->solid_now) continue;
-        if (!body->linked || !kith_has_parent_node(physics->scene, body->node)) {
+        if (body->role != KITH_ROLE_BODY || !body->in_world) continue;
+        if (!body->in_hierarchy || !kith_has_parent_node(physics->scene, body->node)) {
             store_body(physics, body);
             continue;
         }

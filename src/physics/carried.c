@@ -55,12 +55,12 @@ static void index_sleepers(kith_physics *physics, const kith_carried_view *view)
         kith_index_insert(index, view->contacts[i].owner, (uint32_t)i);
 }
 
-static bool has_slept(const kith_object *object)
+static bool is_asleep(const kith_object *object)
 {
     return object->mover == object && !object->awake;
 }
 
-static void suspect_records_of(kith_physics *physics, const kith_carried_view *view, uint64_t owner)
+static void add_candidates_of(kith_physics *physics, const kith_carried_view *view, uint64_t owner)
 {
     for (kith_probe probe = kith_probe_for(&physics->carried.by_owner, owner);
          kith_probe_next(&probe);)
@@ -73,9 +73,10 @@ static int compare_last_first(const void *first, const void *second)
     return *(const int *)second - *(const int *)first;
 }
 
-// Takes out of `woken` the repeats, and the records whose owners sleep among `objects`.
-static void clear_suspects(kith_physics *physics, const kith_carried_view *view,
-                           const kith_object_list *objects)
+// Removes from `woken` the duplicates, and the records whose owners are in `objects` and still
+// asleep.
+static void filter_candidates(kith_physics *physics, const kith_carried_view *view,
+                              const kith_object_list *objects)
 {
     kith_carried *carried = &physics->carried;
     physics->failed |=
@@ -83,7 +84,7 @@ static void clear_suspects(kith_physics *physics, const kith_carried_view *view,
     if (physics->failed) return;
     kith_index_clear(&carried->sleepers);
     for (int i = 0; i < objects->count; i++)
-        if (has_slept(objects->items[i]))
+        if (is_asleep(objects->items[i]))
             kith_index_insert(&carried->sleepers, objects->items[i]->key, (uint32_t)i);
     int *woken = carried->woken.items, kept = 0;
     for (int i = 0; i < carried->woken.count; i++) {
@@ -100,8 +101,8 @@ static void clear_suspects(kith_physics *physics, const kith_carried_view *view,
         if (i == 0 || woken[i] != woken[i - 1]) woken[carried->woken.count++] = woken[i];
 }
 
-// A calm body is as the last step left it, so only the others' records need be looked at, unless
-// the records themselves have been replaced.
+// Lists the sleepers' records whose owners have woken or gone. An inactive body cannot have woken,
+// so its records are skipped, unless a load or a rollback has replaced them.
 static void find_woken_records(kith_physics *physics, const kith_carried_view *view)
 {
     kith_carried *carried = &physics->carried;
@@ -113,12 +114,12 @@ static void find_woken_records(kith_physics *physics, const kith_carried_view *v
     for (int i = 0; all && i < view->counts.asleep; i++)
         KITH_PHYSICS_PUSH(physics, &carried->woken, i);
     for (int i = 0; !all && i < carried->departed.count; i++)
-        suspect_records_of(physics, view, carried->departed.items[i]);
+        add_candidates_of(physics, view, carried->departed.items[i]);
     for (int i = 0; !all && view->counts.asleep > 0 && i < physics->active.count; i++)
-        if (!has_slept(physics->active.items[i]))
-            suspect_records_of(physics, view, physics->active.items[i]->key);
+        if (!is_asleep(physics->active.items[i]))
+            add_candidates_of(physics, view, physics->active.items[i]->key);
     if (carried->woken.count > 0)
-        clear_suspects(physics, view, all ? &physics->objects : &physics->active);
+        filter_candidates(physics, view, all ? &physics->objects : &physics->active);
     carried->departed.count = 0;
     carried->version = version;
 }
@@ -211,7 +212,7 @@ static kith_contact_record record_contact(const kith_contact *contact)
 
 kith_scenery_record kith_record_scenery(const kith_object *scenery)
 {
-    if (!scenery->solid_now) return (kith_scenery_record){scenery->key, 0, DPOSE_IDENTITY};
+    if (!scenery->in_world) return (kith_scenery_record){scenery->key, 0, DPOSE_IDENTITY};
     return (kith_scenery_record){scenery->key, scenery->shape_hash | 1, scenery->pose};
 }
 

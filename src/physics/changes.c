@@ -1,9 +1,10 @@
-// Finds the objects that must be read again: those whose fields have changed, those that the scene
-// has moved or relinked, and their relatives. Reading one needlessly changes nothing.
+// Finds the dirty objects, which must be read again: those whose fields have changed, those that
+// the scene has moved or relinked, and their relatives. Reading a clean one again changes nothing.
 #include "physics/world.h"
 #include "scene/animation/parts.h"
 
-// What a question depends on, and then the rest. An enabled Character is read in every step.
+// The fields that a query's answer depends on, and those that only a step needs. A Character's
+// other fields are not tracked, because an enabled one is read in every step.
 static const char *const shape_fields[] = {"enabled", "position", "rotation",       "mass",
                                            "shape",   "size",     "collisionLayer", "collisionMask",
                                            "trigger", NULL};
@@ -11,11 +12,11 @@ static const char *const motion_fields[] = {
     "friction", "restitution", "velocity",    "angularVelocity", "gravityScale", "upright", "force",
     "torque",   "touching",    "overlapping", "touchingScenery", "exactPose",    NULL};
 
-static void mark_unread(kith_physics *physics, kith_object *object)
+static void mark_dirty(kith_physics *physics, kith_object *object)
 {
-    if (object->unread) return;
-    object->unread = true;
-    KITH_LIST_OBJECT(&physics->unread, object);
+    if (object->dirty) return;
+    object->dirty = true;
+    KITH_LIST_OBJECT(&physics->dirty, object);
 }
 
 static void visit_scenery_at(kith_physics *physics, int node, kith_object_fn *visit)
@@ -33,16 +34,16 @@ void kith_each_object_below(kith_physics *physics, int root, kith_object_fn *vis
     const kith_scene *scene = physics->scene;
     for (int node = root; node != KITH_NO_NODE;) {
         kith_object *object = kith_object_of(physics, scene->nodes.items[node].entity);
-        // All that is below an unread one is unread too.
-        bool enter = !object || !object->unread;
+        // Everything below a dirty object is already dirty.
+        bool enter = !object || !object->dirty;
         if (enter && object) visit(physics, object);
         if (enter) visit_scenery_at(physics, node, visit);
         node = kith_node_walk(scene, root, node, enter);
     }
 }
 
-// A body is read together with all that may be a part of it. Nothing at or below a dynamic body or
-// a character is a part of what is above that.
+// The node of the highest object that `node` may be a part of, since a body is read together with
+// its parts. The climb ends at a dynamic body or a character, which is never a part.
 static int find_top(kith_physics *physics, int node)
 {
     const kith_scene_node *nodes = physics->scene->nodes.items;
@@ -50,36 +51,36 @@ static int find_top(kith_physics *physics, int node)
     for (; node != KITH_NO_NODE; node = nodes[node].parent) {
         const kith_object *object = kith_object_of(physics, nodes[node].entity);
         if (object && object->family == object) return node;
-        if (physics->nodes.items[node].climbed == physics->sync) break;
-        physics->nodes.items[node].climbed = physics->sync;
+        if (physics->nodes.items[node].invalidated_at == physics->sync) break;
+        physics->nodes.items[node].invalidated_at = physics->sync;
         if (object) top = node;
     }
     return top;
 }
 
-void kith_stir_node(kith_physics *physics, int node)
+void kith_invalidate_node(kith_physics *physics, int node)
 {
     int top = find_top(physics, node);
-    if (top != KITH_NO_NODE) kith_each_object_below(physics, top, mark_unread);
-    visit_scenery_at(physics, node, mark_unread);
+    if (top != KITH_NO_NODE) kith_each_object_below(physics, top, mark_dirty);
+    visit_scenery_at(physics, node, mark_dirty);
 }
 
-static void stir_below(kith_physics *physics, int node)
+static void invalidate_subtree(kith_physics *physics, int node)
 {
-    kith_stir_node(physics, node);
-    kith_each_object_below(physics, node, mark_unread);
+    kith_invalidate_node(physics, node);
+    kith_each_object_below(physics, node, mark_dirty);
 }
 
-static void stir_object(kith_physics *physics, kith_object *object)
+static void invalidate_object(kith_physics *physics, kith_object *object)
 {
-    if (object->unread || !object->key) return;
+    if (object->dirty || !object->key) return;
     if (object->role == KITH_ROLE_SCENERY)
-        kith_stir_node(physics,
-                       object->rank ? kith_node_of(physics->scene, object->order) : object->node);
-    else if (object->linked && kith_node_of(physics->scene, object->entity) != KITH_NO_NODE)
-        stir_below(physics, kith_node_of(physics->scene, object->entity));
+        kith_invalidate_node(physics, object->rank ? kith_node_of(physics->scene, object->order)
+                                                   : object->node);
+    else if (object->in_hierarchy && kith_node_of(physics->scene, object->entity) != KITH_NO_NODE)
+        invalidate_subtree(physics, kith_node_of(physics->scene, object->entity));
     else
-        mark_unread(physics, object);
+        mark_dirty(physics, object);
 }
 
 static void follow_entity(void *user, kith_entity entity, const kith_archetype *archetype)
@@ -89,14 +90,14 @@ static void follow_entity(void *user, kith_entity entity, const kith_archetype *
         archetype = kith_archetype_of(physics->sim, entity);
     kith_object *object = kith_object_of(physics, entity);
     if (object && object->archetype == archetype) {
-        stir_object(physics, object);
+        invalidate_object(physics, object);
         return;
     }
     object = kith_match_object(physics, entity, archetype);
     kith_match_props(physics, entity);
     int node = kith_node_of(physics->scene, entity);
-    if (node != KITH_NO_NODE) stir_below(physics, node);
-    if (object) mark_unread(physics, object);
+    if (node != KITH_NO_NODE) invalidate_subtree(physics, node);
+    if (object) mark_dirty(physics, object);
 }
 
 static void follow_scene(kith_physics *physics)
@@ -106,12 +107,12 @@ static void follow_scene(kith_physics *physics)
         if (!kith_node_present(scene, node)) continue;
         kith_entity *adopter = &physics->nodes.items[node].adopter;
         if (node >= scene->level_node_count || *adopter == scene->nodes.items[node].entity) {
-            kith_stir_node(physics, node);
+            kith_invalidate_node(physics, node);
             continue;
         }
-        // That changes who has the scenery below it.
+        // A new adopter owns the scenery below the node too.
         *adopter = scene->nodes.items[node].entity;
-        stir_below(physics, node);
+        invalidate_subtree(physics, node);
     }
 }
 
@@ -121,7 +122,7 @@ static void follow_level(kith_physics *physics)
     kith_add_level_colliders(physics);
     for (int node = 0; node < physics->of_node.count; node++)
         if (physics->of_node.items[node] && physics->of_node.items[node]->key)
-            kith_stir_node(physics, node);
+            kith_invalidate_node(physics, node);
 }
 
 static bool has_field(const kith_archetype_summary *summary, const char *name)
@@ -129,7 +130,8 @@ static bool has_field(const kith_archetype_summary *summary, const char *name)
     return kith_composition_field(summary->composition, name) >= 0;
 }
 
-// A field of each behavior stands for it. Tracking some other archetype does no harm.
+// Each behavior is recognised by one of its fields. A false match only tracks more than it needs
+// to.
 static void track_new_archetypes(kith_physics *physics)
 {
     kith_sim *sim = physics->sim;
@@ -146,9 +148,9 @@ static void track_new_archetypes(kith_physics *physics)
     }
 }
 
-typedef enum occasion { LATER_QUESTION, FIRST_QUESTION, STEP } occasion;
+typedef enum sync_reason { LATER_QUERY, FIRST_QUERY, STEP } sync_reason;
 
-static void find_changes(kith_physics *physics, occasion reason)
+static void find_changes(kith_physics *physics, sync_reason reason)
 {
     kith_sim *sim = physics->sim;
     physics->failed |=
@@ -156,21 +158,21 @@ static void find_changes(kith_physics *physics, occasion reason)
     track_new_archetypes(physics);
     if (physics->failed) return;
     while (physics->nodes.count < physics->scene->nodes.count)
-        physics->nodes.items[physics->nodes.count++] = (kith_node_notes){0};
+        physics->nodes.items[physics->nodes.count++] = (kith_node_cache){0};
 
     if (physics->level_stale) follow_level(physics);
     follow_scene(physics);
     physics->failed |= !kith_report_changes(sim, &physics->shapes, follow_entity, physics);
-    if (reason == LATER_QUESTION || physics->failed) return;
+    if (reason == LATER_QUERY || physics->failed) return;
     physics->failed |= !kith_report_changes(sim, &physics->motions, follow_entity, physics);
     for (int i = 0; i < physics->active.count; i++)
-        if (reason == STEP || physics->active.items[i]->restless)
-            stir_object(physics, physics->active.items[i]);
+        if (reason == STEP || physics->active.items[i]->stays_active)
+            invalidate_object(physics, physics->active.items[i]);
 }
 
-static void sync_for(kith_physics *physics, occasion reason)
+static void sync_for(kith_physics *physics, sync_reason reason)
 {
-    // Whatever was half done when memory ran out is begun again.
+    // Running out of memory may have left the objects half made.
     if (physics->failed) kith_clear_objects(physics);
     physics->failed = false;
     physics->syncing = true;
@@ -178,35 +180,35 @@ static void sync_for(kith_physics *physics, occasion reason)
     physics->seconds = 1.0 / kith_step_rate(physics->sim);
     // The fields of a body that is alone in the hierarchy say all about it, so a game with only
     // such bodies need not work out its nodes' transforms.
-    bool follows_moves = physics->linked_count > 0;
+    bool follows_moves = physics->hierarchy_count > 0;
     if (follows_moves) kith_scene_flush(physics->scene);
     find_changes(physics, reason);
     if (!physics->failed) kith_read_objects(physics);
-    if (!follows_moves && physics->linked_count > 0) kith_scene_flush(physics->scene);
+    if (!follows_moves && physics->hierarchy_count > 0) kith_scene_flush(physics->scene);
     physics->syncing = false;
 }
 
-void kith_sync_objects(kith_physics *physics)
+void kith_sync_for_step(kith_physics *physics)
 {
     sync_for(physics, STEP);
 }
 
-void kith_catch_up(kith_physics *physics)
+void kith_sync_for_query(kith_physics *physics)
 {
     // The getter of a computed field may ask.
     if (physics->syncing || physics->stepping) return;
     int64_t moment = 2 * kith_step_count(physics->sim) + kith_in_step(physics->sim);
-    sync_for(physics, moment == physics->synced_moment && !physics->failed ? LATER_QUESTION
-                                                                           : FIRST_QUESTION);
+    sync_for(physics,
+             moment == physics->synced_moment && !physics->failed ? LATER_QUERY : FIRST_QUERY);
     physics->synced_moment = moment;
     if (physics->failed)
         kith_fail_step(physics->sim, KITH_OUT_OF_MEMORY(kith_sim_report(physics->sim)));
 }
 
-void kith_doubt_links(kith_physics *physics)
+void kith_invalidate_hierarchy(kith_physics *physics)
 {
     physics->level_stale = true;
     for (int i = 0; i < physics->objects.count; i++)
-        if (physics->objects.items[i]->linked)
-            kith_keep_restless(physics, physics->objects.items[i]);
+        if (physics->objects.items[i]->in_hierarchy)
+            kith_keep_active(physics, physics->objects.items[i]);
 }

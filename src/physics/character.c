@@ -238,7 +238,7 @@ static dvec ride(walker *self, const kith_object *ground)
 static void yield_to(walker *self, const kith_object *mover)
 {
     dvec travel = v_sub(mover->pose.position, mover->before.position);
-    if (v_length(travel) < 0.5 * self->capsule.radius || mover->makeup.trigger ||
+    if (v_length(travel) < 0.5 * self->capsule.radius || mover->def.trigger ||
         !kith_may_meet(self->query.asker, mover))
         return;
     for (const kith_collider *collider = mover->colliders; collider; collider = collider->next) {
@@ -266,7 +266,7 @@ static void push(const walker *self, const obstacle *wall, dvec pace, double str
     dvec way = v_unit((dvec){-wall->gap.normal.x, 0, -wall->gap.normal.z});
     dvec velocity = v_from(kith_Body_velocity(kith_body_of(body)));
     double change = d_min(v_dot(v_sub(pace, velocity), way),
-                          strength * self->physics->seconds / body->makeup.mass);
+                          strength * self->physics->seconds / body->def.mass);
     if (change > 0)
         kith_Body_set_velocity(kith_body_of(body), v_narrow(v_add_scaled(velocity, way, change)));
 }
@@ -348,7 +348,7 @@ void kith_walk_character(kith_physics *physics, kith_object *character, bool in_
     if (!ground.collider) {
         // A rising platform adds to a jump, once.
         rise += d_max(drift.y, 0) + d_clamp(physics->settings.gravity.y, -1e4, 1e4) *
-                                        character->makeup.gravity_scale * seconds;
+                                        character->def.gravity_scale * seconds;
         drift.y = 0;
         ground = fly(&self, &rise);
     }

@@ -35,7 +35,7 @@ kith_collider **kith_put_collider(kith_physics *physics, kith_object *object, ki
 
 static kith_bvh *tree_of(kith_physics *physics, const kith_collider *collider)
 {
-    return collider->object->makeup.trigger ? &physics->trigger_tree : &physics->tree;
+    return collider->object->def.trigger ? &physics->trigger_tree : &physics->tree;
 }
 
 void kith_drop_colliders(kith_physics *physics, kith_collider **link)
@@ -101,12 +101,12 @@ static void add_mass(mass_sum *sum, const kith_object *part)
     }
 }
 
-void kith_weigh(kith_object *body)
+void kith_update_mass(kith_object *body)
 {
     mass_sum sum = {0};
     add_mass(&sum, body);
     for (const kith_object *part = body->next_part; part; part = part->next_part)
-        if (part->makeup.trigger == body->makeup.trigger) add_mass(&sum, part);
+        if (part->def.trigger == body->def.trigger) add_mass(&sum, part);
     double share = sum.volume > 0 ? 1 / sum.volume : 0;
     body->local_centre = v_scale(sum.moment, share);
     body->centre = pose_apply(&body->pose, body->local_centre);
@@ -120,7 +120,7 @@ void kith_weigh(kith_object *body)
     if (!(determinant > 2e-3 * trace * trace * trace))
         inertia = m_add_scaled(inertia, m_diagonal(v_all(trace)), 2e-3);
     body->inverse_inertia = m_add_scaled(m_diagonal(DVEC_ZERO), m_inverse(&inertia),
-                                         body->makeup.upright ? 0 : 1.0 / body->makeup.mass);
+                                         body->def.upright ? 0 : 1.0 / body->def.mass);
 
     // How far a turn of one radian can bring its surface; a ball's stays where it is.
     body->radius = 0;

@@ -14,18 +14,18 @@ enum {
 #define NEXT_ITEM(array)                                                                           \
     ((array)->count++ < (array)->capacity ? &(array)->items[(array)->count - 1] : NULL)
 
-static const kith_object *leader(const kith_object *object)
+static const kith_object *mover_or_self(const kith_object *object)
 {
     return object->mover ? object->mover : object;
 }
 
 static dvec step_motion(const kith_physics *physics, const kith_object *object)
 {
-    const kith_object *body = leader(object);
+    const kith_object *body = mover_or_self(object);
     dvec velocity = body->velocity;
     if (body->awake) {
-        dvec pull = v_scale(v_from(physics->settings.gravity), body->makeup.gravity_scale);
-        pull = v_add_scaled(pull, body->force, 1.0 / body->makeup.mass);
+        dvec pull = v_scale(v_from(physics->settings.gravity), body->def.gravity_scale);
+        pull = v_add_scaled(pull, body->force, 1.0 / body->def.mass);
         velocity = v_limited(v_add_scaled(velocity, pull, physics->seconds), KITH_FASTEST);
     }
     return v_scale(velocity, physics->seconds);
@@ -35,7 +35,7 @@ static dvec step_motion(const kith_physics *physics, const kith_object *object)
 static double turn_margin(const kith_physics *physics, const kith_object *object,
                           const kith_collider *near)
 {
-    const kith_object *body = leader(object);
+    const kith_object *body = mover_or_self(object);
     if (v_is_zero(body->spin)) return 0;
     double span = body->dynamic
                       ? body->radius
@@ -52,7 +52,7 @@ static void widen_reach(kith_physics *physics, kith_object *object)
                                  KITH_CONTACT_MARGIN + turn_margin(physics, object, collider)));
 }
 
-static bool is_under_way(const kith_object *object, const kith_object *searcher)
+static bool is_moving(const kith_object *object, const kith_object *searcher)
 {
     return object->mover ? object->mover->awake && object->mover->wave <= searcher->wave
                          : object->moved;
@@ -78,7 +78,7 @@ static void add_candidate(void *user, int item)
         return;
     }
     // The tree's boxes depend on history, so the collider's own decides.
-    if (!boxes_touch(is_under_way(theirs, leader(own)) ? &other->reach : &other->box,
+    if (!boxes_touch(is_moving(theirs, mover_or_self(own)) ? &other->reach : &other->box,
                      &near->collider->reach) ||
         !kith_may_meet(own, theirs))
         return;
@@ -119,7 +119,7 @@ static void collide_triangle(void *user, int triangle)
 }
 
 // Bodies on one spot have no way apart that is better than another, so each leans its own way.
-static dvec lean_of(const kith_object *object)
+static dvec jitter_of(const kith_object *object)
 {
     uint64_t key = object->key;
     return v_scale(
@@ -132,8 +132,8 @@ static void collide_pair(kith_search *search, const kith_collider *a, const kith
                          kith_collider *other, const kith_object *searcher)
 {
     const kith_physics *physics = search->physics;
-    dvec motion = v_sub(is_under_way(b->object, searcher) ? b->object->travel : DVEC_ZERO,
-                        is_under_way(a->object, searcher) ? a->object->travel : DVEC_ZERO);
+    dvec motion = v_sub(is_moving(b->object, searcher) ? b->object->travel : DVEC_ZERO,
+                        is_moving(a->object, searcher) ? a->object->travel : DVEC_ZERO);
     double margin = KITH_CONTACT_MARGIN + turn_margin(physics, a->object, b) +
                     turn_margin(physics, b->object, a);
     pairing pair = {search, other, .approach = {motion, margin}};
@@ -146,7 +146,7 @@ static void collide_pair(kith_search *search, const kith_collider *a, const kith
     pair.mesh = pair.flipped ? &b->solid : &a->solid;
     pair.convex = &convex;
     if (a->object->mover && v_square(v_sub(a->solid.origin, b->solid.origin)) < 1e-12)
-        convex.origin = v_add(convex.origin, v_sub(lean_of(b->object), lean_of(a->object)));
+        convex.origin = v_add(convex.origin, v_sub(jitter_of(b->object), jitter_of(a->object)));
     kith_manifold manifold;
     if (pair.mesh->kind == KITH_SOLID_MESH)
         kith_visit_triangles(pair.mesh, &convex, pair.approach.motion, margin, collide_triangle,
@@ -175,7 +175,7 @@ static void add_contacts(kith_search *search, const kith_collider *own, const ki
     const kith_collider *other = pieces->other;
     const kith_collider *a = goes_second(own, other) ? other : own;
     const kith_collider *b = a == own ? other : own;
-    const kith_makeup *first = &a->object->makeup, *second = &b->object->makeup;
+    const kith_object_def *first = &a->object->def, *second = &b->object->def;
     int start = search->contacts.count;
     for (int i = 0; i < count && search->contacts.count <= search->contacts.capacity; i++) {
         kith_manifold *nearest = NULL;
@@ -221,7 +221,7 @@ static bool search_around(kith_search *search, const kith_collider *collider)
             continue;
         bool second = goes_second(collider, other);
         collide_pair(search, second ? other : collider, second ? collider : other, other,
-                     leader(collider->object));
+                     mover_or_self(collider->object));
     }
     if (search->pieces.count > search->pieces.capacity) return false;
     if (collider->object->mover) kith_hide_seams(search, collider);
@@ -248,7 +248,7 @@ static void run_search(void *user, int job)
     for (int i = search->first; i < search->end; i++) {
         const kith_object *object = round->searchers->items[i];
         for (const kith_object *part = object; part; part = object->mover ? part->next_part : NULL)
-            for (const kith_collider *collider = part->colliders; collider && !part->makeup.trigger;
+            for (const kith_collider *collider = part->colliders; collider && !part->def.trigger;
                  collider = collider->next)
                 if (!search_around(search, collider)) return;
     }

@@ -11,19 +11,19 @@ static bool all_finite(kith_vec3 v)
     return v_is_finite(v_from(v));
 }
 
-const char *kith_makeup_flaw(const kith_makeup *makeup)
+const char *kith_def_flaw(const kith_object_def *def)
 {
-    kith_vec3 size = makeup->size;
-    if (makeup->mass != 0 && !within(makeup->mass, 1e-4F, 1e8F))
+    kith_vec3 size = def->size;
+    if (def->mass != 0 && !within(def->mass, 1e-4F, 1e8F))
         return "mass: must be 0, or from 0.0001 to 1e8";
-    if ((unsigned)makeup->shape > kith_Shape_hull) return "shape: is not a shape";
+    if ((unsigned)def->shape > kith_Shape_hull) return "shape: is not a shape";
     if (!within(size.x, 0, KITH_LARGEST_SIZE) || !within(size.y, 0, KITH_LARGEST_SIZE) ||
         !within(size.z, 0, KITH_LARGEST_SIZE))
         return "size: must be from 0 to 100000";
-    if (!within(makeup->friction, 0, 1000)) return "friction: must be from 0 to 1000";
-    if (!within(makeup->restitution, 0, 1)) return "restitution: must be from 0 to 1";
-    return within(makeup->gravity_scale, -1000, 1000) ? NULL
-                                                      : "gravityScale: must be from -1000 to 1000";
+    if (!within(def->friction, 0, 1000)) return "friction: must be from 0 to 1000";
+    if (!within(def->restitution, 0, 1)) return "restitution: must be from 0 to 1";
+    return within(def->gravity_scale, -1000, 1000) ? NULL
+                                                   : "gravityScale: must be from -1000 to 1000";
 }
 
 static const char *pose_flaw(kith_vec3 position, kith_quat rotation)

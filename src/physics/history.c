@@ -33,7 +33,7 @@ static void record(kith_physics *physics, kith_object *object)
         object->past = kith_resize(physics->allocator, NULL,
                                    (size_t)physics->history_length * sizeof *object->past);
     physics->failed |= !object->past;
-    if (!object->past || !object->solid_now) return;
+    if (!object->past || !object->in_world) return;
     object->past[step % physics->history_length] = object->pose;
     object->past_to = step;
 }

@@ -19,16 +19,15 @@ static void join(kith_physics *physics, const kith_object *a, kith_object *b, in
     kith_island *island = island_of(physics, b);
     b->supported = true;
     if (a && a->mover) {
-        float ratio = kith_maxf(a->mover->makeup.mass / b->makeup.mass,
-                                b->makeup.mass / a->mover->makeup.mass);
+        float ratio = kith_maxf(a->mover->def.mass / b->def.mass, b->def.mass / a->mover->def.mass);
         doublings += (ratio > 8) + (ratio > 64);
         kith_island *other = island_of(physics, a->mover);
         a->mover->supported = true;
         other->parent = island->parent;
-        island->restless |= other->restless;
+        island->moving |= other->moving;
         if (other->doublings > doublings) doublings = other->doublings;
     } else if (a) {
-        island->restless |= a->moved;
+        island->moving |= a->moved;
     }
     if (doublings > island->doublings)
         island->doublings = doublings < SUBSTEP_CHOICES ? doublings : SUBSTEP_CHOICES - 1;
@@ -52,7 +51,7 @@ static void find_islands(kith_physics *physics)
         joint->solved = body->awake;
         if (!joint->solved) continue;
         join(physics, joint->ends[!end], body, 1);
-        island_of(physics, body)->restless |=
+        island_of(physics, body)->moving |=
             joint->constraint.motor_strength > 0 && joint->constraint.motor_speed != 0;
     }
 }
@@ -64,7 +63,7 @@ static int add_body(kith_physics *physics, kith_group *group, kith_object *objec
     physics->failed |= !KITH_RESERVE(physics->allocator, &solver->bodies, solver->bodies.count + 1);
     if (physics->failed) return 0;
     solver->bodies.items[solver->bodies.count].inverse_mass =
-        object && object->dynamic ? 1.0 / object->makeup.mass : 0;
+        object && object->dynamic ? 1.0 / object->def.mass : 0;
     return solver->bodies.count++;
 }
 
@@ -142,7 +141,7 @@ static void load_solver_body(const kith_physics *physics, const kith_object *obj
     dmat axes = m_from(object->pose.rotation);
     body->inverse_inertia = m_transformed(&object->inverse_inertia, &axes);
     dvec gravity =
-        v_scale(v_limited(v_from(physics->settings.gravity), 1e4), object->makeup.gravity_scale);
+        v_scale(v_limited(v_from(physics->settings.gravity), 1e4), object->def.gravity_scale);
     body->acceleration = v_add(gravity, v_limited(v_scale(object->force, body->inverse_mass),
                                                   KITH_FASTEST / physics->seconds));
     body->angular_acceleration = v_limited(m_apply(&body->inverse_inertia, object->torque),
@@ -177,7 +176,7 @@ static void take_result(const kith_physics *physics, kith_object *object, kith_s
         body->velocity = v_limited(body->velocity, most);
         body->spin = v_limited(body->spin, d_max(v_length(object->spin), parting_speed));
     }
-    dpose pose = {.rotation = object->makeup.upright
+    dpose pose = {.rotation = object->def.upright
                                   ? object->pose.rotation
                                   : q_unit(q_mul(body->turn, object->pose.rotation))};
     pose.position =
@@ -224,13 +223,13 @@ static void settle(const kith_physics *physics, const kith_group *group)
                     (body->supported && square < still * still &&
                      v_length(result->shift) < still * physics->seconds);
         body->exact.idle = idle ? body->exact.idle + counts : 0;
-        island_of(physics, body)->restless |= body->exact.idle < KITH_STEPS_TO_SLEEP;
+        island_of(physics, body)->moving |= body->exact.idle < KITH_STEPS_TO_SLEEP;
     }
     for (int i = 1; i < group->objects.count; i++) {
         kith_object *body = objects[i];
         kith_solver_body *result = &group->solver.bodies.items[i];
         if (result->inverse_mass == 0) continue;
-        if (!island_of(physics, body)->restless)
+        if (!island_of(physics, body)->moving)
             result->velocity = result->spin = DVEC_ZERO;
         else if (body->exact.idle == KITH_STEPS_TO_SLEEP)
             body->exact.idle--;

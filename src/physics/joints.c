@@ -146,7 +146,7 @@ static void load_joint(kith_physics *physics, kith_joint *joint)
         bodies[i] = kith_object_of(physics, entities[i]);
         if (entities[i] && (!bodies[i] || bodies[i]->role != KITH_ROLE_BODY))
             flaw = i ? "bodyB: has no Body" : "bodyA: has no Body";
-        present = present && (!bodies[i] || bodies[i]->solid_now);
+        present = present && (!bodies[i] || bodies[i]->in_world);
     }
     if (flaw)
         kith_fail_step(physics->sim, kith_report_flaw(physics, kith_Joint_entity(self), flaw));

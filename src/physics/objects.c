@@ -21,7 +21,7 @@ static void make_unused(kith_object *object)
 {
     *object = (kith_object){.first_touch = -1,
                             .first_joint = -1,
-                            .unread = object->unread,
+                            .dirty = object->dirty,
                             .active = object->active,
                             .owned = object->owned,
                             .next_prop = object->next_prop};
@@ -29,7 +29,7 @@ static void make_unused(kith_object *object)
 
 kith_object *kith_new_object(kith_physics *physics)
 {
-    kith_object_list *lists[] = {&physics->objects,       &physics->unread,   &physics->active,
+    kith_object_list *lists[] = {&physics->objects,       &physics->dirty,    &physics->active,
                                  &physics->owned_scenery, &physics->children, &physics->touched,
                                  &physics->stale_lists};
     for (int i = 0; i < KITH_COUNT_OF(lists); i++)
@@ -47,7 +47,7 @@ static void free_object(kith_physics *physics, kith_object *object)
 {
     kith_drop_colliders(physics, &object->colliders);
     kith_free(physics->allocator, object->past);
-    physics->linked_count -= object->linked;
+    physics->hierarchy_count -= object->in_hierarchy;
     make_unused(object);
 }
 
@@ -55,7 +55,7 @@ void kith_remove_object(kith_physics *physics, kith_object *object)
 {
     if (!object->key) return;
     kith_activate(physics, object);
-    kith_disturb(physics, object->entity);
+    kith_activate_dependents(physics, object->entity);
     if (object->role == KITH_ROLE_BODY)
         kith_note_departure(physics->allocator, &physics->carried, object->key);
     free_object(physics, object);
@@ -65,13 +65,13 @@ void kith_clear_objects(kith_physics *physics)
 {
     for (int i = 0; i < physics->objects.count; i++) {
         kith_object *object = physics->objects.items[i];
-        object->unread = object->active = object->owned = false;
+        object->dirty = object->active = object->owned = false;
         free_object(physics, object);
     }
-    for (int i = 0; i < physics->slots.count; i++) physics->slots.items[i].first_reliance = 0;
-    physics->unread.count = physics->active.count = physics->owned_scenery.count =
+    for (int i = 0; i < physics->slots.count; i++) physics->slots.items[i].first_dependency = 0;
+    physics->dirty.count = physics->active.count = physics->owned_scenery.count =
         physics->touched.count = physics->stale_lists.count = physics->contacts.count = 0;
-    physics->reliances.count = physics->spare_reliance = 0;
+    physics->dependencies.count = physics->spare_dependency = 0;
     kith_free_tracker(physics->allocator, &physics->shapes);
     kith_free_tracker(physics->allocator, &physics->motions);
     physics->archetypes_tracked = 0;
@@ -122,54 +122,53 @@ kith_object *kith_match_object(kith_physics *physics, kith_entity entity,
     return object;
 }
 
-void kith_update_object(kith_physics *physics, kith_object *object, const kith_makeup *makeup,
+void kith_update_object(kith_physics *physics, kith_object *object, const kith_object_def *def,
                         const dpose *pose)
 {
-    bool reshaped = !object->colliders || object->fits_nodes ||
-                    memcmp(makeup, &object->makeup, sizeof *makeup) != 0;
+    bool reshaped =
+        !object->colliders || object->fits_nodes || memcmp(def, &object->def, sizeof *def) != 0;
     if (reshaped) {
         // Triggers have a tree of their own.
-        if (makeup->trigger != object->makeup.trigger)
-            kith_drop_colliders(physics, &object->colliders);
-        object->makeup = *makeup;
-        object->dynamic = makeup->mass > 0;
+        if (def->trigger != object->def.trigger) kith_drop_colliders(physics, &object->colliders);
+        object->def = *def;
+        object->dynamic = def->mass > 0;
         object->local_centre = DVEC_ZERO;
         kith_shape_object(physics, object);
-        // Without all of its shapes it must not pass for done.
+        // With no colliders it is shaped again at the next sync.
         if (physics->failed) kith_drop_colliders(physics, &object->colliders);
-        if (object->dynamic && !object->flaw) kith_weigh(object);
+        if (object->dynamic && !object->flaw) kith_update_mass(object);
     }
-    object->solid_now = !object->flaw && kith_within_world(pose->position);
-    if (!object->solid_now)
+    object->in_world = !object->flaw && kith_within_world(pose->position);
+    if (!object->in_world)
         kith_drop_colliders(physics, &object->colliders);
     else if (reshaped || memcmp(pose, &object->pose, sizeof *pose) != 0)
         kith_place_object(physics, object, pose);
 }
 
-void kith_read_layers(const kith_physics *physics, kith_entity entity, kith_makeup *makeup)
+void kith_read_layers(const kith_physics *physics, kith_entity entity, kith_object_def *def)
 {
     kith_Layers layers = {kith_unguarded_view(physics->sim, entity, &kith_Layers_behavior)};
     if (!layers.as_kith_Layers.ports) return;
-    makeup->layer = kith_Layers_collisionLayer(layers);
-    makeup->mask = kith_Layers_collisionMask(layers);
+    def->layer = kith_Layers_collisionLayer(layers);
+    def->mask = kith_Layers_collisionMask(layers);
 }
 
 // All but the scale.
-static kith_makeup read_makeup(const kith_physics *physics, const kith_object *object)
+static kith_object_def read_def(const kith_physics *physics, const kith_object *object)
 {
     kith_Body body = kith_body_of(object);
-    kith_makeup makeup = {.size = kith_Body_size(body),
-                          .mass = kith_Body_mass(body),
-                          .friction = kith_Body_friction(body),
-                          .restitution = kith_Body_restitution(body),
-                          .gravity_scale = kith_Body_gravityScale(body),
-                          .shape = (int32_t)kith_Body_shape(body),
-                          .layer = 1,
-                          .mask = -1,
-                          .upright = kith_Body_upright(body),
-                          .trigger = kith_Body_trigger(body)};
-    if (object->has_layers) kith_read_layers(physics, object->entity, &makeup);
-    return makeup;
+    kith_object_def def = {.size = kith_Body_size(body),
+                           .mass = kith_Body_mass(body),
+                           .friction = kith_Body_friction(body),
+                           .restitution = kith_Body_restitution(body),
+                           .gravity_scale = kith_Body_gravityScale(body),
+                           .shape = (int32_t)kith_Body_shape(body),
+                           .layer = 1,
+                           .mask = -1,
+                           .upright = kith_Body_upright(body),
+                           .trigger = kith_Body_trigger(body)};
+    if (object->has_layers) kith_read_layers(physics, object->entity, &def);
+    return def;
 }
 
 // A size is in metres whatever scale was authored, but `Scaled` does change it.
@@ -188,7 +187,7 @@ static kith_vec3 scaled_size(const kith_physics *physics, int node, kith_vec3 si
     return size;
 }
 
-static bool is_linked(const kith_physics *physics, const kith_object *object)
+static bool is_in_hierarchy(const kith_physics *physics, const kith_object *object)
 {
     if (object->role == KITH_ROLE_SCENERY) return object->entity != KITH_NONE;
     if (object->node == KITH_NO_NODE) return false;
@@ -201,7 +200,7 @@ static bool is_linked(const kith_physics *physics, const kith_object *object)
 static kith_placement find_placement(kith_physics *physics, const kith_object *object,
                                      kith_vec3 position, kith_quat rotation)
 {
-    if (is_linked(physics, object))
+    if (is_in_hierarchy(physics, object))
         return kith_node_placement(physics->scene, object->node, KITH_NO_NODE);
     return kith_placement_from((kith_transform){position, rotation, {1, 1, 1}});
 }
@@ -226,7 +225,7 @@ static dpose choose_pose(const kith_physics *physics, const kith_object *body, d
 static void refuse(kith_physics *physics, kith_object *object, const char *flaw)
 {
     object->flaw = flaw;
-    object->solid_now = false;
+    object->in_world = false;
     kith_drop_colliders(physics, &object->colliders);
 }
 
@@ -245,13 +244,12 @@ static void read_body(kith_physics *physics, kith_object *body)
     }
     kith_placement placement =
         find_placement(physics, body, kith_Body_position(self), kith_Body_rotation(self));
-    kith_makeup makeup = read_makeup(physics, body);
-    makeup.scale = v_narrow(placement.scale);
-    makeup.size = scaled_size(physics, body->node, makeup.size);
+    kith_object_def def = read_def(physics, body);
+    def.scale = v_narrow(placement.scale);
+    def.size = scaled_size(physics, body->node, def.size);
     dpose pose = choose_pose(physics, body, placement.pose);
-    body->fits_nodes |=
-        kith_fits_meshes(&makeup) && kith_has_child_node(physics->scene, body->node);
-    kith_update_object(physics, body, &makeup, &pose);
+    body->fits_nodes |= kith_fits_meshes(&def) && kith_has_child_node(physics->scene, body->node);
+    kith_update_object(physics, body, &def, &pose);
 }
 
 static void read_character(kith_physics *physics, kith_object *character)
@@ -264,15 +262,14 @@ static void read_character(kith_physics *physics, kith_object *character)
     }
     kith_placement placement =
         find_placement(physics, character, kith_Character_position(self), (kith_quat){0, 0, 0, 1});
-    kith_makeup makeup = {.size = scaled_size(physics, character->node, kith_character_size(self)),
-                          .scale = {1, 1, 1},
-                          .friction = 0.1F,
-                          .gravity_scale = kith_Character_gravityScale(self),
-                          .layer = 1,
-                          .mask = -1};
-    kith_read_layers(physics, character->entity, &makeup);
-    kith_update_object(physics, character, &makeup,
-                       &(dpose){placement.pose.position, DQUAT_IDENTITY});
+    kith_object_def def = {.size = scaled_size(physics, character->node, kith_character_size(self)),
+                           .scale = {1, 1, 1},
+                           .friction = 0.1F,
+                           .gravity_scale = kith_Character_gravityScale(self),
+                           .layer = 1,
+                           .mask = -1};
+    kith_read_layers(physics, character->entity, &def);
+    kith_update_object(physics, character, &def, &(dpose){placement.pose.position, DQUAT_IDENTITY});
 }
 
 static void read_entity(kith_physics *physics, kith_object *object)
@@ -284,16 +281,16 @@ static void read_entity(kith_physics *physics, kith_object *object)
     object->next_part = NULL;
     object->first_joint = -1;
     (is_body ? read_body : read_character)(physics, object);
-    object->solid_now = object->solid_now && kith_enabled(physics->sim, object->entity);
-    object->mover = object->solid_now && object->dynamic ? object : NULL;
+    object->in_world = object->in_world && kith_enabled(physics->sim, object->entity);
+    object->mover = object->in_world && object->dynamic ? object : NULL;
     object->family = object->mover || !is_body ? object : NULL;
-    object->restless = object->flaw || (!is_body && object->solid_now);
+    object->stays_active = object->flaw || (!is_body && object->in_world);
     object->form = object->shape_hash;
-    if (object->compound && object->dynamic && !object->flaw) kith_weigh(object);
+    if (object->compound && object->dynamic && !object->flaw) kith_update_mass(object);
     object->compound = false;
     // It, and what hangs from it, may now be parts of a body above.
     if (was_head && !object->family && kith_has_parent_node(physics->scene, object->node))
-        kith_stir_node(physics, physics->scene->nodes.items[object->node].parent);
+        kith_invalidate_node(physics, physics->scene->nodes.items[object->node].parent);
 }
 
 kith_object *kith_find_family(kith_physics *physics, kith_object *object)
@@ -324,16 +321,15 @@ kith_placement kith_object_placement(kith_physics *physics, const kith_object *o
 static void attach_part(kith_physics *physics, kith_object *part)
 {
     kith_object *body = part->mover;
-    if (!body || !part->solid_now) return;
-    KITH_ASSERT(body->unread);
+    if (!body || !part->in_world) return;
+    KITH_ASSERT(body->dirty);
     kith_placement inner = kith_object_placement(physics, part, body->node);
-    part->in_mover = kith_compose_placements(
-                         &(kith_placement){DPOSE_IDENTITY, v_from(body->makeup.scale)}, &inner)
-                         .pose;
+    part->in_mover =
+        kith_compose_placements(&(kith_placement){DPOSE_IDENTITY, v_from(body->def.scale)}, &inner)
+            .pose;
     dpose pose = pose_mul(&body->pose, &part->in_mover);
-    part->solid_now =
-        kith_within_world(pose.position) && kith_within_world(part->in_mover.position);
-    if (!part->solid_now) return;
+    part->in_world = kith_within_world(pose.position) && kith_within_world(part->in_mover.position);
+    if (!part->in_world) return;
     kith_place_object(physics, part, &pose);
     part->next_part = body->next_part;
     body->next_part = part;
@@ -349,7 +345,7 @@ static bool may_be_part(const kith_physics *physics, const kith_object *object)
             kith_has_parent_node(physics->scene, object->node));
 }
 
-// Scenery is made of what the body above it is made of, so the bodies come first.
+// Scenery takes its material from the body above it, so the bodies come first.
 static void read_parts(kith_physics *physics, kith_object_list *parts)
 {
     kith_sort_objects(parts);
@@ -365,35 +361,35 @@ static void read_parts(kith_physics *physics, kith_object_list *parts)
     }
     for (int i = 0; i < parts->count; i++) {
         kith_object *body = parts->items[i]->mover;
-        if (body && body->next_part == parts->items[i]) kith_weigh(body);
+        if (body && body->next_part == parts->items[i]) kith_update_mass(body);
     }
 }
 
 static void finish_reading(kith_physics *physics, kith_object *object)
 {
-    object->unread = false;
+    object->dirty = false;
     if (!object->key) return;
     kith_activate(physics, object);
-    bool linked = is_linked(physics, object);
-    physics->linked_count += linked - object->linked;
-    object->linked = linked;
-    if (object->was_solid != object->solid_now || object->had_mover != (object->mover != NULL))
-        kith_disturb(physics, object->entity);
-    object->was_solid = object->solid_now;
+    bool in_hierarchy = is_in_hierarchy(physics, object);
+    physics->hierarchy_count += in_hierarchy - object->in_hierarchy;
+    object->in_hierarchy = in_hierarchy;
+    if (object->was_in_world != object->in_world || object->had_mover != (object->mover != NULL))
+        kith_activate_dependents(physics, object->entity);
+    object->was_in_world = object->in_world;
     object->had_mover = object->mover != NULL;
 }
 
 void kith_read_objects(kith_physics *physics)
 {
-    kith_object_list *unread = &physics->unread, *parts = &physics->children;
+    kith_object_list *dirty = &physics->dirty, *parts = &physics->children;
     parts->count = 0;
-    for (int i = 0; i < unread->count; i++) {
-        kith_object *object = unread->items[i];
+    for (int i = 0; i < dirty->count; i++) {
+        kith_object *object = dirty->items[i];
         if (!object->key) continue;
         if (object->role != KITH_ROLE_SCENERY) read_entity(physics, object);
         if (may_be_part(physics, object)) KITH_LIST_OBJECT(parts, object);
     }
     read_parts(physics, parts);
-    for (int i = 0; i < unread->count; i++) finish_reading(physics, unread->items[i]);
-    unread->count = 0;
+    for (int i = 0; i < dirty->count; i++) finish_reading(physics, dirty->items[i]);
+    dirty->count = 0;
 }

@@ -15,9 +15,9 @@ void kith_Body_on_apply_impulse_at(kith_Body self, kith_vec3 impulse, kith_vec3 
     kith_physics *physics = kith_physics_of(sim);
     kith_Body_on_apply_impulse(self, impulse);
     if (!physics) return;
-    kith_catch_up(physics);
+    kith_sync_for_query(physics);
     const kith_object *body = kith_object_of(physics, kith_Body_entity(self));
-    if (physics->failed || !body || !body->solid_now) return;
+    if (physics->failed || !body || !body->in_world) return;
     kith_vec3 twist = v_narrow(v_cross(v_sub(v_from(point), body->centre), v_from(impulse)));
     kith_Body_on_apply_torque(self, kith_vec3_scale(twist, 1 / kith_step_seconds(sim)));
 }
@@ -56,11 +56,11 @@ kith_status kith_move_character(kith_sim *sim, kith_entity entity)
     kith_Character self;
     if (!kith_Character_edit(sim, entity, &self)) return KITH_ERROR_MISUSE;
     physics->synced_moment = -1;
-    kith_catch_up(physics);
+    kith_sync_for_query(physics);
     if (physics->failed) return KITH_ERROR_MEMORY;
     kith_object *character = kith_object_of(physics, entity);
     if (character->flaw) return kith_report_flaw(physics, entity, character->flaw);
-    if (character->solid_now && physics->settings.enabled)
+    if (character->in_world && physics->settings.enabled)
         kith_walk_character(physics, character, false);
     physics->synced_moment = -1;
     return KITH_OK;

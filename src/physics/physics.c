@@ -55,15 +55,15 @@ static kith_buffer *state_of(const kith_physics *physics)
 static void simulate(kith_physics *physics)
 {
     static void (*const stages[])(kith_physics *) = {
-        kith_load_joints,   kith_load_bodies,     kith_find_grounds,    kith_find_contacts,
-        kith_index_records, kith_solve_islands,   kith_stop_tunnelling, kith_finish_moves,
-        kith_store_bodies,  kith_store_joints,    kith_move_characters, kith_find_overlaps,
-        kith_carry_over,    kith_tell_of_touches, kith_calm_down};
+        kith_load_joints,   kith_load_bodies,    kith_find_grounds,    kith_find_contacts,
+        kith_index_records, kith_solve_islands,  kith_stop_tunnelling, kith_finish_moves,
+        kith_store_bodies,  kith_store_joints,   kith_move_characters, kith_find_overlaps,
+        kith_carry_over,    kith_report_touches, kith_prune_active};
     physics->stepping = true;
-    kith_sync_objects(physics);
+    kith_sync_for_step(physics);
     for (int i = 0; i < KITH_COUNT_OF(stages) && !physics->failed; i++) stages[i](physics);
     physics->stepping = false;
-    // Later questions must see what the fields hold, as they would after a load.
+    // Later queries must see what the fields hold, as they would after a load.
     physics->synced_moment = -1;
 }
 
@@ -83,7 +83,7 @@ static void run_phase(void *user, kith_sim *sim)
     if (any && physics->settings.enabled)
         simulate(physics);
     else if (physics->history_length > 0)
-        kith_catch_up(physics);
+        kith_sync_for_query(physics);
     else
         return;
     if (!physics->failed) kith_record_history(physics);
@@ -116,7 +116,7 @@ static void replaced(void *user)
     const uint32_t *slots;
     int count;
     if (!kith_rolled_back_slots(physics->sim, physics->scene->plugin_number, &slots, &count))
-        kith_doubt_links(physics);
+        kith_invalidate_hierarchy(physics);
     physics->synced_moment = -1;
     physics->history_step = kith_step_count(physics->sim) - 1;
 }
@@ -161,8 +161,8 @@ static void destroy(void *user)
                             (void *)physics->of_node.items,
                             (void *)physics->objects.items,
                             physics->nodes.items,
-                            physics->reliances.items,
-                            (void *)physics->unread.items,
+                            physics->dependencies.items,
+                            (void *)physics->dirty.items,
                             (void *)physics->active.items,
                             (void *)physics->touched.items,
                             (void *)physics->stale_lists.items,

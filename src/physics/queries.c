@@ -26,8 +26,8 @@ struct scan {
 
 static bool passes_filter(const kith_collider_filter *filter, const kith_object *object)
 {
-    if (!object->solid_now || (object->makeup.trigger && !filter->triggers) ||
-        !(object->makeup.layer & ~filter->skipped_layers))
+    if (!object->in_world || (object->def.trigger && !filter->triggers) ||
+        !(object->def.layer & ~filter->skipped_layers))
         return false;
     return !filter->ignore || (object->entity != filter->ignore &&
                                !(object->family && object->family->entity == filter->ignore));
@@ -138,7 +138,7 @@ kith_collider *kith_cast_in_world(kith_physics *physics, const kith_world_query 
 static void measure(scan *self, kith_collider *collider, const kith_solid *solid)
 {
     kith_gap gap = {0};
-    bool holds = collider->object->makeup.trigger && solid->kind == KITH_SOLID_MESH &&
+    bool holds = collider->object->def.trigger && solid->kind == KITH_SOLID_MESH &&
                  kith_mesh_holds(solid, self->solid->origin);
     if (holds || kith_nearest_gap(solid, self->solid, self->margin, &gap))
         self->found(self->user, collider, &gap);
@@ -156,12 +156,12 @@ void kith_visit_near(kith_physics *physics, const kith_world_query *query, const
 }
 
 // Null, having reported any misuse, if there is nothing to ask.
-static kith_physics *begin_question(kith_sim *sim, const char *call)
+static kith_physics *begin_query(kith_sim *sim, const char *call)
 {
     kith_physics *physics = kith_physics_of(sim);
     if (!physics) kith_report_misuse(sim, "%s needs kith_add_physics", call);
     if (!physics || kith_check_lookup(sim, KITH_NONE) != KITH_OK) return NULL;
-    kith_catch_up(physics);
+    kith_sync_for_query(physics);
     return physics->failed ? NULL : physics;
 }
 
@@ -200,7 +200,7 @@ bool kith_cast_ray(kith_sim *sim, kith_ray ray, const kith_collider_filter *filt
 {
     kith_solid point = kith_primitive_solid(KITH_SOLID_SPHERE, DVEC_ZERO);
     point.origin = v_from(ray.origin);
-    return cast_along(begin_question(sim, "kith_cast_ray"), &point, ray, filter, hit);
+    return cast_along(begin_query(sim, "kith_cast_ray"), &point, ray, filter, hit);
 }
 
 bool kith_cast_shape(kith_sim *sim, kith_query_shape shape, kith_ray path,
@@ -208,7 +208,7 @@ bool kith_cast_shape(kith_sim *sim, kith_query_shape shape, kith_ray path,
 {
     kith_solid solid;
     return make_solid(sim, "kith_cast_shape", shape, path.origin, &solid) &&
-           cast_along(begin_question(sim, "kith_cast_shape"), &solid, path, filter, hit);
+           cast_along(begin_query(sim, "kith_cast_shape"), &solid, path, filter, hit);
 }
 
 static void list_entity(void *user, kith_collider *collider, const kith_gap *gap)
@@ -229,7 +229,7 @@ int kith_overlap_shape(kith_sim *sim, kith_query_shape shape, kith_vec3 position
 {
     kith_solid solid;
     kith_physics *physics = make_solid(sim, "kith_overlap_shape", shape, position, &solid)
-                                ? begin_question(sim, "kith_overlap_shape")
+                                ? begin_query(sim, "kith_overlap_shape")
                                 : NULL;
     if (!physics) return 0;
     physics->entities.count = 0;

@@ -15,10 +15,10 @@ static kith_status read_bits(const kith_path *path, const kith_model_node *node,
 }
 
 static kith_status read_layers(const kith_path *path, const kith_model_node *node,
-                               kith_makeup *makeup)
+                               kith_object_def *def)
 {
-    KITH_TRY(read_bits(path, node, "collisionLayer", &makeup->layer));
-    return read_bits(path, node, "collisionMask", &makeup->mask);
+    KITH_TRY(read_bits(path, node, "collisionLayer", &def->layer));
+    return read_bits(path, node, "collisionMask", &def->mask);
 }
 
 kith_status kith_check_scenery(const kith_level *level, kith_report *report)
@@ -27,7 +27,7 @@ kith_status kith_check_scenery(const kith_level *level, kith_report *report)
         if (!level->nodes[i].collider) continue;
         kith_node_subject subject;
         KITH_TRY(read_layers(kith_node_path(&subject, report, level->model.nodes[i].name),
-                             &level->model.nodes[i], &(kith_makeup){0}));
+                             &level->model.nodes[i], &(kith_object_def){0}));
     }
     return KITH_OK;
 }
@@ -53,25 +53,25 @@ void kith_add_level_colliders(kith_physics *physics)
     }
 }
 
-// It is made of what the body above it is made of, but for its own layers.
-static kith_makeup find_makeup(const kith_physics *physics, const kith_object *scenery,
-                               const kith_object *body)
+// Scenery takes the material and layers of the body above it, unless it has layers of its own.
+static kith_object_def find_def(const kith_physics *physics, const kith_object *scenery,
+                                const kith_object *body)
 {
-    kith_makeup makeup = {.friction = 0.6F, .layer = 1, .mask = -1};
+    kith_object_def def = {.friction = 0.6F, .layer = 1, .mask = -1};
     if (body) {
-        const kith_makeup *above = &body->makeup;
-        makeup = (kith_makeup){.friction = above->friction,
-                               .restitution = above->restitution,
-                               .layer = above->layer,
-                               .mask = above->mask,
-                               .trigger = above->trigger};
+        const kith_object_def *above = &body->def;
+        def = (kith_object_def){.friction = above->friction,
+                                .restitution = above->restitution,
+                                .layer = above->layer,
+                                .mask = above->mask,
+                                .trigger = above->trigger};
     }
-    kith_read_layers(physics, scenery->entity, &makeup);
+    kith_read_layers(physics, scenery->entity, &def);
     // The level lists its shapes in the order of Shape, after "none".
-    makeup.shape = (int32_t)scenery->authored_shape - 1;
+    def.shape = (int32_t)scenery->authored_shape - 1;
     kith_path unreported = kith_path_root(NULL, NULL, NULL);
-    (void)read_layers(&unreported, scenery->authored, &makeup);
-    return makeup;
+    (void)read_layers(&unreported, scenery->authored, &def);
+    return def;
 }
 
 void kith_read_scenery(kith_physics *physics, kith_object *scenery)
@@ -84,21 +84,21 @@ void kith_read_scenery(kith_physics *physics, kith_object *scenery)
     if (owner != scenery->entity) {
         // With an owner it may need a hull.
         kith_drop_colliders(physics, &scenery->colliders);
-        kith_disturb(physics, scenery->entity);
+        kith_activate_dependents(physics, scenery->entity);
     }
     scenery->entity = owner;
     if (owner && !scenery->owned) KITH_LIST_OBJECT(&physics->owned_scenery, scenery);
     scenery->owned |= owner != KITH_NONE;
 
     kith_placement placement = kith_object_placement(physics, scenery, KITH_NO_NODE);
-    kith_makeup makeup = find_makeup(physics, scenery, body);
-    makeup.scale = v_narrow(placement.scale);
-    kith_update_object(physics, scenery, &makeup, &placement.pose);
+    kith_object_def def = find_def(physics, scenery, body);
+    def.scale = v_narrow(placement.scale);
+    kith_update_object(physics, scenery, &def, &placement.pose);
     // A Body or a Character on a node of the level takes its collider's place.
     bool replaced = !scenery->rank &&
                     kith_object_of(physics, physics->scene->nodes.items[scenery->node].entity);
-    if (!enabled || replaced || (body && !body->solid_now)) scenery->solid_now = false;
-    scenery->moved = scenery->restless = false;
+    if (!enabled || replaced || (body && !body->in_world)) scenery->in_world = false;
+    scenery->moved = scenery->stays_active = false;
     scenery->velocity = scenery->spin = DVEC_ZERO;
     scenery->before = scenery->pose;
 }

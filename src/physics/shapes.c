@@ -101,7 +101,7 @@ static void put_mesh_as(shaper *self, kith_Shape shape, const kith_mesh *mesh,
 
 static void put_mesh(shaper *self, const kith_mesh *mesh, const kith_placement *placement)
 {
-    put_mesh_as(self, (kith_Shape)self->object->makeup.shape, mesh, placement);
+    put_mesh_as(self, (kith_Shape)self->object->def.shape, mesh, placement);
 }
 
 static dbox mesh_bounds(const kith_mesh *mesh, const kith_placement *placement)
@@ -143,7 +143,7 @@ static bool is_static_part(const kith_physics *physics, const kith_object *body,
 {
     kith_Body part = {kith_unguarded_view(physics->sim, entity, &kith_Body_behavior)};
     return part.as_kith_Body.ports && kith_Body_mass(part) == 0 &&
-           kith_Body_trigger(part) == body->makeup.trigger && kith_enabled(physics->sim, entity);
+           kith_Body_trigger(part) == body->def.trigger && kith_enabled(physics->sim, entity);
 }
 
 static bool model_has_colliders(const kith_physics *physics, kith_entity entity)
@@ -225,7 +225,7 @@ static void visit_meshes(shaper *self, mesh_fn *visit)
     if (self->has_parts || root == KITH_NO_NODE) return;
     if (root >= scene->level_node_count) visit_model(self, root, &self->frame, visit);
     // A size is that of the body's own mesh, if it has one.
-    bool entities_too = !self->own || v_is_zero(v_from(self->object->makeup.size));
+    bool entities_too = !self->own || v_is_zero(v_from(self->object->def.size));
     bool enter = true;
     for (int node = root; (node = kith_node_walk(scene, root, node, enter)) != KITH_NO_NODE;) {
         enter = (entities_too || !scene->nodes.items[node].entity) &&
@@ -251,10 +251,10 @@ static void put_collider_node(shaper *self, kith_Shape shape, const kith_mesh *m
 static void shape_body(shaper *self)
 {
     kith_object *body = self->object;
-    kith_Shape shape = (kith_Shape)body->makeup.shape;
-    dvec size = v_from(body->makeup.size);
+    kith_Shape shape = (kith_Shape)body->def.shape;
+    dvec size = v_from(body->def.size);
     bool fitted = v_is_zero(size);
-    bool fits = kith_fits_meshes(&body->makeup);
+    bool fits = kith_fits_meshes(&body->def);
     kith_status status =
         fits ? find_mesh(self->physics->scene, body->entity, body->node, &self->own) : KITH_OK;
     if (status != KITH_OK) {
@@ -289,24 +289,23 @@ static void shape_body(shaper *self)
 
 void kith_shape_object(kith_physics *physics, kith_object *object)
 {
-    const kith_makeup *makeup = &object->makeup;
+    const kith_object_def *def = &object->def;
     shaper self = {.physics = physics,
                    .object = object,
                    .link = &object->colliders,
-                   .frame = {DPOSE_IDENTITY, v_from(makeup->scale)}};
-    kith_makeup unscaled = *makeup;
+                   .frame = {DPOSE_IDENTITY, v_from(def->scale)}};
+    kith_object_def unscaled = *def;
     unscaled.scale = (kith_vec3){0, 0, 0};
     object->shape_hash = kith_hash_bytes(&unscaled, sizeof unscaled, 0);
-    object->flaw = kith_makeup_flaw(makeup);
+    object->flaw = kith_def_flaw(def);
     if (!object->flaw) {
         switch (object->role) {
         case KITH_ROLE_BODY: shape_body(&self); break;
         case KITH_ROLE_SCENERY:
-            put_collider_node(&self, (kith_Shape)makeup->shape, object->authored->mesh,
-                              &self.frame);
+            put_collider_node(&self, (kith_Shape)def->shape, object->authored->mesh, &self.frame);
             break;
         case KITH_ROLE_CHARACTER: {
-            kith_solid capsule = kith_sized_solid(kith_Shape_capsule, v_from(makeup->size));
+            kith_solid capsule = kith_sized_solid(kith_Shape_capsule, v_from(def->size));
             put(&self, &capsule, &DPOSE_IDENTITY);
         }
         }

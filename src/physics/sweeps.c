@@ -41,9 +41,9 @@ static void test_obstacle(void *user, int item)
     path *way = user;
     const kith_collider *other = way->physics->colliders.items[item];
     const kith_object *own = way->collider->object, *theirs = other->object;
-    bool under_way = kith_is_awake(theirs) || (theirs->moved && !theirs->mover);
-    if (under_way != way->among_movers ||
-        !boxes_touch(under_way ? &other->reach : &other->box, &way->box) ||
+    bool moving = kith_is_awake(theirs) || (theirs->moved && !theirs->mover);
+    if (moving != way->among_movers ||
+        !boxes_touch(moving ? &other->reach : &other->box, &way->box) ||
         !kith_may_meet(own, theirs) || theirs->role == KITH_ROLE_CHARACTER ||
         kith_are_joined(way->physics, own->mover, theirs) ||
         (theirs->mover && (way->collider->mass.inner == 0 || own->mover->crowded)))
@@ -51,8 +51,7 @@ static void test_obstacle(void *user, int item)
     // Seen from the other as it now stands: a moving body has arrived, and a platform has yet to.
     kith_solid core = way->core;
     core.origin = v_add(core.origin, moved_by(theirs));
-    dvec motion =
-        v_sub(way->motion, under_way && !theirs->mover ? theirs->travel : moved_by(theirs));
+    dvec motion = v_sub(way->motion, moving && !theirs->mover ? theirs->travel : moved_by(theirs));
     kith_cast_hit hit;
     if (!cast_core(way, &other->solid, core, motion, &hit) ||
         (way->obstacle &&
@@ -71,7 +70,7 @@ static dvec find_setback(kith_physics *physics, const kith_object *body, bool am
 {
     path way = {.physics = physics, .among_movers = among_movers};
     for (const kith_object *part = body; part; part = part->next_part) {
-        for (way.collider = part->makeup.trigger ? NULL : part->colliders; way.collider;
+        for (way.collider = part->def.trigger ? NULL : part->colliders; way.collider;
              way.collider = way.collider->next) {
             double radius = d_max(0.5 * way.collider->mass.inner, 1e-4);
             dvec centre = pose_apply(&way.collider->local, way.collider->mass.centre);
@@ -99,7 +98,7 @@ static void set_back(kith_physics *physics, bool among_movers)
     }
 }
 
-// What stands still has the last word, so that nothing is pressed through it.
+// Still obstacles come last, so that a moving one pushes nothing through them.
 void kith_stop_tunnelling(kith_physics *physics)
 {
     set_back(physics, true);
@@ -137,10 +136,10 @@ static void test_overlap(void *user, int item)
     const overlap_search *search = user;
     kith_physics *physics = search->physics;
     const kith_collider *found = physics->colliders.items[item];
-    bool found_trigger = found->object->makeup.trigger;
-    const kith_object *keeper = kith_object_of(physics, found->object->entity);
-    if (!keeper || !kith_may_meet(search->collider->object, found->object) ||
-        (found_trigger && kith_entity_active(physics, keeper)))
+    bool found_trigger = found->object->def.trigger;
+    const kith_object *owner = kith_object_of(physics, found->object->entity);
+    if (!owner || !kith_may_meet(search->collider->object, found->object) ||
+        (found_trigger && kith_entity_active(physics, owner)))
         return;
     const kith_collider *trigger = found_trigger ? found : search->collider;
     const kith_collider *visitor = found_trigger ? search->collider : found;
@@ -152,10 +151,10 @@ void kith_find_overlaps(kith_physics *physics)
 {
     for (int i = 0; physics->trigger_tree.root && i < physics->active.count; i++) {
         const kith_object *object = physics->active.items[i];
-        const kith_object *keeper = kith_object_of(physics, object->entity);
-        if (!object->solid_now || !keeper || !kith_entity_active(physics, keeper)) continue;
+        const kith_object *owner = kith_object_of(physics, object->entity);
+        if (!object->in_world || !owner || !kith_entity_active(physics, owner)) continue;
         for (const kith_collider *collider = object->colliders; collider; collider = collider->next)
-            kith_bvh_query(object->makeup.trigger ? &physics->tree : &physics->trigger_tree,
+            kith_bvh_query(object->def.trigger ? &physics->tree : &physics->trigger_tree,
                            box_narrow(box_swept(collider->box, v_neg(moved_by(object)))),
                            test_overlap, &(overlap_search){physics, collider});
     }

@@ -1,18 +1,19 @@
 // Keeps the lists of what bodies and characters touch and overlap, and sends an event for each
-// change. A pair in which nothing moves is not tested, and stays as it is listed.
+// change. The owner of a list is the object whose field it is. A pair in which nothing moves is not
+// tested, and stays as it is listed.
 #include "physics/world.h"
 
 #include <stdlib.h>
 
 static void add_touch(kith_physics *physics, kith_entity entity, kith_touch touch)
 {
-    kith_object *keeper = kith_object_of(physics, entity);
-    if (!keeper) return;
-    touch.next = keeper->first_touch;
+    kith_object *owner = kith_object_of(physics, entity);
+    if (!owner) return;
+    touch.next = owner->first_touch;
     KITH_PHYSICS_PUSH(physics, &physics->touches, touch);
     if (physics->failed) return;
-    if (keeper->first_touch < 0) KITH_LIST_OBJECT(&physics->touched, keeper);
-    keeper->first_touch = physics->touches.count - 1;
+    if (owner->first_touch < 0) KITH_LIST_OBJECT(&physics->touched, owner);
+    owner->first_touch = physics->touches.count - 1;
 }
 
 static dvec velocity_at(const kith_object *object, dvec point)
@@ -50,23 +51,23 @@ bool kith_partner_left(const kith_physics *physics, kith_entity partner)
     const kith_object *object = kith_object_of(physics, partner);
     const kith_slot_info *info = kith_slot_info_of(physics, partner);
     if (info->scenery_moved == physics->sync) return true;
-    return object ? !object->solid_now || object->moved || (object->mover && object->mover->moved)
+    return object ? !object->in_world || object->moved || (object->mover && object->mover->moved)
                   : info->has_scenery != physics->sync;
 }
 
 typedef struct list_update {
     kith_physics *physics;
-    kith_object *keeper;
+    kith_object *owner;
     bool overlaps; // the list is `overlapping`, not `touching`
 } list_update;
 
 static kith_entity_list old_list(const list_update *update)
 {
-    const kith_object *keeper = update->keeper;
-    if (keeper->role == KITH_ROLE_BODY)
-        return update->overlaps ? kith_Body_overlapping(kith_body_of(keeper))
-                                : kith_Body_touching(kith_body_of(keeper));
-    kith_Character self = kith_character_of(keeper);
+    const kith_object *owner = update->owner;
+    if (owner->role == KITH_ROLE_BODY)
+        return update->overlaps ? kith_Body_overlapping(kith_body_of(owner))
+                                : kith_Body_touching(kith_body_of(owner));
+    kith_Character self = kith_character_of(owner);
     return update->overlaps ? kith_Character_overlapping(self) : kith_Character_touching(self);
 }
 
@@ -74,8 +75,7 @@ static kith_entity_list old_list(const list_update *update)
 static kith_entity_list stored_list(const list_update *update)
 {
     return *(const kith_entity_list *)kith_stored_field(
-        update->physics->sim, update->keeper->entity,
-        update->keeper->list_fields[update->overlaps]);
+        update->physics->sim, update->owner->entity, update->owner->list_fields[update->overlaps]);
 }
 
 static bool looks_for_contacts(const kith_object *object)
@@ -86,14 +86,14 @@ static bool looks_for_contacts(const kith_object *object)
 static bool went_untested(const list_update *update, kith_entity partner)
 {
     const kith_physics *physics = update->physics;
-    const kith_object *keeper = update->keeper, *other = kith_object_of(physics, partner);
+    const kith_object *owner = update->owner, *other = kith_object_of(physics, partner);
     if (update->overlaps)
-        return other && other->solid_now && !kith_entity_active(physics, keeper) &&
+        return other && other->in_world && !kith_entity_active(physics, owner) &&
                !kith_entity_active(physics, other);
-    if (looks_for_contacts(keeper) || keeper->moved || kith_partner_left(physics, partner))
+    if (looks_for_contacts(owner) || owner->moved || kith_partner_left(physics, partner))
         return false;
-    return other ? !looks_for_contacts(other) && (keeper->mover || other->mover)
-                 : keeper->mover != NULL;
+    return other ? !looks_for_contacts(other) && (owner->mover || other->mover)
+                 : owner->mover != NULL;
 }
 
 // By entity, and then the earliest touch first.
@@ -114,7 +114,7 @@ static void gather(const list_update *update, kith_entity_list old)
 {
     kith_physics *physics = update->physics;
     physics->partners.count = 0;
-    for (int i = update->keeper->first_touch; i >= 0; i = physics->touches.items[i].next) {
+    for (int i = update->owner->first_touch; i >= 0; i = physics->touches.items[i].next) {
         const kith_touch *touch = &physics->touches.items[i];
         if (touch->other && touch->overlap == update->overlaps)
             KITH_PHYSICS_PUSH(physics, &physics->partners, (kith_partner){touch->other, i, false});
@@ -138,7 +138,7 @@ static void send(kith_physics *physics, const kith_type *type, kith_entity targe
     kith_fail_step(physics->sim, kith_emit(physics->sim, &event));
 }
 
-// An entity with only scenery keeps no list, so its partner speaks for it.
+// An entity with only scenery keeps no list, so its partner sends its events too.
 static bool needs_telling(const kith_physics *physics, kith_entity other)
 {
     return other != KITH_NONE && !kith_object_of(physics, other);
@@ -175,14 +175,14 @@ static void write_list(const list_update *update)
     if (physics->failed) return;
     for (int i = 0; i < physics->partners.count; i++)
         physics->entities.items[i] = physics->partners.items[i].entity;
-    kith_keep_restless(physics, update->keeper);
+    kith_keep_active(physics, update->owner);
     kith_entity_list now = {physics->entities.items, physics->partners.count};
-    if (update->keeper->role == KITH_ROLE_BODY)
+    if (update->owner->role == KITH_ROLE_BODY)
         (update->overlaps ? kith_Body_set_overlapping
-                          : kith_Body_set_touching)(kith_body_of(update->keeper), now);
+                          : kith_Body_set_touching)(kith_body_of(update->owner), now);
     else
         (update->overlaps ? kith_Character_set_overlapping
-                          : kith_Character_set_touching)(kith_character_of(update->keeper), now);
+                          : kith_Character_set_touching)(kith_character_of(update->owner), now);
 }
 
 static kith_partner *find_partner(const kith_physics *physics, kith_entity entity)
@@ -198,13 +198,13 @@ static void unsettle(kith_physics *physics, kith_object *body)
     if (!body || body->awake) return;
     body->exact.idle = 0;
     kith_Body_set_exactPose(kith_body_of(body), body->exact);
-    kith_keep_restless(physics, body);
+    kith_keep_active(physics, body);
 }
 
 static void update_list(const list_update *update)
 {
     kith_physics *physics = update->physics;
-    kith_entity self = update->keeper->entity;
+    kith_entity self = update->owner->entity;
     kith_entity_list old = old_list(update);
     gather(update, old);
     bool changed = false;
@@ -226,58 +226,56 @@ static void update_list(const list_update *update)
         changed = true;
         send_both(physics, update->overlaps ? &kith_trigger_exited_type : &kith_contact_ended_type,
                   self, old.items[i]);
-        if (!update->overlaps) unsettle(physics, update->keeper->mover);
+        if (!update->overlaps) unsettle(physics, update->owner->mover);
     }
     if (changed) write_list(update);
 }
 
 // The earliest touch with scenery that no entity has.
-static const kith_touch *find_scenery(const kith_physics *physics, const kith_object *keeper)
+static const kith_touch *find_scenery(const kith_physics *physics, const kith_object *owner)
 {
     const kith_touch *found = NULL;
-    for (int i = keeper->first_touch; i >= 0; i = physics->touches.items[i].next)
+    for (int i = owner->first_touch; i >= 0; i = physics->touches.items[i].next)
         if (physics->touches.items[i].other == KITH_NONE) found = &physics->touches.items[i];
     return found;
 }
 
-static bool touches_scenery(const kith_object *keeper)
+static bool touches_scenery(const kith_object *owner)
 {
-    return keeper->role == KITH_ROLE_BODY
-               ? kith_Body_touchingScenery(kith_body_of(keeper))
-               : kith_Character_touchingScenery(kith_character_of(keeper));
+    return owner->role == KITH_ROLE_BODY ? kith_Body_touchingScenery(kith_body_of(owner))
+                                         : kith_Character_touchingScenery(kith_character_of(owner));
 }
 
-static void update_scenery(kith_physics *physics, kith_object *keeper)
+static void update_scenery(kith_physics *physics, kith_object *owner)
 {
-    const kith_touch *found = find_scenery(physics, keeper);
-    if ((keeper->mover && !keeper->mover->awake) || (found != NULL) == touches_scenery(keeper))
-        return;
-    kith_keep_restless(physics, keeper);
-    if (keeper->role == KITH_ROLE_BODY)
-        kith_Body_set_touchingScenery(kith_body_of(keeper), found != NULL);
+    const kith_touch *found = find_scenery(physics, owner);
+    if ((owner->mover && !owner->mover->awake) || (found != NULL) == touches_scenery(owner)) return;
+    kith_keep_active(physics, owner);
+    if (owner->role == KITH_ROLE_BODY)
+        kith_Body_set_touchingScenery(kith_body_of(owner), found != NULL);
     else
-        kith_Character_set_touchingScenery(kith_character_of(keeper), found != NULL);
+        kith_Character_set_touchingScenery(kith_character_of(owner), found != NULL);
     if (found)
-        send_began(physics, keeper->entity, found);
+        send_began(physics, owner->entity, found);
     else
-        send_both(physics, &kith_contact_ended_type, keeper->entity, KITH_NONE);
+        send_both(physics, &kith_contact_ended_type, owner->entity, KITH_NONE);
 }
 
-static void mark_stale(kith_physics *physics, kith_object *keeper)
+static void mark_stale(kith_physics *physics, kith_object *owner)
 {
-    if (!keeper || keeper->lists_stale || !keeper->solid_now) return;
-    keeper->lists_stale = true;
-    KITH_LIST_OBJECT(&physics->stale_lists, keeper);
+    if (!owner || owner->lists_stale || !owner->in_world) return;
+    owner->lists_stale = true;
+    KITH_LIST_OBJECT(&physics->stale_lists, owner);
 }
 
-// Marks a keeper in motion whose list is out of date, and those that it has left.
+// Marks a moving owner whose list is out of date, and the entities that it has stopped touching.
 static void check_list(const list_update *update)
 {
     enum { LONGEST = 64 };
     kith_physics *physics = update->physics;
     kith_entity_list old = stored_list(update);
     uint64_t found = 0;
-    int first = old.count < LONGEST ? update->keeper->first_touch : -1;
+    int first = old.count < LONGEST ? update->owner->first_touch : -1;
     for (int i = first; i >= 0; i = physics->touches.items[i].next) {
         const kith_touch *touch = &physics->touches.items[i];
         if (!touch->other || touch->overlap != update->overlaps) continue;
@@ -286,18 +284,19 @@ static void check_list(const list_update *update)
         found |= (uint64_t)1 << at;
     }
     if (old.count < LONGEST && found == ((uint64_t)1 << old.count) - 1) return;
-    mark_stale(physics, update->keeper);
+    mark_stale(physics, update->owner);
     for (int i = 0; i < old.count; i++)
         if (old.count >= LONGEST || !(found >> i & 1))
             mark_stale(physics, kith_object_of(physics, old.items[i]));
 }
 
-// Whether a calm keeper lists all that has touched it. A list that is out of order may seem not to.
-static bool lists_its_touches(kith_physics *physics, kith_object *keeper)
+// Whether an inactive owner already lists all that touched it in this step. An unsorted list may
+// give a false no, which only costs an update.
+static bool lists_its_touches(kith_physics *physics, kith_object *owner)
 {
-    const kith_entity_list lists[2] = {stored_list(&(list_update){physics, keeper, false}),
-                                       stored_list(&(list_update){physics, keeper, true})};
-    for (int i = keeper->first_touch; i >= 0; i = physics->touches.items[i].next) {
+    const kith_entity_list lists[2] = {stored_list(&(list_update){physics, owner, false}),
+                                       stored_list(&(list_update){physics, owner, true})};
+    for (int i = owner->first_touch; i >= 0; i = physics->touches.items[i].next) {
         const kith_touch *touch = &physics->touches.items[i];
         kith_entity_list list = lists[touch->overlap];
         if (list.count == 0 || !bsearch(&touch->other, list.items, (size_t)list.count,
@@ -310,31 +309,31 @@ static bool lists_its_touches(kith_physics *physics, kith_object *keeper)
 static void find_stale_lists(kith_physics *physics)
 {
     for (int i = 0; i < physics->active.count; i++) {
-        kith_object *keeper = physics->active.items[i];
-        if (keeper->role == KITH_ROLE_SCENERY || !keeper->solid_now) continue;
-        bool in_motion = kith_entity_active(physics, keeper);
-        if (!in_motion || (find_scenery(physics, keeper) != NULL) != touches_scenery(keeper))
-            mark_stale(physics, keeper);
+        kith_object *owner = physics->active.items[i];
+        if (owner->role == KITH_ROLE_SCENERY || !owner->in_world) continue;
+        bool in_motion = kith_entity_active(physics, owner);
+        if (!in_motion || (find_scenery(physics, owner) != NULL) != touches_scenery(owner))
+            mark_stale(physics, owner);
         if (!in_motion) continue;
-        check_list(&(list_update){physics, keeper, false});
-        check_list(&(list_update){physics, keeper, true});
+        check_list(&(list_update){physics, owner, false});
+        check_list(&(list_update){physics, owner, true});
     }
     for (int i = 0; i < physics->touched.count; i++) {
-        kith_object *keeper = physics->touched.items[i];
-        if (!keeper->active && !lists_its_touches(physics, keeper)) mark_stale(physics, keeper);
+        kith_object *owner = physics->touched.items[i];
+        if (!owner->active && !lists_its_touches(physics, owner)) mark_stale(physics, owner);
     }
 }
 
-void kith_tell_of_touches(kith_physics *physics)
+void kith_report_touches(kith_physics *physics)
 {
     find_stale_lists(physics);
     kith_sort_objects(&physics->stale_lists);
     for (int i = 0; i < physics->stale_lists.count && !physics->failed; i++) {
-        kith_object *keeper = physics->stale_lists.items[i];
-        keeper->lists_stale = false;
-        update_scenery(physics, keeper);
-        update_list(&(list_update){physics, keeper, false});
-        update_list(&(list_update){physics, keeper, true});
+        kith_object *owner = physics->stale_lists.items[i];
+        owner->lists_stale = false;
+        update_scenery(physics, owner);
+        update_list(&(list_update){physics, owner, false});
+        update_list(&(list_update){physics, owner, true});
     }
     for (int i = 0; i < physics->touched.count; i++) physics->touched.items[i]->first_touch = -1;
     physics->stale_lists.count = physics->touched.count = 0;

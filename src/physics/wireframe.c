@@ -125,7 +125,7 @@ static void trace_objects(tracer *self, kith_sim *sim, const kith_object_list *o
     for (int i = 0; i < objects->count; i++) {
         const kith_object *object = objects->items[i];
         self->color = (kith_color){0.1F, 1, 0.1F};
-        if ((object->role == KITH_ROLE_SCENERY && !object->solid_now) ||
+        if ((object->role == KITH_ROLE_SCENERY && !object->in_world) ||
             !choose_color(sim, object->entity, every, &self->color))
             continue;
         for (const kith_collider *collider = object->colliders; collider; collider = collider->next)
@@ -159,7 +159,7 @@ void kith_trace_colliders(kith_sim *sim, bool every, kith_line_fn *line, void *u
 {
     kith_physics *physics = kith_physics_of(sim);
     if (!physics || kith_check_lookup(sim, KITH_NONE) != KITH_OK) return;
-    kith_catch_up(physics);
+    kith_sync_for_query(physics);
     if (physics->failed) return;
     tracer self = {.line = line, .user = user};
     trace_objects(&self, sim, &physics->objects, every);

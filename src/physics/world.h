@@ -1,6 +1,9 @@
 // The physics of one simulation. What lasts from step to step is in the entities' fields and in the
 // plug-in's state (see carried.h). All that is here is derived from those, and is used in an order
 // that no history affects. That is what makes a restore exact.
+//
+// An object is a Body, a Character, or scenery: a collider node of the level, or of a spawned
+// model, when it is a prop. A static body or scenery under a dynamic body is a part of that body.
 #ifndef KITH_PHYSICS_WORLD_H
 #define KITH_PHYSICS_WORLD_H
 
@@ -38,12 +41,12 @@ typedef struct kith_collider {
 typedef enum kith_role { KITH_ROLE_SCENERY, KITH_ROLE_BODY, KITH_ROLE_CHARACTER } kith_role;
 
 // All that an object's shapes and mass are made from, beside its meshes. It has no padding.
-typedef struct kith_makeup {
+typedef struct kith_object_def {
     kith_vec3 size, scale;
     float mass, friction, restitution, gravity_scale;
     int32_t shape, layer, mask;
     int16_t upright, trigger;
-} kith_makeup;
+} kith_object_def;
 
 // A Body, a Character, or a collider of the level or of a model. Its memory is reused, never freed.
 struct kith_object {
@@ -54,26 +57,29 @@ struct kith_object {
     kith_self self;
     uint8_t exact_field, list_fields[2]; // their numbers: touching, then overlapping
     bool has_layers;
-    kith_object *mover; // the dynamic body that it is, or is a part of
-    int first_touch, first_joint, first_reliance;
+    kith_object *mover; // the dynamic body that it is, or is a part of; null if it is static
+    int first_touch, first_joint, first_dependency;
     kith_role role;
-    bool unread, active, owned, lists_stale; // it is on that list
-    bool restless;  // it, or the step's writing to it, gives the next step something to do
-    bool linked;    // more than its own fields decide where it is and what its shape is
-    bool solid_now; // it has been placed, is sound, and is enabled
-    bool awake;     // is moved by the solver in this step
-    bool moved;     // something other than the solver has moved or changed it
+    bool dirty, active, owned, lists_stale; // it is on that list
+    bool stays_active;                      // the next step must visit it too
+    bool in_hierarchy; // other nodes, a model or a pose affect its place or its shape
+    bool in_world;     // it is enabled, has no flaw, and has been placed
+    bool awake;        // is moved by the solver in this step
+    bool moved;        // something other than the solver has moved or changed it
     bool dynamic, compound;
-    bool fits_nodes;           // its shape depends on what hangs from it, or did when last made
-    bool was_solid, had_mover; // as the last sync left it
+    bool fits_nodes;              // its shape depends on what hangs from it, or did when last made
+    bool was_in_world, had_mover; // as the last sync left it
 
-    int node, wave;
-    kith_object *family; // its mover, or else the character that it is or hangs from
+    int node;
+    int wave;            // of the search for contacts; later, its depth in the hierarchy
+    kith_object *family; // its mover, or else the character that it is or hangs from; never
+                         // collides with its own
     kith_object *next_part;
     kith_collider *colliders;
-    kith_makeup makeup;
+    kith_object_def def;
     const char *flaw; // why it cannot be simulated, or null
-    uint64_t shape_hash, form;
+    uint64_t shape_hash;
+    uint64_t form; // that, with its parts and joints; a change wakes it
 
     dpose pose;
     dpose before, target; // where the step found it; where a static one is going
@@ -93,9 +99,9 @@ struct kith_object {
     kith_vec3 new_velocity, new_spin;
     bool supported; // by a contact or a joint
     bool rolling;   // it touches something
-    bool crowded;
-    bool fast;    // its move may have taken some shape of it through a wall
-    dvec setback; // from where the solver left it to where it met a wall
+    bool crowded;   // it is deep inside another body
+    bool fast;      // its move may have taken some shape of it through a wall
+    dvec setback;   // from where the solver left it to where it met a wall
 
     // Scenery's: its node in a file, and its shape. That of a spawned model is a prop, whose `node`
     // is its entity's.
@@ -152,7 +158,7 @@ typedef struct kith_joint {
 typedef struct kith_island {
     int parent; // in the union-find
     int doublings, group;
-    bool restless;
+    bool moving; // or else it falls asleep
 } kith_island;
 
 typedef struct kith_group {
@@ -162,12 +168,12 @@ typedef struct kith_group {
     KITH_ARRAY(kith_contact *) contacts;
 } kith_group;
 
-// That one object meets another, for the lists of the first.
+// A contact or an overlap in this step, as one of its two objects sees it.
 typedef struct kith_touch {
     kith_entity other;
     int next;
     bool overlap;
-    const kith_object *objects[2]; // the keeper's, then the other's
+    const kith_object *objects[2]; // the owner's, then the other's
     kith_vec3 point, normal;
 } kith_touch;
 
@@ -181,21 +187,21 @@ typedef struct kith_partner {
 typedef struct kith_slot_info {
     kith_object *object, *props;
     uint64_t has_scenery, scenery_moved; // the last sync of a step in which that was so
-    int first_reliance;
+    int first_dependency;
 } kith_slot_info;
 
-typedef struct kith_node_notes {
-    uint64_t climbed;    // the last sync that stirred what is above it
-    kith_entity adopter; // as it was last seen
-} kith_node_notes;
+typedef struct kith_node_cache {
+    uint64_t invalidated_at; // the last sync that invalidated the objects above it
+    kith_entity adopter;     // as it was last seen
+} kith_node_cache;
 
-// That a calm body lists the entity in a slot as touching or overlapping it. Zero ends a chain.
-typedef struct kith_reliance {
-    kith_object *keeper;
+// An inactive body, the owner, touches or overlaps the entity in a slot. Zero ends a chain.
+typedef struct kith_dependency {
+    kith_object *owner;
     int slot;
     int previous, next; // among those on that slot
-    int next_of_keeper;
-} kith_reliance;
+    int next_of_owner;
+} kith_dependency;
 
 typedef struct kith_geometry {
     const kith_mesh *source;
@@ -221,20 +227,20 @@ typedef struct kith_physics {
 
     // Following changes.
     uint64_t sync;
-    int64_t synced_moment; // see kith_catch_up
+    int64_t synced_moment; // see kith_sync_for_query
     bool level_stale;
     kith_tracker shapes, motions;
     int archetypes_tracked;
-    int linked_count;
-    KITH_ARRAY(kith_node_notes) nodes;
-    KITH_ARRAY(kith_reliance) reliances;
-    int spare_reliance;
+    int hierarchy_count;
+    KITH_ARRAY(kith_node_cache) nodes;
+    KITH_ARRAY(kith_dependency) dependencies;
+    int spare_dependency;
 
     KITH_ARRAY(kith_slot_info) slots;
     kith_object_list of_node; // null where a node of the level has no collider
     kith_object_list objects; // all that were ever made, in no set order
     // Each of these has room for all of those.
-    kith_object_list unread, active, owned_scenery, children, touched, stale_lists;
+    kith_object_list dirty, active, owned_scenery, children, touched, stale_lists;
     KITH_ARRAY(kith_entity) entities;
     kith_collider_list colliders; // by item
     kith_collider *spare_colliders;
@@ -307,9 +313,9 @@ static inline kith_object *kith_object_of(const kith_physics *physics, kith_enti
 // By their families and layers; triggers and joints aside.
 static inline bool kith_may_meet(const kith_object *a, const kith_object *b)
 {
-    return a->solid_now && b->solid_now && a->entity != b->entity &&
-           (!a->family || a->family != b->family) && (a->makeup.layer & b->makeup.mask) &&
-           (b->makeup.layer & a->makeup.mask);
+    return a->in_world && b->in_world && a->entity != b->entity &&
+           (!a->family || a->family != b->family) && (a->def.layer & b->def.mask) &&
+           (b->def.layer & a->def.mask);
 }
 
 static inline bool kith_object_before(const kith_object *a, const kith_object *b)
@@ -338,16 +344,16 @@ void kith_pose_object(kith_object *object, const dpose *pose);
 void kith_place_object(kith_physics *physics, kith_object *object, const dpose *pose);
 void kith_set_reach(kith_physics *physics, kith_collider *collider, dbox reach);
 // Works out a dynamic body's inertia and centre of mass from its shapes and its parts'.
-void kith_weigh(kith_object *body);
+void kith_update_mass(kith_object *body);
 
 // shapes.c
-// Gives an object the colliders that its makeup and its meshes ask for. It may set its flaw.
+// Gives an object the colliders that its def and its meshes ask for. It may set its flaw.
 void kith_shape_object(kith_physics *physics, kith_object *object);
 kith_solid kith_sized_solid(kith_Shape shape, dvec size);
 
-static inline bool kith_fits_meshes(const kith_makeup *makeup)
+static inline bool kith_fits_meshes(const kith_object_def *def)
 {
-    return v_is_zero(v_from(makeup->size)) || makeup->shape >= kith_Shape_mesh;
+    return v_is_zero(v_from(def->size)) || def->shape >= kith_Shape_mesh;
 }
 
 // A size of zeros is the default, as it is for an entity that was a Body when it was saved.
@@ -358,7 +364,7 @@ static inline kith_vec3 kith_character_size(kith_Character self)
 }
 
 // flaws.c: why an entity cannot be simulated, or null.
-const char *kith_makeup_flaw(const kith_makeup *makeup);
+const char *kith_def_flaw(const kith_object_def *def);
 const char *kith_body_flaw(kith_Body self);
 const char *kith_character_flaw(kith_Character self);
 const char *kith_joint_flaw(kith_Joint self);
@@ -366,15 +372,15 @@ kith_status kith_report_flaw(kith_physics *physics, kith_entity entity, const ch
 
 // changes.c. None of these, nor those of the next three files, writes a field.
 typedef void kith_object_fn(kith_physics *physics, kith_object *object);
-// Bring the objects up to date, for a step and for a question. Only the first question in a step,
-// or between two, looks at the fields that no answer depends on unless they are flawed.
-void kith_sync_objects(kith_physics *physics);
-void kith_catch_up(kith_physics *physics);
-// During a sync: has the objects at a node read again, with those that they may be parts of.
-void kith_stir_node(kith_physics *physics, int node);
+// These bring the objects up to date. After the first query in a step, or between two steps, later
+// ones skip the fields that no answer depends on, such as `velocity`.
+void kith_sync_for_step(kith_physics *physics);
+void kith_sync_for_query(kith_physics *physics);
+// During a sync: marks dirty the objects at a node, and those that they may be parts of.
+void kith_invalidate_node(kith_physics *physics, int node);
 void kith_each_object_below(kith_physics *physics, int root, kith_object_fn *visit);
-// The scene has linked all of its nodes afresh.
-void kith_doubt_links(kith_physics *physics);
+// For when the scene has rebuilt all of its links.
+void kith_invalidate_hierarchy(kith_physics *physics);
 
 // objects.c. The first three give null without memory.
 kith_slot_info *kith_slot_info_for(kith_physics *physics, kith_entity entity);
@@ -384,12 +390,12 @@ kith_object *kith_match_object(kith_physics *physics, kith_entity entity,
                                const kith_archetype *archetype);
 void kith_remove_object(kith_physics *physics, kith_object *object);
 void kith_clear_objects(kith_physics *physics);
-// Reads those that are unread, and makes them active.
+// Reads those that are dirty, and makes them active.
 void kith_read_objects(kith_physics *physics);
-// Leaves the makeup as it is if the entity has no Layers.
-void kith_read_layers(const kith_physics *physics, kith_entity entity, kith_makeup *makeup);
-// Shapes and places an object whose makeup and pose have been read.
-void kith_update_object(kith_physics *physics, kith_object *object, const kith_makeup *makeup,
+// Leaves the def as it is if the entity has no Layers.
+void kith_read_layers(const kith_physics *physics, kith_entity entity, kith_object_def *def);
+// Shapes and places an object whose def and pose have been read.
+void kith_update_object(kith_physics *physics, kith_object *object, const kith_object_def *def,
                         const dpose *pose);
 // Finds an object's family. Returns the nearest Body above it, or null.
 kith_object *kith_find_family(kith_physics *physics, kith_object *object);
@@ -405,13 +411,15 @@ void kith_match_props(kith_physics *physics, kith_entity entity);
 // Finds where each of an entity's props is in its model.
 void kith_pose_props(kith_physics *physics, kith_object *first);
 
-// calm.c
-// Has the step visit an object, which is up to date; with all that hangs from it; in the next too.
+// active.c
+// Has the step visit an object, which must be up to date.
 void kith_activate(kith_physics *physics, kith_object *object);
+// The same, with all that hangs from it.
 void kith_activate_below(kith_physics *physics, kith_object *object);
-void kith_keep_restless(kith_physics *physics, kith_object *object);
-// Activates the calm bodies that list an entity which has moved, changed or gone.
-void kith_disturb(kith_physics *physics, kith_entity entity);
+// The same, in the next step too.
+void kith_keep_active(kith_physics *physics, kith_object *object);
+// Activates the inactive bodies that list an entity which has moved, changed or gone.
+void kith_activate_dependents(kith_physics *physics, kith_entity entity);
 void kith_sort_objects(kith_object_list *list);
 
 // The parts of a step, in order.
@@ -428,8 +436,8 @@ void kith_store_joints(kith_physics *physics);
 void kith_move_characters(kith_physics *physics);
 void kith_find_overlaps(kith_physics *physics);
 void kith_carry_over(kith_physics *physics);
-void kith_tell_of_touches(kith_physics *physics);
-void kith_calm_down(kith_physics *physics);
+void kith_report_touches(kith_physics *physics);
+void kith_prune_active(kith_physics *physics);
 void kith_record_history(kith_physics *physics);
 
 // bodies.c. Wakes a dynamic body, and those joined to it.

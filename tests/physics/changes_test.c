@@ -55,7 +55,7 @@ static bool hits_from_above(kith_sim *sim, float x, kith_collider_filter filter)
     return kith_cast_ray(sim, (kith_ray){{x, 9, 0}, {0, -1, 0}, 20}, &filter, NULL);
 }
 
-TEST(a_question_sees_at_once_the_new_layers_of_scenery_and_a_new_body_or_size)
+TEST(a_query_sees_at_once_the_new_layers_of_scenery_and_a_new_body_or_size)
 {
     kith_sim *sim = open_yard();
     const kith_collider_filter second_layer = {.skipped_layers = ~2};
@@ -114,7 +114,7 @@ TEST(a_step_passes_over_sleepers_whatever_moves_or_is_spawned_elsewhere)
         if (i == 3) assert_done(sim, kith_rollback(checkpoint));
         kith_Body_set_position_y(edit_body(sim, lift), (float)i + 1);
         kith_despawn(sim, spawn(sim, "Crate", "{position: [80, 0, 0]}"));
-        kith_catch_up(kith_physics_of(sim));
+        kith_sync_for_query(kith_physics_of(sim));
         assert_int_equal(active->count, 1);
         run_steps(sim, 1);
         assert_int_equal(active->count, 1);
@@ -228,10 +228,10 @@ static void step_beside(kith_sim *sim, kith_sim *fresh, kith_arena *arena, bool 
     assert_int_equal(kith_hash(sim), kith_hash(fresh));
 }
 
-TEST(any_run_of_changes_questions_and_rollbacks_gives_what_a_fresh_restore_does)
+TEST(any_run_of_changes_queries_and_rollbacks_gives_what_a_fresh_restore_does)
 {
     kith_arena *arena = kith_arena_create(NULL);
-    int calm_steps = 0;
+    int quiet_steps = 0;
     for (uint64_t round = 1; round <= 3; round++) {
         uint64_t seed = round;
         kith_sim *sim = open_yard(), *fresh = open_yard();
@@ -240,18 +240,18 @@ TEST(any_run_of_changes_questions_and_rollbacks_gives_what_a_fresh_restore_does)
             for (int i = test_random_below(&seed, 2); i < 2; i++) change_at_random(sim, &seed);
             int choice = test_random_below(&seed, 8);
             if (choice < 2) assert_done(sim, kith_checkpoint_take(checkpoint));
-            if (choice == 3) kith_catch_up(kith_physics_of(sim));
+            if (choice == 3) kith_sync_for_query(kith_physics_of(sim));
             if (choice == 2 || choice == 3) assert_done(sim, kith_rollback(checkpoint));
             for (int i = 0; i < 2; i++) step_beside(sim, fresh, arena, test_random_below(&seed, 2));
             for (int i = test_random_below(&seed, 3) * 25; i > 0; i--) (void)kith_step(sim);
             step_beside(sim, fresh, arena, false);
-            calm_steps += kith_physics_of(sim)->active.count < kith_entity_count(sim) / 2;
+            quiet_steps += kith_physics_of(sim)->active.count < kith_entity_count(sim) / 2;
         }
         kith_checkpoint_destroy(checkpoint);
         close_rig(sim);
         close_rig(fresh);
     }
-    assert_true(calm_steps > 60);
+    assert_true(quiet_steps > 60);
     kith_arena_destroy(arena);
 }
 
@@ -259,12 +259,11 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sleeper_falls_when_the_scenery_under_it_shrinks_or_changes_its_layers),
-        cmocka_unit_test(a_question_sees_at_once_the_new_layers_of_scenery_and_a_new_body_or_size),
+        cmocka_unit_test(a_query_sees_at_once_the_new_layers_of_scenery_and_a_new_body_or_size),
         cmocka_unit_test(
             the_history_of_colliders_goes_on_with_no_body_and_in_a_level_without_physics),
         cmocka_unit_test(a_step_passes_over_sleepers_whatever_moves_or_is_spawned_elsewhere),
-        cmocka_unit_test(
-            any_run_of_changes_questions_and_rollbacks_gives_what_a_fresh_restore_does),
+        cmocka_unit_test(any_run_of_changes_queries_and_rollbacks_gives_what_a_fresh_restore_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,4 @@
-// Layers, and questions about colliders.
+// Layers, and queries about colliders.
 #include "physics/physics_rig.h"
 
 static const kith_ray along_x = {{0, 0, 0}, {2, 0, 0}, INFINITY};
@@ -77,7 +77,7 @@ TEST(a_ray_finds_the_surface_of_each_shape_and_a_shape_stops_short_by_its_size)
     }
 }
 
-TEST(questions_pass_over_triggers_other_layers_and_the_disabled_and_see_changes_at_once)
+TEST(queries_pass_over_triggers_other_layers_and_the_disabled_and_see_changes_at_once)
 {
     kith_sim *sim = open_physics();
     kith_entity sensor = spawn(sim, "Crate", "{mass: 0, trigger: true, position: [2, 0, 0]}");
@@ -185,7 +185,7 @@ int main(void)
         cmocka_unit_test(a_body_that_has_long_been_at_rest_notices_each_write_to_its_fields),
         cmocka_unit_test(a_ray_finds_the_surface_of_each_shape_and_a_shape_stops_short_by_its_size),
         cmocka_unit_test(
-            questions_pass_over_triggers_other_layers_and_the_disabled_and_see_changes_at_once),
+            queries_pass_over_triggers_other_layers_and_the_disabled_and_see_changes_at_once),
         cmocka_unit_test(a_hook_can_ask_before_there_is_any_body),
         cmocka_unit_test(a_shot_is_judged_against_where_its_target_was),
         cmocka_unit_test(shapes_keep_to_a_filter_as_rays_do_and_wild_numbers_find_nothing),

@@ -124,13 +124,14 @@ IN_LINE lanes turning_speed(const pair_motion *pair, const kith_contact_row *row
     return dot(pair->spin_b, row->arm_b) - dot(pair->spin_a, row->arm_a);
 }
 
-IN_LINE void turn(pair_motion *pair, const kith_contact_row *row, lanes impulse)
+IN_LINE void apply_angular(pair_motion *pair, const kith_contact_row *row, lanes impulse)
 {
     pair->spin_a = add_scaled(pair->spin_a, row->turn_a, -impulse);
     pair->spin_b = add_scaled(pair->spin_b, row->turn_b, impulse);
 }
 
-IN_LINE void shove(pair_motion *pair, const kith_contact_vector *c, lanes3 direction, lanes impulse)
+IN_LINE void apply_linear(pair_motion *pair, const kith_contact_vector *c, lanes3 direction,
+                          lanes impulse)
 {
     pair->velocity_a = add_scaled(pair->velocity_a, direction, -impulse * c->inverse_mass_a);
     pair->velocity_b = add_scaled(pair->velocity_b, direction, impulse * c->inverse_mass_b);
@@ -252,14 +253,14 @@ void kith_warm_start_contacts(const kith_substep *step, const kith_contact_vecto
         lanes total = splat(0);
         for (int i = 0; i < c->point_count; i++) {
             total += c->points[i].row.impulse;
-            turn(&pair, &c->points[i].row, c->points[i].row.impulse);
+            apply_angular(&pair, &c->points[i].row, c->points[i].row.impulse);
         }
-        shove(&pair, c, c->normal, total);
+        apply_linear(&pair, c, c->normal, total);
         for (int i = 0; i < 2; i++) {
-            shove(&pair, c, c->tangents[i], c->sliding[i].impulse);
-            turn(&pair, &c->sliding[i], c->sliding[i].impulse);
+            apply_linear(&pair, c, c->tangents[i], c->sliding[i].impulse);
+            apply_angular(&pair, &c->sliding[i], c->sliding[i].impulse);
         }
-        turn(&pair, &c->twisting, c->twisting.impulse);
+        apply_angular(&pair, &c->twisting, c->twisting.impulse);
         scatter(step->motions, c, &pair);
     }
 }
@@ -275,7 +276,7 @@ IN_LINE void solve_friction(kith_contact_vector *c, pair_motion *pair)
     lanes most = c->friction * leverage;
     lanes twist = c->twisting.impulse - c->twisting_mass * turning_speed(pair, &c->twisting);
     twist = greater(lesser(twist, most), -most);
-    turn(pair, &c->twisting, twist - c->twisting.impulse);
+    apply_angular(pair, &c->twisting, twist - c->twisting.impulse);
     c->twisting.impulse = twist;
 
     lanes3 relative = subtract(pair->velocity_b, pair->velocity_a);
@@ -288,19 +289,19 @@ IN_LINE void solve_friction(kith_contact_vector *c, pair_motion *pair)
     for (int i = 0; i < 2; i++) {
         lanes change = wanted[i] * scale - c->sliding[i].impulse;
         c->sliding[i].impulse = wanted[i] * scale;
-        shove(pair, c, c->tangents[i], change);
-        turn(pair, &c->sliding[i], change);
+        apply_linear(pair, c, c->tangents[i], change);
+        apply_angular(pair, &c->sliding[i], change);
     }
 }
 
 // Adds `change` to a point's impulse, as far as that leaves it pushing, and returns what was added.
-IN_LINE lanes press(kith_normal_row *point, pair_motion *pair, lanes change)
+IN_LINE lanes add_normal_impulse(kith_normal_row *point, pair_motion *pair, lanes change)
 {
     lanes impulse = greater(point->row.impulse + change, splat(0));
     change = impulse - point->row.impulse;
     point->row.impulse = impulse;
     point->peak = greater(point->peak, impulse);
-    turn(pair, &point->row, change);
+    apply_angular(pair, &point->row, change);
     return change;
 }
 
@@ -324,9 +325,9 @@ IN_LINE void solve_normals(const kith_substep *step, kith_contact_vector *c, pai
                          (float)step->contact.impulse_scale * point->row.impulse;
             change = choose(point->separation > 0, change, soft);
         }
-        total += press(point, pair, change * part);
+        total += add_normal_impulse(point, pair, change * part);
     }
-    shove(pair, c, c->normal, total);
+    apply_linear(pair, c, c->normal, total);
 }
 
 void kith_push_contacts(const kith_substep *step, kith_contact_vector *vectors, int count)
@@ -374,7 +375,8 @@ void kith_bounce_contacts(const kith_substep *step, kith_contact_vector *vectors
             lane_mask hit =
                 (c->restitution > 0) & (point->first_speed < -SLOWEST_BOUNCE) & (point->peak > 0);
             lanes change = -point->mass * (speed + c->restitution * point->first_speed);
-            shove(&pair, c, c->normal, press(point, &pair, choose(hit, change, splat(0))));
+            apply_linear(&pair, c, c->normal,
+                         add_normal_impulse(point, &pair, choose(hit, change, splat(0))));
         }
         scatter(step->motions, c, &pair);
     }

@@ -187,17 +187,17 @@ void kith_warm_start_joint(const kith_substep *step, kith_joint_constraint *join
 }
 
 // What one of a joint's forces is to do.
-typedef struct goal {
+typedef struct row_target {
     int force;
     double speed;
     kith_softness softness;
     double least, most;
-} goal;
+} row_target;
 
 static const kith_softness rigid = {0, 1, 0};
 
-static void reach(const kith_substep *step, kith_joint_constraint *joint, const kith_joint_row *row,
-                  goal wanted)
+static void solve_row(const kith_substep *step, kith_joint_constraint *joint,
+                      const kith_joint_row *row, row_target wanted)
 {
     double *force = &joint->forces[wanted.force];
     double change = row->mass * wanted.softness.mass_scale *
@@ -208,11 +208,11 @@ static void reach(const kith_substep *step, kith_joint_constraint *joint, const 
     *force = next;
 }
 
-static goal correct(int force, double error, kith_softness softness)
+static row_target correct(int force, double error, kith_softness softness)
 {
-    return (goal){force,
-                  d_clamp(-error * softness.bias_rate, -FASTEST_CORRECTION, FASTEST_CORRECTION),
-                  softness, -1e30, 1e30};
+    return (row_target){
+        force, d_clamp(-error * softness.bias_rate, -FASTEST_CORRECTION, FASTEST_CORRECTION),
+        softness, -1e30, 1e30};
 }
 
 // `side` is 1 for the lower limit and -1 for the upper.
@@ -220,13 +220,13 @@ static void solve_limit(const kith_substep *step, kith_joint_constraint *joint, 
                         kith_softness softness)
 {
     double error = joint->travel - (side > 0 ? joint->lower : joint->upper);
-    goal wanted = correct(side > 0 ? KITH_JOINT_LOWER : KITH_JOINT_UPPER, error, softness);
+    row_target wanted = correct(side > 0 ? KITH_JOINT_LOWER : KITH_JOINT_UPPER, error, softness);
     if (error * side > 0) {
         wanted.speed = -error / step->seconds;
         wanted.softness = rigid;
     }
     *(side > 0 ? &wanted.least : &wanted.most) = 0;
-    reach(step, joint, &joint->rows[joint->lock_count], wanted);
+    solve_row(step, joint, &joint->rows[joint->lock_count], wanted);
 }
 
 void kith_solve_joint(const kith_substep *step, kith_joint_constraint *joint, bool pushing)
@@ -239,19 +239,20 @@ void kith_solve_joint(const kith_substep *step, kith_joint_constraint *joint, bo
     // A fixed joint has no free row, so its spring softens the whole of it.
     bool yields = sprung && !joint->has_free_row;
     for (int i = 0; i < joint->lock_count && (pushing || !yields); i++)
-        reach(step, joint, &joint->rows[i],
-              correct(i, joint->rows[i].error, yields ? spring : softness));
+        solve_row(step, joint, &joint->rows[i],
+                  correct(i, joint->rows[i].error, yields ? spring : softness));
     if (!joint->has_free_row) return;
 
     const kith_joint_row *row = &joint->rows[joint->lock_count];
     double stretch = joint->travel - joint->length - joint->spring_target;
     if (sprung && pushing)
-        reach(step, joint, row,
-              (goal){KITH_JOINT_SPRING, -stretch * spring.bias_rate, spring, -1e30, 1e30});
+        solve_row(
+            step, joint, row,
+            (row_target){KITH_JOINT_SPRING, -stretch * spring.bias_rate, spring, -1e30, 1e30});
     if (joint->motor_strength > 0)
-        reach(step, joint, row,
-              (goal){KITH_JOINT_MOTOR, joint->motor_speed, rigid, -joint->motor_strength,
-                     joint->motor_strength});
+        solve_row(step, joint, row,
+                  (row_target){KITH_JOINT_MOTOR, joint->motor_speed, rigid, -joint->motor_strength,
+                               joint->motor_strength});
     if (!joint->limited) return;
     if (joint->type != KITH_JOINT_BALL) solve_limit(step, joint, 1, softness);
     solve_limit(step, joint, -1, softness);

@@ -32,7 +32,8 @@ static int choose_colour(kith_solver_group *group, const kith_contact_constraint
     uint64_t *used = group->colours_of_body.items;
     uint64_t taken = used[contact->a] | used[contact->b];
     if (taken == UINT64_MAX) return OVERFLOW_COLOUR;
-    // What cannot be pushed has the last word, so that a load does not press a body through it.
+    // Contacts with static bodies are solved last, so that a load does not press a body through
+    // one.
     bool against_fixed = group->bodies.items[contact->a].inverse_mass == 0;
     int colour = against_fixed ? COLOURS - 1 - __builtin_clzll(~taken) : __builtin_ctzll(~taken);
     if (!against_fixed) used[contact->a] |= (uint64_t)1 << colour;
