@@ -144,17 +144,14 @@ static void load_piece_of_scenery(kith_physics *physics, kith_object *scenery,
 // Returns whether some of the level's scenery has been adopted.
 static bool load_scenery(kith_physics *physics)
 {
-    kith_carried_view last =
-        kith_view_carried(kith_plugin_state(physics->sim, physics->carried.plugin_number));
+    if (physics->carried.scenery.count > 0) kith_index_clear(&physics->carried.scenery);
     list_owned_scenery(physics);
     bool adopted = false;
-    for (int i = 0, at = 0; i < physics->owned_scenery.count; i++) {
+    for (int i = 0, next = 0; i < physics->owned_scenery.count; i++) {
         kith_object *scenery = physics->owned_scenery.items[i];
-        int left = last.counts.scenery;
-        for (; left > 0 && last.scenery[at].key != scenery->key; left--)
-            at = (at + 1) % last.counts.scenery;
-        adopted |= left == 0 && !scenery->rank;
-        load_piece_of_scenery(physics, scenery, left > 0 ? &last.scenery[at] : NULL);
+        const kith_scenery_record *last = kith_find_scenery_record(physics, scenery->key, &next);
+        adopted |= !last && !scenery->rank;
+        load_piece_of_scenery(physics, scenery, last);
     }
     return adopted;
 }

@@ -216,6 +216,24 @@ kith_scenery_record kith_record_scenery(const kith_object *scenery)
     return (kith_scenery_record){scenery->key, scenery->shape_hash | 1, scenery->pose};
 }
 
+const kith_scenery_record *kith_find_scenery_record(kith_physics *physics, uint64_t key, int *next)
+{
+    kith_carried_view view = kith_view_carried(state_of(physics));
+    if (*next < view.counts.scenery && view.scenery[*next].key == key)
+        return &view.scenery[(*next)++];
+    kith_index *index = &physics->carried.scenery;
+    physics->failed |= !kith_index_reserve(physics->allocator, index, view.counts.scenery + 1);
+    if (physics->failed) return NULL;
+    for (int i = index->count; i < view.counts.scenery; i++)
+        kith_index_insert(index, view.scenery[i].key, (uint32_t)i);
+    for (kith_probe probe = kith_probe_for(index, key); kith_probe_next(&probe);) {
+        if (view.scenery[probe.number].key != key) continue;
+        *next = (int)probe.number + 1;
+        return &view.scenery[probe.number];
+    }
+    return NULL;
+}
+
 static void put_sleeping(kith_carried *carried, kith_contact_record *records, int number,
                          kith_contact_record record)
 {

@@ -38,6 +38,7 @@ typedef struct kith_carried {
     // This step's.
     KITH_ARRAY(int) woken; // the sleepers' records whose owners sleep no more, last first
     kith_index sleepers;
+    kith_index scenery; // by key; empty until a record is not where it is expected
     const kith_contact_record *indexed;
     kith_index by_pair; // those, and the other contacts
 } kith_carried;

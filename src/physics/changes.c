@@ -1,7 +1,7 @@
 // Finds the dirty objects, which must be read again: those whose fields have changed, those that
 // the scene has moved or relinked, and their relatives. Reading a clean one again changes nothing.
+#include "core/base/text.h"
 #include "physics/world.h"
-#include "scene/animation/parts.h"
 
 // The fields that a query's answer depends on, and those that only a step needs. A Character's
 // other fields are not tracked, because an enabled one is read in every step.
@@ -11,6 +11,9 @@ static const char *const shape_fields[] = {"enabled", "position", "rotation",   
 static const char *const motion_fields[] = {
     "friction", "restitution", "velocity",    "angularVelocity", "gravityScale", "upright", "force",
     "torque",   "touching",    "overlapping", "touchingScenery", "exactPose",    NULL};
+// Those of `Scaled` and `Animator` that move colliders. The scene follows these.
+static const char *const pose_fields[] = {"scale",     "time",        "loop", "layerTime",
+                                          "layerLoop", "layerWeight", NULL};
 
 static void mark_dirty(kith_physics *physics, kith_object *object)
 {
@@ -130,22 +133,41 @@ static bool has_field(const kith_archetype_summary *summary, const char *name)
     return kith_composition_field(summary->composition, name) >= 0;
 }
 
+static void track(kith_physics *physics, kith_tracker *tracker, const kith_archetype *archetype,
+                  const char *const *fields)
+{
+    physics->failed |= !kith_track_fields(physics->sim, tracker, archetype, fields);
+}
+
 // Each behavior is recognised by one of its fields. A false match only tracks more than it needs
 // to.
 static void track_new_archetypes(kith_physics *physics)
 {
-    kith_sim *sim = physics->sim;
     for (const kith_archetype *archetype;
-         (archetype = kith_archetype_at(sim, physics->archetypes_tracked)) != NULL;
+         (archetype = kith_archetype_at(physics->sim, physics->archetypes_tracked)) != NULL;
          physics->archetypes_tracked++) {
         kith_archetype_summary summary = kith_summarize_archetype(archetype);
         bool body = has_field(&summary, "exactPose");
-        if (body)
-            physics->failed |= !kith_track_fields(sim, &physics->motions, archetype, motion_fields);
-        if (body || has_field(&summary, "stepHeight") || has_field(&summary, "collisionLayer") ||
-            kith_class_has_colliders(physics->scene, summary.entry))
-            physics->failed |= !kith_track_fields(sim, &physics->shapes, archetype, shape_fields);
+        if (body) track(physics, &physics->motions, archetype, motion_fields);
+        if (body || has_field(&summary, "stepHeight") || has_field(&summary, "collisionLayer"))
+            track(physics, &physics->shapes, archetype, shape_fields);
+        else if (summary.entry->definition.model)
+            KITH_PHYSICS_PUSH(physics, &physics->unused_models, archetype);
     }
+}
+
+// A model is not read until an entity has it, since its class may be that of an earlier level.
+static void track_used_models(kith_physics *physics)
+{
+    const kith_archetype **unused = physics->unused_models.items;
+    int kept = 0;
+    for (int i = 0; i < physics->unused_models.count; i++) {
+        if (kith_row_count(physics->sim, unused[i]) == 0)
+            unused[kept++] = unused[i];
+        else if (kith_model_has_colliders(physics, kith_summarize_archetype(unused[i]).entry))
+            track(physics, &physics->shapes, unused[i], shape_fields);
+    }
+    physics->unused_models.count = kept;
 }
 
 typedef enum sync_reason { LATER_QUERY, FIRST_QUERY, STEP } sync_reason;
@@ -156,6 +178,7 @@ static void find_changes(kith_physics *physics, sync_reason reason)
     physics->failed |=
         !KITH_RESERVE(physics->allocator, &physics->nodes, physics->scene->nodes.count);
     track_new_archetypes(physics);
+    track_used_models(physics);
     if (physics->failed) return;
     while (physics->nodes.count < physics->scene->nodes.count)
         physics->nodes.items[physics->nodes.count++] = (kith_node_cache){0};
@@ -196,13 +219,33 @@ void kith_sync_for_step(kith_physics *physics)
 void kith_sync_for_query(kith_physics *physics)
 {
     // The getter of a computed field may ask.
-    if (physics->syncing || physics->stepping) return;
+    if (physics->syncing || physics->stepping || physics->frozen) return;
     int64_t moment = 2 * kith_step_count(physics->sim) + kith_in_step(physics->sim);
     sync_for(physics,
              moment == physics->synced_moment && !physics->failed ? LATER_QUERY : FIRST_QUERY);
     physics->synced_moment = moment;
     if (physics->failed)
         kith_fail_step(physics->sim, KITH_OUT_OF_MEMORY(kith_sim_report(physics->sim)));
+}
+
+static bool is_among(const char *name, const char *const *names)
+{
+    while (*names && !kith_streq(*names, name)) names++;
+    return *names != NULL;
+}
+
+// Otherwise, which of the writes an answer showed would depend on where the runs end and on which
+// objects were dirty, and a load or a rollback changes both.
+void kith_freeze_for_runs(void *user, const kith_column_query *query, bool before)
+{
+    kith_physics *physics = user;
+    bool affects = false;
+    for (int i = 0; i < query->column_count && !affects; i++)
+        affects = query->columns[i].writes && (is_among(query->columns[i].field, shape_fields) ||
+                                               is_among(query->columns[i].field, pose_fields));
+    if (!affects) return;
+    if (before) kith_sync_for_query(physics);
+    physics->frozen += before ? 1 : -1;
 }
 
 void kith_invalidate_hierarchy(kith_physics *physics)

@@ -29,6 +29,7 @@ static void record(kith_physics *physics, kith_object *object)
     int64_t step = physics->history_step;
     if (!object->past || object->past_to < step - 1 || object->past_from > step)
         object->past_from = step;
+    object->past_to = step - 1;
     if (!object->past)
         object->past = kith_resize(physics->allocator, NULL,
                                    (size_t)physics->history_length * sizeof *object->past);

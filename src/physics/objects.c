@@ -74,7 +74,7 @@ void kith_clear_objects(kith_physics *physics)
     physics->dependencies.count = physics->spare_dependency = 0;
     kith_free_tracker(physics->allocator, &physics->shapes);
     kith_free_tracker(physics->allocator, &physics->motions);
-    physics->archetypes_tracked = 0;
+    physics->archetypes_tracked = physics->unused_models.count = 0;
     physics->level_stale = true;
     physics->carried.version = 0;
 }
@@ -171,18 +171,26 @@ static kith_object_def read_def(const kith_physics *physics, const kith_object *
     return def;
 }
 
+// How much a scale of `ancestor` stretches each axis of a node at or below it.
+static dvec stretch_of(kith_scene *scene, int node, int ancestor, dvec scale)
+{
+    if (node == ancestor) return scale;
+    kith_placement inner = {kith_node_placement(scene, node, ancestor).pose, v_all(1)};
+    return kith_compose_placements(&(kith_placement){DPOSE_IDENTITY, scale}, &inner).scale;
+}
+
 // A size is in metres whatever scale was authored, but `Scaled` does change it.
 static kith_vec3 scaled_size(const kith_physics *physics, int node, kith_vec3 size)
 {
     const kith_scene_node *nodes = physics->scene->nodes.items;
-    for (; physics->scene->poser && node != KITH_NO_NODE; node = nodes[node].parent) {
-        if (!(nodes[node].flags & KITH_NODE_POSED)) continue;
+    for (int at = node; physics->scene->poser && at != KITH_NO_NODE; at = nodes[at].parent) {
+        if (!(nodes[at].flags & KITH_NODE_POSED)) continue;
         kith_Scaled scaled = {
-            kith_unguarded_view(physics->sim, nodes[node].entity, &kith_Scaled_behavior)};
+            kith_unguarded_view(physics->sim, nodes[at].entity, &kith_Scaled_behavior)};
         if (!scaled.as_kith_Scaled.ports) continue;
-        size = v_narrow(
-            v_min(v_mul(v_from(size), v_max(v_abs(v_from(kith_Scaled_scale(scaled))), v_all(1e-6))),
-                  v_all(1e30)));
+        dvec stretch = stretch_of(physics->scene, node, at, v_from(kith_Scaled_scale(scaled)));
+        size =
+            v_narrow(v_min(v_mul(v_from(size), v_max(v_abs(stretch), v_all(1e-6))), v_all(1e30)));
     }
     return size;
 }
@@ -278,7 +286,7 @@ static void read_entity(kith_physics *physics, kith_object *object)
     object->self = kith_unguarded_view(physics->sim, object->entity, behavior_of(object->role));
     object->node = kith_node_of(physics->scene, object->entity);
     object->awake = object->moved = false;
-    object->next_part = NULL;
+    object->mover = object->next_part = NULL;
     object->first_joint = -1;
     (is_body ? read_body : read_character)(physics, object);
     object->in_world = object->in_world && kith_enabled(physics->sim, object->entity);

@@ -161,6 +161,7 @@ static void destroy(void *user)
                             (void *)physics->of_node.items,
                             (void *)physics->objects.items,
                             physics->nodes.items,
+                            (void *)physics->unused_models.items,
                             physics->dependencies.items,
                             (void *)physics->dirty.items,
                             (void *)physics->active.items,
@@ -190,6 +191,7 @@ static void destroy(void *user)
     kith_index_free(allocator, &physics->carried.by_owner);
     kith_index_free(allocator, &physics->carried.by_pair);
     kith_index_free(allocator, &physics->carried.sleepers);
+    kith_index_free(allocator, &physics->carried.scenery);
 }
 
 kith_status kith_add_physics(kith_sim *sim)
@@ -221,6 +223,7 @@ kith_status kith_add_physics(kith_sim *sim)
                           .stage = stage,
                           .replaced = replaced,
                           .restored = restored,
+                          .around_runs = kith_freeze_for_runs,
                           .destroy = destroy,
                           .scene = &hooks};
     kith_status status = kith_add_scene_plugin(physics->scene, &plugin);

@@ -2,11 +2,18 @@
 #include "physics/world.h"
 #include "scene/animation/parts.h"
 
-static int count_colliders(const kith_physics *physics, kith_entity entity)
+bool kith_model_has_colliders(kith_physics *physics, const kith_entry *entry)
+{
+    int count;
+    physics->failed |= !kith_count_class_colliders(physics->scene, entry, &count);
+    return count > 0;
+}
+
+static int count_colliders(kith_physics *physics, kith_entity entity)
 {
     int node = kith_node_of(physics->scene, entity);
     return node >= physics->scene->level_node_count &&
-                   kith_class_has_colliders(physics->scene, kith_entry_of(physics->sim, entity))
+                   kith_model_has_colliders(physics, kith_entry_of(physics->sim, entity))
                ? kith_pose_colliders(physics->scene, node).count
                : 0;
 }

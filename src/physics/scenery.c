@@ -1,6 +1,7 @@
 // The level's own colliders, and what they share with those of models.
 #include "core/reflect/value_reader.h"
 #include "physics/world.h"
+#include "scene/meshes/problems.h"
 
 static kith_status read_bits(const kith_path *path, const kith_model_node *node, const char *key,
                              int32_t *bits)
@@ -17,8 +18,9 @@ static kith_status read_bits(const kith_path *path, const kith_model_node *node,
 static kith_status read_layers(const kith_path *path, const kith_model_node *node,
                                kith_object_def *def)
 {
-    KITH_TRY(read_bits(path, node, "collisionLayer", &def->layer));
-    return read_bits(path, node, "collisionMask", &def->mask);
+    kith_status layer = read_bits(path, node, "collisionLayer", &def->layer);
+    kith_status mask = read_bits(path, node, "collisionMask", &def->mask);
+    return layer != KITH_OK ? layer : mask;
 }
 
 kith_status kith_check_scenery(const kith_level *level, kith_report *report)
@@ -53,6 +55,15 @@ void kith_add_level_colliders(kith_physics *physics)
     }
 }
 
+// A level with such a mistake is refused, but a model is read by the scene, which knows no layers.
+static void warn_of_layers(kith_sim *sim, const kith_model_node *node)
+{
+    kith_report report = {0};
+    kith_node_subject subject;
+    (void)read_layers(kith_node_path(&subject, &report, node->name), node, &(kith_object_def){0});
+    kith_warn_once(sim, &report.last_error);
+}
+
 // Scenery takes the material and layers of the body above it, unless it has layers of its own.
 static kith_object_def find_def(const kith_physics *physics, const kith_object *scenery,
                                 const kith_object *body)
@@ -70,7 +81,8 @@ static kith_object_def find_def(const kith_physics *physics, const kith_object *
     // The level lists its shapes in the order of Shape, after "none".
     def.shape = (int32_t)scenery->authored_shape - 1;
     kith_path unreported = kith_path_root(NULL, NULL, NULL);
-    (void)read_layers(&unreported, scenery->authored, &def);
+    if (read_layers(&unreported, scenery->authored, &def) != KITH_OK)
+        warn_of_layers(physics->sim, scenery->authored);
     return def;
 }
 

@@ -1,7 +1,6 @@
 // From an object's `shape` and `size`, and the meshes at and under its node, to its colliders.
 #include "physics/world.h"
 #include "scene/animation/animation.h"
-#include "scene/animation/parts.h"
 #include "scene/meshes/class_mesh.h"
 
 #include <kith/animation.h>
@@ -146,12 +145,12 @@ static bool is_static_part(const kith_physics *physics, const kith_object *body,
            kith_Body_trigger(part) == body->def.trigger && kith_enabled(physics->sim, entity);
 }
 
-static bool model_has_colliders(const kith_physics *physics, kith_entity entity)
+static bool model_has_colliders(kith_physics *physics, kith_entity entity)
 {
-    return kith_class_has_colliders(physics->scene, kith_entry_of(physics->sim, entity));
+    return kith_model_has_colliders(physics, kith_entry_of(physics->sim, entity));
 }
 
-static bool has_parts(const kith_physics *physics, const kith_object *body)
+static bool has_parts(kith_physics *physics, const kith_object *body)
 {
     const kith_scene *scene = physics->scene;
     if (body->node == KITH_NO_NODE) return false;

@@ -228,9 +228,11 @@ typedef struct kith_physics {
     // Following changes.
     uint64_t sync;
     int64_t synced_moment; // see kith_sync_for_query
+    int frozen;            // by this many column queries that may be moving colliders
     bool level_stale;
     kith_tracker shapes, motions;
     int archetypes_tracked;
+    KITH_ARRAY(const kith_archetype *) unused_models; // with a model, and as yet no entity
     int hierarchy_count;
     KITH_ARRAY(kith_node_cache) nodes;
     KITH_ARRAY(kith_dependency) dependencies;
@@ -376,6 +378,8 @@ typedef void kith_object_fn(kith_physics *physics, kith_object *object);
 // ones skip the fields that no answer depends on, such as `velocity`.
 void kith_sync_for_step(kith_physics *physics);
 void kith_sync_for_query(kith_physics *physics);
+// Syncs before a column query that may move or change colliders, and then not until it is over.
+void kith_freeze_for_runs(void *user, const kith_column_query *query, bool before);
 // During a sync: marks dirty the objects at a node, and those that they may be parts of.
 void kith_invalidate_node(kith_physics *physics, int node);
 void kith_each_object_below(kith_physics *physics, int root, kith_object_fn *visit);
@@ -408,6 +412,8 @@ void kith_add_level_colliders(kith_physics *physics);
 void kith_read_scenery(kith_physics *physics, kith_object *scenery);
 // Makes or removes the props of an entity that has come or gone.
 void kith_match_props(kith_physics *physics, kith_entity entity);
+// Notes a failure if there is no memory to read the class's model.
+bool kith_model_has_colliders(kith_physics *physics, const kith_entry *entry);
 // Finds where each of an entity's props is in its model.
 void kith_pose_props(kith_physics *physics, kith_object *first);
 
@@ -444,6 +450,8 @@ void kith_record_history(kith_physics *physics);
 void kith_wake(kith_physics *physics, kith_object *body);
 
 // carried.c
+// The record that the last step left of some scenery, or null. `*next` is a guess at its number.
+const kith_scenery_record *kith_find_scenery_record(kith_physics *physics, uint64_t key, int *next);
 kith_scenery_record kith_record_scenery(const kith_object *scenery);
 
 // islands.c. Poses a dynamic body with its parts.

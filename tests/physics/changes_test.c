@@ -1,8 +1,10 @@
 // A step visits only what has changed, and yet gives what a fresh look at everything would.
 #include "physics/physics_rig.h"
 #include "physics/world.h"
+#include "scene/animation/animation.h"
 
 #include <kith/animation.h>
+#include <kith/columns.h>
 
 #define MORE_CLASSES                                                                               \
     "[{type: Stool, behaviors: [Layers, Scaled], model: 'mesh.gltf#Stool'},"                       \
@@ -74,6 +76,111 @@ TEST(a_query_sees_at_once_the_new_layers_of_scenery_and_a_new_body_or_size)
     assert_true(hits_from_above(sim, 62, (kith_collider_filter){0}));
     set(sim, things[1], "position", "[70, 0, 0]");
     assert_true(hits_from_above(sim, 70, (kith_collider_filter){0}));
+    close_rig(sim);
+}
+
+static void raise_and_look(void *user, const kith_run *run)
+{
+    (void)user;
+    kith_vec3 *positions = run->columns[0];
+    for (int i = 0; i < run->count; i++) {
+        positions[i].y += 1;
+        kith_collider_hit hit;
+        assert_true(kith_cast_ray(run->sim, (kith_ray){{60, 9, 0}, {0, -1, 0}, 20}, NULL, &hit));
+        trace(run->sim, "%.1f", hit.distance);
+    }
+}
+
+// One simulation has stepped, and the other has just been loaded and has read nothing yet.
+TEST(a_column_query_that_moves_colliders_finds_them_where_they_were_when_it_began)
+{
+    static const kith_query_column position = {"position", NULL, true};
+    const kith_column_query query = {&(kith_query){.behavior = &kith_Body_behavior}, &position, 1};
+    kith_sim *sims[] = {open_yard(), open_yard()};
+    spawn(sims[0], "Crate", "{mass: 0, position: [60, 0, 0]}");
+    spawn(sims[0], "Mote", "{mass: 0, position: [70, 0, 0]}");
+    run_steps(sims[0], 3);
+    assert_done(sims[1], kith_restore(sims[1], snapshot_of(sims[0])));
+    for (int i = 0; i < 2; i++) {
+        for (int pass = 0; pass < 2; pass++)
+            assert_done(sims[i], kith_each_run(sims[i], &query, raise_and_look, NULL));
+        assert_trace(sims[i], "8.5 8.5 7.5 7.5 ");
+        close_rig(sims[i]);
+    }
+}
+
+static void look_around(kith_self self)
+{
+    (void)hits_from_above(kith_self_sim(self), 0, (kith_collider_filter){0});
+}
+
+TEST(a_query_in_the_middle_of_a_load_leaves_no_body_unscaled)
+{
+    static const kith_behavior looker = {.name = "Looker", .hooks = {.state_ready = look_around}};
+    kith_sim *sim = open_physics();
+    assert_done(sim, kith_attach(sim, spawn(sim, "Thing", "{}"), &looker));
+    kith_entity crate = spawn(sim, "Crate", "{mass: 0, size: [1, 1, 1]}");
+    assert_done(sim, kith_attach(sim, crate, &kith_Scaled_behavior));
+    set(sim, crate, "scale", "[6, 1, 1]");
+    assert_done(sim, kith_restore(sim, snapshot_of(sim)));
+    assert_true(hits_from_above(sim, 2, (kith_collider_filter){0}));
+    close_rig(sim);
+}
+
+TEST(the_models_of_an_earlier_level_are_not_read_again)
+{
+    kith_sim *sim = open_yard();
+    int number = kith_entry_of(sim, spawn_pad(sim, false))->number;
+    assert_done(sim, enter_file(sim, "mesh.yaml", NULL));
+    assert_false(hits_from_above(sim, 40, (kith_collider_filter){0}));
+    assert_null(kith_scene_of(sim)->animation->models.items[number]);
+    spawn_pad(sim, false);
+    assert_true(hits_from_above(sim, 40, (kith_collider_filter){0}));
+    close_rig(sim);
+}
+
+TEST(a_loaded_model_keeps_its_colliders_though_memory_ran_out_as_it_was_read)
+{
+    close_rig(open_yard());
+    kith_value classes = {0};
+    kith_sim *saved = NULL;
+    for (long nth = 0;; nth++) {
+        counting_memory memory = {0};
+        kith_sim_def def = arena_def();
+        if (saved) def.allocator = counting_allocator(&memory);
+        kith_sim *sim = open_physics_with(def);
+        assert_done(sim, enter_file(sim, "mesh.yaml", NULL));
+        if (!saved) classes = parse(sim, "[{type: Stool, behaviors: [], model: mesh.gltf#Stool}]");
+        assert_done(sim, kith_register_definitions(kith_sim_registry(sim), &classes, NULL));
+        if (!saved) {
+            spawn_pad(saved = sim, false);
+            continue;
+        }
+        assert_done(sim, kith_restore(sim, snapshot_of(saved)));
+        memory.refuse = memory.allocations + nth;
+        (void)hits_from_above(sim, 40, (kith_collider_filter){0});
+        bool refused = memory.allocations >= memory.refuse;
+        memory.refuse = 0;
+        assert_true(hits_from_above(sim, 40, (kith_collider_filter){0}));
+        close_rig(sim);
+        if (!refused) break;
+    }
+    close_rig(saved);
+}
+
+TEST(a_body_that_was_disabled_in_a_past_step_is_not_found_there)
+{
+    kith_sim *sim = open_physics();
+    assert_done(sim, kith_keep_collider_history(sim, 20));
+    kith_entity crate = spawn(sim, "Crate", "{mass: 0, enabled: false}");
+    for (int i = 0; i < 2; i++) {
+        run_steps(sim, 1);
+        assert_done(sim, kith_set_enabled(sim, crate, true));
+    }
+    dpose pose;
+    const kith_physics *physics = kith_physics_of(sim);
+    assert_true(kith_past_pose(physics, kith_object_of(physics, crate), 0, &pose));
+    assert_false(kith_past_pose(physics, kith_object_of(physics, crate), 1, &pose));
     close_rig(sim);
 }
 
@@ -262,6 +369,12 @@ int main(void)
         cmocka_unit_test(a_query_sees_at_once_the_new_layers_of_scenery_and_a_new_body_or_size),
         cmocka_unit_test(
             the_history_of_colliders_goes_on_with_no_body_and_in_a_level_without_physics),
+        cmocka_unit_test(
+            a_column_query_that_moves_colliders_finds_them_where_they_were_when_it_began),
+        cmocka_unit_test(a_query_in_the_middle_of_a_load_leaves_no_body_unscaled),
+        cmocka_unit_test(the_models_of_an_earlier_level_are_not_read_again),
+        cmocka_unit_test(a_loaded_model_keeps_its_colliders_though_memory_ran_out_as_it_was_read),
+        cmocka_unit_test(a_body_that_was_disabled_in_a_past_step_is_not_found_there),
         cmocka_unit_test(a_step_passes_over_sleepers_whatever_moves_or_is_spawned_elsewhere),
         cmocka_unit_test(any_run_of_changes_queries_and_rollbacks_gives_what_a_fresh_restore_does),
     };

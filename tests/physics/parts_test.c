@@ -1,6 +1,8 @@
 // Bodies that are made of several nodes, and those under scaled parents.
 #include "physics/physics_rig.h"
 
+#include <kith/animation.h>
+
 #define GROUND                                                                                     \
     "{'mesh': 0, 'scale': [40, 1, 40], 'translation': [0, -0.5, 0], 'extras': {'collider': "       \
     "'box'}}, "
@@ -136,6 +138,51 @@ TEST(a_spawned_models_colliders_are_scenery_or_parts_and_scaled_scales_them)
     close_rig(sim);
 }
 
+TEST(a_part_that_is_given_a_mass_turns_about_its_own_centre)
+{
+    kith_sim *sim = open_physics();
+    kith_entity whole = spawn(sim, "Crate", "{size: [1, 1, 1], gravityScale: 0}");
+    kith_entity part = kith_spawn_child(
+        sim, whole, "Crate", parse(sim, "{mass: 0, gravityScale: 0, position: [5, 0, 0]}"));
+    run_steps(sim, 2);
+    set(sim, part, "mass", "1");
+    set(sim, part, "angularVelocity", "[0, 3, 0]");
+    run_steps(sim, 30);
+    assert_place(sim, part, 5, 0, 0, 1e-4);
+    close_rig(sim);
+}
+
+TEST(a_parents_scale_stretches_a_turned_childs_size_as_it_is_drawn)
+{
+    kith_sim *sim = open_physics();
+    kith_entity parent = spawn(sim, "Thing", "{}");
+    assert_done(sim, kith_attach(sim, parent, &kith_Scaled_behavior));
+    set(sim, parent, "scale", "[4, 1, 1]");
+    kith_spawn_child(sim, parent, "Crate",
+                     parse(sim, "{mass: 0, size: [1, 1, 2], rotation: " QUARTER_TURN "}"));
+    kith_collider_hit hit;
+    assert_true(kith_cast_ray(sim, (kith_ray){{9, 0, 0}, {-1, 0, 0}, 9}, NULL, &hit));
+    assert_near(hit.point.x, 4, 1e-4);
+    assert_true(kith_cast_ray(sim, (kith_ray){{0, 0, 9}, {0, 0, -1}, 9}, NULL, &hit));
+    assert_near(hit.point.z, 0.5, 1e-4);
+    close_rig(sim);
+}
+
+TEST(layers_of_the_wrong_type_in_a_model_draw_one_warning)
+{
+    kith_sim *sim = open_cubes("0", "{'extras': {'note': 1}}");
+    write_scene("post.gltf", "0",
+                "{'name': 'Post', 'extras': {'collider': 'box', 'collisionLayer': 'walls'}}");
+    kith_value classes = parse(sim, "[{type: Post, behaviors: [], model: post.gltf}]");
+    assert_int_equal(kith_register_definitions(kith_sim_registry(sim), &classes, NULL), KITH_OK);
+    for (int i = 0; i < 2; i++) spawn(sim, "Post", "{}");
+    assert_true(kith_cast_ray(sim, (kith_ray){{0, 9, 0}, {0, -1, 0}, 9}, NULL, NULL));
+    assert_int_equal(rig_of(sim)->problems.warnings, 1);
+    assert_contains(rig_of(sim)->problems.text, "post.gltf");
+    assert_contains(rig_of(sim)->problems.text, "node \"Post\": collisionLayer");
+    close_rig(sim);
+}
+
 TEST(a_closed_mesh_trigger_holds_what_is_inside_it)
 {
     kith_sim *sim = open_physics();
@@ -242,6 +289,9 @@ int main(void)
         cmocka_unit_test(scenery_that_its_entity_moves_carries_its_load),
         cmocka_unit_test(an_empty_is_a_unit_shape_and_a_hull_fills_the_hollow_of_its_mesh),
         cmocka_unit_test(a_spawned_models_colliders_are_scenery_or_parts_and_scaled_scales_them),
+        cmocka_unit_test(a_part_that_is_given_a_mass_turns_about_its_own_centre),
+        cmocka_unit_test(a_parents_scale_stretches_a_turned_childs_size_as_it_is_drawn),
+        cmocka_unit_test(layers_of_the_wrong_type_in_a_model_draw_one_warning),
         cmocka_unit_test(a_closed_mesh_trigger_holds_what_is_inside_it),
         cmocka_unit_test(a_prefab_fits_the_meshes_of_its_children_as_they_come_move_and_go),
         cmocka_unit_test(

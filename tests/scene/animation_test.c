@@ -2,7 +2,7 @@
 #include "scene/scene_rig.h"
 #include "support/gltf_text.h"
 
-#include "scene/animation/parts.h"
+#include "scene/animation/animation.h"
 
 #include <kith/animation.h>
 #include <kith/checkpoint.h>
@@ -260,6 +260,41 @@ TEST(scaled_scales_children_and_can_come_and_go)
     close_rig(sim);
 }
 
+// Its hash is spoilt, so a node is uploaded as soon as it is compared.
+TEST(asking_for_changes_skips_the_poses_in_pages_that_have_not_been_written)
+{
+    kith_sim *sim = open_level("yard.yaml");
+    kith_entity first = spawn(sim, "Robot", "{}"), last = first;
+    for (int i = 0; i < KITH_ROWS_IN_PAGE; i++) last = spawn(sim, "Robot", "{}");
+    drain_uploads(sim);
+    const kith_scene *scene = kith_scene_of(sim);
+    scene->animation->nodes.items[kith_node_of(scene, first)].fingerprint++;
+    set(sim, last, "clip", "Rise");
+    assert_int_equal(drain_uploads(sim), 1);
+    close_rig(sim);
+}
+
+TEST(a_pose_that_is_changed_looked_at_and_put_back_is_uploaded_as_it_was)
+{
+    kith_sim *sim = open_level("yard.yaml");
+    kith_entity big = spawn(sim, "Big", "{}"), thing = spawn(sim, "Thing", "{}");
+    drain_uploads(sim);
+    kith_checkpoint *checkpoint = checkpoint_of(sim);
+    const kith_scene *scene = kith_scene_of(sim);
+    assert_done(sim, kith_attach(sim, thing, &kith_Scaled_behavior));
+    const kith_entity both[] = {big, thing};
+    for (int i = 0; i < 2; i++) {
+        set(sim, both[i], "scale", "[2, 2, 2]");
+        assert_near(kith_world_matrix(sim, both[i]).m[0], 2, 0);
+    }
+    assert_done(sim, kith_rollback(checkpoint));
+    drain_uploads(sim);
+    for (int i = 0; i < 2; i++)
+        assert_near(scene->nodes.items[kith_node_of(scene, both[i])].world.m[0], 1, 0);
+    kith_checkpoint_destroy(checkpoint);
+    close_rig(sim);
+}
+
 TEST(an_adopted_node_plays_the_levels_clips)
 {
     kith_sim *sim = open_level("stage.yaml");
@@ -290,8 +325,8 @@ TEST(a_models_colliders_follow_its_pose)
     kith_sim *sim = open_level("yard.yaml");
     kith_entity robot = spawn(sim, "Robot", "{clip: Reach, time: 0.5, position: [9, 9, 9]}");
     kith_scene *scene = kith_scene_of(sim);
-    assert_true(kith_class_has_colliders(scene, kith_entry_of(sim, robot)));
-    assert_false(kith_class_has_colliders(scene, kith_entry_of(sim, spawn(sim, "Prop", "{}"))));
+    kith_entity prop = spawn(sim, "Prop", "{}");
+    assert_int_equal(kith_pose_colliders(scene, kith_node_of(scene, prop)).count, 0);
     kith_model_colliders colliders = kith_pose_colliders(scene, kith_node_of(scene, robot));
     assert_int_equal(colliders.count, 1);
     assert_int_equal(colliders.items->shape, KITH_COLLIDER_BOX);
@@ -452,6 +487,8 @@ int main(void)
         cmocka_unit_test(a_socket_follows_its_bone_through_saves_and_rollbacks),
         cmocka_unit_test(a_socket_takes_what_is_handed_to_it_in_place_and_survives_a_new_level),
         cmocka_unit_test(scaled_scales_children_and_can_come_and_go),
+        cmocka_unit_test(asking_for_changes_skips_the_poses_in_pages_that_have_not_been_written),
+        cmocka_unit_test(a_pose_that_is_changed_looked_at_and_put_back_is_uploaded_as_it_was),
         cmocka_unit_test(an_adopted_node_plays_the_levels_clips),
         cmocka_unit_test(a_models_colliders_follow_its_pose),
         cmocka_unit_test(a_missing_name_gets_its_place_and_the_nearest),

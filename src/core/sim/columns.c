@@ -102,6 +102,13 @@ static void mark_written(const walker *self, int number)
                                  run->count);
 }
 
+static void tell_plugins(const walker *self, bool before)
+{
+    const kith_plugin *plugins = self->sim->plugins;
+    for (int i = 0; i < self->sim->plugin_count; i++)
+        if (plugins[i].around_runs) plugins[i].around_runs(plugins[i].user, self->query, before);
+}
+
 static kith_status visit_runs(walker *self, bool parallel)
 {
     kith_sim *sim = self->sim;
@@ -120,6 +127,7 @@ static kith_status visit_runs(walker *self, bool parallel)
     if (walk->computed.failed ||
         (walk->computed.size > 0 && !kith_buffer_reserve(&walk->computed, 2 * walk->computed.size)))
         return KITH_OUT_OF_MEMORY(&sim->env.report);
+    if (!parallel) tell_plugins(self, true);
     if (walk->computed.size > 0) hold_computed(self, true);
 
     kith_guard guard = sim->guard;
@@ -137,6 +145,7 @@ static kith_status visit_runs(walker *self, bool parallel)
         mark_written(self, i);
     }
     sim->guard = guard;
+    if (!parallel) tell_plugins(self, false);
     if (walk->computed.size == 0) return KITH_OK;
     hold_computed(self, false);
     do_cells(self, KEEP);

@@ -11,7 +11,7 @@ static bool reserve(void *user, int capacity)
     kith_animation *animation = user;
     const kith_allocator *allocator = kith_sim_allocator(animation->sim);
     if (!KITH_RESERVE(allocator, &animation->nodes, capacity) ||
-        !KITH_RESERVE(allocator, &animation->watched, capacity))
+        !KITH_RESERVE(allocator, &animation->recheck, capacity))
         return false;
     while (animation->nodes.count < capacity)
         animation->nodes.items[animation->nodes.count++] = (kith_node_animation){0};
@@ -23,6 +23,13 @@ static void added(void *user, int node)
 {
     kith_animation *animation = user;
     if (animation->scene->changing_level) kith_watch_node(animation, node);
+}
+
+// A node of the level outlasts its entity.
+static void removed(void *user, int node)
+{
+    const kith_animation *animation = user;
+    animation->scene->nodes.items[node].flags &= (uint16_t)~KITH_NODE_POSED;
 }
 
 static kith_status make_room_for_level(void *user, const kith_level *level)
@@ -49,9 +56,10 @@ static void destroy(void *user)
     kith_animation *animation = user;
     kith_forget_class_models(animation, false);
     kith_free_clocks(animation);
+    kith_free_pose_pages(animation);
     void *const blocks[] = {(void *)animation->models.items, animation->nodes.items,
-                            animation->watched.items, animation->palette.items,
-                            animation->weights.items};
+                            animation->recheck.items,        animation->posed.items,
+                            animation->palette.items,        animation->weights.items};
     for (int i = 0; i < KITH_COUNT_OF(blocks); i++)
         kith_free(kith_sim_allocator(animation->sim), blocks[i]);
 }
@@ -60,6 +68,7 @@ kith_status kith_add_animation(kith_scene *scene)
 {
     static const kith_scene_hooks hooks = {.reserve = reserve,
                                            .added = added,
+                                           .removed = removed,
                                            .check_level = make_room_for_level,
                                            .level_changed = level_changed};
     kith_sim *sim = scene->sim;

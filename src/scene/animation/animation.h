@@ -44,9 +44,20 @@ typedef struct kith_class_model {
 
 typedef struct kith_node_animation {
     uint64_t fingerprint; // of its fields, as they were when the node was last marked
-
-    bool listed; // on `watched`
+    bool listed;          // on `recheck`
 } kith_node_animation;
+
+// A page of entities with any of the three behaviors, as it was when it was last compared.
+typedef struct kith_pose_page {
+    uint64_t stamp;
+    int count;
+    kith_entity entities[KITH_ROWS_IN_PAGE];
+} kith_pose_page;
+
+typedef struct kith_posed_archetype {
+    kith_pose_layout layout;
+    KITH_ARRAY(kith_pose_page) pages;
+} kith_posed_archetype;
 
 // For a page of Animators: how each one's time moves, for as long as it only plays one clip on.
 typedef struct kith_clock_page {
@@ -76,7 +87,9 @@ typedef struct kith_animation {
     kith_pose_layout layouts[61];          // a cache, by archetype number
     KITH_ARRAY(kith_class_model *) models; // by class number
     KITH_ARRAY(kith_node_animation) nodes;
-    kith_node_list watched; // the nodes that may have one of the three behaviors
+    KITH_ARRAY(kith_posed_archetype) posed;
+    int archetypes_seen;
+    kith_node_list recheck; // nodes to compare, whatever their pages' stamps say
 
     kith_clocks clocks;
 
@@ -158,7 +171,19 @@ kith_status kith_check_socket(kith_scene *scene, const kith_path *path, kith_ent
 // defaults name. Reports every problem if the simulation's report asks to keep going.
 kith_status kith_check_class_models(kith_scene *scene, int first, int end);
 
-// Following the fields, in posing.c
+// Finding changes, in pose_changes.c
+
+// These mark a node with KITH_NODE_POSED, or each of them, if its fields have changed. The second
+// skips the pages that have not been written.
+void kith_compare_pose(kith_animation *animation, int node);
+void kith_compare_poses(kith_animation *animation);
+
+// Has the next kith_compare_poses look at the node in any case.
+void kith_recheck_pose(kith_animation *animation, int node);
+
+void kith_free_pose_pages(kith_animation *animation);
+
+// Placing nodes, in posing.c
 
 // The node's entity may have gained one of the three behaviors.
 void kith_watch_node(kith_animation *animation, int node);

@@ -59,11 +59,12 @@ kith_posed_parts kith_pose_parts(kith_scene *scene, int node, const kith_pose_vi
     return (kith_posed_parts){subject.figure->parts, subject.figure->part_count};
 }
 
-bool kith_class_has_colliders(kith_scene *scene, const kith_entry *entry)
+bool kith_count_class_colliders(kith_scene *scene, const kith_entry *entry, int *count)
 {
     kith_figure *figure;
-    kith_class_figure(scene->animation, entry, &figure, NULL);
-    return figure && scene->animation->models.items[entry->number]->collider_count > 0;
+    kith_status status = kith_class_figure(scene->animation, entry, &figure, NULL);
+    *count = figure ? scene->animation->models.items[entry->number]->collider_count : 0;
+    return status != KITH_ERROR_MEMORY;
 }
 
 kith_model_colliders kith_pose_colliders(kith_scene *scene, int node)

@@ -40,8 +40,8 @@ typedef struct kith_model_colliders {
     int count;
 } kith_model_colliders;
 
-// Whether the class has a model with colliders in it. The first call reads the file.
-bool kith_class_has_colliders(kith_scene *scene, const kith_entry *entry);
+// Counts the colliders in the class's model. The first call reads the file. False without memory.
+bool kith_count_class_colliders(kith_scene *scene, const kith_entry *entry, int *count);
 
 // The colliders of a built node's model, posed, in file order. They last until the next call, and
 // what `node` points at until the level changes. It cannot fail.

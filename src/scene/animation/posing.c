@@ -1,79 +1,8 @@
-// What `Animator`, `Socket` and `Scaled` do to the scene's nodes. No write to their fields tells
-// the scene, so it compares them whenever it is asked where something is.
+// What `Animator`, `Socket` and `Scaled` do to the scene's nodes.
 #include "scene/animation/animation.h"
 #include "scene/graph/nodes.h"
 
 #include <kith/animation.h>
-
-static uint64_t hash_fades(const kith_FadingClipList *fading, uint64_t hash)
-{
-    for (int i = 0; i < fading->count; i++) {
-        const kith_FadingClip *old = &fading->items[i];
-        const float numbers[] = {old->time, old->loop, old->seconds, old->left};
-        hash = kith_hash_bytes(numbers, sizeof numbers,
-                               kith_hash_text(kith_cell_str(&old->clip), hash));
-    }
-    return hash;
-}
-
-static uint64_t hash_cell(kith_pose_field field, const void *cell, uint64_t hash)
-{
-    const kith_str_list *names = cell;
-    switch (field) {
-    case KITH_POSE_CLIP:
-    case KITH_POSE_LAYER_CLIP:
-    case KITH_POSE_SOCKET: return kith_hash_text(kith_cell_str(cell), hash);
-    case KITH_POSE_TIME:
-    case KITH_POSE_LAYER_TIME:
-    case KITH_POSE_LAYER_WEIGHT: return kith_hash_bytes(cell, sizeof(float), hash);
-    case KITH_POSE_LOOP:
-    case KITH_POSE_LAYER_LOOP: return kith_hash_bytes(cell, sizeof(bool), hash);
-    case KITH_POSE_SCALE: return kith_hash_bytes(cell, sizeof(kith_vec3), hash);
-    case KITH_POSE_FADING: return hash_fades(cell, hash);
-    case KITH_POSE_LAYER_BONES:
-        for (int i = 0; i < names->count; i++)
-            hash = kith_hash_text(kith_cell_str(&names->items[i]), hash);
-        return hash;
-    case KITH_POSE_SPEED:
-    case KITH_POSE_LAYER_SPEED:
-    case KITH_POSE_FIELD_COUNT: break;
-    }
-    return hash;
-}
-
-// This asks any getters, which leaves their answers for kith_pose_cell.
-static void compare(kith_animation *animation, int node)
-{
-    kith_scene *scene = animation->scene;
-    kith_entity entity = scene->nodes.items[node].entity;
-    kith_pose_layout layout = {0};
-    if (entity != KITH_NONE)
-        layout = *kith_pose_layout_of(animation, kith_archetype_of(animation->sim, entity));
-    uint64_t fingerprint = layout.any;
-    for (int i = 0; layout.any && i < KITH_POSE_FIELD_COUNT; i++)
-        if (layout.fields[i] >= 0)
-            fingerprint =
-                hash_cell((kith_pose_field)i,
-                          kith_get_field(animation->sim, entity, layout.fields[i]), fingerprint);
-    if (fingerprint != animation->nodes.items[node].fingerprint) kith_node_mark(scene, node);
-    animation->nodes.items[node].fingerprint = fingerprint;
-    if (!layout.any) scene->nodes.items[node].flags &= (uint16_t)~KITH_NODE_POSED;
-}
-
-static void compare_all(kith_animation *animation)
-{
-    kith_node_list *watched = &animation->watched;
-    const kith_scene_node *nodes = animation->scene->nodes.items;
-    int kept = 0;
-    for (int i = 0; i < watched->count; i++) {
-        int node = watched->items[i];
-        if (nodes[node].flags & KITH_NODE_POSED) compare(animation, node);
-        animation->nodes.items[node].listed = (nodes[node].flags & KITH_NODE_POSED) != 0;
-        if (animation->nodes.items[node].listed) watched->items[kept++] = node;
-    }
-    watched->count = kept;
-    if (kept == 0) animation->scene->poser = NULL;
-}
 
 // The clip places the node as the artist had it. Wherever the game has since moved or turned the
 // node, the clip's motion goes along.
@@ -179,14 +108,16 @@ static bool undo(kith_animation *animation, int node, bool turning, kith_pose *p
 
 void kith_watch_node(kith_animation *animation, int node)
 {
-    static const kith_poser poser = {compare, compare_all, adjust, undo, find_socket};
+    static const kith_poser poser = {kith_compare_pose, kith_compare_poses, adjust, undo,
+                                     find_socket};
     kith_scene *scene = animation->scene;
-    kith_node_animation *watch = &animation->nodes.items[node];
     if (scene->nodes.items[node].flags & KITH_NODE_POSED) return;
     scene->nodes.items[node].flags |= KITH_NODE_POSED;
     scene->poser = &poser;
-    if (!watch->listed) animation->watched.items[animation->watched.count++] = node;
-    *watch = (kith_node_animation){.listed = true};
+    animation->nodes.items[node].fingerprint = 0;
+    kith_recheck_pose(animation, node);
+    // An earlier hook may have had physics read the node as it was.
+    kith_node_enqueue_on(scene, node, KITH_QUEUE_COLLIDERS);
 }
 
 static void watch_entity(kith_sim *sim, kith_entity entity)

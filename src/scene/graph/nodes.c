@@ -263,8 +263,7 @@ static inline void place_lone_node(kith_scene *scene, int index, const kith_vec3
                                    const kith_quat *rotation)
 {
     kith_scene_node *node = &scene->nodes.items[index];
-    if ((node->flags & KITH_NODE_POSED) ||
-        memcmp(rotation, &node->rotation, sizeof *rotation) != 0) {
+    if (memcmp(rotation, &node->rotation, sizeof *rotation) != 0) {
         update_world(scene, index, (kith_transform){*position, *rotation, {1, 1, 1}});
         return;
     }
@@ -289,7 +288,7 @@ static void compare_poses(void *user, const kith_pose_run *run)
             !has_moved(node, &run->positions[i], &run->rotations[i]))
             continue;
         if (node->parent != KITH_NO_NODE || node->first_child != KITH_NO_NODE ||
-            index < scene->level_node_count) {
+            may_be_posed(scene, index)) {
             kith_node_mark(scene, index);
             continue;
         }
