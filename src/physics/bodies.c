@@ -15,7 +15,7 @@ static void mark_awake(kith_physics *physics, kith_object *body)
     body->awake = true;
     kith_activate_below(physics, body);
     body->wave = INT32_MAX;
-    body->supported = body->rolling = body->crowded = false;
+    body->supported = body->sprung = body->rolling = body->crowded = false;
     for (kith_object *part = body; part; part = part->next_part) part->before = part->pose;
     if (body->exact.idle >= KITH_STEPS_TO_SLEEP) body->exact.idle = 0;
     KITH_PHYSICS_PUSH(physics, &physics->awake, body);

@@ -44,19 +44,51 @@ static obstacle advance(walker *self, dvec *motion, double skin, double least_up
     return (obstacle){collider, hit.gap};
 }
 
-// The edge of a step meets the capsule steeply, so there it is the surface behind that counts.
+// Casts a ray down from `point`. True if it finds ground that can be stood on.
+static bool probe_ground(const walker *self, dvec point, double depth, double *height)
+{
+    kith_solid ray = kith_primitive_solid(KITH_SOLID_SPHERE, DVEC_ZERO);
+    ray.origin = point;
+    kith_cast cast = kith_plain_cast((dvec){0, -depth, 0});
+    kith_cast_hit hit;
+    if (!kith_cast_in_world(self->physics, &self->query, &ray, &cast, &hit)) return false;
+    *height = hit.gap.point.y;
+    return hit.fraction > 0 && hit.gap.normal.y >= self->least_up;
+}
+
+// A pipe, a ridge or a sloping kerb is steep where the capsule meets it, at `point`. It counts as a
+// step if a little further on it has a crest within a step's height of the ground behind.
+static bool is_low_ridge(const walker *self, dvec point, dvec away)
+{
+    double radius = self->capsule.radius, ground;
+    dvec behind = v_add_scaled(self->capsule.origin, away, 0.9 * radius);
+    if (!probe_ground(self, (dvec){behind.x, point.y, behind.z}, self->step_height, &ground))
+        return false;
+    walker foot = *self;
+    foot.capsule = kith_primitive_solid(KITH_SOLID_SPHERE, v_all(2 * radius));
+    foot.capsule.origin = self->capsule.origin;
+    foot.capsule.origin.y = ground + self->step_height + radius + SKIN;
+    dvec forward = v_sub(v_add_scaled(point, away, -0.5 * radius), foot.capsule.origin);
+    forward.y = 0;
+    if (advance(&foot, &forward, WALKING_SKIN, -2).collider) return false;
+    obstacle crest = advance(&foot, &(dvec){0, -self->step_height - SKIN, 0}, SKIN, -2);
+    return crest.collider && crest.gap.normal.y >= self->least_up &&
+           crest.gap.point.y - ground <= self->step_height + 1e-4;
+}
+
 static bool can_stand_on(const walker *self, const obstacle *found)
 {
     dvec normal = found->gap.normal;
     if (!found->collider || normal.y < 0.01) return false;
     if (normal.y >= self->least_up) return true;
-    kith_solid ray = kith_primitive_solid(KITH_SOLID_SPHERE, DVEC_ZERO);
-    ray.origin = v_add_scaled(found->gap.point, v_unit((dvec){normal.x, 0, normal.z}), -0.005);
-    ray.origin.y += 0.02;
-    kith_cast cast = kith_plain_cast((dvec){0, -0.04, 0});
-    kith_cast_hit hit;
-    return kith_cast_in_world(self->physics, &self->query, &ray, &cast, &hit) && hit.fraction > 0 &&
-           hit.gap.normal.y >= self->least_up;
+    // The edge of a step meets the capsule steeply, so there it is the surface behind that counts.
+    dvec away = v_unit((dvec){normal.x, 0, normal.z});
+    dvec above = v_add_scaled(found->gap.point, away, -0.005);
+    above.y += 0.02;
+    double height;
+    if (probe_ground(self, above, 0.04, &height)) return true;
+    // A ball is to be pushed, not climbed.
+    return !found->collider->object->mover && is_low_ridge(self, found->gap.point, away);
 }
 
 // Goes down onto ground that is within `depth`. If there is none it stays where it is.

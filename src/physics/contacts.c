@@ -169,12 +169,12 @@ static bool crowds(const kith_collider *a, const kith_collider *b)
 }
 
 // Turns the pieces of one pair into a contact for each normal.
-static void add_contacts(kith_search *search, const kith_collider *own, const kith_piece *pieces,
+static void add_contacts(kith_search *search, kith_collider *own, const kith_piece *pieces,
                          int count)
 {
-    const kith_collider *other = pieces->other;
-    const kith_collider *a = goes_second(own, other) ? other : own;
-    const kith_collider *b = a == own ? other : own;
+    kith_collider *other = pieces->other;
+    kith_collider *a = goes_second(own, other) ? other : own;
+    kith_collider *b = a == own ? other : own;
     const kith_object_def *first = &a->object->def, *second = &b->object->def;
     int start = search->contacts.count;
     for (int i = 0; i < count && search->contacts.count <= search->contacts.capacity; i++) {
@@ -196,6 +196,7 @@ static void add_contacts(kith_search *search, const kith_collider *own, const ki
                            .restitution = kith_maxf(first->restitution, second->restitution)},
             .a = a->object,
             .b = b->object,
+            .colliders = {a, b},
             .pair = (uint32_t)kith_mix(a->object->key + (uint64_t)a->number,
                                        b->object->key + (uint64_t)b->number),
             .crowded =
@@ -204,7 +205,7 @@ static void add_contacts(kith_search *search, const kith_collider *own, const ki
 }
 
 // False if it ran out of room.
-static bool search_around(kith_search *search, const kith_collider *collider)
+static bool search_around(kith_search *search, kith_collider *collider)
 {
     kith_collider_list *candidates = &search->candidates;
     candidates->count = search->pieces.count = 0;
@@ -248,7 +249,7 @@ static void run_search(void *user, int job)
     for (int i = search->first; i < search->end; i++) {
         const kith_object *object = round->searchers->items[i];
         for (const kith_object *part = object; part; part = object->mover ? part->next_part : NULL)
-            for (const kith_collider *collider = part->colliders; collider && !part->def.trigger;
+            for (kith_collider *collider = part->colliders; collider && !part->def.trigger;
                  collider = collider->next)
                 if (!search_around(search, collider)) return;
     }
@@ -318,4 +319,5 @@ void kith_find_contacts(kith_physics *physics)
         run_wave(physics, &physics->awake, first, end);
         first = end;
     }
+    if (!physics->failed) kith_hide_dynamic_seams(physics);
 }

@@ -51,6 +51,7 @@ static void find_islands(kith_physics *physics)
         joint->solved = body->awake;
         if (!joint->solved) continue;
         join(physics, joint->ends[!end], body, 1);
+        body->sprung |= joint->constraint.spring_frequency > 0;
         island_of(physics, body)->moving |=
             joint->constraint.motor_strength > 0 && joint->constraint.motor_speed != 0;
     }
@@ -210,7 +211,6 @@ static void note_contacts(const kith_group *group)
 // An island sleeps once none of its bodies has moved for a while. One that drifts alone never does.
 static void settle(const kith_physics *physics, const kith_group *group)
 {
-    const double still = 0.05;
     // At a high rate only some steps count, or a pole would fall asleep as it began to topple.
     bool counts = kith_step_count(physics->sim) % ((kith_step_rate(physics->sim) + 59) / 60) == 0;
     kith_object **objects = group->objects.items;
@@ -218,6 +218,8 @@ static void settle(const kith_physics *physics, const kith_group *group)
         kith_object *body = objects[i];
         const kith_solver_body *result = &group->solver.bodies.items[i];
         if (result->inverse_mass == 0) continue;
+        // A soft spring creeps, and would stop well short of its target.
+        double still = body->sprung ? 0.005 : 0.05;
         double square = d_max(v_square(result->velocity), v_square(result->spin));
         bool idle = (square == 0 && v_is_zero(result->shift)) ||
                     (body->supported && square < still * still &&

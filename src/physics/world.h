@@ -30,8 +30,9 @@ typedef struct kith_collider {
     dbox reach; // holds it all through the step
     kith_object *object;
     struct kith_collider *next;
-    int number;     // in its object
-    int item, leaf; // in the tree
+    int number;        // in its object
+    int item, leaf;    // in the tree
+    int first_contact; // for kith_hide_dynamic_seams
     kith_solid solid;
     dbox box;
     dpose local;
@@ -98,6 +99,7 @@ struct kith_object {
     dvec force, torque;
     kith_vec3 new_velocity, new_spin;
     bool supported; // by a contact or a joint
+    bool sprung;    // a joint's spring moves it
     bool rolling;   // it touches something
     bool crowded;   // it is deep inside another body
     bool fast;      // its move may have taken some shape of it through a wall
@@ -121,10 +123,13 @@ typedef KITH_ARRAY(kith_collider *) kith_collider_list;
 
 typedef struct kith_contact {
     kith_contact_constraint constraint;
-    kith_object *a, *b; // b is dynamic, or a part of what is
-    uint32_t pair;      // a hash of the two colliders
-    bool crowded;       // the two are deep inside each other
-    bool touching;      // once it has been solved
+    kith_object *a, *b;          // b is dynamic, or a part of what is
+    kith_collider *colliders[2]; // a's and b's
+    int next[2];                 // among the contacts of each
+    bool hidden;
+    uint32_t pair; // a hash of the two colliders
+    bool crowded;  // the two are deep inside each other
+    bool touching; // once it has been solved
 } kith_contact;
 
 // A manifold with one convex piece: a collider, or a triangle of one.
@@ -467,6 +472,8 @@ int kith_next_joint(const kith_joint *joint, const kith_object *body);
 
 // seams.c. Drops the pieces that only seem to be in the way of `collider`.
 void kith_hide_seams(kith_search *search, const kith_collider *collider);
+// The same for the step's contacts, where a dynamic body is on either side of the seam.
+void kith_hide_dynamic_seams(kith_physics *physics);
 
 // touches.c. `normal` points from a to b.
 void kith_note_contact(kith_physics *physics, kith_object *a, kith_object *b, dvec point,

@@ -62,6 +62,35 @@ TEST(it_climbs_stairs_at_any_pace_keeps_to_them_going_down_and_stops_at_a_higher
     }
 }
 
+TEST(it_steps_over_a_rail_a_pipe_and_a_ridge_that_are_lower_than_a_step)
+{
+    for (int i = 0; i < 6; i++) {
+        kith_sim *sim;
+        kith_entity walker = open_floor(&sim, "");
+        double height = i % 2 ? 0.38 : 0.32;
+        if (i / 2 == 0)
+            spawnf(sim, "Crate", "{mass: 0, size: [0.002, %g, 8], position: [1, 0, 0]}",
+                   2 * height);
+        else if (i / 2 == 1)
+            spawnf(sim, "Crate",
+                   "{mass: 0, shape: cylinder, size: [%g, 8, %g], position: [1, %g, 0], "
+                   "rotation: [0.70710678, 0, 0, 0.70710678]}",
+                   height, height, height / 2);
+        else // a square beam on its edge, whose near side slopes at 60 degrees
+            spawnf(sim, "Crate",
+                   "{mass: 0, size: [1, 1, 8], position: [1, %g, 0], rotation: [0, 0, 0.5, "
+                   "0.8660254]}",
+                   height - 0.683);
+        run_steps(sim, 5);
+        walk_on_ground(sim, walker, "[2, 0, 0]", 75);
+        if (i % 2)
+            assert_true(kith_world_position(sim, walker).x < 0.75F);
+        else
+            assert_place(sim, walker, 2.5, 0.9, 0, 0.02);
+        close_rig(sim);
+    }
+}
+
 TEST(it_climbs_and_stands_on_a_slope_within_its_limit_and_slips_off_one_beyond_it)
 {
     for (int steep = 0; steep < 2; steep++) {
@@ -284,6 +313,7 @@ int main(void)
         cmocka_unit_test(it_walks_at_its_pace_and_jumps_as_high_as_its_speed_says),
         cmocka_unit_test(
             it_climbs_stairs_at_any_pace_keeps_to_them_going_down_and_stops_at_a_higher_step),
+        cmocka_unit_test(it_steps_over_a_rail_a_pipe_and_a_ridge_that_are_lower_than_a_step),
         cmocka_unit_test(
             it_climbs_and_stands_on_a_slope_within_its_limit_and_slips_off_one_beyond_it),
         cmocka_unit_test(it_slides_along_a_wall_into_a_corner_and_a_low_ceiling_ends_its_jump),

@@ -90,6 +90,18 @@ TEST(a_slider_keeps_to_its_axis_and_its_spring_rings_at_its_frequency)
     close_rig(sim);
 }
 
+TEST(a_soft_spring_brings_a_door_to_its_target_before_it_sleeps)
+{
+    kith_sim *sim = open_physics();
+    kith_entity door = spawn(sim, "Crate", "{mass: 20, size: [1, 2, 0.1], position: [0.5, 1, 0]}");
+    kith_entity hinge = spawn(
+        sim, "Link", "{kind: hinge, bodyA: arena-1, springFrequency: 0.2, springTarget: 0.08}");
+    run_steps(sim, 400);
+    assert_near(field_of(sim, hinge, "travel").as.real, 0.08, 0.01);
+    assert_true(kith_Body_is_asleep(body_of(sim, door)));
+    close_rig(sim);
+}
+
 TEST(a_rope_goes_slack_a_rod_takes_its_length_and_a_ball_joint_keeps_to_its_cone)
 {
     kith_sim *sim = open_physics();
@@ -199,6 +211,7 @@ int main(void)
         cmocka_unit_test(
             a_motor_turns_a_door_at_its_speed_to_its_limit_and_a_weak_one_lifts_nothing),
         cmocka_unit_test(a_slider_keeps_to_its_axis_and_its_spring_rings_at_its_frequency),
+        cmocka_unit_test(a_soft_spring_brings_a_door_to_its_target_before_it_sleeps),
         cmocka_unit_test(
             a_rope_goes_slack_a_rod_takes_its_length_and_a_ball_joint_keeps_to_its_cone),
         cmocka_unit_test(a_joint_breaks_just_past_its_force_and_says_so),

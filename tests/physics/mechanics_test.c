@@ -161,6 +161,33 @@ TEST(nothing_catches_on_a_seam_or_an_inner_edge)
     }
 }
 
+// The tiles are parts of one body, or each is a body, or every other one is static. Which of a pair
+// finds their contact depends on which was spawned first.
+TEST(nothing_catches_on_a_seam_of_dynamic_boxes_either)
+{
+    for (int i = 0; i < 12; i++) {
+        int floor = i / 4;
+        kith_sim *sim = open_physics();
+        spawn(sim, "Crate", "{mass: 0, size: [40, 1, 40], position: [0, -1.5, 0]}");
+        char text[100];
+        snprintf(text, sizeof text,
+                 "{shape: %s, friction: 0, position: [0, 0.5, 0], velocity: [5, 0, 0]}",
+                 i % 2 ? "box" : "sphere");
+        kith_entity slider = i / 2 % 2 ? spawn(sim, "Crate", text) : KITH_NONE;
+        kith_entity deck = floor == 0 ? spawn(sim, "Crate", "{mass: 900}") : KITH_NONE;
+        for (int x = 0; x < 4; x++) {
+            kith_entity tile =
+                spawnf(sim, "Crate", "{mass: %d, size: [2, 1, 2], position: [%d, -0.5, 0]}",
+                       floor == 1 || (floor == 2 && x % 2) ? 100 : 0, 2 * x);
+            if (deck) assert_done(sim, kith_set_parent_in_place(sim, tile, deck));
+        }
+        if (!slider) slider = spawn(sim, "Crate", text);
+        run_steps(sim, 72);
+        assert_place(sim, slider, 6, 0.5, 0, 0.02);
+        close_rig(sim);
+    }
+}
+
 TEST(a_mesh_stops_every_shape_from_either_side_and_holds_it_where_it_lands)
 {
     for (int cells = 1; cells <= 64; cells *= 64) {
@@ -306,6 +333,7 @@ int main(void)
         cmocka_unit_test(
             a_body_that_lands_exactly_on_an_edge_or_a_corner_of_a_terrain_stays_above_it),
         cmocka_unit_test(nothing_catches_on_a_seam_or_an_inner_edge),
+        cmocka_unit_test(nothing_catches_on_a_seam_of_dynamic_boxes_either),
         cmocka_unit_test(a_mesh_stops_every_shape_from_either_side_and_holds_it_where_it_lands),
         cmocka_unit_test(
             a_ball_that_is_struck_does_not_pass_the_wall_behind_it_and_a_near_miss_is_a_miss),
