@@ -219,6 +219,7 @@ kith_scenery_record kith_record_scenery(const kith_object *scenery)
 const kith_scenery_record *kith_find_scenery_record(kith_physics *physics, uint64_t key, int *next)
 {
     kith_carried_view view = kith_view_carried(state_of(physics));
+    if (!view.scenery) return NULL;
     if (*next < view.counts.scenery && view.scenery[*next].key == key)
         return &view.scenery[(*next)++];
     kith_index *index = &physics->carried.scenery;

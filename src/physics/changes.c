@@ -5,12 +5,12 @@
 
 // The fields that a query's answer depends on, and those that only a step needs. A Character's
 // other fields are not tracked, because an enabled one is read in every step.
-static const char *const shape_fields[] = {"enabled", "position", "rotation",       "mass",
-                                           "shape",   "size",     "collisionLayer", "collisionMask",
-                                           "trigger", NULL};
+static const char *const shape_fields[] = {
+    "enabled",     "position",     "rotation",       "mass",          "shape",   "size", "friction",
+    "restitution", "gravityScale", "collisionLayer", "collisionMask", "trigger", NULL};
 static const char *const motion_fields[] = {
-    "friction", "restitution", "velocity",    "angularVelocity", "gravityScale", "upright", "force",
-    "torque",   "touching",    "overlapping", "touchingScenery", "exactPose",    NULL};
+    "velocity", "angularVelocity", "upright",         "force",     "torque",
+    "touching", "overlapping",     "touchingScenery", "exactPose", NULL};
 // Those of `Scaled` and `Animator` that move colliders. The scene follows these.
 static const char *const pose_fields[] = {"scale",     "time",        "loop", "layerTime",
                                           "layerLoop", "layerWeight", NULL};

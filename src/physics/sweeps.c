@@ -137,7 +137,7 @@ static void test_overlap(void *user, int item)
     kith_physics *physics = search->physics;
     const kith_collider *found = physics->colliders.items[item];
     bool found_trigger = found->object->def.trigger;
-    const kith_object *owner = kith_object_of(physics, found->object->entity);
+    const kith_object *owner = kith_object_in_world(physics, found->object->entity);
     if (!owner || !kith_may_meet(search->collider->object, found->object) ||
         (found_trigger && kith_entity_active(physics, owner)))
         return;
@@ -151,7 +151,7 @@ void kith_find_overlaps(kith_physics *physics)
 {
     for (int i = 0; physics->trigger_tree.root && i < physics->active.count; i++) {
         const kith_object *object = physics->active.items[i];
-        const kith_object *owner = kith_object_of(physics, object->entity);
+        const kith_object *owner = kith_object_in_world(physics, object->entity);
         if (!object->in_world || !owner || !kith_entity_active(physics, owner)) continue;
         for (const kith_collider *collider = object->colliders; collider; collider = collider->next)
             kith_bvh_query(object->def.trigger ? &physics->tree : &physics->trigger_tree,

@@ -48,10 +48,10 @@ bool kith_entity_active(const kith_physics *physics, const kith_object *object)
 
 bool kith_partner_left(const kith_physics *physics, kith_entity partner)
 {
-    const kith_object *object = kith_object_of(physics, partner);
+    const kith_object *object = kith_object_in_world(physics, partner);
     const kith_slot_info *info = kith_slot_info_of(physics, partner);
     if (info->scenery_moved == physics->sync) return true;
-    return object ? !object->in_world || object->moved || (object->mover && object->mover->moved)
+    return object ? object->moved || (object->mover && object->mover->moved)
                   : info->has_scenery != physics->sync;
 }
 
@@ -86,10 +86,9 @@ static bool looks_for_contacts(const kith_object *object)
 static bool went_untested(const list_update *update, kith_entity partner)
 {
     const kith_physics *physics = update->physics;
-    const kith_object *owner = update->owner, *other = kith_object_of(physics, partner);
+    const kith_object *owner = update->owner, *other = kith_object_in_world(physics, partner);
     if (update->overlaps)
-        return other && other->in_world && !kith_entity_active(physics, owner) &&
-               !kith_entity_active(physics, other);
+        return other && !kith_entity_active(physics, owner) && !kith_entity_active(physics, other);
     if (looks_for_contacts(owner) || owner->moved || kith_partner_left(physics, partner))
         return false;
     return other ? !looks_for_contacts(other) && (owner->mover || other->mover)

@@ -317,6 +317,15 @@ static inline kith_object *kith_object_of(const kith_physics *physics, kith_enti
     return object && object->entity == entity ? object : NULL;
 }
 
+// The same, unless it is out of the world. The level's colliders under a disabled Character remain,
+// and must act as if it had no object.
+static inline const kith_object *kith_object_in_world(const kith_physics *physics,
+                                                      kith_entity entity)
+{
+    const kith_object *object = kith_object_of(physics, entity);
+    return object && object->in_world ? object : NULL;
+}
+
 // By their families and layers; triggers and joints aside.
 static inline bool kith_may_meet(const kith_object *a, const kith_object *b)
 {

@@ -76,6 +76,8 @@ TEST(a_query_sees_at_once_the_new_layers_of_scenery_and_a_new_body_or_size)
     assert_true(hits_from_above(sim, 62, (kith_collider_filter){0}));
     set(sim, things[1], "position", "[70, 0, 0]");
     assert_true(hits_from_above(sim, 70, (kith_collider_filter){0}));
+    set(sim, things[1], "friction", "-1");
+    assert_false(hits_from_above(sim, 70, (kith_collider_filter){0}));
     close_rig(sim);
 }
 
@@ -335,6 +337,22 @@ static void step_beside(kith_sim *sim, kith_sim *fresh, kith_arena *arena, bool 
     assert_int_equal(kith_hash(sim), kith_hash(fresh));
 }
 
+TEST(a_sleeper_rests_on_the_scenery_of_a_disabled_character_as_it_does_after_a_load)
+{
+    kith_sim *sim = open_yard(), *fresh = open_yard();
+    kith_entity pad = spawn(sim, "Sized", "{nodeName: Pad, enabled: false}");
+    kith_entity crate = spawn(sim, "Crate", "{position: [21.2, 0.5, 0]}");
+    spawn(sim, "Crate", "{mass: 0, trigger: true, position: [19, 0, 0]}");
+    run_steps(sim, 60);
+    assert_done(sim, kith_attach(sim, pad, &kith_Character_behavior));
+    kith_arena *arena = kith_arena_create(NULL);
+    for (int i = 0; i < 3; i++) step_beside(sim, fresh, arena, false);
+    assert_true(kith_Body_is_asleep(body_of(sim, crate)));
+    kith_arena_destroy(arena);
+    close_rig(sim);
+    close_rig(fresh);
+}
+
 TEST(any_run_of_changes_queries_and_rollbacks_gives_what_a_fresh_restore_does)
 {
     kith_arena *arena = kith_arena_create(NULL);
@@ -376,6 +394,8 @@ int main(void)
         cmocka_unit_test(a_loaded_model_keeps_its_colliders_though_memory_ran_out_as_it_was_read),
         cmocka_unit_test(a_body_that_was_disabled_in_a_past_step_is_not_found_there),
         cmocka_unit_test(a_step_passes_over_sleepers_whatever_moves_or_is_spawned_elsewhere),
+        cmocka_unit_test(
+            a_sleeper_rests_on_the_scenery_of_a_disabled_character_as_it_does_after_a_load),
         cmocka_unit_test(any_run_of_changes_queries_and_rollbacks_gives_what_a_fresh_restore_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
