@@ -24,7 +24,7 @@ int kith_quantized_count(const kith_type *type)
     return count <= KITH_MAX_QUANTIZED && type->size <= sizeof(kith_small_cell) ? count : 0;
 }
 
-static int64_t quantise(double real, double precision)
+static int64_t count_steps(double real, double precision)
 {
     double steps = real / precision;
     if (fabs(steps) > MOST_STEPS) steps = copysign(MOST_STEPS, steps);
@@ -34,7 +34,7 @@ static int64_t quantise(double real, double precision)
 static int64_t float_word(float real, double precision)
 {
     if (!isfinite(real)) return 0;
-    if (precision > 0) return quantise((double)real, precision);
+    if (precision > 0) return count_steps((double)real, precision);
     uint32_t bits;
     memcpy(&bits, &real, sizeof bits);
     return bits;
@@ -43,7 +43,7 @@ static int64_t float_word(float real, double precision)
 static int64_t double_word(double real, double precision)
 {
     if (!isfinite(real)) return 0;
-    if (precision > 0) return quantise(real, precision);
+    if (precision > 0) return count_steps(real, precision);
     int64_t bits;
     memcpy(&bits, &real, sizeof bits);
     return bits;

@@ -157,6 +157,8 @@ kith_status kith_server_receive(kith_server *server, double now)
 
 static bool serve(kith_server *server, kith_connection *connection)
 {
+    for (int i = 0; i < connection->view.count; i++)
+        kith_prefetch_tracked(connection->view.items[i].tracked);
     kith_owe_move(server, &connection->inputs);
     if (!kith_gather_candidates(server, connection) || !kith_write_batch(server, connection))
         return false;
@@ -172,11 +174,12 @@ kith_status kith_server_send(kith_server *server)
 {
     KITH_TRY(begin(server, "kith_server_send"));
     server->tick++;
-    bool located = server->player_count == 0 || kith_locate_entities(server);
+    bool ready = server->player_count == 0 ||
+                 (kith_locate_entities(server) && kith_read_all_tracked(server));
     bool failed = false;
     for (int i = 0; i < server->connection_count; i++) {
         kith_connection *connection = &server->connections[i];
-        if (!kith_is_served(connection) || (located && serve(server, connection))) continue;
+        if (!kith_is_served(connection) || (ready && serve(server, connection))) continue;
         kith_drop(connection->caller, KITH_PARTING_FAILURE, NULL);
         failed = true;
     }

@@ -231,6 +231,22 @@ kith_tracked *kith_track(kith_server *server, kith_entity entity, const kith_fie
 void kith_untrack(kith_server *server, kith_tracked *tracked);
 bool kith_read_tracked(kith_server *server, kith_tracked *tracked);
 
+// Reads all but the owners' records, which their views read. False without memory.
+bool kith_read_all_tracked(kith_server *server);
+
+// With many players a tick is mostly cache misses on these records, which prefetching overlaps.
+static inline void kith_prefetch_tracked(const kith_tracked *tracked)
+{
+    __builtin_prefetch(tracked);
+    __builtin_prefetch(&tracked->latest_row);
+}
+
+static inline void kith_prefetch_row(const kith_tracked *tracked, int row)
+{
+    __builtin_prefetch(tracked->memory + row * tracked->form->integer_count);
+    __builtin_prefetch(tracked->memory + (row + 1) * tracked->form->integer_count - 1);
+}
+
 static inline int64_t *kith_tracked_values(kith_tracked *tracked, int64_t tick)
 {
     return tracked->memory + tracked->row_of[tick % KITH_HISTORY] * tracked->form->integer_count;

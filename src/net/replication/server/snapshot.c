@@ -69,8 +69,11 @@ bool kith_write_snapshot(kith_server *server, kith_connection *connection)
     for (int i = 0; i < connection->view.count; i++) {
         kith_seen *seen = &connection->view.items[i];
         take_acknowledgement(server, connection, seen);
-        if (seen->tracked->changed_at > seen->baseline)
-            due[server->due.count++] = (kith_pending_update){seen, urgency_of(server, seen)};
+        const kith_tracked *tracked = seen->tracked;
+        if (tracked->changed_at <= seen->baseline) continue;
+        kith_prefetch_row(tracked, tracked->row_of[seen->baseline % KITH_HISTORY]);
+        kith_prefetch_row(tracked, tracked->latest_row);
+        due[server->due.count++] = (kith_pending_update){seen, urgency_of(server, seen)};
     }
     int count = write_deltas(server, connection, true);
     if (count < server->due.count) {

@@ -96,3 +96,24 @@ bool kith_read_tracked(kith_server *server, kith_tracked *tracked)
     tracked->reloaded = false;
     return true;
 }
+
+// Going by slot reads the simulation's columns nearly in sequence, where going by view would jump
+// about in them. A record says where its rows are, so it is prefetched before they are.
+bool kith_read_all_tracked(kith_server *server)
+{
+    enum { ROWS_AHEAD = 6, RECORDS_AHEAD = 2 * ROWS_AHEAD };
+    kith_tracked **all = server->tracked.items;
+    int count = server->tracked.count;
+    for (int i = 0; i < count; i++) {
+        if (i + RECORDS_AHEAD < count && all[i + RECORDS_AHEAD])
+            kith_prefetch_tracked(all[i + RECORDS_AHEAD]);
+        if (i + ROWS_AHEAD < count && all[i + ROWS_AHEAD]) {
+            const kith_tracked *soon = all[i + ROWS_AHEAD];
+            kith_prefetch_row(soon, soon->latest_row);
+            kith_prefetch_row(soon, (soon->latest_row + 1) % KITH_HISTORY);
+        }
+        if (all[i] && kith_alive(server->sim, all[i]->entity) && !kith_read_tracked(server, all[i]))
+            return false;
+    }
+    return true;
+}
