@@ -332,12 +332,18 @@ TEST(undo_takes_back_its_edit_alone_and_play_goes_on)
     assert_int_equal(kith_step_count(sim), 5);
     assert_at(sim, runner, 4, 0, 0);
 
+    // The `destroy` hook of the copy's child would take the runner with it.
+    kith_entity watcher = spawn(sim, "Watched", "{target: arena-1, parentID: arena-2}");
+    run(KITH_COMMAND_DUPLICATE, (kith_operands){.entity = cart});
+    undo();
+    assert_true(kith_alive(sim, runner) && kith_alive(sim, watcher));
+
     // After a load, an ID may be another entity's.
     kith_value snapshot;
     assert_done(sim, kith_snapshot(sim, rig_of(sim)->arena, &snapshot));
     assert_done(sim, kith_restore(sim, &snapshot));
     undo();
-    assert_int_equal(kith_entity_count(sim), 3);
+    assert_int_equal(kith_entity_count(sim), 4);
     close_editor();
 }
 
