@@ -240,6 +240,25 @@ TEST(a_latecomer_gets_into_a_match_that_began_just_as_a_player_left)
     close_match(&test);
 }
 
+TEST(a_match_keeps_time_at_any_step_rate)
+{
+    static const int rates[] = {1, 3, 240};
+    for (size_t i = 0; i < sizeof rates / sizeof *rates; i++) {
+        match test;
+        open_match(&test, 2);
+        test.rate = rates[i];
+        test.def.link = (kith_link){.delay = 0.02, .loss = 0.1};
+        machine *host = add_peer(&test);
+        run_until(&test, add_peer(&test), KITH_NETPLAY_PLAYING);
+        run_ticks(&test, 50);
+        int64_t before = kith_step_count(host->sim);
+        run_ticks(&test, 200);
+        assert_near(kith_step_count(host->sim) - before, 200, 2);
+        assert_int_equal(absences(host, 0) + absences(host, 1), 0);
+        close_match(&test);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -252,6 +271,7 @@ int main(void)
             input_takes_effect_after_its_delay_for_its_own_seat_and_no_press_is_lost_in_a_stall),
         cmocka_unit_test(a_static_counter_is_named_on_every_side_and_both_saves_are_written),
         cmocka_unit_test(a_desync_in_the_last_steps_is_found_and_a_spectators_stops_it_alone),
+        cmocka_unit_test(a_match_keeps_time_at_any_step_rate),
         cmocka_unit_test(a_latecomer_gets_into_a_match_that_began_just_as_a_player_left),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -24,9 +24,10 @@ static void count_absence(void *user, kith_sim *sim)
     }
 }
 
-kith_sim *make_duels(const kith_allocator *allocator, int seats)
+static kith_sim *make_duels_at(int rate, const kith_allocator *allocator, int seats)
 {
     kith_sim_def def = kith_default_sim_def();
+    def.steps_per_second = rate;
     def.name = "arena";
     if (allocator) def.allocator = *allocator;
     kith_sim *sim = kith_sim_create(&def, NULL);
@@ -38,9 +39,14 @@ kith_sim *make_duels(const kith_allocator *allocator, int seats)
     return sim;
 }
 
+kith_sim *make_duels(const kith_allocator *allocator, int seats)
+{
+    return make_duels_at(RATE, allocator, seats);
+}
+
 void open_match(match *test, int seats)
 {
-    *test = (match){.now = 100, .def = kith_default_netplay_def()};
+    *test = (match){.now = 100, .rate = RATE, .def = kith_default_netplay_def()};
     test->def.host.players = seats;
     test->def.desync_folder = NULL;
 }
@@ -59,7 +65,7 @@ machine *prepare_peer(match *test)
 {
     machine *added = &test->peers[test->count++];
     kith_allocator allocator = counting_allocator(&added->memory);
-    added->sim = make_duels(&allocator, test->def.host.players);
+    added->sim = make_duels_at(test->rate, &allocator, test->def.host.players);
     return added;
 }
 
@@ -109,7 +115,7 @@ static void tick(const match *test, machine *self)
 void run_ticks(match *test, int count)
 {
     for (; count > 0; count--) {
-        test->now += 1.0 / RATE;
+        test->now += 1.0 / test->rate;
         test->ticks++;
         if (test->relay) kith_relay_update(test->relay, test->now);
         for (machine *each = test->peers; each < test->peers + test->count; each++)
@@ -120,7 +126,7 @@ void run_ticks(match *test, int count)
 void run_until(match *test, const machine *watched, kith_netplay_stage stage)
 {
     for (int i = 0; kith_netplay_info_of(watched->netplay).stage < stage; i++) {
-        assert_true(i < 60 * RATE);
+        assert_true(i < 60 * test->rate);
         run_ticks(test, 1);
     }
 }

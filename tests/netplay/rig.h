@@ -26,6 +26,7 @@ typedef struct machine {
 
 typedef struct match {
     double now;
+    int rate; // of steps and of ticks
     int64_t ticks;
     kith_netplay_def def; // for the next peer
     kith_relay *relay;    // or null

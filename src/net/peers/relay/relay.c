@@ -14,9 +14,6 @@ enum {
     MESSAGES_IN_A_STEP = 4,
 };
 
-// Time beyond this in one update is the relay's own stall, for which no player is to blame.
-#define LONGEST_UPDATE 0.25
-
 kith_relay_def kith_default_relay_def(void)
 {
     return (kith_relay_def){.abi = KITH_ABI,
@@ -162,7 +159,7 @@ void kith_relay_update(kith_relay *relay, double now)
     kith_seat_the_queue(relay);
     kith_serve_the_waiting(relay);
     if (relay->begun) {
-        kith_keep_time(relay, fmin(seconds, LONGEST_UPDATE));
+        kith_keep_time(relay, seconds);
         kith_compare_hashes(relay);
     }
     for (int i = 0; i < relay->peer_count; i++)

@@ -4,12 +4,16 @@
 
 #include <math.h>
 
-// How far behind the clock input may arrive and not be late, which covers the way there.
-#define TOLERANCE_SECONDS 0.25
-
+// How many steps behind the clock input may arrive and not be late. That covers the way there, and
+// in a game of few steps a second, the wait for the next packet.
 static double tolerance(const kith_relay *relay)
 {
-    return TOLERANCE_SECONDS * relay->identity.steps_per_second;
+    return fmax(0.25 * relay->identity.steps_per_second, 2);
+}
+
+static double tolerance_seconds(const kith_relay *relay)
+{
+    return tolerance(relay) / relay->identity.steps_per_second;
 }
 
 int64_t kith_first_open_step(const kith_relay *relay)
@@ -91,7 +95,7 @@ static void judge(const kith_relay *relay, kith_seat *seat, span ends, double se
     const kith_peer *peer = seat->peer;
     if (!peer) return;
     int64_t end = seat->log->end;
-    bool silent = relay->listener.now - peer->stamped_at > TOLERANCE_SECONDS;
+    bool silent = relay->listener.now - peer->stamped_at > tolerance_seconds(relay);
     bool late = seat->present && end < ends.most && (double)end < relay->clock - tolerance(relay) &&
                 (end == ends.least || silent);
     seat->lateness = fmax(seat->lateness + (late ? seconds : -seconds), 0);
@@ -106,6 +110,8 @@ void kith_keep_time(kith_relay *relay, double seconds)
 {
     relay->running = relay->running || may_run(relay);
     if (!relay->running || relay->broken) return;
+    // Any more time in one update is the relay's own stall, for which no player is to blame.
+    seconds = fmin(seconds, tolerance_seconds(relay));
     // When everyone is slow, as on entering a level, the clock waits for the first.
     span ends = measure(relay);
     relay->clock = fmin(relay->clock + seconds * relay->identity.steps_per_second,
