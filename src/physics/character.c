@@ -330,22 +330,47 @@ static void note_touches(const walker *self, kith_object *character)
                           touch->gap.normal);
 }
 
-static void store(walker *self, kith_object *character, const obstacle *ground, dvec velocity,
-                  dvec drift)
+static void store_position(const walker *self, kith_object *character)
 {
-    kith_Character fields = kith_character_of(character);
     dpose pose = {self->capsule.origin, DQUAT_IDENTITY};
     kith_pose local;
     if (kith_within_world(pose.position) &&
         kith_local_pose(self->physics->scene, character->node, &pose, false, &local)) {
-        kith_Character_set_position(fields, local.position);
+        kith_Character_set_position(kith_character_of(character), local.position);
         kith_place_object(self->physics, character, &pose);
     }
+}
+
+static void store(walker *self, kith_object *character, const obstacle *ground, dvec velocity,
+                  dvec drift)
+{
+    kith_Character fields = kith_character_of(character);
+    store_position(self, character);
     kith_Character_set_velocity(fields, v_narrow(velocity));
     kith_Character_set_drift(fields, v_narrow(drift));
     kith_Character_set_onGround(fields, ground->collider != NULL);
     kith_Character_set_ground(fields,
                               ground->collider ? ground->collider->object->entity : KITH_NONE);
+}
+
+// Goes where moving objects take it. Returns how far its ground does.
+static dvec follow_movers(walker *self, const kith_object *character, bool stood)
+{
+    const kith_physics *physics = self->physics;
+    dvec carried = ride(self, stood ? character->ground : NULL);
+    for (int i = 0; i < physics->moved.count; i++)
+        if (!stood || physics->moved.items[i] != character->ground)
+            yield_to(self, physics->moved.items[i]);
+    return carried;
+}
+
+// It neither walks nor falls, but is still carried and touched.
+static void hold_still(kith_physics *physics, kith_object *character)
+{
+    walker self = begin_walk(physics, character);
+    follow_movers(&self, character, kith_Character_onGround(kith_character_of(character)));
+    note_touches(&self, character);
+    store_position(&self, character);
 }
 
 void kith_walk_character(kith_physics *physics, kith_object *character, bool in_step)
@@ -358,10 +383,8 @@ void kith_walk_character(kith_physics *physics, kith_object *character, bool in_
                           KITH_FASTEST);
     dvec drift = v_limited(v_from(kith_Character_drift(fields)), KITH_FASTEST);
     bool stood = kith_Character_onGround(fields) && rise <= 0;
-    if (stood) drift = v_scale(ride(&self, in_step ? character->ground : NULL), 1 / seconds);
-    for (int i = 0; in_step && i < physics->moved.count; i++)
-        if (!stood || physics->moved.items[i] != character->ground)
-            yield_to(&self, physics->moved.items[i]);
+    dvec carried = in_step ? follow_movers(&self, character, stood) : DVEC_ZERO;
+    if (stood) drift = v_scale(carried, 1 / seconds);
     leave_overlaps(&self);
 
     obstacle ground = stood ? find_ground(&self, 3 * SKIN) : (obstacle){0};
@@ -410,7 +433,11 @@ void kith_move_characters(kith_physics *physics)
 {
     for (int i = 0; i < physics->characters.count; i++) {
         kith_object *character = physics->characters.items[i];
-        kith_walk_character(physics, character, true);
+        if (character->held)
+            hold_still(physics, character);
+        else
+            kith_walk_character(physics, character, true);
+        character->held = false;
         kith_collider *capsule = character->colliders;
         kith_set_reach(
             physics, capsule,

@@ -126,6 +126,19 @@ static void restored(void *user)
     kith_forget_history(user);
 }
 
+static void step_entity(void *user, kith_entity entity)
+{
+    kith_sim *sim = ((const kith_physics *)user)->sim;
+    if (kith_Character_of(sim, entity, NULL) && kith_enabled(sim, entity))
+        (void)kith_move_character(sim, entity);
+}
+
+static void hold_entity(void *user, kith_entity entity, bool held)
+{
+    kith_object *object = kith_object_of(user, entity);
+    if (object) object->held = held;
+}
+
 static kith_status save(void *user, kith_arena *arena, kith_value *section)
 {
     const kith_physics *physics = user;
@@ -224,6 +237,8 @@ kith_status kith_add_physics(kith_sim *sim)
                           .replaced = replaced,
                           .restored = restored,
                           .around_runs = kith_freeze_for_runs,
+                          .step_entity = step_entity,
+                          .hold_entity = hold_entity,
                           .destroy = destroy,
                           .scene = &hooks};
     kith_status status = kith_add_scene_plugin(physics->scene, &plugin);

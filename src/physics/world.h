@@ -114,6 +114,7 @@ struct kith_object {
     kith_object *next_prop;
 
     kith_object *ground; // a character's
+    bool held;           // a server has no input for it in this step
     dpose *past;         // a ring, by step
     int64_t past_from, past_to;
 };

@@ -6,12 +6,17 @@
 #include <kith/level.h>
 #include <kith/physics.h>
 
+static int jumps; // on the server
+
+// It jumps at half speed.
 static void move_hiker(void *user, const kith_move *move)
 {
     (void)user;
     Hiker self;
     if (!Hiker_edit(move->sim, move->entity, &self)) return;
-    Hiker_set_walk(self, (kith_vec3){3 * ((const Walk *)move->input)->x, 0, 0});
+    float x = ((const Walk *)move->input)->x;
+    Hiker_set_walk(self, (kith_vec3){3 * x, 0, 0});
+    if (x == 0.5F && Hiker_jump(self, 4) && move->player) jumps++;
     // The server's physics phase moves it there.
     if (!move->player) assert_int_equal(kith_move_character(move->sim, move->entity), KITH_OK);
 }
@@ -76,6 +81,42 @@ TEST(a_character_is_predicted_up_a_step_and_into_a_wall_with_no_correction)
     close_rig(&test);
 }
 
+TEST(a_character_that_turns_and_jumps_needs_no_correction_when_input_comes_unevenly)
+{
+    rig test;
+    guest *viewer = open_with_physics(&test, move_hiker);
+    run_ticks(&test, 2 * RATE);
+    kith_client_set_link(viewer->client, (kith_link){0.075, 0.05, 0.1, 1});
+
+    int64_t before = kith_client_info_of(viewer->client).corrections;
+    for (int tick = 0; tick < 8 * RATE; tick++) {
+        viewer->input.x = tick % 50 == 20 ? 0.5F : tick % 50 < 35 ? 1 : -1;
+        run_ticks(&test, 1);
+        assert_int_equal(kith_client_info_of(viewer->client).corrections, before);
+    }
+    assert_true(jumps > 0);
+    close_rig(&test);
+}
+
+TEST(a_character_whose_input_is_late_still_rides_its_platform)
+{
+    rig test;
+    guest *viewer = open_with_physics(&test, move_hiker);
+    Target lift;
+    kith_entity platform =
+        Target_spawn(test.sim, (TargetInit){KITH_WITH(mass, 0), KITH_WITH(size, {2, 0.1F, 2})});
+    run_ticks(&test, 2 * RATE);
+    kith_client_set_link(viewer->client, (kith_link){0.075, 0.1, 0.2, 1});
+    for (int tick = 1; tick <= 2 * RATE; tick++) {
+        assert_true(Target_edit(test.sim, platform, &lift));
+        Target_set_position_z(lift, 0.05F * (float)tick);
+        run_ticks(&test, 1);
+        kith_entity hiker = kith_first(test.sim, &(kith_query){.name = "Hiker"});
+        assert_near(kith_world_position(test.sim, hiker).z, 0.05 * tick, 0.01);
+    }
+    close_rig(&test);
+}
+
 static int shots, hits_then, hits_now;
 
 // The input is the x of a ray along z; zero holds fire.
@@ -117,6 +158,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_character_is_predicted_up_a_step_and_into_a_wall_with_no_correction),
+        cmocka_unit_test(
+            a_character_that_turns_and_jumps_needs_no_correction_when_input_comes_unevenly),
+        cmocka_unit_test(a_character_whose_input_is_late_still_rides_its_platform),
         cmocka_unit_test(a_shot_is_judged_by_where_its_player_saw_the_target),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

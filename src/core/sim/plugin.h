@@ -95,6 +95,11 @@ typedef struct kith_plugin {
 
     // A step has ended, so that what is for between steps is allowed. A failure fails the step.
     kith_status (*after_step)(void *user);
+    // A server moves a player once for each input, and a step may find several inputs or none.
+    // Between steps, the first does the plug-in's part of one step for one entity. The second says
+    // whether the next step is to leave that out.
+    void (*step_entity)(void *user, kith_entity entity);
+    void (*hold_entity)(void *user, kith_entity entity, bool held);
     // The simulation is being destroyed, and every `release` hook has run.
     void (*destroy)(void *user);
 

@@ -91,10 +91,21 @@ static const void *next_input(kith_server *server, kith_connection *connection, 
     return record;
 }
 
-void kith_run_moves(kith_server *server, kith_connection *connection)
+// The client predicts with one step of physics after each input. So where two inputs come before
+// one step, the entity is given another between them.
+static void apply(kith_server *server, kith_connection *connection, const kith_move *move)
+{
+    for (int i = 0; connection->moved == move->entity && i < kith_plugin_count(move->sim); i++) {
+        const kith_plugin *plugin = kith_plugin_at(move->sim, i);
+        if (plugin->step_entity) plugin->step_entity(plugin->user, move->entity);
+    }
+    connection->moved = move->entity;
+    server->plan.protocol.move(server->def.user, move);
+}
+
+static void run_owed_moves(kith_server *server, kith_connection *connection)
 {
     kith_input_queue *queue = &connection->inputs;
-    if (!server->plan.protocol.input) return;
     for (; queue->owed > 0 && connection->caller->parting == KITH_PARTING_NONE; queue->owed--) {
         bool missing = queue->count == 0;
         // Late input is waited for, but not for ever: a silent player must still fall.
@@ -111,13 +122,26 @@ void kith_run_moves(kith_server *server, kith_connection *connection)
         if (!missing)
             move.steps_ago =
                 (float)fmin((double)server->tick - queue->aimed_at, kith_step_rate(move.sim));
-        if (move.input && kith_alive(move.sim, move.entity))
-            server->plan.protocol.move(server->def.user, &move);
+        if (move.input && kith_alive(move.sim, move.entity)) apply(server, connection, &move);
     }
 }
 
-void kith_owe_move(const kith_server *server, kith_input_queue *queue)
+// An entity whose input is late sits out the next step of physics.
+void kith_run_moves(kith_server *server, kith_connection *connection)
 {
+    if (!server->plan.protocol.input) return;
+    run_owed_moves(server, connection);
+    kith_entity own = connection->info.entity;
+    for (int i = 0; i < kith_plugin_count(server->sim); i++) {
+        const kith_plugin *plugin = kith_plugin_at(server->sim, i);
+        if (plugin->hold_entity) plugin->hold_entity(plugin->user, own, connection->moved != own);
+    }
+}
+
+void kith_owe_move(const kith_server *server, kith_connection *connection)
+{
+    kith_input_queue *queue = &connection->inputs;
+    connection->moved = KITH_NONE;
     if (queue->owed < KITH_MAX_MOVES) queue->owed++;
     // A queue that stays long for a second is pure delay, left by a stall or a fast clock.
     queue->ticks_behind = queue->count > TOLERATED_QUEUE ? queue->ticks_behind + 1 : 0;

@@ -159,7 +159,7 @@ static bool serve(kith_server *server, kith_connection *connection)
 {
     for (int i = 0; i < connection->view.count; i++)
         kith_prefetch_tracked(connection->view.items[i].tracked);
-    kith_owe_move(server, &connection->inputs);
+    kith_owe_move(server, connection);
     if (!kith_gather_candidates(server, connection) || !kith_write_batch(server, connection))
         return false;
     if (server->listener.message.size > 0)

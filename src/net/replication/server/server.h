@@ -89,6 +89,7 @@ typedef struct kith_connection {
     int64_t resent_at;          // a tick
 
     kith_input_queue inputs;
+    kith_entity moved; // by an input since the last send; or none
     kith_seen_list view;
     KITH_ARRAY(kith_view_number) numbers;
     int64_t acknowledged;       // the tick of the client's latest snapshot
@@ -190,7 +191,7 @@ void kith_follow_timeline(kith_server *server);
 // moves.c
 void kith_take_inputs(kith_server *server, kith_connection *connection, kith_reader *in);
 void kith_run_moves(kith_server *server, kith_connection *connection);
-void kith_owe_move(const kith_server *server, kith_input_queue *queue);
+void kith_owe_move(const kith_server *server, kith_connection *connection);
 
 // Reads a record from a client, into `server->decoded`. Null on failure, and the client is dropped.
 const void *kith_take_wire_record(kith_server *server, kith_connection *connection,
