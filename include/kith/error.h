@@ -53,8 +53,9 @@ typedef struct kith_report {
     int error_count;
     int warning_count;
     kith_error last_error;
-    // Kith's own: leave it null.
+    // Kith's own: leave them zero.
     const struct kith_origin *default_origin;
+    int memory_error_count;
 } kith_report;
 
 KITH_END_C

@@ -129,6 +129,29 @@ TEST(a_session_and_its_recorder)
     try_script((script){open_duel, close_duel, acts, KITH_COUNT_OF(acts)});
 }
 
+static void make_an_error(void *user, kith_sim *sim)
+{
+    (void)user;
+    assert_int_equal(kith_spawn(sim, "Nobody", kith_value_null()), KITH_NONE);
+}
+
+static kith_sim *open_erring_duel(kith_sim_def def)
+{
+    kith_sim *sim = open_duel(def);
+    assert_done(sim, kith_add_system(sim, KITH_PHASE_UPDATE, make_an_error, NULL));
+    return sim;
+}
+
+TEST(a_session_notices_a_failed_spawn_though_another_error_follows)
+{
+    static const act acts[] = {
+        ACT(create_session, ALL_OR_NOTHING),
+        ACT(predict, RESUMES),
+        ACT(correct, RESUMES),
+    };
+    try_script((script){open_erring_duel, close_duel, acts, KITH_COUNT_OF(acts)});
+}
+
 static kith_status record_steps(kith_sim *sim)
 {
     for (int i = 0; i < 3; i++) {
@@ -209,6 +232,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_session_and_its_recorder),
+        cmocka_unit_test(a_session_notices_a_failed_spawn_though_another_error_follows),
         cmocka_unit_test(a_recording_and_its_replay),
         cmocka_unit_test(the_sync_test),
     };

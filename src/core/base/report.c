@@ -54,6 +54,7 @@ void kith_report_problem(kith_report *report, kith_status code, bool warning,
         report->warning_count++;
     } else {
         report->error_count++;
+        report->memory_error_count += code == KITH_ERROR_MEMORY;
         report->last_error = problem;
     }
     if (report->on_problem) report->on_problem(report->user, &problem);

@@ -326,14 +326,15 @@ static kith_status run_step(kith_session *session, kith_status *step_status)
     for (int i = 0; i < session->def.players; i++)
         slot->input[i] = *best_input(session, i, session->step);
 
-    const kith_report *report = &session->sim->env.report;
-    int errors = report->error_count;
+    kith_report *report = &session->sim->env.report;
+    int shortages = report->memory_error_count;
     kith_status status = kith_step_with(session->sim, &options);
     // A step that lacked memory, if only for a hook's spawn, is not the step that the others ran.
-    if (report->error_count != errors && report->last_error.code == KITH_ERROR_MEMORY && kept &&
+    if (report->memory_error_count != shortages && kept &&
         kith_ring_find(&session->checkpoints, session->step)) {
         KITH_TRY(roll_back(session, session->step));
-        return KITH_ERROR_MEMORY;
+        return report->last_error.code == KITH_ERROR_MEMORY ? KITH_ERROR_MEMORY
+                                                            : KITH_OUT_OF_MEMORY(report);
     }
     if (status != KITH_OK) *step_status = status;
     if (options.held) {
