@@ -181,6 +181,30 @@ TEST(after_a_load_a_player_keeps_its_entity_and_its_copies_and_sees_the_step)
     close_rig(&test);
 }
 
+TEST(an_id_that_a_load_gives_to_another_class_is_another_entity)
+{
+    static const char *const names[] = {"Hidden", "Glider"};
+    for (int i = 0; i < 2; i++) {
+        rig test;
+        guest *viewer = open_with_guest(&test);
+        test_path start = temporary_path("start.sav"), other = temporary_path("other.sav");
+        assert_done(test.sim, kith_save_file(test.sim, start.text));
+        spawn_at(&test, names[i], 3);
+        assert_done(test.sim, kith_save_file(test.sim, other.text));
+        assert_done(test.sim, kith_load_file(test.sim, start.text));
+        kith_id id = kith_entity_id(test.sim, spawn_at(&test, "Thing", 1));
+        run_ticks(&test, 5);
+
+        assert_done(test.sim, kith_load_file(test.sim, other.text));
+        assert_string_equal(kith_entity_name(test.sim, kith_find(test.sim, id.text)), names[i]);
+        run_ticks(&test, 1);
+        assert_int_equal(viewer->exits, 1);
+        assert_int_equal(kith_entity_count(viewer->replica), 1 + i);
+        if (i == 1) assert_near(shown_x(&test, viewer, kith_find(test.sim, id.text)), 3, 0.01);
+        close_rig(&test);
+    }
+}
+
 static void follow(void *user, const char *file)
 {
     guest *self = user;
@@ -272,6 +296,7 @@ int main(void)
         cmocka_unit_test(attached_behaviors_come_and_go_and_alone_make_an_entity_replicated),
         cmocka_unit_test(the_servers_global_takes_the_place_of_the_replicas_own_and_can_be_reset),
         cmocka_unit_test(after_a_load_a_player_keeps_its_entity_and_its_copies_and_sees_the_step),
+        cmocka_unit_test(an_id_that_a_load_gives_to_another_class_is_another_entity),
         cmocka_unit_test(a_client_follows_into_a_level_gets_its_classes_and_can_connect_again),
         cmocka_unit_test(a_class_that_the_client_lacks_draws_one_warning_and_no_parting),
         cmocka_unit_test(a_client_speaks_the_first_version_to_a_server_that_knows_no_other),

@@ -11,11 +11,12 @@ static int compare_seen(const void *a, const void *b)
     return (left > right) - (left < right);
 }
 
-// One that is gone keeps its old handle, which matches no candidate, and so it exits.
+// One that is gone, or whose ID another class now has, keeps its old handle. That matches no
+// candidate, and so it exits.
 static void find_tracked(kith_server *server, kith_tracked *tracked)
 {
     kith_entity entity = kith_find(server->sim, tracked->id.text);
-    if (entity == KITH_NONE) return;
+    if (entity == KITH_NONE || kith_entry_of(server->sim, entity) != tracked->form->entry) return;
     tracked->entity = entity;
     tracked->reloaded = true;
     int slot = (int)kith_slot_number(entity);
