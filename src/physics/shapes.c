@@ -5,13 +5,17 @@
 
 #include <kith/animation.h>
 
+// Either kind keeps a body from fitting the meshes below it. Collider nodes can also be its whole
+// shape, whereas static bodies only add to it.
+typedef enum part_kind { NO_PARTS, STATIC_BODIES, COLLIDER_NODES } part_kind;
+
 typedef struct shaper {
     kith_physics *physics;
     kith_object *object;
     kith_collider **link;
     kith_placement frame; // the object's scale, at its origin
     const kith_mesh *own; // may be null
-    bool has_parts;
+    part_kind parts;
     // The meshes that it fits, and the box around them.
     int mesh_count;
     dbox bounds;
@@ -137,7 +141,7 @@ static bool is_shaped_apart(const kith_physics *physics, int node)
            has_behavior(physics, entity, &kith_Character_behavior);
 }
 
-// A sensor on a solid body does not stand in for its shape.
+// A sensor on a solid body does not count.
 static bool is_static_part(const kith_physics *physics, const kith_object *body, kith_entity entity)
 {
     kith_Body part = {kith_unguarded_view(physics->sim, entity, &kith_Body_behavior)};
@@ -150,23 +154,27 @@ static bool model_has_colliders(kith_physics *physics, kith_entity entity)
     return kith_model_has_colliders(physics, kith_entry_of(physics->sim, entity));
 }
 
-static bool has_parts(kith_physics *physics, const kith_object *body)
+static part_kind find_parts(kith_physics *physics, const kith_object *body)
 {
     const kith_scene *scene = physics->scene;
-    if (body->node == KITH_NO_NODE) return false;
-    if (!is_adopted(physics, body) && model_has_colliders(physics, body->entity)) return true;
+    if (body->node == KITH_NO_NODE) return NO_PARTS;
+    if (!is_adopted(physics, body) && model_has_colliders(physics, body->entity))
+        return COLLIDER_NODES;
+    part_kind found = NO_PARTS;
     bool enter = true;
     for (int node = body->node;
          (node = kith_node_walk(scene, body->node, node, enter)) != KITH_NO_NODE;) {
         kith_entity entity = scene->nodes.items[node].entity;
         enter = !is_shaped_apart(physics, node);
-        if (!enter ? is_static_part(physics, body, entity)
-            : node < scene->level_node_count
-                ? scene->level->nodes[node].collider != 0
-                : kith_enabled(physics->sim, entity) && model_has_colliders(physics, entity))
-            return true;
+        if (!enter) {
+            if (is_static_part(physics, body, entity)) found = STATIC_BODIES;
+        } else if (node < scene->level_node_count ? scene->level->nodes[node].collider != 0
+                                                  : kith_enabled(physics->sim, entity) &&
+                                                        model_has_colliders(physics, entity)) {
+            return COLLIDER_NODES;
+        }
     }
-    return false;
+    return found;
 }
 
 // At rest, so that a body keeps its shape while its model moves.
@@ -221,7 +229,7 @@ static void visit_meshes(shaper *self, mesh_fn *visit)
     const kith_scene *scene = self->physics->scene;
     int root = self->object->node;
     if (self->own && self->own->part_count > 0) visit(self, self->own, &self->frame);
-    if (self->has_parts || root == KITH_NO_NODE) return;
+    if (self->parts != NO_PARTS || root == KITH_NO_NODE) return;
     if (root >= scene->level_node_count) visit_model(self, root, &self->frame, visit);
     // A size is that of the body's own mesh, if it has one.
     bool entities_too = !self->own || v_is_zero(v_from(self->object->def.size));
@@ -262,7 +270,7 @@ static void shape_body(shaper *self)
         return;
     }
     body->fits_nodes = fits && kith_has_child_node(self->physics->scene, body->node);
-    self->has_parts = fits && has_parts(self->physics, body);
+    self->parts = fits ? find_parts(self->physics, body) : NO_PARTS;
     if (!fitted) self->frame.scale = v_signs(self->frame.scale);
     if (fits) visit_meshes(self, measure_mesh);
 
@@ -274,7 +282,7 @@ static void shape_body(shaper *self)
         visit_meshes(self, put_mesh);
     } else if (self->mesh_count > 0) {
         put_fitted(self, shape, self->bounds, &DPOSE_IDENTITY);
-    } else if (fitted && self->has_parts) {
+    } else if (fitted && self->parts == COLLIDER_NODES) {
         return;
     } else if (shape >= kith_Shape_mesh) {
         body->flaw = shape == kith_Shape_mesh

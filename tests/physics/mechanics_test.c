@@ -174,7 +174,9 @@ TEST(nothing_catches_on_a_seam_of_dynamic_boxes_either)
                  "{shape: %s, friction: 0, position: [0, 0.5, 0], velocity: [5, 0, 0]}",
                  i % 2 ? "box" : "sphere");
         kith_entity slider = i / 2 % 2 ? spawn(sim, "Crate", text) : KITH_NONE;
-        kith_entity deck = floor == 0 ? spawn(sim, "Crate", "{mass: 900}") : KITH_NONE;
+        kith_entity deck =
+            floor == 0 ? spawn(sim, "Crate", "{mass: 900, size: [1, 1, 1], position: [0, -0.5, 0]}")
+                       : KITH_NONE;
         for (int x = 0; x < 4; x++) {
             kith_entity tile =
                 spawnf(sim, "Crate", "{mass: %d, size: [2, 1, 2], position: [%d, -0.5, 0]}",

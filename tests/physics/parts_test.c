@@ -233,7 +233,7 @@ TEST(a_prefab_fits_the_meshes_of_its_children_as_they_come_move_and_go)
     close_rig(sim);
 }
 
-TEST(static_children_stand_in_for_a_body_with_no_size_but_a_sensor_or_a_held_thing_does_not)
+TEST(a_body_with_no_size_or_mesh_stays_a_metre_wide_beside_a_static_child_or_a_held_thing)
 {
     kith_sim *sim = open_workshop();
     static const char *const children[][2] = {
@@ -247,7 +247,7 @@ TEST(static_children_stand_in_for_a_body_with_no_size_but_a_sensor_or_a_held_thi
     }
     set(sim, child, "socket", "Hand");
     run_steps(sim, 90);
-    for (int i = 0; i < 3; i++) assert_place(sim, bodies[i], 5 * i, i ? 0.5 : 0.2, 0, 0.005);
+    for (int i = 0; i < 3; i++) assert_place(sim, bodies[i], 5 * i, 0.5, 0, 0.005);
     close_rig(sim);
 }
 
@@ -295,7 +295,7 @@ int main(void)
         cmocka_unit_test(a_closed_mesh_trigger_holds_what_is_inside_it),
         cmocka_unit_test(a_prefab_fits_the_meshes_of_its_children_as_they_come_move_and_go),
         cmocka_unit_test(
-            static_children_stand_in_for_a_body_with_no_size_but_a_sensor_or_a_held_thing_does_not),
+            a_body_with_no_size_or_mesh_stays_a_metre_wide_beside_a_static_child_or_a_held_thing),
         cmocka_unit_test(
             an_impulse_turns_a_body_about_its_parts_right_after_a_load_and_in_a_create_hook),
     };
