@@ -39,6 +39,22 @@ TEST(towers_stand_and_a_heavy_cube_rests_on_a_light_one)
     close_rig(sim);
 }
 
+TEST(a_heavy_cube_comes_to_rest_off_centre_on_a_light_one_and_on_a_small_one)
+{
+    for (int small = 0; small < 2; small++) {
+        kith_sim *sim = open_physics();
+        double side = small ? 0.2 : 1, x = small ? 0 : 0.3;
+        spawn(sim, "Crate", FLOOR);
+        spawnf(sim, "Crate", "{size: [%g, %g, %g], position: [0, %g, 0]}", side, side, side,
+               side / 2);
+        kith_entity top = spawnf(sim, "Crate", "{mass: 200, position: [%g, %g, 0]}", x, side + 0.5);
+        run_steps(sim, 240);
+        assert_true(kith_Body_is_asleep(body_of(sim, top)));
+        assert_place(sim, top, x, side + 0.5, 0, 0.01);
+        close_rig(sim);
+    }
+}
+
 TEST(a_slab_stops_in_the_same_distance_in_every_direction)
 {
     for (int degrees = 0; degrees < 90; degrees += 20) {
@@ -327,6 +343,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(towers_stand_and_a_heavy_cube_rests_on_a_light_one),
+        cmocka_unit_test(a_heavy_cube_comes_to_rest_off_centre_on_a_light_one_and_on_a_small_one),
         cmocka_unit_test(a_slab_stops_in_the_same_distance_in_every_direction),
         cmocka_unit_test(
             a_box_slides_just_past_the_angle_of_friction_and_round_things_roll_as_their_inertia_says),

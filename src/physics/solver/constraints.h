@@ -80,7 +80,8 @@ void kith_prepare_contacts(const kith_substep *step, kith_contact_vector *vector
                            kith_contact_constraint *const *contacts);
 void kith_warm_start_contacts(const kith_substep *step, const kith_contact_vector *vectors,
                               int count);
-// The first also pushes overlaps apart. The second takes back the speed that doing so gave.
+// The first also pushes overlaps apart. The second takes back the speed that doing so gave, and
+// solves friction, which in the first would keep a light body rocking under a heavy one.
 void kith_push_contacts(const kith_substep *step, kith_contact_vector *vectors, int count);
 void kith_relax_contacts(const kith_substep *step, kith_contact_vector *vectors, int count);
 void kith_finish_contacts(const kith_substep *step, const kith_contact_vector *vector,

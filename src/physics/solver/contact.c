@@ -337,7 +337,6 @@ void kith_push_contacts(const kith_substep *step, kith_contact_vector *vectors, 
         solve_normals(step, c, &pair, true, splat(1));
         for (int i = 1; c->has_impact && i < IMPACT_ROUNDS; i++)
             solve_normals(step, c, &pair, true, c->impact);
-        solve_friction(c, &pair);
         scatter(step->motions, c, &pair);
     }
 }
