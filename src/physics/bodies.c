@@ -219,7 +219,8 @@ void kith_load_bodies(kith_physics *physics)
     wake_joined(physics, 0);
 }
 
-// Leaves each collider's reach round where it was and where it is, for triggers to find it by.
+// Leaves each collider's reach round where it was and where it is, for triggers and characters to
+// find it by.
 static void settle_in_tree(kith_physics *physics, kith_object *object)
 {
     dvec back = v_sub(object->before.position, object->pose.position);
@@ -229,8 +230,11 @@ static void settle_in_tree(kith_physics *physics, kith_object *object)
 
 void kith_finish_moves(kith_physics *physics)
 {
-    for (int i = 0; i < physics->moved.count; i++)
-        kith_place_object(physics, physics->moved.items[i], &physics->moved.items[i]->target);
+    for (int i = 0; i < physics->moved.count; i++) {
+        kith_object *object = physics->moved.items[i];
+        kith_pose_object(object, &object->target);
+        settle_in_tree(physics, object);
+    }
     for (int i = 0; i < physics->awake.count; i++)
         for (kith_object *part = physics->awake.items[i]; part; part = part->next_part)
             settle_in_tree(physics, part);

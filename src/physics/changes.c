@@ -186,6 +186,8 @@ static void find_changes(kith_physics *physics, sync_reason reason)
     if (physics->level_stale) follow_level(physics);
     follow_scene(physics);
     physics->failed |= !kith_report_changes(sim, &physics->shapes, follow_entity, physics);
+    kith_object *wanted = kith_object_of(physics, physics->wanted);
+    if (wanted && !physics->failed) invalidate_object(physics, wanted);
     if (reason == LATER_QUERY || physics->failed) return;
     physics->failed |= !kith_report_changes(sim, &physics->motions, follow_entity, physics);
     for (int i = 0; i < physics->active.count; i++)
@@ -226,6 +228,13 @@ void kith_sync_for_query(kith_physics *physics)
     physics->synced_moment = moment;
     if (physics->failed)
         kith_fail_step(physics->sim, KITH_OUT_OF_MEMORY(kith_sim_report(physics->sim)));
+}
+
+void kith_sync_entity(kith_physics *physics, kith_entity entity)
+{
+    physics->wanted = entity;
+    kith_sync_for_query(physics);
+    physics->wanted = KITH_NONE;
 }
 
 static bool is_among(const char *name, const char *const *names)

@@ -266,13 +266,18 @@ static dvec ride(walker *self, const kith_object *ground)
     return carried;
 }
 
-// Keeps it ahead of a static object whose move was so long that it would end past the middle.
+// Whether it is a static object whose move was so long that it could end past the capsule's middle.
+static bool may_overtake(const walker *self, const kith_object *object)
+{
+    return object->moved && !object->mover && !object->def.trigger &&
+           v_length(v_sub(object->pose.position, object->before.position)) >=
+               0.5 * self->capsule.radius &&
+           kith_may_meet(self->query.asker, object);
+}
+
 static void yield_to(walker *self, const kith_object *mover)
 {
     dvec travel = v_sub(mover->pose.position, mover->before.position);
-    if (v_length(travel) < 0.5 * self->capsule.radius || mover->def.trigger ||
-        !kith_may_meet(self->query.asker, mover))
-        return;
     for (const kith_collider *collider = mover->colliders; collider; collider = collider->next) {
         kith_solid carried = self->capsule;
         carried.origin = v_add(carried.origin, travel);
@@ -288,6 +293,32 @@ static void yield_to(walker *self, const kith_object *mover)
         advance(self, &way, SKIN / 2, -2);
         self->query.ignored = NULL;
     }
+}
+
+typedef struct overtaker_search {
+    const walker *walker;
+    bool found;
+} overtaker_search;
+
+static void note_overtaker(void *user, int item)
+{
+    overtaker_search *search = user;
+    const kith_object *object = search->walker->physics->colliders.items[item]->object;
+    search->found |= may_overtake(search->walker, object);
+}
+
+// The tree says whether any is near. Its order depends on history, so they are taken from the list.
+static void keep_ahead(walker *self, const kith_object *ground)
+{
+    const kith_object_list *moved = &self->physics->moved;
+    if (moved->count == 0) return;
+    overtaker_search search = {self, false};
+    kith_bvh_query(&self->physics->tree,
+                   box_narrow(box_grown(kith_solid_bounds(&self->capsule), SKIN)), note_overtaker,
+                   &search);
+    for (int i = 0; search.found && i < moved->count; i++)
+        if (moved->items[i] != ground && may_overtake(self, moved->items[i]))
+            yield_to(self, moved->items[i]);
 }
 
 // Brings a body up to the character's pace, as far as its strength allows.
@@ -356,11 +387,9 @@ static void store(walker *self, kith_object *character, const obstacle *ground, 
 // Goes where moving objects take it. Returns how far its ground does.
 static dvec follow_movers(walker *self, const kith_object *character, bool stood)
 {
-    const kith_physics *physics = self->physics;
-    dvec carried = ride(self, stood ? character->ground : NULL);
-    for (int i = 0; i < physics->moved.count; i++)
-        if (!stood || physics->moved.items[i] != character->ground)
-            yield_to(self, physics->moved.items[i]);
+    const kith_object *ground = stood ? character->ground : NULL;
+    dvec carried = ride(self, ground);
+    keep_ahead(self, ground);
     return carried;
 }
 

@@ -55,13 +55,13 @@ kith_status kith_move_character(kith_sim *sim, kith_entity entity)
         return kith_report_flaw(physics, entity, "it is no enabled Character");
     kith_Character self;
     if (!kith_Character_edit(sim, entity, &self)) return KITH_ERROR_MISUSE;
-    physics->synced_moment = -1;
-    kith_sync_for_query(physics);
+    kith_sync_entity(physics, entity);
     if (physics->failed) return KITH_ERROR_MEMORY;
     kith_object *character = kith_object_of(physics, entity);
     if (character->flaw) return kith_report_flaw(physics, entity, character->flaw);
     if (character->in_world && physics->settings.enabled)
         kith_walk_character(physics, character, false);
-    physics->synced_moment = -1;
-    return KITH_OK;
+    // Its capsule goes to where the field, which is rounded, says.
+    kith_sync_entity(physics, entity);
+    return physics->failed ? KITH_ERROR_MEMORY : KITH_OK;
 }

@@ -235,6 +235,7 @@ typedef struct kith_physics {
     uint64_t sync;
     int64_t synced_moment; // see kith_sync_for_query
     int frozen;            // by this many column queries that may be moving colliders
+    kith_entity wanted;    // is read in this sync, whatever has changed
     bool level_stale;
     kith_tracker shapes, motions;
     int archetypes_tracked;
@@ -393,6 +394,8 @@ typedef void kith_object_fn(kith_physics *physics, kith_object *object);
 // ones skip the fields that no answer depends on, such as `velocity`.
 void kith_sync_for_step(kith_physics *physics);
 void kith_sync_for_query(kith_physics *physics);
+// As for a query, and reads all of one entity's fields.
+void kith_sync_entity(kith_physics *physics, kith_entity entity);
 // Syncs before a column query that may move or change colliders, and then not until it is over.
 void kith_freeze_for_runs(void *user, const kith_column_query *query, bool before);
 // During a sync: marks dirty the objects at a node, and those that they may be parts of.

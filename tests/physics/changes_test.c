@@ -170,6 +170,21 @@ TEST(a_loaded_model_keeps_its_colliders_though_memory_ran_out_as_it_was_read)
     close_rig(saved);
 }
 
+// The other's cached shape is spoilt, and reading it would mend that.
+TEST(moving_one_character_reads_no_other_again)
+{
+    kith_sim *sim = open_yard();
+    kith_entity own = spawn(sim, "Walker", "{position: [0, 5, 0]}");
+    kith_entity other = spawn(sim, "Walker", "{position: [3, 5, 0]}");
+    assert_done(sim, kith_move_character(sim, own));
+    kith_object *object = kith_object_of(kith_physics_of(sim), other);
+    object->def.friction = 7;
+    set(sim, own, "maxSlope", "9");
+    assert_refused(sim, kith_move_character(sim, own), KITH_ERROR_VALUE, "maxSlope");
+    assert_near(object->def.friction, 7, 0);
+    close_rig(sim);
+}
+
 TEST(a_body_that_was_disabled_in_a_past_step_is_not_found_there)
 {
     kith_sim *sim = open_physics();
@@ -392,6 +407,7 @@ int main(void)
         cmocka_unit_test(a_query_in_the_middle_of_a_load_leaves_no_body_unscaled),
         cmocka_unit_test(the_models_of_an_earlier_level_are_not_read_again),
         cmocka_unit_test(a_loaded_model_keeps_its_colliders_though_memory_ran_out_as_it_was_read),
+        cmocka_unit_test(moving_one_character_reads_no_other_again),
         cmocka_unit_test(a_body_that_was_disabled_in_a_past_step_is_not_found_there),
         cmocka_unit_test(a_step_passes_over_sleepers_whatever_moves_or_is_spawned_elsewhere),
         cmocka_unit_test(
