@@ -237,6 +237,70 @@ TEST(a_prefabs_child_arrives_once_and_follows_the_bone_of_its_parents_clip)
     close_rig(&test);
 }
 
+static kith_entity any_spinner(const rig *test, uint64_t *seed)
+{
+    kith_entity all[64];
+    int count = kith_find_all(test->sim, &(kith_query){.name = "Spinner"}, all, 64);
+    return all[test_random_below(seed, count < 64 ? count : 64)];
+}
+
+// Changes the tree or what it is made of, and leaves every node where it is in the world.
+static void rearrange(const rig *test, uint64_t *seed)
+{
+    kith_sim *sim = test->sim;
+    kith_entity entity = any_spinner(test, seed), other = any_spinner(test, seed);
+    test_path path = temporary_path("world.sav");
+    int change = test_random_below(seed, 12);
+    if (change < 4) {
+        // A cycle is refused.
+        (void)kith_set_parent_in_place(sim, entity, change ? other : KITH_NONE);
+    } else if (change < 8) {
+        bool burns = Burning_of(sim, entity, NULL);
+        assert_done(sim, (burns ? kith_detach : kith_attach)(sim, entity, &Burning_behavior));
+    } else if (change < 10) {
+        kith_entity carrier = spawn_at(test, other, change == 8 ? "Spinner" : "Raft", 1);
+        turn(test, carrier);
+        (void)kith_set_parent_in_place(sim, entity, carrier);
+    } else if (change == 10) {
+        hidden = entity;
+    } else {
+        assert_done(sim, kith_save_file(sim, path.text));
+        assert_done(sim, kith_load_file(sim, path.text));
+    }
+}
+
+TEST(nothing_jumps_whichever_changes_come_in_one_tick)
+{
+    for (uint64_t round = 0; round < 6; round++) {
+        rig test;
+        prepare_rig(&test);
+        test.def.sees = sees;
+        start_rig(&test);
+        guest *viewer = add_guest(&test, NULL);
+        blind = test.joined.player;
+        hidden = KITH_NONE;
+        if (round % 2) kith_client_set_link(viewer->client, (kith_link){0.075, 0.05, 0.2, round});
+        for (int i = 0; i < 5; i++)
+            turn(&test, spawn_at(&test, KITH_NONE, "Spinner", 3.0F * (float)i));
+        uint64_t seed = round;
+        int seen = 0;
+        for (int tick = 0; tick < 40; tick++) {
+            for (int i = 0; i < 3; i++) rearrange(&test, &seed);
+            run_ticks(&test, 1);
+            const kith_query spinners = {.name = "Spinner"};
+            for (kith_entity each = kith_first(test.sim, &spinners); each;
+                 each = kith_next(test.sim, &spinners, each)) {
+                if (!copy_of(&test, viewer, each)) continue;
+                kith_vec3 place = kith_world_position(test.sim, each);
+                assert_shown_at(&test, viewer, each, place.x, place.z);
+                seen++;
+            }
+        }
+        assert_true(seen > 100);
+        close_rig(&test);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -248,6 +312,7 @@ int main(void)
             entities_that_adopt_nodes_arrive_in_place_after_a_change_of_level_or_a_load),
         cmocka_unit_test(a_client_that_never_enters_the_level_stays_and_is_warned_of_the_node),
         cmocka_unit_test(a_prefabs_child_arrives_once_and_follows_the_bone_of_its_parents_clip),
+        cmocka_unit_test(nothing_jumps_whichever_changes_come_in_one_tick),
     };
     return cmocka_run_group_tests(tests, write_levels, NULL);
 }

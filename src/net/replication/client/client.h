@@ -54,6 +54,14 @@ typedef struct kith_adoption {
     kith_pose pose; // that it had
 } kith_adoption;
 
+// Where a copy was among the nodes, for the entity that replaces it.
+typedef struct kith_tree_place {
+    const kith_entry *entry; // null if it was no node
+    kith_entity parent;
+    kith_pose pose;
+    kith_entity *children; // in `decoded`, and ended by none
+} kith_tree_place;
+
 struct kith_client {
     kith_sim *sim;
     const kith_allocator *allocator;
@@ -128,6 +136,9 @@ void kith_take_renewal(kith_client *client, kith_replica *copy);
 // Hands `copy` the history of the renewed one with its ID, if there is one. Returns that, to be
 // freed.
 kith_replica *kith_claim_renewed(kith_client *client, kith_replica *copy);
+kith_tree_place kith_note_place(kith_client *client, const kith_replica *old);
+// False if there is no such place for it to take.
+bool kith_take_place(kith_client *client, const kith_replica *copy, const kith_tree_place *place);
 void kith_set_parents(kith_client *client);
 
 // replica.c
@@ -137,6 +148,8 @@ void kith_remove_replica(kith_client *client, int number);
 void kith_discard_replica(kith_client *client, kith_replica *copy);
 void kith_write_replica(kith_client *client, const kith_replica *copy, int field, const void *cell);
 kith_replica *kith_replica_of(const kith_client *client, kith_entity entity);
+// Walks the copies that hang under a node, from a `*cursor` of zero until it gives none.
+kith_entity kith_next_child_copy(const kith_client *client, kith_entity parent, int *cursor);
 kith_encoder kith_client_encoder(kith_client *client);
 void *kith_client_take_cell(kith_client *client, kith_reader *in, const kith_type *type,
                             double precision);

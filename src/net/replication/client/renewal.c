@@ -58,6 +58,41 @@ kith_replica *kith_claim_renewed(kith_client *client, kith_replica *copy)
     return NULL;
 }
 
+kith_tree_place kith_note_place(kith_client *client, const kith_replica *old)
+{
+    kith_sim *sim = client->sim;
+    if (!old->form->entry->definition.node || old->lacks_node || !kith_alive(sim, old->entity))
+        return (kith_tree_place){0};
+    int count = 0;
+    for (int cursor = 0; kith_next_child_copy(client, old->entity, &cursor);) count++;
+    kith_entity *children = KITH_NEW(client->decoded, kith_entity, count + 1);
+    if (!children) {
+        kith_client_ran_out(client);
+        return (kith_tree_place){0};
+    }
+    for (int i = 0, cursor = 0; i <= count; i++)
+        children[i] = kith_next_child_copy(client, old->entity, &cursor);
+    return (kith_tree_place){old->form->entry, kith_stored_parent(sim, old->entity),
+                             kith_stored_pose(sim, old->entity), children};
+}
+
+bool kith_take_place(kith_client *client, const kith_replica *copy, const kith_tree_place *place)
+{
+    kith_sim *sim = client->sim;
+    kith_entity entity = copy->entity;
+    if (place->entry != copy->form->entry || !kith_alive(sim, entity)) return false;
+    bool placed =
+        kith_set_field(sim, entity, KITH_FIELD_POSITION, &place->pose.position) == KITH_OK &&
+        kith_set_field(sim, entity, KITH_FIELD_ROTATION, &place->pose.rotation) == KITH_OK;
+    if (placed && kith_alive(sim, place->parent))
+        placed = kith_set_field(sim, entity, KITH_FIELD_PARENT, &place->parent) == KITH_OK;
+    for (const kith_entity *child = place->children; placed && *child; child++)
+        if (kith_alive(sim, *child))
+            placed = kith_set_field(sim, *child, KITH_FIELD_PARENT, &entity) == KITH_OK;
+    if (!placed) kith_fail_client(client);
+    return placed;
+}
+
 // Moves the rows from before the renewal as the pose was moved, from `before` to `after`.
 static void carry_history(kith_replica *copy, const kith_sent_field *field, kith_pose before,
                           kith_pose after)
@@ -93,13 +128,23 @@ static kith_status move_in_place(kith_client *client, kith_replica *copy, kith_e
     return KITH_OK;
 }
 
-static kith_status set_parent(kith_client *client, kith_replica *copy, kith_entity parent)
+typedef enum stage { RENEWED_LEAVE, OTHERS_LEAVE, OTHERS_JOIN, RENEWED_JOIN, STAGES } stage;
+
+static void change_parents(kith_client *client, stage now)
 {
     kith_sim *sim = client->sim;
-    if (!kith_alive(sim, copy->entity) || kith_stored_parent(sim, copy->entity) == parent)
-        return KITH_OK;
-    if (!copy->renewed) return kith_set_field(sim, copy->entity, KITH_FIELD_PARENT, &parent);
-    return move_in_place(client, copy, parent);
+    bool renewed = now == RENEWED_LEAVE || now == RENEWED_JOIN;
+    for (int i = 0; i < client->adoptions.count; i++) {
+        const kith_adoption *adoption = &client->adoptions.items[i];
+        kith_replica *copy = client->copies.items[adoption->number];
+        if (!copy || copy->renewed != renewed || !kith_alive(sim, copy->entity)) continue;
+        kith_entity present = kith_stored_parent(sim, copy->entity);
+        kith_entity next = now <= OTHERS_LEAVE ? KITH_NONE : adoption->parent;
+        if (present == adoption->parent || present == next) continue;
+        kith_status status = renewed ? move_in_place(client, copy, next)
+                                     : kith_set_field(sim, copy->entity, KITH_FIELD_PARENT, &next);
+        if (status != KITH_OK) kith_fail_client(client);
+    }
 }
 
 // Keeping a node in place changes all of its pose, of which only the blended part should stay so.
@@ -120,20 +165,17 @@ static void settle(kith_client *client, const kith_adoption *adoption, kith_repl
             kith_fail_client(client);
 }
 
-// All let go before any takes hold, or a parent and a child that swap would meet in a cycle.
+// All leave before any joins, or a parent and a child that swap would meet in a cycle. The
+// renewed stay where they are in the world, so they move only while the others are in their places.
 void kith_set_parents(kith_client *client)
 {
-    for (int pass = 0; pass < 3; pass++) {
-        for (int i = 0; i < client->adoptions.count; i++) {
-            const kith_adoption *adoption = &client->adoptions.items[i];
-            kith_replica *copy = client->copies.items[adoption->number];
-            if (!copy) continue;
-            if (pass == 2 && copy->renewed) settle(client, adoption, copy);
-            if (pass == 2)
-                copy->renewed = false;
-            else if (set_parent(client, copy, pass ? adoption->parent : KITH_NONE) != KITH_OK)
-                kith_fail_client(client);
-        }
+    for (stage now = 0; now < STAGES; now++) change_parents(client, now);
+    for (int i = 0; i < client->adoptions.count; i++) {
+        const kith_adoption *adoption = &client->adoptions.items[i];
+        kith_replica *copy = client->copies.items[adoption->number];
+        if (!copy || !copy->renewed) continue;
+        settle(client, adoption, copy);
+        copy->renewed = false;
     }
     client->adoptions.count = 0;
 }

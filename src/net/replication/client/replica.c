@@ -59,20 +59,24 @@ void kith_write_replica(kith_client *client, const kith_replica *copy, int field
         kith_fail_client(client);
 }
 
+kith_entity kith_next_child_copy(const kith_client *client, kith_entity parent, int *cursor)
+{
+    int numbered = client->copies.count;
+    while (*cursor < numbered + client->renewed.count) {
+        int i = (*cursor)++;
+        const kith_replica *copy =
+            i < numbered ? client->copies.items[i] : client->renewed.items[i - numbered];
+        if (copy && kith_stored_parent(client->sim, copy->entity) == parent) return copy->entity;
+    }
+    return KITH_NONE;
+}
+
 // A despawn takes a node's children with it, but those that are copies go when the server says.
 static void release_children(kith_client *client, kith_entity parent)
 {
-    kith_sim *sim = client->sim;
-    for (int i = 0; i < client->copies.count; i++) {
-        const kith_replica *copy = client->copies.items[i];
-        if (copy && kith_stored_parent(sim, copy->entity) == parent)
-            kith_set_field(sim, copy->entity, KITH_FIELD_PARENT, &(kith_entity){KITH_NONE});
-    }
-    for (int i = 0; i < client->renewed.count; i++) {
-        kith_entity entity = client->renewed.items[i]->entity;
-        if (kith_stored_parent(sim, entity) == parent)
-            kith_set_field(sim, entity, KITH_FIELD_PARENT, &(kith_entity){KITH_NONE});
-    }
+    int cursor = 0;
+    for (kith_entity child; (child = kith_next_child_copy(client, parent, &cursor));)
+        kith_set_field(client->sim, child, KITH_FIELD_PARENT, &(kith_entity){KITH_NONE});
 }
 
 void kith_discard_replica(kith_client *client, kith_replica *copy)
@@ -160,19 +164,16 @@ static kith_entity spawn_copy(kith_client *client, const kith_field_set *form,
     return kith_spawn_replica(sim, form->entry, form->shape->archetype, &map);
 }
 
-// A renewed copy of the same shape keeps its entity. Its pose waits for its parent.
-static void keep_entity(kith_client *client, kith_replica *copy, kith_replica *old,
-                        const void *const *values)
+// A renewed copy goes on from what was shown. Its pose waits for its parent.
+static void carry_on(kith_client *client, kith_replica *copy, const void *const *values)
 {
     const kith_field_set *form = copy->form;
-    copy->entity = old->entity;
     copy->renewed = form->sends_parent;
-    old->entity = KITH_NONE;
     for (int i = 0; i < form->field_count; i++) {
         const kith_sent_field *field = &form->fields[i];
-        bool later = i < form->quantized_count && (field->marks.smooth || field->marks.predicted);
-        later |= copy->renewed &&
-                 (field->number == KITH_FIELD_POSITION || field->number == KITH_FIELD_ROTATION);
+        bool pose = field->number == KITH_FIELD_POSITION || field->number == KITH_FIELD_ROTATION;
+        bool later = i < form->quantized_count &&
+                     (field->marks.smooth || field->marks.predicted || (pose && copy->renewed));
         if (values[i] && !later) kith_write_replica(client, copy, i, values[i]);
     }
 }
@@ -216,21 +217,29 @@ static void claim_node(kith_client *client, kith_replica *copy, const void **val
     }
 }
 
-// Gives a copy its entity. Returns whether that is a new one.
+// Gives a copy its entity. Returns whether that is a new one: a renewed copy keeps its own, unless
+// its behaviors have changed.
 static bool embody(kith_client *client, kith_replica *copy, const void **values)
 {
     kith_replica *old = kith_claim_renewed(client, copy);
-    bool kept =
-        old && old->form == copy->form && !old->lacks_node && kith_alive(client->sim, old->entity);
-    if (kept) keep_entity(client, copy, old, values);
+    if (old && old->form == copy->form && !old->lacks_node &&
+        kith_alive(client->sim, old->entity)) {
+        copy->entity = old->entity;
+        old->entity = KITH_NONE;
+        kith_discard_replica(client, old);
+        carry_on(client, copy, values);
+        return false;
+    }
+    kith_tree_place place = {0};
     if (old) {
         announce(client, client->def.on_exit, old);
+        place = kith_note_place(client, old);
         kith_discard_replica(client, old);
     }
-    if (kept) return false;
     if (copy->form->entry->definition.global) displace_global(client, copy->form->entry);
     claim_node(client, copy, values);
     copy->entity = spawn_copy(client, copy->form, values);
+    if (kith_take_place(client, copy, &place)) carry_on(client, copy, values);
     return true;
 }
 
