@@ -156,13 +156,20 @@ static void track_new_archetypes(kith_physics *physics)
     }
 }
 
+static bool has_entity(const kith_sim *sim, const kith_archetype *archetype)
+{
+    int row = kith_row_count(sim, archetype);
+    while (row > 0 && kith_entity_in_row(sim, archetype, row - 1) == KITH_NONE) row--;
+    return row > 0;
+}
+
 // A model is not read until an entity has it, since its class may be that of an earlier level.
 static void track_used_models(kith_physics *physics)
 {
     const kith_archetype **unused = physics->unused_models.items;
     int kept = 0;
     for (int i = 0; i < physics->unused_models.count; i++) {
-        if (kith_row_count(physics->sim, unused[i]) == 0)
+        if (!has_entity(physics->sim, unused[i]))
             unused[kept++] = unused[i];
         else if (kith_model_has_colliders(physics, kith_summarize_archetype(unused[i]).entry))
             track(physics, &physics->shapes, unused[i], shape_fields);

@@ -100,7 +100,7 @@ TEST(a_column_query_that_moves_colliders_finds_them_where_they_were_when_it_bega
     const kith_column_query query = {&(kith_query){.behavior = &kith_Body_behavior}, &position, 1};
     kith_sim *sims[] = {open_yard(), open_yard()};
     spawn(sims[0], "Crate", "{mass: 0, position: [60, 0, 0]}");
-    spawn(sims[0], "Mote", "{mass: 0, position: [70, 0, 0]}");
+    spawn(sims[0], "Crate", "{mass: 0, position: [70, 0, 0]}");
     run_steps(sims[0], 3);
     assert_done(sims[1], kith_restore(sims[1], snapshot_of(sims[0])));
     for (int i = 0; i < 2; i++) {
@@ -132,11 +132,13 @@ TEST(a_query_in_the_middle_of_a_load_leaves_no_body_unscaled)
 TEST(the_models_of_an_earlier_level_are_not_read_again)
 {
     kith_sim *sim = open_yard();
-    int number = kith_entry_of(sim, spawn_pad(sim, false))->number;
+    kith_value classes = parse(sim, "[{type: Bench, behaviors: [], model: 'mesh.gltf#Stool'}]");
+    assert_done(sim, kith_register_definitions(kith_sim_registry(sim), &classes, NULL));
+    int number = kith_entry_of(sim, spawn(sim, "Bench", "{position: [40, 0, 0]}"))->number;
     assert_done(sim, enter_file(sim, "mesh.yaml", NULL));
     assert_false(hits_from_above(sim, 40, (kith_collider_filter){0}));
     assert_null(kith_scene_of(sim)->animation->models.items[number]);
-    spawn_pad(sim, false);
+    spawn(sim, "Bench", "{position: [40, 0, 0]}");
     assert_true(hits_from_above(sim, 40, (kith_collider_filter){0}));
     close_rig(sim);
 }
