@@ -85,6 +85,7 @@ static void describe(kith_joint *joint)
     c->spring_frequency = kith_Joint_springFrequency(self);
     c->spring_damping = kith_Joint_springDamping(self);
     c->spring_target = kith_Joint_springTarget(self);
+    c->break_force = kith_Joint_breakForce(self);
     c->travel = d_clamp(usable(kith_Joint_travel(self)), -1e6, 1e6);
     const float forces[KITH_JOINT_FORCES] = {state->linear.x,
                                              state->linear.y,
@@ -103,17 +104,10 @@ static void describe(kith_joint *joint)
 static void attach(kith_physics *physics, kith_joint *joint)
 {
     const kith_joint_constraint *c = &joint->constraint;
-    const double settings[] = {c->type,
-                               c->length,
-                               c->limited,
-                               c->lower,
-                               c->upper,
-                               c->motor_speed,
-                               c->motor_strength,
-                               c->spring_frequency,
-                               c->spring_damping,
-                               c->spring_target,
-                               kith_Joint_breakForce(joint->self)};
+    const double settings[] = {
+        c->type,           c->length,        c->limited,        c->lower,
+        c->upper,          c->motor_speed,   c->motor_strength, c->spring_frequency,
+        c->spring_damping, c->spring_target, c->break_force};
     for (int end = 0; end < 2; end++) {
         kith_object *body = kith_joint_mover(joint, end);
         if (!body) continue;
@@ -231,7 +225,6 @@ void kith_store_joints(kith_physics *physics)
         state->upper = stored(forces[KITH_JOINT_UPPER]);
         kith_Joint_set_jointState(joint->self, *state);
         kith_Joint_set_travel(joint->self, stored(joint->constraint.travel));
-        float limit = kith_Joint_breakForce(joint->self);
-        if (limit > 0 && joint->constraint.strain > limit) break_joint(physics, joint);
+        if (joint->constraint.broken) break_joint(physics, joint);
     }
 }

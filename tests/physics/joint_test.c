@@ -142,6 +142,23 @@ TEST(a_joint_breaks_just_past_its_force_and_says_so)
     close_rig(sim);
 }
 
+// 500 N for one step is 8.3 of the 400 kg m/s.
+TEST(a_joint_that_breaks_takes_no_more_than_its_force_from_a_blow)
+{
+    kith_sim *sim = open_physics();
+    kith_entity plank = spawn(sim, "Crate", "{gravityScale: 0}");
+    kith_entity nail = spawn(sim, "Link", "{bodyA: arena-1, breakForce: 500}");
+    kith_entity ball = spawn(
+        sim, "Crate",
+        "{shape: sphere, gravityScale: 0, mass: 20, position: [-3, 0, 0], velocity: [20, 0, 0]}");
+    run_steps(sim, 20);
+    assert_true(holds(sim, nail, "broken", "true"));
+    assert_near(20 * kith_Body_velocity(body_of(sim, ball)).x +
+                    kith_Body_velocity(body_of(sim, plank)).x,
+                400, 8.4);
+    close_rig(sim);
+}
+
 TEST(joined_bodies_do_not_collide_follow_a_moving_anchor_and_are_let_go_with_it)
 {
     kith_sim *sim = open_physics();
@@ -215,6 +232,7 @@ int main(void)
         cmocka_unit_test(
             a_rope_goes_slack_a_rod_takes_its_length_and_a_ball_joint_keeps_to_its_cone),
         cmocka_unit_test(a_joint_breaks_just_past_its_force_and_says_so),
+        cmocka_unit_test(a_joint_that_breaks_takes_no_more_than_its_force_from_a_blow),
         cmocka_unit_test(
             joined_bodies_do_not_collide_follow_a_moving_anchor_and_are_let_go_with_it),
         cmocka_unit_test(a_flawed_joint_fails_the_step_by_name),

@@ -92,5 +92,8 @@ void kith_bounce_contacts(const kith_substep *step, kith_contact_vector *vectors
 void kith_update_joint(const kith_substep *step, kith_joint_constraint *joint);
 void kith_warm_start_joint(const kith_substep *step, kith_joint_constraint *joint);
 void kith_solve_joint(const kith_substep *step, kith_joint_constraint *joint, bool pushing);
+// Ends a substep of a step that is `seconds` long. Once a joint is broken, it applies no more
+// force.
+void kith_strain_joint(const kith_substep *step, kith_joint_constraint *joint, double seconds);
 
 #endif

@@ -175,15 +175,28 @@ static void apply(const kith_substep *step, kith_joint_constraint *joint, const 
     joint->impulse = v_add_scaled(joint->impulse, row->linear, impulse);
 }
 
-void kith_warm_start_joint(const kith_substep *step, kith_joint_constraint *joint)
+static void apply_forces(const kith_substep *step, kith_joint_constraint *joint, double seconds)
 {
     const double *forces = joint->forces;
     for (int i = 0; i < joint->lock_count; i++)
-        apply(step, joint, &joint->rows[i], forces[i] * step->seconds);
+        apply(step, joint, &joint->rows[i], forces[i] * seconds);
     double along = forces[KITH_JOINT_SPRING] + forces[KITH_JOINT_MOTOR] + forces[KITH_JOINT_LOWER] +
                    forces[KITH_JOINT_UPPER];
-    if (joint->has_free_row)
-        apply(step, joint, &joint->rows[joint->lock_count], along * step->seconds);
+    if (joint->has_free_row) apply(step, joint, &joint->rows[joint->lock_count], along * seconds);
+}
+
+void kith_warm_start_joint(const kith_substep *step, kith_joint_constraint *joint)
+{
+    if (!joint->broken) apply_forces(step, joint, step->seconds);
+}
+
+// The substep in which it breaks is taken back, or a weak joint would stop a cannonball first.
+void kith_strain_joint(const kith_substep *step, kith_joint_constraint *joint, double seconds)
+{
+    if (joint->broken || joint->break_force == 0) return;
+    joint->strain = v_length(joint->impulse) / seconds;
+    joint->broken = joint->strain > joint->break_force;
+    if (joint->broken) apply_forces(step, joint, -step->seconds);
 }
 
 // What one of a joint's forces is to do.
@@ -231,6 +244,7 @@ static void solve_limit(const kith_substep *step, kith_joint_constraint *joint, 
 
 void kith_solve_joint(const kith_substep *step, kith_joint_constraint *joint, bool pushing)
 {
+    if (joint->broken) return;
     kith_softness softness = pushing ? step->joint : rigid;
     bool sprung = joint->spring_frequency > 0;
     kith_softness spring =

@@ -113,6 +113,7 @@ static void take_substep(kith_solver_group *group, const kith_substep *step,
     for (int i = 0; i < group->joints.count; i++) {
         kith_update_joint(step, joints[i]);
         kith_solve_joint(step, joints[i], false);
+        kith_strain_joint(step, joints[i], group->seconds);
     }
     kith_relax_contacts(step, vectors, group->vector_count);
 }
@@ -144,6 +145,7 @@ void kith_solve_group(kith_solver_group *group)
         kith_prepare_contacts(&step, &space.vectors[i], &space.lanes[i * KITH_LANES]);
     for (int i = 0; i < group->joints.count; i++) {
         group->joints.items[i]->impulse = DVEC_ZERO;
+        group->joints.items[i]->broken = false;
         kith_update_joint(&step, group->joints.items[i]);
     }
 
@@ -153,8 +155,6 @@ void kith_solve_group(kith_solver_group *group)
     for (int i = 0; i < group->vector_count; i++)
         kith_finish_contacts(&step, &space.vectors[i], &space.lanes[i * KITH_LANES]);
     kith_bounce_contacts(&step, space.vectors, group->vector_count);
-    for (int i = 0; i < group->joints.count; i++)
-        group->joints.items[i]->strain = v_length(group->joints.items[i]->impulse) / group->seconds;
     for (int i = 1; i < group->bodies.count; i++) {
         kith_solver_body *body = &group->bodies.items[i];
         body->velocity = result_of(limited(space.motions[i].velocity, (float)KITH_FASTEST));

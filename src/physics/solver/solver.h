@@ -69,9 +69,11 @@ typedef struct kith_joint_constraint {
     bool limited;
     double lower, upper, motor_speed, motor_strength;
     double spring_frequency, spring_damping, spring_target;
+    double break_force;               // zero for none
     double forces[KITH_JOINT_FORCES]; // in and out
     double travel; // in and out: an angle or a distance; a hinge's counts whole turns
-    double strain; // out: the mean force that held the anchors together
+    double strain; // out, if it broke: the force on its anchors, as a mean over the step
+    bool broken;   // out
 
     // The solver's own.
     kith_joint_row rows[KITH_JOINT_LOCKS];
