@@ -44,6 +44,11 @@ static const char *const wrong_schemas[][2] = {
     {"record int {}", "1:8: error: rename record int"},
     {"behavior kith_A {}", "reserved"},
     {"record size_t { a: i32 }", "C or C++ has its own use for that word"},
+    {"behavior size { t: f32 = 0 }", "1:17: error: rename field \"t\" of behavior size"},
+    {"enum SIZE { MAX }", "C or C++ has its own use for the generated name \"SIZE_MAX\""},
+    {"record std {}", "C or C++ has its own use for that word"},
+    {"global count { n: i32 = 0 }\nbehavior B { count_: i32 = 0; uses count; on batch }",
+     "field \"count_\" of behavior B and the global \"count\""},
     {"record Item { a: i32 }\nbehavior B { op f(Item: Item, b: Item) }", "it would hide the type"},
     {"import kith.physics\nentity E = Motion, Body", "2:20: error: E: Body excludes Motion"},
     {"global G { n: i32 }", "1:12: error: field \"n\" of G has no default"},
@@ -209,6 +214,27 @@ TEST(the_newer_words_are_still_names)
     assert_exit(compile("gcc", "c", temporary_path("out/game.kith.c").text), 0);
 }
 
+// Each name here is also a parameter, a local, a member or a macro in the generated code.
+TEST(a_games_names_may_be_those_that_the_generated_code_uses)
+{
+    assert_exit(generate("record value { INT32_MAX: i32; __LINE__: i32; _Bool: bool }\n"
+                         "enum column { a, b }\nevent hit { what: value }\n"
+                         "global count { n: i32 = 0 }\nglobal sim { all: [value] = [] }\n"
+                         "global unused { m: column = a }\n"
+                         "behavior row { v: value = {}; c: column = b; on update, hit }\n"
+                         "behavior dt { uses count, unused; on update local }\n"
+                         "behavior Tally { uses count, sim; total: i32 = 0; on batch }\n"
+                         "entity plan = row { on update }\nentity init = row, Tally\n"
+                         "query user = row { writes v }\n"),
+                0);
+    test_path all = write_temporary_text(
+        "names.c", "#include \"game.kith.c\"\n"
+                   "KITH_BATCH(Tally, b, t) { b.total[b.count - 1] = b.count_.n; }\n"
+                   "KITH_UPDATE_LOCAL(dt, self, t) { (void)self->count.n; }\n");
+    assert_exit(compile("gcc", "c", all.text), 0);
+    assert_exit(compile("clang++", "c++", all.text), 0);
+}
+
 // Its enum gives the game a name, Dash_default, that the built-in Dash would take.
 TEST(an_import_brings_in_its_names_but_takes_none_of_the_games)
 {
@@ -260,6 +286,7 @@ int main(void)
         cmocka_unit_test(a_local_hook_can_reach_its_own_fields_and_nothing_else),
         cmocka_unit_test(generated_code_and_its_users_compile_as_cpp),
         cmocka_unit_test(the_newer_words_are_still_names),
+        cmocka_unit_test(a_games_names_may_be_those_that_the_generated_code_uses),
         cmocka_unit_test(an_import_brings_in_its_names_but_takes_none_of_the_games),
         cmocka_unit_test(globals_queries_and_values_compile_as_cpp),
         cmocka_unit_test(a_game_may_take_a_built_ins_name_and_still_reach_it),

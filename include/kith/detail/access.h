@@ -181,7 +181,7 @@ KITH_END_C
     KITH_NOT_REACHED()
 
 #define KITH_UPDATE_ONE(Behavior, plan, number, row_number, dt)                                    \
-    Behavior self##number;                                                                         \
+    struct Behavior self##number;                                                                  \
     self##number.as_##Behavior.ports = (plan)->ports[number];                                      \
     self##number.as_##Behavior.row = (row_number);                                                 \
     self##number.as_##Behavior.slot = (plan)->owners[row_number];                                  \

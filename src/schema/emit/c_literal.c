@@ -158,7 +158,7 @@ const char *c_cell(generator *gen, const kith_type *type, const void *cell)
     }
     case KITH_KIND_ENTITY: return "KITH_NONE";
     case KITH_KIND_ENUM:
-        return TEXT(gen, "%s_%s", c_type(gen, type), type->choices[*(const int32_t *)cell]);
+        return TEXT(gen, "%s_%s", c_type_name(gen, type), type->choices[*(const int32_t *)cell]);
     case KITH_KIND_ANY: return c_value(gen, cell);
     case KITH_KIND_VEC2:
     case KITH_KIND_VEC3:

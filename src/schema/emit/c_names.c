@@ -17,14 +17,42 @@ static const char taken_words[] =
     " true try typedef typeid typename typeof union unix unsigned using virtual void volatile"
     " wchar_t while xor xor_eq"
     " int8_t int16_t uint8_t uint16_t uint32_t uint64_t intmax_t uintmax_t intptr_t uintptr_t"
-    " max_align_t offsetof ptrdiff_t size_t ";
+    " max_align_t offsetof ptrdiff_t size_t nullptr_t typeof_unqual i386"
+    " int_fast8_t int_fast16_t int_fast32_t int_fast64_t uint_fast8_t uint_fast16_t uint_fast32_t"
+    " uint_fast64_t int_least8_t int_least16_t int_least32_t int_least64_t uint_least8_t"
+    " uint_least16_t uint_least32_t uint_least64_t"
+    " _Alignas _Alignof _Atomic _BitInt _Bool _Complex _Generic _Imaginary _Noreturn _Pragma"
+    " _Static_assert _Thread_local ";
+
+// Each of `words` has a space on either side.
+static bool is_listed(const char *words, const char *name, size_t length)
+{
+    for (const char *at = words; at[1]; at = strchr(at + 1, ' '))
+        if (at[1] == *name && strncmp(at + 1, name, length) == 0 && at[1 + length] == ' ')
+            return true;
+    return false;
+}
+
+// One of <stdint.h>, such as INT32_MAX.
+static bool is_limit_macro(const char *name)
+{
+    static const char types[] =
+        " INT8 INT16 INT32 INT64 INTMAX INTPTR INT_FAST8 INT_FAST16 INT_FAST32 INT_FAST64"
+        " INT_LEAST8 INT_LEAST16 INT_LEAST32 INT_LEAST64 PTRDIFF SIG_ATOMIC SIZE WCHAR WINT ";
+    const char *ending = strrchr(name, '_');
+    if (!ending || !is_listed(" _MAX _MIN _WIDTH ", ending, strlen(ending))) return false;
+    bool is_unsigned = kith_starts_with(name, "UINT") || kith_starts_with(name, "SIZE");
+    if (is_unsigned && kith_streq(ending, "_MIN")) return false;
+    name += *name == 'U' && is_unsigned;
+    return is_listed(types, name, (size_t)(ending - name));
+}
 
 static bool is_taken_word(const char *name)
 {
     size_t length = strlen(name);
-    for (const char *at = strstr(taken_words, name); at; at = strstr(at + 1, name))
-        if (at[-1] == ' ' && at[length] == ' ') return true;
-    return false;
+    bool predefined =
+        length > 4 && kith_starts_with(name, "__") && kith_streq(name + length - 2, "__");
+    return predefined || is_listed(taken_words, name, length) || is_limit_macro(name);
 }
 
 const char *c_member(generator *gen, const char *name)
@@ -84,16 +112,14 @@ static int compare_claims(const void *first, const void *second)
 static kith_status check_word(generator *gen, const name_claim *claim)
 {
     const declaration *owner = claim->use.owner;
-    if (!owner || !kith_streq(claim->name, owner->c_name)) return KITH_OK;
-    if (is_taken_word(claim->name))
-        return SCHEMA_FAIL(gen->unit, KITH_ERROR_VALUE, &owner->name,
-                           "rename %s: C or C++ has its own use for that word",
-                           describe(gen, &claim->use));
-    if (!owner->file->module && kith_is_reserved_name(claim->name))
-        return SCHEMA_FAIL(gen->unit, KITH_ERROR_VALUE, &owner->name,
-                           "rename %s: names that start with \"kith\" are reserved",
-                           describe(gen, &claim->use));
-    return KITH_OK;
+    if (!owner || owner->file->module || strchr(claim->name, '.')) return KITH_OK;
+    const char *name = claim->name;
+    bool bare = kith_streq(name, owner->c_name);
+    if (!is_taken_word(name) && !kith_streq(name, "std") && !kith_streq(name, "main"))
+        return KITH_OK;
+    return KITH_FAIL(gen->unit->report, KITH_ERROR_VALUE, origin_of(&claim->use),
+                     "rename %s: C or C++ has its own use for %s", describe(gen, &claim->use),
+                     bare ? "that word" : TEXT(gen, "the generated name \"%s\"", name));
 }
 
 static int compare_name(const void *name, const void *claim)
@@ -105,7 +131,7 @@ static int compare_name(const void *name, const void *claim)
 static kith_status check_member(generator *gen, const name_claim *claim)
 {
     const char *dot = strrchr(claim->name, '.');
-    if (!dot || !claim->use.owner) return KITH_OK;
+    if (!dot || !claim->use.owner || claim->is_type) return KITH_OK;
     const name_claim *type =
         bsearch(dot + 1, gen->claims.items, (size_t)gen->claims.count, sizeof *type, compare_name);
     if (!type || !type->is_type) return KITH_OK;
@@ -142,12 +168,12 @@ static const char *list_type(generator *gen, const kith_type *element)
     const kith_type *innermost = element;
     while (innermost->kind == KITH_KIND_LIST) innermost = innermost->element;
     if (innermost->kind == KITH_KIND_RECORD || innermost->kind == KITH_KIND_ENUM)
-        return TEXT(gen, "%sList", c_type(gen, element));
+        return TEXT(gen, "%sList", c_type_name(gen, element));
     if (element != innermost) return TEXT(gen, "%s_list", c_type(gen, element));
     return TEXT(gen, "kith_%s_list", element->name);
 }
 
-const char *c_type(generator *gen, const kith_type *type)
+const char *c_type_name(generator *gen, const kith_type *type)
 {
     static const char *const simple[] = {
         [KITH_KIND_BOOL] = "bool",      [KITH_KIND_I32] = "int32_t",
@@ -162,6 +188,22 @@ const char *c_type(generator *gen, const kith_type *type)
     if (type->kind == KITH_KIND_LIST) return list_type(gen, type->element);
     const declaration *item = DECLARATION_OF(type, type);
     return item->kind == DECLARES_EVENT ? TEXT(gen, "%s_event", item->c_name) : item->c_name;
+}
+
+// Parameters and locals start with a small letter, and hide a typedef of their name, but not a tag.
+const char *c_declared_type(generator *gen, const declaration *item)
+{
+    const char *name = item->c_name;
+    if (item->file->module || *name < 'a' || *name > 'z') return name;
+    return TEXT(gen, "%s %s", item->kind == DECLARES_ENUM ? "enum" : "struct", name);
+}
+
+const char *c_type(generator *gen, const kith_type *type)
+{
+    bool declared = type && (type->kind == KITH_KIND_RECORD || type->kind == KITH_KIND_ENUM);
+    const declaration *item = declared ? DECLARATION_OF(type, type) : NULL;
+    return item && item->kind != DECLARES_EVENT ? c_declared_type(gen, item)
+                                                : c_type_name(gen, type);
 }
 
 const char *c_declare(generator *gen, const kith_type *type, const char *name)

@@ -50,7 +50,12 @@ kith_status check_claims(generator *gen);
 // `name`, with `_` after it if C, C++ or the generated code uses the word.
 const char *c_member(generator *gen, const char *name);
 
+// How to write a type where a parameter or a local may have its name, as in `struct value`.
 const char *c_type(generator *gen, const kith_type *type);
+const char *c_declared_type(generator *gen, const declaration *item); // of all but an event
+
+// The bare name, to make other names from.
+const char *c_type_name(generator *gen, const kith_type *type);
 
 // `int32_t name`, or `const char *name`. A null type is void.
 const char *c_declare(generator *gen, const kith_type *type, const char *name);
@@ -87,9 +92,6 @@ typedef KITH_ARRAY(reachable) reachable_list;
 
 reachable_list reachable_fields(generator *gen, const declaration *item);
 reachable_list reachable_operations(generator *gen, const declaration *item);
-
-// Writes a struct's member for each global that a behavior or its bases use, and lists their names.
-name_list put_global_members(generator *gen, const declaration *item);
 
 // The address of a type's table, which is written first if it is a list's.
 const char *type_table(generator *gen, const kith_type *type);

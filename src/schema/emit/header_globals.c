@@ -35,20 +35,8 @@ void put_global(generator *gen, const declaration *item)
 
     PUT(gen, "// A copy of all of it. Strings and lists are borrowed.\n");
     PUT(gen, "static inline %s %s(kith_sim *sim)\n{\n    %s kith_gen_all = {\n", name,
-        own_name(gen, item, "_get"), name);
+        own_name(gen, item, "_get"), c_declared_type(gen, item));
     for (int i = 0; i < item->fields.count; i++)
         PUT(gen, "        %s_%s(sim),\n", name, item->fields.items[i].name.text);
     PUT(gen, "    };\n    return kith_gen_all;\n}\n\n");
-}
-
-name_list put_global_members(generator *gen, const declaration *item)
-{
-    name_list names = {0};
-    for (const kith_behavior *kin = &item->behavior; kin; kin = kin->base) {
-        const declaration_list *globals = &DECLARATION_OF(kin, behavior)->globals;
-        for (int i = 0; i < globals->count; i++) first_time(gen, &names, globals->items[i]->c_name);
-    }
-    for (int i = 0; i < names.count; i++)
-        PUT(gen, "    struct %s %s;\n", names.items[i], names.items[i]);
-    return names;
 }

@@ -15,9 +15,36 @@ static bool read_only(const reachable *field)
            kith_streq(field->name.text, "enabled");
 }
 
+// A batch has a `count` of its own.
+static const char *batch_name(const char *name)
+{
+    return kith_streq(name, "count") ? "count_" : name;
+}
+
 static const char *column_name(const reachable *field)
 {
-    return kith_streq(field->name.text, "count") ? "count_" : field->name.text;
+    return batch_name(field->name.text);
+}
+
+// Those that a behavior or its bases use.
+static name_list used_globals(generator *gen, const declaration *item)
+{
+    name_list names = {0};
+    for (const kith_behavior *kin = &item->behavior; kin; kin = kin->base) {
+        const declaration_list *globals = &DECLARATION_OF(kin, behavior)->globals;
+        for (int i = 0; i < globals->count; i++) first_time(gen, &names, globals->items[i]->c_name);
+    }
+    return names;
+}
+
+// The member has its type's name on purpose, so it is claimed as a type.
+static void put_global_member(generator *gen, const declaration *item, const char *scope,
+                              const char *global, const char *member)
+{
+    schema_name *part = SCHEMA_NEW(gen->unit, schema_name, 1);
+    *part = (schema_name){global, item->name.origin};
+    claim_type(gen, (name_use){item, "the global", part}, TEXT(gen, "%s.%s", scope, member));
+    PUT(gen, "    struct %s %s;\n", global, member);
 }
 
 static const char *column_type(generator *gen, const reachable *field)
@@ -33,20 +60,23 @@ static void put_local(generator *gen, const declaration *item, reachable_list fi
     const char *name = item->c_name;
     const char *type =
         claim_type(gen, (name_use){item, "hook", &item->local}, TEXT(gen, "%sFields", name));
-    PUT(gen, "typedef struct %s {\n%s", type, fields.count == 0 ? "    char unused;\n" : "");
+    PUT(gen, "typedef struct %s {\n%s", type,
+        fields.count == 0 ? "    char kith_gen_unused;\n" : "");
     for (int i = 0; i < fields.count; i++) {
         const reachable *field = &fields.items[i];
         PUT(gen, "    %s %s%s;\n", c_type(gen, field->type), read_only(field) ? "const " : "",
             claim_member(gen, (name_use){item, "field", &field->name}, type, field->name.text));
     }
-    name_list globals = put_global_members(gen, item);
+    name_list globals = used_globals(gen, item);
+    for (int i = 0; i < globals.count; i++)
+        put_global_member(gen, item, type, globals.items[i], globals.items[i]);
     PUT(gen, "} %s;\n", type);
 
     PUT(gen, "KITH_IN_LINE %s kith_gen_load_%s(%sBatch b, int i)\n{\n", type, name, name);
     PUT(gen, "    (void)b, (void)i;\n    %s row = {%s", type, fields.count == 0 ? "0" : "");
     for (int i = 0; i < fields.count; i++)
         PUT(gen, "%sb.%s[i]", i > 0 ? ", " : "", c_member(gen, column_name(&fields.items[i])));
-    for (int i = 0; i < globals.count; i++) PUT(gen, ", b.%s", globals.items[i]);
+    for (int i = 0; i < globals.count; i++) PUT(gen, ", b.%s", batch_name(globals.items[i]));
     PUT(gen, "};\n    return row;\n}\n");
 
     PUT(gen, "KITH_IN_LINE void kith_gen_store_%s(%sBatch b, int i, %s row)\n{\n", name, name,
@@ -71,7 +101,9 @@ static void put_batch(generator *gen, const declaration *item, const schema_name
         PUT(gen, "    %s%s;\n", column_type(gen, field),
             claim_member(gen, (name_use){item, "field", &field->name}, type, column_name(field)));
     }
-    name_list globals = put_global_members(gen, item);
+    name_list globals = used_globals(gen, item);
+    for (int i = 0; i < globals.count; i++)
+        put_global_member(gen, item, type, globals.items[i], batch_name(globals.items[i]));
     PUT(gen, "} %s;\n", type);
 
     if (item->local.text) put_local(gen, item, fields);

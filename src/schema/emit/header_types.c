@@ -96,7 +96,7 @@ static void put_event_functions(generator *gen, const declaration *item, const c
 void put_type_declaration(generator *gen, const declaration *item)
 {
     name_use use = {.owner = item};
-    const char *type = claim_type(gen, use, c_type(gen, &item->type));
+    const char *type = claim_type(gen, use, c_type_name(gen, &item->type));
     put_comment(gen, "", item->comment);
     if (item->kind == DECLARES_ENUM)
         put_choices(gen, item, type);

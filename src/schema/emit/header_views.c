@@ -65,7 +65,7 @@ static void put_lookups(generator *gen, const declaration *item)
 
     PUT(gen, "// The same, to write as well. For systems and the main loop; misuse in a hook.\n");
     PUT(gen, "static inline bool %s(kith_sim *sim, kith_entity entity, %s *self)\n{\n",
-        own_name(gen, item, "_edit"), name);
+        own_name(gen, item, "_edit"), c_declared_type(gen, item));
     PUT(gen, "    return kith_edit%s(sim, entity, &%s, &self->as_%s);\n}\n\n", variant, table,
         name);
 

@@ -31,7 +31,8 @@ void put_query_declaration(generator *gen, const declaration *item)
         own_name(gen, item, "_query"));
     PUT(gen, "// See kith_each_run and kith_each_run_parallel.\n");
     PUT(gen, "typedef void %s(void *user, %s run);\n",
-        claim_type(gen, (name_use){.owner = item}, TEXT(gen, "%s_fn", name)), name);
+        claim_type(gen, (name_use){.owner = item}, TEXT(gen, "%s_fn", name)),
+        c_declared_type(gen, item));
     for (int parallel = 0; parallel < 2; parallel++)
         PUT(gen, "kith_status %s(kith_sim *sim, %s_fn *function, void *user);\n",
             own_name(gen, item, parallel ? "_each_parallel" : "_each"), name);

@@ -10,8 +10,8 @@ static void put_adapter(generator *gen, const declaration *item, const char *res
     const char *owner = item->c_name;
     PUT(gen, "static %s kith_gen_%s_on_%s(kith_self kith_gen_self%s)\n{\n", result, owner, name,
         signature);
-    PUT(gen, "    %s self;\n    self.as_%s = kith_gen_self;\n    %s;\n}\n\n", owner, owner,
-        statement);
+    PUT(gen, "    %s self;\n    self.as_%s = kith_gen_self;\n    %s;\n}\n\n",
+        c_declared_type(gen, item), owner, statement);
 }
 
 static void put_hook_adapter(generator *gen, const declaration *item, const char *hook)

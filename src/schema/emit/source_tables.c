@@ -84,7 +84,7 @@ static name_list field_tables(generator *gen, const kith_field *fields, int coun
 static void put_type_table(generator *gen, const declaration *item)
 {
     const kith_type *type = &item->type;
-    const char *c_name = c_type(gen, type);
+    const char *c_name = c_type_name(gen, type);
     name_list table = {0};
     name_list choices = {0};
     ADD(gen, &table, ".kind = KITH_KIND_%s", item->kind == DECLARES_ENUM ? "ENUM" : "RECORD");
