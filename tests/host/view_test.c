@@ -183,10 +183,47 @@ TEST(the_editor_keeps_its_selection_its_undo_and_its_log_across_a_reload)
     watch_drawn(PACES(1, 0), reload_under_editor);
 }
 
+// Counts `touchingScenery`, and then the field that follows it.
+static void count_widget(void *user, const char *name, kith_rect rect)
+{
+    (void)rect;
+    int *counts = user;
+    counts[0] += strcmp(name, "touchingScenery") == 0;
+    counts[1] += strncmp(name, "exactPose", strlen("exactPose")) == 0;
+}
+
+static void inspect_body(kith_host *host)
+{
+    int counts[2] = {0};
+    kith_app_set_inspecting(host->app, true);
+    kith_app_select(host->app, kith_find(host->sim, "a-1"));
+    draw_middle(host);
+    kith_ui_observe(host->app->inspector.editor->ui, count_widget, counts);
+    draw_middle(host);
+    kith_ui_observe(host->app->inspector.editor->ui, NULL, NULL);
+    assert_true(counts[0] > 0);
+    assert_int_equal(counts[1], 0);
+}
+
+TEST(the_editor_leaves_out_the_solvers_state)
+{
+    test_path level =
+        write_temporary_text("body.yaml", "{name: a, physics: true, place: [{entity: Box}],"
+                                          " definitions: [{type: Box, behaviors: [Body]}]}");
+    kith_host_def def = kith_default_host_def();
+    def.begin = run_body;
+    rig_body = inspect_body;
+    test_path picture = temporary_path("last.png");
+    char *argv[] = {"game",         level.text,  "--headless", "--size=640x1000",
+                    "--screenshot", picture.text};
+    assert_int_equal(kith_main(KITH_COUNT_OF(argv), argv, &def), 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_edited_mesh_is_drawn),
+        cmocka_unit_test(the_editor_leaves_out_the_solvers_state),
         cmocka_unit_test(an_edited_image_and_an_edited_2d_scene_are_drawn),
         cmocka_unit_test(after_a_reload_the_same_input_plays_out_under_the_new_rules),
         cmocka_unit_test(the_editor_keeps_its_selection_its_undo_and_its_log_across_a_reload),

@@ -1,6 +1,9 @@
 // The selected entity: its commands, and its fields by behavior.
 #include "app/editor/editor.h"
 
+#include "core/base/text.h"
+#include "core/registry/inheritance.h"
+
 static void show_field(kith_editor *editor, kith_entity entity, const char *name,
                        const kith_type *type)
 {
@@ -8,6 +11,18 @@ static void show_field(kith_editor *editor, kith_entity entity, const char *name
     if (kith_editor_get(editor, editor->arena, entity, name, &value) &&
         kith_edit_value(editor, name, type, &value))
         kith_editor_set(editor, entity, name, value);
+}
+
+// The physics keeps what it carries from step to step in records, such as a body's `exactPose`. A
+// person edits the other fields, from which those follow.
+static bool is_internal(const kith_composition *composition, const kith_composed_field *field)
+{
+    for (int i = 0; field->type->kind == KITH_KIND_RECORD && i < composition->part_count; i++)
+        for (const kith_behavior *part = composition->parts[i]; part; part = part->base)
+            if (part->schema && kith_streq(part->schema->name, "kith.physics") &&
+                kith_inherited_field(part, field->name))
+                return true;
+    return false;
 }
 
 void kith_show_fields(kith_editor *editor, kith_entity entity, int first_field)
@@ -27,7 +42,8 @@ void kith_show_fields(kith_editor *editor, kith_entity entity, int first_field)
                         (i < KITH_NODE_FIELD_COUNT && kith_entity_node(sim, entity));
         if (built_in) owner = "Entity";
         if (!heading || strcmp(heading, owner) != 0) open = kith_ui_section(heading = owner);
-        if (open) show_field(editor, entity, field->name, field->type);
+        if (open && !is_internal(composition, field))
+            show_field(editor, entity, field->name, field->type);
     }
     if (undeclared.count == 0 || !kith_ui_section("Undeclared")) return;
     for (int i = 0; i < undeclared.count; i++)
