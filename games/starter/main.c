@@ -61,7 +61,10 @@ int main(int argc, char **argv)
 {
     kith_host_def def = kith_game_host_def();
     // `play 10` is short for `play --headless --steps 10`.
-    if (argc == 2 && argv[1][strspn(argv[1], "0123456789")] == '\0')
-        return kith_main(4, (char *[]){argv[0], "--headless", "--steps", argv[1]}, &def);
+    if (argc == 2 && argv[1][strspn(argv[1], "0123456789")] == '\0') {
+        char headless[] = "--headless", steps[] = "--steps";
+        char *longhand[] = {argv[0], headless, steps, argv[1]};
+        return kith_main(4, longhand, &def);
+    }
     return kith_main(argc, argv, &def);
 }
