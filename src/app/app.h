@@ -17,9 +17,9 @@ typedef struct kith_world_line {
     kith_rgba color;
 } kith_world_line;
 
-// A sprite's path, and the image that it stands for.
+// A sprite's path, the folder of the scene that drew it, and the image that they stand for.
 typedef struct kith_named_image {
-    const char *path;
+    const char *path, *folder;
     kith_image image;
 } kith_named_image;
 

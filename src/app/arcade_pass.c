@@ -21,22 +21,25 @@ static kith_image image_of(kith_app *app, const kith_value *texture)
 {
     if (texture->kind != KITH_VALUE_STRING)
         return (kith_image)kith_clamp((float)kith_value_number(texture, 0), 0, 1e6F);
+    const kith_arcade_scene *scene = kith_arcade_of(app->def.sim)->scene;
+    const char *folder = scene->folder ? scene->folder : "";
     for (int i = 0; i < app->sprites.count; i++)
-        if (kith_streq(app->sprites.items[i].path, texture->as.string))
+        if (kith_streq(app->sprites.items[i].path, texture->as.string) &&
+            kith_streq(app->sprites.items[i].folder, folder))
             return app->sprites.items[i].image;
 
-    const kith_arcade *arcade = kith_arcade_of(app->def.sim);
-    kith_named_image named = {kith_arena_string(app->arena, texture->as.string), 0};
+    kith_named_image named = {kith_arena_string(app->arena, texture->as.string),
+                              kith_arena_string(app->arena, folder), 0};
     const char *path = named.path;
     kith_report finding = {0};
-    if (path &&
-        (!arcade->folder || kith_resolve_asset(app->arena, arcade->asset_root, arcade->folder, path,
-                                               NULL, &path, &finding) == KITH_OK))
+    if (path && (!scene->folder || kith_resolve_asset(app->arena, scene->asset_root, folder, path,
+                                                      NULL, &path, &finding) == KITH_OK))
         named.image = kith_load_image(&app->canvas, path, true);
     else
         kith_warn(&app->report, KITH_ERROR_IO, NULL, "%s; drawing a chequer instead",
                   kith_problem_text(&finding.last_error));
-    app->canvas.failed |= !named.path || !KITH_PUSH(&app->allocator, &app->sprites, named);
+    app->canvas.failed |=
+        !named.path || !named.folder || !KITH_PUSH(&app->allocator, &app->sprites, named);
     return named.image;
 }
 
@@ -160,7 +163,7 @@ static void draw_background(kith_app *app)
     kith_vec2 size = kith_arcade_viewport(app->def.sim);
     app->background_first = app->canvas.vertices.count;
     kith_fill_rect(&app->canvas, (kith_rect){-1, -1, size.x + 2, size.y + 2}, 0,
-                   kith_arcade_of(app->def.sim)->background);
+                   kith_arcade_of(app->def.sim)->scene->background);
     if (solid) app->background_end = app->canvas.vertices.count;
 }
 

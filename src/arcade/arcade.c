@@ -20,21 +20,35 @@ kith_arcade *kith_require_arcade(kith_sim *sim, const char *call)
     return arcade;
 }
 
+void kith_free_arcade_scene(kith_arcade *arcade, kith_arcade_scene *scene)
+{
+    kith_free(kith_sim_allocator(arcade->sim), scene->domains.items);
+    kith_arena_destroy(scene->arena);
+}
+
 static void destroy(void *user)
 {
     kith_arcade *arcade = user;
     kith_buffer *buffers[] = {&arcade->bodies, &arcade->sort_spare, &arcade->sort_counts,
                               &arcade->pairs,  &arcade->points,     &arcade->sorted};
     for (int i = 0; i < KITH_COUNT_OF(buffers); i++) kith_buffer_free(buffers[i]);
-    kith_free(kith_sim_allocator(arcade->sim), arcade->domains.items);
-    kith_arena_destroy(arcade->file_arena);
+    kith_free_arcade_scene(arcade, &arcade->own);
+    for (kith_arcade_scene *scene = arcade->files, *next; scene; scene = next) {
+        next = scene->next;
+        kith_free_arcade_scene(arcade, scene);
+    }
     kith_arena_destroy(arcade->building);
     kith_grid_free(&arcade->grid);
 }
 
+bool kith_is_viewport(kith_vec2 size)
+{
+    return size.x > 0 && size.y > 0 && isfinite(size.x + size.y);
+}
+
 kith_status kith_add_arcade(kith_sim *sim, kith_vec2 viewport)
 {
-    if (!(viewport.x > 0 && viewport.y > 0 && isfinite(viewport.x + viewport.y)))
+    if (!kith_is_viewport(viewport))
         return KITH_FAIL(kith_sim_report(sim), KITH_ERROR_VALUE, NULL,
                          "a viewport's sides must be above 0");
     kith_arcade *arcade = kith_arcade_of(sim);
@@ -45,20 +59,21 @@ kith_status kith_add_arcade(kith_sim *sim, kith_vec2 viewport)
         if (!arcade) return KITH_OUT_OF_MEMORY(kith_sim_report(sim));
         arcade->sim = sim;
         arcade->grid.allocator = kith_sim_allocator(sim);
-        arcade->background = 0x101018ff;
+        arcade->own.background = 0x101018ff;
+        arcade->scene = arcade->first = &arcade->own;
         arcade->bodies = arcade->sort_spare = arcade->sort_counts = arcade->pairs = arcade->points =
             arcade->sorted = (kith_buffer){.allocator = kith_sim_allocator(sim)};
         KITH_TRY(kith_add_plugin(
             sim, &(kith_plugin){.name = plugin_name, .user = arcade, .destroy = destroy}));
     }
-    arcade->viewport = viewport;
+    arcade->scene->viewport = viewport;
     return KITH_OK;
 }
 
 kith_vec2 kith_arcade_viewport(const kith_sim *sim)
 {
     const kith_arcade *arcade = kith_arcade_of(sim);
-    return arcade ? arcade->viewport : (kith_vec2){800, 600};
+    return arcade ? arcade->scene->viewport : (kith_vec2){800, 600};
 }
 
 const kith_behavior *kith_system_behavior(kith_arcade_system system)
@@ -70,21 +85,37 @@ const kith_behavior *kith_system_behavior(kith_arcade_system system)
     return behaviors[system];
 }
 
+kith_status kith_prepare_arcade_systems(kith_arcade *arcade, unsigned systems)
+{
+    if (arcade->has_collision_system || !(systems & 1U << KITH_ARCADE_COLLISION)) return KITH_OK;
+    KITH_TRY(kith_add_builtin_system(
+        arcade->sim, KITH_PHASE_PHYSICS,
+        &(kith_system){KITH_SYSTEM_COLLISIONS, kith_send_collisions, .user = arcade}));
+    arcade->has_collision_system = true;
+    return KITH_OK;
+}
+
+kith_status kith_attach_arcade_systems(kith_sim *sim, unsigned systems)
+{
+    for (int system = 0; system < KITH_ARCADE_COLLISION; system++) {
+        if (!(systems & 1U << system)) continue;
+        const kith_behavior *behavior = kith_system_behavior((kith_arcade_system)system);
+        KITH_EACH_ARCADE (sim, entity)
+            if (!kith_view(sim, entity, behavior, NULL))
+                KITH_TRY(kith_attach(sim, entity, behavior));
+    }
+    return KITH_OK;
+}
+
 kith_status kith_add_arcade_system(kith_sim *sim, kith_arcade_system system)
 {
     kith_arcade *arcade = kith_require_arcade(sim, "kith_add_arcade_system");
     if (!arcade) return KITH_ERROR_MISUSE;
     if ((unsigned)system > KITH_ARCADE_COLLISION)
         return KITH_MISUSE(sim, "there is no 2D system number %d", (int)system);
-    const kith_behavior *behavior = kith_system_behavior(system);
-    if (!behavior && !(arcade->systems & 1U << system))
-        KITH_TRY(kith_add_builtin_system(
-            sim, KITH_PHASE_PHYSICS,
-            &(kith_system){KITH_SYSTEM_COLLISIONS, kith_send_collisions, .user = arcade}));
-    KITH_EACH_ARCADE (sim, entity)
-        if (behavior && !kith_view(sim, entity, behavior, NULL))
-            KITH_TRY(kith_attach(sim, entity, behavior));
-    arcade->systems |= 1U << system;
+    KITH_TRY(kith_prepare_arcade_systems(arcade, 1U << system));
+    KITH_TRY(kith_attach_arcade_systems(sim, 1U << system));
+    arcade->own.systems |= 1U << system;
     return KITH_OK;
 }
 

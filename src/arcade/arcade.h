@@ -12,17 +12,27 @@ typedef struct kith_domain {
     int32_t low, high;
 } kith_domain;
 
-typedef struct kith_arcade {
-    kith_sim *sim;
+// The settings of one file, or those that code has given.
+typedef struct kith_arcade_scene {
     kith_vec2 viewport;
-    unsigned systems; // a bit for each
+    uint32_t background; // 0xRRGGBBAA
+    unsigned systems;    // a bit for each
     KITH_ARRAY(kith_domain) domains;
 
-    // From its file.
-    kith_arena *file_arena;
-    kith_value scene;
-    const char *folder, *asset_root;
-    uint32_t background; // 0xRRGGBBAA
+    // Of a file.
+    kith_arena *arena;
+    kith_value data;
+    const char *path, *folder, *asset_root;
+    struct kith_arcade_scene *next;
+} kith_arcade_scene;
+
+typedef struct kith_arcade {
+    kith_sim *sim;
+    kith_arcade_scene own;    // its systems and domains hold whichever scene is in force
+    kith_arcade_scene *files; // all that have been read
+    kith_arcade_scene *scene; // in force
+    kith_arcade_scene *first; // in force in a level that has none
+    bool has_collision_system;
 
     kith_arena *building; // holds an entity's data until it has been spawned
     int building_depth;
@@ -34,6 +44,31 @@ typedef struct kith_arcade {
 // Null if the simulation has none. kith_require_arcade then reports misuse of `call`.
 kith_arcade *kith_arcade_of(const kith_sim *sim);
 kith_arcade *kith_require_arcade(kith_sim *sim, const char *call);
+
+bool kith_is_viewport(kith_vec2 size);
+
+// Reads the `arcade` key of a file, unless that has been done, and leaves the scene in force alone.
+// `asset_root` may be null for the file's folder.
+kith_status kith_read_arcade_scene(kith_arcade *arcade, const char *path, const char *asset_root);
+
+// Null if it has not been read.
+kith_arcade_scene *kith_find_arcade_scene(const kith_arcade *arcade, const char *path);
+void kith_free_arcade_scene(kith_arcade *arcade, kith_arcade_scene *scene);
+
+// Reports at `origin`, which may be null.
+kith_status kith_add_scene_domain(kith_arcade *arcade, kith_arcade_scene *scene, kith_domain domain,
+                                  const kith_origin *origin);
+
+static inline bool kith_arcade_runs(const kith_arcade *arcade, kith_arcade_system system)
+{
+    return (arcade->own.systems | arcade->scene->systems) & 1U << system;
+}
+
+// Makes ready the systems of a scene, which do nothing until it is in force.
+kith_status kith_prepare_arcade_systems(kith_arcade *arcade, unsigned systems);
+
+// Gives their behaviors to the 2D entities that there are.
+kith_status kith_attach_arcade_systems(kith_sim *sim, unsigned systems);
 
 // Null for collision.
 const kith_behavior *kith_system_behavior(kith_arcade_system system);

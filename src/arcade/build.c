@@ -42,7 +42,7 @@ static kith_status choose_archetype(kith_arcade *arcade, kith_draft *draft,
         add_behavior(&list, behavior);
     }
     for (int system = 0; system < KITH_ARCADE_COLLISION; system++)
-        if (arcade->systems & 1U << system)
+        if (kith_arcade_runs(arcade, (kith_arcade_system)system))
             add_behavior(&list, kith_system_behavior((kith_arcade_system)system));
 
     kith_draft_put(draft, &draft->state, "entity", kith_value_null());
@@ -87,7 +87,7 @@ kith_status kith_arcade_build(kith_arcade *arcade, const kith_path *path, const 
     if (!arcade->building) return KITH_OUT_OF_MEMORY(kith_sim_report(sim));
     // A `create` hook may build another entity.
     if (arcade->building_depth++ == 0) kith_arena_reset(arcade->building);
-    kith_draft draft = {arcade->building, path, arcade->viewport, shift, .state = *data};
+    kith_draft draft = {arcade->building, path, arcade->scene->viewport, shift, .state = *data};
     kith_status status = build(arcade, &draft, *overrides, entity);
     arcade->building_depth--;
     return status;

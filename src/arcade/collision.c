@@ -142,6 +142,7 @@ static void tell(kith_sim *sim, kith_entity entity, kith_entity other)
 void kith_send_collisions(void *user, kith_sim *sim)
 {
     kith_arcade *arcade = user;
+    if (!kith_arcade_runs(arcade, KITH_ARCADE_COLLISION)) return;
     int count = find_pairs(arcade);
     const kith_pair *pairs = (const kith_pair *)(void *)arcade->pairs.data;
     for (int i = 0; i < count; i++) {

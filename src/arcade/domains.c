@@ -2,14 +2,27 @@
 #include "arcade/arcade.h"
 
 #include "core/base/text.h"
+#include "core/registry/inheritance.h"
 
 #include <stdlib.h>
 
-static const kith_domain *find_domain(const kith_arcade *arcade, const char *name)
+static const kith_domain *find_domain(const kith_arcade_scene *scene, const char *name)
 {
-    for (int i = 0; i < arcade->domains.count; i++)
-        if (kith_streq(arcade->domains.items[i].name, name)) return &arcade->domains.items[i];
+    for (int i = 0; i < scene->domains.count; i++)
+        if (kith_streq(scene->domains.items[i].name, name)) return &scene->domains.items[i];
     return NULL;
+}
+
+kith_status kith_add_scene_domain(kith_arcade *arcade, kith_arcade_scene *scene, kith_domain domain,
+                                  const kith_origin *origin)
+{
+    kith_report *report = kith_sim_report(arcade->sim);
+    if (find_domain(&arcade->own, domain.name) ||
+        find_domain(scene == &arcade->own ? arcade->scene : scene, domain.name))
+        return KITH_FAIL(report, KITH_ERROR_DUPLICATE, origin, "domain \"%s\" is there twice",
+                         domain.name);
+    if (KITH_PUSH(kith_sim_allocator(arcade->sim), &scene->domains, domain)) return KITH_OK;
+    return KITH_OUT_OF_MEMORY(report);
 }
 
 kith_status kith_add_domain(kith_sim *sim, const char *name, int32_t low, int32_t high)
@@ -20,12 +33,20 @@ kith_status kith_add_domain(kith_sim *sim, const char *name, int32_t low, int32_
         return KITH_FAIL(kith_sim_report(sim), KITH_ERROR_VALUE, NULL,
                          "domain \"%s\": %d to %d is not a range of numbers from 0 up", name, low,
                          high);
-    if (find_domain(arcade, name))
-        return KITH_FAIL(kith_sim_report(sim), KITH_ERROR_DUPLICATE, NULL,
-                         "domain \"%s\" is there twice", name);
     kith_domain domain = {kith_arena_string(kith_sim_arena(sim), name), low, high};
-    if (domain.name && KITH_PUSH(kith_sim_allocator(sim), &arcade->domains, domain)) return KITH_OK;
-    return KITH_OUT_OF_MEMORY(kith_sim_report(sim));
+    if (!domain.name) return KITH_OUT_OF_MEMORY(kith_sim_report(sim));
+    return kith_add_scene_domain(arcade, &arcade->own, domain, NULL);
+}
+
+// Null if there is none, which has been reported.
+static const kith_domain *require_domain(kith_sim *sim, const char *name)
+{
+    const kith_arcade *arcade = kith_require_arcade(sim, "an ID domain");
+    if (!arcade) return NULL;
+    const kith_domain *domain = find_domain(arcade->scene, name);
+    if (!domain) domain = find_domain(&arcade->own, name);
+    if (!domain) (void)KITH_MISUSE(sim, "there is no ID domain \"%s\"", name);
+    return domain;
 }
 
 typedef struct member {
@@ -42,13 +63,13 @@ typedef struct membership {
 
 static membership list_members(kith_sim *sim, const char *name)
 {
-    kith_arcade *arcade = kith_require_arcade(sim, "an ID domain");
-    if (!arcade) return (membership){0};
-    membership all = {find_domain(arcade, name),
-                      KITH_RESIZE_BUFFER(&arcade->sorted, member, kith_entity_count(sim)), 0};
-    if (!all.domain) (void)KITH_MISUSE(sim, "there is no ID domain \"%s\"", name);
-    if (!all.members) kith_fail_step(sim, KITH_OUT_OF_MEMORY(kith_sim_report(sim)));
-    if (!all.domain || !all.members) return (membership){0};
+    membership all = {require_domain(sim, name), NULL, 0};
+    if (!all.domain) return all;
+    all.members = KITH_RESIZE_BUFFER(&kith_arcade_of(sim)->sorted, member, kith_entity_count(sim));
+    if (!all.members) {
+        kith_fail_step(sim, KITH_OUT_OF_MEMORY(kith_sim_report(sim)));
+        return (membership){0};
+    }
     kith_ArcadeView view;
     KITH_EACH_ARCADE (sim, entity) {
         if (!kith_Arcade_of(sim, entity, &view)) continue;
@@ -67,21 +88,60 @@ int kith_domain_entities(kith_sim *sim, const char *domain, kith_entity *entitie
     return all.count;
 }
 
+// -1 unless its entities are 2D ones.
+static int id_field(const kith_archetype *archetype)
+{
+    const kith_composition *composition = kith_summarize_archetype(archetype).composition;
+    for (int i = 0; i < composition->part_count; i++)
+        if (kith_descends_from(composition->parts[i], &kith_Arcade_behavior))
+            return kith_composition_field(composition, "id");
+    return -1;
+}
+
+// `taken` has a flag for each of `count` numbers, from `low` up.
+static void mark_taken(const kith_sim *sim, const kith_archetype *archetype, int32_t low,
+                       bool *taken, uint32_t count)
+{
+    int field = id_field(archetype);
+    int rows = field < 0 ? 0 : kith_row_count(sim, archetype);
+    for (int first = 0; first < rows; first += KITH_ROWS_IN_PAGE) {
+        size_t stride;
+        const char *cell =
+            kith_read_page(sim, archetype, first / KITH_ROWS_IN_PAGE, field, &stride);
+        for (int row = first; row < rows && row < first + KITH_ROWS_IN_PAGE;
+             row++, cell += stride) {
+            uint32_t place = *(const uint32_t *)(const void *)cell - (uint32_t)low;
+            if (place < count && kith_entity_in_row(sim, archetype, row)) taken[place] = true;
+        }
+    }
+}
+
+// Any write may change an `id`, so the columns are read afresh, and no index is kept.
+int32_t kith_domain_allocate(kith_sim *sim, const char *domain)
+{
+    const kith_domain *range = require_domain(sim, domain);
+    if (!range) return -1;
+    // Of the first n + 1 numbers, n entities must leave one free.
+    int last = range->high - range->low;
+    if (last > kith_entity_count(sim)) last = kith_entity_count(sim);
+    uint32_t count = (uint32_t)last + 1;
+    bool *taken = KITH_RESIZE_BUFFER(&kith_arcade_of(sim)->sorted, bool, count);
+    if (!taken) {
+        kith_fail_step(sim, KITH_OUT_OF_MEMORY(kith_sim_report(sim)));
+        return -1;
+    }
+    memset(taken, false, count);
+    for (int i = 0; kith_archetype_at(sim, i); i++)
+        mark_taken(sim, kith_archetype_at(sim, i), range->low, taken, count);
+    const bool *vacant = memchr(taken, false, count);
+    return vacant ? range->low + (int32_t)(vacant - taken) : -1;
+}
+
 static int compare_numbers(const void *first, const void *second)
 {
     const member *a = first;
     const member *b = second;
     return (a->number > b->number) - (a->number < b->number);
-}
-
-int32_t kith_domain_allocate(kith_sim *sim, const char *domain)
-{
-    membership all = list_members(sim, domain);
-    if (!all.domain) return -1;
-    qsort(all.members, (size_t)all.count, sizeof *all.members, compare_numbers);
-    int64_t lowest = all.domain->low;
-    for (int i = 0; i < all.count; i++) lowest += all.members[i].number == lowest;
-    return lowest <= all.domain->high ? (int32_t)lowest : -1;
 }
 
 static int compare_entities(const void *first, const void *second)

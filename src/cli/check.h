@@ -26,8 +26,8 @@ void check_arcade(file_check *check);
 void check_migrations(file_check *check);
 void check_lone_bindings(file_check *check);
 
-// Builds each template and layout of a document whose arcade has been added. Despawns all else.
-void check_unspawned_arcade(kith_sim *sim, const kith_value *document);
+// Builds each template and layout of the 2D scene in force. Despawns all else.
+void check_unspawned_arcade(kith_sim *sim);
 
 // These open images: a model's, those of the files that classes have read, and a 2D scene's.
 void check_model_images(const kith_model *model, kith_report *report);

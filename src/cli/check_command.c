@@ -60,9 +60,7 @@ static void check_sockets(kith_sim *sim)
 // Some values, such as a body's mass, are refused only by the first step.
 static void check_entered_level(kith_sim *sim)
 {
-    kith_status arcade = kith_add_level_arcade(sim, true);
     kith_check_controls(sim);
-    if (arcade != KITH_OK) return;
     const kith_level *level = kith_current_level(sim);
     check_sprites(sim);
     kith_warn_of_shared_fields(sim);
@@ -70,7 +68,7 @@ static void check_entered_level(kith_sim *sim)
     kith_step(sim);
     if (kith_current_level(sim) != level) return;
     check_sockets(sim);
-    check_unspawned_arcade(sim, &level->document);
+    check_unspawned_arcade(sim);
 }
 
 // What shows only as entities spawn is looked for last, once all else is right.

@@ -69,8 +69,9 @@ static void check_sprite(const kith_arcade *arcade, const kith_value *name, kith
     kith_report finding = {0};
     kith_buffer bytes = {0};
     const char *path;
-    kith_status status = kith_resolve_asset(kith_sim_scratch(arcade->sim), arcade->asset_root,
-                                            arcade->folder, name->as.string, NULL, &path, &finding);
+    kith_status status =
+        kith_resolve_asset(kith_sim_scratch(arcade->sim), arcade->scene->asset_root,
+                           arcade->scene->folder, name->as.string, NULL, &path, &finding);
     if (status == KITH_OK)
         status = kith_read_file(path, LARGEST_IMAGE_FILE, NULL, &bytes, &finding);
     const char *problem = status == KITH_OK ? decoding_problem(bytes.data, bytes.size)
@@ -98,6 +99,6 @@ void check_sprites(kith_sim *sim)
 {
     const kith_arcade *arcade = kith_arcade_of(sim);
     kith_index seen = {0};
-    if (arcade && arcade->folder) find_sprites(arcade, &arcade->scene, &seen);
+    if (arcade && arcade->scene->folder) find_sprites(arcade, &arcade->scene->data, &seen);
     kith_index_free(NULL, &seen);
 }

@@ -1,9 +1,7 @@
 // Checks of what a level may hold or name, and which may also be a file of its own.
+#include "arcade/arcade.h"
 #include "cli/check.h"
-#include "core/reflect/value_reader.h"
 
-#include <kith/arcade.h>
-#include <kith/document.h>
 #include <kith/migration.h>
 
 // So that each layout and template meets empty domains.
@@ -13,9 +11,9 @@ static void despawn_all(kith_sim *sim)
         kith_despawn(sim, entity);
 }
 
-void check_unspawned_arcade(kith_sim *sim, const kith_value *document)
+void check_unspawned_arcade(kith_sim *sim)
 {
-    const kith_value *arcade = kith_optional(document, "arcade");
+    const kith_value *arcade = &kith_arcade_of(sim)->scene->data;
     const kith_value *templates = kith_value_find(arcade, "templates");
     const kith_value *layouts = kith_value_find(arcade, "layouts");
     for (int i = 0; templates && i < templates->count; i++) {
@@ -31,12 +29,10 @@ void check_unspawned_arcade(kith_sim *sim, const kith_value *document)
 void check_arcade(file_check *check)
 {
     kith_sim *sim = create_check_sim(check, "check");
-    kith_value document;
-    if (sim && kith_add_arcade_file(sim, check->path, check->assets) == KITH_OK &&
-        kith_read_document(check->arena, check->path, &document, &check->report) == KITH_OK) {
+    if (sim && kith_add_arcade_file(sim, check->path, check->assets) == KITH_OK) {
         check_sprites(sim);
         kith_arcade_populate(sim, NULL);
-        check_unspawned_arcade(sim, &document);
+        check_unspawned_arcade(sim);
     }
     kith_sim_destroy(sim);
 }

@@ -1,10 +1,10 @@
 #include "host/game.h"
 
+#include "core/base/report.h"
 #include "core/base/text.h"
 #include "core/os/library.h"
-#include "core/reflect/value_reader.h"
+#include "host/arcade_levels.h"
 #include "host/arguments.h"
-#include "scene/graph/level.h"
 
 #include <kith/arcade.h>
 #if WITH_PHYSICS
@@ -86,6 +86,7 @@ kith_sim *kith_create_game_sim(const game_library *game, kith_sim_def def)
 #endif
     if (status == KITH_OK) status = kith_add_arcade(sim, kith_arcade_viewport(sim));
     if (status == KITH_OK && game->set_up) status = game->set_up(sim, &report);
+    if (status == KITH_OK) status = kith_add_arcade_levels(sim);
     if (status == KITH_OK) return sim;
     if (report.error_count == 0 && kith_last_error(sim)->code == KITH_OK)
         kith_report_error(&report, status, NULL, "the game's KITH_GAME function failed");
@@ -98,12 +99,4 @@ const char *kith_remind_of_game(const game_library *game, const char *error)
     bool forgotten =
         !game->set_up && strstr(error, "unknown behavior") && !strstr(error, "did you mean");
     return forgotten ? "a game's own behaviors need its library, given with --game" : NULL;
-}
-
-kith_status kith_add_level_arcade(kith_sim *sim, bool populate)
-{
-    const kith_level *level = kith_current_level(sim);
-    if (!kith_optional(&level->document, "arcade")) return KITH_OK;
-    KITH_TRY(kith_add_arcade_file(sim, level->path, level->asset_root));
-    return populate ? kith_arcade_populate(sim, NULL) : KITH_OK;
 }

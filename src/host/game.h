@@ -25,7 +25,4 @@ kith_sim *kith_create_game_sim(const game_library *game, kith_sim_def def);
 // A reminder of --game, if the error's message suggests that it was forgotten; otherwise null.
 const char *kith_remind_of_game(const game_library *game, const char *error);
 
-// Sets up the 2D scene of the level that has been entered, if it has one, and perhaps spawns it.
-kith_status kith_add_level_arcade(kith_sim *sim, bool populate);
-
 #endif

@@ -105,8 +105,7 @@ static kith_status enter_level(kith_sim *sim, kith_level *level, bool restoring)
 {
     kith_entering_def entering = kith_default_entering_def();
     entering.restoring = restoring;
-    KITH_TRY(kith_enter_level(sim, level, &entering));
-    return kith_add_level_arcade(sim, !restoring);
+    return kith_enter_level(sim, level, &entering);
 }
 
 static kith_status enter_arcade(const kith_host *host, kith_sim *sim, bool restoring)

@@ -224,6 +224,10 @@ static void draw_collider_line(void *app, kith_vec3 from, kith_vec3 to, kith_col
 
 static kith_status draw_frame(kith_host *host)
 {
+    // A game may pass between 2D and 3D levels.
+    kith_renderer renderer = choose_renderer(host);
+    bool lacking = renderer == KITH_RENDERER_RASTER && !host->app->raster;
+    host->app->renderer = lacking ? KITH_RENDERER_RAYTRACE : renderer;
     kith_app_draw_arcade(host->app, kith_Layer_world, kith_Layer_debug);
 #if WITH_PHYSICS
     kith_trace_colliders(host->sim, host->options.colliders, draw_collider_line, host->app);

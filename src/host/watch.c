@@ -88,8 +88,9 @@ void kith_watch_asset(kith_watch *watch, const char *folder, const char *name)
 }
 
 // Other documents count only under these keys, since state may name a level that is not in use.
-static bool names_documents(const char *key)
+static bool names_documents(const char *key, const char *text)
 {
+    if (kith_streq(key, "extends")) return kind_of(text) == KITH_FILE_DOCUMENT;
     return kith_streq(key, "definitions") || kith_streq(key, "bindings") ||
            kith_streq(key, "migrations");
 }
@@ -97,7 +98,7 @@ static bool names_documents(const char *key)
 static void search_document(kith_watch *watch, int number, const char *key, const kith_value *value)
 {
     const char *folder = watch->files.items[number].folder;
-    if (value->kind == KITH_VALUE_STRING && names_documents(key))
+    if (value->kind == KITH_VALUE_STRING && names_documents(key, value->as.string))
         add_named(
             watch,
             (kith_watched_file){.kind = KITH_FILE_DOCUMENT, .folder = folder, .named_by = number},

@@ -50,6 +50,25 @@ TEST(the_viewport_clamps_wraps_and_culls)
     close_rig(sim);
 }
 
+TEST(a_domain_gives_its_lowest_free_number_across_pages_and_classes)
+{
+    enum { COUNT = 300, LOW = 1000 };
+    kith_sim *sim = open_arcade();
+    assert_done(sim, kith_add_domain(sim, "wide", LOW, INT32_MAX));
+    kith_entity made[COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        assert_int_equal(kith_domain_allocate(sim, "wide"), LOW + i);
+        made[i] = build(sim, i % 7 ? "{}" : "{behaviors: [Wrap]}");
+        assert_done(sim, kith_set(sim, made[i], "id", kith_value_integer(LOW + i)));
+    }
+    kith_set_enabled(sim, made[3], false);
+    kith_despawn(sim, made[299]);
+    assert_int_equal(kith_domain_allocate(sim, "wide"), LOW + 299);
+    assert_done(sim, kith_set(sim, made[200], "id", kith_value_integer(-1)));
+    assert_int_equal(kith_domain_allocate(sim, "wide"), LOW + 200);
+    close_rig(sim);
+}
+
 TEST(a_domain_lists_allocates_and_compacts)
 {
     kith_sim *sim = open_arcade();
@@ -182,6 +201,7 @@ int main(void)
             kinematic_data_moves_nothing_until_the_system_is_added_which_accelerates_caps_and_moves),
         cmocka_unit_test(animation_keeps_the_remainder_and_loops_or_holds_and_life_runs_out),
         cmocka_unit_test(the_viewport_clamps_wraps_and_culls),
+        cmocka_unit_test(a_domain_gives_its_lowest_free_number_across_pages_and_classes),
         cmocka_unit_test(a_domain_lists_allocates_and_compacts),
         cmocka_unit_test(drawing_goes_by_layer_then_z_then_insertion),
         cmocka_unit_test(every_pair_of_kinds_touches_where_arithmetic_says),

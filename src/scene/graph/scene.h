@@ -62,7 +62,12 @@ typedef struct kith_scene_hooks {
     // queued, and carried entities are about to be `added` again. The old level's memory is freed
     // afterwards.
     void (*level_changed)(void *user);
+    // The level's own entities have spawned. A failure leaves the old level running.
+    kith_status (*populate)(void *user);
 } kith_scene_hooks;
+
+// The name of the plug-in that reads each level's `arcade` key.
+#define KITH_ARCADE_LEVELS "arcade levels"
 
 // How animation places nodes.
 struct kith_animation;

@@ -192,15 +192,15 @@ static kith_status announce_arrival(const transition *change)
     return KITH_OK;
 }
 
-// A simulation has one 2D scene, which whoever starts the game reads.
+// A program with a loop of its own reads the first level's 2D scene itself, and no other.
 static void warn_of_late_arcade(const kith_scene *scene)
 {
     const kith_value *arcade = kith_optional(&scene->level->document, "arcade");
-    if (arcade && scene->previous_level)
+    if (arcade && scene->previous_level && !kith_plugin_user(scene->sim, KITH_ARCADE_LEVELS))
         kith_warn(
             kith_sim_report(scene->sim), KITH_ERROR_UNSUPPORTED, arcade->origin,
-            "arcade: a change of level does not read it or spawn its entities; keep 2D stages "
-            "as layouts of the first level, and call kith_arcade_populate");
+            "arcade: only kith_main reads it in a later level; in a loop of your own, keep 2D "
+            "stages as layouts of the first level, and call kith_arcade_populate");
 }
 
 static kith_status perform(const transition *change)
@@ -217,6 +217,9 @@ static kith_status perform(const transition *change)
     if (change->entering->restoring) return KITH_OK;
     warn_of_late_arcade(scene);
     KITH_TRY(kith_level_populate(scene));
+    KITH_EACH_SCENE_HOOK (scene->sim, plugin, populate) {
+        KITH_TRY(plugin->scene->populate(plugin->user));
+    }
     return announce_arrival(change);
 }
 
