@@ -1,6 +1,7 @@
 // Picking and spatial queries, against arithmetic and against brute force.
 #include "scene/scene_rig.h"
 
+#include <kith/columns.h>
 #include <kith/mesh_source.h>
 #include <kith/picking.h>
 
@@ -234,9 +235,47 @@ TEST(random_scenes_agree_with_brute_force_through_moves_despawns_and_rollbacks)
     close_rig(sim);
 }
 
+static void move_and_look(void *user, const kith_run *run)
+{
+    int *seen = user;
+    kith_vec3 *positions = run->columns[0];
+    for (int i = 0; i < run->count; i++, ++*seen) {
+        positions[i].y = 50;
+        assert_near(kith_world_position(run->sim, run->entities[i]).y, 50, 0);
+        assert_int_equal(kith_find_in_box(run->sim, (kith_vec3){-1, 49, -1},
+                                          (kith_vec3){9000, 51, 1}, NULL, NULL, 0),
+                         *seen + 1);
+        kith_hit hit;
+        assert_true(
+            kith_pick(run->sim, (kith_ray){{positions[i].x, 60, 0}, {0, -1, 0}, 99}, NULL, &hit));
+        assert_near(hit.distance, 9, 1e-4);
+    }
+}
+
+// Otherwise a peer that draws, and so has every matrix at hand, would get other answers.
+TEST(the_scene_sees_at_once_what_a_column_query_writes)
+{
+    static const kith_query_column position = {"position", NULL, true};
+    const kith_column_query query = {&(kith_query){.name = "Box"}, &position, 1};
+    for (int asked_before = 0; asked_before < 2; asked_before++) {
+        kith_sim *sim = open_shapes();
+        for (int i = 0; i < 300; i++) {
+            kith_value place = kith_value_vec3(sim, (kith_vec3){4.0F * (float)i, 0, 0});
+            kith_spawn(sim, "Box", KITH_MAP(KITH_KEY("position", place)));
+        }
+        if (asked_before)
+            assert_int_equal(kith_find_in_radius(sim, (kith_vec3){0}, 1, NULL, NULL, 0), 1);
+        int seen = 0;
+        assert_done(sim, kith_each_run(sim, &query, move_and_look, &seen));
+        assert_int_equal(seen, 300);
+        close_rig(sim);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_scene_sees_at_once_what_a_column_query_writes),
         cmocka_unit_test(
             a_ray_gives_the_entity_point_normal_and_distance_nearest_or_all_with_a_filter),
         cmocka_unit_test(a_camera_picks_by_screen_position_and_straight_ahead),

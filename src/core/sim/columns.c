@@ -5,8 +5,9 @@
 
 #include <limits.h>
 
-// Long enough to repay a job, and short enough to even out the workers' loads.
-enum { PARALLEL_RUN = 256 };
+// Long enough to repay a job, and short enough to even out the workers' loads, or for the scene to
+// compare whenever it is asked.
+enum { SHORT_RUN = 256 };
 
 typedef struct walker {
     kith_sim *sim;
@@ -92,14 +93,56 @@ static void hold_computed(const walker *self, bool held)
     }
 }
 
-static void mark_written(const walker *self, int number)
+static void mark_written(kith_sim *sim, const kith_walk *walk, const kith_row_run *run)
 {
-    const kith_row_run *run = &self->walk->runs.items[number];
-    const kith_walked_archetype *walked = &self->walk->archetypes.items[run->walked];
-    for (int i = 0; i < self->query->column_count; i++)
-        if (self->query->columns[i].writes)
-            kith_columns_written(self->sim, walked->archetype, walked->columns[i], run->first,
+    const kith_walked_archetype *walked = &walk->archetypes.items[run->walked];
+    for (int i = 0; i < walk->query->column_count; i++)
+        if (walk->query->columns[i].writes)
+            kith_columns_written(sim, walked->archetype, walked->columns[i], run->first,
                                  run->count);
+}
+
+void kith_mark_open_runs(kith_sim *sim)
+{
+    for (const kith_walk *walk = sim->walks.walks; walk < sim->walks.walks + sim->walks.depth;
+         walk++) {
+        if (!walk->open_run) continue;
+        mark_written(sim, walk, walk->open_run);
+        // Fields other than the pose move nodes too, as `scale` does.
+        sim->storage.unreported_moves = true;
+    }
+}
+
+static bool may_move_nodes(const walker *self)
+{
+    bool writes = false;
+    for (int i = 0; i < self->query->column_count; i++) writes |= self->query->columns[i].writes;
+    return writes && self->sim->nodes_user != NULL;
+}
+
+static void visit_in_turn(walker *self, bool moves_nodes)
+{
+    kith_walk *walk = self->walk;
+    for (int i = 0; i < walk->runs.count; i++) {
+        if (moves_nodes) {
+            walk->open_run = &walk->runs.items[i];
+            kith_mark_open_runs(self->sim);
+        }
+        visit_run(self, i);
+        mark_written(self->sim, walk, &walk->runs.items[i]);
+    }
+    walk->open_run = NULL;
+}
+
+static void visit_in_parallel(walker *self)
+{
+    kith_sim *sim = self->sim;
+    const kith_walk *walk = self->walk;
+    bool shared = sim->globals_shared;
+    kith_share_globals(sim, true);
+    kith_workers_run(sim->workers, visit_run, self, walk->runs.count);
+    kith_share_globals(sim, shared);
+    for (int i = 0; i < walk->runs.count; i++) mark_written(sim, walk, &walk->runs.items[i]);
 }
 
 static void tell_plugins(const walker *self, bool before)
@@ -113,7 +156,9 @@ static kith_status visit_runs(walker *self, bool parallel)
 {
     kith_sim *sim = self->sim;
     kith_walk *walk = self->walk;
-    KITH_TRY(kith_find_runs(sim, self->query, parallel ? PARALLEL_RUN : INT_MAX, walk));
+    bool moves_nodes = may_move_nodes(self);
+    walk->query = self->query;
+    KITH_TRY(kith_find_runs(sim, self->query, parallel || moves_nodes ? SHORT_RUN : INT_MAX, walk));
     if (walk->runs.count == 0) return KITH_OK;
     walk->computed.allocator = &sim->env.allocator;
     kith_buffer_clear(&walk->computed);
@@ -132,17 +177,11 @@ static kith_status visit_runs(walker *self, bool parallel)
 
     kith_guard guard = sim->guard;
     if (parallel) {
-        bool shared = sim->globals_shared;
         sim->guard = KITH_GUARD_FROZEN;
-        kith_share_globals(sim, true);
-        kith_workers_run(sim->workers, visit_run, self, walk->runs.count);
-        kith_share_globals(sim, shared);
-    } else if (guard == KITH_GUARD_OPEN) {
-        sim->guard = KITH_GUARD_RUN;
-    }
-    for (int i = 0; i < walk->runs.count; i++) {
-        if (!parallel) visit_run(self, i);
-        mark_written(self, i);
+        visit_in_parallel(self);
+    } else {
+        if (guard == KITH_GUARD_OPEN) sim->guard = KITH_GUARD_RUN;
+        visit_in_turn(self, moves_nodes);
     }
     sim->guard = guard;
     if (!parallel) tell_plugins(self, false);

@@ -90,7 +90,7 @@ typedef struct kith_plugin {
     // Refuses a spawn. It must change no state.
     kith_status (*check_spawn)(void *user, const kith_path *path, const kith_newcomer *newcomer);
 
-    // Called before and after kith_each_run's runs. No page shows what a run writes until it ends.
+    // Called before and after kith_each_run's runs, whose writes no stamp can date.
     void (*around_runs)(void *user, const kith_column_query *query, bool before);
 
     // A step has ended, so that what is for between steps is allowed. A failure fails the step.

@@ -102,6 +102,7 @@ void kith_report_moves(kith_sim *sim, void (*visit)(void *user, const kith_pose_
             visit(user, &run);
         }
     }
+    kith_mark_open_runs(sim);
 }
 
 bool kith_rolled_back_slots(const kith_sim *sim, int plugin_number, const uint32_t **slots,

@@ -41,6 +41,8 @@ typedef struct kith_row_run {
 
 // Its memory is kept from one column query to the next.
 typedef struct kith_walk {
+    const kith_column_query *query;
+    const kith_row_run *open_run; // the one in hand, if writing it may move nodes
     KITH_ARRAY(kith_walked_archetype) archetypes;
     KITH_ARRAY(kith_row_run) runs;
     KITH_ARRAY(kith_entity) entities;
@@ -57,6 +59,10 @@ typedef struct kith_walks {
 } kith_walks;
 
 void kith_walks_free(const kith_allocator *allocator, kith_walks *walks);
+
+// A run is written through pointers, at any time. It stays marked until it ends, so that the scene
+// answers from the fields as they are, and not from what it happens to have cached.
+void kith_mark_open_runs(kith_sim *sim);
 
 // Fills the walk's archetypes and runs. None is longer than `longest`.
 kith_status kith_find_runs(kith_sim *sim, const kith_column_query *query, int longest,
