@@ -67,6 +67,7 @@ static kith_status build(kith_arcade *arcade, kith_draft *draft, kith_value over
     }
     kith_archetype *archetype;
     KITH_TRY(choose_archetype(arcade, draft, &archetype));
+    kith_warn_of_stray_keys(arcade->sim, draft, archetype);
     KITH_TRY(kith_resolve_draft(draft));
     // What a `create` hook builds is not part of the list.
     kith_links *links = arcade->links;

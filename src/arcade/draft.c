@@ -171,6 +171,25 @@ static kith_value pair(kith_draft *draft, const char *first, float x, const char
     return map;
 }
 
+// A velocity or an acceleration may be a list, as a centre and a size may.
+static kith_status resolve_motion(kith_draft *draft)
+{
+    static const char *const keys[][3] = {{"velocity", "vx", "vy"}, {"acceleration", "ax", "ay"}};
+    kith_value motion = kith_draft_part(&draft->state, "kinematic");
+    kith_path path = kith_path_key(draft->path, "kinematic");
+    for (int i = 0; i < KITH_COUNT_OF(keys); i++) {
+        const kith_value *list = kith_value_find(&motion, keys[i][0]);
+        if (!list || list->kind != KITH_VALUE_LIST) continue;
+        float parts[2];
+        kith_path inner = kith_path_key(&path, keys[i][0]);
+        KITH_TRY(kith_read_floats(&inner, list, &keys[i][1], 2, parts));
+        kith_draft_put(draft, &motion, keys[i][0],
+                       pair(draft, keys[i][1], parts[0], keys[i][2], parts[1]));
+        kith_draft_put(draft, &draft->state, "kinematic", motion);
+    }
+    return KITH_OK;
+}
+
 // Fills in, from the transform, what the shape or the collider does not give.
 static kith_status resolve_outline(kith_draft *draft, const char *key)
 {
@@ -247,6 +266,7 @@ kith_status kith_resolve_draft(kith_draft *draft)
     KITH_TRY(resolve_tags(draft));
     KITH_TRY(resolve_names(draft));
     KITH_TRY(kith_resolve_transform(draft));
+    KITH_TRY(resolve_motion(draft));
     KITH_TRY(resolve_style(draft));
     KITH_TRY(resolve_pictures(draft));
     KITH_TRY(resolve_outline(draft, "shape"));

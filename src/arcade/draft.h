@@ -29,4 +29,8 @@ kith_status kith_resolve_transform(kith_draft *draft);
 // Gives every key the form that its field has.
 kith_status kith_resolve_draft(kith_draft *draft);
 
+// Warns once of each key, written in a file, that the archetype lacks and that looks like a slip.
+void kith_warn_of_stray_keys(kith_sim *sim, const kith_draft *draft,
+                             const kith_archetype *archetype);
+
 #endif

@@ -148,7 +148,10 @@ static check_fn *check_for_document(const kith_value *document)
         return check_save;
     if (kith_value_find(kith_value_at(document, 0), "action")) return check_lone_bindings;
     if (!kith_value_find(document, "name")) {
-        if (kith_value_find(document, "arcade")) return check_arcade;
+        // A 2D scene's own file would ignore a level's other keys.
+        if (kith_value_find(document, "arcade") && !kith_value_find(document, "globals") &&
+            !kith_value_find(document, "place") && !kith_value_find(document, "definitions"))
+            return check_arcade;
         if (kith_value_at(kith_value_find(document, "migrations"), 0)) return check_migrations;
         if (document->count == 1 && kith_value_find(document, "bindings"))
             return check_lone_bindings;

@@ -25,6 +25,7 @@ static bool refuse(const char *path, game_library *game, const char *cause)
 static const char *advise(const char *cause)
 {
     const char *symbol = strstr(cause, "symbol: ");
+    if (strstr(cause, "executable")) return "; --game takes the game's library, not its program";
     if (!symbol) return "";
     if (kith_starts_with(symbol, "symbol: kith_"))
         return "; rebuild it against this release of Kith";

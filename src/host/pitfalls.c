@@ -1,5 +1,6 @@
 #include "host/pitfalls.h"
 
+#include "arcade/arcade.h"
 #include "core/base/text.h"
 #include "core/registry/inheritance.h"
 #include "core/sim/plugin.h"
@@ -41,6 +42,50 @@ void kith_warn_of_shared_fields(kith_sim *sim)
         for (int j = 0; j < entry->composition.part_count; j++)
             warn_of_sharing(sim, entry, entry->composition.parts[j]);
     }
+}
+
+// Arcade only holds the data. Any other behavior that has the field may be what acts on it.
+static bool is_unused(const kith_composition *composition, const char *field)
+{
+    for (int i = 0; i < composition->part_count; i++)
+        if (composition->parts[i] != &kith_Arcade_behavior &&
+            kith_inherited_field(composition->parts[i], field))
+            return false;
+    return true;
+}
+
+static void warn_of_system(kith_sim *sim, const char *need, const char *system)
+{
+    const kith_arcade_scene *scene = kith_arcade_of(sim)->scene;
+    const kith_value *systems = kith_value_find(&scene->data, "systems");
+    if (kith_first_warning(sim, kith_hash_text(need, 0)))
+        kith_warn(kith_sim_report(sim), KITH_ERROR_MISSING,
+                  (systems ? systems : &scene->data)->origin,
+                  "a 2D entity %s, but \"%s\" is not among the systems", need, system);
+}
+
+static void warn_if_inert(kith_sim *sim, kith_entity entity, kith_ArcadeView view)
+{
+    const kith_composition *composition = kith_composition_of(sim, entity);
+    kith_Velocity2D velocity = kith_Arcade_kinematic(view).velocity;
+    if ((velocity.vx != 0 || velocity.vy != 0) && is_unused(composition, "kinematic"))
+        warn_of_system(sim, "has a velocity", "movement");
+    if (kith_Arcade_life(view).ttl >= 0 && is_unused(composition, "life"))
+        warn_of_system(sim, "has a ttl", "life");
+    if (kith_Arcade_anim(view).frames.count > 1 && is_unused(composition, "anim"))
+        warn_of_system(sim, "has frames", "animation");
+    for (int i = 0; i < composition->part_count; i++)
+        if (kith_inherited_handler(composition->parts[i], &kith_collided_type) &&
+            !kith_arcade_runs(kith_arcade_of(sim), KITH_ARCADE_COLLISION))
+            warn_of_system(sim, "handles collided", "collision");
+}
+
+void kith_warn_of_missing_systems(kith_sim *sim)
+{
+    kith_ArcadeView view;
+    if (!kith_arcade_of(sim)->scene->path) return;
+    KITH_EACH_ARCADE (sim, entity)
+        if (kith_Arcade_of(sim, entity, &view)) warn_if_inert(sim, entity, view);
 }
 
 #if WITH_PHYSICS

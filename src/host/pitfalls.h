@@ -11,4 +11,7 @@ void kith_warn_of_shared_fields(kith_sim *sim);
 // mean either, so only `kith check` asks.
 void kith_warn_of_idle_triggers(kith_sim *sim);
 
+// 2D entities whose data, or whose handler of `collided`, needs a system that their scene lacks.
+void kith_warn_of_missing_systems(kith_sim *sim);
+
 #endif

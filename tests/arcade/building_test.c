@@ -39,6 +39,16 @@ TEST(a_colour_takes_any_of_its_forms)
     close_rig(sim);
 }
 
+TEST(a_velocity_and_an_acceleration_may_be_lists)
+{
+    kith_sim *sim = open_arcade();
+    kith_Kinematic motion = kith_Arcade_kinematic(view_of(
+        sim, build(sim, "{kinematic: {velocity: [1, 2], acceleration: [3, 4], max_speed: 5}}")));
+    assert_true(motion.velocity.vx == 1 && motion.velocity.vy == 2 && motion.max_speed == 5);
+    assert_true(motion.acceleration.ax == 3 && motion.acceleration.ay == 4);
+    close_rig(sim);
+}
+
 TEST(positions_and_sizes_follow_the_viewport_and_overrides_merge_deeply)
 {
     static const char base[] = "{transform: {size: {width: {relative: 0.05}, height: 20},"
@@ -169,6 +179,7 @@ int main(void)
         cmocka_unit_test(every_key_is_optional_and_the_games_own_are_kept),
         cmocka_unit_test(typed_overrides_replace_only_what_they_name),
         cmocka_unit_test(a_colour_takes_any_of_its_forms),
+        cmocka_unit_test(a_velocity_and_an_acceleration_may_be_lists),
         cmocka_unit_test(positions_and_sizes_follow_the_viewport_and_overrides_merge_deeply),
         cmocka_unit_test(a_wrong_kind_colour_or_number_names_the_file_line_and_key),
         cmocka_unit_test(the_six_outside_templates_build_unchanged),

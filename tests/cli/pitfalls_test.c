@@ -52,6 +52,7 @@ TEST(a_forgotten_game_is_recalled)
         "own.yaml", "{name: a, definitions: [{type: T, behaviors: [Runner]}]}");
     assert_contains(RUN_KITH("run", level.text, "--headless").err, "given with --game");
     assert_contains(RUN_KITH("check", level.text).out, "given with --game");
+    assert_contains(RUN_KITH("check", level.text, "--game", KITH_COMMAND).err, "not its program");
     assert_null(strstr(try_level("run", "behaviors: [Elephant]", "").err, "--game"));
 }
 
@@ -93,6 +94,59 @@ TEST(a_socket_with_no_socket_behavior_draws_a_warning)
                     "\"socket\" does nothing unless the class has the behavior Socket");
 }
 
+TEST(a_value_in_the_wrong_place_is_told_where_it_goes)
+{
+    static const char *const cases[][2] = {
+        {"place: [{entity: T, position: [1, 2, 3]}]", "a field's value goes under config"},
+        {"definitions: [{type: T, behaviors: [], mass: 1}]", "goes under defaultState"},
+        {"entities: [{entity: T}]", "entries that need no marker go under place"},
+        {"place: [{entity: Motion}]", "that is a behavior, so name a class that has it"},
+        {"definitions: [{type: T, behaviors: [], defaultState: {rotation: [0, 90, 0]}}]",
+         "a rotation is a quaternion"},
+        {"arcade: {entities: [{position: [1, 2]}]}", "it belongs under transform"},
+        {"arcade: {entities: [{templat: a}]}", "did you mean \"template\"?"},
+        {"arcade: {templates: {a: {behaviours: [Wrap]}}}", "did you mean \"behaviors\"?"},
+        {"arcade: {templates: {a: {}, b: {template: a}}}", "\"template\" does nothing here"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        char text[256];
+        snprintf(text, sizeof text, "name: a\n%s", cases[i][0]);
+        assert_contains(RUN_KITH("check", write_temporary_text("a.yaml", text).text).err,
+                        cases[i][1]);
+    }
+}
+
+static process_result check_shot(const char *systems)
+{
+    char text[256];
+    snprintf(text, sizeof text,
+             "arcade:\n  systems: [%s]\n  templates: {shot: {kinematic: {velocity: [0, 9]}, life: "
+             "{ttl: 1}, damage: 2}}",
+             systems);
+    return RUN_KITH("check", write_temporary_text("shots.yaml", text).text);
+}
+
+TEST(data_that_no_2d_system_acts_on_draws_a_warning)
+{
+    assert_contains(check_shot("life").err, "shots.yaml:2:12: warning: a 2D entity has a velocity");
+    assert_contains(check_shot("movement").err, "\"life\" is not among the systems");
+    assert_string_equal(check_shot("movement, life").err, "");
+}
+
+TEST(a_2d_level_that_has_lost_its_name_is_not_passed_as_a_scene)
+{
+    test_path level = write_temporary_text("nameless.yaml", "{arcade: {}, place: []}");
+    assert_contains(RUN_KITH("check", level.text).err, "\"name\"");
+}
+
+TEST(a_save_that_was_pasted_with_its_fence_is_told_so)
+{
+    test_path level = write_temporary_text("empty.yaml", "name: a");
+    test_path save = write_temporary_text("pasted.json", "```json\n{}\n```\n");
+    assert_contains(RUN_KITH("run", level.text, "--headless", "--load", save.text).err,
+                    "a Markdown fence");
+}
+
 TEST(a_hook_that_was_never_defined_is_named_as_one)
 {
     process_result run = RUN_KITH("check", "level.yaml", "--game", UNFINISHED);
@@ -112,6 +166,10 @@ int main(void)
         cmocka_unit_test(a_behavior_can_call_the_operations_of_one_that_it_uses),
         cmocka_unit_test(no_output_replaces_the_level),
         cmocka_unit_test(a_socket_with_no_socket_behavior_draws_a_warning),
+        cmocka_unit_test(a_value_in_the_wrong_place_is_told_where_it_goes),
+        cmocka_unit_test(data_that_no_2d_system_acts_on_draws_a_warning),
+        cmocka_unit_test(a_2d_level_that_has_lost_its_name_is_not_passed_as_a_scene),
+        cmocka_unit_test(a_save_that_was_pasted_with_its_fence_is_told_so),
         cmocka_unit_test(a_hook_that_was_never_defined_is_named_as_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -183,6 +183,31 @@ TEST(the_editor_keeps_its_selection_its_undo_and_its_log_across_a_reload)
     watch_drawn(PACES(1, 0), reload_under_editor);
 }
 
+static void enter_3d(void *user, kith_host *host)
+{
+    (void)user;
+    assert_int_equal(kith_change_level(host->sim, "ball.yaml", NULL), KITH_OK);
+}
+
+static void expect_red(void *user, kith_host *host)
+{
+    (void)user;
+    kith_rgba middle = kith_app_pixels(host->app)[32 * 64 + 32];
+    assert_true(middle >> 24 > 2 * (middle >> 8 & 0xff));
+}
+
+TEST(a_3d_level_is_drawn_after_a_2d_one)
+{
+    write_temporary_text("ball.yaml", BALL("[1, 0, 0]"));
+    test_path level = write_temporary_text("map.yaml", "{name: map, arcade: {}}");
+    test_path picture = temporary_path("last.png");
+    kith_host_def def = kith_default_host_def();
+    def.begin = enter_3d;
+    def.end = expect_red;
+    char *argv[] = {"game", level.text, "--headless", "--size=64x64", "--screenshot", picture.text};
+    assert_int_equal(kith_main(KITH_COUNT_OF(argv), argv, &def), 0);
+}
+
 // Counts `touchingScenery`, and then the field that follows it.
 static void count_widget(void *user, const char *name, kith_rect rect)
 {
@@ -223,6 +248,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_edited_mesh_is_drawn),
+        cmocka_unit_test(a_3d_level_is_drawn_after_a_2d_one),
         cmocka_unit_test(the_editor_leaves_out_the_solvers_state),
         cmocka_unit_test(an_edited_image_and_an_edited_2d_scene_are_drawn),
         cmocka_unit_test(after_a_reload_the_same_input_plays_out_under_the_new_rules),

@@ -8,6 +8,7 @@
 #define LEVEL(pace, wheels, more)                                                                  \
     "{name: a, definitions: [{type: Wheel, behaviors: [Pointer]}, {type: Clock, behaviors: "       \
     "[Counter], defaultState: {pace: " #pace "}, children: [" wheels "]}],"                        \
+    " arcade: {extends: base.yaml, systems: [collision], entities: [{}]},"                         \
     " place: [{entity: Clock, displayName: Old}" more "]}"
 #define BEFORE LEVEL(2, "", ", {entity: Clock, displayName: Gone}")
 #define AFTER LEVEL(3, "{entity: Wheel}", ", {entity: Wheel, config: {target: Old}}")
@@ -55,6 +56,7 @@ static void attempt(void *user, refusal plan)
 
 TEST(a_reload_of_a_level)
 {
+    write_temporary_text("base.yaml", "arcade: {domains: {shots: [1, 2]}}");
     attempt(NULL, (refusal){0});
     long count = refuse_each_allocation(attempt, NULL);
     print_message("refused each of %ld allocations\n", count);

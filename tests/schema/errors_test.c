@@ -41,6 +41,14 @@ static const char *const wrong_schemas[][2] = {
      "behavior A and field \"set_x\" of behavior A"},
     {"behavior A { b_c: i32 = 0 }\nbehavior A_b { c: i32 = 0 }", "the generated name \"A_b_c\""},
     {"behavior Motion_position {}\nentity E = Motion", "the generated name \"Motion_position\""},
+    {"behavior A { n: i32[4] = [] }", "1:20: error: unexpected \"[\"; a list's type is written"},
+    {"behavior A { op f(): i32 }", "a result's type comes after \"->\""},
+    {"behavior A { on update(dt) }", "takes a name alone"},
+    {"behavior A {}\nbehavior B : A {}", "comes after \"extends\""},
+    {"event died\nbehavior A {}", "1:7: error: expected \"{\" after died"},
+    {"behavior A { s: str = 'a' }", "a string has double quotes"},
+    {"behavior A { on trigger_entered }", "add \"import kith.physics\""},
+    {"behavior A { k: Kinematic = {} }", "add \"import kith.arcade\""},
     {"record int {}", "1:8: error: rename record int"},
     {"behavior kith_A {}", "reserved"},
     {"record size_t { a: i32 }", "C or C++ has its own use for that word"},
@@ -272,6 +280,9 @@ TEST(a_schema_is_read_as_editors_leave_it_or_the_cause_is_named)
         {"// note\rbehavior B {}\rentity E = C\r", "game.kith:3:12: error: "},
         {"behavior\u00a0B {}", "a no-break space"},
         {"behavior B { a: str = \u201cb\u201d }", "straight quotes"},
+        {"behavior B { sant\u00e9: i32 = 0 }",
+         "outside strings and comments, a schema is in ASCII"},
+        {"\x1b[32mbehavior B {}", "a control character"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
         assert_contains(generate(cases[i][0]).err, cases[i][1]);

@@ -121,35 +121,47 @@ kith_status kith_read_choice(const kith_path *path, const kith_value *value,
 }
 
 static kith_status check_key(const kith_path *path, const kith_value *map, int index,
-                             kith_str_list keys)
+                             kith_str_list keys, const char *advice)
 {
     const kith_member *member = &map->as.members[index];
     const kith_origin *origin = member->origin ? member->origin : map->origin;
     if (kith_str_list_find(keys, member->key) < 0) {
         char known[400];
         describe_known(member->key, keys.items, keys.count, known, sizeof known);
-        return KITH_FAIL_AT(path, KITH_ERROR_UNKNOWN, origin, "unknown key \"%.100s\"%s",
-                            member->key, known);
+        return KITH_FAIL_AT(path, KITH_ERROR_UNKNOWN, origin, "unknown key \"%.100s\"%s%s",
+                            member->key, known, strchr(known, '?') ? "" : advice);
     }
     if (kith_value_member(map, member->key) == member) return KITH_OK;
     return KITH_FAIL_AT(path, KITH_ERROR_DUPLICATE, origin, "duplicate key \"%s\"", member->key);
 }
 
-kith_status kith_expect_key_list(const kith_path *path, const kith_value *value, kith_str_list keys)
+static kith_status check_keys(const kith_path *path, const kith_value *value, kith_str_list keys,
+                              const char *advice)
 {
     KITH_TRY(kith_expect_map(path, value));
     kith_status status = KITH_OK;
     for (int i = 0; i < value->count; i++)
-        if (!kith_keep_going(path->report, &status, check_key(path, value, i, keys))) break;
+        if (!kith_keep_going(path->report, &status, check_key(path, value, i, keys, advice))) break;
     return status;
+}
+
+kith_status kith_expect_key_list(const kith_path *path, const kith_value *value, kith_str_list keys)
+{
+    return check_keys(path, value, keys, "");
+}
+
+kith_status kith_expect_keys_advising(const kith_path *path, const kith_value *value,
+                                      const char *const *keys, const char *advice)
+{
+    int count = 0;
+    while (keys[count]) count++;
+    return check_keys(path, value, (kith_str_list){keys, count}, advice);
 }
 
 kith_status kith_expect_keys(const kith_path *path, const kith_value *value,
                              const char *const *keys)
 {
-    int count = 0;
-    while (keys[count]) count++;
-    return kith_expect_key_list(path, value, (kith_str_list){keys, count});
+    return kith_expect_keys_advising(path, value, keys, "");
 }
 
 kith_status kith_read_floats(const kith_path *path, const kith_value *value,
@@ -161,9 +173,12 @@ kith_status kith_read_floats(const kith_path *path, const kith_value *value,
         snprintf(what, sizeof what, "%d numbers, as a list or as {%s: ...}", count, keys[0]);
         return KITH_WRONG_TYPE(path, value, what);
     }
+    bool angles = count == 4 && value->count == 3 && kith_streq(keys[3], "w");
     if (list && value->count != count)
-        return KITH_FAIL_AT(path, KITH_ERROR_TYPE, value->origin, "expected %d numbers, found %d",
-                            count, value->count);
+        return KITH_FAIL_AT(path, KITH_ERROR_TYPE, value->origin, "expected %d numbers, found %d%s",
+                            count, value->count,
+                            angles ? "; a rotation is a quaternion [x, y, z, w], and not angles"
+                                   : "");
     if (!list) KITH_TRY(kith_expect_key_list(path, value, (kith_str_list){keys, count}));
 
     for (int i = 0; i < count; i++) {

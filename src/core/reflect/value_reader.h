@@ -37,6 +37,9 @@ kith_status kith_read_floats(const kith_path *path, const kith_value *value,
 // Checks that `value` is a map whose keys are all among `keys`, which ends in null.
 kith_status kith_expect_keys(const kith_path *path, const kith_value *value,
                              const char *const *keys);
+// The same, with `advice` to end the error for a key that is no misspelling.
+kith_status kith_expect_keys_advising(const kith_path *path, const kith_value *value,
+                                      const char *const *keys, const char *advice);
 kith_status kith_expect_key_list(const kith_path *path, const kith_value *value,
                                  kith_str_list keys);
 

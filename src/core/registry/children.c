@@ -19,7 +19,7 @@ static kith_status read_child(kith_arena *arena, const kith_path *path, const ki
 {
     static const char *const keys[] = {KITH_SPAWN_ENTRY_KEYS, "children", NULL};
     static const char *const placing[] = {"parentID", "nodeName"};
-    KITH_TRY(kith_expect_keys(path, value, keys));
+    KITH_TRY(kith_expect_keys_advising(path, value, keys, KITH_SPAWN_ENTRY_ADVICE));
     KITH_TRY(kith_require_str(path, value, "entity", &child->entity));
     child->origin = kith_value_find(value, "entity")->origin;
     KITH_TRY(kith_read_entry_state(arena, path, value, &child->state));

@@ -6,6 +6,7 @@
 #include "core/base/error_path.h"
 
 #define KITH_SPAWN_ENTRY_KEYS "entity", "displayName", "tags", "config", "debugCollider"
+#define KITH_SPAWN_ENTRY_ADVICE "; a field's value goes under config"
 
 // The entry's `config`, with `displayName`, `tags` and `debugCollider` laid over. It points into
 // `arena` and `value`.

@@ -32,6 +32,10 @@ kith_status kith_require_entry(const kith_registry *registry, const kith_path *p
 {
     *entry = kith_find_entry(registry, key);
     if (*entry) return KITH_OK;
+    if (kith_find_behavior(registry, key))
+        return KITH_FAIL_AT(
+            path, KITH_ERROR_UNKNOWN, origin,
+            "unknown entity \"%s\": that is a behavior, so name a class that has it", key);
     kith_suggestion suggestion = {.written = key};
     for (int i = 0; i < registry->entries.count; i++)
         kith_suggest(&suggestion, registry->entries.items[i]->key);

@@ -28,7 +28,8 @@ static kith_status read_keys(draft *self)
 {
     static const char *const keys[] = {"type", "extends", "behaviors", KITH_CLASS_SETTING_KEYS,
                                        "node", NULL};
-    return kith_expect_keys(&self->path, self->value, keys);
+    return kith_expect_keys_advising(&self->path, self->value, keys,
+                                     "; a field's value goes under defaultState");
 }
 
 static kith_status read_type(draft *self)

@@ -63,13 +63,14 @@ kith_status kith_save_memory(kith_sim *sim, kith_save_format format, kith_arena 
     return status;
 }
 
-// Looks past white space, and past what a byte order mark or UTF-16 puts first.
+// Looks past white space, and past what a byte order mark or UTF-16 puts first. A comment or a
+// Markdown fence is left for the JSON reader to name.
 static bool begins_as_json(const char *bytes, size_t size)
 {
     static const char passed[] = " \t\r\n\xef\xbb\xbf\xfe\xff";
     size_t at = 0;
     while (at < size && memchr(passed, bytes[at], sizeof passed)) at++;
-    return at < size && (bytes[at] == '{' || bytes[at] == '/');
+    return at < size && (bytes[at] == '{' || bytes[at] == '/' || bytes[at] == '`');
 }
 
 static kith_status parse_text(kith_arena *arena, const char *name, const void *bytes, size_t size,

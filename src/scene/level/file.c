@@ -26,7 +26,9 @@ static kith_status read_entry(kith_arena *arena, const kith_path *path, const ki
     static const char *const keys[] = {KITH_SPAWN_ENTRY_KEYS, NULL};
     KITH_TRY(kith_expect_map(path, value));
     kith_status status = KITH_OK;
-    if (!kith_keep_going(path->report, &status, kith_expect_keys(path, value, keys))) return status;
+    if (!kith_keep_going(path->report, &status,
+                         kith_expect_keys_advising(path, value, keys, KITH_SPAWN_ENTRY_ADVICE)))
+        return status;
     // A misspelled "entity" has been reported once already.
     if (status != KITH_OK && !kith_value_find(value, "entity")) return status;
 
@@ -43,6 +45,10 @@ static kith_status read_table(level_reader *reader, const char *key, kith_entry_
     if (!value) return KITH_OK;
     kith_path path = kith_path_key(&reader->root, key);
     bool listed = table == &reader->level->place || table == &reader->level->alone;
+    if (!listed && value->kind == KITH_VALUE_LIST)
+        return KITH_FAIL_AT(&path, KITH_ERROR_TYPE, value->origin,
+                            "expected a map, found a list; entries that need no marker go under "
+                            "place");
     KITH_TRY(listed ? kith_expect_list(&path, value) : kith_expect_map(&path, value));
     kith_arena *arena = reader->level->arena;
     table->entries = KITH_NEW(arena, kith_level_entry, value->count);

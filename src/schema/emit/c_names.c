@@ -1,6 +1,7 @@
 // The C names of things, and the check that no two of them are the same.
 #include "schema/emit/generator.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { MOST_NAMES = 500000 };
@@ -25,11 +26,11 @@ static const char taken_words[] =
     " _Static_assert _Thread_local ";
 
 // Each of `words` has a space on either side.
-static bool is_listed(const char *words, const char *name, size_t length)
+static bool is_listed(const char *words, const char *name)
 {
-    for (const char *at = words; at[1]; at = strchr(at + 1, ' '))
-        if (at[1] == *name && strncmp(at + 1, name, length) == 0 && at[1 + length] == ' ')
-            return true;
+    size_t length = strlen(name);
+    for (const char *at = strstr(words, name); at; at = strstr(at + 1, name))
+        if (at[-1] == ' ' && at[length] == ' ') return true;
     return false;
 }
 
@@ -40,11 +41,13 @@ static bool is_limit_macro(const char *name)
         " INT8 INT16 INT32 INT64 INTMAX INTPTR INT_FAST8 INT_FAST16 INT_FAST32 INT_FAST64"
         " INT_LEAST8 INT_LEAST16 INT_LEAST32 INT_LEAST64 PTRDIFF SIG_ATOMIC SIZE WCHAR WINT ";
     const char *ending = strrchr(name, '_');
-    if (!ending || !is_listed(" _MAX _MIN _WIDTH ", ending, strlen(ending))) return false;
+    if (!ending || !is_listed(" _MAX _MIN _WIDTH ", ending)) return false;
     bool is_unsigned = kith_starts_with(name, "UINT") || kith_starts_with(name, "SIZE");
     if (is_unsigned && kith_streq(ending, "_MIN")) return false;
     name += *name == 'U' && is_unsigned;
-    return is_listed(types, name, (size_t)(ending - name));
+    char type[16];
+    snprintf(type, sizeof type, "%.*s", (int)(ending - name), name);
+    return *type && is_listed(types, type);
 }
 
 static bool is_taken_word(const char *name)
@@ -52,7 +55,7 @@ static bool is_taken_word(const char *name)
     size_t length = strlen(name);
     bool predefined =
         length > 4 && kith_starts_with(name, "__") && kith_streq(name + length - 2, "__");
-    return predefined || is_listed(taken_words, name, length) || is_limit_macro(name);
+    return predefined || is_listed(taken_words, name) || is_limit_macro(name);
 }
 
 const char *c_member(generator *gen, const char *name)

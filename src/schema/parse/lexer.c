@@ -115,6 +115,10 @@ static const char *advise_on(const char *text)
 {
     static const char *const advice[][2] = {
         {"#", "; comments start with //"},
+        {"'", "; a string has double quotes"},
+        {"!", "; a query leaves a behavior out with the word without"},
+        {"<", "; a list's type is written as [i32]"},
+        {"*", "; state holds no pointers, so use entity or str"},
         {"\u00a0", "; it is a no-break space, so replace it with a plain one"},
         {"\u200b", "; it is invisible (U+200B), so type the words round it again"},
         {"\u201c", "; a string has straight quotes"},
@@ -122,7 +126,8 @@ static const char *advise_on(const char *text)
     };
     for (int i = 0; i < KITH_COUNT_OF(advice); i++)
         if (kith_starts_with(text, advice[i][0])) return advice[i][1];
-    return "";
+    if ((unsigned char)*text < ' ') return "; it is a control character, so delete it";
+    return *text & 0x80 ? "; outside strings and comments, a schema is in ASCII" : "";
 }
 
 static kith_status scan(scanner *self, token *result)

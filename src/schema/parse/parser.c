@@ -20,6 +20,14 @@ static kith_status refuse_word(const token_reader *reader, const char *what,
                        suggestion.written, kith_suggestion_text(&suggestion));
 }
 
+// For a habit from another language, where the next token is `mark`.
+static kith_status refuse_habit(const token_reader *reader, const char *mark, const char *advice)
+{
+    if (!token_is(reader->next, mark)) return KITH_OK;
+    return SCHEMA_FAIL(reader->unit, KITH_ERROR_SYNTAX, reader->next, "unexpected \"%s\"; %s", mark,
+                       advice);
+}
+
 static kith_status check_room(const token_reader *reader, int count)
 {
     if (count < SCHEMA_MAX_ITEMS) return KITH_OK;
@@ -41,7 +49,7 @@ static kith_status read_type(token_reader *reader, type_syntax *type)
     while (accept_token(reader, "[")) type->list_depth++;
     KITH_TRY(expect_reference(reader, "a type", &type->name));
     for (int i = 0; i < type->list_depth; i++) KITH_TRY(expect_token(reader, "]"));
-    return KITH_OK;
+    return refuse_habit(reader, "[", "a list's type is written as [i32], and has no fixed length");
 }
 
 static kith_status read_replication_mark(token_reader *reader, kith_replication *marks)
@@ -106,6 +114,7 @@ static kith_status read_operation(token_reader *reader, declaration *owner)
         while (accept_token(reader, ","));
     }
     KITH_TRY(expect_token(reader, ")"));
+    KITH_TRY(refuse_habit(reader, ":", "a result's type comes after \"->\""));
     return accept_token(reader, "->") ? read_type(reader, &operation->result) : KITH_OK;
 }
 
@@ -127,6 +136,7 @@ static kith_status read_handled(token_reader *reader, declaration *owner)
 {
     do {
         KITH_TRY(read_references(reader, "a hook or an event", &owner->handled));
+        KITH_TRY(refuse_habit(reader, "(", "\"on\" takes a name alone, as in \"on update\""));
         const token *next = reader->next;
         if (!kith_streq(owner->handled.items[owner->handled.count - 1].text, "update") ||
             !token_is(next, "local") || token_is(next + 1, ":"))
@@ -171,6 +181,10 @@ static kith_status read_choice(token_reader *reader, declaration *owner)
 static kith_status read_body(token_reader *reader, declaration *owner,
                              kith_status (*read_member)(token_reader *, declaration *))
 {
+    if (reader->next->starts_line && !token_is(reader->next, "{"))
+        return SCHEMA_FAIL(reader->unit, KITH_ERROR_SYNTAX, &owner->name,
+                           "expected \"{\" after %s; write \"{}\" if it has no members",
+                           owner->name.text);
     KITH_TRY(expect_token(reader, "{"));
     while (!accept_token(reader, "}")) {
         KITH_TRY(read_member(reader, owner));
@@ -235,6 +249,7 @@ static kith_status read_declaration(token_reader *reader, schema_file *file, dec
     if (kind == DECLARES_ENUM) return read_body(reader, item, read_choice);
     if (kind == DECLARES_ENTITY) return read_entity(reader, item);
     if (kind != DECLARES_BEHAVIOR) return read_body(reader, item, read_field);
+    KITH_TRY(refuse_habit(reader, ":", "a behavior's base comes after \"extends\""));
     if (accept_token(reader, "extends"))
         KITH_TRY(expect_reference(reader, "a behavior", &item->base));
     return read_body(reader, item, read_behavior_member);

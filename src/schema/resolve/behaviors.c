@@ -44,6 +44,11 @@ static kith_status use_event(compilation *unit, const declaration *owner, const 
         *event = &found->type;
         return resolve_used(unit, name, found);
     }
+    const char *advice = advise_import(unit, "event", name->text);
+    if (advice)
+        return SCHEMA_FAIL(unit, KITH_ERROR_UNKNOWN, name,
+                           "%s: event \"%s\" is outside the vocabulary%s", owner->name.text,
+                           name->text, advice);
     kith_type *stranger = SCHEMA_NEW(unit, kith_type, 1);
     stranger->name = name->text;
     *event = stranger;

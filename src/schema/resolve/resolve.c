@@ -34,13 +34,19 @@ declaration *find_declaration(const compilation *unit, const schema_file *file, 
     return built_in;
 }
 
-const char *advise_on_behavior(compilation *unit, kith_suggestion *suggestion)
+const char *advise_import(compilation *unit, const char *keyword, const char *name)
 {
-    const char *line = schema_format(unit, "\nbehavior %s ", suggestion->written);
+    const char *line = schema_format(unit, "\n%s %s ", keyword, name);
     for (const schema_module *module = schema_modules; module->name; module++)
         if (strstr((const char *)module->text, line))
             return schema_format(unit, "; add \"import kith.%s\"", module->name);
-    return kith_suggestion_text(suggestion);
+    return NULL;
+}
+
+const char *advise_on_behavior(compilation *unit, kith_suggestion *suggestion)
+{
+    const char *advice = advise_import(unit, "behavior", suggestion->written);
+    return advice ? advice : kith_suggestion_text(suggestion);
 }
 
 void note_location(compilation *unit, const void *item, const schema_name *name)

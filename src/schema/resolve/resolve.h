@@ -9,6 +9,9 @@
 declaration *find_declaration(const compilation *unit, const schema_file *file, const char *name,
                               unsigned kinds, kith_suggestion *suggestion);
 
+// Null unless one of Kith's modules has the declaration `keyword name`.
+const char *advise_import(compilation *unit, const char *keyword, const char *name);
+
 // The end of the message for a behavior that was not found: the import that it needs, or else the
 // suggestion.
 const char *advise_on_behavior(compilation *unit, kith_suggestion *suggestion);

@@ -37,8 +37,11 @@ static kith_status resolve_named_type(compilation *unit, const declaration *owne
     find_declaration(unit, owner->file, name->text, kinds, &suggestion);
     for (int i = 0; i < KITH_COUNT_OF(spelt_in_c); i++)
         if (kith_streq(name->text, spelt_in_c[i][0])) suggestion.best = spelt_in_c[i][1];
+    const char *advice = advise_import(unit, "record", name->text);
+    if (!advice) advice = advise_import(unit, "enum", name->text);
     return SCHEMA_FAIL(unit, KITH_ERROR_UNKNOWN, name, "%s: unknown type \"%s\"%s",
-                       owner->name.text, name->text, kith_suggestion_text(&suggestion));
+                       owner->name.text, name->text,
+                       advice ? advice : kith_suggestion_text(&suggestion));
 }
 
 static kith_status check_flaw(const compilation *unit, const schema_name *name,
