@@ -270,6 +270,9 @@ const char *kith_stored_node_name(const kith_sim *sim, kith_entity entity);
 // None if the entity has no parent, has no node, or is gone.
 kith_entity kith_stored_parent(const kith_sim *sim, kith_entity entity);
 
+// As kith_find_children, for the direct children of a node entity.
+int kith_direct_children(kith_sim *sim, kith_entity entity, kith_entity *children, int capacity);
+
 // As kith_set_parent_in_place.
 kith_status kith_reparent_in_place(kith_sim *sim, kith_entity entity, kith_entity parent);
 

@@ -35,6 +35,12 @@ kith_entity kith_stored_parent(const kith_sim *sim, kith_entity entity)
     return kith_store_slot(&sim->storage.live, parent) ? parent : KITH_NONE;
 }
 
+int kith_direct_children(kith_sim *sim, kith_entity entity, kith_entity *children, int capacity)
+{
+    KITH_ASSERT(kith_locate(sim, entity).archetype->node);
+    return sim->nodes.children(sim->nodes_user, entity, children, capacity);
+}
+
 kith_status kith_reparent_in_place(kith_sim *sim, kith_entity entity, kith_entity parent)
 {
     KITH_ASSERT(kith_locate(sim, entity).archetype->node);

@@ -59,7 +59,7 @@ typedef struct kith_tree_place {
     const kith_entry *entry; // null if it was no node
     kith_entity parent;
     kith_pose pose;
-    kith_entity *children; // in `decoded`, and ended by none
+    const kith_entity *children; // from kith_child_copies
 } kith_tree_place;
 
 struct kith_client {
@@ -148,8 +148,8 @@ void kith_remove_replica(kith_client *client, int number);
 void kith_discard_replica(kith_client *client, kith_replica *copy);
 void kith_write_replica(kith_client *client, const kith_replica *copy, int field, const void *cell);
 kith_replica *kith_replica_of(const kith_client *client, kith_entity entity);
-// Walks the copies that hang under a node, from a `*cursor` of zero until it gives none.
-kith_entity kith_next_child_copy(const kith_client *client, kith_entity parent, int *cursor);
+// The copies that hang under a node, ended by none. They last until `decoded` is reset.
+const kith_entity *kith_child_copies(kith_client *client, kith_entity parent);
 kith_encoder kith_client_encoder(kith_client *client);
 void *kith_client_take_cell(kith_client *client, kith_reader *in, const kith_type *type,
                             double precision);

@@ -63,17 +63,9 @@ kith_tree_place kith_note_place(kith_client *client, const kith_replica *old)
     kith_sim *sim = client->sim;
     if (!old->form->entry->definition.node || old->lacks_node || !kith_alive(sim, old->entity))
         return (kith_tree_place){0};
-    int count = 0;
-    for (int cursor = 0; kith_next_child_copy(client, old->entity, &cursor);) count++;
-    kith_entity *children = KITH_NEW(client->decoded, kith_entity, count + 1);
-    if (!children) {
-        kith_client_ran_out(client);
-        return (kith_tree_place){0};
-    }
-    for (int i = 0, cursor = 0; i <= count; i++)
-        children[i] = kith_next_child_copy(client, old->entity, &cursor);
     return (kith_tree_place){old->form->entry, kith_stored_parent(sim, old->entity),
-                             kith_stored_pose(sim, old->entity), children};
+                             kith_stored_pose(sim, old->entity),
+                             kith_child_copies(client, old->entity)};
 }
 
 bool kith_take_place(kith_client *client, const kith_replica *copy, const kith_tree_place *place)

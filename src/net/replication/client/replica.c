@@ -59,24 +59,37 @@ void kith_write_replica(kith_client *client, const kith_replica *copy, int field
         kith_fail_client(client);
 }
 
-kith_entity kith_next_child_copy(const kith_client *client, kith_entity parent, int *cursor)
+static bool is_copy(const kith_client *client, kith_entity entity)
 {
-    int numbered = client->copies.count;
-    while (*cursor < numbered + client->renewed.count) {
-        int i = (*cursor)++;
-        const kith_replica *copy =
-            i < numbered ? client->copies.items[i] : client->renewed.items[i - numbered];
-        if (copy && kith_stored_parent(client->sim, copy->entity) == parent) return copy->entity;
+    bool found = kith_replica_of(client, entity) != NULL;
+    for (int i = 0; i < client->renewed.count && !found; i++)
+        found = client->renewed.items[i]->entity == entity;
+    return found;
+}
+
+const kith_entity *kith_child_copies(kith_client *client, kith_entity parent)
+{
+    static const kith_entity none = KITH_NONE;
+    int count = kith_direct_children(client->sim, parent, NULL, 0);
+    if (count == 0) return &none;
+    kith_entity *children = KITH_NEW(client->decoded, kith_entity, count + 1);
+    if (!children) {
+        if (client->line.peer) kith_client_ran_out(client); // or else it is being destroyed
+        return &none;
     }
-    return KITH_NONE;
+    kith_direct_children(client->sim, parent, children, count);
+    int kept = 0;
+    for (int i = 0; i < count; i++)
+        if (is_copy(client, children[i])) children[kept++] = children[i];
+    children[kept] = KITH_NONE;
+    return children;
 }
 
 // A despawn takes a node's children with it, but those that are copies go when the server says.
 static void release_children(kith_client *client, kith_entity parent)
 {
-    int cursor = 0;
-    for (kith_entity child; (child = kith_next_child_copy(client, parent, &cursor));)
-        kith_set_field(client->sim, child, KITH_FIELD_PARENT, &(kith_entity){KITH_NONE});
+    for (const kith_entity *child = kith_child_copies(client, parent); *child; child++)
+        kith_set_field(client->sim, *child, KITH_FIELD_PARENT, &(kith_entity){KITH_NONE});
 }
 
 void kith_discard_replica(kith_client *client, kith_replica *copy)
