@@ -36,9 +36,9 @@ typedef struct kith_old_game {
     kith_index undeclared_by_id;
 
     bool new_globals, new_events, other_defaults; // of any class or event
-    bool guessed; // the latest hash had to guess at an entity or an event
-    // The youngest entity that the latest hash looked at, and that one which agreed did.
-    kith_entity youngest, accounted_for;
+    bool guessed;              // the latest hash had to guess at an entity or an event
+    kith_entity youngest;      // of the entities that the latest hash looked at
+    kith_entity accounted_for; // `youngest` as of the latest hash that agreed
     bool out_of_memory;
 } kith_old_game;
 

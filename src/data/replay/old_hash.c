@@ -67,7 +67,8 @@ static bool fills_new_field(const kith_old_game *old, kith_archetype_summary sum
     return false;
 }
 
-// Nothing says what a newcomer's undeclared fields were, nor whether a migration applies to them.
+// The hash of a newly spawned entity is a guess: the recording does not say what its undeclared
+// fields were, nor whether a migration applies to them.
 static bool look_at(void *user, kith_entity entity)
 {
     kith_old_game *old = user;
@@ -126,7 +127,7 @@ static bool declares(const kith_layout *layout, const char *name)
     return false;
 }
 
-// A saved state ends with them.
+// A saved state lists its undeclared fields last.
 static kith_value undeclared_part(const kith_layout *layout, const kith_value *state)
 {
     int first = state->count;

@@ -71,8 +71,8 @@ static bool has_other_rules(const kith_replay *replay)
     return replay->recording.header.rules_version != KITH_RULES_VERSION;
 }
 
-// The state is known to be a key frame's, so this shows whether the hashes can be reproduced. If it
-// fails they are doubted, which is safe.
+// The state is known to be the key frame's, so its hash shows whether the recorded hashes can be
+// reproduced. If not, playback falls back on comparing key frames.
 static void calibrate(kith_replay *replay, const kith_key_frame *frame)
 {
     replay->agreed = frame->step;

@@ -18,8 +18,8 @@ typedef struct kith_peer_identity {
     char release[KITH_IDENTITY_TEXT_SIZE], version[KITH_IDENTITY_TEXT_SIZE];
     uint64_t schemas; // a hash
     int steps_per_second;
-    // Either will do to be alike: a host that has loaded a save may be past the level that a guest
-    // starts in.
+    // Peers match if either of these does: a host that has loaded a save may be past the level that
+    // a guest starts in.
     kith_setting first, present;
 } kith_peer_identity;
 

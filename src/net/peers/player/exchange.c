@@ -66,7 +66,7 @@ void kith_set_clock(kith_netplay *netplay)
     netplay->latest.came = netplay->latest.has_clock = false;
 }
 
-// Between the first two bounds each tick is one step, however the ticks and the clock beat.
+// A peer that is less than two steps behind runs one, so that jitter does not make its pace uneven.
 int kith_steps_due(const kith_netplay *netplay)
 {
     if (!netplay->clock_runs) return 0;

@@ -108,8 +108,8 @@ void kith_seat_the_queue(kith_relay *relay)
             seat_or_refuse(relay, &relay->peers[i]);
     int wanted = relay->def.start_with > 0 ? relay->def.start_with : relay->def.players;
     if (!relay->begun)
-        relay->started = kith_relay_info_of(relay).players >= wanted &&
-                         (!relay->keeps_seat || relay->seats[0].peer);
+        relay->has_quorum = kith_relay_info_of(relay).players >= wanted &&
+                            (!relay->keeps_seat || relay->seats[0].peer);
 }
 
 void kith_forget_peer(void *user, kith_caller *caller)

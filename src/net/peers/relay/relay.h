@@ -87,8 +87,10 @@ struct kith_relay {
     kith_key owner;
 
     kith_seat seats[KITH_MAX_PLAYERS];
-    bool started, begun, running; // enough have come; it has the first state; all have loaded it
-    bool broken;                  // by a desync between players
+    bool has_quorum; // enough players have come
+    bool begun;      // it has the first state
+    bool running;    // the players have loaded that, so the clock runs
+    bool broken;     // by a desync between players
     int64_t first_step;
     double begun_at, clock; // the second is in steps
     double asked_at;        // for a state for latecomers

@@ -50,7 +50,7 @@ void kith_serve_the_waiting(kith_relay *relay)
         playing |= peer->stage >= KITH_STAGE_PLAYING && peer->seat != KITH_SPECTATOR;
     }
     if (relay->begun && !playing) dismiss(relay);
-    if (!relay->started || !waiting || relay->listener.now - relay->asked_at < ASKING_SECONDS)
+    if (!relay->has_quorum || !waiting || relay->listener.now - relay->asked_at < ASKING_SECONDS)
         return;
     kith_peer *donor = choose_donor(relay);
     if (!donor) return;
@@ -72,7 +72,7 @@ static void begin_peer(kith_relay *relay, kith_peer *peer, int64_t step, const k
 
 static void begin_match(kith_relay *relay, kith_peer *donor, int64_t step)
 {
-    relay->started = relay->begun = true;
+    relay->has_quorum = relay->begun = true;
     relay->begun_at = relay->listener.now;
     relay->first_step = step;
     relay->clock = (double)step;

@@ -89,7 +89,8 @@ static span measure(const kith_relay *relay)
     return ends;
 }
 
-// Those who wait for a late seat fall behind too, so the blame is the last one's, and the silent's.
+// Those who wait for a late seat fall behind too, so only the seat that is furthest behind counts
+// as late, and any that is silent.
 static void judge(const kith_relay *relay, kith_seat *seat, span ends, double seconds)
 {
     const kith_peer *peer = seat->peer;
@@ -145,7 +146,7 @@ static void put_input(kith_relay *relay, kith_peer *peer, kith_buffer *out)
 
 void kith_send_peer_packet(kith_relay *relay, kith_peer *peer)
 {
-    // A host's updates come at about the same rate, and must not beat against this one.
+    // A host updates at about this rate, so half an interval of slack keeps it from skipping one.
     double now = relay->listener.now;
     double interval = 1.0 / relay->identity.steps_per_second;
     if (now < peer->next_packet_at - interval / 2) return;

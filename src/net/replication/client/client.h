@@ -26,7 +26,7 @@ typedef struct kith_replica {
     int64_t latest;              // the tick of its newest integers
     bool renewed;                // in this batch, so it keeps its place in the world
     bool lacks_node;             // that it has adopted on the server
-    bool settled;                // the replica shows those
+    bool settled;                // the replica shows its newest integers
     int64_t ticks[KITH_HISTORY]; // of each row of integers; zero for none
     int64_t integers[];
 } kith_replica;
@@ -79,11 +79,10 @@ struct kith_client {
     bool level_is_new;
     const void *own_level; // the replica's, and its timeline, at the last update
     uint64_t timeline;
-    bool lacks_nodes; // some copy may, since this time
-    double lacked_nodes_at;
+    bool lacks_nodes;       // some copy may lack its node
+    double lacked_nodes_at; // when the first of those came
 
-    KITH_ARRAY(kith_replica *)
-    renewed; // that have left their numbers, and are about to get new ones
+    KITH_ARRAY(kith_replica *) renewed; // between an old number and a new one
     KITH_ARRAY(kith_adoption) adoptions;
     KITH_ARRAY(kith_replica *) copies; // by view number
     KITH_ARRAY(int) number_by_slot;    // may be stale

@@ -35,7 +35,7 @@ static void inherit_row(kith_replica *copy, kith_replica *old, int64_t tick)
 
 static void inherit(kith_replica *copy, kith_replica *old)
 {
-    // It had not moved since it was last heard of, or at least not far.
+    // Take it to have stood still since its last snapshot.
     if (old->latest < copy->entered_at - 1)
         kith_record_row(old, copy->entered_at - 1, kith_replica_values(old, old->latest));
     for (int i = 0; i < KITH_HISTORY; i++) {

@@ -64,8 +64,7 @@ void kith_take_inputs(kith_server *server, kith_connection *connection, kith_rea
         input->size = size;
         memcpy(input->bytes, bytes, (size_t)size);
     }
-    // Version 1 does not say, and an input that was lost at first is taken to be a tick older for
-    // each.
+    // Version 1 sends no lag. It is that of the newest input, and each one before is a tick older.
     double lag = kith_reader_more(in) ? (double)kith_read_serial(in) / KITH_LAG_PARTS : 0;
     for (int i = 0; i < queue->count; i++) {
         kith_queued_input *input = &queue->items[(queue->first + i) % KITH_INPUT_QUEUE];
