@@ -206,6 +206,17 @@ TEST(generated_code_and_its_users_compile_as_cpp)
     assert_exit(compile("clang++", "c++", all.text), 0);
 }
 
+TEST(a_new_game_compiles_as_cpp)
+{
+    assert_exit(
+        RUN_KITH("gen", SOURCE_DIR "/games/starter/game.kith", "-o", temporary_path("out").text),
+        0);
+    assert_exit(RUN("g++", "-std=c++20", "-fsyntax-only", "-Werror", "-I" SOURCE_DIR "/include",
+                    "-I" BINARY_DIR "/include", "-I", temporary_path("out").text,
+                    SOURCE_DIR "/games/starter/main.c", SOURCE_DIR "/games/starter/rules.c"),
+                0);
+}
+
 TEST(a_game_may_take_a_built_ins_name_and_still_reach_it)
 {
     assert_exit(generate("\xef\xbb\xbf// note \\\r\nbehavior Motion { speed: f32 = 1 }\r\n"
@@ -300,6 +311,7 @@ int main(void)
         cmocka_unit_test(a_games_names_may_be_those_that_the_generated_code_uses),
         cmocka_unit_test(an_import_brings_in_its_names_but_takes_none_of_the_games),
         cmocka_unit_test(globals_queries_and_values_compile_as_cpp),
+        cmocka_unit_test(a_new_game_compiles_as_cpp),
         cmocka_unit_test(a_game_may_take_a_built_ins_name_and_still_reach_it),
         cmocka_unit_test(a_schema_is_read_as_editors_leave_it_or_the_cause_is_named),
     };
