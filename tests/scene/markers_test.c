@@ -348,6 +348,28 @@ TEST(many_named_entries_and_deeply_nested_markers_take_linear_time)
     close_rig(sim);
 }
 
+// So would a climb from each place through the adopted nodes above it.
+TEST(places_among_deeply_nested_adopted_nodes_take_linear_time)
+{
+    enum { COUNT = 50000 };
+    kith_buffer scene = {0};
+    kith_buffer_text(&scene, "{\"asset\": {\"version\": \"2.0\"}, \"scenes\": [{\"nodes\": [0]}],"
+                             " \"nodes\": [");
+    for (int i = 1; i <= COUNT; i++)
+        kith_buffer_format(&scene,
+                           "{\"name\": \"n%d\", \"extras\": {\"%s\": \"s\"},"
+                           " \"translation\": [1, 0, 0], \"children\": [%d]},",
+                           i, i % 2 ? "entity" : "spawn", i);
+    kith_buffer_text(&scene, "{}]}");
+    write_temporary_text("yard.gltf", scene.data);
+    kith_buffer_free(&scene);
+    write_temporary_text("yard.yaml", "{name: yard, scene: yard.gltf, spawns: {s: {entity: Thing}},"
+                                      " entities: {s: {entity: Thing}}}");
+    kith_sim *sim = open_level("yard.yaml");
+    assert_at(sim, entity_of(sim, "arena-50000"), COUNT, 0, 0);
+    close_rig(sim);
+}
+
 TEST(a_load_over_a_running_level_forgets_which_ids_its_markers_had)
 {
     write_temporary_text("yard.yaml", "{name: yard, place: [{entity: Thing, displayName: Gate},"
@@ -414,6 +436,7 @@ int main(void)
         cmocka_unit_test(a_levels_globals_name_entities_as_its_entries_do),
         cmocka_unit_test(a_new_entry_is_told_when_a_save_cannot_say_whom_it_names),
         cmocka_unit_test(many_named_entries_and_deeply_nested_markers_take_linear_time),
+        cmocka_unit_test(places_among_deeply_nested_adopted_nodes_take_linear_time),
         cmocka_unit_test(a_load_over_a_running_level_forgets_which_ids_its_markers_had),
         cmocka_unit_test(the_stored_samples_that_list_parents_still_find_their_instance),
         cmocka_unit_test(a_misspelled_link_gets_the_nearest_name),

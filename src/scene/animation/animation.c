@@ -22,7 +22,10 @@ static bool reserve(void *user, int capacity)
 static void added(void *user, int node)
 {
     kith_animation *animation = user;
-    if (animation->scene->changing_level) kith_watch_node(animation, node);
+    if (!animation->scene->changing_level) return;
+    kith_entity entity = animation->scene->nodes.items[node].entity;
+    if (kith_pose_layout_of(animation, kith_archetype_of(animation->sim, entity))->any)
+        kith_watch_node(animation, node);
 }
 
 // A node of the level outlasts its entity.

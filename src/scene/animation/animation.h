@@ -138,7 +138,8 @@ void kith_warn_of_name(kith_sim *sim, kith_entity entity, const char *field,
 kith_blend kith_read_blend(kith_animation *animation, int node, const kith_subject *subject,
                            float lag);
 
-// The nearest node at or above one of the level's whose entity has an Animator, or KITH_NO_NODE.
+// The nearest node at or above one of the level's whose entity has an Animator. KITH_NO_NODE if
+// there is none, or the level has no clips.
 int kith_animating_node(kith_animation *animation, int node);
 
 // Time passing, in animator.c and clocks.c

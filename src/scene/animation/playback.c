@@ -131,6 +131,7 @@ kith_blend kith_read_blend(kith_animation *animation, int node, const kith_subje
 int kith_animating_node(kith_animation *animation, int node)
 {
     const kith_model_node *authored = animation->scene->level->model.nodes;
+    if (animation->scene->level->model.clip_count == 0) return KITH_NO_NODE;
     while (node != KITH_NO_NODE && !kith_pose_cell(animation, node, KITH_POSE_CLIP)) {
         // A node that the game has hung elsewhere is out of the clip's reach.
         int parent = animation->scene->nodes.items[node].parent;
