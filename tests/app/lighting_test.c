@@ -273,6 +273,18 @@ TEST(each_material_of_a_mesh_hides_and_casts_shadows_by_its_own_alpha_mode)
     assert_int_equal(red_at(35, 55), 0);
 }
 
+// The white pane is 0.1 m nearer, though its centre is further from the camera.
+TEST(a_blended_pane_to_one_side_covers_the_one_behind_it)
+{
+    show("",
+         "'meshes': [{'primitives': [{'mode': 5, 'material': 0, 'attributes': {" CARD "}}]},"
+         " {'primitives': [{'mode': 5, 'material': 1, 'attributes': {" CARD "}}]}],"
+         "'materials': [{" UNLIT ", 'alphaMode': 'BLEND'}, {" UNLIT ", 'alphaMode': 'BLEND',"
+         " 'pbrMetallicRoughness': {'baseColorFactor': [0, 0, 0, 1]}}],"
+         "'nodes': [{'mesh': 0, 'translation': [9, 0, 0.1], 'scale': [10, 1, 1]}, {'mesh': 1}]");
+    assert_int_equal(red_at(MIDDLE, MIDDLE), 255);
+}
+
 TEST(instances_are_drawn_together_and_picked)
 {
     show_card("", "", UNLIT,
@@ -337,6 +349,7 @@ int main(void)
         cmocka_unit_test(a_sampler_chooses_the_filters_and_the_wrapping),
         cmocka_unit_test(a_normal_map_follows_the_tangents_or_else_the_coordinates),
         cmocka_unit_test(each_material_of_a_mesh_hides_and_casts_shadows_by_its_own_alpha_mode),
+        cmocka_unit_test(a_blended_pane_to_one_side_covers_the_one_behind_it),
         cmocka_unit_test(instances_are_drawn_together_and_picked),
         cmocka_unit_test(a_look_can_cover_descendants_but_for_those_with_their_own),
         cmocka_unit_test(a_2d_background_shows_unless_a_mesh_is_drawn_behind_it),

@@ -18,12 +18,21 @@ static int compare_blended(const void *first, const void *second)
 {
     const kith_blended_part *a = first;
     const kith_blended_part *b = second;
-    if (a->distance != b->distance) return a->distance < b->distance ? 1 : -1;
+    if (a->depth != b->depth) return a->depth < b->depth ? 1 : -1;
     return a->item != b->item ? a->item - b->item : a->part - b->part;
 }
 
+// Depth, and not distance, or a pane to one side would go behind one that it covers.
+static float depth_of(const kith_camera *eye, kith_vec3 point)
+{
+    return kith_vec3_dot(
+        kith_vec3_subtract(point, eye->position),
+        kith_quat_rotate(kith_quat_normalize(eye->rotation), (kith_vec3){0, 0, -1}));
+}
+
 // Each material has its own alpha mode, but a look that fades an item blends all of it.
-static bool add_blended(kith_raster *raster, const kith_drawable *item, int number, kith_vec3 eye)
+static bool add_blended(kith_raster *raster, const kith_drawable *item, int number,
+                        const kith_camera *eye)
 {
     bool faded = item->instance.opacity < 1;
     for (int i = 0; (faded || item->model->blended) && i < item->model->part_count; i++) {
@@ -32,14 +41,14 @@ static bool add_blended(kith_raster *raster, const kith_drawable *item, int numb
         kith_vec3 centre = kith_drawable_deformed(item)
                                ? item->centre
                                : kith_mat4_point(&item->world, part->centre);
-        kith_blended_part entry = {kith_vec3_distance(centre, eye), number, i};
+        kith_blended_part entry = {depth_of(eye, centre), number, i};
         if (!KITH_PUSH(raster->allocator, &raster->blended, entry)) return false;
     }
     return true;
 }
 
 static bool cull(kith_raster *raster, const kith_render_scene *render_scene,
-                 const kith_mat4 *to_clip, const kith_vec3 *eye)
+                 const kith_mat4 *to_clip, const kith_camera *eye)
 {
     mat4 matrix;
     vec4 planes[6];
@@ -55,13 +64,13 @@ static bool cull(kith_raster *raster, const kith_render_scene *render_scene,
         if (!seen) continue;
         if (item->model->solid && item->instance.opacity >= 1)
             raster->solid.items[raster->solid.count++] = (uint32_t)i;
-        if (eye && !add_blended(raster, item, i, *eye)) return false;
+        if (eye && !add_blended(raster, item, i, eye)) return false;
     }
     return true;
 }
 
 bool kith_list_items(kith_raster *raster, const kith_render_scene *render_scene,
-                     const kith_mat4 *to_clip, const kith_vec3 *eye)
+                     const kith_mat4 *to_clip, const kith_camera *eye)
 {
     const kith_drawable *items = render_scene->items.items;
     int groups = 4 * render_scene->models.models.count;

@@ -33,7 +33,7 @@ enum {
 
 // A part of an item that is blended, and its distance from the eye.
 typedef struct kith_blended_part {
-    float distance;
+    float depth;
     int item, part;
 } kith_blended_part;
 
@@ -72,7 +72,7 @@ void kith_bind_maps(const kith_drawn_part *part);
 // one call, and then an entry for each of `blended`, from far to near. With no `eye` it lists what
 // casts shadows. False without memory.
 bool kith_list_items(kith_raster *raster, const kith_render_scene *render_scene,
-                     const kith_mat4 *to_clip, const kith_vec3 *eye);
+                     const kith_mat4 *to_clip, const kith_camera *eye);
 
 // Items of one group differ only in what their instances say.
 static inline int kith_group_of(const kith_drawable *item)

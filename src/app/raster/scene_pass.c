@@ -203,8 +203,8 @@ bool kith_draw_scene(kith_raster *raster, kith_render_scene *render_scene, const
     pass self = {raster, render_scene, false};
     // The shaders give linear light, which is blended as it is and then stored as sRGB.
     glEnable(GL_FRAMEBUFFER_SRGB);
-    bool drawn = kith_list_items(raster, render_scene, &to_clip, &view->camera.position) &&
-                 draw_solid(&self);
+    bool drawn =
+        kith_list_items(raster, render_scene, &to_clip, &view->camera) && draw_solid(&self);
     draw_sky(raster, view);
     glEnable(GL_BLEND);
     glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
