@@ -9,6 +9,7 @@
 #include "host/arguments.h"
 #include "host/quick_save.h"
 #include "host/reload.h"
+#include "scene/graph/scene.h"
 
 #include <kith/arcade.h>
 #include <kith/mesh_source.h>
@@ -135,8 +136,8 @@ static kith_renderer choose_renderer(const kith_host *host)
 {
     if (host->options.raytrace) return KITH_RENDERER_RAYTRACE;
     const kith_level *level = kith_current_level(host->sim);
-    bool flat = host->arcade ||
-                (level && kith_optional(&level->document, "arcade") && !level->model.node_count);
+    bool flat = host->arcade || (level && kith_optional(&level->document, "arcade") &&
+                                 kith_scene_of(host->sim)->nodes.count == 0);
     return flat ? KITH_RENDERER_NONE : KITH_RENDERER_RASTER;
 }
 

@@ -37,6 +37,19 @@ TEST(an_edited_mesh_is_drawn)
     watch_drawn(BALL("[1, 0, 0]"), repaint);
 }
 
+static void see_a_red_ball(kith_host *host)
+{
+    kith_rgba middle = draw_middle(host);
+    assert_true(middle >> 24 > 2 * (middle >> 8 & 0xff));
+}
+
+TEST(a_mesh_is_drawn_beside_a_2d_scene)
+{
+    watch_drawn("{name: a, arcade: {}, place: [{entity: Ball}], definitions: [{type: Ball,"
+                " behaviors: [], mesh: {source: sphere, material: {color: [1, 0, 0]}}}]}",
+                see_a_red_ball);
+}
+
 static void write_sprite(int side, kith_rgba color)
 {
     kith_picture picture = {0};
@@ -249,6 +262,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_edited_mesh_is_drawn),
         cmocka_unit_test(a_3d_level_is_drawn_after_a_2d_one),
+        cmocka_unit_test(a_mesh_is_drawn_beside_a_2d_scene),
         cmocka_unit_test(the_editor_leaves_out_the_solvers_state),
         cmocka_unit_test(an_edited_image_and_an_edited_2d_scene_are_drawn),
         cmocka_unit_test(after_a_reload_the_same_input_plays_out_under_the_new_rules),
