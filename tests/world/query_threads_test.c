@@ -316,6 +316,64 @@ TEST(finding_those_that_wait_to_start_passes_over_the_rest)
     close_rig(sim);
 }
 
+typedef struct numbered {
+    char text[16];
+} numbered;
+
+static numbered name_for(int number)
+{
+    numbered name;
+    snprintf(name.text, sizeof name.text, "n%d", number);
+    return name;
+}
+
+// A look at every entity for each tag would take minutes here.
+TEST(each_entity_may_be_found_by_a_tag_of_its_own)
+{
+    enum { COUNT = 50000 };
+    kith_sim *sim = open_world();
+    for (int i = 0; i < COUNT; i++) {
+        numbered name = name_for(i);
+        kith_entity person = Person_spawn(sim, (PersonInit){0});
+        assert_done(sim, kith_add_tag(sim, person, name.text));
+        assert_int_equal(kith_first(sim, &(kith_query){.tag = name.text}), person);
+    }
+    close_rig(sim);
+}
+
+TEST(many_tags_and_groups_are_found_through_changes_and_rollbacks)
+{
+    enum { NAMES = 700 }; // of each, which is more queries than there are caches
+    static kith_entity all[MOST];
+    uint64_t seed = 5;
+    kith_sim *sim = open_world();
+    stir(sim, &seed, 100);
+    kith_checkpoint *checkpoint = checkpoint_of(sim);
+    for (int round = 0; round < 6000; round++) {
+        stir(sim, &seed, 1);
+        if (round % 7 == 0) run_steps(sim, 1);
+        if (round % 50 == 20) assert_done(sim, kith_checkpoint_take(checkpoint));
+        if (round % 50 == 30) assert_done(sim, kith_rollback(checkpoint));
+        int count = kith_find_all(sim, NULL, all, MOST);
+        numbered given = name_for(test_random_below(&seed, NAMES));
+        for (int i = 0; i < 3 && count > 0; i++)
+            (round % 2 ? kith_add_tag : kith_join_group)(sim, all[test_random_below(&seed, count)],
+                                                         given.text);
+
+        numbered asked = name_for(test_random_below(&seed, NAMES));
+        kith_query query =
+            round % 2 ? (kith_query){.tag = asked.text} : (kith_query){.group = asked.text};
+        kith_entity found = kith_first(sim, &query);
+        for (int i = 0; i < count; i++) {
+            if (!(round % 2 ? kith_has_tag : kith_in_group)(sim, all[i], asked.text)) continue;
+            assert_int_equal(found, all[i]);
+            found = kith_next(sim, &query, found);
+        }
+        assert_int_equal(found, KITH_NONE);
+    }
+    close_rig(sim);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -329,6 +387,8 @@ int main(void)
         cmocka_unit_test(a_view_of_a_computed_field_sees_what_the_run_wrote),
         cmocka_unit_test(a_misspelt_column_draws_one_warning),
         cmocka_unit_test(finding_those_that_wait_to_start_passes_over_the_rest),
+        cmocka_unit_test(each_entity_may_be_found_by_a_tag_of_its_own),
+        cmocka_unit_test(many_tags_and_groups_are_found_through_changes_and_rollbacks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,7 +7,7 @@
 // A log entry is a slot's number until some cache has looked its position up for the others.
 #define LOGGED_POSITION 0x80000000U
 
-enum { LEAST_LOG_SIZE = 256, LONGEST_KEY = 2048 };
+enum { LEAST_LOG_SIZE = 256, LONGEST_KEY = 2048, MANY_FILTERS = 64 };
 
 static bool handles(const kith_archetype *archetype, const kith_type *event)
 {
@@ -165,6 +165,7 @@ void kith_requery(kith_storage *storage, uint32_t slot_number)
 
 void kith_truncate_query_caches(kith_storage *storage, int position)
 {
+    if (storage->queries.names_covered > position) storage->queries.names_covered = position;
     for (int i = 0; i < storage->queries.caches.count; i++) {
         kith_query_cache *cache = storage->queries.caches.items[i];
         if (cache->covered > position) cache->covered = position;
@@ -192,6 +193,19 @@ static inline const kith_slot *living_at(const kith_store *store, int position)
     return slot->flags & KITH_SLOT_DEAD ? NULL : slot;
 }
 
+// Of change number `number`. Past any position if its slot has gone.
+static inline int logged_position(kith_storage *storage, uint64_t number)
+{
+    const kith_store *store = &storage->live;
+    uint32_t *entry = &storage->queries.log[number & (uint64_t)(storage->queries.log_size - 1)];
+    if (!(*entry & LOGGED_POSITION)) {
+        if (*entry >= (uint32_t)store->slots.count) return INT32_MAX;
+        *entry =
+            LOGGED_POSITION | (uint32_t)kith_store_search(store, kith_store_handle(store, *entry));
+    }
+    return (int)(*entry & ~LOGGED_POSITION);
+}
+
 static void read_log(const kith_search *search)
 {
     kith_query_caches *queries = &search->storage->queries;
@@ -199,13 +213,7 @@ static void read_log(const kith_search *search)
     kith_query_cache *cache = search->cache;
     if (cache->log_read < queries->log_start) cache->covered = 0;
     for (uint64_t i = cache->log_read; cache->covered > 0 && i < queries->logged; i++) {
-        uint32_t *entry = &queries->log[i & (uint64_t)(queries->log_size - 1)];
-        if (!(*entry & LOGGED_POSITION)) {
-            if (*entry >= (uint32_t)store->slots.count) continue;
-            *entry = LOGGED_POSITION |
-                     (uint32_t)kith_store_search(store, kith_store_handle(store, *entry));
-        }
-        int position = (int)(*entry & ~LOGGED_POSITION);
+        int position = logged_position(search->storage, i);
         if (position >= cache->covered) continue;
         const kith_slot *slot = living_at(store, position);
         kith_bitset_put(&cache->passing, position,
@@ -238,6 +246,55 @@ static void cover_new_positions(const kith_search *search)
     }
 }
 
+// Links are never taken out, so the index is built again once they have doubled. False without
+// memory.
+static bool catch_up_names(kith_storage *storage)
+{
+    const kith_allocator *allocator = &storage->env->allocator;
+    const kith_store *store = &storage->live;
+    kith_query_caches *queries = &storage->queries;
+    kith_name_index *names = &queries->names;
+    bool afresh = queries->names_covered == 0 || queries->names_log_read < queries->log_start ||
+                  names->links.count > queries->most_name_links;
+    int position = afresh ? 0 : queries->names_covered;
+    queries->names_covered = 0; // in case of failure
+    if (afresh && !kith_clear_names(allocator, names, store)) return false;
+    for (uint64_t i = queries->names_log_read; !afresh && i < queries->logged; i++) {
+        int changed = logged_position(storage, i);
+        if (changed < position && !kith_index_names(allocator, names, store, changed)) return false;
+    }
+    for (; position < store->order.count; position++)
+        if (!kith_index_names(allocator, names, store, position)) return false;
+    queries->names_covered = position;
+    queries->names_log_read = queries->logged;
+    if (afresh) queries->most_name_links = 2 * names->links.count + names->chains.count;
+    return true;
+}
+
+// A game with a tag for each entity, or a group for each squad, would otherwise look at the whole
+// world once for each. It does nothing without memory.
+static void cover_by_name(const kith_search *search)
+{
+    const kith_filter *filter = search->filter;
+    kith_storage *storage = search->storage;
+    kith_str_list wanted = filter->groups.count > 0 ? filter->groups : filter->tags;
+    if (wanted.count == 0 || !catch_up_names(storage)) return;
+    kith_bitset *passing = &search->cache->passing;
+    for (int old = 0; (old = kith_bitset_next(passing, old)) >= 0;)
+        kith_bitset_put(passing, old, false);
+
+    const kith_name_index *names = &storage->queries.names;
+    for (int i = kith_first_name_link(names, wanted.items[0]); i >= 0;
+         i = names->links.items[i].next) {
+        int position = names->links.items[i].position;
+        const kith_slot *slot =
+            position < storage->live.order.count ? living_at(&storage->live, position) : NULL;
+        if (slot && kith_filter_passes(storage, filter, slot))
+            kith_bitset_put(passing, position, true);
+    }
+    search->cache->covered = storage->live.order.count;
+}
+
 // False without memory.
 static inline bool catch_up(kith_search *search)
 {
@@ -252,6 +309,7 @@ static inline bool catch_up(kith_search *search)
     if (!reserve_log(storage) ||
         !kith_bitset_reserve(&storage->env->allocator, &cache->passing, storage->live.order.count))
         return false;
+    if (cache->covered == 0 && storage->queries.caches.count >= MANY_FILTERS) cover_by_name(search);
     cover_new_positions(search);
     return true;
 }
@@ -292,4 +350,5 @@ void kith_free_query_caches(kith_storage *storage)
     kith_free(allocator, (void *)queries->caches.items);
     kith_index_free(allocator, &queries->by_key);
     kith_free(allocator, queries->log);
+    kith_free_names(allocator, &queries->names);
 }

@@ -7,7 +7,7 @@
 #define KITH_CORE_STORAGE_QUERY_CACHE_H
 
 #include "core/base/bitset.h"
-#include "core/storage/store.h"
+#include "core/storage/name_index.h"
 
 // An entity passes if it meets every member that is set. Groups are a game's own.
 typedef struct kith_filter {
@@ -41,6 +41,10 @@ typedef struct kith_query_caches {
     uint32_t *log;
     int log_size;
     uint64_t logged, log_start;
+    // This catches up as a cache does, but only in a game that has many filters.
+    kith_name_index names;
+    int names_covered, most_name_links;
+    uint64_t names_log_read;
 } kith_query_caches;
 
 typedef struct kith_search {
