@@ -296,6 +296,25 @@ TEST(long_values_are_indented_and_short_ones_are_not)
     kith_buffer_free(&out);
 }
 
+// A search of one map for each key of the other would take minutes here.
+TEST(a_large_map_equals_its_sorted_copy)
+{
+    enum { COUNT = 100000 };
+    kith_buffer texts[2] = {{0}, {0}};
+    for (int i = 0; i < COUNT; i++) {
+        kith_buffer_format(&texts[0], "%c\"%06d\": %d", i ? ',' : '{', i, i);
+        kith_buffer_format(&texts[1], "%c\"%06d\": %d", i ? ',' : '{', COUNT - 1 - i,
+                           COUNT - 1 - i);
+    }
+    for (int i = 0; i < 2; i++) kith_buffer_text(&texts[i], "}");
+    kith_value sorted = json(texts[0].data), reversed = json(texts[1].data);
+    assert_true(kith_value_equal(&sorted, &reversed) && kith_value_equal(&reversed, &sorted));
+    texts[1].data[2] = 'x';
+    reversed = json(texts[1].data);
+    assert_false(kith_value_equal(&sorted, &reversed));
+    for (int i = 0; i < 2; i++) kith_buffer_free(&texts[i]);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -311,6 +330,7 @@ int main(void)
         cmocka_unit_test(a_decimal_comma_changes_nothing),
         cmocka_unit_test(strings_are_escaped),
         cmocka_unit_test(long_values_are_indented_and_short_ones_are_not),
+        cmocka_unit_test(a_large_map_equals_its_sorted_copy),
     };
     return cmocka_run_group_tests(tests, open_arena, close_arena);
 }

@@ -94,14 +94,30 @@ static kith_value canonical_scalar(const kith_value *value)
     return kith_value_real(value->as.real);
 }
 
+static int compare_keys(const void *a, const void *b)
+{
+    return strcmp(((const kith_member *)a)->key, ((const kith_member *)b)->key);
+}
+
+static bool has_sorted_keys(const kith_value *map)
+{
+    for (int i = 1; i < map->count; i++)
+        if (compare_keys(&map->as.members[i - 1], &map->as.members[i]) >= 0) return false;
+    return true;
+}
+
+// A map from state has its keys sorted, so it is the one to search.
 static bool maps_equal(const kith_value *a, const kith_value *b)
 {
+    bool sorted = has_sorted_keys(b);
+    if (!sorted && has_sorted_keys(a)) return maps_equal(b, a);
     for (int i = 0; i < a->count; i++) {
-        const kith_member *member = &a->as.members[i];
-        const kith_value *other = kith_streq(member->key, b->as.members[i].key)
-                                      ? &b->as.members[i].value
-                                      : kith_value_find(b, member->key);
-        if (!kith_value_equal(&member->value, other)) return false;
+        const kith_member *member = &a->as.members[i], *other = &b->as.members[i];
+        if (!kith_streq(member->key, other->key))
+            other = sorted ? bsearch(member, b->as.members, (size_t)b->count, sizeof *other,
+                                     compare_keys)
+                           : kith_value_member(b, member->key);
+        if (!other || !kith_value_equal(&member->value, &other->value)) return false;
     }
     return true;
 }
@@ -125,11 +141,6 @@ bool kith_value_equal(const kith_value *a, const kith_value *b)
         return true;
     default: return left.as.integer == right.as.integer; // a real, by its bits
     }
-}
-
-static int compare_keys(const void *a, const void *b)
-{
-    return strcmp(((const kith_member *)a)->key, ((const kith_member *)b)->key);
 }
 
 static bool copy_map(kith_arena *arena, const kith_value *map, kith_value *copy)
