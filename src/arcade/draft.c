@@ -58,11 +58,11 @@ static kith_status resolve_tags(kith_draft *draft)
         const char *tag;
         KITH_TRY(kith_read_str(&path, &written[i], &tag));
         if (tags.kind != KITH_VALUE_LIST && tags.origin && tags.origin->spelling &&
-            strchr(tag, ','))
+            strpbrk(tag, ",; "))
             KITH_WARN_AT(
                 &path, KITH_ERROR_TYPE, tags.origin,
                 "\"%.100s\" is one tag; for a list write [%.100s], or else put it in quotes", tag,
-                tag);
+                strchr(tag, ',') ? tag : "a, b");
         tag = kith_normalize_tag(draft->arena, tag);
         if (!tag) return KITH_OUT_OF_MEMORY(path.report);
         bool wanted = *tag;

@@ -84,6 +84,10 @@ TEST(a_wrong_binding_names_its_place_and_suggests)
     assert_contains(kith_app_last_error(app)->message, "text:2:23:");
     assert_contains(kith_app_last_error(app)->message, "did you mean \"Space\"");
     assert_int_equal(bind(app, "[{action: walk}]"), KITH_ERROR_MISSING);
+    assert_int_equal(bind(app, "[{action: walk, key: ''}]"), KITH_ERROR_UNKNOWN);
+    assert_null(strstr(kith_app_last_error(app)->message, "did you mean"));
+    assert_int_equal(bind(app, "[{action: walk, key: ~, mouse: left}]"), KITH_OK);
+    assert_contains(rig_of(kith_app_sim(app))->problems.text, "YAML takes ~ for null");
     close_app(app);
 }
 

@@ -64,6 +64,12 @@ TEST(an_unquoted_hash_or_list_draws_one_warning_and_a_comment_draws_none)
          ":4:13: warning: YAML takes \"#12\""},
         {"name: yard\nscene: #\n", ":2:7: warning: YAML takes \"#\""},
         {"name: yard\narcade:\n  entities:\n    - tags: enemy, boss\n", "write [enemy, boss]"},
+        {"name: yard\narcade:\n  entities:\n    - tags:\n        -enemy\n        -boss\n",
+         "is one tag"},
+        {"name: yard\narcade:\n  background:\n    #ff8000\n", "YAML takes \"#ff8000\""},
+        {"name: solid #f80\n", "YAML takes \"#f80\""},
+        {"name: hero.glb #Hero\n", "YAML takes \"#Hero\""},
+        {"name: yard #add\nscene:\n#place: []\n", NULL},
         {"name: yard #the first\nscene: # none yet\narcade: #2D\n  background: '#ff8000' #1\n",
          NULL},
     };

@@ -257,6 +257,9 @@ TEST(scaled_scales_children_and_can_come_and_go)
     spawn(sim, "Big", "{scaling: [2, 2, 2], rotationQuaternion: [0, 0, 0, 1]}");
     assert_contains(rig_of(sim)->problems.text, "\"scaling\" does nothing; write \"scale\"");
     assert_contains(rig_of(sim)->problems.text, "does nothing; write \"rotation\"");
+    spawn(sim, "Thing", "{Scale: 2, translation: [1, 0, 0]}");
+    assert_contains(rig_of(sim)->problems.text, "\"Scale\" does nothing unless");
+    assert_contains(rig_of(sim)->problems.text, "does nothing; write \"position\"");
     close_rig(sim);
 }
 

@@ -207,6 +207,11 @@ TEST(long_names_find_the_built_ins_unless_the_game_has_them)
                      kith_find_behavior(registry, "Named"));
     assert_ptr_equal(kith_find_class(registry, "A")->behaviors[1], &own);
     assert_null(kith_find_behavior(registry, "WatcherBehavior"));
+    assert_int_equal(define(sim, "{type: B, behaviors: [namedBehaviour]}"), KITH_ERROR_UNKNOWN);
+    assert_contains(rig_of(sim)->problems.text, "did you mean \"Named\"");
+    assert_int_equal(define(sim, "{type: B, behaviors: [EntityLifetimeComponent]}"),
+                     KITH_ERROR_UNKNOWN);
+    assert_contains(rig_of(sim)->problems.text, "did you mean \"Lifetime\"");
     close_rig(sim);
 }
 

@@ -42,6 +42,13 @@ static kith_status read_key(const kith_path *path, const kith_value *value,
                         kith_suggestion_text(&suggestion));
 }
 
+static void warn_of_tilde(const kith_path *path, const kith_value *key)
+{
+    if (key && key->origin && key->origin->spelling && kith_streq(key->origin->spelling, "~"))
+        KITH_WARN_AT(path, KITH_ERROR_VALUE, key->origin,
+                     "YAML takes ~ for null; for that key, write \"`\"");
+}
+
 static kith_status read_mouse(const kith_path *path, const kith_value *value,
                               kith_action_binding *binding)
 {
@@ -110,6 +117,7 @@ static kith_status read_binding(const binding_reader *reader, const kith_path *p
                             "deadZone must be from 0 to below 1");
     binding.player = (int)player;
 
+    warn_of_tilde(path, kith_value_find(value, "key"));
     int before = reader->list->count;
     for (int i = 0; i < KITH_COUNT_OF(readers); i++) {
         const kith_value *given = kith_optional(value, keys[i]);

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { LONGEST_COMPARED = 64 };
+enum { LONGEST_COMPARED = 64, SHORTEST_PART = 4 };
 
 static int lower(char letter)
 {
@@ -96,7 +96,8 @@ void kith_suggest(kith_suggestion *suggestion, const char *known)
 {
     int written_length = (int)strnlen(suggestion->written, LONGEST_COMPARED + 1);
     int known_length = (int)strnlen(known, LONGEST_COMPARED + 1);
-    if (written_length > LONGEST_COMPARED || known_length > LONGEST_COMPARED) return;
+    if (known_length == 0 || written_length > LONGEST_COMPARED || known_length > LONGEST_COMPARED)
+        return;
 
     // Short names differ by one letter on purpose (hp, mp), so they are allowed less.
     int longer = written_length > known_length ? written_length : known_length;
@@ -108,6 +109,28 @@ void kith_suggest(kith_suggestion *suggestion, const char *known)
         suggestion->best = known;
         suggestion->distance = distance;
     }
+}
+
+static bool contains_in_any_case(const char *text, const char *part)
+{
+    for (; *text; text++) {
+        size_t same = 0;
+        while (part[same] && lower(text[same]) == lower(part[same])) same++;
+        if (!part[same]) return true;
+    }
+    return false;
+}
+
+// A part ranks below any near name, and a longer part above a shorter.
+void kith_suggest_part(kith_suggestion *suggestion, const char *known)
+{
+    kith_suggest(suggestion, known);
+    size_t length = strlen(known);
+    if (length < SHORTEST_PART || !contains_in_any_case(suggestion->written, known)) return;
+    int distance = LONGEST_COMPARED + (int)(strlen(suggestion->written) - length);
+    if (suggestion->best && suggestion->distance <= distance) return;
+    suggestion->best = known;
+    suggestion->distance = distance;
 }
 
 const char *kith_suggestion_text(kith_suggestion *suggestion)

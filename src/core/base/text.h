@@ -49,6 +49,9 @@ typedef struct kith_suggestion {
 
 void kith_suggest(kith_suggestion *suggestion, const char *known);
 
+// The same, but a name that lies inside the written one will do, as Body does in RigidBodyBehavior.
+void kith_suggest_part(kith_suggestion *suggestion, const char *known);
+
 // `; did you mean "x"?`, or nothing, to end a message with.
 const char *kith_suggestion_text(kith_suggestion *suggestion);
 

@@ -213,7 +213,7 @@ static kith_status require_table(const kith_named_list *list, const char *what,
     *table = find_table(list, text);
     if (*table) return KITH_OK;
     kith_suggestion suggestion = {.written = text};
-    for (int i = 0; i < list->count; i++) kith_suggest(&suggestion, list->items[i].name);
+    for (int i = 0; i < list->count; i++) kith_suggest_part(&suggestion, list->items[i].name);
     return KITH_FAIL_AT(path, KITH_ERROR_UNKNOWN, name->origin, "unknown %s \"%s\"%s", what, text,
                         kith_suggestion_text(&suggestion));
 }

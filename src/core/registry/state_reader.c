@@ -96,9 +96,13 @@ static const char *transform_advice(const kith_composition *composition, const c
         {"scaling", "; write \"scale\", in a class that has the behavior Scaled"},
         {"socket", " unless the class has the behavior Socket"},
         {"rotationQuaternion", "; write \"rotation\""},
+        {"quaternion", "; write \"rotation\""},
+        {"translation", "; write \"position\""},
     };
     for (int i = 0; i < KITH_COUNT_OF(advice); i++)
-        if (kith_streq(name, advice[i][0]) && kith_composition_field(composition, "nodeName") >= 0)
+        if (kith_strcaseeq(name, advice[i][0]) &&
+            kith_composition_field(composition, "nodeName") >= 0 &&
+            kith_composition_field(composition, advice[i][0]) < 0)
             return advice[i][1];
     return NULL;
 }

@@ -93,22 +93,46 @@ void kith_report_yaml_problem(const yaml_parser_t *parser, const kith_document_t
                       advice ? "; " : "", advice ? advice : "");
 }
 
+static bool is_blank(char letter)
+{
+    return letter == ' ' || letter == '\t';
+}
+
+// As #f80 and #abcdef are, and words such as #add are not.
+static bool looks_like_color(const char *digits, int count)
+{
+    bool has_number = false;
+    for (int i = 0; i < count; i++) {
+        if (kith_digit_value(digits[i]) >= 16) return false;
+        has_number |= kith_digit_value(digits[i]) < 10;
+    }
+    return count == 6 || count == 8 || (count > 2 && count < 5 && has_number);
+}
+
+static bool names_gltf_file(const char *text)
+{
+    const char *ending = strrchr(text, '.');
+    return ending && (kith_strcaseeq(ending, ".glb") || kith_strcaseeq(ending, ".gltf"));
+}
+
 void kith_warn_of_lost_hash(const char *scalar, const char *after, const char *end,
                             const kith_origin *origin, kith_report *report)
 {
-    while (after < end && (*after == ' ' || *after == '\t')) after++;
+    bool own_line = false;
+    for (; after < end && (is_blank(*after) || (!*scalar && is_line_break(*after))); after++)
+        own_line |= is_line_break(*after);
     if (after == end || *after != '#') return;
     const char *stop = after + 1;
-    bool hexadecimal = true;
-    for (; stop < end && (unsigned char)*stop > ' '; stop++)
-        hexadecimal &= kith_digit_value(*stop) < 16;
+    while (stop < end && (unsigned char)*stop > ' ') stop++;
     int length = stop - after < 40 ? (int)(stop - after) : 40;
-    while (stop < end && (*stop == ' ' || *stop == '\t')) stop++;
+    while (stop < end && is_blank(*stop)) stop++;
+    bool alone = stop == end || is_line_break(*stop);
 
     // People set a real comment off with a space, or at least begin it with a word.
-    bool is_value =
-        !*scalar ? length > 1 || stop == end || is_line_break(*stop)
-                 : length > 1 && (kith_digit_value(after[1]) < 10 || (hexadecimal && length == 7));
+    bool is_value = looks_like_color(after + 1, length - 1);
+    if (!*scalar && !own_line) is_value |= length > 1 || alone;
+    if (*scalar && length > 1)
+        is_value |= kith_digit_value(after[1]) < 10 || (alone && names_gltf_file(scalar));
     if (is_value)
         kith_warn(report, KITH_ERROR_SYNTAX, origin,
                   "YAML takes \"%.*s\" for a comment; if it belongs to the value, put the value in "

@@ -19,7 +19,7 @@ declaration *find_declaration(const compilation *unit, const schema_file *file, 
         for (int j = 0; j < other->declarations.count; j++) {
             declaration *item = other->declarations.items[j];
             if (!has_kind(item, kinds)) continue;
-            if (suggestion) kith_suggest(suggestion, item->name.text);
+            if (suggestion) kith_suggest_part(suggestion, item->name.text);
             if (!built_in && other->module && item->kind == DECLARES_BEHAVIOR &&
                 kith_is_long_name(name, item->name.text))
                 built_in = item;
