@@ -16,12 +16,9 @@ static void replaced(void *user)
     scene->previous_level = NULL;
 }
 
-// An adopted node has its mesh already, so nothing else would tell its entity after a load.
-static void tell_if_adopted(void *user, kith_entity entity)
+static void tell_if_shown(void *scene, kith_entity entity)
 {
-    kith_scene *scene = user;
-    if (kith_node_of(scene, entity) < scene->level_node_count)
-        kith_run_mesh_loaded(scene->sim, entity);
+    kith_tell_if_shown(scene, entity);
 }
 
 static void restored(void *user)
@@ -30,7 +27,7 @@ static void restored(void *user)
     // The save may be of another playthrough, which gave the same IDs to other entities.
     for (int i = 0; scene->level && i < scene->level->marker_count; i++)
         scene->level->marker_ids[i] = NULL;
-    if (scene->level_node_count > 0) kith_each_node_entity(scene->sim, tell_if_adopted, scene);
+    kith_each_node_entity(scene->sim, tell_if_shown, scene);
 }
 
 static void destroy(void *user)

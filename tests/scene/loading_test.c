@@ -72,6 +72,21 @@ TEST(an_adopted_entity_hears_mesh_loaded_after_a_load_but_not_after_a_rollback)
     close_rig(sim);
 }
 
+TEST(an_entity_with_a_model_hears_mesh_loaded_at_its_spawn_and_after_a_load)
+{
+    write_scene("statue.gltf", "0", "{'name': 'Statue'}");
+    write_temporary_text("park.yaml",
+                         "name: arena\nplace: [{entity: Statue}]\n"
+                         "definitions: [{type: Statue, behaviors: [Watcher], model: statue.gltf}]");
+    kith_sim *sim = open_level("park.yaml");
+    assert_int_equal(count_in_trace(sim, "mesh"), 1);
+    kith_sim *loaded = reload(sim, "park.yaml", "park.sav");
+    run_steps(loaded, 2);
+    assert_int_equal(count_in_trace(loaded, "mesh"), 1);
+    close_rig(loaded);
+    close_rig(sim);
+}
+
 TEST(a_spawn_from_a_warm_pool_has_its_mesh_at_once)
 {
     kith_sim *sim = open_scene();
@@ -130,6 +145,7 @@ int main(void)
         cmocka_unit_test(an_entry_may_name_one_that_is_placed_later),
         cmocka_unit_test(one_that_never_comes_or_closes_a_cycle_is_refused_at_its_place),
         cmocka_unit_test(an_adopted_entity_hears_mesh_loaded_after_a_load_but_not_after_a_rollback),
+        cmocka_unit_test(an_entity_with_a_model_hears_mesh_loaded_at_its_spawn_and_after_a_load),
         cmocka_unit_test(a_spawn_from_a_warm_pool_has_its_mesh_at_once),
         cmocka_unit_test(a_json_load_that_lacks_memory_fails_or_is_whole),
     };

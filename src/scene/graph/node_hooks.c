@@ -134,6 +134,14 @@ static void added(void *user, kith_entity entity)
     kith_scene_notify_added(scene, node);
 }
 
+void kith_tell_if_shown(kith_scene *scene, kith_entity entity)
+{
+    const kith_class *definition = &kith_entry_of(scene->sim, entity)->definition;
+    if (kith_node_of(scene, entity) < scene->level_node_count ||
+        (definition->model && !definition->mesh.source))
+        kith_run_mesh_loaded(scene->sim, entity);
+}
+
 static void created(void *user, kith_entity entity)
 {
     kith_scene *scene = user;
@@ -141,7 +149,7 @@ static void created(void *user, kith_entity entity)
     KITH_EACH_SCENE_HOOK (scene->sim, plugin, created) {
         plugin->scene->created(plugin->user, node);
     }
-    if (node < scene->level_node_count) kith_run_mesh_loaded(scene->sim, entity);
+    kith_tell_if_shown(scene, entity);
 }
 
 static void moved(void *user, uint32_t slot_number, bool computed)

@@ -18,6 +18,10 @@ int kith_scene_parent_node(const kith_scene *scene, int node, kith_entity parent
 
 void kith_scene_notify_added(kith_scene *scene, int node);
 
+// Runs `mesh_loaded` for a node entity that has no mesh to wait for: one with an adopted node, or
+// with a model alone.
+void kith_tell_if_shown(kith_scene *scene, kith_entity entity);
+
 // Makes the nodes fit a store that has been replaced, or a level that has. Nodes that are still
 // right are kept, with their meshes, and only those that have changed are queued.
 void kith_scene_rebuild(kith_scene *scene);
