@@ -219,6 +219,28 @@ TEST(the_members_of_timers_and_waiting_events_are_migrated)
     close_rig(sim);
 }
 
+static void add_one(void *count, const kith_event *event)
+{
+    (void)event;
+    ++*(int *)count;
+}
+
+// A pass over the others for each would take minutes here.
+TEST(many_subscribers_leave_in_any_order)
+{
+    enum { COUNT = 200000, STAYING = 10 };
+    static kith_subscription subscriptions[COUNT];
+    int heard = 0;
+    kith_sim *sim = open_world();
+    for (int i = 0; i < COUNT; i++) subscriptions[i] = kith_subscribe(sim, NULL, add_one, &heard);
+    for (int64_t i = STAYING; i < COUNT; i++)
+        kith_unsubscribe(sim, subscriptions[i * 7919 % COUNT]);
+    assert_done(sim, kith_emit(sim, &(kith_event){.type = &rang_type}));
+    run_steps(sim, 1);
+    assert_int_equal(heard, STAYING);
+    close_rig(sim);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -231,6 +253,7 @@ int main(void)
         cmocka_unit_test(random_timers_come_back_with_any_checkpoint),
         cmocka_unit_test(a_listed_timer_refers_to_nobody_who_is_gone),
         cmocka_unit_test(the_members_of_timers_and_waiting_events_are_migrated),
+        cmocka_unit_test(many_subscribers_leave_in_any_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

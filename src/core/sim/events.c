@@ -5,6 +5,8 @@
 
 #include <kith/effect.h>
 
+#include <stdlib.h>
+
 static kith_status refuse_runaway(kith_sim *sim, const kith_event *event)
 {
     if (sim->events_overflowed) return KITH_ERROR_LIMIT;
@@ -161,6 +163,7 @@ static void drop_ended_subscribers(kith_sim *sim)
         if (sim->subscribers.items[i].function)
             sim->subscribers.items[kept++] = sim->subscribers.items[i];
     sim->subscribers.count = kept;
+    sim->ended_subscribers = 0;
 }
 
 void kith_deliver_events(kith_sim *sim)
@@ -221,10 +224,21 @@ kith_subscription kith_subscribe_cancelled(kith_sim *sim, const kith_type *type,
     return add_subscriber(sim, (kith_subscriber){0, type, function, user, KITH_HEARS_CANCELLATION});
 }
 
+static int compare_subscriptions(const void *a, const void *b)
+{
+    kith_subscription first = ((const kith_subscriber *)a)->subscription;
+    kith_subscription second = ((const kith_subscriber *)b)->subscription;
+    return (first > second) - (first < second);
+}
+
 void kith_unsubscribe(kith_sim *sim, kith_subscription subscription)
 {
-    for (int i = 0; i < sim->subscribers.count; i++)
-        if (sim->subscribers.items[i].subscription == subscription)
-            sim->subscribers.items[i].function = NULL;
-    if (sim->storage.pins == 0) drop_ended_subscribers(sim);
+    if (sim->subscribers.count == 0) return;
+    kith_subscriber *found =
+        bsearch(&(kith_subscriber){.subscription = subscription}, sim->subscribers.items,
+                (size_t)sim->subscribers.count, sizeof *found, compare_subscriptions);
+    if (!found) return;
+    found->function = NULL;
+    if (++sim->ended_subscribers > sim->subscribers.count / 2 && sim->storage.pins == 0)
+        drop_ended_subscribers(sim);
 }

@@ -87,7 +87,8 @@ struct kith_sim {
     bool profiling;
     kith_profile profile;
 
-    KITH_ARRAY(kith_subscriber) subscribers;
+    KITH_ARRAY(kith_subscriber) subscribers; // in the order of their subscriptions
+    int ended_subscribers;
     kith_subscription last_subscription;
     KITH_ARRAY(kith_change) changes;
     KITH_ARRAY(int) latest_changes;     // by slot, for those flagged KITH_SLOT_CHANGING
