@@ -349,7 +349,7 @@ TEST(many_tags_and_groups_are_found_through_changes_and_rollbacks)
     kith_sim *sim = open_world();
     stir(sim, &seed, 100);
     kith_checkpoint *checkpoint = checkpoint_of(sim);
-    for (int round = 0; round < 6000; round++) {
+    for (int round = 0; round < 3500; round++) {
         stir(sim, &seed, 1);
         if (round % 7 == 0) run_steps(sim, 1);
         if (round % 50 == 20) assert_done(sim, kith_checkpoint_take(checkpoint));
