@@ -7,6 +7,8 @@
 #include <kith/level.h>
 #include <kith/save.h>
 
+#include <math.h>
+
 #define assert_done(sim, call) assert_ok(kith_last_error(sim), call)
 
 static kith_entity spawn_at(const rig *test, kith_entity parent, const char *name, float x)
@@ -128,6 +130,8 @@ static int write_levels(void **state)
     write_gltf("arm.gltf",
                "'scenes': [{'nodes': [0]}], 'nodes': [{'name': 'Hand'}], 'animations': [{'name': "
                "'Reach', 'samplers': [{'input': <SCALAR 0 1>, 'output': <VEC3 0 0 0 0 0 3>}], "
+               "'channels': [{'sampler': 0, 'target': {'node': 0, 'path': 'translation'}}]}, "
+               "{'name': 'Lift', 'samplers': [{'input': 0, 'output': <VEC3 0 0 0 0 3 0>}], "
                "'channels': [{'sampler': 0, 'target': {'node': 0, 'path': 'translation'}}]}]");
     write_temporary_text("field.yaml",
                          "name: field\ndefinitions:\n"
@@ -237,6 +241,122 @@ TEST(a_prefabs_child_arrives_once_and_follows_the_bone_of_its_parents_clip)
     close_rig(&test);
 }
 
+enum { FRAMES_IN_TICK = 4 };
+
+typedef struct screening {
+    rig test;
+    guest *viewer;
+    kith_entity knight;
+    int frame;
+    bool paused; // the server goes on sending, but does not step
+} screening;
+
+static kith_AnimatorView animator_of(kith_sim *sim, kith_entity entity)
+{
+    kith_AnimatorView view;
+    assert_true(kith_Animator_of(sim, entity, &view));
+    return view;
+}
+
+static kith_AnimatorView next_frame(screening *show)
+{
+    rig *test = &show->test;
+    test->now += 1.0 / (RATE * FRAMES_IN_TICK);
+    if (++show->frame % FRAMES_IN_TICK == 0) {
+        assert_done(test->sim, kith_server_receive(test->server, test->now));
+        if (!show->paused) assert_done(test->sim, kith_step(test->sim));
+        assert_done(test->sim, kith_server_send(test->server));
+    }
+    assert_int_equal(kith_client_update(show->viewer->client, test->now), KITH_OK);
+    return animator_of(show->viewer->replica, copy_of(test, show->viewer, show->knight));
+}
+
+static void open_screening(screening *show, kith_link link)
+{
+    *show = (screening){.frame = 0};
+    show->viewer = open_following(&show->test, true);
+    show->knight = spawn_at(&show->test, KITH_NONE, "Knight", 4);
+    assert_done(show->test.sim,
+                kith_set(show->test.sim, show->knight, "speed", kith_value_real(1)));
+    assert_int_equal(kith_client_set_link(show->viewer->client, link), KITH_OK);
+    run_ticks(&show->test, 2 * RATE);
+    for (int i = 0; i < 2 * RATE * FRAMES_IN_TICK; i++) next_frame(show);
+}
+
+// Where a clip is, whether it is playing or fading out; negative if it is neither.
+static float time_in(kith_AnimatorView view, const char *clip)
+{
+    kith_FadingClipList fading = kith_Animator_fadingClips(view);
+    if (strcmp(kith_Animator_clip(view), clip) == 0) return kith_Animator_time(view);
+    return fading.count && strcmp(fading.items[0].clip, clip) == 0 ? fading.items[0].time : -1;
+}
+
+TEST(clips_loop_and_cross_fade_evenly_in_every_frame_on_a_bad_link)
+{
+    const char *const clips[] = {"Reach", "Lift"};
+    const double frame = 1.0 / (RATE * FRAMES_IN_TICK);
+    screening show;
+    open_screening(&show, (kith_link){.delay = 0.05, .jitter = 0.01, .loss = 0.25, .seed = 3});
+    float times[2] = {-1, -1}, left = 0;
+    int fades = 0;
+    for (int i = 0; i < 8 * 200; i++) {
+        if (i % 200 == 100)
+            kith_Animator_play(animator_of(show.test.sim, show.knight), clips[i / 200 % 2 == 0],
+                               0.5F);
+        // A new parent makes it enter again, under a new number.
+        if (i == 450)
+            assert_done(show.test.sim,
+                        kith_set_parent(show.test.sim, show.knight,
+                                        spawn_at(&show.test, KITH_NONE, "Glider", 0)));
+        kith_AnimatorView view = next_frame(&show);
+        for (int j = 0; j < 2; j++) {
+            float time = time_in(view, clips[j]);
+            if (time >= 0 && times[j] >= 0)
+                assert_near(fmod(1.0 + time - times[j], 1), frame, frame / 4);
+            times[j] = time;
+        }
+        kith_FadingClipList fading = kith_Animator_fadingClips(view);
+        float now_left = fading.count ? fading.items[0].left : 0;
+        if (left > 0) assert_near(now_left, fmax(left - frame, 0), frame / 4);
+        fades += left == 0 && now_left > 0;
+        left = now_left;
+    }
+    assert_int_equal(fades, 8);
+    close_rig(&show.test);
+}
+
+// Runs for half a second, in which the clip must not go back, and must come to rest.
+static void watch_it_stop(screening *show)
+{
+    float time = kith_Animator_time(next_frame(show));
+    for (int i = 1; i < RATE * FRAMES_IN_TICK / 2; i++) {
+        float later = kith_Animator_time(next_frame(show));
+        assert_true(remainder((double)later - time, 1) > -1e-4);
+        time = later;
+    }
+    assert_near(time, kith_Animator_time(animator_of(show->test.sim, show->knight)), 1e-6);
+}
+
+TEST(a_clip_stops_where_the_servers_does_and_does_not_overshoot)
+{
+    screening show;
+    for (int cause = 0; cause < 4; cause++) {
+        open_screening(&show, (kith_link){0});
+        kith_sim *sim = show.test.sim;
+        // It has played for four seconds, so this brings it to 0.8.
+        for (int i = 0; i < RATE * FRAMES_IN_TICK * 4 / 5; i++) next_frame(&show);
+        assert_near(kith_Animator_time(next_frame(&show)), 0.8 - 0.1, 0.02);
+        if (cause == 0) assert_done(sim, kith_set(sim, show.knight, "speed", kith_value_real(0)));
+        if (cause == 1)
+            assert_done(sim, kith_set(sim, show.knight, "loop", kith_value_bool(false)));
+        if (cause == 2)
+            assert_done(sim, kith_set(sim, show.knight, "enabled", kith_value_bool(false)));
+        show.paused = cause == 3;
+        watch_it_stop(&show);
+        close_rig(&show.test);
+    }
+}
+
 static kith_entity any_spinner(const rig *test, uint64_t *seed)
 {
     kith_entity all[64];
@@ -312,6 +432,8 @@ int main(void)
             entities_that_adopt_nodes_arrive_in_place_after_a_change_of_level_or_a_load),
         cmocka_unit_test(a_client_that_never_enters_the_level_stays_and_is_warned_of_the_node),
         cmocka_unit_test(a_prefabs_child_arrives_once_and_follows_the_bone_of_its_parents_clip),
+        cmocka_unit_test(clips_loop_and_cross_fade_evenly_in_every_frame_on_a_bad_link),
+        cmocka_unit_test(a_clip_stops_where_the_servers_does_and_does_not_overshoot),
         cmocka_unit_test(nothing_jumps_whichever_changes_come_in_one_tick),
     };
     return cmocka_run_group_tests(tests, write_levels, NULL);

@@ -56,6 +56,16 @@ typedef struct kith_newcomer {
     const kith_value *state;   // what the spawn gave, for the places in it; may be null
 } kith_newcomer;
 
+// A behavior whose fields move on by themselves in each step, so that a client can play them and
+// need not be sent them.
+typedef struct kith_playback {
+    const kith_behavior *behavior;
+    // Of those fields as they are, or as the next step will leave them if nothing writes them.
+    uint64_t (*hash)(kith_sim *sim, kith_entity entity, bool after_step);
+    // Moves them on, or back for negative `seconds`, and sends no event. The entity may have gone.
+    void (*play)(kith_sim *sim, kith_entity entity, float seconds);
+} kith_playback;
+
 // Plug-ins are called in the order in which they were added, and destroyed in reverse. All but
 // `name` may be null.
 typedef struct kith_plugin {
@@ -105,6 +115,7 @@ typedef struct kith_plugin {
 
     const kith_node_hooks *nodes;         // of the one plug-in that is the scene
     const struct kith_scene_hooks *scene; // called by the scene, which defines them
+    const kith_playback *playback;        // of the one plug-in that animates
 } kith_plugin;
 
 // Copies `plugin`, whose name must be new. Reports to the simulation.

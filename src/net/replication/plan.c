@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/reflect/cell.h"
 #include "core/reflect/validate.h"
+#include "core/registry/inheritance.h"
 #include "core/sim/plugin.h"
 #include "net/replication/quantize.h"
 
@@ -22,7 +23,7 @@ static kith_replication marks_of(const kith_composition *composition, const char
 // What changes most often comes first, which keeps the masks of deltas short.
 static int rank(const kith_sent_field *field)
 {
-    if (field->marks.once || kith_quantized_count(field->type) == 0) return 2;
+    if (field->marks.once || field->played || kith_quantized_count(field->type) == 0) return 2;
     return field->marks.smooth || field->marks.predicted ? 0 : 1;
 }
 
@@ -61,6 +62,7 @@ static void fill_form(kith_field_set *form, const kith_sent_field *marked, int c
         }
         form->whole |= bit;
         if (field->marks.once) form->once |= bit;
+        if (field->played) form->played |= bit;
         if (kith_type_traits(field->type) & KITH_HOLDS_ENTITIES) form->referring |= bit;
     }
 }
@@ -143,7 +145,7 @@ static kith_status find_marked(kith_sim *sim, const kith_entry *entry,
                                   marks,
                                   in_class ? i : -1,
                                   in_class ? entry->defaults[i] : field->initial,
-                                  0};
+                                  .played = false};
         if (marks.predicted && rank(sent) == 2)
             return KITH_FAIL(kith_sim_report(sim), KITH_ERROR_UNSUPPORTED, NULL,
                              "%s: \"%s\" cannot be predicted: that takes a number, bool, enum or "
@@ -151,6 +153,28 @@ static kith_status find_marked(kith_sim *sim, const kith_entry *entry,
                              entry->key, field->name, KITH_MAX_QUANTIZED);
     }
     return KITH_OK;
+}
+
+static bool declares(const kith_behavior *behavior, const char *name)
+{
+    for (int i = 0; i < behavior->field_count; i++)
+        if (kith_streq(behavior->fields[i].name, name)) return true;
+    return false;
+}
+
+// A game that gives one of the behavior's fields marks of its own has them all sent as marked.
+static void find_played(const kith_behavior *behavior, const kith_composition *composition,
+                        kith_sent_field *marked, int count)
+{
+    bool plays = false;
+    for (int i = 0; i < composition->part_count; i++)
+        plays |= kith_descends_from(composition->parts[i], behavior);
+    for (int i = 0; plays && i < count; i++) {
+        kith_replication marks = marked[i].marks;
+        if (marks.smooth || marks.predicted || marks.owner || marks.once || marks.precision > 0)
+            plays = !declares(behavior, marked[i].name);
+    }
+    for (int i = 0; plays && i < count; i++) marked[i].played = declares(behavior, marked[i].name);
 }
 
 // `draft` has its attachments filled in.
@@ -164,6 +188,7 @@ static kith_status add_shape(kith_sim *sim, kith_plan *plan, const kith_entry *e
                          : &entry->composition;
     KITH_TRY(find_marked(sim, entry, composition, marked, &count));
     if (count == 0) return KITH_OK;
+    if (plan->playback) find_played(plan->playback->behavior, composition, marked, count);
 
     kith_sent_class *shape = kith_arena_copy(plan->arena, draft, sizeof *draft);
     kith_sent_field *fields = KITH_NEW(plan->arena, kith_sent_field, 2 * count);
@@ -285,6 +310,8 @@ kith_status kith_make_plan(kith_sim *sim, const kith_protocol *protocol, kith_pl
     *plan = (kith_plan){.arena = kith_arena_create(kith_sim_allocator(sim))};
     if (!plan->arena) return KITH_OUT_OF_MEMORY(kith_sim_report(sim));
     KITH_TRY(copy_protocol(sim, protocol, plan));
+    for (int i = 0; i < kith_plugin_count(sim) && !plan->playback; i++)
+        plan->playback = kith_plugin_at(sim, i)->playback;
     for (int i = 0; i < registry->entries.count; i++) {
         const kith_entry *entry = registry->entries.items[i];
         const kith_sent_class *added;

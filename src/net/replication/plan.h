@@ -15,6 +15,7 @@ typedef struct kith_sent_field {
     int number;             // in the class's composition; -1 for a field of an attached behavior
     const void *initial;
     int first_integer;
+    bool played; // by the client, between the server's cues
 } kith_sent_field;
 
 // A class as its owner gets it, or as everyone else does. The fields that are quantized come first,
@@ -31,6 +32,7 @@ typedef struct kith_field_set {
     uint64_t whole;     // those that are not quantized
     uint64_t once;      // of those, the ones that are spawn data alone
     uint64_t referring; // of those, the ones that hold entities
+    uint64_t played;    // of those, the ones that go in cues
 } kith_field_set;
 
 // A class, perhaps with attached behaviors that mark fields. The wire calls this a shape.
@@ -47,6 +49,7 @@ typedef struct kith_sent_class {
 typedef struct kith_plan {
     kith_arena *arena;
     kith_protocol protocol;
+    const kith_playback *playback; // may be null
     KITH_ARRAY(kith_sent_class *) classes;
     // Version 1 of the wire covers every first class, and later ones those that are compiled.
     uint64_t fingerprints[KITH_WIRE_VERSION + 1];

@@ -39,6 +39,7 @@ typedef enum kith_batch_item {
     KITH_ITEM_RENEW,
     KITH_ITEM_STEP,
     KITH_ITEM_LEVEL,
+    KITH_ITEM_CUE,
 } kith_batch_item;
 
 // Empties `out`, and writes a reliable message's kind.

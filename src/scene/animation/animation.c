@@ -86,7 +86,8 @@ kith_status kith_add_animation(kith_scene *scene)
                           .user = animation,
                           .check_spawn = kith_check_animated_spawn,
                           .destroy = destroy,
-                          .scene = &hooks};
+                          .scene = &hooks,
+                          .playback = &kith_animator_playback};
     kith_system system = {
         .name = KITH_SYSTEM_ANIMATION, .function = kith_run_clocks, .user = animation};
     KITH_TRY(kith_add_builtin_system(sim, KITH_PHASE_UPDATE, &system));

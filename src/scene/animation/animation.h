@@ -79,6 +79,7 @@ typedef struct kith_clocks {
     KITH_ARRAY(kith_entity) busy; // in this step, those with more to do
     int64_t played_step;          // the step count after they last ran
     kith_entity played_below;     // younger entities had not played by then
+    bool in_replica;              // a client plays them, and no step does
 } kith_clocks;
 
 typedef struct kith_animation {
@@ -147,6 +148,9 @@ int kith_animating_node(kith_animation *animation, int node);
 // One step of one Animator, with its fades, its layer and its events.
 void kith_advance_animator(kith_sim *sim, kith_entity entity);
 
+// For a replica, which is never stepped.
+extern const kith_playback kith_animator_playback;
+
 // The system that steps them all. `user` is the kith_animation.
 void kith_run_clocks(void *user, kith_sim *sim);
 
@@ -173,6 +177,9 @@ kith_status kith_check_socket(kith_scene *scene, const kith_path *path, kith_ent
 kith_status kith_check_class_models(kith_scene *scene, int first, int end);
 
 // Finding changes, in pose_changes.c
+
+// Adds a field to a hash, unless it is a speed, which the pose does not depend on.
+uint64_t kith_hash_pose_cell(kith_pose_field field, const void *cell, uint64_t hash);
 
 // These mark a node with KITH_NODE_POSED, or each of them, if its fields have changed. The second
 // skips the pages that have not been written.

@@ -44,24 +44,64 @@ static const kith_clip *find_or_warn(kith_Animator self, const kith_subject *sub
     return clip;
 }
 
-static void advance_fades(kith_Animator self, const kith_subject *subject, float by)
+// The fields that time changes.
+typedef struct playhead {
+    float time, layer_time;
+    kith_FadingClip fades[KITH_MAX_FADES];
+    int fade_count;
+    bool ended, layer_ended;
+} playhead;
+
+// Going back may pass the start of a clip that does not loop, so that going on again is exact. One
+// that has come to its end stays there.
+static float seek(const kith_clip *clip, float time, float seconds, float speed, bool loop,
+                  bool *ended)
 {
+    if (seconds >= 0 || loop || !clip) return advance(clip, time, seconds * speed, loop, ended);
+    bool held = speed > 0 ? time >= length_of(clip) : time <= 0;
+    return held ? time : time + seconds * speed;
+}
+
+static void seek_fades(kith_Animator self, const kith_subject *subject, float seconds,
+                       playhead *head)
+{
+    kith_sim *sim = kith_Animator_sim(self);
     kith_FadingClipList fading = kith_Animator_fadingClips(self);
-    if (fading.count == 0) return;
-    kith_FadingClip kept[KITH_MAX_FADES];
-    int count = 0;
     for (int i = fading.count > KITH_MAX_FADES ? fading.count - KITH_MAX_FADES : 0;
          i < fading.count; i++) {
         kith_FadingClip old = fading.items[i];
         bool ended;
-        old.time = advance(kith_find_clip(subject, kith_cell_str(&old.clip)), old.time, by,
-                           old.loop, &ended);
-        old.left = kith_count_down(kith_step_rate(kith_Animator_sim(self)), old.left);
-        kept[count++] = old;
+        old.time = seek(kith_find_clip(subject, kith_cell_str(&old.clip)), old.time, seconds,
+                        kith_Animator_speed(self), old.loop, &ended);
+        old.left = seconds == kith_step_seconds(sim)
+                       ? kith_count_down(kith_step_rate(sim), old.left)
+                       : fmaxf(old.left - seconds, 0);
+        head->fades[head->fade_count++] = old;
         // The clip after it now hides it wholly, and with it all that it was hiding.
-        if (old.left == 0) count = 0;
+        if (old.left == 0) head->fade_count = 0;
     }
-    kith_Animator_set_fadingClips(self, (kith_FadingClipList){kept, count});
+}
+
+static playhead playhead_after(kith_Animator self, float seconds)
+{
+    kith_subject subject = subject_of(self);
+    playhead head = {0};
+    seek_fades(self, &subject, seconds, &head);
+    head.time = seek(find_or_warn(self, &subject, "clip", kith_Animator_clip(self)),
+                     kith_Animator_time(self), seconds, kith_Animator_speed(self),
+                     kith_Animator_loop(self), &head.ended);
+    head.layer_time = seek(find_or_warn(self, &subject, "layerClip", kith_Animator_layerClip(self)),
+                           kith_Animator_layerTime(self), seconds, kith_Animator_layerSpeed(self),
+                           kith_Animator_layerLoop(self), &head.layer_ended);
+    return head;
+}
+
+static void move_to(kith_Animator self, const playhead *head)
+{
+    if (kith_Animator_fadingClips(self).count > 0)
+        kith_Animator_set_fadingClips(self, (kith_FadingClipList){head->fades, head->fade_count});
+    kith_Animator_set_time(self, head->time);
+    if (*kith_Animator_layerClip(self)) kith_Animator_set_layerTime(self, head->layer_time);
 }
 
 static void tell_of_end(kith_Animator self, const char *clip, bool layer)
@@ -74,25 +114,47 @@ void kith_advance_animator(kith_sim *sim, kith_entity entity)
 {
     kith_Animator self;
     if (!kith_Animator_edit(sim, entity, &self)) return;
-    float dt = kith_step_seconds(sim);
-    kith_subject subject = subject_of(self);
-    float by = dt * kith_Animator_speed(self);
-    bool ended;
-    advance_fades(self, &subject, by);
-    const char *name = kith_Animator_clip(self);
-    kith_Animator_set_time(self,
-                           advance(find_or_warn(self, &subject, "clip", name),
-                                   kith_Animator_time(self), by, kith_Animator_loop(self), &ended));
-    if (ended) tell_of_end(self, name, false);
-
-    name = kith_Animator_layerClip(self);
-    if (!*name) return;
-    kith_Animator_set_layerTime(self, advance(find_or_warn(self, &subject, "layerClip", name),
-                                              kith_Animator_layerTime(self),
-                                              dt * kith_Animator_layerSpeed(self),
-                                              kith_Animator_layerLoop(self), &ended));
-    if (ended) tell_of_end(self, name, true);
+    playhead head = playhead_after(self, kith_step_seconds(sim));
+    move_to(self, &head);
+    if (head.ended) tell_of_end(self, kith_Animator_clip(self), false);
+    if (head.layer_ended) tell_of_end(self, kith_Animator_layerClip(self), true);
 }
+
+static void play_copy(kith_sim *sim, kith_entity entity, float seconds)
+{
+    kith_Animator self;
+    if (seconds == 0 || !kith_Animator_edit(sim, entity, &self)) return;
+    playhead head = playhead_after(self, seconds);
+    move_to(self, &head);
+    kith_scene_of(sim)->animation->clocks.in_replica = true;
+}
+
+static uint64_t hash_animator(kith_sim *sim, kith_entity entity, bool after_step)
+{
+    kith_Animator self;
+    if (!kith_Animator_edit(sim, entity, &self)) return 0;
+    playhead head = {kith_Animator_time(self), kith_Animator_layerTime(self), .fade_count = 0};
+    kith_FadingClipList fading = kith_Animator_fadingClips(self);
+    if (after_step) {
+        head = playhead_after(self, kith_step_seconds(sim));
+        fading = (kith_FadingClipList){head.fades, head.fade_count};
+    }
+    const float numbers[] = {head.time,
+                             kith_Animator_speed(self),
+                             kith_Animator_loop(self),
+                             head.layer_time,
+                             kith_Animator_layerSpeed(self),
+                             kith_Animator_layerLoop(self),
+                             kith_Animator_layerWeight(self)};
+    kith_str_list bones = kith_Animator_layerBones(self);
+    uint64_t hash = kith_hash_bytes(numbers, sizeof numbers, 0);
+    hash = kith_hash_text(kith_Animator_clip(self), hash);
+    hash = kith_hash_text(kith_Animator_layerClip(self), hash);
+    hash = kith_hash_pose_cell(KITH_POSE_LAYER_BONES, &bones, hash);
+    return kith_hash_pose_cell(KITH_POSE_FADING, &fading, hash);
+}
+
+const kith_playback kith_animator_playback = {&kith_Animator_behavior, hash_animator, play_copy};
 
 // Finds where the clip starts at this speed. A clip that is missing fails the step.
 static bool find_start(kith_Animator self, const char *operation, const char *name, float speed,

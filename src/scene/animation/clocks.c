@@ -158,6 +158,7 @@ void kith_run_clocks(void *user, kith_sim *sim)
 
 bool kith_has_played(const kith_animation *animation, kith_entity entity)
 {
+    if (animation->clocks.in_replica) return true;
     return animation->clocks.played_step == kith_step_count(animation->sim) &&
            is_playing(animation->sim, entity, animation->clocks.played_below);
 }

@@ -16,7 +16,7 @@ static uint64_t hash_fades(const kith_FadingClipList *fading, uint64_t hash)
     return hash;
 }
 
-static uint64_t hash_cell(kith_pose_field field, const void *cell, uint64_t hash)
+uint64_t kith_hash_pose_cell(kith_pose_field field, const void *cell, uint64_t hash)
 {
     const kith_str_list *names = cell;
     switch (field) {
@@ -53,9 +53,9 @@ static bool compare(kith_animation *animation, int node)
     uint64_t fingerprint = layout.any;
     for (int i = 0; layout.any && i < KITH_POSE_FIELD_COUNT; i++)
         if (layout.fields[i] >= 0)
-            fingerprint =
-                hash_cell((kith_pose_field)i,
-                          kith_get_field(animation->sim, entity, layout.fields[i]), fingerprint);
+            fingerprint = kith_hash_pose_cell(
+                (kith_pose_field)i, kith_get_field(animation->sim, entity, layout.fields[i]),
+                fingerprint);
     bool changed = fingerprint != animation->nodes.items[node].fingerprint;
     if (changed) kith_node_mark(scene, node);
     animation->nodes.items[node].fingerprint = fingerprint;

@@ -176,6 +176,7 @@ kith_status kith_client_update(kith_client *client, double now)
         kith_review_offers(client);
         kith_set_replica_step(client->sim, server_step(client));
         kith_show_replicas(client);
+        kith_play_replicas(client);
         kith_reconcile(client);
         // Input carries the acknowledgements, where there is any.
         if (client->unacknowledged > 1) kith_send_inputs(client);

@@ -27,6 +27,9 @@ typedef struct kith_replica {
     bool renewed;                // in this batch, so it keeps its place in the world
     bool lacks_node;             // that it has adopted on the server
     bool settled;                // the replica shows its newest integers
+    bool cued, running;          // it has had a cue, and the latest said to play on
+    double played_to;            // the tick that its played fields stand at
+    kith_buffer cues;            // those that are not yet due, each after its tick
     int64_t ticks[KITH_HISTORY]; // of each row of integers; zero for none
     int64_t integers[];
 } kith_replica;
@@ -96,6 +99,7 @@ struct kith_client {
     int unacknowledged;     // snapshots
     double clock_offset;    // from `now` to the server's time, as snapshots arrive
     double shown;           // the tick that `smooth` fields stand at
+    double played;          // the same for played fields, which go on past the latest snapshot
 
     kith_pending_input inputs[KITH_PENDING_INPUTS]; // by sequence number
     int64_t input_sequence, applied_sequence;
@@ -162,6 +166,17 @@ static inline int64_t *kith_replica_values(kith_replica *copy, int64_t tick)
 {
     return copy->integers + tick % KITH_HISTORY * copy->form->integer_count;
 }
+
+// The server's tick as it was `interpolation_delay` ago, with its fraction.
+static inline double kith_delayed_tick(const kith_client *client)
+{
+    double seconds = client->line.now + client->clock_offset - client->def.interpolation_delay;
+    return seconds * client->steps_per_second;
+}
+
+// playback.c
+void kith_take_cue(kith_client *client, kith_reader *in, kith_replica *copy);
+void kith_play_replicas(kith_client *client);
 
 // interpolation.c
 void kith_take_snapshot(kith_client *client, kith_reader *in);

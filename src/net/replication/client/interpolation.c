@@ -138,10 +138,8 @@ static void show_copy(kith_client *client, kith_replica *copy)
 void kith_show_replicas(kith_client *client)
 {
     if (client->snapshot == 0) return;
-    double seconds = client->line.now + client->clock_offset - client->def.interpolation_delay;
     // Never backwards, and never past what is known.
-    client->shown =
-        fmax(client->shown, fmin(seconds * client->steps_per_second, (double)client->snapshot));
+    client->shown = fmax(client->shown, fmin(kith_delayed_tick(client), (double)client->snapshot));
     for (int i = 0; i < client->copies.count; i++) {
         kith_replica *copy = client->copies.items[i];
         if (copy && !copy->settled) show_copy(client, copy);

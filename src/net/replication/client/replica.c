@@ -99,6 +99,7 @@ void kith_discard_replica(kith_client *client, kith_replica *copy)
         kith_despawn_replica(client->sim, copy->entity);
     }
     if (client->own == copy) client->own = NULL;
+    kith_buffer_free(&copy->cues);
     kith_free(client->allocator, copy);
 }
 
@@ -120,6 +121,7 @@ static kith_replica *add_copy(kith_client *client, int number, const kith_field_
         allocator, sizeof *copy + sizeof(int64_t) * KITH_HISTORY * (size_t)form->integer_count);
     if (!copy) return NULL;
     copy->form = form;
+    copy->cues.allocator = allocator;
     copy->entered_at = copy->latest = copy->ticks[client->batch % KITH_HISTORY] = client->batch;
     copy->known_after = client->snapshot;
     copy->settled = true;
@@ -369,6 +371,11 @@ void kith_take_batch(kith_client *client, kith_reader *in)
         case KITH_ITEM_RENEW: {
             kith_replica *copy = take_copy(client, in);
             if (copy) kith_take_renewal(client, copy);
+            break;
+        }
+        case KITH_ITEM_CUE: {
+            kith_replica *copy = take_copy(client, in);
+            if (copy) kith_take_cue(client, in, copy);
             break;
         }
         case KITH_ITEM_STEP: client->step_offset = kith_read_serial(in) - tick; break;

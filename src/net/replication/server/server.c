@@ -174,6 +174,8 @@ kith_status kith_server_send(kith_server *server)
 {
     KITH_TRY(begin(server, "kith_server_send"));
     server->tick++;
+    server->stepped = server->step != kith_step_count(server->sim);
+    server->step = kith_step_count(server->sim);
     bool ready = server->player_count == 0 ||
                  (kith_locate_entities(server) && kith_read_all_tracked(server));
     bool failed = false;

@@ -24,6 +24,9 @@ typedef struct kith_tracked {
     int viewers;
     int64_t read_at, changed_at; // ticks; the second is of its integers
     uint64_t changed_fields;     // the whole ones that changed in this tick
+    uint64_t forecast;           // the hash that its played fields should have in the next tick
+    bool running;                // they move on
+    bool needs_cue;              // in this tick, they have not gone as foreseen
     // Which row holds each recent tick. A new row is begun only by a change, so an entity that
     // stands still stays in the processor's cache.
     uint8_t row_of[KITH_HISTORY], latest_row;
@@ -151,6 +154,8 @@ struct kith_server {
     uint64_t joins;
     uint64_t timeline;
     int64_t tick; // counts sends
+    int64_t step; // the simulation's count, at the latest send
+    bool stepped; // that differed from the one before
     bool busy;    // in a call that runs callbacks
 
     kith_interest interest;

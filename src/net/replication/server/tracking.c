@@ -49,7 +49,7 @@ static bool read_whole_fields(kith_server *server, kith_tracked *tracked)
     tracked->changed_fields = 0;
     for (int i = form->quantized_count; i < form->field_count; i++) {
         const kith_sent_field *field = &form->fields[i];
-        if (field->marks.once && !tracked->reloaded) continue;
+        if (field->played || (field->marks.once && !tracked->reloaded)) continue;
         kith_pose pose;
         kith_buffer_clear(encoder.out);
         kith_put_wire_cell(&encoder, field->type, field->marks.precision,
@@ -88,10 +88,21 @@ static bool read_integers(kith_server *server, kith_tracked *tracked)
     return true;
 }
 
+static void read_played(const kith_server *server, kith_tracked *tracked)
+{
+    const kith_playback *playback = server->plan.playback;
+    bool running = server->stepped && kith_enabled(server->sim, tracked->entity);
+    tracked->needs_cue = running != tracked->running ||
+                         playback->hash(server->sim, tracked->entity, false) != tracked->forecast;
+    tracked->running = running;
+    tracked->forecast = playback->hash(server->sim, tracked->entity, running);
+}
+
 bool kith_read_tracked(kith_server *server, kith_tracked *tracked)
 {
     if (tracked->read_at == server->tick) return true;
     if (!read_integers(server, tracked) || !read_whole_fields(server, tracked)) return false;
+    if (tracked->form->played) read_played(server, tracked);
     tracked->read_at = server->tick;
     tracked->reloaded = false;
     return true;

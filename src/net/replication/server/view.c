@@ -169,6 +169,17 @@ static void write_entry(kith_server *server, const kith_connection *connection,
     put_fields(server, connection, seen, form->whole & ~form->referring, out);
 }
 
+static void write_cue(kith_server *server, const kith_connection *connection, const kith_seen *seen)
+{
+    const kith_tracked *tracked = seen->tracked;
+    if (!tracked->form->played || (!tracked->needs_cue && seen->entered_at != server->tick)) return;
+    kith_buffer *out = &server->listener.message;
+    kith_write_varint(out, KITH_ITEM_CUE);
+    kith_write_varint(out, (uint64_t)kith_reference_number(seen->reference));
+    kith_write_varint(out, tracked->running);
+    put_fields(server, connection, seen, tracked->form->played, out);
+}
+
 // What a reference comes to depends on the view, so it is compared as this client would get it.
 static bool write_fields(kith_server *server, const kith_connection *connection, kith_seen *seen,
                          bool view_changed)
@@ -213,6 +224,7 @@ bool kith_write_batch(kith_server *server, kith_connection *connection)
         const kith_seen *seen = &view->items[i];
         if (!seen->leaving && !kith_read_tracked(server, seen->tracked)) return false;
         if (seen->entered_at == server->tick) write_entry(server, connection, seen);
+        if (!seen->leaving) write_cue(server, connection, seen);
         if (!seen->leaving && (changed || seen->tracked->changed_at == server->tick))
             kith_check_frame(server, connection, seen);
     }
