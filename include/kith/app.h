@@ -23,8 +23,8 @@ typedef enum kith_renderer {
     KITH_RENDERER_UI,       // meshes lie flat on the canvas: their x and y are pixels
 } kith_renderer;
 
-// Moves the simulation on by one fixed step, in the game's own way: from a replay, backwards, or
-// with a server. What it moves is interpolated. A failure ends the app's loop.
+// Advances the simulation by one fixed step in the game's own way: from a replay, backwards, or
+// with a server. Entities that it moves are interpolated. A failure ends the app's loop.
 typedef kith_status kith_advance_fn(void *user, kith_app *app);
 
 // The options of kith_app_create.
@@ -44,10 +44,10 @@ typedef struct kith_app_def {
     int history_steps;        // kept to scrub and rewind through, if memory allows; 600
     // Called once the inspector or kith_app_rewind has changed state between steps. May be null.
     void (*on_change)(void *user, kith_app *app);
-    kith_problem_fn *on_problem; // hears errors and warnings; null for the simulation's
+    kith_problem_fn *on_problem; // receives errors and warnings; null for the simulation's
     void *user;                  // given to the functions above
-    // What a rollback within a step puts elsewhere glides there, and is two thirds of the way after
-    // this many seconds. Zero, the default, shows it at once.
+    // Smooths the jumps that a rollback within a step causes: two thirds of a jump is gone after
+    // this many seconds. Zero, the default, shows the jump at once.
     float correction_seconds;
     // Asked when the player closes the window, with `user`; false keeps it open. May be null.
     bool (*may_close)(void *user, kith_app *app);
@@ -58,14 +58,14 @@ kith_app_def kith_default_app_def(void);
 
 // Opens a window, or an offscreen picture. Use an app from the main thread. It calls
 // kith_add_meshes if the simulation has a scene, and its memory comes from the simulation's
-// allocator. Null on failure, with the reason in `report`, which also hears of fallbacks if nothing
-// else would.
+// allocator. Null on failure, with the reason in `report`, which also receives fallback warnings if
+// there is no `on_problem`.
 kith_app *kith_app_create(const kith_app_def *def, kith_report *report);
 
 // Closes the window and frees the app, but not its simulation. Null is ignored.
 void kith_app_destroy(kith_app *app);
 
-// Why the last call that failed did. Its code is KITH_OK if none has.
+// The error of the last call that failed. Its code is KITH_OK if none has.
 const kith_error *kith_app_last_error(const kith_app *app);
 
 // The simulation that the app shows, which may be null.
@@ -86,8 +86,7 @@ kith_vec2 kith_app_size(const kith_app *app);
 // Resizes the window or the picture, between frames. Fails unless each side is from 1 to 8192.
 kith_status kith_app_resize(kith_app *app, int width, int height);
 
-// Has the window fill its screen, at the desktop's own resolution, or stop doing so. With no window
-// it does nothing.
+// Enters or leaves fullscreen, at the desktop's resolution. With no window it does nothing.
 void kith_app_set_fullscreen(kith_app *app, bool fullscreen);
 
 // Whether the window fills its screen.
@@ -96,17 +95,17 @@ bool kith_app_fullscreen(const kith_app *app);
 // As the `seconds` of kith_app_begin_frame: the time that has really passed since the last frame.
 #define KITH_REAL_TIME (-1.0)
 
-// Takes the window's events, runs the steps that `seconds` more make due, and empties the canvas.
-// False once the window is closed, kith_app_quit is called, or a step fails.
+// Polls the window's events, adds `seconds` to the clock, runs the steps that are due, and clears
+// the canvas. False once the window is closed, kith_app_quit is called, or a step fails.
 bool kith_app_begin_frame(kith_app *app, double seconds);
 
 // Draws the scene, then the canvas, and shows them. A window is paced to its display.
 kith_status kith_app_end_frame(kith_app *app);
 
-// Has the next kith_app_begin_frame return false.
+// Makes the next kith_app_begin_frame return false.
 void kith_app_quit(kith_app *app);
 
-// The seconds that this frame stands for, whether or not the app is paused.
+// The length of this frame in seconds, whether or not the app is paused.
 float kith_app_frame_seconds(const kith_app *app);
 
 // How far this frame is between the last two steps, from 0 to 1.
@@ -149,14 +148,14 @@ kith_camera kith_app_camera(kith_app *app);
 kith_mat4 kith_app_drawn_matrix(kith_app *app, kith_entity entity);
 kith_vec3 kith_app_drawn_position(kith_app *app, kith_entity entity);
 
-// Shows the entity's latest move at once. Spawns, long moves, changes of level, restores and all
-// that happens outside a step are shown so already.
+// Skips interpolation of the entity's latest move. Spawns, long moves, level changes, restores and
+// changes made outside a step are never interpolated.
 void kith_app_snap(kith_app *app, kith_entity entity);
 
 // The sky, the fog, and the light of a level that has none of its own.
 typedef struct kith_atmosphere {
     kith_color sky, horizon, ground; // the background's gradient, which also lights the scene
-    float ambient;                   // how strongly it does; 1
+    float ambient;                   // the strength of that ambient light; 1
     // The sun of a level that has no lights. Its light travels along the direction.
     kith_vec3 sun_direction;
     kith_color sun_color;
@@ -205,12 +204,12 @@ void kith_app_draw_light(kith_app *app, kith_vec3 position, kith_color color, fl
 // debugging. Running out of memory fails the frame.
 void kith_app_draw_line(kith_app *app, kith_vec3 from, kith_vec3 to, kith_rgba color);
 
-// The solid colour that the renderers show for this much light.
+// Converts linear light to the opaque sRGB colour that the renderers show for it.
 kith_rgba kith_color_to_rgba(kith_color color);
 
-// Has a node entity drawn with `mesh` in place of its class's, and returns the renderer that will
-// draw it. It is not state. The mesh must last until it is replaced (null takes it off) or the
-// entity is gone. Returns KITH_RENDERER_NONE if the entity has no node.
+// Draws a node entity with `mesh` in place of its class's, and returns the renderer that will draw
+// it. It is not state. The mesh must last until it is replaced (null takes it off) or the entity is
+// gone. Returns KITH_RENDERER_NONE if the entity has no node.
 kith_renderer kith_app_attach_mesh(kith_app *app, kith_entity entity, const kith_mesh *mesh);
 
 // Draws the 2D entities of those layers (kith_Layer, both included) on the canvas, in their

@@ -55,7 +55,7 @@ typedef struct kith_arcade_overrides {
     KITH_OPTIONAL(kith_Acceleration2D, with_acceleration);
     KITH_OPTIONAL(float, with_ttl);
     KITH_OPTIONAL(int32_t, with_z_index);
-    kith_value more KITH_OMITTED; // a map of any others, or null; those above beat it
+    kith_value more KITH_OMITTED; // a map of any others, or null; the members above override it
 } kith_arcade_overrides;
 
 // As kith_arcade_spawn_template, with typed overrides.

@@ -20,7 +20,7 @@ typedef struct kith_audio_def {
     int channel_count;
     bool loopback; // plays into kith_audio_render, and not on a device
     kith_allocator allocator;
-    kith_problem_fn *on_problem; // hears the warnings
+    kith_problem_fn *on_problem; // receives the warnings
     void *user;
 } kith_audio_def;
 
@@ -85,7 +85,7 @@ typedef struct kith_playing {
 // Returns the options that play a sound once, unchanged and from no position.
 kith_playing kith_default_playing(void);
 
-// One playing of a sound. It stands for nothing once that has ended. Zero for none.
+// One playing instance of a sound. The handle is stale once the sound has ended. Zero for none.
 typedef uint64_t kith_voice;
 
 // Starts a sound on a channel. `playing` may be null for the defaults. Up to 32 sounds play at

@@ -12,7 +12,7 @@ typedef struct kith_schema kith_schema;
 // One behavior of one entity. Its members are Kith's own. Taken during a step, it lasts until that
 // step ends. Taken between steps, it lasts until the next step, restore or rollback, or until its
 // own entity is despawned. Either way it ends when its entity's behaviors change. A checked build
-// reports a write through one that no longer leads to its entity.
+// reports a write through one that is stale.
 typedef struct kith_self {
     const struct kith_port *ports;
     uint32_t row, slot;
@@ -64,10 +64,11 @@ typedef struct kith_handler {
     kith_handler_fn *function;
 } kith_handler;
 
-// Answers for one of the behavior's fields from when `state_ready` returns, at which point `set` is
-// told the field's value. `value` has the field's C type. `get` must not change state, and may
-// point `value` at memory that the behavior owns. `set` may change the entity's own fields only,
-// and must copy what it keeps. It is misuse for `get` to read, or `set` to write, that same field.
+// The getter and setter of a computed field. They take over when `state_ready` returns, at which
+// point `set` is called with the stored value. `value` has the field's C type. `get` must not
+// change state, and may point `value` at memory that the behavior owns. `set` may change the
+// entity's own fields only, and must copy what it keeps. It is misuse for `get` to read, or `set`
+// to write, that same field.
 typedef struct kith_computation {
     const char *field;
     void (*get)(kith_self self, void *value);
@@ -98,7 +99,7 @@ typedef struct kith_behavior {
     // Siblings that it needs, or subclasses of them.
     const struct kith_behavior *const *uses;
     int use_count;
-    int borrowed_count; // of its fields, the last, which are theirs and keep their defaults
+    int borrowed_count; // its last fields, which belong to those siblings and keep their defaults
 } kith_behavior;
 
 // The simulation that `self` is in.

@@ -19,8 +19,9 @@ void kith_checkpoint_destroy(kith_checkpoint *checkpoint);
 kith_status kith_checkpoint_take(kith_checkpoint *checkpoint);
 
 // Returns the simulation to the checkpoint, which can be used again; between steps only. Runs
-// `release` and `state_ready`. Handles from before the checkpoint stand again; later ones never do.
-// Fails, changing nothing, if the checkpoint is empty or a level transition has dropped it.
+// `release` and `state_ready`. Handles that were valid at the checkpoint are valid again; later
+// ones never are. Fails, changing nothing, if the checkpoint is empty or a level transition has
+// dropped it.
 kith_status kith_rollback(kith_checkpoint *checkpoint);
 
 // The step count that it holds; -1 if it is empty.

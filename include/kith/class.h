@@ -1,5 +1,5 @@
 // An entity class: a list of behaviors, and how its entities start out. A schema's `entity`, a
-// definition in YAML and a struct filled in by hand all come to this.
+// definition in YAML and a struct filled in by hand all produce one.
 #ifndef KITH_CLASS_H
 #define KITH_CLASS_H
 

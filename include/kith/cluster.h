@@ -19,7 +19,7 @@ KITH_BEGIN_C
 
 typedef struct kith_cluster kith_cluster;
 
-#define KITH_ZONE_NAME_SIZE 64 // bytes, with the ending zero
+#define KITH_ZONE_NAME_SIZE 64 // bytes, including the terminating zero
 #define KITH_MAX_ZONES 1024
 #define KITH_MAX_CLUSTER_BYTES (512 << 10) // of a character, or of an event as JSON
 
@@ -41,7 +41,7 @@ typedef enum kith_claim_outcome {
     KITH_CLAIM_GRANTED,     // this zone now holds the character
     KITH_CLAIM_ELSEWHERE,   // it belongs in another zone, to which the client should go
     KITH_CLAIM_BAD_TICKET,  // used, expired, another player's, or for another zone
-    KITH_CLAIM_UNAVAILABLE, // NATS or the character's zone is away; try again
+    KITH_CLAIM_UNAVAILABLE, // NATS or the character's zone is unreachable; try again
 } kith_claim_outcome;
 
 // The answer to kith_cluster_claim.
@@ -54,18 +54,18 @@ typedef struct kith_claim {
     kith_zone_info zone; // if elsewhere
 } kith_claim;
 
-// Hears the answer to kith_cluster_claim. What this and the three callbacks below are given lasts
-// until they return.
+// Receives the answer to kith_cluster_claim. The arguments of this and the three callbacks below
+// are valid until they return.
 typedef void kith_claim_fn(void *user, const kith_claim *claim);
 
-// Hears that a character has passed to `zone`, where `ticket` admits its player.
+// Called when a character has passed to `zone`, where `ticket` admits its player.
 typedef void kith_hand_off_fn(void *user, kith_key key, const kith_zone_info *zone,
                               const kith_ticket *ticket);
 
-// Hears that a write was refused, because another server now has the character.
+// Called when a write was refused, because another server now has the character.
 typedef void kith_character_lost_fn(void *user, kith_key key);
 
-// Hears an event that a zone sent. `data` is a record of `type`.
+// Receives an event that a zone sent. `data` is a record of `type`.
 typedef void kith_zone_event_fn(void *user, const char *from_zone, const kith_type *type,
                                 const void *data);
 
@@ -87,9 +87,9 @@ typedef struct kith_cluster_def {
     int port;
     kith_key key;
 
-    double lease_seconds;  // of silence, after which another server may take the zone; 5
+    double lease_seconds;  // without renewal, before another server may take the zone; 5
     double ticket_seconds; // 30
-    // Of silence from another zone, after which this one may take characters that it held; 30.
+    // How long another zone must be silent before this one may take its characters; 30.
     double abandon_seconds;
 
     const kith_type *const *events; // records that zones send each other; the list is copied
@@ -118,14 +118,14 @@ bool kith_cluster_close(kith_cluster *cluster, double seconds);
 // Runs the callbacks for what has happened. Call it in each tick.
 void kith_cluster_update(kith_cluster *cluster);
 
-// Why the last call that failed did. The cluster owns it.
+// The error of the last call that failed. The cluster owns it.
 const kith_error *kith_cluster_last_error(const kith_cluster *cluster);
 
 typedef enum kith_cluster_state {
     KITH_CLUSTER_CONNECTING, // NATS has not answered yet
     KITH_CLUSTER_STANDBY,    // another server has the zone; this one takes over if that one stops
     KITH_CLUSTER_ACTIVE,     // it holds the lease
-    KITH_CLUSTER_OFFLINE,    // NATS is away: saves wait, and claims and hand-offs are refused
+    KITH_CLUSTER_OFFLINE,    // NATS is unreachable: saves wait, and claims and hand-offs fail
     KITH_CLUSTER_DEPOSED,    // another server has taken the zone, for good; close the cluster
 } kith_cluster_state;
 
@@ -147,8 +147,9 @@ kith_cluster_info kith_cluster_info_of(kith_cluster *cluster);
 int kith_cluster_zones(kith_cluster *cluster, kith_zone_info *zones, int capacity);
 
 // Sends a record of `type`, one of the def's events, to a zone, or with a null `zone` to all, this
-// one too. It arrives at most once, and not at all while NATS or that zone is away. Entities in it
-// arrive as none. Fails unless the cluster is active, and for data that is not valid or too big.
+// one too. It arrives at most once, and not at all while NATS or that zone is unreachable. Entities
+// in it arrive as none. Fails unless the cluster is active, and for data that is not valid or too
+// big.
 kith_status kith_cluster_send(kith_cluster *cluster, const char *zone, const kith_type *type,
                               const void *data);
 

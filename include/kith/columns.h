@@ -13,7 +13,7 @@ KITH_BEGIN_C
 // `nodeName`. One that holds strings, lists or `any` can only be read.
 typedef struct kith_query_column {
     const char *field;
-    const kith_type *type; // that it must have; null for any
+    const kith_type *type; // the type that it must have; null for any
     bool writes;
 } kith_query_column;
 
@@ -25,8 +25,7 @@ typedef struct kith_column_query {
     int column_count;
 } kith_column_query;
 
-// A run of matching entities, as arrays. All of it lasts until the function that is given it
-// returns.
+// A run of matching entities, as arrays. The pointers are valid until the callback returns.
 typedef struct kith_run {
     kith_sim *sim;
     int count;
@@ -38,15 +37,15 @@ typedef struct kith_run {
 // Processes one run of a column query.
 typedef void kith_run_fn(void *user, const kith_run *run);
 
-// Gives `function` every run. Entities come in an order that the state alone decides, so it is the
-// same after a load or a rollback; where one run ends and the next begins may not be. `function`
-// may read anything, emit, use timers, globals and random numbers, and despawn, which waits for the
-// last run. Any other change is misuse, and so is writing columns from a hook.
+// Calls `function` for every run. Entities come in an order that the state alone decides, so it is
+// the same after a load or a rollback; where one run ends and the next begins may not be.
+// `function` may read anything, emit, use timers, globals and random numbers, and despawn, which
+// waits for the last run. Any other change is misuse, and so is writing columns from a hook.
 kith_status kith_each_run(kith_sim *sim, const kith_column_query *query, kith_run_fn *function,
                           void *user);
 
-// As kith_each_run, spread over the simulation's workers. `function` must write only the row in
-// hand, and may call only the maths, kith_find_neighbors and the readers of globals.
+// As kith_each_run, spread over the simulation's workers. `function` must write only the current
+// row, and may call only the maths, kith_find_neighbors and the readers of globals.
 kith_status kith_each_run_parallel(kith_sim *sim, const kith_column_query *query,
                                    kith_run_fn *function, void *user);
 

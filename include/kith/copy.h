@@ -11,8 +11,8 @@ KITH_BEGIN_C
 // The version of an export's shape.
 #define KITH_EXPORT_FORMAT 1
 
-// Gives the entity that stands for `id`, which the copies refer to but which was not copied; or
-// none. It must not change the simulation.
+// Resolves `id`, which the copies refer to but which was not copied, to an entity or to none. It
+// must not change the simulation.
 typedef kith_entity kith_map_reference_fn(void *user, kith_sim *sim, const char *id);
 
 // The kith_map_reference_fn that finds the entity with the same ID. With it, a copy within one

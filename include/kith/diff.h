@@ -24,11 +24,11 @@ typedef struct kith_difference {
     const char *text;                 // one line, ready to print: `Enemy arena-3: hp: 7 -> 9`
 } kith_difference;
 
-// Hears one difference, and returns whether to go on. `difference` and its strings last until the
-// call returns.
+// Receives one difference, and returns whether to continue. `difference` and its strings last until
+// the call returns.
 typedef bool kith_difference_fn(void *user, const kith_difference *difference);
 
-// Tells `function` of each difference: in the entities, which are matched by ID, then in the
+// Calls `function` for each difference: in the entities, which are matched by ID, then in the
 // sections. Numbers compare by their bits, except that 1.0 equals 1 and an f32 equals any number
 // that rounds to it, so the format that a snapshot was read from does not count. `allocator` may be
 // null. Fails without memory, or if either value is not a snapshot or has one ID twice.

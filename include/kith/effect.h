@@ -1,4 +1,4 @@
-// Sounds, particles and whatever else the player should meet once, however often a step is run.
+// Sounds, particles and other effects that must play once, however often a step is resimulated.
 #ifndef KITH_EFFECT_H
 #define KITH_EFFECT_H
 

@@ -22,7 +22,7 @@ kith_entity kith_spawn_with_id(kith_sim *sim, const char *name, const char *id, 
 // error, if it was gone already.
 bool kith_despawn(kith_sim *sim, kith_entity entity);
 
-// Whether the handle stands for an entity. True from its spawn until its last `release` hook has
+// Whether the handle refers to a live entity. True from its spawn until its last `release` hook has
 // run.
 bool kith_alive(const kith_sim *sim, kith_entity entity);
 
@@ -69,14 +69,14 @@ bool kith_enabled(const kith_sim *sim, kith_entity entity);
 kith_status kith_set_enabled(kith_sim *sim, kith_entity entity, bool enabled);
 
 // Adds a behavior after the others, and runs its `state_ready`, `create` and, if the entity has
-// started, `start`. Values that the entity holds beat the newcomer's defaults. The composition is
-// checked at once; during a step or a hook, the change itself waits for clean-up, and asking again
-// for a change that is waiting does nothing.
+// started, `start`. Values that the entity already holds override the behavior's defaults. The
+// composition is checked at once; during a step or a hook, the change itself waits for clean-up,
+// and asking again for a change that is waiting does nothing.
 kith_status kith_attach(kith_sim *sim, kith_entity entity, const kith_behavior *behavior);
 
-// As kith_attach, with initial state, which beats what the entity holds. `values[i]` points at the
-// behavior's field i in its C form, or is null; it is checked and copied at once. KITH_ATTACH is
-// the typed form.
+// As kith_attach, with initial state, which overrides what the entity holds. `values[i]` points at
+// the behavior's field i in its C form, or is null; it is checked and copied at once. KITH_ATTACH
+// is the typed form.
 kith_status kith_attach_with(kith_sim *sim, kith_entity entity, const kith_behavior *behavior,
                              const void *const *values);
 

@@ -19,7 +19,7 @@ typedef enum kith_status {
     KITH_ERROR_LIMIT,       // past a stated limit
     KITH_ERROR_TYPE,        // a value of the wrong type
     KITH_ERROR_VALUE,       // the right type, but not a value that is allowed
-    KITH_ERROR_UNKNOWN,     // a key, name or ID that stands for nothing
+    KITH_ERROR_UNKNOWN,     // an unknown key, name or ID
     KITH_ERROR_MISSING,     // something required was left out
     KITH_ERROR_DUPLICATE,   // a key, tag, name or live ID used twice
     KITH_ERROR_RETIRED,     // the ID of an entity that was despawned
@@ -38,10 +38,11 @@ typedef struct kith_error {
     char message[KITH_MESSAGE_SIZE];
     char file[KITH_MESSAGE_SIZE]; // empty if the problem is in no file
     int line, column;             // from 1; zero if unknown
-    int text_offset;              // where `message` goes on, after the place and `error: `
+    // The offset in `message` of the text after the place and `error: `.
+    int text_offset;
 } kith_error;
 
-// Hears of an error or a warning as it is found. `problem` lasts until the call returns.
+// Receives an error or a warning as it is found. `problem` lasts until the call returns.
 typedef void kith_problem_fn(void *user, const kith_error *problem);
 
 // Collects the problems of calls that have no simulation. Zero it, and set the first three members

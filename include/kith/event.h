@@ -16,17 +16,18 @@ typedef struct kith_event {
 } kith_event;
 
 // Queues a deep copy of `event`. One whose target is gone by delivery is dropped. Fails if the type
-// is outside the vocabulary or the data is not valid state.
+// is not a registered event or the data is not valid state.
 kith_status kith_emit(kith_sim *sim, const kith_event *event);
 
-// Hears an event. `event` and its data last until the step ends.
+// Receives an event. `event` and its data last until the step ends.
 typedef void kith_subscriber_fn(void *user, const kith_event *event);
 
 // Identifies a subscription, for kith_unsubscribe. Zero for none.
 typedef uint64_t kith_subscription;
 
-// Has `function` hear each event of `type` (of every type, if null), whatever its target, after the
-// behaviors have. Subscriptions are not state: they stay through a restore. Zero without memory.
+// Calls `function` for each event of `type` (of every type, if null), whatever its target, after
+// the behaviors' handlers. Subscriptions are not state: they stay through a restore. Zero without
+// memory.
 kith_subscription kith_subscribe(kith_sim *sim, const kith_type *type, kith_subscriber_fn *function,
                                  void *user);
 

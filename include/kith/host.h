@@ -22,8 +22,8 @@ typedef struct kith_host kith_host;
 // One of a game's callbacks. `user` is the def's.
 typedef void kith_host_fn(void *user, kith_host *host);
 
-// Hears that a key or a button has gone down. `name` is as kith_app_pressed takes it. Return true
-// to keep the key from its built-in meaning.
+// Called when a key or a button is pressed. `name` is as kith_app_pressed takes it. Return true to
+// suppress the key's built-in action.
 typedef bool kith_key_fn(void *user, kith_host *host, const char *name);
 
 // The options of kith_main. Every function may be null, and flags override the rest.
@@ -81,7 +81,7 @@ KITH_EXPORTED kith_host_def kith_game_host_def(void);
 int kith_main(int argc, char **argv, const kith_host_def *def);
 
 // A kith_problem_fn that prints to standard error as the host does, for an audio manager and the
-// like. A warning that it has printed before is passed over. Call it from one thread only.
+// like. A repeated warning is not printed again. Call it from one thread only.
 void kith_print_problem(void *user, const kith_error *problem);
 
 // The running simulation, which the host owns. Ask each time: a reload replaces it, and with it
@@ -95,7 +95,7 @@ kith_app *kith_host_app(const kith_host *host);
 // between peers, so it is for drawing and never for rules.
 int kith_host_player(const kith_host *host);
 
-// Whether a person can be playing: there is a window.
+// Whether there is a window, and so possibly a human player.
 bool kith_host_has_window(const kith_host *host);
 
 // The path of a file under the asset root, which lasts until kith_main returns. Null, having said

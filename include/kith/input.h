@@ -22,9 +22,9 @@ int kith_action_number(const kith_sim *sim, const char *name);
 // The action with this number, which the simulation owns. Null past the last.
 const kith_action_def *kith_action_at(const kith_sim *sim, int number);
 
-// Sets what `player` (from 0) does in the coming steps, until it is set again. Values are brought
-// into their actions' ranges. Fails for a value that is not finite. This is the player's doing and
-// not state, so a restore or a rollback leaves it as it is.
+// Sets what `player` (from 0) does in the coming steps, until it is set again. Values are clamped
+// to their actions' ranges. Fails for a value that is not finite. Pending input is not state, so a
+// restore or a rollback leaves it as it is.
 kith_status kith_set_input(kith_sim *sim, int player, const kith_input *input);
 
 // As kith_set_input, for one action. Fails as well for an unknown name.

@@ -24,7 +24,7 @@ const char *kith_level_name(const kith_level *level);
 // The options of kith_enter_level and kith_change_level.
 typedef struct kith_entering_def {
     uint32_t abi;
-    // Pass over the markers and `place`, because a save is about to be loaded.
+    // Skip the markers and `place`, because a save is about to be loaded.
     bool restoring;
     // The entities that survive, with their descendants. One that adopted a node cannot.
     const kith_entity *carry;

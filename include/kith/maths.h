@@ -45,10 +45,10 @@ float kith_cos(float angle);
 // The tangent.
 float kith_tan(float angle);
 
-// The angle with this sine, which is first brought into -1 to 1.
+// The arcsine. The argument is first clamped to the range from -1 to 1.
 float kith_asin(float sine);
 
-// The angle with this cosine, which is first brought into -1 to 1.
+// The arccosine. The argument is first clamped to the range from -1 to 1.
 float kith_acos(float cosine);
 
 // The angle from the x axis to the point (x, y), from -pi to pi.
@@ -57,7 +57,7 @@ float kith_atan2(float y, float x);
 // The exponential: e to this power.
 float kith_exp(float power);
 
-// Brings `value` into the range from `low` to `high`. NaN gives `low`.
+// Clamps `value` to the range from `low` to `high`. NaN gives `low`.
 static inline float kith_clamp(float value, float low, float high)
 {
     float at_least = value > low ? value : low;
@@ -258,7 +258,7 @@ kith_vec3 kith_mat4_direction(const kith_mat4 *matrix, kith_vec3 direction);
 // The determinant, which is negative for a mirror.
 float kith_mat4_determinant(const kith_mat4 *matrix);
 
-// Writes the inverse. False, leaving `inverse` alone, for a matrix that flattens space.
+// Writes the inverse. False, leaving `inverse` alone, for a singular matrix.
 bool kith_mat4_invert(const kith_mat4 *matrix, kith_mat4 *inverse);
 
 KITH_END_C

@@ -8,7 +8,7 @@ KITH_BEGIN_C
 
 typedef enum kith_wrap { KITH_WRAP_REPEAT, KITH_WRAP_CLAMP, KITH_WRAP_MIRROR } kith_wrap;
 
-// How a distant texture uses its smaller copies.
+// How a minified texture samples its mipmaps.
 typedef enum kith_mipmaps {
     KITH_MIPMAPS_LINEAR, // blends the two that fit best
     KITH_MIPMAPS_NEAREST,

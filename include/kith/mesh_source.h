@@ -6,7 +6,7 @@
 
 KITH_BEGIN_C
 
-// What a source is told. Kith makes it, and it lasts until the source returns.
+// The arguments of a mesh source. Kith owns the request, which lasts until the source returns.
 typedef struct kith_mesh_request {
     const char *scene;   // the level's name; empty if none has been entered
     const char *name;    // the entity's registry key

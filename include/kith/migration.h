@@ -76,8 +76,7 @@ kith_migrations_def kith_default_migrations_def(void);
 // Fails, adding none, if one lacks a member that its kind needs or has one that it does not take.
 kith_status kith_add_migrations(kith_sim *sim, const kith_migrations_def *def);
 
-// As kith_add_migrations, from a YAML or JSON file. A file that has been added already is passed
-// over.
+// As kith_add_migrations, from a YAML or JSON file. A file that has been added already is skipped.
 kith_status kith_add_migration_file(kith_sim *sim, const char *path);
 
 // The game's version: the highest that has been added, or 1.

@@ -10,7 +10,7 @@
 
 KITH_BEGIN_C
 
-// A public key, which is who a player or a server is.
+// A public key, which identifies a player or a server.
 typedef struct kith_key {
     uint8_t bytes[32];
 } kith_key;
@@ -29,8 +29,8 @@ typedef struct kith_key_text {
 // Makes a new random pair. Fails only if the system has no source of randomness.
 kith_status kith_make_key_pair(kith_key_pair *pair, kith_report *report);
 
-// Reads the pair in the file at `path`. If there is no file, makes a pair and writes it there for
-// its owner's eyes alone. Refuses a file that is damaged or that other users may read, and never
+// Reads the pair in the file at `path`. If there is no file, makes a pair and writes it there with
+// access for its owner only. Refuses a file that is damaged or that other users may read, and never
 // replaces one.
 kith_status kith_open_key_file(const char *path, kith_key_pair *pair, kith_report *report);
 
@@ -41,8 +41,9 @@ kith_key_text kith_format_key(kith_key key);
 // for any other text, leaving `key` alone.
 kith_status kith_parse_key(const char *text, kith_key *key, kith_report *report);
 
-// One stay of one client on a server. Never zero, and never used twice by that server. It is
-// not the `player` of <kith/input.h>, which numbers the seats of one simulation from zero.
+// Identifies one connection of a client to a server. Never zero, and never used twice by that
+// server. It is not the `player` of <kith/input.h>, which numbers the seats of one simulation from
+// zero.
 typedef uint64_t kith_player;
 
 // One step's worth of one player's input, to be applied to that player's entity.
@@ -54,9 +55,9 @@ typedef struct kith_move {
     kith_player player; // zero on a client, so test it before doing what only a server may
     bool missing;       // on a server: input has stopped coming, and `input` holds the defaults
     bool replayed;      // on a client: this input has run before, so play no sound
-    // On a server: how many steps old the others were on the player's screen when it gave this
-    // input. To judge a shot, cast it with this in a kith_collider_filter. A second's worth at
-    // most.
+    // On a server: how many steps behind the other entities were drawn when the player gave this
+    // input. For lag compensation, put it in the kith_collider_filter of a shot. A second's worth
+    // at most.
     float steps_ago;
 } kith_move;
 
@@ -83,12 +84,12 @@ typedef struct kith_protocol {
 #define KITH_MAX_EVENT_BYTES (4 << 20)
 #define KITH_MAX_REPLICATED_FIELDS 64 // in one class
 
-// The bytes that a greeting or a reason fits in, with its ending zero.
+// The buffer size for a greeting or a reason, including the terminating zero.
 #define KITH_NET_TEXT_SIZE 256
 
 // Why a connection ended.
 typedef enum kith_parting {
-    KITH_PARTING_NONE,      // it has not
+    KITH_PARTING_NONE,      // it has not ended
     KITH_PARTING_QUIT,      // the client left
     KITH_PARTING_SHUTDOWN,  // the server closed
     KITH_PARTING_TIMEOUT,   // the other end fell silent, never answered, or fell too far behind
@@ -109,10 +110,10 @@ const char *kith_parting_text(kith_parting parting);
 typedef struct kith_traffic {
     uint64_t bytes_sent, bytes_received; // UDP payloads; IP and UDP add 28 bytes to each datagram
     uint64_t datagrams_sent, datagrams_received;
-    uint64_t packets_refused; // garbled, replayed, overtaken, malformed or too frequent
+    uint64_t packets_refused; // corrupt, replayed, out of order, malformed or too frequent
 } kith_traffic;
 
-// A bad network, to try a game on. It applies to each direction.
+// Simulated latency and loss, for testing. They apply to each direction.
 typedef struct kith_link {
     double delay;  // seconds
     double jitter; // up to this many seconds more, at random, which reorders packets

@@ -18,8 +18,8 @@ KITH_BEGIN_C
 
 typedef struct kith_client kith_client;
 
-// Hears that an entity has entered or is leaving the view. `entity` is in the replica, and is alive
-// during the call.
+// Called when an entity has entered or is leaving the view. `entity` is in the replica, and is
+// alive during the call.
 typedef void kith_view_change_fn(void *user, kith_entity entity);
 
 // The options of kith_client_create.
@@ -43,8 +43,8 @@ typedef struct kith_client_def {
     kith_subscriber_fn *on_event; // the event and its data last until the call returns
     void *user;                   // given to those, and to the protocol's `move`
 
-    // Hears the server's level, as kith_change_level takes it, on joining and when it changes. To
-    // follow, enter it with `restoring` set. Copies that this despawns are sent again.
+    // Receives the server's level, as kith_change_level takes it, on joining and when it changes.
+    // To follow, enter it with `restoring` set. Copies that this despawns are sent again.
     void (*on_level)(void *user, const char *file);
 } kith_client_def;
 
@@ -59,9 +59,9 @@ kith_client *kith_client_create(kith_sim *replica, const kith_client_def *def);
 // ignored.
 void kith_client_destroy(kith_client *client);
 
-// Takes what has arrived, brings the replica up to `now`, and runs the callbacks. `now` is in
-// seconds, on any clock that does not go back. It ends what was borrowed from the replica, as a
-// step does. Fails only for misuse: a connection that ends shows in kith_client_info_of.
+// Processes incoming packets, brings the replica up to `now`, and runs the callbacks. `now` is in
+// seconds, on any clock that does not go back. It invalidates pointers borrowed from the replica,
+// as a step does. Fails only for misuse: a connection that ends shows in kith_client_info_of.
 kith_status kith_client_update(kith_client *client, double now);
 
 // Sends one step's input, a record of the protocol's input type, and predicts its outcome with
@@ -75,9 +75,9 @@ kith_status kith_client_request(kith_client *client, const kith_type *type, cons
 
 // What kith_client_info_of returns.
 typedef struct kith_client_info {
-    bool joined;          // false while it connects, and once it has parted
+    bool joined;          // false while it connects, and after it has disconnected
     kith_parting parting; // none while it connects or plays; the replica then stays as it was
-    const char *reason;   // for the parting, in the server's words if it gave any; else empty
+    const char *reason;   // for the disconnection, in the server's words if it gave any; else empty
     bool administrator;
     int steps_per_second; // the server's; zero until it has joined
     kith_entity entity;   // the player's own, in the replica; none until it has arrived
@@ -85,7 +85,7 @@ typedef struct kith_client_info {
     int64_t corrections;  // how often the server's answer has differed from the prediction
     kith_traffic traffic;
     int64_t step;      // the server's, as last heard; the replica's kith_step_count says the same
-    double shown_step; // that others' `smooth` fields stand at
+    double shown_step; // the server step at which others' `smooth` fields are shown
     const char *level; // the server's, as `on_level` hears it; empty for none
 } kith_client_info;
 
@@ -99,8 +99,8 @@ kith_id kith_client_server_id(const kith_client *client, kith_entity entity);
 // The copy of the entity with this ID on the server; none while that is out of view.
 kith_entity kith_client_find(const kith_client *client, const char *server_id);
 
-// Puts the client behind a bad link, timed by the `now` of its updates. A zeroed link is a perfect
-// one. Fails for a figure that is out of range.
+// Simulates a bad network for the client, timed by the `now` of its updates. A zeroed link is a
+// perfect one. Fails for a figure that is out of range.
 kith_status kith_client_set_link(kith_client *client, kith_link link);
 
 KITH_END_C

@@ -33,10 +33,10 @@ typedef const char *kith_join_fn(void *user, kith_player_info *info, const char 
 // Runs once for each player that was admitted. Its entity is the game's to save and despawn.
 typedef void kith_leave_fn(void *user, const kith_player_info *info, kith_parting parting);
 
-// Hears a client's request. `data` is a record of `type`, one of the protocol's requests, and lasts
-// until the call returns. It is valid state: finite numbers, UTF-8 and known choices. An entity in
-// it is one that this player sees, or none. Whether the player may ask for it is the game's to
-// check.
+// Receives a client's request. `data` is a record of `type`, one of the protocol's requests, and
+// lasts until the call returns. It is valid state: finite numbers, UTF-8 and known choices. An
+// entity in it is one that this player sees, or none. Whether the player may ask for it is the
+// game's to check.
 typedef void kith_request_fn(void *user, const kith_player_info *info, const kith_type *type,
                              const void *data);
 
@@ -90,9 +90,10 @@ void kith_server_destroy(kith_server *server);
 // The UDP port that it listens on.
 int kith_server_port(const kith_server *server);
 
-// Takes what has arrived, and runs the callbacks and the protocol's `move`. `now` is in seconds, on
-// any clock that does not go back. A player gets one move for each kith_server_send, however much
-// it sends; moves that it was late for are made up, to at most 8 at once. Fails only for misuse.
+// Processes incoming packets, and runs the callbacks and the protocol's `move`. `now` is in
+// seconds, on any clock that does not go back. A player gets one move for each kith_server_send,
+// however much it sends; moves that it was late for are made up, to at most 8 at once. Fails only
+// for misuse.
 kith_status kith_server_receive(kith_server *server, double now);
 
 // Sends each player its events and the changes in its view. Call it once after each step. Without
@@ -117,7 +118,7 @@ kith_status kith_server_tell_viewers(kith_server *server, kith_entity entity,
 // How many players are connected.
 int kith_server_player_count(const kith_server *server);
 
-// Walks the players: start from zero, and stop at zero.
+// Iterates over the players: pass zero for the first. Returns zero after the last.
 kith_player kith_server_next_player(const kith_server *server, kith_player previous);
 
 // Describes a player; null if it has left. The result lasts until the next kith_server_receive.
@@ -129,7 +130,7 @@ kith_player kith_server_owner(const kith_server *server, kith_entity entity);
 // Gives a player another entity, or none, as after a death. Fails if the player has left.
 kith_status kith_server_set_entity(kith_server *server, kith_player player, kith_entity entity);
 
-// Hears no more from a player, and shows it `reason`, which may be null. `on_leave` runs in
+// Disconnects a player, and shows it `reason`, which may be null. `on_leave` runs in
 // kith_server_receive, never inside this call.
 void kith_server_kick(kith_server *server, kith_player player, const char *reason);
 

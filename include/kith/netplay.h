@@ -17,7 +17,7 @@ KITH_BEGIN_C
 
 #define KITH_MAX_INPUT_DELAY 30
 
-// Of the binary save that a match starts from, or that a latecomer is sent.
+// The size limit of the binary save that a match starts from, or that a late joiner is sent.
 #define KITH_MAX_NETPLAY_STATE (7 << 20)
 
 typedef struct kith_netplay kith_netplay;
@@ -83,7 +83,7 @@ typedef struct kith_netplay_info {
     int seat;          // the local player's number; -1 for a spectator, and until it is known
     int seats, seated; // how many there are, and how many have a player connected
     int64_t confirmed_step;
-    bool stalled;         // the last advance ran short, for want of input
+    bool stalled;         // the last advance stalled, waiting for input
     double ping;          // seconds to the host and back
     int rollback_depth;   // steps that the last advance ran again
     kith_traffic traffic; // of this peer's connection

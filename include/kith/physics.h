@@ -26,8 +26,8 @@ typedef struct kith_collider_filter {
     int32_t skipped_layers;
     kith_entity ignore; // with all of its parts
     bool triggers;
-    // Takes entities' colliders where they were this many steps before the latest. It may have a
-    // fraction, and is cut to what kith_keep_collider_history has kept.
+    // Tests entities' colliders where they were this many steps before the latest. It may have a
+    // fraction, and is clamped to what kith_keep_collider_history has kept.
     float steps_ago;
 } kith_collider_filter;
 
@@ -61,11 +61,11 @@ bool kith_cast_shape(kith_sim *sim, kith_query_shape shape, kith_ray path,
 int kith_overlap_shape(kith_sim *sim, kith_query_shape shape, kith_vec3 position,
                        const kith_collider_filter *filter, kith_entity *entities, int capacity);
 
-// Keeps where entities' colliders were in each of the last `steps` steps, up to 1,000, so that a
-// server can judge a shot by what its player saw. The history is not state: a load empties it.
+// Keeps where entities' colliders were in each of the last `steps` steps, up to 1,000, for a
+// server's lag compensation. The history is not state: a load empties it.
 kith_status kith_keep_collider_history(kith_sim *sim, int steps);
 
-// Is given one line to draw, in the world.
+// Receives one line to draw, in world space.
 typedef void kith_line_fn(void *user, kith_vec3 from, kith_vec3 to, kith_color color);
 
 // Gives `line` the wireframe, in the world, of each collider and joint whose entity has

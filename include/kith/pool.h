@@ -1,6 +1,6 @@
-// The pool keeps what a despawned entity of a `poolable` class leaves behind, a set of a node and
-// its mesh, for the next spawn of that name. It holds no state, and each level starts with an empty
-// one. Part of kith::scene; it needs kith_add_meshes, and is empty without.
+// The pool keeps the node and mesh (a "set") of each despawned entity of a `poolable` class, for
+// the next spawn of that name. It holds no state, and each level starts with an empty one. Part of
+// kith::scene; it needs kith_add_meshes, and is empty without.
 #ifndef KITH_POOL_H
 #define KITH_POOL_H
 

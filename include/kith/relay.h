@@ -27,18 +27,19 @@ typedef struct kith_relay_def {
 // Returns a def for two players on loopback. Start from it, and set what you need.
 kith_relay_def kith_default_relay_def(void);
 
-// Starts listening, with a new key and a new secret. The first player to come decides which game
+// Starts listening, with a new key and a new secret. The first player to join decides which game
 // and level the others must have. Null on failure.
 kith_relay *kith_relay_create(const kith_relay_def *def, kith_report *report);
 
 // Tells the peers, and frees the relay. Null is ignored.
 void kith_relay_destroy(kith_relay *relay);
 
-// One line of text that lets anyone who has it in. It lasts as long as the relay.
+// One line of text that admits anyone who has it. It lasts as long as the relay.
 const char *kith_relay_invitation(const kith_relay *relay);
 
-// Takes what has arrived and sends what is due. Call it at least once in each of the game's steps.
-// `now` is in seconds, on any clock that does not go back. What goes wrong ends one connection.
+// Processes incoming packets and sends what is due. Call it at least once in each of the game's
+// steps. `now` is in seconds, on any clock that does not go back. An error ends only the connection
+// that caused it.
 void kith_relay_update(kith_relay *relay, double now);
 
 // What kith_relay_info_of returns.

@@ -10,7 +10,7 @@ KITH_BEGIN_C
 
 #define KITH_MAX_SESSION_WINDOW 64
 
-// How many steps from the confirmed one input is taken for, and how many hashes are remembered.
+// How far past the confirmed step input is accepted, and how many hashes are kept, in steps.
 #define KITH_SESSION_REACH 256
 
 typedef struct kith_session kith_session;
@@ -19,7 +19,7 @@ typedef struct kith_session_def {
     uint32_t abi;
     int players;       // 2
     int window;        // steps that may rest on predicted input, 0 for lockstep; 8
-    int hash_interval; // hashes the states whose step count it divides, 0 for none; 1
+    int hash_interval; // hash every nth step, 0 for never; 1
     int effect_slack;  // steps by which a correction may move an effect that has played; 2
     int history;       // steps before the confirmed one that kith_session_visit can reach; 0
 } kith_session_def;
@@ -67,7 +67,7 @@ kith_status kith_session_correct(kith_session *session);
 typedef struct kith_session_progress {
     int64_t confirmed_step; // the state at this step count rests on no prediction
     int steps_repeated;     // by the last advance or correction
-    bool waiting;           // the last one stopped short, for want of input
+    bool waiting;           // the last one stalled, waiting for input
 } kith_session_progress;
 
 kith_session_progress kith_session_progress_of(const kith_session *session);

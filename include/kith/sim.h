@@ -9,7 +9,7 @@ KITH_BEGIN_C
 
 #define KITH_MAX_WORKERS 64
 
-// The bytes that any ID fits in, with its ending zero.
+// The buffer size for any ID, including the terminating zero.
 #define KITH_ID_SIZE 96
 
 // Entities registered as `name` get IDs such as `gob_1z`: the prefix, then the counter in base 36.
@@ -36,7 +36,7 @@ typedef struct kith_sim_def {
     kith_mint_fn *mint_id;
     uint64_t mint_state[4];
     kith_allocator allocator;
-    kith_problem_fn *on_problem; // hears every error and warning
+    kith_problem_fn *on_problem; // receives every error and warning
     kith_problem_fn *on_misuse;  // the assert hook; if it returns, the call is refused
     void *user;                  // given to the functions above
 } kith_sim_def;
@@ -59,7 +59,7 @@ const char *kith_sim_name(const kith_sim *sim);
 // The `user` of the def.
 void *kith_sim_user(const kith_sim *sim);
 
-// Why the last call that failed did. Its code is KITH_OK if none has.
+// The error of the last call that failed. Its code is KITH_OK if none has.
 const kith_error *kith_last_error(const kith_sim *sim);
 
 // Runs one step: input; `start`; batch hooks; `update`; physics; events; clean-up; transforms.
@@ -84,7 +84,7 @@ typedef enum kith_phase {
 // A system: a function that runs once in each step.
 typedef void kith_system_fn(void *user, kith_sim *sim);
 
-// Has `function` run in `phase` of every step, after those added before it. Systems may write any
+// Runs `function` in `phase` of every step, after those added before it. Systems may write any
 // entity. They are code, not state, so add the same ones wherever a save is restored.
 kith_status kith_add_system(kith_sim *sim, kith_phase phase, kith_system_fn *function, void *user);
 

@@ -15,7 +15,7 @@ KITH_BEGIN_C
 kith_status kith_snapshot(kith_sim *sim, kith_arena *arena, kith_value *snapshot);
 
 // Replaces all state with a copy of `snapshot`'s, or fails and changes nothing. Runs `release` on
-// the old entities and `state_ready` on the new. Older handles then stand for nothing.
+// the old entities and `state_ready` on the new. Older handles are then stale.
 kith_status kith_restore(kith_sim *sim, const kith_value *snapshot);
 
 // A hash of all simulated state. Equal states give equal hashes, in any process on any machine.

@@ -8,7 +8,7 @@ KITH_BEGIN_C
 
 #define KITH_MAX_SYNC_DEPTH 1000
 
-// Where two runs of the same steps part. The strings are empty where they are not known.
+// Where two runs of the same steps diverge. The strings are empty where they are not known.
 typedef struct kith_desync {
     int64_t step;          // the first step count at which the states were seen to differ
     char id[KITH_ID_SIZE]; // the entity; empty for a section, such as `random`

@@ -26,8 +26,8 @@ typedef struct kith_system {
     kith_system_fn *function; // null for one that only orders others
     void *user;
     // Each names a system, a stage, or a behavior. A behavior stands for its batch hook, or else
-    // for the `update` hooks. A name may be of a system that is added later; one that stands for
-    // nothing in a step draws a warning.
+    // for the `update` hooks. A name may be of a system that is added later; one that is still
+    // unknown when a step runs causes a warning.
     const char *before[KITH_MAX_ORDERINGS];
     const char *after[KITH_MAX_ORDERINGS];
 } kith_system;

@@ -1,6 +1,6 @@
 // Timers: events that are delivered after a number of steps. They are state, so they are saved,
-// hashed, rolled back and copied with their target, and one that waits costs a step nothing. A
-// timer is known by its target and its event's type, so there is no handle to keep.
+// hashed, rolled back and copied with their target, and a waiting timer adds no cost to a step. A
+// timer is identified by its target and its event's type, so there is no handle to keep.
 #ifndef KITH_TIMER_H
 #define KITH_TIMER_H
 

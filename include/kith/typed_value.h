@@ -1,7 +1,8 @@
 // Values made from typed data, for a spawn's state, kith_set or a template's overrides:
-//   kith_spawn(sim, "Shot", KITH_MAP(KITH_KEY("owner", kith_value_entity(sim, hero))));
-// Each is borrowed from the simulation, as a string is. Without memory, or for data that is not
-// valid state, the error is reported and the result is NaN, which whatever is given it refuses.
+// kith_spawn(sim, "Shot", KITH_MAP(KITH_KEY("owner", kith_value_entity(sim, hero)))); Each is
+// borrowed from the simulation, as a string is. Without memory, or for data that is not valid
+// state, the error is reported and the result is NaN, which any function that takes the value then
+// refuses.
 #ifndef KITH_TYPED_VALUE_H
 #define KITH_TYPED_VALUE_H
 

@@ -12,8 +12,8 @@ KITH_BEGIN_C
 // A simulation; see <kith/sim.h>.
 typedef struct kith_sim kith_sim;
 
-// An opaque handle. It is safe to keep: once its entity is gone it stands for nothing, never for
-// another. Compare handles for equality only; their bits differ from run to run.
+// An opaque handle. It is safe to keep: once its entity is gone the handle is stale, and never
+// refers to another. Compare handles for equality only; their bits differ from run to run.
 typedef uint64_t kith_entity;
 
 // The handle that stands for no entity.
@@ -56,7 +56,7 @@ typedef struct kith_replication {
     bool replicated;
     bool owner;       // to the player that owns the entity, and no other
     bool once;        // with the entity's spawn data alone
-    bool predicted;   // the owner's client works it out ahead of the server
+    bool predicted;   // the owner's client predicts it
     bool smooth;      // other clients interpolate it
     bool angle;       // in radians, so it is interpolated the short way round
     double precision; // the step that real numbers are rounded to; zero sends every bit

@@ -1,4 +1,4 @@
-// What generated headers are made of. None of it is API.
+// The building blocks of generated headers. None of it is API.
 #ifndef KITH_DETAIL_ACCESS_H
 #define KITH_DETAIL_ACCESS_H
 
@@ -7,7 +7,7 @@
 
 KITH_BEGIN_C
 
-// As kith_view, with the answer in registers. Its `ports` is null if there is none.
+// As kith_view, but returns the view in registers. Its `ports` is null if there is none.
 kith_self kith_find_self(kith_sim *sim, kith_entity entity, const kith_behavior *behavior);
 
 static inline bool kith_keep_self(kith_self found, kith_self *self)
@@ -37,11 +37,12 @@ static inline bool kith_look_up(kith_sim *sim, kith_entity entity, const kith_be
     return kith_keep_self(kith_find_self(sim, entity, behavior), self);
 }
 
-// The rarely taken paths of accessors, which the compiler then keeps out of a hook's way.
+// The slow paths of accessors, marked cold so that the compiler moves them out of a hook's hot
+// path.
 KITH_GNU(cold) void kith_get_slow(kith_self self, int field, void *value);
 KITH_GNU(cold) void kith_set_slow(kith_self self, int field, const void *value);
 
-// False, having reported misuse, if the view no longer leads to its own entity.
+// Reports misuse and returns false if the view is stale.
 bool kith_check_view(kith_self self);
 
 #ifdef KITH_CHECKED
@@ -56,8 +57,8 @@ typedef struct kith_spawn_cursor {
     uint32_t row;
 } kith_spawn_cursor;
 
-// Adds an entity whose booleans, numbers, vectors and entities the caller then writes. None, having
-// done nothing, wherever a spawn needs more than that; kith_spawn_class then does it.
+// The fast path of a spawn: adds an entity whose booleans, numbers, vectors and entities the caller
+// then writes. Does nothing and returns none if the spawn needs more; call kith_spawn_class then.
 kith_entity kith_spawn_fast(kith_sim *sim, const kith_class *entity_class,
                             kith_spawn_cursor *cursor);
 
@@ -170,7 +171,8 @@ KITH_END_C
 // optimisation, these let it inline them and keep their columns in registers.
 #define KITH_UPDATE_LOOP KITH_GNU(flatten) static
 
-// A load ahead of the loop lasts until a hook calls something that might move the columns.
+// Hoists the load out of the loop. It is repeated only after a hook calls something that might move
+// the columns.
 #define KITH_LOAD_PORT(plan, number, field)                                                        \
     KITH_LOAD_NOW((plan)->ports[number][field].read, (plan)->owners)
 

@@ -25,9 +25,9 @@ typedef struct kith_cached_part {
     const kith_port *ports;
 } kith_cached_part;
 
-// A simulation begins with this.
+// The first member of a kith_sim.
 typedef struct kith_lookup {
-    // Zero sends every lookup to the library, which sets it again. So it need only be cleared when
+    // Zero sends every lookup down the library's slow path, which restores the count. Clear it when
     // the slots move or are replaced, or while lookups must be checked.
     uint32_t slot_count;
     const kith_slot *slots;

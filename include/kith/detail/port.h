@@ -13,8 +13,8 @@ typedef struct kith_port {
     void *write;
 } kith_port;
 
-// Writes are noticed by the page of rows. Each page of a column has a version, and these lie just
-// before the column, last page first. A write sets its page's to zero.
+// Writes are tracked per page of rows. Each page of a column has a version; the versions are stored
+// just before the column, last page first. A write zeroes its page's version.
 #define KITH_PAGE_BITS 7
 
 static inline uint64_t *kith_page_version(void *column, uint32_t row)
@@ -25,7 +25,7 @@ static inline uint64_t *kith_page_version(void *column, uint32_t row)
 // Flags in a row's owner, above its slot: the entity is despawned or disabled.
 #define KITH_ROW_IDLE 0xc0000000U
 
-// In a list of rows to update: one to pass over.
+// Flags an entry of the update list that must be skipped.
 #define KITH_ROW_SKIPPED 0x80000000U
 
 typedef struct kith_update_plan {
