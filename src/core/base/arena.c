@@ -107,7 +107,7 @@ char *kith_arena_adopt(kith_arena *arena, kith_buffer *buffer, size_t *size)
     KITH_ASSERT(buffer->allocator == &arena->allocator && !buffer->failed);
     if (!kith_arena_reserve(arena, 0)) return NULL;
     *size = buffer->size - sizeof(arena_page);
-    // It goes behind the newest page, which keeps its room.
+    // The adopted page goes behind the newest one, so that the newest's free space is still used.
     arena_page *page = (arena_page *)(void *)buffer->data;
     *page = (arena_page){arena->newest->older, *size + 1, *size + 1};
     arena->newest->older = page;

@@ -14,8 +14,9 @@ char *kith_arena_string(kith_arena *arena, const char *text);
 // Copies `length` bytes and ends them with a zero.
 char *kith_arena_substring(kith_arena *arena, const char *text, size_t length);
 
-// For long text that the arena is to own with no copy: append to the buffer, which does not start
-// empty, and adopt it if it has not failed. That gives what was appended, and empties the buffer.
+// Builds long text that the arena then owns without a copy. Append to the buffer, which starts with
+// a page header in it, and adopt it if it has not failed. Adopting returns the appended text, and
+// empties the buffer.
 kith_buffer kith_arena_begin_buffer(kith_arena *arena);
 char *kith_arena_adopt(kith_arena *arena, kith_buffer *buffer, size_t *size);
 

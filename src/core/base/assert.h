@@ -1,5 +1,5 @@
 // Assertions state what Kith's own code must guarantee. Bad input and misuse get errors instead.
-// They run in checked builds, and are only compiled in the others.
+// They run in checked builds, and in other builds are compiled but not evaluated.
 #ifndef KITH_CORE_BASE_ASSERT_H
 #define KITH_CORE_BASE_ASSERT_H
 

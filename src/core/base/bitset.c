@@ -1,6 +1,6 @@
 #include "core/base/bitset.h"
 
-// With one to spare, so that a search may step past the last.
+// One extra word lets a search step past the last.
 static size_t word_count(int capacity, int level)
 {
     return ((size_t)capacity >> 6 * (level + 1)) + 2;

@@ -1,5 +1,5 @@
-// A set of numbers below 2^24 that finds its next member at once, however far away that is. Each
-// level has a bit for every word of the one below that is not empty.
+// A hierarchical bitset of numbers below 2^24, which finds the next member in constant time. Each
+// level has a bit for every non-empty word of the level below.
 #ifndef KITH_CORE_BASE_BITSET_H
 #define KITH_CORE_BASE_BITSET_H
 

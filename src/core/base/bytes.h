@@ -25,7 +25,7 @@ static inline int64_t kith_unzigzag(uint64_t number)
     return (int64_t)(number >> 1 ^ (0 - (number & 1)));
 }
 
-// The writer is a kith_buffer, whose `failed` tells of any failure.
+// Writers append to a kith_buffer, whose `failed` records any failure.
 void kith_write_varint(kith_buffer *out, uint64_t number);
 void kith_write_zigzag(kith_buffer *out, int64_t number);
 
@@ -65,7 +65,7 @@ static inline bool kith_reader_done(const kith_reader *in)
     return !in->failed && in->at == in->end;
 }
 
-// One with more than 64 bits fails at its last byte.
+// A varint of more than 64 bits fails at its last byte.
 uint64_t kith_read_varint(kith_reader *in);
 int64_t kith_read_zigzag(kith_reader *in);
 uint64_t kith_read_fixed(kith_reader *in, int size);

@@ -12,7 +12,7 @@
 #define KITH_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define KITH_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
-// To MinGW's gcc `printf` means Microsoft's formats, though a C11 program calls MinGW's own.
+// MinGW's gcc takes `printf` to mean Microsoft's formats, though a C11 program calls MinGW's own.
 #if defined(__MINGW32__) && !defined(__clang__)
 #define KITH_PRINTF(format_at, first_at) __attribute__((format(gnu_printf, format_at, first_at)))
 #else

@@ -8,8 +8,8 @@
 
 // The powers of ten that a double holds exactly. One multiplication or division by one of them
 // rounds once, and so gives what strtod would.
-enum { MOST_EXACT_POWER = 22 };
-static const double powers[MOST_EXACT_POWER + 1] = {
+enum { MAX_EXACT_POWER = 22 };
+static const double powers[MAX_EXACT_POWER + 1] = {
     1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
     1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22,
 };
@@ -49,14 +49,14 @@ static char *write_exponent(char *text, int exponent)
 
 static double slow_value(kith_decimal number)
 {
-    char text[KITH_NUMBER_SIZE]; // it has no point, which is all that a locale could change
+    char text[KITH_NUMBER_SIZE]; // no decimal point, so the locale cannot affect it
     write_exponent(write_digits(text, number.digits), number.exponent);
     return strtod(text, NULL);
 }
 
 double kith_decimal_value(kith_decimal number)
 {
-    if (number.digits <= (uint64_t)1 << DBL_MANT_DIG && abs(number.exponent) <= MOST_EXACT_POWER)
+    if (number.digits <= (uint64_t)1 << DBL_MANT_DIG && abs(number.exponent) <= MAX_EXACT_POWER)
         return scale((double)(int64_t)number.digits, number.exponent);
     return slow_value(number);
 }
@@ -72,7 +72,7 @@ static bool reads_back(kith_decimal number, double real, bool single)
 static kith_decimal round_to_digits(double real, int magnitude, int count)
 {
     int exponent = magnitude - count + 1;
-    if (count <= DBL_DIG && abs(exponent) < MOST_EXACT_POWER) {
+    if (count <= DBL_DIG && abs(exponent) < MAX_EXACT_POWER) {
         double scaled = scale(real, -exponent);
         if (scaled >= powers[count]) scaled = scale(real, -++exponent);
         int64_t whole = (int64_t)scaled;
@@ -83,13 +83,13 @@ static kith_decimal round_to_digits(double real, int magnitude, int count)
     snprintf(text, sizeof text, "%.*e", count - 1, real);
     const char *mark = strrchr(text, 'e');
     kith_decimal number = {0, (int)strtol(mark + 1, NULL, 10) - count + 1};
-    for (const char *at = text; at < mark; at++) // passes over the locale's point
+    for (const char *at = text; at < mark; at++) // skips the locale's decimal point
         if (*at >= '0' && *at <= '9') number.digits = number.digits * 10 + (uint64_t)(*at - '0');
     return number;
 }
 
-// What `shortest` gives for a float of everyday size, from one multiplication: the fewest digits
-// that lie within half a gap of it. False where the answer is too close to call.
+// A fast path of `shortest` for floats of ordinary size, with one multiplication: the fewest digits
+// that lie within half an ulp. False where the answer is too close to call.
 static bool shortest_float_quickly(float real, kith_decimal *number)
 {
     uint32_t bits;
@@ -120,7 +120,8 @@ static kith_decimal shortest(double real, bool single)
 {
     kith_decimal quick;
     if (single && real < 1e8 && shortest_float_quickly((float)real, &quick)) return quick;
-    // Any decimal of up to *_DIG digits survives a normal number, so one try covers all those.
+    // Any decimal of up to *_DIG digits round-trips through a normal number, so one try covers them
+    // all.
     int count = single ? FLT_DIG : DBL_DIG;
     if (real < (single ? (double)FLT_MIN : DBL_MIN)) count = 1;
     int enough = single ? FLT_DECIMAL_DIG : DBL_DECIMAL_DIG;

@@ -26,7 +26,7 @@ static void write_heading(kith_error *problem, const kith_origin *origin)
                  severity);
 }
 
-// Messages quote their input, which must not break the line or drive the terminal.
+// Messages quote their input, so replace whatever could break the line or control the terminal.
 static void make_printable(char *text)
 {
     while (*text) {

@@ -71,7 +71,7 @@ static int smaller(int a, int b)
     return a < b ? a : b;
 }
 
-// Insertions, deletions, changes and swaps of neighbours; case is free.
+// Damerau-Levenshtein distance: insertions, deletions, changes and adjacent swaps. Ignores case.
 static int edit_distance(const char *a, int a_length, const char *b, int b_length)
 {
     int rows[3][LONGEST_COMPARED + 1] = {{0}};
@@ -99,7 +99,7 @@ void kith_suggest(kith_suggestion *suggestion, const char *known)
     if (known_length == 0 || written_length > LONGEST_COMPARED || known_length > LONGEST_COMPARED)
         return;
 
-    // Short names differ by one letter on purpose (hp, mp), so they are allowed less.
+    // Short names differ by one letter on purpose (hp, mp), so they get a smaller allowance.
     int longer = written_length > known_length ? written_length : known_length;
     int allowed = (longer >= 3) + (longer >= 7);
     if (abs(written_length - known_length) > allowed) return;

@@ -1,4 +1,4 @@
-// Small jobs on strings: UTF-8, comparison, and guessing what a misspelled name meant.
+// String helpers: UTF-8, comparison, and suggestions for misspelled names.
 #ifndef KITH_CORE_BASE_TEXT_H
 #define KITH_CORE_BASE_TEXT_H
 

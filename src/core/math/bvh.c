@@ -46,7 +46,7 @@ void kith_bvh_free(const kith_allocator *allocator, kith_bvh *tree)
     *tree = (kith_bvh){0};
 }
 
-static int take_node(kith_bvh *tree)
+static int allocate_node(kith_bvh *tree)
 {
     int node = tree->first_free;
     if (!node) return tree->nodes.count++;
@@ -54,7 +54,7 @@ static int take_node(kith_bvh *tree)
     return node;
 }
 
-static void give_node(kith_bvh *tree, int node)
+static void free_node(kith_bvh *tree, int node)
 {
     tree->nodes.items[node].parent = tree->first_free;
     tree->first_free = node;
@@ -80,11 +80,11 @@ static void replace_child(kith_bvh *tree, int parent, int old, int replacement)
         tree->root = replacement;
 }
 
-// Swaps a child with a grandchild under its sibling: to keep the tree low if it leans, and
-// otherwise if that makes the sibling's box smaller.
-static void improve(kith_bvh_node *nodes, int node)
+// A tree rotation. Swaps a child with a grandchild under its sibling, if the node is unbalanced or
+// if that makes the sibling's box smaller.
+static void rotate(kith_bvh_node *nodes, int node)
 {
-    enum { MOST_LEAN = 4 };
+    enum { MAX_IMBALANCE = 4 };
     int best_side = -1;
     int best_grandchild = 0;
     float best_gain = 0;
@@ -95,9 +95,9 @@ static void improve(kith_bvh_node *nodes, int node)
             const kith_bvh_node *raised = &nodes[sibling->children[i]];
             const kith_bvh_node *left = &nodes[sibling->children[!i]];
             float gain = area_of(sibling->box) - area_of(kith_box_union(child->box, left->box));
-            if (sibling->height - child->height > MOST_LEAN)
+            if (sibling->height - child->height > MAX_IMBALANCE)
                 gain = raised->height >= left->height ? INFINITY : 0;
-            else if (child->height + 1 - raised->height > MOST_LEAN)
+            else if (child->height + 1 - raised->height > MAX_IMBALANCE)
                 gain = 0;
             if (!(gain > best_gain)) continue;
             best_gain = gain;
@@ -118,7 +118,7 @@ static void improve(kith_bvh_node *nodes, int node)
 
 static void refit_upwards(kith_bvh_node *nodes, int node)
 {
-    for (; node; node = nodes[node].parent) improve(nodes, node);
+    for (; node; node = nodes[node].parent) rotate(nodes, node);
 }
 
 typedef struct sibling_search {
@@ -129,7 +129,8 @@ typedef struct sibling_search {
     float best_cost;
 } sibling_search;
 
-// `growth` is the area that the node's ancestors would gain, and `joined` that of it and the box.
+// `growth` is the area that the node's ancestors would gain, and `joined` the area of the union of
+// the node and the box.
 static void search_for_sibling(sibling_search *search, int node, float growth, float joined)
 {
     const kith_bvh_node *nodes = search->nodes;
@@ -154,12 +155,13 @@ static void search_for_sibling(sibling_search *search, int node, float growth, f
             search_for_sibling(search, children[second], growth, areas[second]);
 }
 
-// The low node beside which the box adds least area, by branch and bound. Always taking the child
-// that grows less would send everything down the path to a terrain, whose box holds all the rest.
+// Finds, by branch and bound, the node near the leaves beside which the box adds least area.
+// Greedily taking the child that grows less would send everything towards a terrain, whose box
+// contains all the rest.
 static int choose_sibling(const kith_bvh *tree, kith_box box)
 {
-    enum { MOST_VISITS = 48 };
-    sibling_search search = {tree->nodes.items, box, area_of(box), 0, MOST_VISITS, 0};
+    enum { MAX_VISITS = 48 };
+    sibling_search search = {tree->nodes.items, box, area_of(box), 0, MAX_VISITS, 0};
     search_for_sibling(&search, tree->root, 0,
                        area_of(kith_box_union(search.nodes[tree->root].box, box)));
     return search.best;
@@ -174,12 +176,12 @@ void kith_bvh_remove(kith_bvh *tree, int *leaf)
         int above = nodes[parent].parent;
         replace_child(tree, above, parent,
                       nodes[parent].children[nodes[parent].children[0] == *leaf]);
-        give_node(tree, parent);
+        free_node(tree, parent);
         refit_upwards(nodes, above);
     } else {
         tree->root = 0;
     }
-    give_node(tree, *leaf);
+    free_node(tree, *leaf);
     *leaf = 0;
 }
 
@@ -189,20 +191,20 @@ void kith_bvh_place(kith_bvh *tree, int *leaf, kith_box box, int item)
     if (*leaf && contains(nodes[*leaf].box, box) &&
         contains(kith_box_grown(box, 8 * MARGIN), nodes[*leaf].box))
         return;
-    // Only what has moved once is likely to move again.
+    // Only a leaf that has moved before gets a fat box, since it is likely to move again.
     float margin = *leaf ? MARGIN : 0;
     kith_bvh_remove(tree, leaf);
     kith_vec3 sum = kith_vec3_add(box.low, box.high);
     if (!isfinite(sum.x + sum.y + sum.z)) return;
 
-    *leaf = take_node(tree);
+    *leaf = allocate_node(tree);
     nodes[*leaf] = (kith_bvh_node){.box = kith_box_grown(box, margin), .children = {0, item}};
     if (!tree->root) {
         tree->root = *leaf;
         return;
     }
     int sibling = choose_sibling(tree, nodes[*leaf].box);
-    int parent = take_node(tree);
+    int parent = allocate_node(tree);
     replace_child(tree, nodes[sibling].parent, sibling, parent);
     join(nodes, parent, sibling, *leaf);
     refit_upwards(nodes, nodes[parent].parent);
@@ -232,7 +234,7 @@ static int build_range(kith_bvh *tree, int first, int end, int depth)
     }
     if (middle == first || middle == end || depth > DEEPEST_SPLIT_BY_PLACE)
         middle = (first + end) / 2;
-    int node = take_node(tree);
+    int node = allocate_node(tree);
     int low = build_range(tree, first, middle, depth + 1);
     join(nodes, node, low, build_range(tree, middle, end, depth + 1));
     return node;
@@ -243,7 +245,7 @@ bool kith_bvh_build(const kith_allocator *allocator, kith_bvh *tree, int count,
 {
     if (!kith_bvh_reserve(allocator, tree, count)) return false;
     for (int i = 0; i < count; i++)
-        tree->nodes.items[take_node(tree)] =
+        tree->nodes.items[allocate_node(tree)] =
             (kith_bvh_node){.box = box_of(user, i), .children = {0, i}};
     if (count > 0) tree->root = build_range(tree, 1, count + 1, 0);
     return true;
@@ -275,8 +277,8 @@ typedef struct sweeping {
     void *user;
 } sweeping;
 
-// How far along the sweep enters the box; infinite if it misses. The box is grown by more than
-// rounding could lose, so that the tree's shape never changes an answer.
+// The distance along the sweep at which it enters the box; infinite if it misses. The box is grown
+// by more than the rounding error, so that the tree's shape never changes an answer.
 static double entry_distance(const sweeping *self, const kith_box *box)
 {
     double entry = 0;

@@ -24,7 +24,7 @@ static float bounce_out(float t)
 
 float kith_ease_in(kith_easing curve, float fraction)
 {
-    const float overshoot = 1.70158F; // makes it a tenth
+    const float overshoot = 1.70158F; // Penner's constant, for an overshoot of 10%
     float t = kith_clamp(fraction, 0, 1);
     if (t == 0 || t == 1) return t;
     switch (curve) {

@@ -1,5 +1,5 @@
-// Which boxes meet is as good as random, so the loops here are flat and have few branches: the
-// processor then has nothing to mispredict, and overlaps their cache misses.
+// Which boxes overlap is unpredictable, so the loops here are flat and have few branches. The
+// processor then has nothing to mispredict, and can overlap the cache misses.
 #include "core/math/grid.h"
 
 #include <string.h>
@@ -21,7 +21,7 @@ static int64_t cell_at(const kith_grid *grid, float coordinate)
     return (int64_t)(cell + 2e9);
 }
 
-// Neighbours in a row lie together.
+// Neighbours in a row get adjacent buckets.
 static uint32_t cell_key(int64_t x, int64_t y)
 {
     return (uint32_t)x + (uint32_t)y * 2654435761U;
@@ -41,7 +41,8 @@ static bool touch(kith_box2 a, kith_box2 b)
            (b.low.y <= a.high.y);
 }
 
-// Two boxes may share several cells. They count in the one that holds their overlap's first corner.
+// Two boxes may share several cells. The pair is reported only in the cell that holds the low
+// corner of their overlap.
 static inline bool touch_in_cell(const kith_grid_entry *a, const kith_grid_entry *b)
 {
     const uint32_t first = FIRST_COLUMN | FIRST_ROW;

@@ -1,4 +1,5 @@
-// Vectors and quaternions. Squares are summed in double, where no float's can overflow or vanish.
+// Vectors and quaternions. Squares are summed in double, where a float's square cannot overflow or
+// underflow.
 #include "core/math/trigonometry.h"
 
 #include <kith/maths.h>

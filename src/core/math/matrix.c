@@ -6,7 +6,7 @@
 #include <float.h>
 #include <math.h>
 
-// A matrix's column in double, where products of three floats neither overflow nor vanish.
+// A matrix's column in double, where products of three floats neither overflow nor underflow.
 typedef struct axis {
     double x, y, z;
 } axis;
@@ -66,9 +66,9 @@ kith_mat4 kith_mat4_from_transform(kith_transform transform)
     // clang-format on
 }
 
-// Makes a right-handed frame that follows the longest axis, then the next longest. An axis that is
-// zero, or that lies along another, has no direction of its own and is given one.
-static void square_up(axis axes[3], const double lengths[3])
+// Orthonormalises the axes into a right-handed frame, keeping the direction of the longest and then
+// of the next longest. An axis that is zero, or parallel to another, is given a new direction.
+static void orthonormalize(axis axes[3], const double lengths[3])
 {
     int first = 0;
     for (int i = 1; i < 3; i++)
@@ -129,7 +129,7 @@ kith_transform kith_mat4_to_transform(const kith_mat4 *matrix)
         axes[0] = scaled(axes[0], -1);
         scale[0] = -scale[0];
     }
-    square_up(axes, lengths);
+    orthonormalize(axes, lengths);
     return (kith_transform){.position = {matrix->m[12], matrix->m[13], matrix->m[14]},
                             .rotation = rotation_of(axes[0], axes[1], axes[2]),
                             .scale = {scale[0], scale[1], scale[2]}};

@@ -8,7 +8,8 @@
 // All zero for a file that is not there.
 typedef struct kith_file_stamp {
     uint64_t identity, size;
-    int64_t written, touched; // nanoseconds; a copy that keeps the first still changes the second
+    // Nanoseconds; a copy that preserves `written` still changes `touched`.
+    int64_t written, touched;
 } kith_file_stamp;
 
 // Links are followed.

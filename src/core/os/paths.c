@@ -62,7 +62,8 @@ static void consider_file(void *user, const char *name)
     nearest->suggestion.best = nearest->name;
 }
 
-// Names outside the root are as little to be told as their files are to be read.
+// Suggests a file name only from inside the asset root, so that a message reveals nothing outside
+// it.
 static kith_status refuse_missing(const char *real_root, const char *name, const char *path,
                                   const kith_origin *named_at, kith_report *report)
 {

@@ -1,4 +1,4 @@
-// Between paths.c and each system's own files.
+// What paths.c needs from each platform.
 #ifndef KITH_CORE_OS_PATHS_H
 #define KITH_CORE_OS_PATHS_H
 

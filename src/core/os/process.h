@@ -13,7 +13,7 @@ void kith_sleep(double seconds);
 
 bool kith_stderr_is_terminal(void);
 
-// Has the first request to interrupt or end the program call `handler`. A second one ends it.
+// Calls `handler` on the first request to interrupt or end the program. A second request ends it.
 void kith_catch_interrupts(void (*handler)(int signal_number));
 
 // Given the arguments of `main`, makes them UTF-8 where the system has given them in another

@@ -11,7 +11,7 @@ typedef pthread_cond_t kith_condition;
 
 #define KITH_MUTEX_INITIALIZER PTHREAD_MUTEX_INITIALIZER
 
-// False if the system has no thread to give.
+// False if the thread could not be created.
 bool kith_thread_start(kith_thread *thread, void *(*function)(void *user), void *user);
 void kith_thread_join(kith_thread thread);
 

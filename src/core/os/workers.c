@@ -11,7 +11,7 @@ struct kith_workers {
     void *user;
     int job_count;
     atomic_int next_job;
-    int busy; // threads that have joined this round and not left it
+    int busy; // threads that are working on this round
     bool stopping;
     int thread_count;
     kith_thread threads[];

@@ -24,7 +24,7 @@ static bool own_origin(copier *copy, const kith_origin **origin)
     return own_text(copy, &owned->spelling);
 }
 
-// Whoever made or checked the value has limited its depth.
+// The recursion is bounded: the value's depth was limited when it was made or checked.
 static bool own_value(copier *copy, kith_value *value)
 {
     size_t count = (size_t)value->count;

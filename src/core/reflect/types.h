@@ -10,7 +10,7 @@
 enum {
     KITH_HOLDS_POINTERS = 1, // strings, lists or `any`
     KITH_HOLDS_ENTITIES = 2,
-    KITH_HOLDS_RULES = 4, // has values that are not valid state
+    KITH_HOLDS_RULES = 4, // can hold invalid values, so needs validating
 };
 
 unsigned kith_type_traits(const kith_type *type);

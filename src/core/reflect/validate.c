@@ -42,7 +42,8 @@ static const char *search_keys(const kith_member *members, int count, const char
     return NULL;
 }
 
-// A huge map borrows room from the C library, as qsort itself does, and is slower without it.
+// A huge map takes scratch memory from the C library, as qsort does. Without it the check is
+// slower.
 static const char *repeated_key(const kith_member *members, int count)
 {
     int sorted = 1;

@@ -28,7 +28,7 @@ static inline const kith_value *kith_value_child(const kith_value *value, int in
                                          : &value->as.items[index];
 }
 
-// Copies deeply into the one form that state has: keys sorted, whole reals as integers, other reals
+// Copies deeply into the canonical form of state: keys sorted, whole reals as integers, other reals
 // as F64, no origins. False without memory. `copy` may be `value`.
 bool kith_value_copy(kith_arena *arena, const kith_value *value, kith_value *copy);
 

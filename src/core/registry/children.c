@@ -52,9 +52,9 @@ static kith_status read_list(kith_arena *arena, const kith_path *owner, const ki
     return status;
 }
 
-// The registered classes make no cycle, so any that there is goes through the new one. `queue` has
-// room for every class, and `first` holds for each the child through which it was reached. It also
-// stops, with a null `last`, at a class that lies too deep.
+// The registered classes have no cycle, so any cycle goes through the new class. `queue` has room
+// for every class, and `first` holds for each the child through which it was reached. The search
+// also stops, with a null `last`, at a class that is nested too deep.
 static const kith_child *find_cycle(const kith_registry *registry, const kith_entry *entry,
                                     const kith_entry **queue, const kith_child **first,
                                     const kith_entry **last)

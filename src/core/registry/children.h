@@ -18,8 +18,8 @@ typedef struct kith_child {
     int parent; // an earlier child, or -1 for the root
 } kith_child;
 
-// Copies the class's `children` and theirs into the entry, each before its own, and refuses
-// a class that would come to lie beneath itself. The entry is not registered yet.
+// Copies the class's `children` and theirs into the entry, each before its own, and refuses a class
+// that would contain itself. The entry is not registered yet.
 kith_status kith_read_children(kith_registry *registry, const kith_path *path, kith_value list,
                                kith_entry *entry);
 

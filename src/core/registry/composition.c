@@ -49,7 +49,7 @@ static bool excludes(const kith_behavior *behavior, const kith_behavior *other)
     return false;
 }
 
-static kith_status check_company(const composer *self, int part)
+static kith_status check_conflicts(const composer *self, int part)
 {
     const kith_behavior *later = self->result->parts[part];
     for (int i = 0; i < part; i++) {
@@ -163,8 +163,9 @@ static kith_status check_use(const composer *self, int part, const kith_behavior
 static kith_status check_needs(const composer *self, int part)
 {
     const kith_behavior *behavior = self->result->parts[part];
-    for (const kith_behavior *kin = behavior; kin; kin = kin->base)
-        for (int i = 0; i < kin->use_count; i++) KITH_TRY(check_use(self, part, kin->uses[i]));
+    for (const kith_behavior *ancestor = behavior; ancestor; ancestor = ancestor->base)
+        for (int i = 0; i < ancestor->use_count; i++)
+            KITH_TRY(check_use(self, part, ancestor->uses[i]));
     for (int i = 0; i < kith_total_operations(behavior); i++) {
         const kith_operation *operation = kith_operation_at(behavior, i);
         if (operation->needed) KITH_TRY(check_need(self, part, operation));
@@ -174,7 +175,7 @@ static kith_status check_needs(const composer *self, int part)
 
 static kith_status add_part(const composer *self, int part)
 {
-    KITH_TRY(check_company(self, part));
+    KITH_TRY(check_conflicts(self, part));
     // Operations go in even if a field is wrong, so that no need is then reported as unmet.
     kith_status status = add_operations(self, part);
     if (kith_keep_going(self->checker->report, &status, status))

@@ -1,5 +1,5 @@
-// The one checker. The schema compiler, definitions and attachment at run time all come through
-// here, so they accept the same compositions and say the same things about the rest.
+// The composition checker. The schema compiler, definitions and attachment at run time all use it,
+// so they accept the same compositions and give the same errors.
 #ifndef KITH_CORE_REGISTRY_COMPOSITION_H
 #define KITH_CORE_REGISTRY_COMPOSITION_H
 
@@ -60,7 +60,8 @@ typedef struct kith_composition {
 kith_status kith_check_behavior(const kith_checker *checker, const kith_behavior *behavior);
 
 // Checks that the behaviors of a class, each already checked alone, fit together, and lists in
-// `arena` what they come to. Of the class it reads the name, `behaviors`, `own` and `node`.
+// `arena` the resulting fields and operations. Of the class it reads the name, `behaviors`, `own`
+// and `node`.
 kith_status kith_compose(const kith_checker *checker, const kith_class *entity_class,
                          kith_arena *arena, kith_composition *composition);
 

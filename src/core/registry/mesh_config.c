@@ -6,8 +6,8 @@
 
 #include <stdio.h>
 
-enum { MOST_PARAMS = 13, MOST_DIVISIONS = 512, MOST_ICOSPHERE_DIVISIONS = 128, MOST_WINDINGS = 32 };
-enum { LONGEST = 1000000, BRIGHTEST = 1000000, MOST_GEODESIC_STEPS = 64 };
+enum { MAX_PARAMS = 13, MAX_DIVISIONS = 512, MAX_ICOSPHERE_DIVISIONS = 128, MAX_WINDINGS = 32 };
+enum { LONGEST = 1000000, BRIGHTEST = 1000000, MAX_GEODESIC_STEPS = 64 };
 
 typedef enum param_type {
     LENGTH,
@@ -20,8 +20,8 @@ typedef enum param_type {
     DIRECTION
 } param_type;
 
-// A param with no place, such as `size`, sets those that name it as their `general`, and comes
-// before them. One that none names is taken, and changes nothing about a shape.
+// A param with no `place`, such as `size`, is the default of those that name it as their `general`,
+// and is listed before them. If none names it, it is accepted and has no effect on the shape.
 typedef struct param {
     const char *name;
     param_type type;
@@ -34,7 +34,7 @@ typedef struct param {
 typedef struct primitive {
     const char *name;
     kith_mesh_kind kind;
-    param params[MOST_PARAMS];
+    param params[MAX_PARAMS];
 } primitive;
 
 #define PLACE(member) .place = offsetof(kith_mesh_config, as.member)
@@ -44,10 +44,10 @@ typedef struct primitive {
 #define SIZE(key, member, value) {key, LENGTH, PLACE(member), .initial = (value)}
 #define RANGE(key, member, value, least, most) \
     {key, WHOLE, PLACE(member), .initial = (value), .low = (least), .high = (most)}
-#define COUNT(key, member, value, least) RANGE(key, member, value, least, MOST_DIVISIONS)
-#define ANY_COUNT(key, value) {key, WHOLE, .initial = (value), .low = 1, .high = MOST_DIVISIONS}
+#define COUNT(key, member, value, least) RANGE(key, member, value, least, MAX_DIVISIONS)
+#define ANY_COUNT(key, value) {key, WHOLE, .initial = (value), .low = 1, .high = MAX_DIVISIONS}
 #define COUNT_FROM(key, member, from) \
-    {key, WHOLE, PLACE(member), .low = 1, .high = MOST_DIVISIONS, .general = (from)}
+    {key, WHOLE, PLACE(member), .low = 1, .high = MAX_DIVISIONS, .general = (from)}
 #define PART(key, member) {key, SHARE, PLACE(member), .initial = 1}
 #define FLAT(member) {"flat", FLAG, PLACE(member), .initial = 1}
 // NOLINTBEGIN(bugprone-macro-parentheses): a member's name cannot have them
@@ -58,8 +58,8 @@ typedef struct primitive {
     AXIS("sizeZ", shape.size.z, "size")
 // NOLINTEND(bugprone-macro-parentheses)
 #define STEPS \
-    RANGE("m", geodesic.m, 1, 1, MOST_GEODESIC_STEPS), \
-    RANGE("n", geodesic.n, 0, 0, MOST_GEODESIC_STEPS)
+    RANGE("m", geodesic.m, 1, 1, MAX_GEODESIC_STEPS), \
+    RANGE("n", geodesic.n, 0, 0, MAX_GEODESIC_STEPS)
 #define TILES \
     GENERAL("size"), \
     AXIS("width", tiled.size.x, "size"), \
@@ -141,7 +141,7 @@ static const primitive primitives[] = {
         AXIS("radiusX", icosphere.radius.x, "radius"),
         AXIS("radiusY", icosphere.radius.y, "radius"),
         AXIS("radiusZ", icosphere.radius.z, "radius"),
-        RANGE("subdivisions", icosphere.subdivisions, 4, 1, MOST_ICOSPHERE_DIVISIONS),
+        RANGE("subdivisions", icosphere.subdivisions, 4, 1, MAX_ICOSPHERE_DIVISIONS),
         FLAT(icosphere.flat)}},
     {"polyhedron", KITH_MESH_POLYHEDRON, {
         RANGE("type", polyhedron.type, 0, KITH_TETRAHEDRON, KITH_ELONGATED_PENTAGONAL_CUPOLA),
@@ -163,12 +163,12 @@ static const primitive primitives[] = {
         SIZE("tube", torus_knot.tube, 0.5F),
         COUNT("radialSegments", torus_knot.radial_segments, 32, 3),
         COUNT("tubularSegments", torus_knot.tubular_segments, 32, 3),
-        RANGE("p", torus_knot.p, 2, 1, MOST_WINDINGS),
-        RANGE("q", torus_knot.q, 3, 1, MOST_WINDINGS)}},
+        RANGE("p", torus_knot.p, 2, 1, MAX_WINDINGS),
+        RANGE("q", torus_knot.q, 3, 1, MAX_WINDINGS)}},
 };
 // clang-format on
 
-// Case does not count, nor what stands between words.
+// Ignores case, and spaces, hyphens and underscores.
 static const primitive *find_primitive(const char *source)
 {
     char joined[32] = "";
@@ -229,8 +229,8 @@ static kith_status read_grid(const kith_path *path, const kith_value *value, kit
     int64_t across = 1, down = 1;
     if (value) {
         KITH_TRY(kith_expect_keys(path, value, keys));
-        KITH_TRY(kith_optional_integer(path, value, "w", 1, MOST_DIVISIONS, &across));
-        KITH_TRY(kith_optional_integer(path, value, "h", 1, MOST_DIVISIONS, &down));
+        KITH_TRY(kith_optional_integer(path, value, "w", 1, MAX_DIVISIONS, &across));
+        KITH_TRY(kith_optional_integer(path, value, "h", 1, MAX_DIVISIONS, &down));
     }
     *grid = (kith_grid_size){(int)across, (int)down};
     return KITH_OK;
@@ -247,7 +247,7 @@ static kith_status read_direction(const kith_path *path, const kith_value *value
     return KITH_FAIL_AT(path, KITH_ERROR_VALUE, value->origin, "a direction cannot be all zeros");
 }
 
-// `number` comes holding the default.
+// On entry `*number` holds the default.
 static kith_status take_param(const kith_path *path, const param *wanted, const kith_value *value,
                               float *number, kith_mesh_config *config)
 {
@@ -262,12 +262,12 @@ static kith_status take_param(const kith_path *path, const param *wanted, const 
 static kith_status read_params(const kith_path *path, const primitive *shape,
                                const kith_value *params, kith_mesh_config *config)
 {
-    enum { MOST = MOST_PARAMS + KITH_COUNT_OF(common_params) };
+    enum { MOST = MAX_PARAMS + KITH_COUNT_OF(common_params) };
     const param *all[MOST];
     const char *names[MOST];
     kith_str_list known = {names, 0};
     for (int i = 0; i < MOST; i++) {
-        all[known.count] = i < MOST_PARAMS ? &shape->params[i] : &common_params[i - MOST_PARAMS];
+        all[known.count] = i < MAX_PARAMS ? &shape->params[i] : &common_params[i - MAX_PARAMS];
         names[known.count] = all[known.count]->name;
         if (names[known.count]) known.count++;
     }
@@ -289,7 +289,7 @@ static kith_status read_params(const kith_path *path, const primitive *shape,
     return status;
 }
 
-// Null, or what is wrong with params that are each right alone.
+// Describes a conflict between params that are each valid alone, or returns null.
 static const char *find_conflict(const kith_mesh_config *config)
 {
     if (config->kind == KITH_MESH_CYLINDER && config->as.cylinder.diameter_top == 0 &&
@@ -300,14 +300,13 @@ static const char *find_conflict(const kith_mesh_config *config)
         kith_grid_size tiles = config->as.tiled_ground.tiles,
                        cells = config->as.tiled_ground.precision;
         if (low.x >= high.x || low.y >= high.y) return "xmax and zmax must be above xmin and zmin";
-        if (tiles.across * cells.across > MOST_DIVISIONS ||
-            tiles.down * cells.down > MOST_DIVISIONS)
+        if (tiles.across * cells.across > MAX_DIVISIONS || tiles.down * cells.down > MAX_DIVISIONS)
             return "subdivisions times precision may be at most 512 each way";
     }
     if (config->kind == KITH_MESH_TILED_PLANE || config->kind == KITH_MESH_TILED_BOX) {
         kith_vec3 size = config->as.tiled.size;
-        float across = config->as.tiled.tile.x * MOST_DIVISIONS,
-              down = config->as.tiled.tile.y * MOST_DIVISIONS;
+        float across = config->as.tiled.tile.x * MAX_DIVISIONS,
+              down = config->as.tiled.tile.y * MAX_DIVISIONS;
         if (size.x > across || size.y > down || size.z > across || size.z > down)
             return "a side may have at most 512 tiles along it";
         if (config->as.tiled.align_down == KITH_TILES_LEFT ||

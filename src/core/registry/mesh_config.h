@@ -83,7 +83,7 @@ typedef struct kith_mesh_config {
         struct {
             kith_vec3 diameter;
             int segments;
-            float arc, slice; // the shares that it has of a turn about y, and of the way down
+            float arc, slice; // fractions of a full turn about y, and of the way from top to bottom
         } sphere;
         struct {
             float diameter;

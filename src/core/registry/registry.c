@@ -1,4 +1,4 @@
-// A registry's life, and its events, behaviors and schemas.
+// Creating and destroying a registry, and registering its events and behaviors.
 #include "core/registry/registry.h"
 
 #include "core/base/text.h"

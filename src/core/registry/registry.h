@@ -16,14 +16,14 @@ typedef struct kith_entry {
     const char *key;
     int number;
     kith_class definition;
-    // Other addresses that stand for this class. They are compared, never followed.
+    // Other addresses that identify this class. They are compared, never dereferenced.
     const kith_class *source, *copied_from;
     kith_composition composition;
     const void **defaults; // of each field at spawn, with `default_state` and `tags` laid over
     kith_value undeclared; // the rest of `default_state`
     const struct kith_child *children; // at every depth; see children.h
     int child_count;
-    kith_value written; // its definition, for the places in it; null for a class made in C
+    kith_value written; // its definition, for the origins in it; null for a class made in C
 } kith_entry;
 
 // A registered event or behavior.
@@ -42,7 +42,7 @@ struct kith_registry {
     KITH_ARRAY(const kith_type *) vocabulary; // the events again, as the checker takes them
     KITH_ARRAY(kith_entry *) entries;
     kith_index entries_by_key;
-    KITH_ARRAY(const kith_entry *) globals; // the entries again, that are
+    KITH_ARRAY(const kith_entry *) globals; // the entries that are globals
     KITH_ARRAY(kith_action_def) actions;
 };
 

@@ -18,7 +18,7 @@ const char *kith_misspelled_field(const kith_composition *composition, const cha
 // Whether an undeclared name looks like a misspelling, or is a node's `scale` without `Scaled`.
 bool kith_looks_mistaken(const kith_composition *composition, const char *name);
 
-// Warns of an undeclared member that does.
+// Warns of an undeclared member for which kith_looks_mistaken holds.
 void kith_warn_if_misspelled(const kith_path *path, const kith_composition *composition,
                              const kith_member *member);
 

@@ -1,7 +1,7 @@
-// The index of keys passes over a number that is beyond the last entry's, so these bits hide one.
+// Lookups skip an entry number that is out of range, so setting one of these bits hides an entry.
 #include "core/registry/superseding.h"
 
-enum { THIS_ROUND = 1 << 29, FOR_GOOD = 1 << 30 };
+enum { THIS_ROUND = 1 << 29, PERMANENT = 1 << 30 };
 
 _Static_assert(KITH_MAX_CLASSES < THIS_ROUND, "an entry's number must not reach the marks");
 
@@ -18,7 +18,7 @@ void kith_begin_superseding(kith_registry *registry)
     kith_index *index = &registry->entries_by_key;
     for (int i = 0; i < index->capacity; i++)
         if (index->entries[i].number & THIS_ROUND)
-            index->entries[i].number ^= THIS_ROUND | FOR_GOOD;
+            index->entries[i].number ^= THIS_ROUND | PERMANENT;
 }
 
 void kith_supersede_entry(kith_registry *registry, const kith_entry *entry)
@@ -29,9 +29,9 @@ void kith_supersede_entry(kith_registry *registry, const kith_entry *entry)
 void kith_reinstate_entry(kith_registry *registry, const kith_entry *entry)
 {
     const kith_entry *holder = kith_find_entry(registry, entry->key);
-    if (holder) renumber(registry, holder, 0, FOR_GOOD);
+    if (holder) renumber(registry, holder, 0, PERMANENT);
     renumber(registry, entry, THIS_ROUND, 0);
-    renumber(registry, entry, FOR_GOOD, 0);
+    renumber(registry, entry, PERMANENT, 0);
     KITH_ASSERT(kith_find_entry(registry, entry->key) == entry);
 }
 

@@ -8,7 +8,8 @@
 
 #include <stdlib.h>
 
-// From the surest pairing to the loosest, so that a loose one never takes an exact one's partner.
+// From the strictest match to the loosest, so that a loose match never takes an exact one's
+// partner.
 typedef enum closeness { IDENTICAL, ALIKE, ALIKE_NEARBY } closeness;
 
 void kith_ledger_free(kith_effect_ledger *ledger)
@@ -27,7 +28,8 @@ static uint64_t hash_name(const kith_sim *sim, kith_entity entity, uint64_t seed
     return kith_hash_text(name ? name : "", seed);
 }
 
-// Which sound it is counts. Where and how loud do not, since a correction nudges real numbers.
+// Hashes the discrete members, such as which sound to play. It skips real numbers, such as position
+// and volume, because a correction changes those slightly.
 static uint64_t hash_likeness(const kith_sim *sim, const kith_type *type, const void *cell,
                               uint64_t hash)
 {
@@ -115,7 +117,7 @@ void kith_ledger_rewind(kith_effect_ledger *ledger, int64_t step, kith_entity fi
 }
 
 // Handles only grow, so an entity that has been spawned again has a later one.
-static bool same_party(const kith_effect_entity *before, const kith_effect_entity *now)
+static bool same_entity(const kith_effect_entity *before, const kith_effect_entity *now)
 {
     if (before->undone) return now->entity > before->entity && now->name == before->name;
     return now->entity == before->entity;
@@ -127,8 +129,8 @@ static bool is_close(const kith_effect_ledger *ledger, const kith_effect *before
     if (llabs(before->step - now->step) > (wanted == ALIKE_NEARBY ? ledger->slack : 0))
         return false;
     if (wanted == IDENTICAL && before->exact != now->exact) return false;
-    return before->likeness == now->likeness && same_party(&before->sender, &now->sender) &&
-           same_party(&before->target, &now->target);
+    return before->likeness == now->likeness && same_entity(&before->sender, &now->sender) &&
+           same_entity(&before->target, &now->target);
 }
 
 // Most effects come back in their old order, so each search starts where the last one succeeded.
@@ -165,15 +167,15 @@ static void cancel_undone(kith_effect_ledger *ledger, int64_t confirmed_step)
     for (int i = 0; i < ledger->undone.count; i++) {
         kith_effect *effect = &ledger->undone.items[i];
         if (effect->paired || effect->step + ledger->slack >= kith_step_count(sim) ||
-            !kith_is_heard(sim, effect->event.type, KITH_HEARS_CANCELLATION))
+            !kith_has_subscriber(sim, effect->event.type, KITH_ON_CANCELLATION))
             continue;
-        kith_tell_effect(sim, effect->event, KITH_HEARS_CANCELLATION, effect->number);
+        kith_deliver_effect(sim, effect->event, KITH_ON_CANCELLATION, effect->number);
         effect->paired = true;
     }
     keep_unpaired_from(&ledger->undone, confirmed_step - ledger->slack);
 }
 
-// Copies the data of a list's events to `arena`, and goes on pointing at the old unless `move`.
+// Copies the data of a list's events to `arena`. The events point at the copies only if `move`.
 static bool copy_events(kith_effect_list *list, kith_arena *arena, bool move)
 {
     for (int i = 0; i < list->count; i++) {
@@ -216,15 +218,15 @@ void kith_ledger_flush(kith_effect_ledger *ledger, int64_t confirmed_step)
         kith_effect effect = ledger->pending.items[i];
         if (!effect.paired) {
             effect.number = ++sim->effect_count;
-            kith_tell_effect(sim, effect.event, KITH_HEARS_EFFECT, effect.number);
+            kith_deliver_effect(sim, effect.event, KITH_ON_EFFECT, effect.number);
         }
         effect.paired = false;
         played->items[played->count++] = effect;
     }
     ledger->pending.count = 0;
     for (int i = 0; i < played->count && played->items[i].step < confirmed_step; i++)
-        kith_tell_effect(sim, played->items[i].event, KITH_HEARS_CONFIRMATION,
-                         played->items[i].number);
+        kith_deliver_effect(sim, played->items[i].event, KITH_ON_CONFIRMATION,
+                            played->items[i].number);
     keep_unpaired_from(played, confirmed_step);
     sweep(ledger);
 }

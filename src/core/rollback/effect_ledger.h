@@ -15,7 +15,7 @@ typedef struct kith_effect_entity {
 typedef struct kith_effect {
     int64_t step;
     uint64_t exact;    // a hash of everything
-    uint64_t likeness; // a hash of what a small correction leaves alone
+    uint64_t likeness; // a hash of the members that a small correction does not change
     kith_effect_entity sender, target;
     kith_event event;
     uint64_t number; // once it has played

@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-// The input that has come for a step.
+// The input received for one step.
 typedef struct arrivals {
     int64_t step;
     uint32_t players, absent, guessed; // a bit each
@@ -17,8 +17,8 @@ typedef struct arrivals {
 // A step that is not confirmed.
 typedef struct prediction {
     kith_entity first_new_handle; // later entities were spawned after the checkpoint
-    kith_input *input;            // that it ran with
-    uint32_t absent;              // likewise
+    kith_input *input;            // the input that the step ran with
+    uint32_t absent;              // the players who were absent in it, a bit each
 } prediction;
 
 typedef struct hashed_state {
@@ -71,8 +71,8 @@ static kith_status check_def(kith_sim *sim, const kith_session_def *def)
     return KITH_OK;
 }
 
-// Only a confirmed step's hash can be read, so no other is made. A step that was run on a
-// prediction has left its checkpoint to be hashed.
+// Only a confirmed step's hash can be read, so no other is computed. For a step that ran on a
+// prediction, its checkpoint is hashed.
 static void hash_state(kith_session *session, int64_t step)
 {
     int interval = session->def.hash_interval;
@@ -138,7 +138,7 @@ void kith_session_destroy(kith_session *session)
     kith_arena_destroy(session->arena);
 }
 
-// Null if it has not come.
+// Null if the input has not arrived.
 static const kith_input *arrived_input(const kith_session *session, int player, int64_t step)
 {
     const arrivals *slot = &session->arrived[step % KITH_SESSION_REACH];
@@ -242,14 +242,14 @@ static prediction *prediction_at(kith_session *session, int64_t step)
     return &session->predictions[step % (session->def.window + 1)];
 }
 
-// Whose input for a step has come, or has been guessed.
+// The players whose input for a step has arrived or been guessed, a bit each.
 static uint32_t known_players(const kith_session *session, int64_t step)
 {
     const arrivals *slot = &session->arrived[step % KITH_SESSION_REACH];
     return slot->step == step ? slot->players | slot->guessed : 0;
 }
 
-// Any other player is taken to go on as in the step before.
+// A player with no known input is predicted to repeat the previous step's.
 static const kith_input *best_input(kith_session *session, int player, int64_t step)
 {
     if (known_players(session, step) >> player & 1)
@@ -329,7 +329,7 @@ static kith_status run_step(kith_session *session, kith_status *step_status)
     kith_report *report = &session->sim->env.report;
     int shortages = report->memory_error_count;
     kith_status status = kith_step_with(session->sim, &options);
-    // A step that lacked memory, if only for a hook's spawn, is not the step that the others ran.
+    // A step that ran out of memory, even in one hook's spawn, differs from what the peers ran.
     if (report->memory_error_count != shortages && kept &&
         kith_ring_find(&session->checkpoints, session->step)) {
         KITH_TRY(roll_back(session, session->step));

@@ -6,14 +6,14 @@
 #include "core/sim/lifecycle.h"
 #include "core/sim/step.h"
 
-// The last of a live entity's changes that wait, or -1.
+// The index of a live entity's latest pending change, or -1.
 static int latest_change(const kith_sim *sim, kith_entity entity)
 {
     bool any = kith_store_slot(&sim->storage.live, entity)->flags & KITH_SLOT_CHANGING;
     return any ? sim->latest_changes.items[kith_slot_number(entity)] : -1;
 }
 
-// What the entity will be once the changes that are waiting have been made.
+// The entity's archetype once its pending changes have been applied.
 static kith_archetype *pending_archetype(const kith_sim *sim, kith_entity entity,
                                          kith_archetype *present)
 {
@@ -21,8 +21,8 @@ static kith_archetype *pending_archetype(const kith_sim *sim, kith_entity entity
     return latest < 0 ? present : sim->changes.items[latest].archetype;
 }
 
-// For each field's column in `to`, the one in `from`, or -1. Entities mostly come to an archetype
-// from the same one as the last did.
+// Maps each field's column in `to` to its column in `from`, or -1. The last map is cached, because
+// entities mostly arrive from the same archetype.
 static const int16_t *map_columns(const kith_archetype *from, kith_archetype *to)
 {
     for (int i = KITH_FIRST_FIELD; to->mapped_from != from && i < to->field_end; i++)
@@ -69,9 +69,10 @@ static kith_status gather_cells(kith_sim *sim, kith_location from, const kith_ch
     kith_value loose = *(const kith_value *)kith_location_cell(sim, from, KITH_COLUMN_UNDECLARED);
     bool grows = to->part_count > from.archetype->part_count;
     if (!grows && !change->drops) KITH_TRY(gather_undeclared(sim, from, to, &loose));
-    // Naming the entity is slow, so that waits until there is something to read or to refuse.
-    kith_path unheard = kith_path_root(NULL, NULL, NULL);
-    if (loose.count > 0 && (grows || kith_validate_value(&unheard, &loose) != KITH_OK)) {
+    // Formatting the entity's ID is slow, so do it only if there is a value to read or an error to
+    // report.
+    kith_path quiet = kith_path_root(NULL, NULL, NULL);
+    if (loose.count > 0 && (grows || kith_validate_value(&quiet, &loose) != KITH_OK)) {
         kith_id id;
         kith_path path = kith_location_path(sim, from, &id);
         kith_converter converter = kith_live_converter(sim, sim->env.scratch);
@@ -120,7 +121,7 @@ static kith_status prepare_move(kith_sim *sim, kith_location from, const kith_ch
     return KITH_OK;
 }
 
-// Takes the memory for a move ahead of hooks that cannot be undone.
+// Reserves the memory for a move before running hooks, which cannot be undone.
 static kith_status reserve_move(kith_sim *sim, kith_location from, const kith_change *change)
 {
     kith_arena *heap = sim->storage.live.heap->arena;
@@ -252,8 +253,8 @@ static kith_status request(kith_sim *sim, kith_location location, kith_change ch
     kith_arena_reset(sim->env.scratch);
     KITH_TRY(kith_find_archetype(&sim->storage, change.from->entry, behaviors, behavior_count, NULL,
                                  &change.archetype));
-    // A trial, so that an undeclared value that the new behavior cannot take is refused now.
-    // A change that need not wait is its own trial.
+    // A dry run, so that an undeclared value that the new behavior cannot take is refused now. A
+    // change that is applied at once needs none.
     const void *cells[KITH_MAX_COLUMNS];
     if (change.from == location.archetype && sim->storage.pins > 0)
         KITH_TRY(gather_cells(sim, location, &change, cells));
@@ -272,7 +273,7 @@ static kith_status request(kith_sim *sim, kith_location location, kith_change ch
     return sim->storage.pins == 0 ? apply_all(sim) : KITH_OK;
 }
 
-// Into the heap, which is not collected while a change waits.
+// Copies into the heap, which is not collected while a change is pending.
 static kith_status copy_initial_state(kith_sim *sim, kith_location location,
                                       const kith_behavior *behavior, const void *const *values,
                                       const void ***copies)
@@ -291,7 +292,7 @@ static kith_status copy_initial_state(kith_sim *sim, kith_location location,
     return KITH_OK;
 }
 
-// Whether a change that waits will leave the entity with the behavior, or without it.
+// Whether a pending change already adds the behavior (if `has`) or removes it.
 static bool already_asked(const kith_sim *sim, kith_entity entity, const kith_archetype *pending,
                           const kith_behavior *behavior, bool has)
 {
@@ -309,7 +310,7 @@ kith_status kith_attach_with(kith_sim *sim, kith_entity entity, const kith_behav
     KITH_TRY(kith_register_behavior(sim->storage.registry, behavior, &sim->env.report));
     kith_archetype *from = pending_archetype(sim, entity, location.archetype);
 
-    // Two hooks may ask for the same in one step, and neither can see that it waits.
+    // Two hooks may ask for the same change in one step, so a repeat is no error.
     if (already_asked(sim, entity, from, behavior, true)) return KITH_OK;
 
     const kith_behavior *behaviors[KITH_MAX_BEHAVIORS + 1];

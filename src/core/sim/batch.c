@@ -1,6 +1,6 @@
 // Batch hooks. Each block of rows goes through all of its hooks while it is in the cache, and
-// blocks are shared among the workers. A hook sees only rows, each on its own, so neither the
-// cutting nor the number of workers can change a result.
+// blocks are shared among the workers. A hook sees only rows, each on its own, so neither the block
+// size nor the number of workers can change a result.
 #include "core/sim/field.h"
 #include "core/sim/step.h"
 
@@ -17,7 +17,7 @@ typedef struct batch_round {
 static void run_hooks(const batch_round *round, int first, int count)
 {
     KITH_ASSERT(first >= 0 && first + count <= round->table->stepping);
-    // Generated code finds the simulation before the columns, to read globals.
+    // Generated code reads the simulation from columns[-1], to reach globals.
     void *slots[1 + KITH_MAX_FIELDS];
     void **columns = slots + 1;
     slots[0] = round->archetype->whole->sim;
@@ -54,7 +54,7 @@ static void run_parts(kith_sim *sim, kith_archetype *archetype, int first, int e
     batch_round round = {
         archetype, kith_live_table(&sim->storage, archetype), first, end, LARGEST_BLOCK, dt};
     int count = round.table->stepping;
-    // Several blocks to each worker even out their loads.
+    // Several blocks for each worker balance the load.
     while (sim->worker_count > 1 && round.block_size > SMALLEST_BLOCK &&
            count / round.block_size < 4 * sim->worker_count)
         round.block_size /= 2;
@@ -100,8 +100,8 @@ static int keep_computed(kith_sim *sim, const kith_binding *binding, int *column
     return count;
 }
 
-// The columns are kept before the hook and after it, because a setter may read other computed
-// fields, which overwrites what the hook left there.
+// The columns are copied before and after the hook, because a setter may read other computed
+// fields, which overwrites what the hook wrote.
 static void run_computed(kith_sim *sim, kith_archetype *archetype, int part, float dt)
 {
     const kith_binding *binding = archetype->parts[part].binding;

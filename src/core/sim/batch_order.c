@@ -2,8 +2,8 @@
 #include "core/registry/inheritance.h"
 #include "core/sim/step.h"
 
-// The task that a hook runs just before. It follows the entity's previous hook, unless a system
-// needs it sooner.
+// The task that a batch hook runs just before: the same as for the entity's previous hook, clamped
+// to the window that systems have asked for.
 static int task_of(const kith_schedule *schedule, const kith_behavior *behavior, int previous)
 {
     int earliest = previous;

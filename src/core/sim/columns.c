@@ -5,8 +5,8 @@
 
 #include <limits.h>
 
-// Long enough to repay a job, and short enough to even out the workers' loads, or for the scene to
-// compare whenever it is asked.
+// Long enough to be worth a job. Short enough to balance the workers' load, and for the scene to
+// compare the open run whenever it is asked.
 enum { SHORT_RUN = 256 };
 
 typedef struct walker {
@@ -35,7 +35,7 @@ static void visit_run(void *user, int number)
 
 typedef enum cell_job { READ, KEEP, TELL_SETTER } cell_job;
 
-// `kept` is how far into the computed cells a pass has come.
+// `kept` is this pass's offset into the walk's `computed` buffer.
 static void do_cell(const walker *self, cell_job job, kith_location location, int column,
                     size_t *kept)
 {
@@ -77,8 +77,8 @@ static void do_cells(const walker *self, cell_job job)
     }
 }
 
-// A getter's answer would overwrite what the query has written, so the getters of those columns are
-// asked now, for every row, and not again until the end.
+// A getter would overwrite what the query has written. So the getters of written columns are called
+// now, for every row, and then suspended until the query ends.
 static void hold_computed(const walker *self, bool held)
 {
     for (int i = 0; i < self->walk->archetypes.count; i++) {
@@ -108,7 +108,7 @@ void kith_mark_open_runs(kith_sim *sim)
          walk++) {
         if (!walk->open_run) continue;
         mark_written(sim, walk, walk->open_run);
-        // Fields other than the pose move nodes too, as `scale` does.
+        // Fields other than the pose, such as `scale`, can move nodes too.
         sim->storage.unreported_moves = true;
     }
 }
@@ -214,9 +214,9 @@ static kith_status check_query(kith_sim *sim, const kith_column_query *query, ki
 bool kith_despawn_after_runs(kith_sim *sim, kith_entity entity)
 {
     kith_slot *slot = kith_store_slot(&sim->storage.live, entity);
-    if (slot->flags & KITH_SLOT_DOOMED) return false;
+    if (slot->flags & KITH_SLOT_DESPAWN_PENDING) return false;
     if (KITH_PUSH(&sim->env.allocator, &sim->walks.despawns, entity)) {
-        slot->flags |= KITH_SLOT_DOOMED;
+        slot->flags |= KITH_SLOT_DESPAWN_PENDING;
         return true;
     }
     kith_fail_step(sim, KITH_OUT_OF_MEMORY(&sim->env.report));
@@ -229,7 +229,7 @@ static void despawn_waiting(kith_sim *sim)
     kith_walks *walks = &sim->walks;
     for (int i = walks->next_despawn; i < walks->despawns.count; i++) {
         kith_slot *slot = kith_store_slot(&sim->storage.live, walks->despawns.items[i]);
-        if (slot) slot->flags &= (uint8_t)~KITH_SLOT_DOOMED;
+        if (slot) slot->flags &= (uint8_t)~KITH_SLOT_DESPAWN_PENDING;
     }
     while (walks->next_despawn < walks->despawns.count)
         kith_despawn(sim, walks->despawns.items[walks->next_despawn++]);

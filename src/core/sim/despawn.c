@@ -31,7 +31,7 @@ static void destroy(kith_sim *sim, kith_entity entity)
 
     if (location.archetype->node) nodes->despawning(sim->nodes_user, entity);
     kith_pop_computations(sim, location);
-    // A behavior that despawns its entity as it is being detached has had its `destroy`.
+    // If a behavior despawns its entity while being detached, its `destroy` has already run.
     for (int i = 0; location.archetype->has_destroy && i < location.archetype->part_count; i++)
         if (entity != sim->detaching || i != sim->detaching_part)
             kith_run_part_hooks(sim, location, KITH_HOOK(destroy), i, i + 1);

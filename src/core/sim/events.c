@@ -80,27 +80,28 @@ static void deliver_to(kith_sim *sim, uint32_t slot_number, kith_event *event)
     }
 }
 
-static bool listens(const kith_subscriber *subscriber, const kith_type *type, kith_hearing hearing)
+static bool listens(const kith_subscriber *subscriber, const kith_type *type,
+                    kith_subscriber_kind when)
 {
-    return subscriber->function && subscriber->hearing == hearing &&
+    return subscriber->function && subscriber->when == when &&
            (!subscriber->type || subscriber->type == type);
 }
 
-bool kith_is_heard(const kith_sim *sim, const kith_type *type, kith_hearing hearing)
+bool kith_has_subscriber(const kith_sim *sim, const kith_type *type, kith_subscriber_kind when)
 {
     for (int i = 0; i < sim->subscribers.count; i++)
-        if (listens(&sim->subscribers.items[i], type, hearing)) return true;
+        if (listens(&sim->subscribers.items[i], type, when)) return true;
     return false;
 }
 
 static bool is_effect(const kith_sim *sim, const kith_type *type)
 {
-    return kith_is_heard(sim, type, KITH_HEARS_EFFECT) ||
-           kith_is_heard(sim, type, KITH_HEARS_CONFIRMATION);
+    return kith_has_subscriber(sim, type, KITH_ON_EFFECT) ||
+           kith_has_subscriber(sim, type, KITH_ON_CONFIRMATION);
 }
 
-static void tell_effect_subscribers(kith_sim *sim, const kith_event *event, kith_hearing hearing,
-                                    uint64_t number)
+static void call_effect_subscribers(kith_sim *sim, const kith_event *event,
+                                    kith_subscriber_kind when, uint64_t number)
 {
     kith_guard guard = sim->guard;
     kith_enter_hooks(sim);
@@ -108,18 +109,19 @@ static void tell_effect_subscribers(kith_sim *sim, const kith_event *event, kith
     sim->effect_number = number;
     for (int i = 0, end = sim->subscribers.count; i < end; i++) {
         kith_subscriber subscriber = sim->subscribers.items[i];
-        if (listens(&subscriber, event->type, hearing)) subscriber.function(subscriber.user, event);
+        if (listens(&subscriber, event->type, when)) subscriber.function(subscriber.user, event);
     }
     sim->guard = guard;
     kith_leave_hooks(sim);
 }
 
-void kith_tell_effect(kith_sim *sim, kith_event event, kith_hearing hearing, uint64_t number)
+void kith_deliver_effect(kith_sim *sim, kith_event event, kith_subscriber_kind when,
+                         uint64_t number)
 {
     if (!kith_store_slot(&sim->storage.live, event.sender)) event.sender = KITH_NONE;
     if (!kith_clear_stale(&sim->storage, event.type, (void *)event.data))
         kith_fail_step(sim, KITH_OUT_OF_MEMORY(&sim->env.report));
-    tell_effect_subscribers(sim, &event, hearing, number);
+    call_effect_subscribers(sim, &event, when, number);
 }
 
 uint64_t kith_effect_number(const kith_sim *sim)
@@ -147,13 +149,13 @@ static void deliver(kith_sim *sim, kith_event event)
 
     for (int i = 0, end = sim->subscribers.count; i < end; i++) {
         kith_subscriber subscriber = sim->subscribers.items[i];
-        if (listens(&subscriber, event.type, KITH_HEARS_DELIVERY))
+        if (listens(&subscriber, event.type, KITH_ON_DELIVERY))
             subscriber.function(subscriber.user, clear_dead_references(sim, &event));
     }
     if ((options && options->muted) || !is_effect(sim, event.type)) return;
     clear_dead_references(sim, &event);
-    tell_effect_subscribers(sim, &event, KITH_HEARS_EFFECT, ++sim->effect_count);
-    tell_effect_subscribers(sim, &event, KITH_HEARS_CONFIRMATION, sim->effect_count);
+    call_effect_subscribers(sim, &event, KITH_ON_EFFECT, ++sim->effect_count);
+    call_effect_subscribers(sim, &event, KITH_ON_CONFIRMATION, sim->effect_count);
 }
 
 static void drop_ended_subscribers(kith_sim *sim)
@@ -209,19 +211,19 @@ kith_subscription kith_subscribe(kith_sim *sim, const kith_type *type, kith_subs
 kith_subscription kith_subscribe_effect(kith_sim *sim, const kith_type *type,
                                         kith_subscriber_fn *function, void *user)
 {
-    return add_subscriber(sim, (kith_subscriber){0, type, function, user, KITH_HEARS_EFFECT});
+    return add_subscriber(sim, (kith_subscriber){0, type, function, user, KITH_ON_EFFECT});
 }
 
 kith_subscription kith_subscribe_confirmed(kith_sim *sim, const kith_type *type,
                                            kith_subscriber_fn *function, void *user)
 {
-    return add_subscriber(sim, (kith_subscriber){0, type, function, user, KITH_HEARS_CONFIRMATION});
+    return add_subscriber(sim, (kith_subscriber){0, type, function, user, KITH_ON_CONFIRMATION});
 }
 
 kith_subscription kith_subscribe_cancelled(kith_sim *sim, const kith_type *type,
                                            kith_subscriber_fn *function, void *user)
 {
-    return add_subscriber(sim, (kith_subscriber){0, type, function, user, KITH_HEARS_CANCELLATION});
+    return add_subscriber(sim, (kith_subscriber){0, type, function, user, KITH_ON_CANCELLATION});
 }
 
 static int compare_subscriptions(const void *a, const void *b)

@@ -40,7 +40,7 @@ static kith_status write_enabled(kith_sim *sim, kith_location location, bool ena
     KITH_TRY(kith_store_enabled(sim, location, enabled));
 
     kith_enter_hooks(sim);
-    // A hook may undo the change, and the later behaviors must then not hear of it last.
+    // A hook may undo the change. Stop then, or later behaviors would get the outdated hook last.
     for (int i = 0;
          i < location.archetype->part_count &&
          enabled == *(const bool *)kith_location_cell(sim, location, KITH_COLUMN_ENABLED);
@@ -83,7 +83,7 @@ kith_status kith_write_field(kith_sim *sim, kith_location location, int column, 
     if ((info->traits & KITH_HOLDS_POINTERS) && !kith_cell_copyable(info->type, cell))
         return KITH_MISUSE(sim, "the value for \"%s\" is malformed, or nests deeper than %d levels",
                            info->name, KITH_MAX_VALUE_DEPTH);
-    // A behavior that has despawned its own entity may finish what it was doing, to no effect.
+    // A hook that has despawned its own entity may still write to it, with no effect.
     if (kith_location_dead(location))
         return kith_store_put(&sim->storage, &sim->storage.live, location.archetype, column,
                               location.row, cell);

@@ -1,4 +1,4 @@
-// Reading and writing one field of a live entity, with all that it entails.
+// Reading and writing one field of a live entity, with all side effects.
 #ifndef KITH_CORE_SIM_FIELD_H
 #define KITH_CORE_SIM_FIELD_H
 
@@ -43,7 +43,7 @@ void kith_activate_computations(kith_sim *sim, kith_location location, int part,
 // Leaves each computed field's last answer as plain data.
 void kith_deactivate_computations(kith_sim *sim, kith_location location);
 
-// The same, newest first. Each setter that this uncovers is given that answer.
+// The same, newest first. Each older setter that becomes active is given the last value.
 void kith_pop_computations(kith_sim *sim, kith_location location);
 
 #endif

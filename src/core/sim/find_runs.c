@@ -29,7 +29,7 @@ static kith_status check_column(kith_sim *sim, const kith_archetype *archetype,
     return KITH_OK;
 }
 
-// An entity that lacks a column is passed over, which would hide a misspelling.
+// An entity that lacks a column is skipped, which would hide a misspelt field name.
 static void warn_if_undeclared(kith_sim *sim, const char *field)
 {
     if (!kith_first_warning(sim, kith_hash_text(field, kith_hash_text("column", 0)))) return;
@@ -49,8 +49,8 @@ static void warn_if_undeclared(kith_sim *sim, const char *field)
               kith_suggestion_text(&suggestion));
 }
 
-// Adds it, unless it lacks a column. Archetypes are numbered as they happen to be made, so they are
-// kept in the order of their names' hashes.
+// Adds the archetype, unless it lacks a column. Archetype numbers depend on history, so the list is
+// sorted by the hash of their names.
 static kith_status add_archetype(const run_finder *self, kith_archetype *archetype)
 {
     const kith_column_query *query = self->query;

@@ -59,8 +59,8 @@ kith_status kith_check_only_global(kith_sim *sim, const kith_store *store, const
     return KITH_OK;
 }
 
-// Its ID is given, so that declaring a global changes no other entity's. No ID is used twice, so
-// one that has been reset needs another.
+// The global gets an explicit ID, so that declaring one changes no other entity's ID. IDs are never
+// reused, so a global that has been reset needs a new one.
 static kith_status require_global(kith_sim *sim, const kith_class *global, kith_location *location)
 {
     if (find_global(sim, global, location)) return KITH_OK;

@@ -35,7 +35,7 @@ static kith_status find_action(kith_sim *sim, int player, const char *name, int 
                        kith_suggestion_text(&suggestion));
 }
 
-// Zero means "no input" whatever the range, and has no sign.
+// Zero means "no input" whatever the range. Negative zero becomes zero.
 static float bring_into_range(const kith_action_def *action, float value)
 {
     if (value == 0) return 0;

@@ -1,4 +1,4 @@
-// References to entities that are yet to be spawned.
+// Forward references: fields that name entities which have not been spawned yet.
 #include "core/reflect/located_value.h"
 #include "core/sim/field.h"
 #include "core/sim/spawn.h"
@@ -10,17 +10,17 @@ struct kith_link {
     kith_value value;
 };
 
-static bool is_unborn(const kith_sim *sim, const char *id)
+static bool is_unspawned(const kith_sim *sim, const char *id)
 {
     return !kith_id_used(&sim->storage, &sim->storage.live.ids, id);
 }
 
-static kith_status resolve_if_born(void *user, const kith_path *path, const char *id,
-                                   const kith_origin *origin, kith_entity *entity)
+static kith_status resolve_if_spawned(void *user, const kith_path *path, const char *id,
+                                      const kith_origin *origin, kith_entity *entity)
 {
     kith_sim *sim = user;
     *entity = KITH_NONE;
-    return is_unborn(sim, id)
+    return is_unspawned(sim, id)
                ? KITH_OK
                : kith_store_resolve(&sim->storage, &sim->storage.live, path, id, origin, entity);
 }
@@ -33,28 +33,29 @@ static kith_status resolve_later(void *user, const kith_path *path, const char *
     return KITH_OK;
 }
 
-typedef struct unborn_search {
+typedef struct unspawned_search {
     const kith_sim *sim;
     bool names_only;
     bool found;
-} unborn_search;
+} unspawned_search;
 
-static kith_status note_unborn(void *user, const kith_path *path, const char *id,
-                               const kith_origin *origin, kith_entity *entity)
+static kith_status note_unspawned(void *user, const kith_path *path, const char *id,
+                                  const kith_origin *origin, kith_entity *entity)
 {
     (void)path, (void)origin;
-    unborn_search *search = user;
-    search->found |= search->names_only || is_unborn(search->sim, id);
+    unspawned_search *search = user;
+    search->found |= search->names_only || is_unspawned(search->sim, id);
     *entity = KITH_NONE;
     return KITH_OK;
 }
 
 // A value that does not decode is left for the spawn to refuse.
-static kith_status names_unborn(kith_sim *sim, const kith_links *links, const kith_type *type,
-                                const kith_value *value, bool *found)
+static kith_status names_unspawned(kith_sim *sim, const kith_links *links, const kith_type *type,
+                                   const kith_value *value, bool *found)
 {
-    unborn_search search = {sim, links->names_only, false};
-    kith_converter converter = {.arena = sim->env.scratch, .resolve = note_unborn, .user = &search};
+    unspawned_search search = {sim, links->names_only, false};
+    kith_converter converter = {
+        .arena = sim->env.scratch, .resolve = note_unspawned, .user = &search};
     kith_path quiet = kith_path_root(NULL, NULL, NULL);
     void *cell = kith_arena_allocate(sim->env.scratch, type->size);
     kith_status status =
@@ -67,7 +68,7 @@ kith_status kith_defer_links(kith_sim *sim, kith_links *links, const kith_compos
                              const kith_value *state, kith_converter *converter,
                              struct kith_link **waiting)
 {
-    converter->resolve = links->names_only ? resolve_later : resolve_if_born;
+    converter->resolve = links->names_only ? resolve_later : resolve_if_spawned;
     for (int i = 0; state->kind == KITH_VALUE_MAP && i < state->count; i++) {
         const kith_member *member = &state->as.members[i];
         int number = kith_composition_field(composition, member->key);
@@ -75,7 +76,7 @@ kith_status kith_defer_links(kith_sim *sim, kith_links *links, const kith_compos
         const kith_composed_field *field = &composition->fields[number];
         bool found = false;
         if (kith_type_traits(field->type) & KITH_HOLDS_ENTITIES)
-            KITH_TRY(names_unborn(sim, links, field->type, &member->value, &found));
+            KITH_TRY(names_unspawned(sim, links, field->type, &member->value, &found));
         if (!found) continue;
 
         if (!links->arena) links->arena = kith_arena_create(&sim->env.allocator);
@@ -112,7 +113,7 @@ static kith_status resolve_at_last(void *user, const kith_path *path, const char
     kith_storage *storage = &search->sim->storage;
     const kith_entity unanswered = UINT64_MAX;
     *entity = unanswered;
-    if (links->find && (links->names_only || is_unborn(search->sim, id)))
+    if (links->find && (links->names_only || is_unspawned(search->sim, id)))
         KITH_TRY(links->find(links->user, search->from, path, id, origin, entity));
     return *entity != unanswered
                ? KITH_OK

@@ -87,7 +87,7 @@ static void take_points_and_carried(void *user, const kith_run *run)
     kith_buffer_append(&index->carried, run->columns[1], type->size * (size_t)run->count);
 }
 
-// By the mean distance from the centre, which one stray point changes little.
+// Picks the two axes of widest spread, by mean deviation, which one outlier changes little.
 static void choose_axes(kith_neighbors *index)
 {
     const point *end = index->points.items + index->points.count;
@@ -141,10 +141,11 @@ kith_status kith_index_neighbors(kith_neighbors *index, const kith_query *query,
     return status;
 }
 
-// Most searches want a few, which are kept sorted with no branch to mispredict. More go in a heap.
+// Up to this many results are kept sorted without branches. More go in a heap.
 enum { FEW = 16 };
 
-// A candidate's key is the bits of its squared distance, which sort as it does, above its number.
+// A candidate's key has the bits of its squared distance, which sort as the float does, above its
+// index.
 typedef struct search {
     const point *points;
     float center[3];
@@ -240,7 +241,7 @@ int kith_find_neighbors(const kith_neighbors *index, kith_vec3 center, float rad
                    .capacity = capacity,
                    .found = found};
     float u = self.center[index->axes[0]], v = self.center[index->axes[1]];
-    // A little wider, so that rounding loses no point that the distance would take.
+    // A slightly wider box, so that rounding loses no point within the radius.
     float half = radius * 1.0001F + (fabsf(u) + fabsf(v)) * 1e-6F;
     find_keys(&index->grid, (kith_box2){{u - half, v - half}, {u + half, v + half}}, &self);
 

@@ -1,4 +1,4 @@
-// The list of plug-ins, and the simulation's means that they share.
+// The list of plug-ins, and the simulation's services to them.
 #include "core/base/text.h"
 #include "core/sim/sim.h"
 

@@ -19,7 +19,7 @@ typedef struct kith_archetype kith_archetype;
 // A restore in preparation.
 typedef struct kith_staging kith_staging;
 
-// Plugging in
+// Plug-ins
 
 struct kith_pose;
 
@@ -50,11 +50,11 @@ typedef struct kith_node_hooks {
 } kith_node_hooks;
 
 // A node entity that is about to be spawned.
-typedef struct kith_newcomer {
+typedef struct kith_pending_spawn {
     const kith_archetype *archetype;
     const void *const *fields; // each field's value
     const kith_value *state;   // what the spawn gave, for the places in it; may be null
-} kith_newcomer;
+} kith_pending_spawn;
 
 // A behavior whose fields move on by themselves in each step, so that a client can play them and
 // need not be sent them.
@@ -98,12 +98,15 @@ typedef struct kith_plugin {
     kith_status (*migrate)(void *user, int saved_version, kith_arena *arena, kith_value *snapshot);
 
     // Refuses a spawn. It must change no state.
-    kith_status (*check_spawn)(void *user, const kith_path *path, const kith_newcomer *newcomer);
+    kith_status (*check_spawn)(void *user, const kith_path *path,
+                               const kith_pending_spawn *newcomer);
 
-    // Called before and after kith_each_run's runs, whose writes no stamp can date.
+    // Called before and after kith_each_run's runs, because page stamps cannot track the writes
+    // made during them.
     void (*around_runs)(void *user, const kith_column_query *query, bool before);
 
-    // A step has ended, so that what is for between steps is allowed. A failure fails the step.
+    // Called once a step has ended, so calls for between steps are allowed. A failure fails the
+    // step.
     kith_status (*after_step)(void *user);
     // A server moves a player once for each input, and a step may find several inputs or none.
     // Between steps, the first does the plug-in's part of one step for one entity. The second says
@@ -137,13 +140,13 @@ void *kith_node_plugin_user(const kith_sim *sim);
 // The address lasts as long as the simulation.
 kith_buffer *kith_plugin_state(kith_sim *sim, int number);
 
-// Promises that the first `size` bytes of that state will stay as they are until the next call, so
-// that checkpoints and rollbacks need not copy them again. It returns their version, which a
+// Promises that the first `size` bytes of the plug-in's state will not change until the next call,
+// so that checkpoints and rollbacks need not copy them again. It returns their version, which a
 // rollback restores with them. That is zero before the first call, and after a restore.
 uint64_t kith_settle_plugin_state(kith_sim *sim, int number, size_t size);
 uint64_t kith_settled_version(const kith_sim *sim, int number);
 
-// The simulation's means
+// Services
 
 kith_report *kith_sim_report(const kith_sim *sim);
 const kith_allocator *kith_sim_allocator(const kith_sim *sim);
@@ -164,7 +167,7 @@ int kith_event_limit(const kith_sim *sim);
 // Changes with each restore and rollback.
 uint64_t kith_timeline(const kith_sim *sim);
 
-// Changes with each restore, after which an ID may stand for another entity than it did.
+// Changes with each restore, after which an ID may refer to a different entity.
 uint64_t kith_restore_count(const kith_sim *sim);
 
 // The input of the latest step, for every player. Those from `*player_count` on have none.
@@ -173,7 +176,7 @@ const kith_input *kith_last_input(const kith_sim *sim, int *player_count);
 // Who was present in the latest step, a bit each.
 uint32_t kith_last_presence(const kith_sim *sim);
 
-// True the first time that it is asked with this hash, for warnings that are given once.
+// True only for the first call with this hash, for warnings that are given once.
 bool kith_first_warning(kith_sim *sim, uint64_t hash);
 
 // Misuse
@@ -203,10 +206,10 @@ bool kith_in_step_or_hook(const kith_sim *sim);
 bool kith_call_filter(kith_sim *sim, bool (*accept)(void *user, kith_entity entity), void *user,
                       kith_entity entity);
 
-// Entities and their fields. An entity must be alive unless that is said otherwise, and fields go
-// by their numbers in its composition.
+// Entities and their fields. An entity must be alive unless stated otherwise, and fields are
+// numbered as in its composition.
 
-// No live entity's kith_slot_number is this high.
+// An upper bound: every live entity's kith_slot_number is below it.
 int kith_slot_count(const kith_sim *sim);
 
 const kith_archetype *kith_archetype_of(const kith_sim *sim, kith_entity entity);
@@ -228,10 +231,10 @@ kith_path kith_entity_path(kith_sim *sim, kith_entity entity, kith_id *id);
 // pointer lasts until the next write or spawn.
 const void *kith_get_field(kith_sim *sim, kith_entity entity, int field);
 
-// The same with no getter asked, so a computed field has its last answer. It changes nothing.
+// The same without calling a getter, so a computed field has its last value. It changes nothing.
 const void *kith_stored_field(const kith_sim *sim, kith_entity entity, int field);
 
-// Writes a field, with all that entails. The caller has checked that it may.
+// Writes a field, with all side effects. The caller has checked that writing is allowed.
 kith_status kith_set_field(kith_sim *sim, kith_entity entity, int field, const void *cell);
 
 // A map of the fields that no behavior declares, or null.
@@ -256,8 +259,8 @@ void kith_run_mesh_loaded(kith_sim *sim, kith_entity entity);
 // Makes those that are registered and have no entity yet.
 kith_status kith_make_globals(kith_sim *sim);
 
-// Makes them, and sets those in `globals`, a level's map of maps, which may be null. With `links`,
-// which find the entities, it takes only the fields that hold those; without, only the others.
+// Makes them, and sets those in `globals`, a level's map of maps, which may be null. With `links`
+// it sets only the fields that hold entities; without, only the others.
 struct kith_links;
 kith_status kith_set_globals(kith_sim *sim, const kith_value *globals,
                              const struct kith_links *links);
@@ -269,8 +272,8 @@ typedef struct kith_pose {
     kith_quat rotation;
 } kith_pose;
 
-// The stored `position` and `rotation`, with no getter asked. kith_stored_poses fetches ahead, so
-// it is the faster for many, and passes over those that are none.
+// The stored `position` and `rotation`, without calling getters. kith_stored_poses prefetches, so
+// it is faster for many entities; it skips those that are none.
 kith_pose kith_stored_pose(const kith_sim *sim, kith_entity entity);
 void kith_stored_poses(const kith_sim *sim, const kith_entity *entities, int count,
                        kith_pose *poses);
@@ -287,11 +290,12 @@ int kith_direct_children(kith_sim *sim, kith_entity entity, kith_entity *childre
 // As kith_set_parent_in_place.
 kith_status kith_reparent_in_place(kith_sim *sim, kith_entity entity, kith_entity parent);
 
-// The pose that would put a node entity where it is if nothing were above it, whether an entity or
-// a node of the level. False, leaving `*pose` alone, if nothing is.
+// The world pose of a node entity that is below another entity or a node of the level. False,
+// leaving `*pose` alone, if it is below neither.
 bool kith_world_pose(kith_sim *sim, kith_entity entity, kith_pose *pose);
 
-// Whether the level has one node of this name to adopt. `*adopter` is who has, or none.
+// Whether the level has exactly one node of this name. `*adopter` is the entity that has adopted
+// it, or none.
 bool kith_find_level_node(const kith_sim *sim, const char *name, kith_entity *adopter);
 
 // The file of the level that the simulation is in, or null. The address changes with the level.
@@ -310,14 +314,14 @@ typedef struct kith_pose_run {
     int count;
 } kith_pose_run;
 
-// Whether there may be any. The address lasts as long as the simulation.
+// Whether there may be unreported moves. The address lasts as long as the simulation.
 const bool *kith_unreported_moves(const kith_sim *sim);
 void kith_report_moves(kith_sim *sim, void (*visit)(void *user, const kith_pose_run *run),
                        void *user);
 
 // For `replaced`. False after a restore, or if the state of plug-in `plugin_number` has changed.
-// Otherwise it lists the slots, some past kith_slot_count, outside which no entity has come, gone
-// or changed its parent.
+// Otherwise it lists at least every slot whose entity was added, removed or reparented. Some may be
+// past kith_slot_count.
 bool kith_rolled_back_slots(const kith_sim *sim, int plugin_number, const uint32_t **slots,
                             int *count);
 
@@ -366,9 +370,9 @@ enum { KITH_ROWS_IN_PAGE = 128 };
 // Some rows have no entity.
 int kith_row_count(const kith_sim *sim, const kith_archetype *archetype);
 
-// Equal to an earlier answer only if the page has the same entities in the same rows, enabled as
-// they were, with the same in these fields. A despawn does not change a field that refers to it.
-// The answer is zero, which stands for no such promise, if one of the fields is computed.
+// A change stamp. It equals an earlier one only if the page has the same entities in the same rows,
+// with the same `enabled` and the same values in these fields. A despawn does not change a field
+// that refers to the entity. Zero, which promises nothing, if one of the fields is computed.
 uint64_t kith_page_stamp(kith_sim *sim, const kith_archetype *archetype, int page,
                          const int *fields, int field_count);
 
@@ -393,14 +397,15 @@ kith_entity kith_first_new_entity(const kith_sim *sim);
 typedef struct kith_links {
     kith_arena *arena;
     struct kith_link *first, *last;
-    // May be null. Finds an entity by what is no ID, or leaves it none, as a field of `from` asks.
+    // May be null. Resolves a name that is not an ID, for a field of `from`. It may leave `*entity`
+    // none.
     kith_status (*find)(void *user, kith_entity from, const kith_path *path, const char *name,
                         const kith_origin *origin, kith_entity *entity);
     void *user;
-    bool names_only; // nothing is taken for an ID
+    bool names_only; // never treat a name as an ID
 } kith_links;
 
-// Writes the fields that waited, unless the spawns' `status` ends the work, and frees the links.
+// Writes the deferred fields, unless `status`, from the spawns, is a failure, and frees the links.
 // Returns the first failure.
 kith_status kith_finish_links(kith_sim *sim, kith_links *links, kith_status status);
 
@@ -460,11 +465,11 @@ typedef struct kith_hashed_shape {
 typedef struct kith_hashed_archetype {
     uint64_t names_hash;
     kith_hashed_shape fields;
-    bool omitted; // a global that there was not
+    bool omitted; // a global that the earlier version lacked
 } kith_hashed_archetype;
 
 typedef struct kith_hashed_event {
-    const char *name; // null for an event that there was not
+    const char *name; // null for an event that the earlier version lacked
     kith_hashed_shape data;
 } kith_hashed_event;
 
@@ -479,7 +484,7 @@ typedef struct kith_earlier_game {
     int action_count;
 } kith_earlier_game;
 
-// The kith_hash that it would give the present state.
+// The kith_hash that the earlier version would give for the present state.
 uint64_t kith_hash_as(kith_sim *sim, const kith_earlier_game *earlier);
 
 // Stepping for a session, a replay or a sync test
@@ -489,7 +494,8 @@ typedef struct kith_step_options {
     const kith_input *input;
     int player_count;
     uint32_t present; // a bit for each player
-    // Effects do not play. If there is a `divert` it hears them, with the sender as it was emitted.
+    // Effects do not play. If there is a `divert` it receives them, with the sender as it was
+    // emitted.
     bool muted;
     kith_subscriber_fn *divert;
     void *user;
@@ -510,7 +516,8 @@ bool kith_session_holds(const kith_session *session, int64_t step);
 // session no longer has that.
 bool kith_session_recall(const kith_session *session, int64_t step_count, kith_step_options *step);
 
-// For a plug-in that is about to drop the checkpoints as a step ends. True if it must not.
+// For a plug-in that is about to drop the checkpoints as a step ends. True if the step is
+// provisional, in which case it must keep them.
 bool kith_hold_transition(kith_sim *sim);
 
 // Empties every checkpoint, for when what they refer to outside the state has changed.

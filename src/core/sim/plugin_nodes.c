@@ -10,7 +10,7 @@ kith_pose kith_stored_pose(const kith_sim *sim, kith_entity entity)
                        *(const kith_quat *)kith_store_cell(store, slot, KITH_COLUMN_ROTATION)};
 }
 
-// An entity leads to its slot, and that to its columns. A pass for each lets their misses overlap.
+// The first pass prefetches the slots, so that the cache misses overlap.
 void kith_stored_poses(const kith_sim *sim, const kith_entity *entities, int count,
                        kith_pose *poses)
 {

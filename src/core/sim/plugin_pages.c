@@ -13,11 +13,11 @@ uint64_t kith_page_stamp(kith_sim *sim, const kith_archetype *archetype, int pag
 {
     KITH_ASSERT(field_count <= KITH_MAX_FIELDS);
     uint64_t versions[1 + KITH_MAX_FIELDS];
-    versions[0] = kith_name_page(&sim->storage, archetype, KITH_COLUMN_OWNER, page);
+    versions[0] = kith_assign_page_version(&sim->storage, archetype, KITH_COLUMN_OWNER, page);
     for (int i = 0; i < field_count; i++) {
         int column = KITH_FIRST_FIELD + fields[i];
         if (archetype->columns[column].accessor_count > 0) return 0;
-        versions[1 + i] = kith_name_page(&sim->storage, archetype, column, page);
+        versions[1 + i] = kith_assign_page_version(&sim->storage, archetype, column, page);
     }
     return kith_hash_bytes(versions, (size_t)(1 + field_count) * sizeof *versions, 0) | 1;
 }

@@ -18,7 +18,7 @@ typedef struct prefab {
     int depth; // of the prefab whose children are being added
 } prefab;
 
-// The prefab, perhaps one inside another, whose children a name is looked for among.
+// The prefab, perhaps nested in another, among whose children a name is looked up.
 typedef struct scope {
     const prefab *whole;
     int root;
@@ -125,7 +125,7 @@ static kith_status add_tree(prefab *self, const kith_spawn_request *request, int
     return status;
 }
 
-static void take_back(const prefab *self)
+static void remove_added(const prefab *self)
 {
     for (int i = self->members.count; i-- > 0;) {
         self->sim->nodes.removed(self->sim->nodes_user, self->members.items[i].entity);
@@ -157,7 +157,7 @@ kith_status kith_spawn_prefab(kith_sim *sim, const kith_spawn_request *request, 
         *entity = self.members.items[0].entity;
         run_hooks(&self);
     } else {
-        take_back(&self);
+        remove_added(&self);
         kith_ids_undo(&sim->storage, &sim->storage.live.ids, &mark);
     }
     kith_leave_hooks(sim);

@@ -40,7 +40,7 @@ bool kith_profiling(const kith_sim *sim)
     return sim->profiling;
 }
 
-// Rows go by the addresses of their names. Null without memory.
+// Rows are keyed by the addresses of their names. Null without memory.
 static kith_timed_row *find_row(kith_sim *sim, kith_profile_kind kind, const char *name,
                                 const char *hook)
 {

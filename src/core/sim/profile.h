@@ -26,7 +26,7 @@ typedef struct kith_profile {
     int oldest_span;
     int64_t steps;
     double origin;
-    double clock_cost; // of the two readings around a hook, which is taken off
+    double clock_cost; // of the two clock readings around a hook; it is subtracted
     bool started;
 } kith_profile;
 

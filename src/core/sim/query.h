@@ -1,4 +1,4 @@
-// A game's query in the form that storage takes, and the runs of rows that one comes to.
+// A game's query translated for storage, and the runs of rows that match one.
 #ifndef KITH_CORE_SIM_QUERY_H
 #define KITH_CORE_SIM_QUERY_H
 
@@ -42,7 +42,7 @@ typedef struct kith_row_run {
 // Its memory is kept from one column query to the next.
 typedef struct kith_walk {
     const kith_column_query *query;
-    const kith_row_run *open_run; // the one in hand, if writing it may move nodes
+    const kith_row_run *open_run; // the run being visited, if writing it may move nodes
     KITH_ARRAY(kith_walked_archetype) archetypes;
     KITH_ARRAY(kith_row_run) runs;
     KITH_ARRAY(kith_entity) entities;
@@ -60,8 +60,8 @@ typedef struct kith_walks {
 
 void kith_walks_free(const kith_allocator *allocator, kith_walks *walks);
 
-// A run is written through pointers, at any time. It stays marked until it ends, so that the scene
-// answers from the fields as they are, and not from what it happens to have cached.
+// A query's function can write its run at any time, through raw pointers. So the open runs are
+// marked as written again, and the scene answers from the present fields and not from its cache.
 void kith_mark_open_runs(kith_sim *sim);
 
 // Fills the walk's archetypes and runs. None is longer than `longest`.

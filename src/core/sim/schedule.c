@@ -1,4 +1,4 @@
-// Sorts a step's tasks topologically. Each has a place of its own, by its phase and then by when it
+// Sorts a step's tasks topologically. Each has a default place, by its phase and then by when it
 // was added. A system that must come later takes a later place, and a depth-first walk in the order
 // of places then pulls forward those that must come earlier. The step's own stages never move.
 #include "core/base/text.h"
@@ -36,20 +36,20 @@ typedef struct node {
     int64_t place;
     int64_t floor; // the latest place of a stage or a hook that it must follow
     visit_state state;
-    int waiter; // the node that is being visited because of it
+    int caller; // the node whose visit led here
     int task;
-    struct edge *first_edge, *last_edge; // of those that lead to it
+    struct edge *first_edge, *last_edge; // its incoming edges
 } node;
 
 typedef struct edge {
     int first, second;
-    bool second_moves; // it is the one that asked
-    struct edge *next; // that leads to `second`
+    bool second_moves; // `second` declared the ordering, so it is the one to move
+    struct edge *next; // the next edge into `second`
 } edge;
 
 typedef struct graph {
     kith_sim *sim;
-    bool installs; // and warns; otherwise it only checks
+    bool installs; // install the order and warn; otherwise only check
     node *nodes;
     edge *edges;
     kith_task *tasks;
@@ -186,13 +186,13 @@ static void push_systems_later(graph *self)
     }
 }
 
-// `first` must run before `last`, and each `waiter` leads from there back to it.
+// `first` must run before `last`, and each `caller` leads from there back to it.
 static kith_status refuse_cycle(const graph *self, int first, int last)
 {
     kith_buffer text = {.allocator = &self->sim->env.allocator};
     const char *previous = self->nodes[first].name;
     kith_buffer_format(&text, "\"%s\" must run", previous);
-    for (int at = last; at != first; at = self->nodes[at].waiter) {
+    for (int at = last; at != first; at = self->nodes[at].caller) {
         if (kith_streq(self->nodes[at].name, previous)) continue;
         previous = self->nodes[at].name;
         kith_buffer_format(&text, " before \"%s\", which must run", previous);
@@ -205,13 +205,13 @@ static kith_status refuse_cycle(const graph *self, int first, int last)
     return status;
 }
 
-static kith_status visit(graph *self, int number, int waiter)
+static kith_status visit(graph *self, int number, int caller)
 {
     node *item = &self->nodes[number];
     if (item->state == VISITED) return KITH_OK;
-    if (item->state == VISITING) return refuse_cycle(self, number, waiter);
+    if (item->state == VISITING) return refuse_cycle(self, number, caller);
     item->state = VISITING;
-    item->waiter = waiter;
+    item->caller = caller;
     for (const edge *link = item->first_edge; link; link = link->next)
         KITH_TRY(visit(self, link->first, number));
     item->state = VISITED;
@@ -264,7 +264,7 @@ static kith_status install(const graph *self)
     kith_sim *sim = self->sim;
     kith_schedule *schedule = &sim->schedule;
     int hook_count = self->node_count - self->first_hook;
-    // Reserved by a check too, so that the step which follows allocates nothing.
+    // A check reserves too, so that the next step allocates nothing.
     if (!KITH_RESERVE(&sim->env.allocator, &schedule->tasks, self->task_count) ||
         !KITH_RESERVE(&sim->env.allocator, &schedule->windows, hook_count))
         return KITH_OUT_OF_MEMORY(&sim->env.report);

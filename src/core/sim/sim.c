@@ -38,7 +38,7 @@ static kith_status check_def(const kith_sim_def *def, kith_report *report)
                              "ID prefix %d needs a name, and 1 to %d bytes of UTF-8 that do not "
                              "end in a letter or a digit",
                              i, KITH_MAX_NAME_LENGTH);
-        // Base 36 and base 10 would then spell different numbers alike.
+        // A prefixed ID in base 36 could then equal a default ID in base 10.
         if (def->name && kith_starts_with(prefix, def->name) &&
             kith_streq(prefix + strlen(def->name), "-"))
             return KITH_FAIL(report, KITH_ERROR_VALUE, NULL,

@@ -15,23 +15,23 @@ typedef enum kith_guard {
     KITH_GUARD_OWN_FIELDS, // a computed field's setter
     KITH_GUARD_FROZEN,     // state_ready, release, mesh_loaded, getters
     KITH_GUARD_MUTED,      // a setter that is given a restored value: its writes are dropped
-    KITH_GUARD_RUN,        // a column query's function: whatever moves no table
+    KITH_GUARD_RUN,        // a column query's function: may do anything that moves no table
 } kith_guard;
 
-// When a subscriber hears an event.
-typedef enum kith_hearing {
-    KITH_HEARS_DELIVERY,
-    KITH_HEARS_EFFECT,
-    KITH_HEARS_CONFIRMATION,
-    KITH_HEARS_CANCELLATION,
-} kith_hearing;
+// When a subscriber is called.
+typedef enum kith_subscriber_kind {
+    KITH_ON_DELIVERY,
+    KITH_ON_EFFECT,
+    KITH_ON_CONFIRMATION,
+    KITH_ON_CANCELLATION,
+} kith_subscriber_kind;
 
 typedef struct kith_subscriber {
     kith_subscription subscription;
     const kith_type *type;
     kith_subscriber_fn *function; // null once it has ended
     void *user;
-    kith_hearing hearing;
+    kith_subscriber_kind when;
 } kith_subscriber;
 
 // An attachment or detachment that waits for clean-up.
@@ -39,7 +39,7 @@ typedef struct kith_change {
     kith_entity entity;
     kith_archetype *from, *archetype;
     const void **values; // an attachment's initial state, by the behavior's fields; or null
-    bool drops;          // a detachment's fields
+    bool drops;          // a detachment drops the behavior's fields
     int previous;        // the entity's change before this one, or -1
 } kith_change;
 
@@ -119,14 +119,14 @@ struct kith_sim {
     void *user;
 };
 
-// Lookups from a `create` hook are checked, which only the library does.
+// Lookups from a `create` hook must be checked, so the inline lookup is turned off.
 static inline void kith_set_creating(kith_sim *sim, kith_entity entity)
 {
     sim->creating = entity;
-    if (entity != KITH_NONE) kith_close_lookup(&sim->storage);
+    if (entity != KITH_NONE) kith_disable_inline_lookup(&sim->storage);
 }
 
-// As kith_check_may_change, for what a column query's function may do too.
+// As kith_check_may_change, but also allowed in a column query's function.
 static inline kith_status kith_check_may_signal(kith_sim *sim, const char *call)
 {
     return sim->guard == KITH_GUARD_RUN ? KITH_OK : kith_check_may_change(sim, call);
@@ -144,7 +144,7 @@ static inline kith_status kith_check_handle(kith_sim *sim, const char *call, kit
     return KITH_MISUSE(sim, "%s: the handle is not from this simulation", call);
 }
 
-// Where a live entity is. It stays true while `storage.pins` is above zero.
+// Where a live entity is. It stays valid while `storage.pins` is above zero.
 typedef struct kith_location {
     kith_archetype *archetype;
     uint32_t row, slot;
@@ -168,7 +168,7 @@ static inline kith_location kith_locate(const kith_sim *sim, kith_entity entity)
 kith_status kith_locate_for_change(kith_sim *sim, const char *call, kith_entity entity,
                                    kith_location *location);
 
-// The stored value, whatever is computed over it.
+// The stored value, ignoring any computation.
 static inline void *kith_location_cell(const kith_sim *sim, kith_location location, int column)
 {
     return kith_cell_at(kith_live_table(&sim->storage, location.archetype), column, location.row);
@@ -227,7 +227,7 @@ static inline void kith_leave_hooks(kith_sim *sim)
         sim->after_hooks(sim);
 }
 
-// For whatever writes a live column through a pointer: call it afterwards, on the stepping thread.
+// Call it, on the stepping thread, after writing a live column through a pointer.
 static inline void kith_columns_written(kith_sim *sim, kith_archetype *archetype, int column,
                                         int first_row, int count)
 {

@@ -102,8 +102,8 @@ static kith_status take_undeclared(const spawning *spawn, const void **cells)
     return take_copy(spawn, KITH_COLUMN_UNDECLARED, &merged, cells);
 }
 
-static kith_status check_newcomer(const kith_sim *sim, const kith_path *path,
-                                  const kith_newcomer *newcomer)
+static kith_status check_with_plugins(const kith_sim *sim, const kith_path *path,
+                                      const kith_pending_spawn *newcomer)
 {
     for (const kith_plugin *plugin = sim->plugins; plugin < sim->plugins + sim->plugin_count;
          plugin++)
@@ -119,11 +119,11 @@ static kith_status admit_node(const spawning *spawn, const void **cells)
         return KITH_FAIL_AT(&path, KITH_ERROR_UNSUPPORTED, NULL,
                             "a node entity needs a scene; call kith_add_scene or load a level");
     KITH_TRY(sim->nodes.admit(sim->nodes_user, &path, spawn->supplied, cells + KITH_FIRST_FIELD));
-    kith_newcomer newcomer = {spawn->archetype, cells + KITH_FIRST_FIELD, spawn->state};
-    return check_newcomer(sim, &path, &newcomer);
+    kith_pending_spawn newcomer = {spawn->archetype, cells + KITH_FIRST_FIELD, spawn->state};
+    return check_with_plugins(sim, &path, &newcomer);
 }
 
-// The last step that can fail, so it also uses the ID up.
+// The last step that can fail, so it also commits the ID.
 static kith_status take_given_id(const spawning *spawn, const void **cells, uint64_t *number)
 {
     kith_path path = path_of(spawn);

@@ -1,5 +1,5 @@
-// Spawning where nothing but the columns needs to know: a class with no node and no hook that a
-// spawn runs, a minted ID, and room to spare. All else goes to spawn.c.
+// The fast path of spawning, which touches only the columns. It needs a class with no node and no
+// spawn hook, a counted ID, and spare capacity. Everything else goes to spawn.c.
 #include "core/sim/spawn.h"
 
 #include <kith/detail/access.h>
@@ -118,7 +118,7 @@ int kith_spawn_many(kith_sim *sim, const kith_class *entity_class, int count,
     while (done < count) {
         if (copyable) done += append(sim, archetype, arrays, done, count, entities);
         if (done == count) break;
-        // One at a time makes room, fills a hole, or says what is wrong.
+        // The single spawn grows the table, fills a hole, or reports the error.
         const void *values[KITH_MAX_FIELDS];
         for (int i = 0; i < archetype->composition.field_count; i++) {
             const char *array = arrays ? arrays[i] : NULL;

@@ -36,7 +36,7 @@ static void start_new_entities(kith_sim *sim)
 static void run_system(kith_sim *sim, int number)
 {
     if (number < 0) return;
-    // It may add another, which moves the list.
+    // The system may add another, which moves the list.
     const kith_system *system = &sim->schedule.systems.items[number].system;
     const char *name = system->name;
     if (!system->function) return;
@@ -71,7 +71,7 @@ static void run_task(kith_sim *sim, kith_task task)
     if (sim->profiling) kith_trace_hooks(sim, start);
 }
 
-// Takes up the systems that `task` has added, and returns where it now stands.
+// Schedules the systems that `task` has added, and returns the task's new index.
 static int reschedule(kith_sim *sim, kith_task task)
 {
     kith_fail_step(sim, kith_refresh_schedule(sim));

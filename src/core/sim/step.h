@@ -21,14 +21,16 @@ int64_t kith_timer_origin(const kith_sim *sim);
 // Checks an event of the game's, and copies it with its data in the live heap.
 kith_status kith_own_event(kith_sim *sim, const kith_event *event, kith_event *owned);
 
-// A save leaves these out, so they must not count towards a step's limit.
+// Drops the events whose target is gone. A save leaves them out, so they must not count towards a
+// step's limit.
 void kith_drop_lost_events(kith_store *store);
 
 void kith_apply_changes(kith_sim *sim);
 
 // Tells the effects' subscribers of an event whose data is the caller's own to change.
-void kith_tell_effect(kith_sim *sim, kith_event event, kith_hearing hearing, uint64_t number);
+void kith_deliver_effect(kith_sim *sim, kith_event event, kith_subscriber_kind when,
+                         uint64_t number);
 
-bool kith_is_heard(const kith_sim *sim, const kith_type *type, kith_hearing hearing);
+bool kith_has_subscriber(const kith_sim *sim, const kith_type *type, kith_subscriber_kind when);
 
 #endif

@@ -2,8 +2,8 @@
 #include "core/base/text.h"
 #include "core/sim/sim.h"
 
-// Each one that is added is sorted with all of the others.
-enum { MOST_NAMED_SYSTEMS = 1000 };
+// Each addition sorts all of them again, hence the limit.
+enum { MAX_NAMED_SYSTEMS = 1000 };
 
 static kith_status push_system(kith_sim *sim, kith_added_system added)
 {
@@ -64,10 +64,10 @@ kith_status kith_add_named_system(kith_sim *sim, kith_phase phase, const kith_sy
         const kith_added_system *added = &sim->schedule.systems.items[i];
         named += added->named && !kith_starts_with(added->system.name, "kith.");
     }
-    if (named == MOST_NAMED_SYSTEMS)
+    if (named == MAX_NAMED_SYSTEMS)
         return KITH_FAIL(&sim->env.report, KITH_ERROR_LIMIT, NULL,
                          "\"%.100s\" passes the limit of %d named systems", system->name,
-                         MOST_NAMED_SYSTEMS);
+                         MAX_NAMED_SYSTEMS);
     return kith_add_builtin_system(sim, phase, system);
 }
 

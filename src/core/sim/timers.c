@@ -34,7 +34,7 @@ kith_status kith_start_timer(kith_sim *sim, const kith_event *event, int64_t ste
     return KITH_OK;
 }
 
-// Timers with no target are found by type, so all of them takes a search for each.
+// Timers with no target are indexed by type, so finding all of them takes one search for each type.
 static int count_searches(const kith_sim *sim, kith_entity target, const kith_type *type)
 {
     if (target != KITH_NONE) return kith_alive(sim, target);

@@ -102,7 +102,7 @@ static void run_block(kith_sim *sim, const uint32_t *rows, const uint16_t *arche
         run_rows(sim, archetypes[0], rows, count, dt);
         return;
     }
-    // A short run does not repay loading its ports ahead.
+    // A short run is not worth hoisting its ports.
     if (runs * SHORTEST_RUN > count) {
         run_mixed(sim, rows, archetypes, count, dt);
         return;

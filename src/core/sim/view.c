@@ -33,7 +33,7 @@ static bool view_is_current(const kith_sim *sim, kith_self self)
         return false;
     uint32_t owner = archetype->owners[self.row];
     if (!(owner & KITH_ROW_HOLE)) return (owner & KITH_NUMBER_MASK) == slot;
-    // A behavior that has despawned its own entity may finish what it was doing.
+    // A hook that has despawned its own entity may still use its view.
     return sim->storage.pins > 0 && (sim->storage.live.slots.items[slot].flags & KITH_SLOT_DEAD);
 }
 

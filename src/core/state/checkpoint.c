@@ -47,7 +47,7 @@ kith_status kith_checkpoint_take(kith_checkpoint *checkpoint)
     KITH_TRY(kith_flush_computed(sim));
     if (!kith_store_reserve_copy(&sim->storage, &checkpoint->link.store, &sim->storage.live))
         return KITH_OUT_OF_MEMORY(&sim->env.report);
-    kith_store_keep(&sim->storage, &checkpoint->link.store);
+    kith_store_checkpoint(&sim->storage, &checkpoint->link.store);
     return KITH_OK;
 }
 

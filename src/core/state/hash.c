@@ -317,7 +317,7 @@ static uint64_t hash_input(const kith_sim *sim, const kith_store *store,
         for (int i = 0; i < sim->storage.registry->actions.count; i++)
             sum += hash_action(sim->storage.registry->actions.items[i].name, player,
                                store->input[player].actions[i]);
-    // The state has no place for the actions that have gone.
+    // Actions that the game has since removed are not in the state, so add them here.
     for (int i = 0; earlier && i < earlier->action_count; i++) {
         if (kith_action_number(sim, earlier->actions[i]) >= 0) continue;
         for (int player = 0; player < KITH_MAX_PLAYERS; player++)

@@ -3,7 +3,7 @@
 #include "core/reflect/types.h"
 #include "core/storage/storage.h"
 
-static bool is_hashed_as_it_lies(kith_kind kind)
+static bool is_hashed_as_raw_bytes(kith_kind kind)
 {
     return kind != KITH_KIND_ENTITY && kith_kind_is_plain(kind);
 }
@@ -13,7 +13,7 @@ static size_t encode_constant(const kith_column *column, const void *cell, char 
 {
     _Static_assert(KITH_VALUE_NULL == 0, "null is hashed as an empty list is");
     kith_kind kind = column->type->kind;
-    if (is_hashed_as_it_lies(kind)) {
+    if (is_hashed_as_raw_bytes(kind)) {
         memcpy(bytes, cell, column->size);
         return column->size;
     }
@@ -35,7 +35,7 @@ static kith_hash_piece *add_piece(const kith_hash_piece *first, kith_hash_piece 
     *next = (kith_hash_piece){.data = cells.data, .stride = (uint32_t)cells.stride};
     if (cells.stride == 0)
         next->size = (uint32_t)encode_constant(column, cells.data, next->constant);
-    else if (is_hashed_as_it_lies(column->type->kind))
+    else if (is_hashed_as_raw_bytes(column->type->kind))
         next->size = (uint32_t)column->size;
     KITH_ASSERT(next->size <= KITH_CELL_SLACK);
 

@@ -23,12 +23,13 @@ typedef struct kith_hash_plan {
     const kith_hash_piece *first, *end;
 } kith_hash_plan;
 
-// Of a fixed size, because a hash cannot fail and so cannot allocate. The first comers get plans.
+// Fixed in size, because hashing cannot fail and so cannot allocate. The first archetypes seen get
+// plans.
 typedef struct kith_hash_plans {
     const kith_storage *storage;
     const kith_store *store;
     int piece_count;
-    uint16_t archetypes[128]; // whose each plan is, plus one
+    uint16_t archetypes[128]; // the archetype number of each plan, plus one
     kith_hash_plan plans[128];
     kith_hash_piece pieces[768];
 } kith_hash_plans;

@@ -56,7 +56,8 @@ static kith_status resolve(void *user, const kith_path *path, const char *id,
     sim->guard = KITH_GUARD_FROZEN;
     kith_entity mapped = self->options.map(self->options.user, sim, id);
     sim->guard = KITH_GUARD_OPEN;
-    // A copy's new ID may happen to be that of a stranger where it came from.
+    // A copy's new ID may equal the ID of an unrelated entity in the source, so never map to a
+    // copy.
     if (kith_alive(sim, mapped) && mapped < self->copies[0].entity) *entity = mapped;
     return KITH_OK;
 }
@@ -183,7 +184,7 @@ static kith_status add_all(importer *self, const kith_path *root)
     return kith_import_timers(self->sim, &self->converter, root, &self->exported);
 }
 
-static void take_back(const importer *self)
+static void remove_added(const importer *self)
 {
     kith_sim *sim = self->sim;
     for (int i = self->count; i-- > 0;) {
@@ -218,7 +219,7 @@ static kith_status add_all_or_none(importer *self, const kith_path *root)
     if (status == KITH_OK) {
         run_hooks(self);
     } else {
-        take_back(self);
+        remove_added(self);
         kith_ids_undo(&sim->storage, &sim->storage.live.ids, &mark);
     }
     kith_leave_hooks(sim);

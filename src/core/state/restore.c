@@ -199,7 +199,7 @@ static kith_status stage_undeclared(kith_staging *staging, const kith_path *root
     return KITH_OK;
 }
 
-// An action that the game no longer has is passed over.
+// An action that the game no longer has is skipped.
 static kith_status stage_input(kith_staging *staging, const kith_path *root)
 {
     kith_value players;
@@ -241,7 +241,7 @@ kith_status kith_read_saved_event(kith_sim *sim, const kith_converter *converter
     KITH_TRY(kith_require_event(sim->storage.registry, path, name, &event->type));
     KITH_TRY(decode_optional(converter, path, item, "sender", &kith_type_entity, &event->sender));
     KITH_TRY(decode_optional(converter, path, item, "target", &kith_type_entity, &event->target));
-    // With its target edited out of the save it is dropped, not broadcast.
+    // An event whose target was edited out of the save is dropped, not broadcast.
     if (kith_optional(item, "target") && event->target == KITH_NONE) return KITH_OK;
 
     void *data = kith_arena_allocate(heap, event->type->size);
@@ -338,7 +338,7 @@ static void install(kith_staging *staging)
     kith_release_all(sim);
     kith_store old = sim->storage.live;
     sim->storage.live = staging->store;
-    kith_close_lookup(&sim->storage);
+    kith_disable_inline_lookup(&sim->storage);
     staging->store = old;
     sim->restore_count++;
     for (int i = 0; i < sim->storage.archetypes.count; i++)

@@ -52,7 +52,8 @@ kith_status kith_read_saved_archetype(kith_sim *sim, const kith_path *path,
 kith_status kith_read_saved_groups(const kith_converter *converter, const kith_path *root,
                                    const kith_value *item, kith_str_list *groups);
 
-// Reads an element of "events", with its data in `heap`. That is null if its target is gone.
+// Reads an element of "events", with its data in `heap`. The data is null if the event's target is
+// gone.
 kith_status kith_read_saved_event(kith_sim *sim, const kith_converter *converter,
                                   const kith_path *path, const kith_value *item, kith_arena *heap,
                                   kith_event *event);

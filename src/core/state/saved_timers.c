@@ -7,7 +7,7 @@
 
 #include <kith/timer.h>
 
-#define MOST_STARTED (INT64_MAX / 2)
+#define MAX_STARTED (INT64_MAX / 2)
 
 // A snapshot keeps the timers' numbers, because they are hashed. An import gives new ones.
 static bool put_timers(kith_sim *sim, kith_arena *arena, kith_timer_list list, bool numbered,
@@ -88,13 +88,13 @@ static kith_status read_timer(const timer_reader *reader, const kith_path *path,
     KITH_TRY(kith_require(path, item, "steps", &steps));
     KITH_TRY(kith_read_integer(&inner, steps, 1, KITH_MAX_TIMER_STEPS, &timer->due));
     KITH_TRY(kith_optional_integer(path, item, "every", 0, KITH_MAX_TIMER_STEPS, &timer->every));
-    KITH_TRY(kith_optional_integer(path, item, "number", 1, MOST_STARTED, &timer->number));
+    KITH_TRY(kith_optional_integer(path, item, "number", 1, MAX_STARTED, &timer->number));
     timer->due += reader->origin;
     return kith_read_saved_event(reader->sim, reader->converter, path, item,
                                  reader->store->heap->arena, &timer->event);
 }
 
-// A timer that a person has added, or pasted twice, needs a number that no other has.
+// A timer that was added to the save by hand, or pasted twice, needs a unique number.
 static bool give_numbers(const kith_allocator *allocator, kith_timer_queue *queue,
                          kith_queued_timer *timers, int count)
 {
@@ -128,7 +128,7 @@ static kith_status read_timers(const timer_reader *reader, const kith_path *root
     kith_path list = kith_path_key(&path, "waiting");
     kith_value waiting;
     KITH_TRY(kith_expect_key_list(&path, section, (kith_str_list){keys, 1 + reader->numbered}));
-    KITH_TRY(kith_optional_integer(&path, section, "started", 0, MOST_STARTED, &queue->started));
+    KITH_TRY(kith_optional_integer(&path, section, "started", 0, MAX_STARTED, &queue->started));
     KITH_TRY(kith_optional_list(&path, section, "waiting", &waiting));
 
     const kith_allocator *allocator = &reader->sim->env.allocator;

@@ -9,7 +9,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-// Names the entity only once it is known to be at fault, because formatting an ID costs.
+// Formats the entity's ID only once a cell is known to be invalid, because that is slow.
 static kith_status check_entity(kith_sim *sim, kith_location location)
 {
     const kith_archetype *archetype = location.archetype;
@@ -28,7 +28,7 @@ static kith_status check_entity(kith_sim *sim, kith_location location)
     return KITH_OK;
 }
 
-// By their bits and with no early end, so that it is vectorised.
+// Tests the bits, with no early exit, so that the loop vectorises.
 static bool all_finite(const char *floats, size_t count)
 {
     const uint32_t exponent = 0x7f800000;

@@ -6,10 +6,10 @@
 
 #include <kith/snapshot.h>
 
-// Settles computed fields, and checks that every entity's state can be saved.
+// Flushes computed fields, and checks that every entity's state can be saved.
 kith_status kith_snapshot_prepare(kith_sim *sim);
 
-// Whether a quick look finds that a column may be saved. If not, its cells must be validated.
+// A fast, conservative test that a column can be saved. If it fails, validate each cell.
 bool kith_column_quick_check(const kith_archetype *archetype, const kith_table *table, int column);
 
 // Whether a snapshot leaves the field out while it is an empty string.
@@ -26,7 +26,7 @@ kith_status kith_snapshot_around(kith_sim *sim, kith_arena *arena, kith_value en
 bool kith_snapshot_entity(kith_sim *sim, const kith_converter *converter, uint32_t slot_number,
                           bool with_state, kith_value *value);
 
-// Settles one entity's computed fields, and checks that its state can be saved.
+// Flushes one entity's computed fields, and checks that its state can be saved.
 kith_status kith_snapshot_prepare_entity(kith_sim *sim, kith_entity entity);
 
 // Adds an event's four members to `map`. False without memory.

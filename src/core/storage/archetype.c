@@ -35,7 +35,7 @@ static kith_role role_of(const kith_archetype *archetype, int field)
     return field < standard_count ? roles[field] : KITH_ROLE_PLAIN;
 }
 
-// In the form that a write would leave it in, so that equal values hash alike. Null without memory.
+// The default as a write would store it, so that equal values hash alike. Null without memory.
 static const void *default_of(kith_arena *arena, const kith_entry *entry,
                               const kith_composed_field *field)
 {
@@ -171,7 +171,7 @@ static kith_status make_archetype(kith_storage *storage, const kith_entry *entry
         return KITH_FAIL(&storage->env->report, KITH_ERROR_LIMIT, origin,
                          "more than the limit of %d different lists of behaviors",
                          KITH_MAX_ARCHETYPES);
-    // A trial in scratch memory, so that a refusal leaves nothing behind.
+    // A dry run in scratch memory, so that a failure leaks nothing into the simulation's arena.
     kith_checker checker = kith_registry_checker(storage->registry, &storage->env->report);
     checker.locate = locate_anything;
     checker.user = (void *)origin;

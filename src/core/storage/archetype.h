@@ -28,7 +28,7 @@ enum {
     KITH_MAX_COLUMNS = KITH_FIRST_FIELD + KITH_MAX_FIELDS + KITH_MAX_BEHAVIORS + 1,
 };
 
-// What a write to a column entails, beyond the copy.
+// The side effects of a write to a column.
 typedef enum kith_role {
     KITH_ROLE_PLAIN,
     KITH_ROLE_TAGS,
@@ -55,7 +55,7 @@ typedef struct kith_column {
     bool batched;             // some batch hook sees it
     kith_accessor *accessors; // oldest first
     int accessor_count;
-    int writing_queries; // while there are any, the cells answer in place of the getters
+    int writing_queries; // while nonzero, reads use the cells and skip the getters
 } kith_column;
 
 typedef struct kith_binding kith_binding;
@@ -69,7 +69,7 @@ typedef struct kith_callee {
 struct kith_binding {
     kith_sim *sim;
     kith_archetype *archetype;
-    kith_binding *guarded; // a twin whose every write takes the slow path, to be refused there
+    kith_binding *guarded; // a twin that sends every write down the slow path, to be checked
     const int *columns;
     int field_count;
     kith_callee *callees;
@@ -98,7 +98,7 @@ struct kith_archetype {
     kith_composition composition;
     kith_part *parts;
     int part_count;
-    kith_binding *whole; // the composition's numbers
+    kith_binding *whole; // numbered as the whole composition is
 
     kith_column *columns;
     int column_count;
@@ -123,8 +123,8 @@ struct kith_archetype {
     bool whole_class; // begins with all of the class's behaviors
     bool computes, computes_pose;
     bool batches;
-    bool updates_move;    // an `update` hook has the position or the rotation, and none is computed
-    bool transforms_open; // their ports take writes, as they do while those hooks run
+    bool updates_move;     // an `update` hook can write the pose, and the pose is not computed
+    bool transforms_open;  // the pose's ports are writable, as while those hooks run
     bool unreported_moves; // see kith_note_unreported_moves
     bool sets_up;          // has state_ready, release, a computation or a private pointer
     int plain_count; // of fields that kith_spawn_fast's caller writes; -1 if it cannot be used
@@ -163,8 +163,9 @@ static inline int kith_archetype_part(const kith_archetype *archetype,
                                       const kith_behavior *behavior)
 {
     for (int i = 0; i < archetype->part_count; i++)
-        for (const kith_behavior *kin = archetype->parts[i].behavior; kin; kin = kin->base)
-            if (kin == behavior) return i;
+        for (const kith_behavior *ancestor = archetype->parts[i].behavior; ancestor;
+             ancestor = ancestor->base)
+            if (ancestor == behavior) return i;
     return -1;
 }
 

@@ -1,10 +1,10 @@
-// Housekeeping that keeps a store dense and its walks sequential. None of it changes what the
-// state means, and its cost is spread over the despawns that made it necessary.
+// Compaction, which keeps a store dense and its iteration sequential. It never changes the logical
+// state, and its cost is amortised over the despawns that made it necessary.
 #include "core/storage/storage.h"
 
 enum {
-    LEAST_DEAD_SLOTS = 32,
-    LEAST_SORTED_ROWS = 2048, // fewer fit in the cache whatever their order
+    MIN_DEAD_SLOTS = 32,
+    MIN_SORTED_ROWS = 2048, // smaller tables fit in the cache whatever their order
 };
 
 void kith_store_compact_order(kith_storage *storage, kith_store *store)
@@ -12,7 +12,7 @@ void kith_store_compact_order(kith_storage *storage, kith_store *store)
     KITH_ASSERT(storage->pins == 0);
     kith_scalars *scalars = &store->scalars;
     int dead = store->order.count - scalars->alive;
-    if (dead < LEAST_DEAD_SLOTS || dead < store->slots.count / 4) return;
+    if (dead < MIN_DEAD_SLOTS || dead < store->slots.count / 4) return;
 
     kith_slot *slots = store->slots.items;
     uint32_t *order = store->order.items;
@@ -93,7 +93,7 @@ static bool wants_sorting(const kith_archetype *archetype, const kith_table *tab
     // Each row that is out of order cuts a column query's run in three.
     if (archetype->row_order.entities.count > 0)
         return table->used.displaced > table->used.count / 32;
-    return kith_archetype_updates(archetype) && table->used.count >= LEAST_SORTED_ROWS &&
+    return kith_archetype_updates(archetype) && table->used.count >= MIN_SORTED_ROWS &&
            table->used.displaced > table->used.count / 4;
 }
 
@@ -137,7 +137,7 @@ void kith_compact_tables(kith_storage *storage)
         kith_archetype *archetype = storage->archetypes.items[i];
         bool closes = table->used.holes > 0;
         if (closes) close_holes(storage, table);
-        // Sorting reads the whole order, which a small table among many others does not repay.
+        // Sorting reads the whole order, which is not worth it for a small table in a large world.
         bool sorts =
             wants_sorting(archetype, table) && table->used.count > storage->live.order.count / 64;
         if (sorts) sort_rows(storage, archetype, table);

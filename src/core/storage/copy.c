@@ -1,6 +1,6 @@
-// A write sets its page's version to zero. Before a checkpoint is taken, each such page is given a
-// version that none has had, and versions are copied with their pages. So wherever two stores have
-// the same version they hold the same bytes, whichever of them is older and on whatever timeline.
+// A write sets its page's version to zero. Before a checkpoint is taken, each such page gets a new,
+// unique version, and versions are copied with their pages. So two pages with equal versions hold
+// the same bytes, whichever store is older and on whatever timeline, and a copy can skip them.
 #include "core/storage/storage.h"
 
 bool kith_store_reserve_copy(kith_storage *storage, kith_store *to, const kith_store *from)
@@ -29,20 +29,20 @@ bool kith_store_reserve_copy(kith_storage *storage, kith_store *to, const kith_s
            kith_ids_reserve_copy(allocator, &to->ids, &from->ids);
 }
 
-static void name_written(uint64_t *versions, int count, uint64_t version)
+static void version_written_pages(uint64_t *versions, int count, uint64_t version)
 {
     for (int i = 0; i < count; i++)
         if (versions[i] == KITH_VERSION_WRITTEN) versions[i] = version;
 }
 
-uint64_t kith_name_page(kith_storage *storage, const kith_archetype *archetype, int column,
-                        int page)
+uint64_t kith_assign_page_version(kith_storage *storage, const kith_archetype *archetype,
+                                  int column, int page)
 {
     const kith_table *table = kith_live_table(storage, archetype);
     if (table->cells[column].stride == 0) return KITH_VERSION_LAZY;
     uint64_t *version = kith_version_of(table, column, page);
     if (*version != KITH_VERSION_WRITTEN) return *version;
-    // The mark was also what would have told the scene.
+    // The scene finds moves by the zero version, which is about to be replaced.
     if (archetype->unreported_moves &&
         (column == KITH_COLUMN_OWNER || archetype->columns[column].role == KITH_ROLE_TRANSFORM))
         table->moved[page] = true;
@@ -65,15 +65,16 @@ void kith_find_moved_pages(kith_storage *storage, const kith_archetype *archetyp
     }
 }
 
-static void name_versions(kith_storage *storage)
+static void assign_versions(kith_storage *storage)
 {
     kith_store *store = &storage->live;
     uint64_t fresh = kith_new_version(storage);
-    name_written(store->slot_versions.items, kith_page_count(store->slots.count), fresh);
-    name_written(&store->ids.version, 1, fresh);
+    version_written_pages(store->slot_versions.items, kith_page_count(store->slots.count), fresh);
+    version_written_pages(&store->ids.version, 1, fresh);
     if (store->timers.version == KITH_VERSION_WRITTEN) {
         store->timers.version = fresh;
-        name_written(store->timers.page_versions.items, store->timers.page_versions.count, fresh);
+        version_written_pages(store->timers.page_versions.items, store->timers.page_versions.count,
+                              fresh);
     }
     for (int i = 0; i < store->tables.count; i++) {
         const kith_table *table = &store->tables.items[i];
@@ -81,9 +82,10 @@ static void name_versions(kith_storage *storage)
         if (pages == 0) continue;
         if (storage->archetypes.items[i]->unreported_moves)
             kith_find_moved_pages(storage, storage->archetypes.items[i]);
-        name_written(kith_version_of(table, KITH_COLUMN_OWNER, pages - 1), pages, fresh);
+        version_written_pages(kith_version_of(table, KITH_COLUMN_OWNER, pages - 1), pages, fresh);
         for (int j = 0; j < table->stored_count; j++)
-            name_written(kith_version_of(table, table->stored[j], pages - 1), pages, fresh);
+            version_written_pages(kith_version_of(table, table->stored[j], pages - 1), pages,
+                                  fresh);
     }
 }
 
@@ -103,7 +105,7 @@ static inline bool page_differs(const kith_table *a, const kith_table *b, int co
     return column_differs(a, b, KITH_COLUMN_OWNER, page) || column_differs(a, b, column, page);
 }
 
-// One comparison of many versions, which is all that a column at rest costs.
+// Compares all of a column's versions in one memcmp, which is all that an unchanged column costs.
 static bool same_versions(const kith_table *a, const kith_table *b, int column, int pages)
 {
     if (a->cells[column].stride == 0 || b->cells[column].stride == 0)
@@ -133,7 +135,8 @@ static void copy_column(kith_table *to, const kith_table *from, int column, bool
     }
 }
 
-// Pages that fall out of use lose their versions, so that their return counts as a change.
+// Pages that fall out of use lose their versions, so that they count as changed when they are
+// reused.
 static void set_counts(kith_table *table, kith_table_counts used)
 {
     for (int page = kith_page_count(used.count); page < kith_page_count(table->used.count); page++)
@@ -159,11 +162,12 @@ static void copy_table(kith_storage *storage, kith_archetype *archetype, kith_ta
         if (moves) kith_note_unreported_moves(storage, archetype);
         copy_column(to, from, column, moves ? to->moved : NULL);
     }
-    // Last, because its versions speak for the others.
+    // Last, because the owner column's versions cover the other columns too.
     if (!same_rows) copy_column(to, from, KITH_COLUMN_OWNER, NULL);
 }
 
-// How much of their orders two stores are known to share. No two entities ever have one handle.
+// The length of the prefix that two stores' orders are known to share. Handles are never reused, so
+// a binary search finds it.
 static int shared_order(const kith_store *a, const kith_store *b)
 {
     if (a->order_version != b->order_version) return 0;
@@ -199,7 +203,7 @@ static void copy_slots_and_order(kith_store *to, const kith_store *from)
     to->slots.count = from->slots.count;
 }
 
-static size_t shared_front(const kith_store *a, const kith_store *b, int plugin)
+static size_t shared_prefix(const kith_store *a, const kith_store *b, int plugin)
 {
     KITH_ASSERT(a->fronts[plugin].size <= a->plugins[plugin].size);
     return a->fronts[plugin].version == b->fronts[plugin].version ? a->fronts[plugin].size : 0;
@@ -209,7 +213,7 @@ static void copy_plugin_state(kith_store *to, const kith_store *from, int plugin
 {
     kith_buffer *copy = &to->plugins[plugin];
     const kith_buffer *state = &from->plugins[plugin];
-    size_t shared = shared_front(to, from, plugin);
+    size_t shared = shared_prefix(to, from, plugin);
     to->fronts[plugin] = from->fronts[plugin];
     if (shared == 0) {
         kith_buffer_copy(copy, state);
@@ -245,10 +249,10 @@ static void copy_store(kith_storage *storage, kith_store *to, const kith_store *
         kith_assert_valid(kith_compare_stores(storage, to, from), __FILE__, __LINE__);
 }
 
-void kith_store_keep(kith_storage *storage, kith_store *checkpoint)
+void kith_store_checkpoint(kith_storage *storage, kith_store *checkpoint)
 {
     storage->lists.watched = NULL;
-    name_versions(storage);
+    assign_versions(storage);
     copy_store(storage, checkpoint, &storage->live);
 }
 
@@ -292,7 +296,7 @@ static bool list_changed_slots(kith_storage *storage, const kith_store *checkpoi
     return any;
 }
 
-// The columns that something outside the store is derived from, apart from the pose.
+// The columns that caches outside the store depend on, apart from the pose.
 static int watched_columns(const kith_archetype *archetype, const kith_table *live, int columns[3])
 {
     int count = 0;
@@ -320,7 +324,7 @@ static void list_changed_rows(kith_storage *storage, const kith_archetype *arche
             uint32_t number = kith_owners(then)[row] & KITH_NUMBER_MASK;
             const kith_slot *slot = living(&storage->live, number);
             if (!same_entity(slot, &checkpoint->slots.items[number])) continue;
-            // By their bytes: what the heap holds never changes.
+            // Comparing pointers is enough, because the heap's contents never change.
             int same = 0;
             while (same < count && memcmp(kith_cell_at(now, columns[same], kith_slot_row(slot)),
                                           kith_cell_at(then, columns[same], row),
@@ -334,7 +338,7 @@ static void list_changed_rows(kith_storage *storage, const kith_archetype *arche
 static bool same_plugin_state(const kith_store *first, const kith_store *second, int plugin)
 {
     const kith_buffer *a = &first->plugins[plugin], *b = &second->plugins[plugin];
-    size_t shared = shared_front(first, second, plugin);
+    size_t shared = shared_prefix(first, second, plugin);
     return a->size == b->size &&
            (a->size == shared || memcmp(a->data + shared, b->data + shared, a->size - shared) == 0);
 }
@@ -352,11 +356,11 @@ void kith_store_revert(kith_storage *storage, const kith_store *checkpoint)
         if (!same_plugin_state(live, checkpoint, i)) undone->plugins |= 1U << i;
     kith_truncate_query_caches(storage, shared_order(live, checkpoint));
 
-    kith_close_lookup(storage);
+    kith_disable_inline_lookup(storage);
     copy_store(storage, live, checkpoint);
     for (int i = 0; i < undone->slots.count; i++) {
         if (!living(live, undone->slots.items[i])) continue;
-        kith_requery(storage, undone->slots.items[i]);
+        kith_log_query_change(storage, undone->slots.items[i]);
         kith_index_revived(storage, undone->slots.items[i]);
     }
 }

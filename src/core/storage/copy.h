@@ -1,4 +1,4 @@
-// Copying between the live store and a checkpoint, at the cost of what differs between them.
+// Copying between the live store and a checkpoint. The cost is proportional to what differs.
 #ifndef KITH_CORE_STORAGE_COPY_H
 #define KITH_CORE_STORAGE_COPY_H
 
@@ -6,7 +6,7 @@
 
 // What a rollback has changed, beyond the values of fields.
 typedef struct kith_rollback_changes {
-    // Each has gained or lost its entity, or that has another archetype, parent, tags or groups.
+    // Slots that gained or lost an entity, or whose archetype, parent, tags or groups changed.
     kith_slot_list slots;
     unsigned plugins; // a bit for each whose state differs
 } kith_rollback_changes;
@@ -15,15 +15,16 @@ typedef struct kith_rollback_changes {
 bool kith_store_reserve_copy(kith_storage *storage, kith_store *to, const kith_store *from);
 
 // Makes `checkpoint` a copy of the live store.
-void kith_store_keep(kith_storage *storage, kith_store *checkpoint);
+void kith_store_checkpoint(kith_storage *storage, kith_store *checkpoint);
 
-// The reverse. It fills `storage->undone`, and keeps what is derived from the live store true.
+// Makes the live store a copy of `checkpoint`. Fills `storage->undone`, and updates the caches of
+// the live store.
 void kith_store_revert(kith_storage *storage, const kith_store *checkpoint);
 
-// The version of a live page, which is given a new one if it was written. So two answers are the
-// same only if the page holds the same, as long as its owner column's version is the same too.
-uint64_t kith_name_page(kith_storage *storage, const kith_archetype *archetype, int column,
-                        int page);
+// The version of a live page; one that was written is first given a new version. The page is
+// unchanged between two calls if both this version and its owner column's are.
+uint64_t kith_assign_page_version(kith_storage *storage, const kith_archetype *archetype,
+                                  int column, int page);
 
 // Sets `moved` for the live pages of a node archetype whose poses were written since the last call.
 void kith_find_moved_pages(kith_storage *storage, const kith_archetype *archetype);

@@ -3,7 +3,7 @@
 #include "core/reflect/cell.h"
 #include "core/storage/storage.h"
 
-enum { LEAST_GARBAGE = 32 * 1024 };
+enum { MIN_GARBAGE = 32 * 1024 };
 
 kith_heap *kith_heap_acquire(kith_storage *storage)
 {
@@ -16,7 +16,7 @@ kith_heap *kith_heap_acquire(kith_storage *storage)
         storage->heaps = heap;
     }
     kith_arena_reset(heap->arena);
-    heap->collect_at = LEAST_GARBAGE;
+    heap->collect_at = MIN_GARBAGE;
     return heap;
 }
 
@@ -60,8 +60,8 @@ void kith_heap_collect(kith_storage *storage)
     const kith_arena *from = store->heap->arena;
     if (kith_arena_used(from) < store->heap->collect_at) return;
 
-    // Every write makes its own copy, so no two cells share anything in the heap, and what is live
-    // cannot outgrow the old one. With that much reserved, no copy below can fail.
+    // Every write makes its own copy, so no two cells share anything in the heap, and the live data
+    // cannot outgrow the old heap. With that much reserved, no copy below can fail.
     kith_heap *heap = kith_heap_acquire(storage);
     if (!heap || !kith_arena_reserve(heap->arena, kith_arena_used(from))) return;
 
@@ -74,7 +74,7 @@ void kith_heap_collect(kith_storage *storage)
         event->data = kith_cell_clone(heap->arena, event->type, event->data);
     }
     kith_timer_queue_move_data(&store->timers, heap->arena);
-    heap->collect_at = 2 * kith_arena_used(heap->arena) + 8 * visited + LEAST_GARBAGE;
+    heap->collect_at = 2 * kith_arena_used(heap->arena) + 8 * visited + MIN_GARBAGE;
     kith_heap_share(&store->heap, heap);
     kith_forget_lists(&storage->lists);
 }

@@ -23,7 +23,8 @@ kith_heap *kith_heap_acquire(kith_storage *storage);
 // Makes `*user` use `heap`, which may be null, instead of the one it has.
 void kith_heap_share(kith_heap **user, kith_heap *heap);
 
-// Drops the live heap's garbage, if there is enough. Rows must have no holes. Ends all borrowing.
+// Collects the live heap's garbage, if there is enough. Tables must have no holes. Invalidates all
+// borrowed pointers.
 void kith_heap_collect(kith_storage *storage);
 
 void kith_heap_free_all(kith_storage *storage);

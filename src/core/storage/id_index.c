@@ -3,7 +3,7 @@
 #include "core/reflect/cell.h"
 #include "core/storage/storage.h"
 
-enum { MOST_MINT_TRIES = 1000000 };
+enum { MAX_MINT_TRIES = 1000000 };
 
 static uint64_t hash_id(uint64_t number, const char *text)
 {
@@ -34,7 +34,8 @@ static bool catch_up(kith_storage *storage, kith_store *store)
 {
     kith_id_index *id_index = &store->id_index;
     if (id_index->covered == storage->next_handle) return true;
-    // The despawned are never taken out one by one; once they are most of it, it starts afresh.
+    // Despawned entities are not removed one by one. The index is rebuilt once they are the
+    // majority.
     if (id_index->index.count > 2 * store->scalars.alive + 64) id_index->covered = KITH_NONE;
     if (id_index->covered == KITH_NONE) kith_index_clear(&id_index->index);
 
@@ -80,7 +81,7 @@ static kith_status plan_minted(kith_storage *storage, const kith_path *path,
     kith_ids *ids = &storage->live.ids;
     uint64_t state[4];
     memcpy(state, ids->counter.mint_state, sizeof state);
-    for (int tries = 0; tries < MOST_MINT_TRIES; tries++) {
+    for (int tries = 0; tries < MAX_MINT_TRIES; tries++) {
         kith_id id = {""};
         storage->mint_id(storage->mint_user, state, archetype->entry->key, id.text);
         id.text[KITH_ID_SIZE - 1] = '\0';
@@ -90,7 +91,7 @@ static kith_status plan_minted(kith_storage *storage, const kith_path *path,
         return KITH_OK;
     }
     return KITH_FAIL_AT(path, KITH_ERROR_LIMIT, NULL, "mint_id gave %d used IDs in a row",
-                        MOST_MINT_TRIES);
+                        MAX_MINT_TRIES);
 }
 
 kith_status kith_id_plan_spawn(kith_storage *storage, const kith_path *path,
@@ -115,7 +116,7 @@ kith_status kith_store_resolve(kith_storage *storage, kith_store *store, const k
 {
     *entity = kith_store_find(storage, store, id);
     if (*entity != KITH_NONE) return KITH_OK;
-    // Other references fade to none, but a child cannot outlive its parent.
+    // Other dangling references become none, but a child cannot outlive its parent.
     if (path->key && kith_streq(path->key, "parentID") && !path->parent->parent)
         return KITH_FAIL_AT(path, KITH_ERROR_HIERARCHY, origin, "the parent \"%s\" is missing", id);
     if (kith_id_used(storage, &store->ids, id)) return KITH_OK;

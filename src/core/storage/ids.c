@@ -159,7 +159,7 @@ void kith_id_commit(kith_ids *ids, const kith_id_plan *plan)
     if (plan->number > 0) claim(ids, plan->number);
 }
 
-// The index and the heap follow from the given IDs, so that a mark need not copy them.
+// The index and the min-heap are rebuilt from the given IDs, so that a mark need not copy them.
 void kith_ids_undo(const kith_storage *storage, kith_ids *ids, const kith_ids_mark *mark)
 {
     ids->counter = mark->counter;

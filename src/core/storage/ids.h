@@ -27,7 +27,7 @@ typedef struct kith_ids {
     kith_buffer given;            // every given ID, alive or retired, each ended by a zero
     kith_index given_index;       // offsets into `given`
     KITH_ARRAY(uint64_t) claimed; // a min-heap of the numbers that minting must skip
-    uint64_t version;             // of all but the counter, as a page has one
+    uint64_t version;             // covers all but the counter; works as a page version does
 } kith_ids;
 
 // Finds entities by ID. It is brought up to date when asked, so spawning pays nothing for it.
@@ -50,7 +50,7 @@ void kith_ids_free(const kith_allocator *allocator, kith_ids *ids);
 bool kith_ids_reserve_copy(const kith_allocator *allocator, kith_ids *to, const kith_ids *from);
 void kith_ids_copy(kith_ids *to, const kith_ids *from);
 
-// The IDs as they were, to take back those of entities that were added and removed again.
+// A point to rewind the IDs to, after entities were added and removed again.
 typedef struct kith_ids_mark {
     kith_id_counter counter;
     size_t given_size;

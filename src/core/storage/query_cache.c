@@ -4,10 +4,11 @@
 #include "core/registry/inheritance.h"
 #include "core/storage/storage.h"
 
-// A log entry is a slot's number until some cache has looked its position up for the others.
+// A log entry starts as a slot number. The first cache to read it replaces that with the position
+// in the order and sets this bit, which saves the other caches the search.
 #define LOGGED_POSITION 0x80000000U
 
-enum { LEAST_LOG_SIZE = 256, LONGEST_KEY = 2048, MANY_FILTERS = 64 };
+enum { MIN_LOG_SIZE = 256, LONGEST_KEY = 2048, MANY_FILTERS = 64 };
 
 static bool handles(const kith_archetype *archetype, const kith_type *event)
 {
@@ -110,7 +111,7 @@ static int spare_cache(kith_storage *storage)
     return queries->caches.count - 1;
 }
 
-// Keys that have lost their caches are not taken out one by one.
+// Rebuilds the index. The keys of evicted caches are not removed one by one.
 static void reindex(kith_query_caches *queries)
 {
     kith_index_clear(&queries->by_key);
@@ -155,7 +156,7 @@ kith_search kith_begin_search(kith_storage *storage, const kith_filter *filter)
     return (kith_search){storage, filter, cache, cache->serial};
 }
 
-void kith_requery(kith_storage *storage, uint32_t slot_number)
+void kith_log_query_change(kith_storage *storage, uint32_t slot_number)
 {
     kith_query_caches *queries = &storage->queries;
     if (queries->log_size == 0) return;
@@ -172,11 +173,12 @@ void kith_truncate_query_caches(kith_storage *storage, int position)
     }
 }
 
-// The log is in proportion to the world, so that starting afresh costs little for each change.
+// The log's size is proportional to the world's, so that rebuilding a cache that fell behind has a
+// small amortised cost for each change.
 static bool reserve_log(kith_storage *storage)
 {
     kith_query_caches *queries = &storage->queries;
-    int size = queries->log_size > 0 ? queries->log_size : LEAST_LOG_SIZE;
+    int size = queries->log_size > 0 ? queries->log_size : MIN_LOG_SIZE;
     while (size < storage->live.order.capacity / 8) size *= 2;
     if (size == queries->log_size) return true;
     uint32_t *log = kith_resize(&storage->env->allocator, queries->log, (size_t)size * sizeof *log);
@@ -329,7 +331,7 @@ int kith_search_next(kith_search *search, int position)
     const kith_store *store = &search->storage->live;
     if (!catch_up(search)) return scan(search, position);
     kith_bitset *passing = &search->cache->passing;
-    // Bits past the order's end are left from a longer one.
+    // Bits past the end of the order are left over from when it was longer.
     while ((position = kith_bitset_next(passing, position)) >= 0 && position < store->order.count) {
         const kith_slot *slot = living_at(store, position);
         KITH_ASSERT(!slot || kith_filter_passes(search->storage, search->filter, slot));

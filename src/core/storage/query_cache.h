@@ -1,8 +1,8 @@
-// Finding the entities that pass a filter, in insertion order, at the cost of those that are found.
+// Finding the entities that pass a filter, in insertion order, in time proportional to the matches.
 //
 // Each filter in use has a cache: a bit for every position in the order. A cache catches up when it
-// is asked, from the end of the order and from a log of the entities that have changed, so a spawn
-// or a despawn pays nothing for it, and nor does anything else for a cache that is idle.
+// is asked, from the end of the order and from a log of the entities that have changed, so spawns,
+// despawns and idle caches cost nothing.
 #ifndef KITH_CORE_STORAGE_QUERY_CACHE_H
 #define KITH_CORE_STORAGE_QUERY_CACHE_H
 
@@ -21,15 +21,15 @@ typedef struct kith_filter {
 } kith_filter;
 
 typedef struct kith_query_cache {
-    kith_buffer key;     // the filter, written out
-    kith_bitset passing; // by position; the despawned are taken out as they are met
-    int covered;         // the positions that it knows
+    kith_buffer key;     // the serialised filter
+    kith_bitset passing; // by position; despawned entities are cleared as searches meet them
+    int covered;         // how many positions have been tested
     uint64_t log_read;   // how many changes it has seen
     uint64_t last_used;
     uint64_t serial; // changes when it is given to another filter
 } kith_query_cache;
 
-// Past this many, the cache that was used longest ago is given to the new filter.
+// Past this many, the least recently used cache is given to the new filter.
 enum { KITH_MAX_QUERY_CACHES = 1024 };
 
 typedef struct kith_query_caches {
@@ -37,7 +37,7 @@ typedef struct kith_query_caches {
     kith_index by_key;
     kith_query_cache *latest;
     uint64_t clock;
-    // A ring of the latest changes. A cache that is further behind than that starts afresh.
+    // A ring of the latest changes. A cache that falls further behind is rebuilt.
     uint32_t *log;
     int log_size;
     uint64_t logged, log_start;
@@ -69,8 +69,8 @@ bool kith_filter_takes(const kith_filter *filter, const kith_archetype *archetyp
 bool kith_filter_passes(const kith_storage *storage, const kith_filter *filter,
                         const kith_slot *slot);
 
-// The entity in this slot has another archetype, tags or groups, or has come back.
-void kith_requery(kith_storage *storage, uint32_t slot_number);
+// Logs that the entity in this slot changed its archetype, tags or groups, or was revived.
+void kith_log_query_change(kith_storage *storage, uint32_t slot_number);
 
 // The order is about to change from this position on.
 void kith_truncate_query_caches(kith_storage *storage, int position);

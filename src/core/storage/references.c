@@ -59,7 +59,7 @@ static uint64_t count_despawns(const kith_storage *storage)
     return (storage->next_handle >> KITH_NUMBER_BITS) - (uint64_t)storage->live.scalars.alive;
 }
 
-// An address in the heap stands for one list.
+// The heap never reuses an address, so the address identifies the list.
 static kith_clean_list *find_clean(kith_known_lists *lists, const void *items)
 {
     for (int i = 0; i < KITH_COUNT_OF(lists->clean); i++)
@@ -125,8 +125,9 @@ bool kith_clean_field(kith_storage *storage, const kith_type *type, void *cell, 
     kith_known_lists *lists = &storage->lists;
     if (type->kind != KITH_KIND_LIST || kith_cell_list(cell).count < SHORTEST_WATCHED)
         return kith_clear_stale(storage, type, cell);
-    // A loop that despawns a list's entities, and asks for the list at each turn, would copy it at
-    // each. Only reads of this moment count, so that every timeline watches the same lists.
+    // A loop that despawns a list's entities, and reads the list in each iteration, would copy it
+    // each time. So a list that is read again is watched, and despawns clear it in place. Only
+    // reads within this `moment` count, so that every timeline watches the same lists.
     const kith_clean_list *known = find_clean(lists, kith_cell_list(cell).items);
     bool read_before = known && known->moment == moment;
     if (!kith_clear_stale(storage, type, cell)) return false;

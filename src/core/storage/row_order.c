@@ -19,7 +19,7 @@ static bool read_changed_pages(kith_storage *storage, kith_archetype *archetype)
     bool changed = order->entities.count != table->used.count;
     int pages = kith_page_count(table->used.count);
     for (int page = 0; page < pages; page++) {
-        uint64_t version = kith_name_page(storage, archetype, KITH_COLUMN_OWNER, page);
+        uint64_t version = kith_assign_page_version(storage, archetype, KITH_COLUMN_OWNER, page);
         if (page < order->versions.count && order->versions.items[page] == version) continue;
         order->versions.items[page] = version;
         changed = true;

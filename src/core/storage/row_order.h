@@ -20,7 +20,7 @@ typedef struct kith_row_order {
     KITH_ARRAY(uint64_t) versions;    // of the owner column's pages, as `entities` has them
     KITH_ARRAY(kith_row_range) ranges;
     KITH_ARRAY(kith_row_range) unmerged;
-    kith_entity next_handle; // as it was then; none once rows have moved
+    kith_entity next_handle; // the storage's when this was built; none once rows have moved
     uint64_t timeline;
 } kith_row_order;
 

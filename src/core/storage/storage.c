@@ -2,8 +2,8 @@
 
 #include <stdatomic.h>
 
-// Each simulation counts its stamps from a place of its own, so that a handle from another matches
-// nothing. The golden ratio keeps those places far apart, in the lower half of the range.
+// Each simulation starts its stamps at a different offset, so that a handle from another simulation
+// matches nothing. The golden ratio spreads the offsets over the lower half of the range.
 static kith_entity choose_first_handle(void)
 {
     static atomic_uint made;
@@ -50,6 +50,6 @@ void kith_move_slot(kith_storage *storage, uint32_t slot_number, kith_archetype 
     slot->archetype = (uint16_t)to->number;
     kith_slot_set_row(slot, row);
     kith_mark_slot(&storage->live, slot_number);
-    kith_requery(storage, slot_number);
+    kith_log_query_change(storage, slot_number);
     if (from->unreported_moves) kith_note_unreported_moves(storage, to);
 }

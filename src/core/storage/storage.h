@@ -22,14 +22,14 @@ struct kith_storage {
     kith_entity first_handle, next_handle; // every handle so far is in this range
     uint64_t last_version;
     kith_update_list updates;
-    kith_rollback_changes undone; // by the last rollback
-    bool unreported_moves;        // some archetype has them
+    kith_rollback_changes undone; // what the last rollback changed
+    bool unreported_moves;        // some archetype has `unreported_moves`
 
     kith_env *env;
     kith_sim *sim; // for bindings to hand to hooks; never followed here
     kith_registry *registry;
     kith_index archetypes_by_behaviors;
-    kith_archetype *globals; // the first of their archetypes
+    kith_archetype *globals; // the head of the list of global archetypes
     kith_heap *heaps;
     kith_query_caches queries;
     kith_known_lists lists; // of the live heap
@@ -53,8 +53,8 @@ static inline kith_table *kith_live_table(const kith_storage *storage,
     return &storage->live.tables.items[archetype->number];
 }
 
-// For when the live slots move or are replaced.
-static inline void kith_close_lookup(kith_storage *storage)
+// Turns off the inline lookup. Call it when the live slots move or are replaced.
+static inline void kith_disable_inline_lookup(kith_storage *storage)
 {
     storage->lookup.slot_count = 0;
 }
@@ -95,7 +95,8 @@ static inline uint64_t kith_new_version(kith_storage *storage)
     return KITH_VERSION_LAZY + ++storage->last_version;
 }
 
-// Says that poses in the archetype's marked pages may have changed with no word to the scene.
+// Records that poses in the archetype's written pages may have changed without the scene being
+// told.
 static inline void kith_note_unreported_moves(kith_storage *storage, kith_archetype *archetype)
 {
     storage->unreported_moves = archetype->unreported_moves = true;
@@ -108,10 +109,10 @@ void kith_move_slot(kith_storage *storage, uint32_t slot_number, kith_archetype 
 const char *kith_compare_stores(const kith_storage *storage, const kith_store *a,
                                 const kith_store *b);
 
-// The first rule of storage that the live store breaks, or null. For between steps.
+// The first invariant that the live store breaks, or null. For between steps.
 const char *kith_validate_storage(const kith_storage *storage);
 
-// In a checked build, aborts if the live store breaks a rule.
+// In a checked build, aborts if the live store breaks an invariant.
 #define KITH_VALIDATE(storage)                                                                     \
     (KITH_CHECKING ? kith_assert_valid(kith_validate_storage(storage), __FILE__, __LINE__)         \
                    : (void)0)

@@ -45,11 +45,11 @@ bool kith_store_add_tables(kith_storage *storage, kith_store *store)
 bool kith_store_reserve_slots(kith_storage *storage, kith_store *store, int count)
 {
     int capacity = store->slots.capacity;
-    if (count > capacity) kith_close_lookup(storage);
+    if (count > capacity) kith_disable_inline_lookup(storage);
     if (!KITH_RESERVE(&storage->env->allocator, &store->slots, count)) return false;
     int pages = kith_page_count(store->slots.capacity);
-    // Once there is a second store, a rollback's list grows with the slots. Taking back a failed
-    // change of level must need no memory.
+    // Once there is a second store, the list of slots that a rollback changes grows with the slots,
+    // because undoing a failed level change must not allocate.
     kith_slot_list *undone = &storage->undone.slots;
     bool copied = store != &storage->live || undone->capacity > 0;
     if (!KITH_RESERVE(&storage->env->allocator, &store->slot_versions, pages) ||
@@ -133,14 +133,14 @@ kith_status kith_store_put(kith_storage *storage, kith_store *store, kith_archet
     uint32_t owner = kith_owners(table)[row];
     if ((column == KITH_COLUMN_TAGS || column == KITH_COLUMN_GROUPS) && store == &storage->live &&
         !(owner & KITH_ROW_HOLE))
-        kith_requery(storage, owner & KITH_NUMBER_MASK);
+        kith_log_query_change(storage, owner & KITH_NUMBER_MASK);
     return KITH_OK;
 }
 
 int kith_store_search(const kith_store *store, kith_entity entity)
 {
     const kith_slot_list *list = &store->order;
-    // In a world that has freed no slot, the two numbers are the same.
+    // Until a slot has been freed, an entity's position equals its slot number.
     int guess = (int)kith_slot_number(entity);
     if (guess < list->count && kith_store_handle(store, list->items[guess]) == entity) return guess;
     int low = 0;

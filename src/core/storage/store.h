@@ -16,9 +16,9 @@ enum {
     KITH_SLOT_DEAD = KITH_SLOT_GONE,
     KITH_SLOT_DYING = 2, // its `destroy` or `release` hooks are running
     KITH_SLOT_UNSTARTED = 4,
-    KITH_SLOT_UPDATED = 8,   // kith_update_behaviors has run its behaviors in this step
-    KITH_SLOT_CHANGING = 16, // an attachment or detachment waits for clean-up
-    KITH_SLOT_DOOMED = 128,  // its despawning waits for a column query to end
+    KITH_SLOT_UPDATED = 8,           // kith_update_behaviors has run its behaviors in this step
+    KITH_SLOT_CHANGING = 16,         // an attachment or detachment waits for clean-up
+    KITH_SLOT_DESPAWN_PENDING = 128, // its despawning waits for a column query to end
 };
 
 typedef KITH_ARRAY(uint32_t) kith_slot_list;
@@ -35,7 +35,7 @@ typedef struct kith_scalars {
     int player_count;           // later players' input is all zero
 } kith_scalars;
 
-// The front of a plug-in's state. Two stores that have one version of it hold the same bytes there.
+// A prefix of a plug-in's state. Two stores with the same version hold the same bytes in it.
 typedef struct kith_settled_front {
     uint64_t version;
     size_t size;
@@ -48,8 +48,8 @@ typedef struct kith_store {
     // Insertion order. A dead slot stays listed, and is not reused, until the list is compacted.
     kith_slot_list order;
     KITH_ARRAY(uint64_t) slot_versions; // by page, for all of the slots' capacity
-    // Changes when the order is compacted. Stores that share it have only appended since they
-    // parted.
+    // Changes when the order is compacted. Two stores with the same version have only appended to a
+    // common prefix.
     uint64_t order_version;
     kith_ids ids;
     kith_heap *heap;
@@ -82,17 +82,18 @@ kith_status kith_store_reserve_slot(kith_storage *storage, kith_store *store);
 kith_status kith_store_reserve_cell(kith_storage *storage, kith_store *store,
                                     kith_archetype *archetype, int column, const void *cell);
 
-// Sets a cell to a deep copy of `cell`, with none of a write's consequences.
+// Sets a cell to a deep copy of `cell`, with none of a write's side effects.
 kith_status kith_store_put(kith_storage *storage, kith_store *store, kith_archetype *archetype,
                            int column, uint32_t row, const void *cell);
 
 // Frees the dead slots, if there are enough to be worth it. Nothing may be walking the order.
 void kith_store_compact_order(kith_storage *storage, kith_store *store);
 
-// Makes the live rows dense and, where `update` hooks walk them, mostly ordered. Ends all views.
+// Makes the live rows dense and, where `update` hooks walk them, mostly ordered. Invalidates all
+// views.
 void kith_compact_tables(kith_storage *storage);
 
-// Whatever makes a lasting change to a slot marks it.
+// Call it after any change to a slot that a checkpoint must see.
 static inline void kith_mark_slot(const kith_store *store, uint32_t slot_number)
 {
     KITH_ASSERT(slot_number >> KITH_PAGE_BITS < (uint32_t)store->slot_versions.count);
@@ -156,7 +157,7 @@ static inline uint32_t kith_store_take_row(kith_table *table, bool reuse_holes)
         *used = (kith_table_counts){.count = 1};
         return 0;
     }
-    // Filled in rising order, many holes cost far fewer cache misses.
+    // Filling holes in ascending order causes far fewer cache misses.
     if (used->unsorted > used->count / 16 + 64) kith_table_sort_holes(table);
     uint32_t row = (uint32_t)used->first_hole;
     used->first_hole = (int)(kith_owners(table)[row] & KITH_NUMBER_MASK);

@@ -11,12 +11,12 @@
 #include <string.h>
 
 // Flags in the owner column.
-#define KITH_ROW_HOLE 0x80000000U // the number below is then the next hole
+#define KITH_ROW_HOLE 0x80000000U // the low bits are then the row of the next hole
 #define KITH_ROW_DISABLED 0x40000000U
 _Static_assert(KITH_ROW_IDLE == (KITH_ROW_HOLE | KITH_ROW_DISABLED), "generated code tests these");
 
-// A page's version names what it holds, so that a copy can skip it: see copy.c. The version in the
-// owner column speaks for every column of the page.
+// A page's version identifies its contents, so that a copy can skip it: see copy.c. A change to the
+// owner column's version counts as a change to every column of the page.
 enum {
     KITH_PAGE_ROWS = 1 << KITH_PAGE_BITS,
     KITH_VERSION_WRITTEN = 0,
@@ -57,7 +57,7 @@ bool kith_table_init(const kith_allocator *allocator, const kith_archetype *arch
 void kith_table_free(const kith_allocator *allocator, kith_table *table);
 
 // Moves the rows to a new block with room for `capacity`, in which lazy column `column` takes
-// memory too (the owner column asks for nothing). False without memory, and nothing has changed.
+// memory too (pass the owner column for none). False without memory, and nothing has changed.
 bool kith_table_reshape(const kith_allocator *allocator, const kith_archetype *archetype,
                         kith_table *table, int capacity, int column);
 
@@ -93,7 +93,7 @@ static inline uint64_t *kith_version_of(const kith_table *table, int column, int
     return kith_page_version(table->cells[column].data, (uint32_t)page * KITH_PAGE_ROWS);
 }
 
-// Whatever writes to a column marks it. Marking the owner column marks the whole row.
+// Call it after any write to a column. Marking the owner column marks the whole row.
 static inline void kith_mark_cell(const kith_table *table, int column, uint32_t row)
 {
     KITH_ASSERT(table->cells[column].stride > 0 && row < (uint32_t)table->capacity);

@@ -7,7 +7,7 @@
 
 enum { PAGE = 16, SMALLEST_POOL = PAGE, LARGEST_POOL = 1 << 28 };
 
-// Whatever writes at `place` in one of the arrays marks it.
+// Call it for any write at index `place` of the pool, the heap or the buckets.
 static void mark(kith_timer_queue *queue, ptrdiff_t place)
 {
     KITH_ASSERT(place >= 0 && place < queue->pool.count);
@@ -69,7 +69,7 @@ void kith_timer_queue_move_data(kith_timer_queue *queue, kith_arena *heap)
     }
 }
 
-// Timers with no target would all share one chain, so they go by their type.
+// Timers with no target would all share one chain, so they are hashed by type.
 static int *bucket_of(const kith_timer_queue *queue, kith_entity target, const kith_type *type)
 {
     uint64_t key = target != KITH_NONE ? target : (uintptr_t)type;
@@ -188,7 +188,7 @@ bool kith_timer_queue_reserve(const kith_allocator *allocator, kith_store *store
     if (count <= queue->pool.count - queue->heap.count) return true;
     queue->version = KITH_VERSION_WRITTEN;
     drop_lost(store);
-    // A quarter must come free, or the next few timers would each pay for a sweep.
+    // Keep a quarter of the pool free, or the next few timers would each pay for a sweep.
     int64_t needed = (int64_t)queue->heap.count + count + queue->pool.count / 4;
     if (needed <= queue->pool.count) return true;
     if (needed > LARGEST_POOL) return false;

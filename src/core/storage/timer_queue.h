@@ -25,9 +25,9 @@ typedef struct kith_timer_queue {
     KITH_ARRAY(kith_queued_timer) pool;
     KITH_ARRAY(int) heap;    // beyond `count`, up to the pool's count, the free indices
     KITH_ARRAY(int) buckets; // as many as the pool has timers, a power of two
-    int64_t started;         // how many ever were
-    // As a table's pages have, so that a copy can skip what has not changed: one for the whole, and
-    // one for each few places of the three arrays.
+    int64_t started;         // how many timers were ever started
+    // Versions, as in a table, so that a copy can skip what has not changed: one for the whole
+    // queue, and one for each page of the three arrays.
     uint64_t version;
     KITH_ARRAY(uint64_t) page_versions;
 } kith_timer_queue;

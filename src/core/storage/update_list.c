@@ -59,7 +59,7 @@ static bool append_new_entities(kith_storage *storage, kith_entity end)
     return true;
 }
 
-// kith_update_behaviors needs places, to take entities out of the walk.
+// kith_update_behaviors needs `place_of_slot`, to take entities out of the update loop.
 static bool anyone_drives(const kith_storage *storage)
 {
     for (int i = 0; i < storage->archetypes.count; i++)
@@ -78,7 +78,7 @@ bool kith_refresh_update_list(kith_storage *storage, kith_entity end)
     }
     list->stale = false;
     if (list->covered == end) return true;
-    // Room for places is taken with the list, so that a warm step allocates nothing.
+    // `place_of_slot` is reserved with the list, so that later steps allocate nothing.
     if (KITH_RESERVE(&storage->env->allocator, &list->place_of_slot, storage->live.slots.count) &&
         append_new_entities(storage, end)) {
         list->covered = end;

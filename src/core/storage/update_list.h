@@ -1,6 +1,6 @@
 // The entities that have an `update` hook, in insertion order, each with its row and archetype. It
-// lasts from step to step, so that the walk of those hooks reads no slot. A spawn is appended, and
-// a despawn or a moved row is patched in; after anything else the list is drawn up again.
+// lasts from step to step, so that the update loop reads no slot. A spawn is appended, and a
+// despawn or a moved row is patched in; after anything else the list is rebuilt.
 #ifndef KITH_CORE_STORAGE_UPDATE_LIST_H
 #define KITH_CORE_STORAGE_UPDATE_LIST_H
 
@@ -9,8 +9,9 @@
 typedef struct kith_update_list {
     KITH_ARRAY(uint32_t) rows; // with KITH_ROW_SKIPPED once the entity is despawned
     KITH_ARRAY(uint16_t) archetypes;
-    // May be out of date: confirm with the entry. It is left untouched, and so takes no memory,
-    // until there is a first patch to make. That once, the list is drawn up again instead.
+    // Each slot's index in the list. It may be out of date, so check the entry. Its memory is not
+    // touched until the first patch is needed; that patch rebuilds the list instead, and fills this
+    // in.
     kith_slot_list place_of_slot;
     bool has_places, wants_places, stale;
     kith_entity covered; // it has every older entity
@@ -21,13 +22,13 @@ typedef struct kith_update_list {
 bool kith_refresh_update_list(kith_storage *storage, kith_entity end);
 void kith_free_update_list(kith_storage *storage);
 
-// It may still be walked until the step ends.
+// Marks the list for rebuilding. It may still be iterated until the step ends.
 static inline void kith_discard_update_list(kith_update_list *list)
 {
     list->stale = true;
 }
 
-// The entry of a live entity whose slot still says where it was; null if it has none to patch.
+// A live entity's entry, found before its slot is changed. Null if it has none to patch.
 static inline uint32_t *kith_find_update(const kith_update_list *list, const kith_store *store,
                                          uint32_t slot_number)
 {
@@ -40,7 +41,7 @@ static inline uint32_t *kith_find_update(const kith_update_list *list, const kit
     return listed ? &list->rows.items[place] : NULL;
 }
 
-// These two come before the slot changes, for an entity whose archetype has an `update` hook.
+// Call these two before changing the slot of an entity whose archetype has an `update` hook.
 void kith_drop_update(kith_storage *storage, uint32_t slot_number);
 void kith_move_update(kith_storage *storage, uint32_t slot_number, const kith_archetype *archetype,
                       uint32_t row);

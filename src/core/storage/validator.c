@@ -1,5 +1,5 @@
-// Checks every rule that ties a store's parts together. Checked builds run it after each step,
-// rollback and load, so that a broken rule shows where it was broken.
+// Checks a store's invariants. Checked builds run this after each step, rollback and load, so that
+// a bug shows close to its cause.
 #include "core/reflect/cell.h"
 #include "core/storage/storage.h"
 

@@ -83,13 +83,13 @@ static kith_status add_key_frame(kith_sim *sim, kith_layouts *layouts, kith_read
 {
     kith_arena *arena = kith_arena_create(kith_sim_allocator(sim));
     kith_buffer payload = {.allocator = kith_sim_allocator(sim)};
-    kith_report unheard = {0};
+    kith_report discarded = {0};
     kith_directory directory;
     kith_status status =
-        arena ? kith_container_open(save.at, kith_reader_left(save), &payload, &unheard)
+        arena ? kith_container_open(save.at, kith_reader_left(save), &payload, &discarded)
               : KITH_ERROR_MEMORY;
     if (status == KITH_OK)
-        status = kith_directory_read(arena, payload.data, payload.size, &directory, &unheard);
+        status = kith_directory_read(arena, payload.data, payload.size, &directory, &discarded);
     for (int i = 0; status == KITH_OK && i < directory.archetype_count; i++)
         if (!add_saved(sim, layouts, &directory.archetypes[i])) status = KITH_ERROR_MEMORY;
     kith_buffer_free(&payload);

@@ -137,11 +137,12 @@ static bool seems_new(const kith_behavior *behavior, const kith_composition *com
                       const kith_hashed_shape *known)
 {
     bool has_fields = false;
-    for (const kith_behavior *kin = behavior; kin; kin = kin->base) {
-        for (int i = 0; i < kin->field_count; i++) {
+    for (const kith_behavior *ancestor = behavior; ancestor; ancestor = ancestor->base) {
+        for (int i = 0; i < ancestor->field_count; i++) {
             has_fields = true;
             for (int j = 0; j < known->count; j++)
-                if (kith_streq(composition->fields[known->numbers[j]].name, kin->fields[i].name))
+                if (kith_streq(composition->fields[known->numbers[j]].name,
+                               ancestor->fields[i].name))
                     return false;
         }
     }

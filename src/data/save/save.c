@@ -109,8 +109,8 @@ static kith_status parse_binary(kith_arena *arena, const void *bytes, size_t siz
 kith_status kith_parse_save(kith_arena *arena, const char *name, const void *bytes, size_t size,
                             kith_value *snapshot, kith_report *report)
 {
-    kith_report unheard = {0};
-    if (!report) report = &unheard;
+    kith_report discarded = {0};
+    if (!report) report = &discarded;
     const kith_origin file = {.file = name};
     const kith_origin *outer = kith_push_origin(report, &file);
     kith_status status = kith_is_binary_save(bytes, size)

@@ -188,11 +188,11 @@ static uint64_t mix_files(hashing *work, uint64_t hash, const kith_entry *entry)
     kith_scene *scene = kith_scene_of(work->sim);
     const kith_mesh *mesh = NULL;
     kith_figure *figure = NULL;
-    kith_report unheard = {0};
+    kith_report discarded = {0};
     if (scene) work->failed |= kith_class_mesh(scene, entry, &mesh) == KITH_ERROR_MEMORY;
     if (scene && scene->animation)
         work->failed |=
-            kith_class_figure(scene->animation, entry, &figure, &unheard) == KITH_ERROR_MEMORY;
+            kith_class_figure(scene->animation, entry, &figure, &discarded) == KITH_ERROR_MEMORY;
     if (mesh) hash = mix_mesh(hash, mesh);
     return figure ? mix_model(hash, figure->model) : hash;
 }

@@ -13,10 +13,12 @@
 static kith_replication marks_of(const kith_composition *composition, const char *name)
 {
     for (int part = composition->part_count; part-- > 0;)
-        for (const kith_behavior *kin = composition->parts[part]; kin; kin = kin->base)
-            for (int i = 0; i < kin->field_count; i++)
-                if (kin->fields[i].replication.replicated && kith_streq(kin->fields[i].name, name))
-                    return kin->fields[i].replication;
+        for (const kith_behavior *ancestor = composition->parts[part]; ancestor;
+             ancestor = ancestor->base)
+            for (int i = 0; i < ancestor->field_count; i++)
+                if (ancestor->fields[i].replication.replicated &&
+                    kith_streq(ancestor->fields[i].name, name))
+                    return ancestor->fields[i].replication;
     return (kith_replication){0};
 }
 
@@ -240,9 +242,9 @@ kith_status kith_require_shape(kith_sim *sim, kith_plan *plan, const kith_entry 
 
 static bool marks_a_field(const kith_behavior *behavior)
 {
-    for (const kith_behavior *kin = behavior; kin; kin = kin->base)
-        for (int i = 0; i < kin->field_count; i++)
-            if (kin->fields[i].replication.replicated) return true;
+    for (const kith_behavior *ancestor = behavior; ancestor; ancestor = ancestor->base)
+        for (int i = 0; i < ancestor->field_count; i++)
+            if (ancestor->fields[i].replication.replicated) return true;
     return false;
 }
 

@@ -163,7 +163,7 @@ void kith_free_clocks(kith_animation *animation);
 // Checks, in checks.c
 
 kith_status kith_check_animated_spawn(void *animation, const kith_path *path,
-                                      const kith_newcomer *newcomer);
+                                      const kith_pending_spawn *newcomer);
 
 // The same for a node entity as it is now, and for its socket alone. `state`, which may be null, is
 // what it was spawned with.

@@ -3,7 +3,7 @@
 
 typedef struct name_check {
     const kith_path *path;
-    const kith_newcomer *newcomer;
+    const kith_pending_spawn *newcomer;
     const kith_entry *entry;
     const kith_composition *composition;
     kith_pose_layout layout;
@@ -17,7 +17,7 @@ static const kith_value *written_field(const name_check *check, const char *name
                  : kith_value_find(kith_value_find(&check->entry->written, "defaultState"), name);
 }
 
-static kith_status find_subject(kith_animation *animation, const kith_newcomer *newcomer,
+static kith_status find_subject(kith_animation *animation, const kith_pending_spawn *newcomer,
                                 kith_subject *subject)
 {
     const char *adopted = kith_cell_str(newcomer->fields[KITH_FIELD_NODE_NAME]);
@@ -78,7 +78,7 @@ static kith_status check_animator(const name_check *check, const kith_subject *s
 // With no parent yet, there is nothing to check it against.
 static kith_status check_socket(kith_animation *animation, const name_check *check)
 {
-    const kith_newcomer *newcomer = check->newcomer;
+    const kith_pending_spawn *newcomer = check->newcomer;
     kith_entity parent = *(const kith_entity *)newcomer->fields[KITH_FIELD_PARENT];
     int field = check->layout.fields[KITH_POSE_SOCKET];
     if (field < 0 || parent == KITH_NONE) return KITH_OK;
@@ -90,7 +90,7 @@ static kith_status check_socket(kith_animation *animation, const name_check *che
 }
 
 kith_status kith_check_animated_spawn(void *animation, const kith_path *path,
-                                      const kith_newcomer *newcomer)
+                                      const kith_pending_spawn *newcomer)
 {
     kith_archetype_summary summary = kith_summarize_archetype(newcomer->archetype);
     const kith_pose_layout *layout = kith_pose_layout_of(animation, newcomer->archetype);
@@ -104,14 +104,14 @@ kith_status kith_check_animated_spawn(void *animation, const kith_path *path,
 
 // As if the entity were being spawned with the fields that it has.
 static kith_status as_newcomer(const kith_sim *sim, const kith_path *path, kith_entity entity,
-                               kith_newcomer *newcomer)
+                               kith_pending_spawn *newcomer)
 {
     int count = kith_composition_of(sim, entity)->field_count;
     kith_arena_reset(kith_sim_scratch(sim));
     const void **fields = KITH_NEW(kith_sim_scratch(sim), const void *, count);
     if (!fields) return KITH_OUT_OF_MEMORY(path->report);
     for (int i = 0; i < count; i++) fields[i] = kith_stored_field(sim, entity, i);
-    *newcomer = (kith_newcomer){.archetype = kith_archetype_of(sim, entity), .fields = fields};
+    *newcomer = (kith_pending_spawn){.archetype = kith_archetype_of(sim, entity), .fields = fields};
     return KITH_OK;
 }
 
@@ -122,7 +122,7 @@ kith_status kith_check_socket(kith_scene *scene, const kith_path *path, kith_ent
     const kith_pose_layout *layout =
         kith_pose_layout_of(scene->animation, kith_archetype_of(sim, entity));
     if (!layout->any) return KITH_OK;
-    kith_newcomer newcomer;
+    kith_pending_spawn newcomer;
     KITH_TRY(as_newcomer(sim, path, entity, &newcomer));
     newcomer.state = state;
     name_check check = {path, &newcomer, kith_entry_of(sim, entity),
@@ -132,7 +132,7 @@ kith_status kith_check_socket(kith_scene *scene, const kith_path *path, kith_ent
 
 kith_status kith_check_animated_entity(kith_scene *scene, const kith_path *path, kith_entity entity)
 {
-    kith_newcomer newcomer;
+    kith_pending_spawn newcomer;
     KITH_TRY(as_newcomer(scene->sim, path, entity, &newcomer));
     return kith_check_animated_spawn(scene->animation, path, &newcomer);
 }
@@ -148,7 +148,7 @@ static kith_status check_class(kith_scene *scene, const kith_entry *entry)
     if (*kith_cell_str(entry->defaults[KITH_FIELD_NODE_NAME])) return KITH_OK;
     return kith_check_animated_spawn(
         scene->animation, &path,
-        &(kith_newcomer){.archetype = archetype, .fields = entry->defaults});
+        &(kith_pending_spawn){.archetype = archetype, .fields = entry->defaults});
 }
 
 kith_status kith_check_class_models(kith_scene *scene, int first, int end)

@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MOST_LINKS = 40, MOST_TEMPORARY_NAMES = 10000 };
+enum { MAX_LINKS = 40, MAX_TEMPORARY_NAMES = 10000 };
 
 typedef struct destination {
     char path[PATH_MAX]; // not a link
@@ -29,7 +29,7 @@ static int follow_links(const char *path, destination *target)
 {
     if (!*path) return ENOENT;
     if (snprintf(target->path, PATH_MAX, "%s", path) >= PATH_MAX) return ENAMETOOLONG;
-    for (int i = 0; i < MOST_LINKS; i++) {
+    for (int i = 0; i < MAX_LINKS; i++) {
         target->exists = lstat(target->path, &target->status) == 0;
         if (!target->exists) return errno == ENOENT ? 0 : errno;
         if (!S_ISLNK(target->status.st_mode)) return 0;
@@ -48,7 +48,7 @@ static int follow_links(const char *path, destination *target)
 // Not mkstemp, whose file ignores the umask; nor can the umask be read safely among threads.
 static int create_temporary(const destination *target, mode_t mode, char name[PATH_MAX], int *file)
 {
-    for (int i = 0; i < MOST_TEMPORARY_NAMES; i++) {
+    for (int i = 0; i < MAX_TEMPORARY_NAMES; i++) {
         if (snprintf(name, PATH_MAX, "%.*s.kith-%ld-%d.tmp", (int)folder_length(target->path),
                      target->path, (long)getpid(), i) >= PATH_MAX)
             return ENAMETOOLONG;
@@ -59,8 +59,8 @@ static int create_temporary(const destination *target, mode_t mode, char name[PA
     return EEXIST;
 }
 
-// Not every user may give a file away, and not every file system has permissions. Neither is a
-// reason to lose a save.
+// Errors are ignored: not every user may change a file's owner, and not every file system has
+// permissions. Neither is a reason to lose a save.
 static void inherit_access(int file, const struct stat *old)
 {
     bool same_group =
@@ -115,7 +115,7 @@ static int sync_folder(const destination *target)
     name_folder(target, name);
     int folder = open(name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (folder < 0) return errno;
-    // EINVAL is a file system that has no such thing.
+    // EINVAL means that the file system cannot sync a folder.
     int error = fsync(folder) == 0 || errno == EINVAL ? 0 : errno;
     close(folder);
     return error;

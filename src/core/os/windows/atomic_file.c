@@ -8,7 +8,7 @@
 #include <io.h>
 #include <stdio.h>
 
-enum { MOST_TEMPORARY_NAMES = 10000 };
+enum { MAX_TEMPORARY_NAMES = 10000 };
 
 static HANDLE handle_of(kith_open_file file)
 {
@@ -27,7 +27,7 @@ static bool write_all(HANDLE file, const char *bytes, size_t size)
 static HANDLE create_temporary(const char *target, kith_wide_path *name)
 {
     HANDLE file = INVALID_HANDLE_VALUE;
-    for (int i = 0; i < MOST_TEMPORARY_NAMES; i++) {
+    for (int i = 0; i < MAX_TEMPORARY_NAMES; i++) {
         char path[KITH_PATH_SIZE + 64];
         snprintf(path, sizeof path, "%.*s.kith-%lu-%d.tmp", (int)(kith_file_name(target) - target),
                  target, GetCurrentProcessId(), i);

@@ -49,7 +49,7 @@ kith_status kith_read_file(const char *path, size_t limit, const kith_origin *na
     return status;
 }
 
-// Access is the folder's to guard: a user's own folders are shut to others.
+// No permission check here: on Windows the user's own folders already keep others out.
 kith_status kith_read_secret_file(const char *path, const char *what, void *bytes, size_t *size,
                                   kith_report *report)
 {

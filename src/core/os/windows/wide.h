@@ -20,7 +20,7 @@ bool kith_narrow(const wchar_t *wide, char path[KITH_PATH_SIZE]);
 // Why the thread's last call failed. It lasts until the next.
 const char *kith_windows_error(void);
 
-// Opens a file or folder, for questions alone if `access` is zero. Others may still replace it.
+// Opens a file or folder, only to query it if `access` is zero. Others may still replace it.
 HANDLE kith_open_existing(const char *path, DWORD access);
 
 #endif
