@@ -2,7 +2,7 @@
 
 #include "core/base/text.h"
 
-enum { MOST_KEYS_WITHOUT_INDEX = 16 };
+enum { MAX_KEYS_WITHOUT_INDEX = 16 };
 
 kith_status kith_document_begin(kith_document_builder *builder, kith_arena *arena, const char *name,
                                 const char *bytes, size_t size, size_t size_limit,
@@ -63,8 +63,8 @@ kith_status kith_document_close_list(kith_document_builder *builder, int first, 
     return KITH_OK;
 }
 
-// The earlier member with the key of `members[count]`, or null. `index` is unused while it has no
-// room, and otherwise learns each new key.
+// The earlier member with the key of `members[count]`, or null. An `index` with no capacity means a
+// linear search; otherwise each new key is added to it.
 static const kith_member *find_earlier(const kith_member *members, int count, kith_index *index,
                                        uint64_t seed)
 {
@@ -101,7 +101,7 @@ kith_status kith_document_close_map(kith_document_builder *builder, int first, i
     kith_member *members = KITH_NEW(builder->arena, kith_member, added);
     kith_index index = {0};
     if (!members ||
-        (added > MOST_KEYS_WITHOUT_INDEX && !kith_index_reserve(allocator, &index, added)))
+        (added > MAX_KEYS_WITHOUT_INDEX && !kith_index_reserve(allocator, &index, added)))
         return KITH_OUT_OF_MEMORY(builder->report);
 
     kith_status status = KITH_OK;

@@ -22,8 +22,8 @@ typedef struct kith_document_builder {
     kith_report *report;
     kith_document_text text;
     kith_buffer converted;
-    bool later_key_wins; // where a repeated key would be an error
-    uint64_t seed;       // of the text itself, so that no file can choose keys that collide
+    bool later_key_wins; // instead of a repeated key being an error
+    uint64_t seed;       // a hash of the text, so that no file can choose keys that collide
     KITH_ARRAY(kith_member) open; // the items and members of every list and map not yet closed
     const char *recent_strings[KITH_RECENT_STRINGS];
 } kith_document_builder;

@@ -10,16 +10,16 @@
 
 #include <kith/document.h>
 
-enum { MOST_LATER_BASES = 1000, MOST_INHERITED_BYTES = 128 << 20 };
+enum { MAX_LATER_BASES = 1000, MAX_INHERITED_BYTES = 128 << 20 };
 
-// One definition on its way to becoming a class.
+// A definition that is being turned into a class.
 typedef struct draft {
     kith_registry *registry;
     kith_arena *scratch;
     const kith_value *value;
     kith_path path;
     const kith_entry *base; // that it extends, or null
-    kith_value settings;    // `value`, with what it takes from the base's state and mesh
+    kith_value settings;    // `value`, merged with the base's state and mesh
     kith_class result;
     bool behaviors_known;
 } draft;
@@ -132,7 +132,8 @@ static kith_status register_draft(draft *self)
     KITH_TRY(kith_register_located_class(registry, NULL, &self->result, checker));
     if (number == registry->entries.count) return KITH_OK;
 
-    // The draft's address must not stand for the class: a game's own may come to lie there.
+    // Do not identify the class by the draft's stack address, which a game's own class may later
+    // have.
     kith_entry *entry = registry->entries.items[number];
     entry->source = entry->copied_from = &entry->definition;
     const kith_value none = kith_value_null();
@@ -155,7 +156,7 @@ static const char *text_at(const kith_value *definition, const char *key)
 static kith_status add_definition(kith_registry *registry, kith_arena *scratch,
                                   const kith_value *value, kith_report *report)
 {
-    // A part that is wrong is left out of the class, so that the rest can still be checked.
+    // A part that fails is left out of the class, so that the rest can still be checked.
     static kith_status (*const parts[])(draft *) = {
         read_keys, read_type, read_behaviors, read_node, read_settings,
     };
@@ -175,7 +176,7 @@ static kith_status add_definition(kith_registry *registry, kith_arena *scratch,
     return status;
 }
 
-typedef enum progress { WAITING, UNDER_WAY, ADDED, FAILED } progress;
+typedef enum progress { WAITING, IN_PROGRESS, ADDED, FAILED } progress;
 
 // A list of definitions, any of which may extend a later one.
 typedef struct batch {
@@ -215,31 +216,31 @@ static kith_status add_item(const batch *list, int index, int depth);
 static kith_status add_base(const batch *list, const kith_value *item, int depth)
 {
     const char *name = text_at(item, "extends");
-    // Each class has a copy of what it inherits, so a short list could ask for any amount.
-    if (name && kith_arena_used(list->registry->arena) - list->used_before > MOST_INHERITED_BYTES)
+    // Each class has a copy of what it inherits, so a short list could use unbounded memory.
+    if (name && kith_arena_used(list->registry->arena) - list->used_before > MAX_INHERITED_BYTES)
         return KITH_FAIL(list->report, KITH_ERROR_LIMIT, item->origin,
                          "with what they inherit, these definitions pass the limit of %d MiB",
-                         MOST_INHERITED_BYTES >> 20);
+                         MAX_INHERITED_BYTES >> 20);
     int base = name ? find_type(list, name) : -1;
     if (base < 0 || list->progress[base] == ADDED) return KITH_OK;
     if (list->progress[base] == FAILED) return KITH_ERROR_VALUE;
     kith_path root = kith_path_root(list->report, text_at(item, "type"), NULL);
     kith_path path = kith_path_key(&root, "extends");
     const kith_origin *origin = kith_value_find(item, "extends")->origin;
-    if (list->progress[base] == UNDER_WAY)
+    if (list->progress[base] == IN_PROGRESS)
         return KITH_FAIL_AT(&path, KITH_ERROR_COMPOSITION, origin,
                             "this makes a cycle: \"%.100s\" comes to extend itself", name);
-    if (depth == MOST_LATER_BASES)
+    if (depth == MAX_LATER_BASES)
         return KITH_FAIL_AT(&path, KITH_ERROR_LIMIT, origin,
                             "more than the limit of %d bases in a row come after what extends them",
-                            MOST_LATER_BASES);
+                            MAX_LATER_BASES);
     return add_item(list, base, depth + 1);
 }
 
 static kith_status add_item(const batch *list, int index, int depth)
 {
     if (list->progress[index] != WAITING) return KITH_OK;
-    list->progress[index] = UNDER_WAY;
+    list->progress[index] = IN_PROGRESS;
     kith_status status = check_unique(list, index);
     if (status == KITH_OK) status = add_base(list, &list->items[index], depth);
     kith_arena_reset(list->scratch);

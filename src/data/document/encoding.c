@@ -93,7 +93,7 @@ kith_status kith_decode_document(const char *file, const char *bytes, size_t siz
                                  kith_report *report)
 {
     if (size == 0) bytes = "";
-    // As the YAML specification has it, UTF-16 begins with a mark, or with an ASCII character.
+    // By the YAML specification, UTF-16 begins with a byte order mark or with an ASCII character.
     bool big_endian = size >= 2 && (!memcmp(bytes, "\xfe\xff", 2) || (!bytes[0] && bytes[1]));
     bool little_endian = size >= 2 && (!memcmp(bytes, "\xff\xfe", 2) || (bytes[0] && !bytes[1]));
     bool whole = true;

@@ -22,8 +22,8 @@ kith_origin kith_origin_in_text(const kith_document_text *text, const char *at);
 // Whether the bytes from `at` to `end` start with `prefix`.
 bool kith_bytes_start_with(const char *at, const char *end, const char *prefix);
 
-// If `at` holds something that comes of pasting from a word processor or a web page, says what to
-// do about it. Otherwise null.
+// If `at` holds a character that typically comes from pasting from a word processor or a web page,
+// returns advice about it. Otherwise null.
 const char *kith_pasting_advice(const char *at, const char *end);
 
 #endif

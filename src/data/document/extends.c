@@ -8,9 +8,9 @@ static bool is_cleared(const kith_value *written, const char *key)
     return kith_value_find(written, key) && !kith_optional(written, key);
 }
 
-// Adds to `merged` the definition's map at `key`, laid over `under`.
-static bool lay_over(kith_arena *arena, const kith_value *under, const kith_value *written,
-                     const char *key, kith_map_builder *merged)
+// Adds to `merged` the definition's map at `key`, merged over `under`.
+static bool merge_over(kith_arena *arena, const kith_value *under, const kith_value *written,
+                       const char *key, kith_map_builder *merged)
 {
     const kith_member *own = kith_value_member(written, key);
     if (!own || own->value.kind != KITH_VALUE_MAP) return true;
@@ -63,18 +63,19 @@ bool kith_extend_class(kith_arena *arena, const kith_entry *base, kith_value *wr
     if (is_cleared(written, "model")) result->model = NULL;
     if (is_cleared(written, "defaultState")) result->default_state = kith_value_null();
 
-    // The base's defaults as they were written, where they were, keep their places for messages.
+    // Prefer the base's defaults as written, if it has a definition, since those have origins for
+    // messages.
     const kith_value *defaults = kith_optional(&base->written, "defaultState");
     if (defaults && !kith_value_find(written, "defaultState")) result->default_state = *defaults;
     kith_map_builder merged = kith_map_begin(arena, 2);
-    if (!merged.members || !lay_over(arena, defaults ? defaults : &base->definition.default_state,
-                                     written, "defaultState", &merged))
+    if (!merged.members || !merge_over(arena, defaults ? defaults : &base->definition.default_state,
+                                       written, "defaultState", &merged))
         return false;
 
     kith_value mesh;
     if (result->mesh.source && !kith_value_find(kith_value_find(written, "mesh"), "source") &&
         !(describe_mesh(arena, &result->mesh, &mesh) &&
-          lay_over(arena, &mesh, written, "mesh", &merged)))
+          merge_over(arena, &mesh, written, "mesh", &merged)))
         return false;
     kith_value own = *written, over = kith_map_end(&merged);
     if (!kith_merge_maps(arena, &own, &over, written)) return false;

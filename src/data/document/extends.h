@@ -4,9 +4,9 @@
 
 #include "core/registry/registry.h"
 
-// Starts `result` as the base's class, less what the definition `*written` sets to null. Lays that
-// one's `defaultState`, and a `mesh` that has no source, over the base's, in `arena`. False without
-// memory.
+// Initialises `result` from the base's class, less what the definition `*written` sets to null.
+// Merges the definition's `defaultState`, and a `mesh` that has no source, over the base's, in
+// `arena`. False without memory.
 bool kith_extend_class(kith_arena *arena, const kith_entry *base, kith_value *written,
                        kith_class *result);
 

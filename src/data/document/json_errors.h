@@ -1,14 +1,14 @@
-// Says what is wrong with JSON in a person's terms. Each function reports KITH_ERROR_SYNTAX.
+// Readable messages for JSON syntax errors. Each function reports KITH_ERROR_SYNTAX.
 #ifndef KITH_DATA_DOCUMENT_JSON_ERRORS_H
 #define KITH_DATA_DOCUMENT_JSON_ERRORS_H
 
 #include "data/document/encoding.h"
 
-// `expected` should have been at `at`, and something else is.
+// Reports that something other than `expected` was found at `at`.
 void kith_json_unexpected(const kith_document_text *text, const char *at, const char *expected,
                           kith_report *report);
 
-// The string that opens at `at` was refused. `cause` is said unless a likelier one is found.
+// Reports the bad string that opens at `at`, with `cause` unless a likelier one is found.
 void kith_json_bad_string(const kith_document_text *text, const char *at, const char *cause,
                           kith_report *report);
 

@@ -30,7 +30,7 @@ static kith_status unexpected(const kith_json_stream *stream, const char *expect
     return KITH_ERROR_SYNTAX;
 }
 
-// The number in `\uXXXX`, or -1 if that is not what stands at `at`.
+// The number in `\uXXXX`, or -1 if no such escape is at `at`.
 static int32_t escaped_unit(const char *at, const char *end)
 {
     if (end - at < 6 || at[0] != '\\' || at[1] != 'u') return -1;
@@ -65,7 +65,8 @@ static int unescape(const char *at, const char *end, kith_buffer *out)
     return length;
 }
 
-// Leaves the string in `stream->string`, which may have failed. Gives null, or what is wrong.
+// Unescapes the string into `stream->string`, whose `failed` may be set. Returns null, or what is
+// wrong.
 static const char *scan_string(kith_json_stream *stream)
 {
     kith_buffer *out = &stream->string;
@@ -121,10 +122,10 @@ static inline const char *add_digits(const char *at, const char *end, uint64_t *
     return at;
 }
 
-// Gives where the number ends, or null.
+// Returns the end of the number, or null.
 static const char *scan_short_number(const char *at, const char *end, kith_value *value)
 {
-    enum { MOST_DIGITS = 18 };
+    enum { MAX_DIGITS = 18 };
     bool negative = *at == '-';
     const char *first = at + negative;
     uint64_t digits = 0;
@@ -132,7 +133,7 @@ static const char *scan_short_number(const char *at, const char *end, kith_value
     bool whole = point == end || *point != '.';
     at = whole ? point : add_digits(point + 1, end, &digits);
     if (point == first || (*first == '0' && point > first + 1) || at == point + 1 ||
-        at - first - !whole > MOST_DIGITS)
+        at - first - !whole > MAX_DIGITS)
         return NULL;
     if (whole && (digits > 0 || !negative)) {
         *value = kith_value_integer(negative ? -(int64_t)digits : (int64_t)digits);
@@ -224,8 +225,8 @@ static kith_status read_key(kith_json_stream *stream, kith_member *member)
     return kith_json_accept(stream, ':') ? KITH_OK : unexpected(stream, "':' after the key");
 }
 
-bool kith_json_learn_key(kith_json_stream *stream, char before, const char *key,
-                         kith_json_phrase *phrase)
+bool kith_json_cache_key(kith_json_stream *stream, char before, const char *key,
+                         kith_json_cached_key *cached)
 {
     kith_json_peek(stream);
     kith_json_cursor start = stream->cursor;
@@ -235,7 +236,7 @@ bool kith_json_learn_key(kith_json_stream *stream, char before, const char *key,
             stream->cursor.at = at + 1;
             if (kith_json_accept(stream, ':')) {
                 kith_json_peek(stream);
-                *phrase = (kith_json_phrase){start.at, (size_t)(stream->cursor.at - start.at)};
+                *cached = (kith_json_cached_key){start.at, (size_t)(stream->cursor.at - start.at)};
                 return true;
             }
         }
@@ -254,7 +255,7 @@ static kith_status read_separator(kith_json_stream *stream, char closer)
                      "JSON allows no comma before '%c'; remove it", closer);
 }
 
-// Stops short at the key `last`, if that is not null.
+// Stops early at the key `last`, if that is not null.
 static kith_status read_container(kith_json_stream *stream, int depth, const char *last,
                                   kith_value *value)
 {
@@ -301,8 +302,8 @@ kith_status kith_json_read_value(kith_json_stream *stream, int depth, kith_value
     return keep_origin(stream, origin, &value->origin);
 }
 
-// Counted ahead of parsing, which would need gigabytes to get that far. Each value but the first
-// follows a comma or begins a list or map.
+// Counts the values before parsing, which would use gigabytes before it reached the limit. Each
+// value but the first follows a comma or begins a list or map.
 static bool has_too_many_values(const char *at, const char *end)
 {
     if (end - at <= KITH_MAX_JSON_VALUES) return false;

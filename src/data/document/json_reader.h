@@ -1,4 +1,4 @@
-// JSON as other formats have it.
+// JSON by the rules of other formats.
 #ifndef KITH_DATA_DOCUMENT_JSON_READER_H
 #define KITH_DATA_DOCUMENT_JSON_READER_H
 

@@ -1,5 +1,5 @@
-// The JSON parser a step at a time, for a reader that knows what should come next and wants no
-// tree. A function that gives false or null has not moved past anything that is not what it wanted.
+// A pull parser for JSON, for a reader that knows what should come next and wants no tree. A
+// function that returns false or null has consumed nothing that did not match.
 #ifndef KITH_DATA_DOCUMENT_JSON_STREAM_H
 #define KITH_DATA_DOCUMENT_JSON_STREAM_H
 
@@ -8,7 +8,7 @@
 typedef struct kith_json_cursor {
     const char *at;
     int line;
-    const char *line_start; // moved on by each byte that continues a character
+    const char *line_start; // shifted by each UTF-8 continuation byte, so columns count characters
 } kith_json_cursor;
 
 typedef struct kith_json_stream {
@@ -23,7 +23,7 @@ kith_status kith_json_open(kith_json_stream *stream, kith_arena *arena, const ch
                            const char *text, size_t size, kith_report *report);
 void kith_json_close(kith_json_stream *stream);
 
-// Reads any value into the arena, with its places. `depth` lists and maps are open around it.
+// Reads any value into the arena, with its origins. `depth` lists and maps are open around it.
 kith_status kith_json_read_value(kith_json_stream *stream, int depth, kith_value *value);
 
 // Reads the outermost map as far as the key `last`, and stops at that key's value, which is null in
@@ -33,7 +33,7 @@ kith_status kith_json_read_head(kith_json_stream *stream, const char *last, kith
 // The string at the cursor, which lasts until the next is read.
 const char *kith_json_take_string(kith_json_stream *stream);
 
-// A number of up to 18 digits with no exponent, `true`, `false` or `null`. It has no place.
+// A number of up to 18 digits with no exponent, `true`, `false` or `null`. The value has no origin.
 bool kith_json_take_word(kith_json_stream *stream, kith_value *value);
 
 // The next character that is not white space, or zero at the end.
@@ -61,25 +61,25 @@ static inline bool kith_json_accept(kith_json_stream *stream, char letter)
 }
 
 // The bytes that one key, with its white space and punctuation, took when it was last read. A file
-// repeats them exactly, so one comparison passes them. Empty when zeroed.
-typedef struct kith_json_phrase {
+// repeats them exactly, so one memcmp skips them. Empty when zeroed.
+typedef struct kith_json_cached_key {
     const char *text;
     size_t size;
-} kith_json_phrase;
+} kith_json_cached_key;
 
-bool kith_json_learn_key(kith_json_stream *stream, char before, const char *key,
-                         kith_json_phrase *phrase);
+bool kith_json_cache_key(kith_json_stream *stream, char before, const char *key,
+                         kith_json_cached_key *cached);
 
-// Passes `before`, which is '{' or ',', then the key and its colon. `phrase` is for this key alone.
-// It does not count the lines that it passes, so later places are wrong.
+// Consumes `before`, which is '{' or ',', then the key and its colon. `cached` is for this key
+// alone. The fast path does not count lines, so later origins are wrong.
 static inline bool kith_json_accept_key(kith_json_stream *stream, char before, const char *key,
-                                        kith_json_phrase *phrase)
+                                        kith_json_cached_key *cached)
 {
     const char *at = stream->cursor.at;
-    if (phrase->size == 0 || (size_t)(stream->end - at) < phrase->size || *at != before ||
-        memcmp(at, phrase->text, phrase->size) != 0)
-        return kith_json_learn_key(stream, before, key, phrase);
-    stream->cursor.at += phrase->size;
+    if (cached->size == 0 || (size_t)(stream->end - at) < cached->size || *at != before ||
+        memcmp(at, cached->text, cached->size) != 0)
+        return kith_json_cache_key(stream, before, key, cached);
+    stream->cursor.at += cached->size;
     return true;
 }
 

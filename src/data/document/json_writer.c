@@ -10,7 +10,8 @@
 
 #include <math.h>
 
-// Every number counts as equally wide, so that a changed value does not move the lines of a file.
+// Every number counts as equally wide, so that changing a value does not change a file's line
+// breaks.
 enum { SHORT_WIDTH = 72, SCALAR_WIDTH = 7, ON_ONE_LINE = -1 };
 
 static void write_escape(kith_buffer *out, unsigned char byte)

@@ -15,8 +15,8 @@ typedef struct rewriter {
     bool json;
     kith_buffer *text;
     kith_report *report;
-    kith_value document; // what `text` reads as
-    kith_buffer words;   // to go into it
+    kith_value document;  // `text`, parsed
+    kith_buffer new_text; // the text to insert
     kith_document_step steps[KITH_MAX_DOCUMENT_DEPTH];
 } rewriter;
 
@@ -35,42 +35,42 @@ static void put_key(rewriter *self, const char *key)
     static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
     kith_value quoted = kith_value_string(key);
     if (!self->json && *key > '9' && !key[strspn(key, letters)])
-        kith_buffer_text(&self->words, key);
+        kith_buffer_text(&self->new_text, key);
     else
-        kith_write_json_line(&self->words, &quoted);
-    kith_buffer_text(&self->words, ": ");
+        kith_write_json_line(&self->new_text, &quoted);
+    kith_buffer_text(&self->new_text, ": ");
 }
 
 // In flow style. Text is always quoted, so that it stays text.
 static void put_value(rewriter *self, const kith_value *value)
 {
     if (value->kind != KITH_VALUE_MAP && value->kind != KITH_VALUE_LIST) {
-        kith_write_json_line(&self->words, value);
+        kith_write_json_line(&self->new_text, value);
         return;
     }
     bool keyed = value->kind == KITH_VALUE_MAP && !is_vector(value);
-    kith_buffer_text(&self->words, keyed ? "{" : "[");
+    kith_buffer_text(&self->new_text, keyed ? "{" : "[");
     for (int i = 0; i < value->count; i++) {
-        kith_buffer_text(&self->words, i > 0 ? ", " : "");
+        kith_buffer_text(&self->new_text, i > 0 ? ", " : "");
         if (keyed) put_key(self, value->as.members[i].key);
         put_value(self, kith_value_child(value, i));
     }
-    kith_buffer_text(&self->words, keyed ? "}" : "]");
+    kith_buffer_text(&self->new_text, keyed ? "}" : "]");
 }
 
 // `a: {b: value}` for the steps from `first` to `end`.
 static void put_member(rewriter *self, int first, int end, const kith_value *value)
 {
     for (int i = first; i < end; i++) {
-        kith_buffer_text(&self->words, i > first ? "{" : "");
+        kith_buffer_text(&self->new_text, i > first ? "{" : "");
         put_key(self, self->steps[i].key ? self->steps[i].key : "");
     }
     put_value(self, value);
-    for (int i = first + 1; i < end; i++) kith_buffer_text(&self->words, "}");
+    for (int i = first + 1; i < end; i++) kith_buffer_text(&self->new_text, "}");
 }
 
-// Whether a file's value already says `value`, as closely as a field can hold it.
-static bool says(const kith_value *written, const kith_value *value)
+// Whether the value written in a file already equals `value`, to the precision of a field.
+static bool already_equals(const kith_value *written, const kith_value *value)
 {
     if (!written) return false;
     if (value->kind == KITH_VALUE_F32 &&
@@ -85,9 +85,9 @@ static bool says(const kith_value *written, const kith_value *value)
     bool same = written->kind == (keyed ? KITH_VALUE_MAP : KITH_VALUE_LIST) &&
                 written->count == value->count;
     for (int i = 0; same && i < value->count; i++)
-        same = says(keyed ? kith_value_find(written, value->as.members[i].key)
-                          : kith_value_child(written, i),
-                    kith_value_child(value, i));
+        same = already_equals(keyed ? kith_value_find(written, value->as.members[i].key)
+                                    : kith_value_child(written, i),
+                              kith_value_child(value, i));
     return same;
 }
 
@@ -102,7 +102,7 @@ static const kith_value *value_at(const rewriter *self, const kith_value *docume
     return document;
 }
 
-// Whether two documents are the same off the path.
+// Whether two documents are equal everywhere except along the path.
 static bool same_elsewhere(const rewriter *self, const kith_value *old, const kith_value *now,
                            int depth)
 {
@@ -131,37 +131,38 @@ static kith_status refuse(const rewriter *self, const kith_document_text *text, 
                      reason);
 }
 
-// Words the new member, and narrows the span to where it goes.
-static void word_insertion(rewriter *self, const kith_document_text *text, kith_span *span,
-                           int depth, const kith_value *value)
+// Formats the new member, and narrows the span to the insertion point.
+static void format_insertion(rewriter *self, const kith_document_text *text, kith_span *span,
+                             int depth, const kith_value *value)
 {
     const char *at = span->last_end ? span->last_end : span->end - 1;
     if (span->kind == KITH_SPAN_BLOCK) {
         at += strcspn(at, "\r\n");
         const char *line_end = strpbrk(text->start, "\r\n");
         bool crlf = line_end && *line_end == '\r' && line_end[1] == '\n';
-        kith_buffer_format(&self->words, "%s%*s", crlf ? "\r\n" : "\n", span->key_column, "");
+        kith_buffer_format(&self->new_text, "%s%*s", crlf ? "\r\n" : "\n", span->key_column, "");
     } else if (span->last_end) {
-        kith_buffer_text(&self->words, ", ");
+        kith_buffer_text(&self->new_text, ", ");
     }
     put_member(self, span->depth, depth, value);
     span->start = span->end = at;
 }
 
-static void word_replacement(rewriter *self, const kith_span *span, int depth,
-                             const kith_value *value)
+static void format_replacement(rewriter *self, const kith_span *span, int depth,
+                               const kith_value *value)
 {
     if (span->depth > 0 && span->start[-1] == ':' && !self->json)
-        kith_buffer_text(&self->words, " ");
+        kith_buffer_text(&self->new_text, " ");
     if (span->depth == depth) {
         put_value(self, value);
         return;
     }
-    kith_buffer_text(&self->words, "{");
+    kith_buffer_text(&self->new_text, "{");
     if (span->kind == KITH_SPAN_ALIAS) // the rest stays shared
-        kith_buffer_format(&self->words, "<<: %.*s, ", (int)(span->end - span->start), span->start);
+        kith_buffer_format(&self->new_text, "<<: %.*s, ", (int)(span->end - span->start),
+                           span->start);
     put_member(self, span->depth, depth, value);
-    kith_buffer_text(&self->words, "}");
+    kith_buffer_text(&self->new_text, "}");
 }
 
 static bool holds_comment(const kith_span *span)
@@ -175,28 +176,28 @@ static kith_status splice(rewriter *self, const kith_document_text *text, kith_s
                           const kith_value *value)
 {
     const char *place = span.start;
-    kith_buffer_clear(&self->words);
+    kith_buffer_clear(&self->new_text);
     if (span.lacks_key)
-        word_insertion(self, text, &span, depth, value);
+        format_insertion(self, text, &span, depth, value);
     else if (span.anchored)
         return refuse(self, text, place, "this value has an anchor, so others may share it");
     else if (holds_comment(&span))
         return refuse(self, text, place, "the comments inside this value would be lost");
     else
-        word_replacement(self, &span, depth, value);
+        format_replacement(self, &span, depth, value);
 
     kith_buffer changed = {.allocator = self->text->allocator};
     kith_buffer_append(&changed, self->text->data, (size_t)(span.start - self->text->data));
-    kith_buffer_append(&changed, self->words.data, self->words.size);
+    kith_buffer_append(&changed, self->new_text.data, self->new_text.size);
     kith_buffer_append(&changed, span.end, (size_t)(text->end - span.end));
     kith_value document;
     kith_status status =
-        changed.failed || self->words.failed
+        changed.failed || self->new_text.failed
             ? KITH_ERROR_MEMORY
             : kith_parse_document(self->arena, self->name, &changed, &document, NULL);
     if (status == KITH_ERROR_MEMORY)
         status = KITH_OUT_OF_MEMORY(self->report);
-    else if (status != KITH_OK || !says(value_at(self, &document, depth), value))
+    else if (status != KITH_OK || !already_equals(value_at(self, &document, depth), value))
         status = refuse(self, text, place, "the new value cannot be written in this layout");
     else if (!same_elsewhere(self, &self->document, &document, depth))
         status = refuse(self, text, place,
@@ -222,7 +223,7 @@ static bool same_shape(const kith_value *written, const kith_value *value)
 static kith_status set_value(rewriter *self, int depth, const kith_value *value)
 {
     const kith_value *written = value_at(self, &self->document, depth);
-    if (says(written, value)) return KITH_OK;
+    if (already_equals(written, value)) return KITH_OK;
     kith_buffer converted = {.allocator = self->text->allocator};
     kith_document_text text;
     kith_status status = kith_decode_document(self->name, self->text->data, self->text->size,
@@ -255,10 +256,10 @@ kith_status kith_rewrite_value(kith_arena *arena, const char *name, kith_buffer 
 {
     KITH_ASSERT(path.count > 0 && path.count <= KITH_MAX_DOCUMENT_DEPTH);
     rewriter self = {arena, name,   kith_has_extension(name, ".json"),
-                     text,  report, .words.allocator = text->allocator};
+                     text,  report, .new_text.allocator = text->allocator};
     memcpy(self.steps, path.steps, sizeof *path.steps * (size_t)path.count);
     KITH_TRY(kith_parse_document(arena, name, text, &self.document, report));
     kith_status status = set_value(&self, path.count, value);
-    kith_buffer_free(&self.words);
+    kith_buffer_free(&self.new_text);
     return status;
 }

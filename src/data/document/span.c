@@ -16,7 +16,7 @@ static bool next_event(span_search *search)
            search->event.type != YAML_NO_EVENT;
 }
 
-// libyaml counts characters.
+// Converts libyaml's index, which counts characters, to a pointer.
 static const char *character_at(const span_search *search, size_t index)
 {
     const char *at = search->text->start;
@@ -39,7 +39,7 @@ static bool skip_node(span_search *search)
     }
 }
 
-// A block scalar's marks take in the line breaks after it.
+// A block scalar's marks include the line breaks after it.
 static const char *written_end(const span_search *search)
 {
     const char *end = character_at(search, search->written_end);

@@ -1,4 +1,4 @@
-// Finds where in the text of a YAML or JSON file a value stands.
+// Finds the span of a value in the text of a YAML or JSON file.
 #ifndef KITH_DATA_DOCUMENT_SPAN_H
 #define KITH_DATA_DOCUMENT_SPAN_H
 

@@ -36,7 +36,7 @@ static const char *find_mark(const kith_document_text *text, yaml_mark_t mark)
     return at;
 }
 
-// The causes that a person cannot see, on the line of `at`.
+// Advice about invisible causes, such as tabs, on the line of `at`.
 static const char *advice_on_line(const kith_document_text *text, const char *at)
 {
     if (at < text->end && *at == '\t') return "YAML allows no tab here; indent with spaces";
@@ -128,7 +128,7 @@ void kith_warn_of_lost_hash(const char *scalar, const char *after, const char *e
     while (stop < end && is_blank(*stop)) stop++;
     bool alone = stop == end || is_line_break(*stop);
 
-    // People set a real comment off with a space, or at least begin it with a word.
+    // A real comment usually has a space after the `#`, or at least starts with a word.
     bool is_value = looks_like_color(after + 1, length - 1);
     if (!*scalar && !own_line) is_value |= length > 1 || alone;
     if (*scalar && length > 1)

@@ -7,7 +7,7 @@
 #include "data/document/yaml_scalar.h"
 
 // libyaml compares each %TAG directive with all before it.
-enum { MOST_TAG_DIRECTIVES = 100 };
+enum { MAX_TAG_DIRECTIVES = 100 };
 
 typedef struct yaml_size {
     size_t values, text;
@@ -179,7 +179,7 @@ static kith_status read_key(yaml_reader *reader, int depth, yaml_node *map, kith
     // An alias's value has the anchor's origin, and a key needs its own.
     bool alias = reader->event.type == YAML_ALIAS_EVENT;
     if (alias && !(member->origin = keep_origin(reader))) return KITH_OUT_OF_MEMORY(report);
-    // `{a}` is YAML for `{a: null}`, but is nearly always a slip: `{hp:9}`, `{x: 1,5}`.
+    // `{a}` is YAML for `{a: null}`, but is nearly always a typo: `{hp:9}`, `{x: 1,5}`.
     bool no_colon = reader->parser.state == YAML_PARSE_FLOW_MAPPING_EMPTY_VALUE_STATE;
     kith_value key;
     KITH_TRY(read_child(reader, depth, map, &key));
@@ -285,13 +285,13 @@ static kith_status check_directives(const kith_document_text *text, kith_report 
 {
     int count = 0;
     for (const char *at = text->start; (at = memchr(at, '%', (size_t)(text->end - at))); at++) {
-        // A byte above ASCII may end one of the line breaks that libyaml also knows.
+        // A byte above ASCII may end a Unicode line break, which libyaml also recognises.
         bool starts_line = at == text->start || (signed char)at[-1] < ' ';
         count += starts_line && kith_bytes_start_with(at, text->end, "%TAG");
-        if (count <= MOST_TAG_DIRECTIVES) continue;
+        if (count <= MAX_TAG_DIRECTIVES) continue;
         kith_origin origin = kith_origin_in_text(text, at);
         return KITH_FAIL(report, KITH_ERROR_LIMIT, &origin,
-                         "more than the limit of %d %%TAG directives", MOST_TAG_DIRECTIVES);
+                         "more than the limit of %d %%TAG directives", MAX_TAG_DIRECTIVES);
     }
     return KITH_OK;
 }

@@ -89,7 +89,8 @@ kith_status kith_expect_yaml_tag(const char *tag, const char *name, const kith_o
                      standard ? "!!" : "", standard ? tag + strlen(standard_prefix) : tag);
 }
 
-// YAML takes these as part of the text, so without this they would be misread in silence.
+// YAML treats pasted characters as part of the text, so without this check they would be silently
+// misread.
 static const char *advice_on_plain(const char *text)
 {
     const char *end = text + strlen(text);

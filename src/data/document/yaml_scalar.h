@@ -1,4 +1,4 @@
-// What a YAML scalar stands for, by the core schema of YAML 1.2.
+// Resolves a YAML scalar's type, by the core schema of YAML 1.2.
 #ifndef KITH_DATA_DOCUMENT_YAML_SCALAR_H
 #define KITH_DATA_DOCUMENT_YAML_SCALAR_H
 

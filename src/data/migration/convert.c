@@ -40,7 +40,8 @@ static const char *as_text(kith_arena *arena, const kith_value *value)
     return copy;
 }
 
-// An f32 goes by way of its shortest text, so that both formats give 0.1 the same f64.
+// An f32 is converted through its shortest text, so that 0.1 becomes the same f64 from JSON and
+// binary saves.
 static kith_status as_number(kith_arena *arena, const kith_value *value, kith_value *number)
 {
     *number = *value;

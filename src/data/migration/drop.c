@@ -4,33 +4,33 @@
 #include "data/migration/mutable_value.h"
 #include "data/migration/run.h"
 
-enum { UNDECIDED, ON_THE_WAY, KEPT, DROPPED };
+enum { UNDECIDED, VISITING, KEPT, DROPPED };
 
-typedef struct family {
+typedef struct hierarchy {
     kith_value *entities;
     int *parents; // -1 for none
-    uint8_t *fates;
-} family;
+    uint8_t *decisions;
+} hierarchy;
 
-static const char *id_at(const family *all, int index)
+static const char *id_at(const hierarchy *all, int index)
 {
     return kith_draft_text(kith_value_find(kith_value_at(all->entities, index), "id"));
 }
 
-static const char *field_at(const family *all, int index, const char *field)
+static const char *field_at(const hierarchy *all, int index, const char *field)
 {
     const kith_value *state = kith_value_find(kith_value_at(all->entities, index), "state");
     return kith_draft_text(kith_value_find(state, field));
 }
 
-static int find_id(const family *all, const kith_index *ids, const char *id)
+static int find_id(const hierarchy *all, const kith_index *ids, const char *id)
 {
     for (kith_probe probe = kith_probe_for(ids, kith_hash_text(id, 0)); kith_probe_next(&probe);)
         if (kith_streq(id_at(all, (int)probe.number), id)) return (int)probe.number;
     return -1;
 }
 
-static bool find_parents(const kith_allocator *allocator, const family *all)
+static bool find_parents(const kith_allocator *allocator, const hierarchy *all)
 {
     kith_index ids = {0};
     if (!kith_index_reserve(allocator, &ids, all->entities->count)) return false;
@@ -43,15 +43,15 @@ static bool find_parents(const kith_allocator *allocator, const family *all)
     return true;
 }
 
-// Each entity is walked through once. A cycle is kept, for the restore to refuse.
-static void inherit_fate(const family *all, int first)
+// Each entity is visited once. A cycle is kept, so that the restore reports it.
+static void inherit_decision(const hierarchy *all, int first)
 {
     int at = first;
-    for (; at >= 0 && all->fates[at] == UNDECIDED; at = all->parents[at])
-        all->fates[at] = ON_THE_WAY;
-    uint8_t fate = at >= 0 && all->fates[at] == DROPPED ? DROPPED : KEPT;
-    for (at = first; at >= 0 && all->fates[at] == ON_THE_WAY; at = all->parents[at])
-        all->fates[at] = fate;
+    for (; at >= 0 && all->decisions[at] == UNDECIDED; at = all->parents[at])
+        all->decisions[at] = VISITING;
+    uint8_t decision = at >= 0 && all->decisions[at] == DROPPED ? DROPPED : KEPT;
+    for (at = first; at >= 0 && all->decisions[at] == VISITING; at = all->parents[at])
+        all->decisions[at] = decision;
 }
 
 static bool retire(kith_arena *arena, kith_value *snapshot, const kith_value *dropped, int count)
@@ -71,7 +71,7 @@ static bool retire(kith_arena *arena, kith_value *snapshot, const kith_value *dr
     return true;
 }
 
-static bool is_named(const family *all, int index, const kith_migration *migration)
+static bool is_named(const hierarchy *all, int index, const kith_migration *migration)
 {
     const char *name =
         migration->kind == KITH_DROP_NODE
@@ -83,24 +83,25 @@ static bool is_named(const family *all, int index, const kith_migration *migrati
 kith_status kith_drop_saved_entities(kith_arena *arena, const kith_migration *migration,
                                      kith_value *snapshot, kith_report *report)
 {
-    family all = {.entities = kith_draft_find(snapshot, "entities")};
+    hierarchy all = {.entities = kith_draft_find(snapshot, "entities")};
     int count = all.entities->count;
     int first = 0;
     while (first < count && !is_named(&all, first, migration)) first++;
     if (first == count) return KITH_OK;
 
     all.parents = KITH_NEW(arena, int, count);
-    all.fates = KITH_NEW(arena, uint8_t, count);
+    all.decisions = KITH_NEW(arena, uint8_t, count);
     kith_value *dropped = KITH_NEW(arena, kith_value, count);
-    if (!all.parents || !all.fates || !dropped || !find_parents(kith_arena_allocator(arena), &all))
+    if (!all.parents || !all.decisions || !dropped ||
+        !find_parents(kith_arena_allocator(arena), &all))
         return KITH_OUT_OF_MEMORY(report);
     for (int i = first; i < count; i++)
-        if (is_named(&all, i, migration)) all.fates[i] = DROPPED;
+        if (is_named(&all, i, migration)) all.decisions[i] = DROPPED;
 
     int kept = 0;
     for (int i = 0; i < count; i++) {
-        inherit_fate(&all, i);
-        if (all.fates[i] == DROPPED)
+        inherit_decision(&all, i);
+        if (all.decisions[i] == DROPPED)
             dropped[i - kept] = kith_value_string(id_at(&all, i));
         else
             *kith_draft_at(all.entities, kept++) = all.entities->as.items[i];

@@ -62,7 +62,7 @@ static kith_status read_version(migration_reader *reader, const kith_path *path,
     KITH_TRY(kith_require(path, entry, "version", &number));
     kith_path inner = kith_path_key(path, "version");
     KITH_TRY(kith_read_integer(&inner, number, 2, INT32_MAX, &version));
-    // A change that is added under a version already released would never reach its saves.
+    // A change added under an already released version would never run on that version's saves.
     if (version <= reader->version)
         return KITH_FAIL_AT(&inner, KITH_ERROR_VALUE, number->origin,
                             "versions must rise, but %d follows %d", (int)version, reader->version);

@@ -8,8 +8,7 @@
 
 #define KITH_MAX_MIGRATIONS 10000
 
-// Never changed once it is a simulation's, so that going back to an earlier list undoes
-// additions.
+// Immutable once a simulation has it, so that restoring an earlier list undoes additions.
 typedef struct kith_migration_list {
     const struct kith_migration_list *earlier;
     const char *file;      // the real path of the file that this list added, or null

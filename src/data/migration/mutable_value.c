@@ -4,15 +4,15 @@
 #include "core/reflect/value_reader.h"
 
 // Above what any reader allows; it stops a snapshot made in C that contains itself.
-enum { MOST_DEPTH = 4 * KITH_MAX_VALUE_DEPTH };
+enum { MAX_DEPTH = 4 * KITH_MAX_VALUE_DEPTH };
 
 static kith_status copy_parts(kith_arena *arena, kith_value *value, int depth, kith_report *report)
 {
     bool listed = value->kind == KITH_VALUE_LIST;
     if ((!listed && value->kind != KITH_VALUE_MAP) || value->count <= 0) return KITH_OK;
-    if (depth == MOST_DEPTH)
+    if (depth == MAX_DEPTH)
         return KITH_FAIL(report, KITH_ERROR_LIMIT, value->origin,
-                         "the snapshot nests deeper than the limit of %d", MOST_DEPTH);
+                         "the snapshot nests deeper than the limit of %d", MAX_DEPTH);
     size_t count = (size_t)value->count;
     if (listed) {
         kith_value *items = kith_arena_copy(arena, value->as.items, count * sizeof *items);

@@ -1,6 +1,6 @@
 // A draft is a copy of a value whose lists and maps lie in an arena, and may be edited in place. It
 // keeps origins, so that errors still name lines. A part that is absent, or of another shape than
-// an edit expects, is left for the restore to judge.
+// an edit expects, is left for the restore to report.
 #ifndef KITH_DATA_MIGRATION_MUTABLE_VALUE_H
 #define KITH_DATA_MIGRATION_MUTABLE_VALUE_H
 

@@ -141,7 +141,7 @@ kith_status kith_run_migrations(kith_sim *sim, const kith_migration_list *list, 
     KITH_TRY(kith_draft(arena, snapshot, kith_sim_report(sim)));
     for (int i = 0; i < list->count; i++) {
         if (list->items[i].version <= saved_version) continue;
-        // Found anew each time, because adding a section moves the others.
+        // Looked up again each time, because adding a section moves the others.
         migration_run run = {arena,
                              kith_sim_report(sim),
                              snapshot,

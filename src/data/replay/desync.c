@@ -5,7 +5,7 @@
 static bool keep_first(void *user, const kith_difference *difference)
 {
     kith_diagnosis *diagnosis = user;
-    if (diagnosis->passes_over && diagnosis->passes_over(diagnosis->user, difference)) return true;
+    if (diagnosis->ignores && diagnosis->ignores(diagnosis->user, difference)) return true;
     kith_desync *desync = &diagnosis->desync;
     (void)snprintf(desync->id, sizeof desync->id, "%s", difference->id ? difference->id : "");
     (void)snprintf(desync->field, sizeof desync->field, "%s", difference->field);

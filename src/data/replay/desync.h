@@ -1,4 +1,4 @@
-// Naming the place where two runs part.
+// Finds the entity and field at which two runs diverge.
 #ifndef KITH_DATA_REPLAY_DESYNC_H
 #define KITH_DATA_REPLAY_DESYNC_H
 
@@ -10,7 +10,7 @@
 typedef struct kith_diagnosis {
     kith_desync desync;
     char text[KITH_MESSAGE_SIZE / 2]; // `Enemy arena-3: hp: 7 -> 9`; empty if nothing was found
-    kith_difference_fn *passes_over;  // may be null
+    kith_difference_fn *ignores;      // may be null
     void *user;
 } kith_diagnosis;
 

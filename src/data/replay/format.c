@@ -8,7 +8,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-// It has its own check, so that a damaged size does not pass for a file that is cut off.
+// The head has its own check, so that a damaged size is not mistaken for a truncated file.
 typedef struct record_head {
     uint32_t size; // of the payload
     uint8_t kind;
@@ -92,7 +92,7 @@ void kith_end_record(kith_buffer *out, size_t start, kith_record_kind kind, uint
 }
 
 // After a power cut, some file systems give zeros for the blocks that were never written.
-static kith_record_state judge_problem(const uint8_t *last_byte, const uint8_t *end)
+static kith_record_state cut_off_or_damaged(const uint8_t *last_byte, const uint8_t *end)
 {
     for (const uint8_t *at = last_byte; at < end; at++)
         if (*at != 0) return KITH_RECORD_DAMAGED;
@@ -108,14 +108,14 @@ kith_record_state kith_take_record(kith_reader *rest, uint32_t *chain, int *kind
     memcpy(&head, rest->at, sizeof head);
     record_head expected = make_head(head.size, head.kind, *chain);
     if (memcmp(head.check, expected.check, sizeof head.check) != 0)
-        return judge_problem(rest->at + sizeof head - 1, rest->end);
+        return cut_off_or_damaged(rest->at + sizeof head - 1, rest->end);
     if (kith_reader_left(*rest) < (uint64_t)head.size + sizeof head + sizeof checksum)
         return KITH_RECORD_CUT_OFF;
 
     size_t size = sizeof head + head.size;
     memcpy(&checksum, rest->at + size, sizeof checksum);
     if (checksum != (uint32_t)kith_hash_bytes(rest->at, size, *chain))
-        return judge_problem(rest->at + size + sizeof checksum - 1, rest->end);
+        return cut_off_or_damaged(rest->at + size + sizeof checksum - 1, rest->end);
     *chain = checksum;
     *kind = head.kind;
     *payload = kith_make_reader(rest->at + sizeof head, head.size);

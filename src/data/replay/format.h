@@ -1,5 +1,5 @@
-// The framing of a replay: a header, and then records that are only ever appended. docs/formats.md
-// gives it all.
+// The framing of a replay: a header, and then records that are only ever appended. See
+// docs/formats.md.
 #ifndef KITH_DATA_REPLAY_FORMAT_H
 #define KITH_DATA_REPLAY_FORMAT_H
 
@@ -12,8 +12,8 @@ typedef enum kith_record_kind {
     KITH_RECORD_LAYOUT = 'L',    // a class's key, behaviors and fields, as the hashes take them
     KITH_RECORD_EVENT = 'V',     // an event's type
     KITH_RECORD_STEP = 'S',      // how the input changed, and perhaps a hash
-    KITH_RECORD_KEY_FRAME = 'K', // a step count, a hash and a save, which the steps lead to
-    KITH_RECORD_CHANGE = 'C',    // the same, but they do not; the start is one
+    KITH_RECORD_KEY_FRAME = 'K', // a step count, a hash and a save; the steps lead to this state
+    KITH_RECORD_CHANGE = 'C',    // the same for a state set between steps, such as the start
     KITH_RECORD_END = 'E',
 } kith_record_kind;
 

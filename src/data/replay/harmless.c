@@ -17,8 +17,8 @@ static bool is_new(const kith_difference *difference)
     return !difference->first && length > 0 && difference->field[length - 1] != ']';
 }
 
-// Whether `path`, which follows the name of a field of that type, leads through lists and records
-// alone. A key in a free-form value is data, and no field of the game's.
+// Whether `path`, which follows the name of a field of this type, goes through lists and records
+// only. A key in a free-form value is data, and not a declared field.
 static bool is_declared(const kith_type *type, const char *path)
 {
     if (!*path) return true;
@@ -64,8 +64,8 @@ static bool is_harmless_section(const kith_old_game *old, const kith_difference 
            (old->new_events || kith_has_lost_events(old) || is_new_in_event(old, difference));
 }
 
-// Whether the class gave its entities the field then, and does not declare it now.
-static bool has_gone(const kith_old_game *old, kith_archetype_summary summary, const char *field)
+// Whether the class had the field at the time of recording, and does not declare it now.
+static bool was_removed(const kith_old_game *old, kith_archetype_summary summary, const char *field)
 {
     for (int i = 0; i < summary.composition->field_count; i++)
         if (is_within(field, summary.composition->fields[i].name)) return false;
@@ -95,5 +95,5 @@ bool kith_is_harmless(void *old_game, const kith_difference *difference)
         return old->hashed.items[summary.number].omitted;
     return difference->kind == KITH_DIFFERENCE_STATE &&
            (is_new_field(summary.composition, difference) ||
-            has_gone(old, summary, difference->field));
+            was_removed(old, summary, difference->field));
 }

@@ -5,7 +5,7 @@
 #include "data/save/directory.h"
 #include "data/save/writer.h"
 
-// A name that is too long for a save makes playback fail, as it does saving.
+// A name that is too long for a save makes playback fail, as it makes saving fail.
 static void put_type(kith_buffer *out, const kith_type *type)
 {
     const char *long_name;
@@ -52,7 +52,7 @@ static kith_layout take_layout(kith_save_reader *in)
 }
 
 // `kept` is whether there was room for what was read.
-static kith_status judge(kith_sim *sim, kith_save_reader *in, bool kept)
+static kith_status finish_reading(kith_sim *sim, kith_save_reader *in, bool kept)
 {
     kith_status status = kith_take_end(in);
     if (!kept || status == KITH_ERROR_MEMORY) return KITH_OUT_OF_MEMORY(kith_sim_report(sim));
@@ -105,13 +105,13 @@ kith_status kith_read_layouts(kith_sim *sim, const kith_recording *recording, ki
     for (int i = 0; i < recording->layouts.count; i++) {
         kith_save_reader in = {.rest = recording->layouts.items[i], .arena = layouts->arena};
         kith_layout layout = take_layout(&in);
-        KITH_TRY(judge(sim, &in, KITH_PUSH(allocator, &layouts->classes, layout)));
+        KITH_TRY(finish_reading(sim, &in, KITH_PUSH(allocator, &layouts->classes, layout)));
     }
     for (int i = 0; i < recording->events.count; i++) {
         kith_save_reader in = {.rest = recording->events.items[i], .arena = layouts->arena};
         const kith_type *event = kith_take_type(&in);
         if (event->kind != KITH_KIND_RECORD) kith_take_fail(&in, "an event is no record");
-        KITH_TRY(judge(sim, &in, KITH_PUSH(allocator, &layouts->events, event)));
+        KITH_TRY(finish_reading(sim, &in, KITH_PUSH(allocator, &layouts->events, event)));
     }
     for (int i = 0; recording->header.format == 1 && i < recording->key_frames.count; i++)
         KITH_TRY(add_key_frame(sim, layouts, recording->key_frames.items[i].save));

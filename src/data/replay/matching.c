@@ -75,7 +75,8 @@ static bool begin_shape(kith_old_game *old, int count, int **numbers, kith_hashe
     return *numbers && *members;
 }
 
-// False if a value of the type that it is now does not say what the old one was.
+// Maps an old type onto the present one. False if the old value cannot be derived from the present
+// value.
 static bool fit_type(kith_old_game *old, const kith_type *was, const kith_type *type,
                      kith_hashed_shape *shape)
 {
@@ -103,8 +104,7 @@ static bool fit_type(kith_old_game *old, const kith_type *was, const kith_type *
     return true;
 }
 
-// Finds the layout's fields in the archetype, and says how well the two fit: below zero if not at
-// all.
+// Finds the layout's fields in the archetype, and scores the match. Negative if they do not match.
 static int fit(kith_old_game *old, const kith_layout *layout, kith_archetype_summary summary,
                kith_hashed_shape *shape)
 {
@@ -149,7 +149,8 @@ static bool seems_new(const kith_behavior *behavior, const kith_composition *com
     return has_fields;
 }
 
-// As the storage hashes an archetype's names. With no layout they are the archetype's own.
+// Must agree with hash_names in storage/archetype.c. With no layout, the archetype's own names are
+// hashed.
 static uint64_t hash_names(const kith_layout *layout, kith_archetype_summary summary,
                            const kith_hashed_shape *known)
 {

@@ -1,4 +1,4 @@
-// The game that made a recording, set against the game as it is now.
+// The game that made a recording, matched against the game as it is now.
 #ifndef KITH_DATA_REPLAY_OLD_GAME_H
 #define KITH_DATA_REPLAY_OLD_GAME_H
 
@@ -51,7 +51,8 @@ void kith_free_old_game(kith_old_game *old);
 // Matches the archetypes and events that the simulation has gained since the last call.
 kith_status kith_match_old_game(kith_old_game *old);
 
-// What the migrations since the recording have made of a field's name, or with null of the key.
+// The present name of a class's field, after the migrations since the recording. With a null
+// `field`, the present key of the class.
 const char *kith_present_name(const kith_old_game *old, const char *key, const char *field);
 
 // Whether an event that the recording knew has gone.
@@ -63,12 +64,12 @@ bool kith_has_lost_events(const kith_old_game *old);
 // the recording's numbers, and may be null.
 kith_status kith_hash_as_recorded(kith_old_game *old, const kith_input *input, uint64_t *hash);
 
-// Notes what has become of undeclared fields, as when a class has since declared one. `recorded` is
-// a key frame, not migrated, that agrees with the present state.
+// Records how undeclared fields have changed, for example because a class now declares one.
+// `recorded` is a key frame, not migrated, that agrees with the present state.
 kith_status kith_learn_undeclared(kith_old_game *old, const kith_value *recorded);
 
-// Whether the game has lost something that no state shows any longer, so that hashes can differ for
-// a while though the run is the same.
-bool kith_hash_may_stray(const kith_old_game *old);
+// Whether the game has dropped something that the state no longer shows, so that hashes can differ
+// for a while although the run is the same.
+bool kith_hash_may_differ(const kith_old_game *old);
 
 #endif

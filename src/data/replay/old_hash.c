@@ -51,7 +51,8 @@ static kith_hashed_event recorded_event(void *user, const kith_type *type)
     return (kith_hashed_event){.name = type->name};
 }
 
-// What a spawn gives a new field was an undeclared field then, and was hashed as one.
+// A value that a spawn gives to a new field was an undeclared field in the old game, and was hashed
+// as one.
 static bool fills_new_field(const kith_old_game *old, kith_archetype_summary summary,
                             kith_entity entity)
 {
@@ -189,7 +190,7 @@ static bool only_renames_since(const kith_old_game *old)
     return true;
 }
 
-bool kith_hash_may_stray(const kith_old_game *old)
+bool kith_hash_may_differ(const kith_old_game *old)
 {
     return !only_renames_since(old) || kith_has_lost_events(old);
 }

@@ -1,4 +1,4 @@
-// Playback.
+// Plays a replay back, and checks each step against the recording.
 #include "data/replay/desync.h"
 #include "data/replay/harmless.h"
 #include "data/save/save.h"
@@ -22,10 +22,10 @@ struct kith_replay {
     kith_old_game old;
     cursor at;
     int64_t agreed; // the last step count at which the state was known to be right
-    bool parted;    // a difference has been reported
-    // The game has changed in a way that its hashes cannot undo. Until one agrees again, the states
-    // are compared at key frames.
-    bool doubtful;
+    bool diverged;  // a difference has been reported
+    // The game has changed so that its old hashes cannot be reproduced. Until a hash agrees again,
+    // states are compared at key frames.
+    bool hashes_unreliable;
     int64_t cleared; // a key frame that is known to agree, whatever the hashes before it say
     bool warned[KITH_MAX_ACTIONS];
     kith_origin origin;
@@ -77,16 +77,16 @@ static void calibrate(kith_replay *replay, const kith_key_frame *frame)
 {
     replay->agreed = frame->step;
     if (has_other_rules(replay)) return;
-    replay->doubtful = !has_hash(replay, NULL, frame->hash);
+    replay->hashes_unreliable = !has_hash(replay, NULL, frame->hash);
     replay->old.accounted_for = replay->old.youngest;
-    if (!replay->doubtful && !replay->old.guessed) return;
+    if (!replay->hashes_unreliable && !replay->old.guessed) return;
     kith_arena *arena = kith_arena_create(kith_sim_allocator(replay->sim));
     kith_value recorded;
     kith_input saved[KITH_MAX_PLAYERS];
     if (arena && parse(replay, frame, arena, &recorded) == KITH_OK &&
         kith_learn_undeclared(&replay->old, &recorded) == KITH_OK) {
         kith_saved_input(&replay->recording, &recorded, saved);
-        replay->doubtful = !has_hash(replay, saved, frame->hash);
+        replay->hashes_unreliable = !has_hash(replay, saved, frame->hash);
     }
     kith_arena_destroy(arena);
 }
@@ -96,7 +96,7 @@ static kith_status restore(kith_replay *replay, const kith_key_frame *frame)
     KITH_TRY(
         kith_load_named(replay->sim, replay->path, frame->save.at, kith_reader_left(frame->save)));
     replay->at.step = replay->cleared = frame->step;
-    replay->parted = false;
+    replay->diverged = false;
     calibrate(replay, frame);
     return KITH_OK;
 }
@@ -232,7 +232,7 @@ static kith_status compare_in(kith_replay *replay, const kith_key_frame *frame, 
     }
     KITH_TRY(kith_snapshot(sim, arena, &found));
     KITH_TRY(kith_match_old_game(&replay->old));
-    diagnosis->passes_over = kith_is_harmless;
+    diagnosis->ignores = kith_is_harmless;
     diagnosis->user = &replay->old;
     return kith_diagnose(sim, &expected, &found, diagnosis);
 }
@@ -248,14 +248,14 @@ static kith_status compare_with(kith_replay *replay, const kith_key_frame *frame
     return status;
 }
 
-// What the next key frame says of a hash that differs.
-typedef struct inquiry {
+// The result of checking a mismatched hash against the next key frame.
+typedef struct lookahead {
     kith_diagnosis diagnosis;
     int64_t step;     // of the key frame; -1 if it could not be reached
-    bool hash_agrees; // there
-} inquiry;
+    bool hash_agrees; // at that key frame
+} lookahead;
 
-static void run_ahead(kith_replay *replay, const kith_key_frame *frame, inquiry *found)
+static void run_ahead(kith_replay *replay, const kith_key_frame *frame, lookahead *found)
 {
     kith_step_options options = {.muted = true, .provisional = true};
     cursor at = replay->at;
@@ -268,8 +268,9 @@ static void run_ahead(kith_replay *replay, const kith_key_frame *frame, inquiry 
     found->hash_agrees = has_hash(replay, at.last.input, frame->hash);
 }
 
-// A hash names nothing, so this runs on to the next key frame, compares there, and comes back.
-static void look_ahead(kith_replay *replay, inquiry *found)
+// A hash cannot say which field differs, so this runs on to the next key frame, compares there, and
+// rolls back.
+static void look_ahead(kith_replay *replay, lookahead *found)
 {
     int next = kith_recording_key_frame(&replay->recording, replay->at.step - 1) + 1;
     if (next == replay->recording.key_frames.count) return;
@@ -285,11 +286,11 @@ static void look_ahead(kith_replay *replay, inquiry *found)
     kith_checkpoint_destroy(here);
 }
 
-static kith_status report_desync(kith_replay *replay, inquiry *found, kith_desync *desync)
+static kith_status report_desync(kith_replay *replay, lookahead *found, kith_desync *desync)
 {
     found->diagnosis.desync.step = replay->at.step;
     if (desync) *desync = found->diagnosis.desync;
-    replay->parted = true;
+    replay->diverged = true;
 
     char since[64] = "";
     char where[64] = "";
@@ -304,11 +305,11 @@ static kith_status report_desync(kith_replay *replay, inquiry *found, kith_desyn
 }
 
 // Whether a hash differs because the game has changed, and not because the run has. A difference
-// that has gone by the key frame is a desync all the same, unless a change can account for it.
-static bool is_false_alarm(const kith_replay *replay, const inquiry *found)
+// that has vanished by the key frame is still a desync, unless a change in the game explains it.
+static bool is_false_alarm(const kith_replay *replay, const lookahead *found)
 {
     return found->step >= 0 && !*found->diagnosis.text &&
-           (!found->hash_agrees || kith_hash_may_stray(&replay->old));
+           (!found->hash_agrees || kith_hash_may_differ(&replay->old));
 }
 
 static kith_status check_hash(kith_replay *replay, kith_desync *desync)
@@ -319,23 +320,23 @@ static kith_status check_hash(kith_replay *replay, kith_desync *desync)
     if (hash == replay->at.last.hash) {
         replay->agreed = replay->at.step;
         replay->old.accounted_for = replay->old.youngest;
-        replay->doubtful = false;
+        replay->hashes_unreliable = false;
         return KITH_OK;
     }
-    if (!replay->doubtful && !replay->old.guessed && replay->at.step > replay->cleared) {
-        inquiry found = {.step = -1};
+    if (!replay->hashes_unreliable && !replay->old.guessed && replay->at.step > replay->cleared) {
+        lookahead found = {.step = -1};
         look_ahead(replay, &found);
         if (!is_false_alarm(replay, &found)) return report_desync(replay, &found, desync);
         replay->cleared = found.step;
     }
-    replay->doubtful = true;
+    replay->hashes_unreliable = true;
     return KITH_OK;
 }
 
 static kith_status check_key_frame(kith_replay *replay, const kith_key_frame *frame,
                                    kith_desync *desync)
 {
-    inquiry found = {.step = frame->step};
+    lookahead found = {.step = frame->step};
     KITH_TRY(compare_with(replay, frame, &found.diagnosis));
     if (*found.diagnosis.text) return report_desync(replay, &found, desync);
     calibrate(replay, frame);
@@ -349,8 +350,9 @@ static kith_status play_step(kith_replay *replay, bool muted, kith_desync *desyn
     bool arrived = frame->step == replay->at.step;
     bool other_rules = has_other_rules(replay);
     kith_status checked = KITH_OK;
-    if (!other_rules && !replay->parted) checked = check_hash(replay, desync);
-    if (replay->doubtful && !replay->parted && checked == KITH_OK && arrived && !frame->change)
+    if (!other_rules && !replay->diverged) checked = check_hash(replay, desync);
+    if (replay->hashes_unreliable && !replay->diverged && checked == KITH_OK && arrived &&
+        !frame->change)
         checked = check_key_frame(replay, frame, desync);
     if (arrived && (frame->change || (other_rules && !is_as_recorded(replay, &replay->at.last))))
         KITH_TRY(restore(replay, frame));
@@ -388,7 +390,7 @@ kith_status kith_replay_seek(kith_replay *replay, int64_t step, kith_desync *des
     if (at->step <= frame->step || at->step > step || !is_as_recorded(replay, &at->last))
         KITH_TRY(restore(replay, frame));
 
-    // A step that failed when it was recorded fails again, and is no reason to stop short.
+    // A step that failed when it was recorded fails again, and is no reason to stop the seek.
     kith_error first = {0};
     while (at->step < step) {
         kith_status status = play_step(replay, true, desync);

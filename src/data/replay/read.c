@@ -65,8 +65,8 @@ void kith_saved_input(const kith_recording *recording, const kith_value *snapsho
     }
 }
 
-// Each of these gives KITH_ERROR_DAMAGED or KITH_ERROR_MEMORY, and leaves the telling to its
-// caller.
+// Each of these returns KITH_ERROR_DAMAGED or KITH_ERROR_MEMORY on failure, and its caller reports
+// it.
 
 static kith_status add_action(kith_recording *recording, kith_reader payload)
 {

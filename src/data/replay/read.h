@@ -46,7 +46,7 @@ typedef struct kith_step_record {
     uint64_t hash;
 } kith_step_record;
 
-// Brings `record` from the step that ends at step count `step` to the one that begins there.
+// Advances `record` from the step that ends at step count `step` to the one that begins there.
 void kith_recording_step(const kith_recording *recording, int64_t step, kith_step_record *record);
 
 // The input that a key frame's snapshot holds, by the file's action numbers.

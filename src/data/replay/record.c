@@ -37,7 +37,8 @@ static kith_status check_write(kith_recorder *recorder, const char *cause)
                      &(kith_origin){.file = recorder->path}, "cannot write the replay: %s", cause);
 }
 
-// Each step goes to the system at once, so a game that crashes leaves all that led to the crash.
+// Each step is written to the OS at once, so that a crash leaves a replay of everything that led to
+// it.
 static kith_status write_out(kith_recorder *recorder)
 {
     kith_report *report = kith_sim_report(recorder->sim);
@@ -77,7 +78,8 @@ static kith_status put_start(void *recorder, kith_sim *sim)
     return put_key_frame(recorder, KITH_RECORD_CHANGE);
 }
 
-// Shows `visit` the state that is to be recorded: a session's confirmed one, or else the present.
+// Calls `visit` with the state to be recorded: a session's confirmed state, or else the present
+// one.
 static kith_status visit_recorded(kith_recorder *recorder, kith_state_fn *visit)
 {
     kith_session *session = kith_session_of(recorder->sim);
@@ -95,7 +97,7 @@ static kith_status check_def(kith_sim *sim, const kith_recorder_def *def)
                      "hash_interval and key_frame_interval must not be negative");
 }
 
-// The start replaces the old file whole or not at all.
+// The header and the first key frame replace the old file atomically.
 static kith_status begin_file(kith_recorder *recorder)
 {
     kith_report *report = kith_sim_report(recorder->sim);
@@ -141,7 +143,7 @@ kith_recorder *kith_recorder_create(kith_sim *sim, const char *path, const kith_
     return NULL;
 }
 
-// A level that is entered may bring more actions, and those before it keep their numbers.
+// Entering a level may add actions. Existing actions keep their numbers.
 static void put_new_actions(kith_recorder *recorder)
 {
     for (const kith_action_def *action;
@@ -293,7 +295,8 @@ kith_status kith_record_change(kith_recorder *recorder)
     return recorder->failure;
 }
 
-// The game may have left the recorded state by now, and a key frame of another would mislead.
+// The game may have moved on from the recorded state by now, and must then not get a last key
+// frame.
 static kith_status append_last_key_frame(void *user, kith_sim *sim)
 {
     kith_recorder *recorder = user;

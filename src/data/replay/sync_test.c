@@ -4,32 +4,32 @@
 
 #include <inttypes.h>
 
-// A state of the true run, and the input of the step that led to it.
-typedef struct moment {
+// A state of the original run, and the input of the step that led to it.
+typedef struct recorded_step {
     uint64_t hash;
     int player_count;
     uint32_t present;
     kith_input input[KITH_MAX_PLAYERS];
-} moment;
+} recorded_step;
 
 struct kith_sync_test {
     kith_sim *sim;
     int depth;
-    int64_t oldest, newest; // of the moments that follow from one another; `newest` is -1 for none
+    int64_t oldest, newest; // the range of consecutive steps in the ring; `newest` is -1 for none
     uint64_t timeline;
     kith_checkpoint_ring checkpoints;
-    moment moments[]; // a ring of `depth` + 1, by step
+    recorded_step steps[]; // a ring of `depth` + 1, by step
 };
 
-static moment *moment_at(kith_sync_test *test, int64_t step)
+static recorded_step *step_at(kith_sync_test *test, int64_t step)
 {
-    return &test->moments[step % (test->depth + 1)];
+    return &test->steps[step % (test->depth + 1)];
 }
 
 static kith_status remember(kith_sync_test *test)
 {
     kith_sim *sim = test->sim;
-    moment *now = moment_at(test, kith_step_count(sim));
+    recorded_step *now = step_at(test, kith_step_count(sim));
     test->newest = -1;
     KITH_TRY(kith_ring_take(&test->checkpoints));
     now->hash = kith_hash(sim);
@@ -57,7 +57,7 @@ kith_sync_test *kith_sync_test_create(kith_sim *sim, int depth)
     }
     if (kith_check_between_steps(sim, "kith_sync_test_create") != KITH_OK) return NULL;
     kith_sync_test *test = kith_allocate_zeroed(
-        kith_sim_allocator(sim), sizeof *test + (size_t)(depth + 1) * sizeof(moment));
+        kith_sim_allocator(sim), sizeof *test + (size_t)(depth + 1) * sizeof(recorded_step));
     if (!test) {
         (void)KITH_OUT_OF_MEMORY(kith_sim_report(sim));
         return NULL;
@@ -90,7 +90,7 @@ static kith_status compare_with(kith_sync_test *test, int64_t step, kith_arena *
     return kith_diagnose(sim, &expected, &found, diagnosis);
 }
 
-// The step is worth reporting even if its state cannot be looked into, as when it holds NaN.
+// The step is reported even if its states cannot be compared, for example because one holds NaN.
 static kith_status report_desync(kith_sync_test *test, int64_t from, kith_desync *desync)
 {
     kith_sim *sim = test->sim;
@@ -109,21 +109,22 @@ static kith_status run_again(kith_sync_test *test, int64_t from, kith_desync *de
 {
     kith_sim *sim = test->sim;
     for (int64_t step = from + 1; step <= test->newest; step++) {
-        const moment *truth = moment_at(test, step);
+        const recorded_step *truth = step_at(test, step);
         kith_step_options options = {.input = truth->input,
                                      .player_count = truth->player_count,
                                      .present = truth->present,
                                      .muted = true,
                                      .provisional = true};
-        // The game has had any other error from this step once already.
+        // Any other error was already returned to the game when the step first ran.
         if (kith_step_with(sim, &options) == KITH_ERROR_MEMORY) return KITH_ERROR_MEMORY;
         if (kith_hash(sim) != truth->hash) return report_desync(test, from, desync);
     }
     return KITH_OK;
 }
 
-// Whether one step, and nothing else that can be told, has happened since the newest moment.
-static bool follows_on(kith_sync_test *test)
+// Whether exactly one step, and no restore or rollback, has happened since the newest recorded
+// step.
+static bool is_next_step(kith_sync_test *test)
 {
     return test->newest >= 0 && kith_step_count(test->sim) == test->newest + 1 &&
            kith_timeline(test->sim) == test->timeline &&
@@ -133,13 +134,13 @@ static bool follows_on(kith_sync_test *test)
 kith_status kith_sync_test_check(kith_sync_test *test, kith_desync *desync)
 {
     KITH_TRY(kith_check_between_steps(test->sim, "kith_sync_test_check"));
-    if (!follows_on(test)) return kith_sync_test_restart(test);
+    if (!is_next_step(test)) return kith_sync_test_restart(test);
     KITH_TRY(remember(test));
     if (test->oldest < test->newest - test->depth) test->oldest = test->newest - test->depth;
 
     KITH_TRY(kith_ring_rollback(&test->checkpoints, test->oldest));
     kith_status status = run_again(test, test->oldest, desync);
-    // Going on from the first run keeps the game's handles good.
+    // Returning to the original run keeps the game's handles valid.
     KITH_TRY(kith_ring_rollback(&test->checkpoints, test->newest));
     test->timeline = kith_timeline(test->sim);
     return status;

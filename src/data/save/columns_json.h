@@ -11,7 +11,7 @@ kith_status kith_json_save(kith_sim *sim, kith_buffer *out);
 
 // Loads a save whose entities come last, as Kith writes them. False, with nothing changed or
 // reported, if the save is laid out otherwise, needs migrating, or has something to report before
-// its last entity: reading it as a tree then does the same, and words each problem in its order.
+// its last entity: the caller then loads it as a tree, which reports each problem in order.
 bool kith_json_try_load(kith_sim *sim, kith_arena *arena, const char *name, const char *text,
                         size_t size, kith_status *status);
 

@@ -26,20 +26,20 @@ typedef struct tree_entity {
 
 typedef struct class_reader {
     kith_archetype *archetype;
-    kith_json_phrase *keys; // by column
+    kith_json_cached_key *keys; // by column
 } class_reader;
 
 typedef struct json_loader {
     kith_sim *sim;
     kith_staging *staging;
     kith_json_stream stream;
-    kith_report heard; // the simulation's report as it was, while that is muted
+    kith_report saved_report; // the simulation's report as it was, while that is muted
     bool muted;
     kith_converter converter;
     bool refers_forward;
     KITH_ARRAY(class_reader) classes;
     kith_index class_index; // by name
-    kith_json_phrase id, name, started, state, axes[4];
+    kith_json_cached_key id, name, started, state, axes[4];
     uint64_t highest_number; // of the counted IDs so far
     KITH_ARRAY(forward_reference) references;
     KITH_ARRAY(tree_entity) trees;
@@ -120,7 +120,8 @@ static kith_status take_value(kith_json_stream *stream, kith_kind kind, kith_val
 {
     const char *text = kith_json_take_string(stream);
     *value = kith_value_string(text);
-    // A word that stands for text needs its spelling, which only a tree keeps.
+    // An unquoted number or boolean that is read as text needs its spelling, which only a tree
+    // keeps.
     bool wants_text = kind == KITH_KIND_STR || kind == KITH_KIND_ENUM;
     if (text || (!wants_text && kith_json_take_word(stream, value))) return KITH_OK;
     return kith_json_read_value(stream, FIELD_DEPTH, value);
@@ -208,7 +209,7 @@ static kith_status find_class(json_loader *loader, const char *name, const class
     // Under an alias, every entity would add a reader.
     if (!kith_streq(reader.archetype->entry->key, name)) return KITH_ERROR_UNSUPPORTED;
     reader.keys =
-        KITH_NEW(loader->stream.builder.arena, kith_json_phrase, reader.archetype->field_end);
+        KITH_NEW(loader->stream.builder.arena, kith_json_cached_key, reader.archetype->field_end);
     if (!reader.keys ||
         !kith_index_reserve(allocator, &loader->class_index, loader->classes.count + 1) ||
         !KITH_PUSH(allocator, &loader->classes, reader))
@@ -218,7 +219,7 @@ static kith_status find_class(json_loader *loader, const char *name, const class
     return KITH_OK;
 }
 
-// A number below the counter, and above all before it, is a good ID with no search.
+// A counted ID below the counter and above all earlier ones is unique, so it needs no lookup.
 static kith_status add_entity(json_loader *loader, kith_archetype *archetype, const char *id,
                               bool started)
 {
@@ -236,7 +237,7 @@ static kith_status add_entity(json_loader *loader, kith_archetype *archetype, co
     return KITH_OK;
 }
 
-// Adds the entity if it begins with its ID, its class and its state. Otherwise gives no reader.
+// Adds the entity if it begins with its ID, its class and its state. Otherwise `*reader` is null.
 static kith_status add_usual_entity(json_loader *loader, const class_reader **reader)
 {
     kith_json_stream *stream = &loader->stream;
@@ -283,7 +284,7 @@ static kith_status read_entity(json_loader *loader)
                                                                         : KITH_ERROR_MEMORY;
 }
 
-// What had to wait until every entity was there.
+// Does the work that needs every entity to exist, such as forward references.
 static kith_status finish_entities(json_loader *loader)
 {
     kith_staging *staging = loader->staging;
@@ -304,7 +305,7 @@ static kith_status finish_entities(json_loader *loader)
 
 static void unmute(json_loader *loader)
 {
-    loader->sim->env.report = loader->heard;
+    loader->sim->env.report = loader->saved_report;
     loader->muted = false;
 }
 
@@ -325,7 +326,7 @@ static kith_status stage_entities(kith_staging *staging, void *user)
     }
     if (!kith_json_accept(stream, '}') || kith_json_peek(stream)) return KITH_ERROR_UNSUPPORTED;
     KITH_TRY(finish_entities(loader));
-    if (loader->sim->env.report.warning_count != loader->heard.warning_count)
+    if (loader->sim->env.report.warning_count != loader->saved_report.warning_count)
         return KITH_ERROR_UNSUPPORTED;
     unmute(loader);
     return KITH_OK;
@@ -343,7 +344,7 @@ static kith_status load(json_loader *loader)
 bool kith_json_try_load(kith_sim *sim, kith_arena *arena, const char *name, const char *text,
                         size_t size, kith_status *status)
 {
-    json_loader loader = {.sim = sim, .heard = sim->env.report, .muted = true};
+    json_loader loader = {.sim = sim, .saved_report = sim->env.report, .muted = true};
     sim->env.report.on_problem = NULL;
     *status = kith_json_open(&loader.stream, arena, name, text, size, NULL);
     if (*status == KITH_OK) *status = load(&loader);

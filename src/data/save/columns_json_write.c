@@ -10,7 +10,7 @@ enum {
     ENTITY_INDENT = 2 * KITH_JSON_INDENT,
     STATE_INDENT = 3 * KITH_JSON_INDENT,
     FIELD_INDENT = 4 * KITH_JSON_INDENT,
-    // So many fields, or entities, never fit on one line.
+    // This many fields, or entities, never fit on one line.
     MANY = 12,
 };
 

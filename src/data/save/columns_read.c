@@ -66,7 +66,7 @@ static bool make_room(column_loader *loader)
            KITH_RESERVE(allocator, &store->order, loader->directory->entity_count);
 }
 
-// A number below the counter, and above all before it, is a good ID with no need of its text.
+// A counted ID below the counter and above all earlier ones is unique, so its text is not needed.
 static kith_status add_entities(column_loader *loader)
 {
     kith_store *store = &loader->staging->store;
@@ -144,7 +144,7 @@ static kith_status check_rules(column_loader *loader, const kith_path *root,
     return kith_validate_tags(&path, (kith_str_list){tags.items, tags.count}, NULL);
 }
 
-// Names the entity only once it is known to be at fault, because formatting an ID costs.
+// Formats the entity's ID only once the cell is known to be invalid, because that is slow.
 static kith_status check_cell(column_loader *loader, const kith_archetype *archetype, int column,
                               int row, const void *cell)
 {
@@ -234,7 +234,7 @@ static kith_status load_cells(column_loader *loader, kith_archetype *archetype, 
     const kith_column *shape = &archetype->columns[column];
     if (all_default(loader, archetype, column, table->used.count)) return KITH_OK;
 
-    // Taking one of these checks all that there is to check.
+    // Reading a cell of these kinds validates it fully, so it can be read in place.
     kith_kind kind = shape->type->kind;
     bool in_place = table->cells[column].stride > 0 &&
                     (kind == KITH_KIND_BOOL || kind == KITH_KIND_ENUM || kind == KITH_KIND_ENTITY);

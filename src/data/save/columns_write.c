@@ -44,7 +44,8 @@ static bool make_room(binary_writer *writer)
     return (writer->ordinals || !refers) && kith_buffer_reserve(writer->encoder.out, size);
 }
 
-// Archetypes are numbered as their first entities come, so that equal states give equal bytes.
+// Archetypes are numbered in the order of their first entities, so that equal states give equal
+// bytes.
 static bool put_entities(binary_writer *writer, int *archetypes_in_order, int *archetype_count)
 {
     const kith_store *store = &writer->sim->storage.live;

@@ -25,7 +25,7 @@ enum {
     COMPRESSION_LEVEL = 1,
     // A payload is at most this many times its file, plus the allowance, so that a small file
     // cannot ask for much memory. A save that compresses better is padded.
-    MOST_EXPANSION = 256,
+    MAX_EXPANSION = 256,
     EXPANSION_ALLOWANCE = 4 << 20,
 };
 
@@ -54,7 +54,7 @@ static ZSTD_customMem memory_of(const kith_buffer *buffer)
 static size_t least_file_size(size_t payload_size)
 {
     if (payload_size <= EXPANSION_ALLOWANCE) return 0;
-    return (payload_size - EXPANSION_ALLOWANCE + MOST_EXPANSION - 1) / MOST_EXPANSION;
+    return (payload_size - EXPANSION_ALLOWANCE + MAX_EXPANSION - 1) / MAX_EXPANSION;
 }
 
 static kith_status too_large(kith_report *report)
@@ -74,7 +74,7 @@ kith_status kith_container_seal(const kith_buffer *payload, kith_buffer *file, k
     size_t frame_size =
         ZSTD_compressCCtx(context, frame, room, payload->data, payload->size, COMPRESSION_LEVEL);
     ZSTD_freeCCtx(context);
-    // With that much room, nothing else can go wrong.
+    // The buffer has room for the worst case, so running out of memory is the only possible error.
     if (ZSTD_isError(frame_size)) return KITH_OUT_OF_MEMORY(report);
 
     size_t size = OVERHEAD + frame_size;
@@ -128,7 +128,7 @@ static kith_status check_header(const container_header *header, size_t size, kit
     if (size < least_file_size(header->payload_size))
         return KITH_FAIL(report, KITH_ERROR_LIMIT, NULL,
                          "the save expands past the limit of %d times its size plus %d MiB",
-                         MOST_EXPANSION, EXPANSION_ALLOWANCE >> 20);
+                         MAX_EXPANSION, EXPANSION_ALLOWANCE >> 20);
     return KITH_OK;
 }
 

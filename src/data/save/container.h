@@ -1,4 +1,4 @@
-// The outside of a binary save: its header, compression and checksum.
+// The container of a binary save: its header, compression and checksum.
 #ifndef KITH_DATA_SAVE_CONTAINER_H
 #define KITH_DATA_SAVE_CONTAINER_H
 

@@ -27,8 +27,8 @@ static void fail(differ *diff, kith_status status)
     diff->stopped = true;
 }
 
-static void tell(differ *diff, const kith_path *path, const kith_value *first,
-                 const kith_value *second)
+static void emit_difference(differ *diff, const kith_path *path, const kith_value *first,
+                            const kith_value *second)
 {
     if (diff->stopped) return;
     kith_difference difference = diff->subject;
@@ -46,7 +46,7 @@ static void tell(differ *diff, const kith_path *path, const kith_value *first,
         diff->stopped = !diff->function(diff->user, &difference);
 }
 
-// Text cannot say that a number is an f32, so one read from JSON is a double near the float.
+// JSON has no f32, so a float that was read from it is a double near the float.
 static bool rounds_to(const kith_value *number, const kith_value *single)
 {
     double real = kith_value_number(number, (double)NAN);
@@ -92,24 +92,24 @@ static const kith_value *find_key(differ *diff, key_finder *finder, const char *
 static void compare(differ *diff, const kith_path *path, const kith_value *first,
                     const kith_value *second);
 
-// `passed` is a key to leave out, or null.
+// `skipped` is a key to leave out, or null.
 static void compare_maps(differ *diff, const kith_path *path, const kith_value *first,
-                         const kith_value *second, const char *passed)
+                         const kith_value *second, const char *skipped)
 {
     key_finder in_first = {.map = first};
     key_finder in_second = {.map = second};
     for (int i = 0; i < first->count && !diff->stopped; i++) {
         const kith_member *member = &first->as.members[i];
         kith_path inner = kith_path_key(path, member->key);
-        if (!passed || !kith_streq(member->key, passed))
+        if (!skipped || !kith_streq(member->key, skipped))
             compare(diff, &inner, &member->value, find_key(diff, &in_second, member->key, i));
     }
     for (int i = 0; i < second->count && !diff->stopped; i++) {
         const kith_member *member = &second->as.members[i];
         kith_path inner = kith_path_key(path, member->key);
-        if ((!passed || !kith_streq(member->key, passed)) &&
+        if ((!skipped || !kith_streq(member->key, skipped)) &&
             !find_key(diff, &in_first, member->key, i))
-            tell(diff, &inner, NULL, &member->value);
+            emit_difference(diff, &inner, NULL, &member->value);
     }
     kith_index_free(diff->allocator, &in_first.index);
     kith_index_free(diff->allocator, &in_second.index);
@@ -150,7 +150,7 @@ static void compare_vectors(differ *diff, const kith_path *path, const kith_valu
     }
 }
 
-// Its "parents" describe the level's file, and are no state.
+// The level section's "parents" describe the level's file, and are not state.
 static bool is_level_section(const differ *diff, const kith_path *path)
 {
     return diff->subject.kind == KITH_DIFFERENCE_SECTION && diff->depth == 1 && path->key &&
@@ -162,7 +162,7 @@ static void compare(differ *diff, const kith_path *path, const kith_value *first
 {
     if (diff->stopped) return;
     if (!first || !second) {
-        if (first != second) tell(diff, path, first, second);
+        if (first != second) emit_difference(diff, path, first, second);
         return;
     }
     if (++diff->depth > MAX_DEPTH)
@@ -176,7 +176,7 @@ static void compare(differ *diff, const kith_path *path, const kith_value *first
         compare_vectors(diff, path, first, second);
     else if (!kith_value_equal(first, second) && !rounds_to(first, second) &&
              !rounds_to(second, first))
-        tell(diff, path, first, second);
+        emit_difference(diff, path, first, second);
     diff->depth--;
 }
 
@@ -189,7 +189,7 @@ static const char *text_of(const kith_value *entity, const char *key)
     return text;
 }
 
-static void turn_to(differ *diff, kith_difference_kind kind, const kith_value *entity)
+static void set_subject(differ *diff, kith_difference_kind kind, const kith_value *entity)
 {
     diff->subject = (kith_difference){
         .kind = kind, .id = text_of(entity, "id"), .name = text_of(entity, "name")};
@@ -200,7 +200,7 @@ static void compare_entity(differ *diff, const kith_value *first, const kith_val
     kith_path root = kith_path_root(NULL, NULL, NULL);
     const kith_value empty = kith_value_map(NULL, 0);
     const kith_value *states[] = {kith_optional(first, "state"), kith_optional(second, "state")};
-    turn_to(diff, KITH_DIFFERENCE_STATE, first);
+    set_subject(diff, KITH_DIFFERENCE_STATE, first);
     compare(diff, &root, states[0] ? states[0] : &empty, states[1] ? states[1] : &empty);
     diff->subject.kind = KITH_DIFFERENCE_ENTITY;
     compare_maps(diff, &root, first, second, "state");
@@ -241,7 +241,7 @@ static kith_status index_entities(differ *diff, const kith_value *snapshot, cons
     return KITH_OK;
 }
 
-// Only the first is told, because one entity that has moved displaces all that it passed.
+// Only the first is reported, because one entity that has moved displaces all that it passed.
 static void compare_order(differ *diff, const entity_list *first, const entity_list *second)
 {
     int expected = 0;
@@ -251,8 +251,8 @@ static void compare_order(differ *diff, const entity_list *first, const entity_l
         while (expected < found && find_entity(first, &second->items[expected]) < 0) expected++;
         if (found == expected++) continue;
         kith_value indices[] = {kith_value_integer(i), kith_value_integer(found)};
-        turn_to(diff, KITH_DIFFERENCE_ORDER, &first->items[i]);
-        tell(diff, NULL, &indices[0], &indices[1]);
+        set_subject(diff, KITH_DIFFERENCE_ORDER, &first->items[i]);
+        emit_difference(diff, NULL, &indices[0], &indices[1]);
         return;
     }
 }
@@ -265,13 +265,13 @@ static void compare_entities(differ *diff, const entity_list *first, const entit
             compare_entity(diff, &first->items[i], &second->items[found]);
             continue;
         }
-        turn_to(diff, KITH_DIFFERENCE_PRESENCE, &first->items[i]);
-        tell(diff, NULL, &first->items[i], NULL);
+        set_subject(diff, KITH_DIFFERENCE_PRESENCE, &first->items[i]);
+        emit_difference(diff, NULL, &first->items[i], NULL);
     }
     for (int i = 0; i < second->count && !diff->stopped; i++) {
         if (find_entity(first, &second->items[i]) >= 0) continue;
-        turn_to(diff, KITH_DIFFERENCE_PRESENCE, &second->items[i]);
-        tell(diff, NULL, NULL, &second->items[i]);
+        set_subject(diff, KITH_DIFFERENCE_PRESENCE, &second->items[i]);
+        emit_difference(diff, NULL, NULL, &second->items[i]);
     }
     compare_order(diff, first, second);
 }

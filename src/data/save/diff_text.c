@@ -5,7 +5,7 @@
 
 #include <inttypes.h>
 
-// Of a long value, so many bytes are shown, from a little before the two part ways.
+// This many bytes of a long value are shown, starting a little before the first difference.
 enum { SHOWN_BYTES = 160, LEAD_BYTES = 20 };
 
 void kith_write_field_path(kith_buffer *out, const kith_path *path)
@@ -56,7 +56,7 @@ static void write_values(kith_buffer *out, const kith_value *first, const kith_v
     kith_buffer_free(&texts[1]);
 }
 
-// Names come from the file, and must not break the line or drive the terminal.
+// Names come from the file, so replace whatever could break the line or control the terminal.
 static void make_printable(char *text)
 {
     for (int length; *text; text += length ? length : 1) {

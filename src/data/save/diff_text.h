@@ -1,4 +1,4 @@
-// Putting a difference into words.
+// Formats a difference as text.
 #ifndef KITH_DATA_SAVE_DIFF_TEXT_H
 #define KITH_DATA_SAVE_DIFF_TEXT_H
 

@@ -24,7 +24,8 @@ enum {
 };
 
 // The size of a kind whose columns are stored as planes: every row's first byte, then every row's
-// second, and so on. Like bytes then lie together, and compress better and faster. Otherwise zero.
+// second, and so on. Similar bytes are then adjacent, and compress better and faster. Zero for
+// other kinds.
 static inline size_t kith_planar_size(kith_kind kind)
 {
     switch (kind) {

@@ -80,7 +80,7 @@ static kith_value take_cell(value_reader *values, const kith_type *type)
     KITH_UNREACHABLE();
 }
 
-// A column that is not planes is used up as its rows are read, which they are in order.
+// A column that is not stored as planes is consumed row by row, so rows must be read in order.
 static kith_value take_row(value_reader *values, const kith_directory_walk *walk, int number)
 {
     kith_directory_archetype *archetype = &values->directory->archetypes[walk->archetype];
@@ -138,7 +138,7 @@ static kith_value take_entity(value_reader *values, const kith_directory_walk *w
     return kith_map_end(&map);
 }
 
-// All of them first, because state refers forward.
+// Reads all IDs first, because state can refer forward.
 static kith_status take_ids(value_reader *values)
 {
     kith_directory_walk walk;

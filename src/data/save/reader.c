@@ -8,7 +8,7 @@
 
 enum {
     MAX_TYPE_DEPTH = 16,
-    // A field's own depth, below a type's, below the snapshot's.
+    // Room for a field's own depth, plus that of its type and of the snapshot around it.
     MAX_VALUE_DEPTH = 2 * KITH_MAX_VALUE_DEPTH,
 };
 

@@ -1,5 +1,5 @@
 // Reading the parts of a binary save's payload, none of which is trusted. The first problem is
-// reported and ends the input, so a reader checks `status` only where it would go on for long.
+// reported and ends the input, so a reader checks `status` only in long loops.
 #ifndef KITH_DATA_SAVE_READER_H
 #define KITH_DATA_SAVE_READER_H
 
@@ -63,7 +63,7 @@ const char *kith_take_name(kith_save_reader *reader);
 kith_value kith_take_real(kith_save_reader *reader, kith_value_kind kind);
 kith_value kith_take_value(kith_save_reader *reader);
 
-// A type with no sizes or offsets. It is never null, but is whole only if nothing has failed.
+// A type with no sizes or offsets. It is never null, but is complete only if nothing has failed.
 const kith_type *kith_take_type(kith_save_reader *reader);
 
 // The fewest bytes that a cell of the type takes, which is at least one.

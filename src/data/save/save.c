@@ -63,8 +63,8 @@ kith_status kith_save_memory(kith_sim *sim, kith_save_format format, kith_arena 
     return status;
 }
 
-// Looks past white space, and past what a byte order mark or UTF-16 puts first. A comment or a
-// Markdown fence is left for the JSON reader to name.
+// Skips white space, a byte order mark and UTF-16's zero bytes. A comment or a Markdown fence
+// counts as JSON, so that the JSON reader reports it.
 static bool begins_as_json(const char *bytes, size_t size)
 {
     static const char passed[] = " \t\r\n\xef\xbb\xbf\xfe\xff";

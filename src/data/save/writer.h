@@ -1,4 +1,4 @@
-// Appending what reader.h takes, for saves and replays. A failure sets `out->failed`.
+// Writes what reader.h reads, for saves and replays. A failure sets `out->failed`.
 #ifndef KITH_DATA_SAVE_WRITER_H
 #define KITH_DATA_SAVE_WRITER_H
 
