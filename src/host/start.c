@@ -54,6 +54,9 @@ kith_status kith_find_game_files(kith_host *host)
     const kith_host_def *def = &host->def;
     kith_run_options *options = &host->options;
     if (options->watch && !options->game && def->library) KITH_TRY(find_library(host));
+    if (options->assets && !kith_is_folder(options->assets))
+        kith_warn(&host->report, KITH_ERROR_IO, &(kith_origin){.file = options->assets},
+                  "--assets names no folder");
     if (!def->level && !def->arcade) return KITH_OK;
     if (!options->assets) KITH_TRY(find_assets(host));
     if (options->level) {

@@ -69,6 +69,13 @@ TEST(an_unquoted_hash_or_list_draws_one_warning_and_a_comment_draws_none)
         {"name: yard\narcade:\n  background:\n    #ff8000\n", "YAML takes \"#ff8000\""},
         {"name: solid #f80\n", "YAML takes \"#f80\""},
         {"name: hero.glb #Hero\n", "YAML takes \"#Hero\""},
+        {"name: yard\narcade: {\n  background: #ff8000\n}\n",
+         ":3: warning: YAML takes \"#ff8000\""},
+        {"name: yard\narcade: {entities: [{name: #one\r\n}]}\n", "YAML takes \"#one\""},
+        {"name: yard\narcade: {entities: [{tags: [\n  a,\n  #f80,\n]}]}\n", ":4: warning"},
+        {"name: yard\narcade: {entities: [{tags: [a #f80\n]}]}\n", "YAML takes \"#f80\""},
+        {"name: yard\narcade: {entities: [{tags: [ # two: #ff8000\n  a, #first\n  #b,\n]}]}\n",
+         NULL},
         {"name: yard #add\nscene:\n#place: []\n", NULL},
         {"name: yard #the first\nscene: # none yet\narcade: #2D\n  background: '#ff8000' #1\n",
          NULL},
@@ -80,6 +87,15 @@ TEST(an_unquoted_hash_or_list_draws_one_warning_and_a_comment_draws_none)
         assert_int_equal(count_lines(result.err), cases[i][1] != NULL);
         if (cases[i][1]) assert_contains(result.err, cases[i][1]);
     }
+}
+
+TEST(a_missing_folder_of_assets_draws_a_warning)
+{
+    test_path bare = write_temporary_text("bare.yaml", "name: bare\n");
+    process_result result = RUN_KITH("run", bare.text, "--headless", "--steps", "0", "--assets",
+                                     temporary_path("absent").text);
+    assert_exit(result, 0);
+    assert_contains(result.err, "absent: warning: --assets names no folder");
 }
 
 TEST(a_poly_may_wait_for_its_points_but_not_have_too_few)
@@ -117,6 +133,7 @@ int main(void)
         cmocka_unit_test(a_profile_is_printed_above_the_last_line_and_traced),
         cmocka_unit_test(a_recording_that_fails_midway_still_lets_the_run_end_and_save),
         cmocka_unit_test(an_unquoted_hash_or_list_draws_one_warning_and_a_comment_draws_none),
+        cmocka_unit_test(a_missing_folder_of_assets_draws_a_warning),
         cmocka_unit_test(a_poly_may_wait_for_its_points_but_not_have_too_few),
         cmocka_unit_test(physics_checks_its_own_key_of_a_level),
         cmocka_unit_test(a_templates_state_is_printed_whatever_the_game_spawned_first),

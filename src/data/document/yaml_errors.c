@@ -115,6 +115,15 @@ static bool names_gltf_file(const char *text)
     return ending && (kith_strcaseeq(ending, ".glb") || kith_strcaseeq(ending, ".gltf"));
 }
 
+static void warn_of_comment(const char *comment, int length, const kith_origin *origin,
+                            kith_report *report)
+{
+    kith_warn(report, KITH_ERROR_SYNTAX, origin,
+              "YAML takes \"%.*s\" for a comment; if it belongs to the value, put the value in "
+              "quotes",
+              length, comment);
+}
+
 void kith_warn_of_lost_hash(const char *scalar, const char *after, const char *end,
                             const kith_origin *origin, kith_report *report)
 {
@@ -133,9 +142,24 @@ void kith_warn_of_lost_hash(const char *scalar, const char *after, const char *e
     if (!*scalar && !own_line) is_value |= length > 1 || alone;
     if (*scalar && length > 1)
         is_value |= kith_digit_value(after[1]) < 10 || (alone && names_gltf_file(scalar));
-    if (is_value)
-        kith_warn(report, KITH_ERROR_SYNTAX, origin,
-                  "YAML takes \"%.*s\" for a comment; if it belongs to the value, put the value in "
-                  "quotes",
-                  length, after);
+    if (is_value) warn_of_comment(after, length, origin, report);
+}
+
+void kith_warn_of_lost_items(const char *start, const char *end, kith_origin origin,
+                             kith_report *report)
+{
+    // A comment right after a scalar is that scalar's to judge.
+    bool starts_item = start[-1] == '[' || start[-1] == '{', follows_key = false;
+    origin.column = 0;
+    for (const char *at = start; at < end; at++) {
+        origin.line += *at == '\n' || (*at == '\r' && (at + 1 == end || at[1] != '\n'));
+        starts_item |= *at == ',' || *at == ':' || is_line_break(*at);
+        if (!is_blank(*at) && *at != '#') follows_key = *at == ':';
+        if (*at != '#') continue;
+        int length = 1;
+        while (at + length < end && length < 40 && !strchr(" \t\r\n,]}", at[length])) length++;
+        if (starts_item && (looks_like_color(at + 1, length - 1) || (follows_key && length > 1)))
+            warn_of_comment(at, length, &origin, report);
+        while (at + 1 < end && !is_line_break(at[1])) at++;
+    }
 }

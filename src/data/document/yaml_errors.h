@@ -20,4 +20,9 @@ static inline kith_origin kith_yaml_origin(const kith_document_text *text, yaml_
 void kith_warn_of_lost_hash(const char *scalar, const char *after, const char *end,
                             const kith_origin *origin, kith_report *report);
 
+// The same for the punctuation and comments between two values inside brackets, which start at
+// `origin`.
+void kith_warn_of_lost_items(const char *start, const char *end, kith_origin origin,
+                             kith_report *report);
+
 #endif

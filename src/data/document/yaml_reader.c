@@ -36,12 +36,43 @@ typedef struct yaml_reader {
     // libyaml counts characters, not bytes, so this follows its marks through the text.
     const char *cursor;
     size_t cursor_index;
+    int brackets; // how many [ and { are open
 } yaml_reader;
+
+static const char *move_to(yaml_reader *reader, yaml_mark_t mark)
+{
+    const char *end = reader->builder.text.end;
+    for (; reader->cursor_index < mark.index && reader->cursor < end; reader->cursor_index++)
+        while (++reader->cursor < end && ((unsigned char)*reader->cursor & 0xc0) == 0x80) continue;
+    return reader->cursor;
+}
+
+// Inside brackets a comment can swallow a whole item, and leave no empty value to show for it.
+static void check_gap(yaml_reader *reader, yaml_mark_t previous_end)
+{
+    const yaml_event_t *event = &reader->event;
+    if (reader->brackets > 0) {
+        const char *start = move_to(reader, previous_end);
+        kith_warn_of_lost_items(start, move_to(reader, event->start_mark),
+                                kith_yaml_origin(&reader->builder.text, previous_end),
+                                reader->builder.report);
+    }
+    if (event->type == YAML_SEQUENCE_START_EVENT)
+        reader->brackets += event->data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE;
+    else if (event->type == YAML_MAPPING_START_EVENT)
+        reader->brackets += event->data.mapping_start.style == YAML_FLOW_MAPPING_STYLE;
+    else if (event->type == YAML_SEQUENCE_END_EVENT || event->type == YAML_MAPPING_END_EVENT)
+        reader->brackets -= reader->brackets > 0;
+}
 
 static kith_status advance(yaml_reader *reader)
 {
+    yaml_mark_t previous_end = reader->event.end_mark;
     yaml_event_delete(&reader->event);
-    if (yaml_parser_parse(&reader->parser, &reader->event)) return KITH_OK;
+    if (yaml_parser_parse(&reader->parser, &reader->event)) {
+        check_gap(reader, previous_end);
+        return KITH_OK;
+    }
     kith_report_yaml_problem(&reader->parser, &reader->builder.text, reader->builder.report);
     bool memory = reader->parser.error == YAML_MEMORY_ERROR || !reader->parser.problem;
     return memory ? KITH_ERROR_MEMORY : KITH_ERROR_SYNTAX;
@@ -123,15 +154,6 @@ static kith_status read_alias(yaml_reader *reader, int depth, yaml_node *node)
     return grow(reader, anchor->size, &origin);
 }
 
-static const char *find_scalar_end(yaml_reader *reader)
-{
-    const char *end = reader->builder.text.end;
-    for (; reader->cursor_index < reader->event.end_mark.index && reader->cursor < end;
-         reader->cursor_index++)
-        while (++reader->cursor < end && ((unsigned char)*reader->cursor & 0xc0) == 0x80) continue;
-    return reader->cursor;
-}
-
 static kith_status read_scalar(yaml_reader *reader, kith_origin *origin, yaml_node *node)
 {
     const char *bytes = (const char *)reader->event.data.scalar.value;
@@ -143,8 +165,8 @@ static kith_status read_scalar(yaml_reader *reader, kith_origin *origin, yaml_no
     const char *text = kith_document_string(&reader->builder, bytes, length);
     if (!text) return KITH_OUT_OF_MEMORY(reader->builder.report);
     if (reader->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE)
-        kith_warn_of_lost_hash(text, find_scalar_end(reader), reader->builder.text.end, origin,
-                               reader->builder.report);
+        kith_warn_of_lost_hash(text, move_to(reader, reader->event.end_mark),
+                               reader->builder.text.end, origin, reader->builder.report);
     return kith_resolve_yaml_scalar(
         &reader->builder, text, (const char *)reader->event.data.scalar.tag,
         reader->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE, origin, &node->value);
