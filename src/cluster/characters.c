@@ -1,4 +1,4 @@
-// What the game asks of characters, and the answers that it gets.
+// The game's calls for characters, and the callbacks that answer them.
 #include "cluster/cluster.h"
 
 #include "core/base/hash_index.h"
@@ -70,7 +70,7 @@ kith_status kith_cluster_claim(kith_cluster *cluster, kith_key key, const char *
     kith_job *job = kith_make_job(cluster, KITH_JOB_CLAIM, NULL, 0);
     if (!job) return cluster->report.last_error.code;
     job->has_ticket = ticket != NULL;
-    // One of another length stays empty, and matches none.
+    // A ticket of the wrong length is left empty, which matches nothing.
     if (ticket && strlen(ticket) + 1 == sizeof job->ticket.text)
         kith_copy_text(job->ticket.text, ticket);
     KITH_TRY(queue_for(cluster, key, job));

@@ -1,11 +1,11 @@
-// Making a cluster, its call in each tick, and what it says of itself.
+// Creating, updating and closing a cluster, and reporting its state.
 #include "cluster/cluster.h"
 
 #include "net/transport/cipher.h"
 
 #include <stdio.h>
 
-enum { MOST_REPLICAS = 5, LONGEST_WAIT = 86400 };
+enum { MAX_REPLICAS = 5, LONGEST_WAIT = 86400 };
 
 kith_cluster_def kith_default_cluster_def(void)
 {
@@ -37,13 +37,13 @@ static bool is_duration(double seconds)
     return seconds >= 0.1 && seconds <= LONGEST_WAIT;
 }
 
-static const char *flaw_of(const kith_cluster_def *def)
+static const char *def_problem(const kith_cluster_def *def)
 {
     if (!def->url) return "url must name a NATS server";
     if (!fits(def->world, KITH_LONGEST_WORLD + 1) ||
         !kith_streq(kith_escape_token(def->world).text, def->world))
         return "world must have 1 to 32 letters, digits, - or _";
-    if (def->replicas < 1 || def->replicas > MOST_REPLICAS) return "replicas must be from 1 to 5";
+    if (def->replicas < 1 || def->replicas > MAX_REPLICAS) return "replicas must be from 1 to 5";
     if (!def->certificate_file != !def->key_file)
         return "certificate_file and key_file go together";
     if (!fits(def->address, KITH_NET_TEXT_SIZE)) return "address must have 1 to 255 bytes";
@@ -85,16 +85,17 @@ static kith_status start(kith_cluster *cluster, kith_report *report)
     while (cluster->worker_count < KITH_CLUSTER_WORKERS &&
            kith_thread_start(&cluster->workers[cluster->worker_count], kith_run_jobs, cluster))
         cluster->worker_count++;
-    cluster->has_keeper = cluster->worker_count == KITH_CLUSTER_WORKERS &&
-                          kith_thread_start(&cluster->keeper, kith_keep_lease, cluster);
-    if (cluster->has_keeper) return KITH_OK;
+    cluster->has_lease_thread =
+        cluster->worker_count == KITH_CLUSTER_WORKERS &&
+        kith_thread_start(&cluster->lease_thread, kith_run_lease_thread, cluster);
+    if (cluster->has_lease_thread) return KITH_OK;
     return KITH_FAIL(report, KITH_ERROR_MEMORY, NULL, "cannot start the cluster's threads");
 }
 
 static kith_status check_def(const kith_cluster_def *def, kith_report *report)
 {
     KITH_TRY(KITH_CHECK_DEF(report, def, cluster));
-    const char *flaw = flaw_of(def);
+    const char *flaw = def_problem(def);
     if (flaw) return KITH_FAIL(report, KITH_ERROR_VALUE, NULL, "kith_cluster_def: %s", flaw);
     KITH_TRY(kith_check_zone_name(report, def->zone));
     return kith_start_cryptography(report);
@@ -129,7 +130,7 @@ static void stop_threads(kith_cluster *cluster, double seconds)
     kith_condition_broadcast(&cluster->has_work);
     kith_mutex_unlock(&cluster->mutex);
     while (cluster->worker_count > 0) kith_thread_join(cluster->workers[--cluster->worker_count]);
-    if (cluster->has_keeper) kith_thread_join(cluster->keeper);
+    if (cluster->has_lease_thread) kith_thread_join(cluster->lease_thread);
 }
 
 // False if one of them had a character's bytes, and ended without an answer.

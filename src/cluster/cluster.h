@@ -28,7 +28,7 @@ typedef struct kith_subject {
 } kith_subject;
 
 typedef enum kith_holding {
-    KITH_HOLDING_FREE,    // a character at rest, or a lease that was given up
+    KITH_HOLDING_FREE,    // a character that no zone holds, or a released lease
     KITH_HOLDING_HELD,    // by the server that has `epoch` in `zone`
     KITH_HOLDING_TRANSIT, // a character on its way to `zone`
 } kith_holding;
@@ -38,7 +38,7 @@ typedef struct kith_record {
     kith_holding holding;
     kith_zone_info zone; // of a character, the name alone
     uint64_t epoch;      // counts the zone's owners
-    uint64_t stamp;      // random, so that a writer knows its write when the answer was lost
+    uint64_t stamp;      // random, so a writer recognises its write if the answer was lost
     uint64_t lease_ms;
     kith_ticket ticket;
     uint64_t ticket_expiry; // in milliseconds since 1970
@@ -76,8 +76,8 @@ typedef struct kith_job {
 
     kith_claim_outcome outcome;
     char reason[KITH_NET_TEXT_SIZE];
-    bool written, fenced; // the second: the record is another's
-    bool silent;          // fenced, and an earlier job has said so
+    bool written, fenced; // fenced: another server owns the record
+    bool silent;          // fenced, and an earlier job has already reported that
     char bytes[];
 } kith_job;
 
@@ -85,7 +85,7 @@ typedef struct kith_job {
 typedef struct kith_lane {
     kith_key key;
 
-    // The game's thread's.
+    // Used only by the game's thread.
     struct kith_lane *next_in_bucket;
     kith_job *claim; // that the game waits for
     bool held;
@@ -108,19 +108,19 @@ struct kith_cluster {
     kith_cluster_def def;
     char stream[sizeof "KV_" + KITH_LONGEST_WORLD];
     natsOptions *options;
-    kith_thread keeper, workers[KITH_CLUSTER_WORKERS];
-    bool has_keeper;
+    kith_thread lease_thread, workers[KITH_CLUSTER_WORKERS];
+    bool has_lease_thread;
     int worker_count;
     atomic_bool stopping;
     atomic_int held_count;
 
-    // The keeper sets these, and then `connected`.
+    // The lease thread sets these, and then `connected`.
     natsConnection *connection;
     jsCtx *jetstream;
     natsSubscription *leases, *to_zone, *to_all;
     atomic_bool connected;
 
-    // The game's thread's.
+    // Used only by the game's thread.
     kith_arena *arena, *scratch;
     kith_report report;
     kith_lane *lanes[KITH_LANE_BUCKETS];
@@ -156,7 +156,8 @@ bool kith_unescape_token(const char *token, char *text, size_t capacity);
 // `$KV.WORLD.KIND.NAME`, which is stored, and `kith.WORLD.KIND.NAME`, which is not. A null name
 // stands for any.
 kith_subject kith_key_subject(const kith_cluster *cluster, const char *kind, const char *name);
-kith_subject kith_news_subject(const kith_cluster *cluster, const char *kind, const char *name);
+kith_subject kith_broadcast_subject(const kith_cluster *cluster, const char *kind,
+                                    const char *name);
 
 // connection.c
 
@@ -178,26 +179,26 @@ void kith_free_record(kith_record *record);
 // What is read may be out of date, so only a write at its revision can confirm it.
 bool kith_read_record(kith_cluster *cluster, const kith_subject *subject, kith_record *record);
 
-// One attempt to replace the record at `*revision`, which it then advances. On a conflict `current`
-// gets what stands there instead, to be freed.
+// One compare-and-swap of the record at `*revision`, which it then advances. On a conflict
+// `current` gets the stored record, to be freed.
 kith_write_result kith_write_record(kith_cluster *cluster, const kith_subject *subject,
                                     const kith_record *record, uint64_t *revision,
                                     kith_record *current);
 
 // lease.c
 
-void *kith_keep_lease(void *user);
+void *kith_run_lease_thread(void *user);
 
 // The mutex must be held.
 kith_cluster_state kith_present_state(const kith_cluster *cluster);
 
 // zones.c
 
-// Waits up to `milliseconds` for news of a lease, and lists its zone.
-void kith_hear_of_zones(kith_cluster *cluster, int milliseconds);
+// Waits up to `milliseconds` for a lease update, and lists its zone.
+void kith_poll_zones(kith_cluster *cluster, int milliseconds);
 bool kith_find_zone(kith_cluster *cluster, const char *name, kith_zone_info *zone);
 
-// For how long this server has been listening without a word from the zone.
+// Seconds for which this server has been listening and has received nothing from the zone.
 double kith_zone_silence(kith_cluster *cluster, const char *name);
 
 // jobs.c
@@ -216,7 +217,7 @@ kith_job *kith_take_finished_jobs(kith_cluster *cluster);
 void kith_finish_character_job(kith_cluster *cluster, kith_job *job);
 void kith_free_lanes(kith_cluster *cluster);
 
-// custody.c, on a worker
+// ownership.c, on a worker
 
 void kith_run_claim(kith_cluster *cluster, kith_job *job);
 void kith_run_write(kith_cluster *cluster, kith_job *job);

@@ -5,9 +5,10 @@
 
 #include <sodium.h>
 
-enum { MOST_URLS = 16, PING_MS = 2000, PINGS_MISSED = 2, RECONNECT_MS = 100 };
+enum { MAX_URLS = 16, PING_MS = 2000, PINGS_MISSED = 2, RECONNECT_MS = 100 };
 
-// NATS's own handler prints. A lost message of ours is a lease's news or an event, and may be lost.
+// The NATS library's default handler prints. Errors here are dropped lease updates or events, which
+// may safely be lost.
 static void ignore_error(natsConnection *connection, natsSubscription *subscription,
                          natsStatus status, void *user)
 {
@@ -20,12 +21,12 @@ static void ignore_error(natsConnection *connection, natsSubscription *subscript
 static kith_status set_urls(kith_cluster *cluster, kith_report *report)
 {
     static const char separators[] = ", \t\r\n";
-    const char *urls[MOST_URLS], *at = cluster->def.url;
+    const char *urls[MAX_URLS], *at = cluster->def.url;
     int count = 0;
     while (*(at += strspn(at, separators))) {
-        if (count == MOST_URLS)
+        if (count == MAX_URLS)
             return KITH_FAIL(report, KITH_ERROR_LIMIT, NULL,
-                             "kith_cluster_def: url may list at most %d servers", MOST_URLS);
+                             "kith_cluster_def: url may list at most %d servers", MAX_URLS);
         size_t length = strcspn(at, separators);
         urls[count] = kith_arena_substring(cluster->arena, at, length);
         if (!urls[count++]) return KITH_OUT_OF_MEMORY(report);
@@ -45,7 +46,7 @@ static kith_status set_security(kith_cluster *cluster, kith_report *report)
     natsOptions *options = cluster->options;
     natsStatus status = NATS_OK;
     if (def->credentials_file) {
-        // The library reads it only when it connects, where a wrong path would pass for an outage.
+        // The library reads it only when it connects, where a wrong path would look like an outage.
         const char *text;
         KITH_TRY(kith_read_text_file(cluster->scratch, def->credentials_file, &text, report));
         sodium_memzero((char *)text, strlen(text));
@@ -84,7 +85,7 @@ static natsStatus subscribe(kith_cluster *cluster, natsSubscription **subscripti
                             const char *kind, const char *name)
 {
     return natsConnection_SubscribeSync(subscription, cluster->connection,
-                                        kith_news_subject(cluster, kind, name).text);
+                                        kith_broadcast_subject(cluster, kind, name).text);
 }
 
 natsStatus kith_connect_nats(kith_cluster *cluster)
@@ -123,7 +124,7 @@ natsStatus kith_open_bucket(kith_cluster *cluster)
 {
     kith_subject keys[] = {kith_key_subject(cluster, "zone", NULL),
                            kith_key_subject(cluster, "character", NULL)};
-    kith_subject news = kith_news_subject(cluster, "lease", NULL);
+    kith_subject updates = kith_broadcast_subject(cluster, "lease", NULL);
     jsStreamConfig config;
     jsStreamConfig_Init(&config);
     config.Name = cluster->stream;
@@ -133,8 +134,8 @@ natsStatus kith_open_bucket(kith_cluster *cluster)
     config.Discard = js_DiscardNew;
     config.AllowRollup = config.DenyDelete = true;
     config.Replicas = cluster->def.replicas;
-    // Every server hears of each lease that is stored, and of none that was refused.
-    config.RePublish = &(jsRePublish){.Source = keys[0].text, .Destination = news.text};
+    // Every server is notified of each lease that is stored, and of none that was refused.
+    config.RePublish = &(jsRePublish){.Source = keys[0].text, .Destination = updates.text};
 
     jsErrCode code = 0;
     natsStatus status = js_AddStream(NULL, cluster->jetstream, &config, NULL, &code);

@@ -3,7 +3,7 @@
 
 #include <kith/document.h>
 
-enum { EVENT_FORMAT = 1, MOST_EVENTS_IN_UPDATE = 1024 };
+enum { EVENT_FORMAT = 1, MAX_EVENTS_IN_UPDATE = 1024 };
 
 static const kith_type *find_event_type(const kith_cluster *cluster, const char *name)
 {
@@ -50,8 +50,8 @@ kith_status kith_cluster_send(kith_cluster *cluster, const char *zone, const kit
 void kith_run_send(kith_cluster *cluster, const kith_job *job)
 {
     const char *zone = job->record.zone.name;
-    kith_subject subject =
-        *zone ? kith_news_subject(cluster, "to", zone) : kith_news_subject(cluster, "all", "zones");
+    kith_subject subject = *zone ? kith_broadcast_subject(cluster, "to", zone)
+                                 : kith_broadcast_subject(cluster, "all", "zones");
     natsConnection_Publish(cluster->connection, subject.text, job->record.data,
                            (int)job->record.size);
 }
@@ -82,7 +82,7 @@ static bool deliver(kith_cluster *cluster, const natsMsg *message)
 
 static void drain(kith_cluster *cluster, natsSubscription *subscription)
 {
-    for (int i = 0; i < MOST_EVENTS_IN_UPDATE; i++) {
+    for (int i = 0; i < MAX_EVENTS_IN_UPDATE; i++) {
         natsMsg *message = NULL;
         if (natsSubscription_NextMsg(&message, subscription, 0) != NATS_OK) return;
         cluster->events_refused += !deliver(cluster, message);

@@ -44,8 +44,8 @@ static void schedule(kith_cluster *cluster, kith_lane *lane)
     kith_condition_signal(&cluster->has_work);
 }
 
-// A save that has not started is pointless once newer bytes follow it, so while NATS is away each
-// character costs one copy. Takes it out of the lane.
+// Removes and returns a queued save that newer bytes have superseded, so that while NATS is
+// unreachable each character takes the memory of one copy.
 static kith_job *take_superseded(kith_lane *lane, const kith_job *job)
 {
     kith_job *last = lane->first ? lane->last : NULL;

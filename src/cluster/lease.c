@@ -1,5 +1,5 @@
 // The thread that connects, takes the zone's lease and renews it. No two machines' clocks are
-// compared: a lease has run out when a standby has itself seen it stand still for that long.
+// compared: a lease has expired when a standby has itself seen no renewal for `lease_seconds`.
 #include "cluster/cluster.h"
 
 #include <stdio.h>
@@ -17,7 +17,8 @@ typedef struct lease {
 
 kith_cluster_state kith_present_state(const kith_cluster *cluster)
 {
-    // A process that was frozen learns it from the clock, before NATS can tell it.
+    // A process that was suspended learns from the clock that its lease has lapsed, before NATS can
+    // tell it.
     bool lapsed = kith_seconds_now() - cluster->renewed_at > cluster->def.lease_seconds;
     return cluster->state == KITH_CLUSTER_ACTIVE && lapsed ? KITH_CLUSTER_OFFLINE : cluster->state;
 }
@@ -62,7 +63,7 @@ static bool is_vacant(lease *self)
 {
     kith_record stored;
     if (!kith_read_record(self->cluster, &self->subject, &stored)) {
-        // The holder may be just as cut off, and gets a whole lease once NATS is back.
+        // The holder may be cut off too, so it gets a whole lease period once NATS is back.
         self->revision = 0;
         set_state(self->cluster, KITH_CLUSTER_CONNECTING, "NATS does not answer", "");
         return false;
@@ -110,7 +111,7 @@ static bool write_lease(lease *self)
 }
 
 // Returns the seconds until the next attempt.
-static double tend(lease *self)
+static double update_lease(lease *self)
 {
     double interval = self->cluster->def.lease_seconds / RENEWALS_PER_LEASE;
     if (!self->has_bucket && !connect_once(self)) return CONNECT_RETRY_MS / 1000.0;
@@ -118,7 +119,7 @@ static double tend(lease *self)
     return write_lease(self) ? interval : KITH_NATS_RETRY_MS / 1000.0;
 }
 
-void *kith_keep_lease(void *user)
+void *kith_run_lease_thread(void *user)
 {
     kith_cluster *cluster = user;
     const kith_cluster_def *def = &cluster->def;
@@ -132,10 +133,10 @@ void *kith_keep_lease(void *user)
     kith_copy_text(self.record.zone.address, def->address);
     for (double due = 0; !atomic_load(&cluster->stopping) && !self.deposed;) {
         if (kith_seconds_now() >= due) {
-            double wait = tend(&self);
+            double wait = update_lease(&self);
             due = kith_seconds_now() + wait;
         }
-        kith_hear_of_zones(cluster, KITH_NATS_RETRY_MS / 2);
+        kith_poll_zones(cluster, KITH_NATS_RETRY_MS / 2);
     }
     self.record.holding = KITH_HOLDING_FREE;
     if (self.ours && !self.deposed) write_lease(&self);

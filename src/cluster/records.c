@@ -1,4 +1,4 @@
-// Records as NATS messages: what Kith knows is in headers, and the body is the game's.
+// Records as NATS messages. Kith's data is in the headers, and the body is the game's.
 #include "cluster/cluster.h"
 
 #include "core/base/number.h"

@@ -56,7 +56,7 @@ kith_subject kith_key_subject(const kith_cluster *cluster, const char *kind, con
     return make_subject("$KV", cluster, kind, name);
 }
 
-kith_subject kith_news_subject(const kith_cluster *cluster, const char *kind, const char *name)
+kith_subject kith_broadcast_subject(const kith_cluster *cluster, const char *kind, const char *name)
 {
     return make_subject("kith", cluster, kind, name);
 }

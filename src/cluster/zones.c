@@ -18,7 +18,7 @@ static int place_of(const kith_cluster *cluster, const char *name, bool *found)
     return low;
 }
 
-// A zone is remembered until it counts as abandoned, which one that was never heard of does too.
+// Forgets abandoned zones. That loses nothing, because an unknown zone counts as abandoned too.
 static void forget_abandoned(kith_cluster *cluster, double now)
 {
     int kept = 0;
@@ -42,7 +42,7 @@ static void list_zone(kith_cluster *cluster, const kith_record *lease)
     *listing = (kith_listing){lease->zone, now, now + seconds};
 }
 
-void kith_hear_of_zones(kith_cluster *cluster, int milliseconds)
+void kith_poll_zones(kith_cluster *cluster, int milliseconds)
 {
     natsMsg *message = NULL;
     natsStatus status = atomic_load(&cluster->connected)

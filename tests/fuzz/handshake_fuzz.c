@@ -60,8 +60,8 @@ static void exchange(kith_listener *listener, ENetHost *host)
 {
     for (ENetEvent event; enet_host_service(host, &event, 0) > 0;)
         enet_packet_destroy(event.packet);
-    kith_take_calls(listener, 0);
-    kith_tend_callers(listener);
+    kith_poll_listener(listener, 0);
+    kith_update_callers(listener);
     kith_flush_listener(listener);
 }
 

@@ -37,7 +37,7 @@ void make_seeds(void)
     kith_buffer seed = {0}, message = {0};
     kith_begin_message(&seed, TO_RELAY);
     kith_send_own_packet(guest);
-    put_message(&seed, KITH_UNRELIABLE, &guest->line.message);
+    put_message(&seed, KITH_UNRELIABLE, &guest->dialer.message);
     kith_write_fixed(kith_begin_message(&message, KITH_PEER_HASHES), 1, 5);
     put_message(&seed, KITH_RELIABLE, &message);
     add_and_clear(&seed, TO_PEER);
@@ -74,7 +74,7 @@ bool try_input(const uint8_t *bytes, size_t size)
     match test;
     open_duel(&test, bytes[0]);
     kith_relay *relay = test.peers[0].netplay->relay;
-    kith_dialer *line = &test.peers[1].netplay->line;
+    kith_dialer *dialer = &test.peers[1].netplay->dialer;
     // A peer that is spoken to out of turn would be dropped by the real relay, which hides the
     // rest.
     test.peers[0].frozen = bytes[0] & TO_PEER;
@@ -84,24 +84,24 @@ bool try_input(const uint8_t *bytes, size_t size)
         kith_forget_peer(relay, relay->seats[1].peer->caller);
         memset(relay->invitation.secret, 0, KITH_SECRET_SIZE);
     }
-    for (size_t at = 1, length; at + 3 <= size && !line->parting; at += 3 + length) {
+    for (size_t at = 1, length; at + 3 <= size && !dialer->parting; at += 3 + length) {
         kith_channel channel = (kith_channel)(bytes[at] % 2);
         length = bytes[at + 1] | (size_t)bytes[at + 2] << 8;
         if (length > size - at - 3) length = size - at - 3;
         kith_reader in = kith_make_reader(bytes + at + 3, length);
         if (bytes[0] & TO_PEER) {
-            kith_dialer_receive(line, channel, &in);
+            kith_dialer_receive(dialer, channel, &in);
         } else {
-            kith_buffer_clear(&line->message);
-            if (length > 0) kith_buffer_append(&line->message, in.at, length);
-            kith_dialer_send(line, channel);
-            kith_flush_dialer(line);
+            kith_buffer_clear(&dialer->message);
+            if (length > 0) kith_buffer_append(&dialer->message, in.at, length);
+            kith_dialer_send(dialer, channel);
+            kith_flush_dialer(dialer);
         }
         run_ticks(&test, 1);
     }
     // Nothing that a peer sends may cost the host its own connection.
-    assert_int_equal(test.peers[0].netplay->line.parting, KITH_PARTING_NONE);
-    bool good = !line->parting && relay->listener.traffic.packets_refused == 0;
+    assert_int_equal(test.peers[0].netplay->dialer.parting, KITH_PARTING_NONE);
+    bool good = !dialer->parting && relay->listener.traffic.packets_refused == 0;
     close_match(&test);
     return good;
 }

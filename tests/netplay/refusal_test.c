@@ -139,7 +139,7 @@ typedef enum offence {
 static void offend(kith_netplay *netplay, offence kind)
 {
     static const char huge[4 * KITH_STATE_CHUNK] = {KITH_PEER_UPLOAD};
-    kith_dialer *line = &netplay->line;
+    kith_dialer *line = &netplay->dialer;
     if (kind == GARBAGE) send_bytes(line, KITH_UNRELIABLE, "\x7f\xff", 2);
     if (kind == NOT_FINITE) put_steady_run(begin_input(netplay, line), 1, NAN);
     if (kind == SECOND_SEAT) {
@@ -191,9 +191,9 @@ TEST(a_peer_that_runs_ahead_hurries_nobody)
     kith_netplay *netplay = rogue->netplay;
     for (int i = 0; i < 4 * RATE; i++) {
         netplay->log->end = host->netplay->relay->seats[1].log->end;
-        put_steady_run(begin_input(netplay, &netplay->line), KITH_LONGEST_RUN, 0);
-        kith_dialer_send(&netplay->line, KITH_UNRELIABLE);
-        kith_flush_dialer(&netplay->line);
+        put_steady_run(begin_input(netplay, &netplay->dialer), KITH_LONGEST_RUN, 0);
+        kith_dialer_send(&netplay->dialer, KITH_UNRELIABLE);
+        kith_flush_dialer(&netplay->dialer);
         run_ticks(&test, 1);
     }
     assert_true(host->netplay->relay->seats[1].log->end > kith_step_count(host->sim) + RATE);
@@ -215,7 +215,7 @@ TEST(a_state_from_a_peer_is_checked_like_any_save)
     assert_int_equal(kith_pack_state(test.peers[0].netplay, 0, &message), KITH_OK);
     message.data[message.size - 9] ^= 1;
     kith_reader in = kith_make_reader(message.data, message.size);
-    kith_dialer_receive(&guest->netplay->line, KITH_RELIABLE, &in);
+    kith_dialer_receive(&guest->netplay->dialer, KITH_RELIABLE, &in);
     run_ticks(&test, 1);
     assert_fails(&test, guest, KITH_ERROR_DAMAGED, "the state from another player");
     assert_int_equal(kith_hash(guest->sim), hash);

@@ -91,7 +91,7 @@ machine *add_peer(match *test)
 void kill_peer(machine *victim)
 {
     kith_netplay *netplay = victim->netplay;
-    enet_peer_reset(netplay->line.peer);
+    enet_peer_reset(netplay->dialer.peer);
     for (int i = 0; netplay->relay && i < netplay->relay->peer_count; i++)
         enet_peer_reset(&netplay->relay->listener.host->peers[i]);
     kith_netplay_destroy(netplay);

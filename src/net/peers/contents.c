@@ -113,7 +113,7 @@ uint64_t kith_hash_level(const kith_level *level)
     uint64_t sum = 0;
     for (int i = 0; i < level->document.count; i++) {
         const kith_member *member = &level->document.as.members[i];
-        // Each player may have keys of their own.
+        // Players may each have their own key bindings.
         if (!kith_streq(member->key, "bindings"))
             sum += mix_value(mix_text(0, member->key), &member->value);
     }
@@ -123,7 +123,7 @@ uint64_t kith_hash_level(const kith_level *level)
 typedef struct hashing {
     kith_sim *sim;
     kith_arena *arena;
-    bool failed; // for want of memory
+    bool failed; // out of memory
 } hashing;
 
 static uint64_t mix_field(hashing *work, uint64_t hash, const char *name, const kith_type *type,
@@ -157,8 +157,8 @@ static kith_status finish(hashing *work)
     return !work->arena || work->failed ? KITH_OUT_OF_MEMORY(kith_sim_report(work->sim)) : KITH_OK;
 }
 
-// Sums, since the order of registering changes nothing. The release vouches for the built-in ones,
-// which come with the levels that use them.
+// The hashes are summed, since the order of registration does not matter. Built-ins are skipped:
+// the release number covers them, and levels register them as needed.
 kith_status kith_hash_schemas(kith_sim *sim, uint64_t *hash)
 {
     const kith_registry *registry = kith_registry_of(sim);
@@ -204,7 +204,7 @@ static uint64_t hash_class(hashing *work, const kith_entry *entry)
     uint64_t hash = mix(mix(mix_text(0, entry->key), definition->node), definition->global);
     for (int i = 0; i < composition->part_count; i++)
         hash = mix_text(hash, composition->parts[i]->name);
-    // The defaults have `default_state` and `tags` laid over them.
+    // The defaults already include `default_state` and `tags`.
     for (int i = 0; i < composition->field_count; i++)
         hash = mix_field(work, hash, composition->fields[i].name, composition->fields[i].type,
                          entry->defaults[i]);

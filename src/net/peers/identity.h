@@ -8,7 +8,7 @@
 
 enum { KITH_IDENTITY_TEXT_SIZE = 64 };
 
-// A level, with the classes that a game has there.
+// A level, and the classes that the game has in it.
 typedef struct kith_setting {
     char level[KITH_IDENTITY_TEXT_SIZE];
     uint64_t level_contents, classes; // hashes

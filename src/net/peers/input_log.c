@@ -1,19 +1,19 @@
-// A run is its first step, its length and a mask of the actions that are ever other than zero in
-// it. Then come bits: whether the seat is ever absent, how each of those actions is coded, and the
-// steps. One that is like the step before takes a single bit, so a key that is held costs little.
+// A run is encoded as its first step, its length and a mask of the actions that are ever nonzero in
+// it. A bit stream follows: whether the seat is ever absent, the coding of each of those actions,
+// and the steps. A step that equals the one before takes one bit, so a held key costs little.
 #include "net/peers/input_log.h"
 
 #include <math.h>
 #include <string.h>
 
 enum {
-    // A run stops at this size, unless it is too short to keep up with the steps.
+    // A run is cut at this size, unless it would then be too short to keep up with the steps.
     RUN_BYTES = 200,
     SHORTEST_CUT_RUN = 3 * KITH_REPEATS,
     TILT_BITS = 10,
 };
 
-// A coding from 0 to WIDEST is for a stick: its first tilt, and then changes of that many bits.
+// A coding from 0 to WIDEST is for a stick: its first value, and then deltas of that many bits.
 enum { WIDEST = TILT_BITS + 1, KEYS, EXACT, CODING_BITS = 4 };
 
 _Static_assert(2 * KITH_FULL_TILT < 1 << TILT_BITS, "a tilt fits in its bits");
@@ -186,7 +186,7 @@ static float take_value(kith_input_run *run, int coding, float before)
         float value;
         memcpy(&value, &bits, sizeof value);
         run->in->failed |= !isfinite(value);
-        // Zero has one sign, or it would depend on which run a peer got it in.
+        // Normalise negative zero, or the sign would depend on which run a peer got the value in.
         return value == 0 ? 0 : value;
     }
     int64_t tilt =

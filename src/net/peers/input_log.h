@@ -1,4 +1,4 @@
-// One seat's input by step, and how stretches of it cross a network that loses packets.
+// One seat's input by step, and its redundant encoding in runs for unreliable packets.
 #ifndef KITH_NET_PEERS_INPUT_LOG_H
 #define KITH_NET_PEERS_INPUT_LOG_H
 
@@ -9,8 +9,8 @@
 enum {
     KITH_LOG_LENGTH = 2048, // steps, and so how far a peer can fall behind
     KITH_LONGEST_RUN = 128,
-    KITH_REPEATS = 5,     // packets that each step goes in, before it waits to be asked for
-    KITH_FULL_TILT = 256, // values from -1 to 1 are cheap to send in whole parts of this
+    KITH_REPEATS = 5,     // packets that each step is sent in before it needs a request
+    KITH_FULL_TILT = 256, // multiples of 1 / this, from -1 to 1, are cheap to send
 };
 
 typedef struct kith_seat_input {
@@ -25,7 +25,7 @@ typedef struct kith_input_log {
 
 void kith_log_input(kith_input_log *log, const kith_seat_input *entry);
 
-// How far one receiver has got with one log.
+// One receiver's progress through one log.
 typedef struct kith_resender {
     int64_t acknowledged;
     bool missed;                // it lacks steps that are no longer being repeated
@@ -53,8 +53,9 @@ typedef struct kith_input_run {
     int bit_count;
 } kith_input_run;
 
-// for (kith_input_run run = kith_take_run(in, origin); kith_next_input(&run);) use run.entry
-// Values are finite. Read a run to its end, which a failure of the reader is too.
+// Iterates over a run: `for (kith_input_run run = kith_take_run(in, origin);
+// kith_next_input(&run);)`, and use `run.entry`. Values are finite. Always read a run to its end; a
+// failed read ends it too.
 kith_input_run kith_take_run(kith_reader *in, int64_t origin);
 bool kith_next_input(kith_input_run *run);
 

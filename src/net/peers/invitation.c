@@ -7,8 +7,8 @@
 
 #define HEADING "kith1."
 #define SPACE " \t\r\n"
-// What a mail or a chat puts where it breaks a long word: these, a no-break space, a soft hyphen or
-// a space of no width.
+// What mail and chat programs insert to break a long word: white space, a no-break space, a soft
+// hyphen or a zero-width space.
 #define BREAKS SPACE "\u00a0\u00ad\u200b"
 #define LETTERS_AND_DIGITS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
 

@@ -1,15 +1,15 @@
-// What a relay and its peers say to each other. docs/formats.md lays the messages out.
+// The messages between a relay and its peers. docs/formats.md gives their layouts.
 #ifndef KITH_NET_PEERS_MESSAGES_H
 #define KITH_NET_PEERS_MESSAGES_H
 
 #include "net/transport/wire.h"
 
 enum {
-    KITH_PEER_WIRE_VERSION = 0x10001, // apart from replication's, so that neither takes the other
+    KITH_PEER_WIRE_VERSION = 0x10001, // distinct from replication's, so the two never mix
     KITH_STATE_CHUNK = 16 << 10,
     KITH_HASH_BATCH = 6,
-    KITH_MOST_HASHES = 128, // in one message
-    KITH_CLOCK_PARTS = 8,   // of a step, in which the relay gives its clock
+    KITH_MAX_HASHES = 128, // in one message
+    KITH_CLOCK_PARTS = 8,  // the relay sends its clock in this many parts of a step
 };
 
 // The first number of a reliable message, after the transport's own.
@@ -26,7 +26,7 @@ typedef enum kith_peer_message {
 } kith_peer_message;
 
 // Why the relay asks for a state.
-typedef enum kith_purpose { KITH_FOR_LATECOMERS, KITH_FOR_DESYNC, KITH_PURPOSES } kith_purpose;
+typedef enum kith_purpose { KITH_FOR_LATE_JOINERS, KITH_FOR_DESYNC, KITH_PURPOSES } kith_purpose;
 
 // In the first byte of an unreliable packet.
 enum {

@@ -7,7 +7,7 @@
 #include <kith/types.h>
 
 // An entity as one client knows it; zero for none. The low 16 bits are its view number, and the
-// rest count the uses of that number, so that a late message cannot name a newcomer.
+// rest count the uses of that number, so that a late message cannot name the number's next entity.
 typedef uint64_t kith_reference;
 
 static inline kith_reference kith_make_reference(int number, uint32_t uses)
@@ -26,7 +26,7 @@ typedef struct kith_encoder {
     const void *user;
 } kith_encoder;
 
-// What is not valid state is sent as zero or empty, so that it cannot cost a client its connection.
+// Invalid state is sent as zero or empty, so that it does not get a client disconnected.
 void kith_put_wire_cell(const kith_encoder *encoder, const kith_type *type, double precision,
                         const void *cell);
 
@@ -38,7 +38,8 @@ typedef struct kith_decoder {
     bool out_of_memory;
 } kith_decoder;
 
-// A value that is valid state, in the arena. Null on failure, and the wire has then failed.
+// Reads a value that is valid state into the arena. Null on failure, and the reader has then
+// failed.
 void *kith_take_wire_cell(kith_decoder *decoder, const kith_type *type, double precision);
 
 #endif

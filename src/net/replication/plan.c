@@ -248,7 +248,8 @@ static bool marks_a_field(const kith_behavior *behavior)
     return false;
 }
 
-// A behavior that marks nothing may be the server's secret, and the client need not even have it.
+// Attached behaviors with no replicated field are left out. They may be secret, and the client may
+// lack them.
 kith_status kith_shape_of(kith_sim *sim, kith_plan *plan, const kith_archetype *archetype,
                           const kith_sent_class **shape)
 {

@@ -7,7 +7,7 @@
 
 enum { MASK_BITS = 7, MASK_CONTINUES = 0x80 };
 
-#define MOST_STEPS 4503599627370496.0 // 2^52, below which a double holds each whole number
+#define MAX_STEPS 4503599627370496.0 // 2^52, below which a double holds each whole number
 #define TURN 6.283185307179586
 
 int kith_quantized_count(const kith_type *type)
@@ -27,7 +27,7 @@ int kith_quantized_count(const kith_type *type)
 static int64_t count_steps(double real, double precision)
 {
     double steps = real / precision;
-    if (fabs(steps) > MOST_STEPS) steps = copysign(MOST_STEPS, steps);
+    if (fabs(steps) > MAX_STEPS) steps = copysign(MAX_STEPS, steps);
     return (int64_t)(steps + copysign(0.5, steps));
 }
 

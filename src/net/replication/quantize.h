@@ -22,7 +22,7 @@ static inline double kith_member_precision(const kith_field *member, double inhe
     return member->replication.precision > 0 ? member->replication.precision : inherited;
 }
 
-// These return how many integers they went through. What is not valid state becomes zero.
+// These return the number of integers used. Invalid state becomes zero.
 int kith_quantize(const kith_type *type, double precision, const void *cell, int64_t *integers);
 int kith_dequantize(const kith_type *type, double precision, const int64_t *integers, void *cell,
                     bool *valid);

@@ -102,7 +102,7 @@ size_t kith_seal(kith_cipher *cipher, kith_channel channel, const void *message,
                  uint8_t *sealed)
 {
     uint64_t counter = ++cipher->sent[channel];
-    // Reliable packets come in order, so their counter goes without saying.
+    // Reliable packets arrive in order, so their counter is implicit.
     size_t head =
         channel == KITH_UNRELIABLE ? (size_t)(kith_encode_varint(sealed, counter) - sealed) : 0;
     nonce once = nonce_for(channel, counter);

@@ -1,8 +1,8 @@
-// The handshake, and the sealing of all that follows it.
+// The handshake, and the authenticated encryption of all that follows it.
 //
 // Three of libsodium's key exchanges are hashed together: between two ephemeral keys, so that old
 // traffic stays secret if a key file is stolen; and between each side's ephemeral key and the
-// other's static one, which proves who is there and makes a recorded handshake worthless.
+// other's static one, which authenticates both sides and defeats a replayed handshake.
 #ifndef KITH_NET_TRANSPORT_CIPHER_H
 #define KITH_NET_TRANSPORT_CIPHER_H
 
@@ -28,11 +28,11 @@ kith_status kith_start_cryptography(kith_report *report);
 bool kith_key_pair_matches(const kith_key_pair *pair);
 bool kith_same_key(kith_key a, kith_key b);
 
-// Each of these three is false for a message or a key that is no good.
+// Each of these three returns false for an invalid message or key.
 bool kith_make_hello(const kith_key_pair *client, kith_key server, kith_key_pair *ephemeral,
                      uint8_t hello[KITH_HELLO_SIZE]);
 
-// `client` is only a claim, until a message opens under the cipher.
+// `client` is not authenticated until a message from it decrypts under the cipher.
 bool kith_answer_hello(const kith_key_pair *server, const uint8_t hello[KITH_HELLO_SIZE],
                        kith_key *client, kith_cipher *cipher, uint8_t answer[KITH_ANSWER_SIZE]);
 
@@ -44,7 +44,7 @@ bool kith_accept_answer(const kith_key_pair *client, const kith_key_pair *epheme
 size_t kith_seal(kith_cipher *cipher, kith_channel channel, const void *message, size_t size,
                  uint8_t *sealed);
 
-// Opens a packet where it lies. Null if it is garbled, replayed or overtaken.
+// Decrypts a packet in place. Null if it is corrupt, replayed or older than the last one.
 const uint8_t *kith_unseal(kith_cipher *cipher, kith_channel channel, uint8_t *sealed,
                            size_t *size);
 

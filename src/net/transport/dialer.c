@@ -23,8 +23,8 @@ kith_status kith_dial(kith_dialer *dialer, const kith_dialer_def *def, const cha
     return connect_peer(dialer) ? KITH_OK : KITH_OUT_OF_MEMORY(report);
 }
 
-// ENet discards what the listener has yet to read when a disconnection reaches it, so a dialer says
-// that it quits in the same stream as its last messages.
+// ENet discards what the listener has yet to read when a disconnection reaches it, so the dialer
+// sends a quit message in the same reliable stream as its last messages.
 static void quit(kith_dialer *dialer)
 {
     if (dialer->answered && dialer->parting == KITH_PARTING_NONE) {
@@ -41,7 +41,7 @@ void kith_close_dialer(kith_dialer *dialer)
 {
     if (dialer->peer) quit(dialer);
     if (dialer->host) enet_host_destroy(dialer->host);
-    kith_free(dialer->def.allocator, dialer->link.passages.items);
+    kith_free(dialer->def.allocator, dialer->link.queue.items);
     kith_buffer_free(&dialer->message);
     sodium_memzero(dialer, sizeof *dialer);
 }
@@ -58,7 +58,8 @@ void kith_dialer_send(kith_dialer *dialer, kith_channel channel)
 {
     ENetPacket *packet = kith_seal_packet(&dialer->cipher, channel, &dialer->message);
     if (packet)
-        kith_pass(dialer, (kith_passage){.packet = packet, .channel = channel, .outgoing = true});
+        kith_link_enqueue(
+            dialer, (kith_link_packet){.packet = packet, .channel = channel, .outgoing = true});
     else
         kith_hang_up(dialer, KITH_PARTING_FAILURE, "out of memory");
 }
@@ -77,7 +78,7 @@ static void take_answer(kith_dialer *dialer, const ENetPacket *packet)
     dialer->def.on_answer(dialer->def.user);
 }
 
-static void take_parting(kith_dialer *dialer, kith_reader *in)
+static void take_part_message(kith_dialer *dialer, kith_reader *in)
 {
     char reason[KITH_NET_TEXT_SIZE];
     kith_parting parting = (kith_parting)kith_read_below(in, KITH_PARTING_FAILURE + 1);
@@ -90,7 +91,7 @@ void kith_dialer_receive(kith_dialer *dialer, kith_channel channel, kith_reader 
 {
     uint64_t kind = channel == KITH_RELIABLE ? kith_read_varint(in) : 0;
     if (kind == KITH_MESSAGE_PART)
-        take_parting(dialer, in);
+        take_part_message(dialer, in);
     else
         dialer->def.on_message(dialer->def.user, channel, kind, in);
     if (kith_reader_done(in)) return;
@@ -117,33 +118,33 @@ static void take_packet(kith_dialer *dialer, kith_channel channel, ENetPacket *p
     kith_dialer_receive(dialer, channel, &in);
 }
 
-static void take_farewell(kith_dialer *dialer, uint32_t farewell)
+static void take_disconnection(kith_dialer *dialer, uint32_t disconnect_code)
 {
-    if (farewell == KITH_PARTING_MISMATCH && !dialer->answered &&
+    if (disconnect_code == KITH_PARTING_MISMATCH && !dialer->answered &&
         dialer->def.version > dialer->def.oldest_version) {
         dialer->def.version--;
         if (connect_peer(dialer)) return;
     }
-    bool told = farewell > 0 && farewell <= KITH_PARTING_FAILURE;
-    kith_hang_up(dialer, told ? (kith_parting)farewell : KITH_PARTING_TIMEOUT, NULL);
+    bool told = disconnect_code > 0 && disconnect_code <= KITH_PARTING_FAILURE;
+    kith_hang_up(dialer, told ? (kith_parting)disconnect_code : KITH_PARTING_TIMEOUT, NULL);
 }
 
-void kith_arrive(kith_dialer *dialer, const kith_passage *passage)
+void kith_dialer_handle_packet(kith_dialer *dialer, const kith_link_packet *item)
 {
-    if (dialer->parting == KITH_PARTING_NONE && passage->packet)
-        take_packet(dialer, passage->channel, passage->packet);
+    if (dialer->parting == KITH_PARTING_NONE && item->packet)
+        take_packet(dialer, item->channel, item->packet);
     else if (dialer->parting == KITH_PARTING_NONE)
-        take_farewell(dialer, passage->farewell);
-    enet_packet_destroy(passage->packet);
+        take_disconnection(dialer, item->disconnect_code);
+    enet_packet_destroy(item->packet);
 }
 
-static void say_hello(kith_dialer *dialer)
+static void send_hello(kith_dialer *dialer)
 {
     kith_tune_peer(dialer->peer, dialer->def.timeout);
     ENetPacket *packet =
         enet_packet_create(dialer->hello, sizeof dialer->hello, ENET_PACKET_FLAG_RELIABLE);
     if (packet)
-        kith_pass(dialer, (kith_passage){.packet = packet, .outgoing = true});
+        kith_link_enqueue(dialer, (kith_link_packet){.packet = packet, .outgoing = true});
     else
         kith_hang_up(dialer, KITH_PARTING_FAILURE, "out of memory");
 }
@@ -155,14 +156,15 @@ void kith_poll_dialer(kith_dialer *dialer, double now)
     dialer->now = now;
     if (dialer->parting != KITH_PARTING_NONE) return;
     int rounds = 0;
-    for (ENetEvent event; kith_next_arrival(dialer->host, &rounds, &event);) {
+    for (ENetEvent event; kith_next_host_event(dialer->host, &rounds, &event);) {
         kith_channel channel = event.channelID ? KITH_UNRELIABLE : KITH_RELIABLE;
         if (event.type == ENET_EVENT_TYPE_CONNECT)
-            say_hello(dialer);
+            send_hello(dialer);
         else if (event.type == ENET_EVENT_TYPE_RECEIVE)
-            kith_pass(dialer, (kith_passage){.packet = event.packet, .channel = channel});
+            kith_link_enqueue(dialer,
+                              (kith_link_packet){.packet = event.packet, .channel = channel});
         else
-            kith_pass(dialer, (kith_passage){.farewell = event.data});
+            kith_link_enqueue(dialer, (kith_link_packet){.disconnect_code = event.data});
     }
     kith_run_link(dialer);
     if (now - dialer->heard_at > dialer->def.timeout)

@@ -22,67 +22,65 @@ static double draw(uint64_t *seed)
     return (double)((bits ^ bits >> 31) >> 11) * 0x1p-53;
 }
 
-// A send fails once the listener has gone, which the dialer hears of by other means.
-static void deliver(kith_dialer *dialer, const kith_passage *passage)
+// A send also fails once the listener has gone, but a disconnection event reports that.
+static void deliver(kith_dialer *dialer, const kith_link_packet *item)
 {
-    if (!passage->outgoing)
-        kith_arrive(dialer, passage);
-    else if (!kith_send_packet(dialer->peer, passage->channel, passage->packet) &&
+    if (!item->outgoing)
+        kith_dialer_handle_packet(dialer, item);
+    else if (!kith_send_packet(dialer->peer, item->channel, item->packet) &&
              dialer->peer->state == ENET_PEER_STATE_CONNECTED)
         kith_hang_up(dialer, KITH_PARTING_FAILURE, "out of memory");
 }
 
-void kith_pass(kith_dialer *dialer, kith_passage passage)
+void kith_link_enqueue(kith_dialer *dialer, kith_link_packet item)
 {
     kith_link_state *link = &dialer->link;
     kith_link *settings = &link->settings;
     bool lost = draw(&settings->seed) < settings->loss;
     double delay = settings->delay + settings->jitter * draw(&settings->seed);
-    passage.due = dialer->now + delay;
-    if (passage.channel == KITH_RELIABLE) {
-        if (lost) passage.due += 2 * delay;
-        if (link->passages.count > 0)
-            passage.due = fmax(passage.due, link->reliable_due[passage.outgoing]);
-        link->reliable_due[passage.outgoing] = passage.due;
+    item.due = dialer->now + delay;
+    if (item.channel == KITH_RELIABLE) {
+        if (lost) item.due += 2 * delay;
+        if (link->queue.count > 0) item.due = fmax(item.due, link->reliable_due[item.outgoing]);
+        link->reliable_due[item.outgoing] = item.due;
     } else if (lost) {
-        enet_packet_destroy(passage.packet);
+        enet_packet_destroy(item.packet);
         return;
     }
-    if (delay <= 0 && link->passages.count == 0) {
-        deliver(dialer, &passage);
+    if (delay <= 0 && link->queue.count == 0) {
+        deliver(dialer, &item);
         return;
     }
-    if (!KITH_PUSH(dialer->def.allocator, &link->passages, passage)) {
-        enet_packet_destroy(passage.packet);
+    if (!KITH_PUSH(dialer->def.allocator, &link->queue, item)) {
+        enet_packet_destroy(item.packet);
         kith_hang_up(dialer, KITH_PARTING_FAILURE, "out of memory");
         return;
     }
-    kith_passage *items = link->passages.items;
-    int place = link->passages.count - 1;
-    for (; place > 0 && items[place - 1].due > passage.due; place--)
-        items[place] = items[place - 1];
-    items[place] = passage;
+    kith_link_packet *items = link->queue.items;
+    int place = link->queue.count - 1;
+    for (; place > 0 && items[place - 1].due > item.due; place--) items[place] = items[place - 1];
+    items[place] = item;
 }
 
 void kith_run_link(kith_dialer *dialer)
 {
     kith_link_state *link = &dialer->link;
-    while (link->passages.count > 0 && link->passages.items[0].due <= dialer->now) {
-        kith_passage passage = link->passages.items[0];
-        memmove(link->passages.items, link->passages.items + 1,
-                sizeof passage * (size_t)--link->passages.count);
-        deliver(dialer, &passage);
+    while (link->queue.count > 0 && link->queue.items[0].due <= dialer->now) {
+        kith_link_packet item = link->queue.items[0];
+        memmove(link->queue.items, link->queue.items + 1,
+                sizeof item * (size_t)--link->queue.count);
+        deliver(dialer, &item);
     }
 }
 
 void kith_empty_link(kith_dialer *dialer)
 {
-    for (int i = 0; i < dialer->link.passages.count; i++) {
-        const kith_passage *passage = &dialer->link.passages.items[i];
-        if (passage->outgoing)
-            deliver(dialer, passage);
+    for (int i = 0; i < dialer->link.queue.count; i++) {
+        const kith_link_packet *item = &dialer->link.queue.items[i];
+        if (item->outgoing)
+            deliver(dialer, item);
         else
-            enet_packet_destroy(passage->packet);
+            enet_packet_destroy(item->packet);
     }
-    dialer->link.passages.count = 0;
+    dialer->link.queue.count = 0;
 }

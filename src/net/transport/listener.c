@@ -5,7 +5,7 @@
 #include <string.h>
 
 enum {
-    // Each costs five curve multiplications, and a crowd must not stall play.
+    // Each handshake costs five curve multiplications, and many at once must not stall the game.
     HANDSHAKES_AT_ONCE = 8,
     CLOSING_SECONDS = 2,
 };
@@ -158,7 +158,7 @@ void kith_refill(double *allowance, double per_second, double seconds)
     *allowance = fmin(*allowance + per_second * seconds, 2 * per_second);
 }
 
-void kith_take_calls(kith_listener *listener, double now)
+void kith_poll_listener(kith_listener *listener, double now)
 {
     double seconds = fmax(now - listener->now, 0);
     listener->now = now;
@@ -168,7 +168,7 @@ void kith_take_calls(kith_listener *listener, double now)
             kith_refill(&caller->packet_allowance, caller->packet_rate, seconds);
     }
     int rounds = 0;
-    for (ENetEvent event; kith_next_arrival(listener->host, &rounds, &event);)
+    for (ENetEvent event; kith_next_host_event(listener->host, &rounds, &event);)
         take_event(listener, &event);
 }
 
@@ -185,10 +185,10 @@ static void answer(const kith_listener *listener, kith_caller *caller)
         caller->stage = KITH_CALLER_ANSWERED;
 }
 
-void kith_tend_callers(kith_listener *listener)
+void kith_update_callers(kith_listener *listener)
 {
     int handshakes = 0;
-    // Starting after the last one that was answered gives every hello its turn.
+    // Round robin: starting after the last one that was answered gives every hello its turn.
     for (int i = 0, first = listener->next_handshake; i < listener->def.callers; i++) {
         kith_caller *caller = &listener->callers[(first + i) % listener->def.callers];
         if (caller->stage == KITH_CALLER_FREE) continue;

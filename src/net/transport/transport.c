@@ -7,9 +7,9 @@
 #include <string.h>
 
 enum {
-    MOST_ROUNDS = 64,        // of up to 256 datagrams, so that a flood cannot hold a tick for ever
+    MAX_ROUNDS = 64,         // of up to 256 datagrams, so that a flood cannot stall a tick
     SOCKET_BUFFER = 4 << 20, // the system may allow less
-    LEAST_WAITING = 1 << 18,
+    MIN_WAITING = 1 << 18,
 };
 
 const char *kith_parting_text(kith_parting parting)
@@ -53,7 +53,7 @@ kith_status kith_open_host(const ENetAddress *address, int peers, size_t largest
     if (!*host)
         return KITH_FAIL(report, KITH_ERROR_IO, NULL, "cannot open a socket: %s", strerror(errno));
     (*host)->maximumPacketSize = largest_packet;
-    (*host)->maximumWaitingData = LEAST_WAITING + 2 * largest_packet;
+    (*host)->maximumWaitingData = MIN_WAITING + 2 * largest_packet;
     enet_socket_set_option((*host)->socket, ENET_SOCKOPT_RCVBUF, SOCKET_BUFFER);
     enet_socket_set_option((*host)->socket, ENET_SOCKOPT_SNDBUF, SOCKET_BUFFER);
     return KITH_OK;
@@ -61,7 +61,7 @@ kith_status kith_open_host(const ENetAddress *address, int peers, size_t largest
 
 void kith_tune_peer(ENetPeer *peer, double timeout)
 {
-    // Left alone, the throttle drops unreliable packets whenever the round trip wavers.
+    // By default, ENet's throttle drops unreliable packets whenever the round trip varies.
     enet_peer_throttle_configure(peer, ENET_PEER_PACKET_THROTTLE_INTERVAL, 2, 0);
     enet_uint32 milliseconds = (enet_uint32)fmin(timeout * 1000 + 1000, 3600000);
     enet_peer_timeout(peer, 0, milliseconds, milliseconds);
@@ -73,12 +73,13 @@ static bool has_datagram(const ENetHost *host)
     return enet_socket_wait(host->socket, &ready, 0) == 0 && (ready & ENET_SOCKET_WAIT_RECEIVE);
 }
 
-// One service stops early at a new connection, and at an empty or oversized datagram, which anyone
-// can send. Without an event to fill, it would discard what a new connection sends first.
-bool kith_next_arrival(ENetHost *host, int *rounds, ENetEvent *event)
+// One enet_host_service call stops early at a new connection, and at an empty or oversized
+// datagram, which anyone can send. Without an event to fill, it would discard what a new connection
+// sends first.
+bool kith_next_host_event(ENetHost *host, int *rounds, ENetEvent *event)
 {
     while (enet_host_check_events(host, event) <= 0) {
-        if (*rounds == MOST_ROUNDS || (*rounds > 0 && !has_datagram(host))) return false;
+        if (*rounds == MAX_ROUNDS || (*rounds > 0 && !has_datagram(host))) return false;
         ++*rounds;
         if (enet_host_service(host, event, 0) > 0) break;
     }
@@ -113,7 +114,8 @@ ENetPacket *kith_seal_packet(kith_cipher *cipher, kith_channel channel, const ki
 bool kith_send_packet(ENetPeer *peer, kith_channel channel, ENetPacket *packet)
 {
     if (!packet) return false;
-    // ENet has one limit for both directions, and the host's is meant for what it takes in.
+    // ENet has one size limit for both directions, and the host's is meant only for incoming
+    // packets.
     size_t largest_taken = peer->host->maximumPacketSize;
     peer->host->maximumPacketSize = KITH_MAX_BACKLOG;
     bool sent = enet_peer_send(peer, (enet_uint8)channel, packet) == 0;

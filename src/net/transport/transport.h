@@ -16,8 +16,8 @@ kith_status kith_open_host(const ENetAddress *address, int peers, size_t largest
 
 void kith_tune_peer(ENetPeer *peer, double timeout);
 
-// Hands out what has arrived, until it is false. `*rounds` starts at zero.
-bool kith_next_arrival(ENetHost *host, int *rounds, ENetEvent *event);
+// Returns the next event, or false once there are no more. `*rounds` starts at zero.
+bool kith_next_host_event(ENetHost *host, int *rounds, ENetEvent *event);
 
 void kith_flush_host(ENetHost *host, kith_traffic *traffic);
 

@@ -1,4 +1,4 @@
-// The kinds and limits of messages. docs/formats.md lays the messages out.
+// The kinds and limits of messages. docs/formats.md gives their layouts.
 #ifndef KITH_NET_TRANSPORT_WIRE_H
 #define KITH_NET_TRANSPORT_WIRE_H
 
@@ -11,7 +11,7 @@ enum {
     KITH_HISTORY = 32,         // a delta's baseline is fewer ticks old than this
     KITH_MAX_IN_VIEW = 65536,  // view numbers are below this
     KITH_INPUTS_IN_PACKET = 8, // each input is sent this often, until it is acknowledged
-    KITH_LAG_PARTS = 16,       // of a tick, in which a client says what it was showing
+    KITH_LAG_PARTS = 16,       // a client sends its lag in this many parts of a tick
     KITH_MAX_BACKLOG = 16 << 20,
 };
 

@@ -1,13 +1,14 @@
-// What a peer and its relay tell each other in every tick: input, acknowledgements and the time.
+// The packets that a peer and its relay exchange in every tick: input, acknowledgements and the
+// time.
 #include "net/peers/player/netplay.h"
 
 #include <kith/maths.h>
 
 #include <math.h>
 
-enum { MOST_STEPS_IN_A_TICK = 8 };
+enum { MAX_STEPS_IN_A_TICK = 8 };
 
-#define EASING 0.1     // of an error in the clock or the ping, in each tick
+#define SMOOTHING 0.1  // the share of a clock or ping error that each tick corrects
 #define CLOCK_JUMP 0.2 // seconds
 
 static void take_run(kith_netplay *netplay, int seat, kith_reader *in, int64_t origin)
@@ -47,20 +48,20 @@ void kith_take_relay_packet(kith_netplay *netplay, kith_reader *in)
 
 void kith_set_clock(kith_netplay *netplay)
 {
-    double now = netplay->line.now;
+    double now = netplay->dialer.now;
     double rate = netplay->identity.steps_per_second;
     kith_netplay_info *info = &netplay->info;
-    // Before the relay has heard a stamp it has none to echo, and rounding can overshoot.
+    // The round trip can come out negative: from rounding, or before the relay has a stamp to echo.
     double trip = (int16_t)(kith_time_stamp(now) - netplay->latest.echo) / 1000.0;
     if (netplay->latest.came && netplay->session && trip >= 0)
         info->ping = netplay->clock_runs
-                         ? info->ping + (fmin(trip, 2 * info->ping + 0.1) - info->ping) * EASING
+                         ? info->ping + (fmin(trip, 2 * info->ping + 0.1) - info->ping) * SMOOTHING
                          : trip;
     if (netplay->latest.has_clock) {
         double error =
             netplay->latest.clock + (info->ping / 2 - now) * rate - netplay->clock_offset;
         bool jumps = !netplay->clock_runs || fabs(error) > CLOCK_JUMP * rate;
-        netplay->clock_offset += jumps ? error : error * EASING;
+        netplay->clock_offset += jumps ? error : error * SMOOTHING;
         netplay->clock_runs = true;
     }
     netplay->latest.came = netplay->latest.has_clock = false;
@@ -70,16 +71,16 @@ void kith_set_clock(kith_netplay *netplay)
 int kith_steps_due(const kith_netplay *netplay)
 {
     if (!netplay->clock_runs) return 0;
-    double clock = netplay->line.now * netplay->identity.steps_per_second + netplay->clock_offset;
+    double clock = netplay->dialer.now * netplay->identity.steps_per_second + netplay->clock_offset;
     double behind = clock - (double)netplay->reached;
     if (behind < 0) return 0;
     if (behind < 2) return 1;
-    return (int)fmin(behind / 4 + 2, MOST_STEPS_IN_A_TICK);
+    return (int)fmin(behind / 4 + 2, MAX_STEPS_IN_A_TICK);
 }
 
-// A stick never rests, so all of its bits would cost three times the bytes. An action with any
-// other range may be an angle or a place, and is left exact.
-static kith_input round_sticks(const kith_sim *sim, kith_input input)
+// Quantises sticks, which never rest and would cost three times the bytes at full precision. An
+// action with any other range may be an angle or a position, and is left exact.
+static kith_input quantize_sticks(const kith_sim *sim, kith_input input)
 {
     const kith_action_def *action;
     for (int i = 0; (action = kith_action_at(sim, i)); i++)
@@ -94,7 +95,7 @@ static kith_input round_sticks(const kith_sim *sim, kith_input input)
 void kith_log_own_input(kith_netplay *netplay, const kith_input *given, int due)
 {
     kith_input_log *log = netplay->log;
-    const kith_input input = round_sticks(netplay->sim, *given);
+    const kith_input input = quantize_sticks(netplay->sim, *given);
     for (int i = 0; i < KITH_MAX_ACTIONS; i++)
         if (input.actions[i] != 0) netplay->unsent.actions[i] = input.actions[i];
     // The relay has logged these steps already, perhaps as absent.
@@ -116,9 +117,9 @@ void kith_log_own_input(kith_netplay *netplay, const kith_input *given, int due)
 
 void kith_send_own_packet(kith_netplay *netplay)
 {
-    bool playing = netplay->session && !netplay->inquest.open;
-    kith_buffer *out = kith_begin_message(&netplay->line.message, playing ? KITH_HAS_INPUT : 0);
-    kith_write_fixed(out, kith_time_stamp(netplay->line.now), 2);
+    bool playing = netplay->session && !netplay->desync_report.open;
+    kith_buffer *out = kith_begin_message(&netplay->dialer.message, playing ? KITH_HAS_INPUT : 0);
+    kith_write_fixed(out, kith_time_stamp(netplay->dialer.now), 2);
     if (playing) {
         kith_write_varint(out, (uint64_t)netplay->reached);
         kith_write_varint(out, netplay->missed);
@@ -127,22 +128,23 @@ void kith_send_own_packet(kith_netplay *netplay)
         if (netplay->info.seat != KITH_SPECTATOR)
             kith_put_run(out, netplay->log, &netplay->resender, netplay->reached);
     }
-    kith_dialer_send(&netplay->line, KITH_UNRELIABLE);
+    kith_dialer_send(&netplay->dialer, KITH_UNRELIABLE);
 }
 
-// Half of each hash is sent. A desync lasts, so one that a step misses the next one finds.
+// Only 32 bits of each hash are sent. A desync persists, so the next step catches what a collision
+// hides.
 void kith_send_hashes(kith_netplay *netplay)
 {
     int64_t count = netplay->info.confirmed_step + 1 - netplay->hashed;
     bool all = netplay->info.stalled || netplay->info.confirmed_step >= netplay->last_step;
-    if (count < (all ? 1 : KITH_HASH_BATCH) || netplay->line.parting != KITH_PARTING_NONE) return;
-    KITH_ASSERT(count <= KITH_MOST_HASHES);
-    kith_buffer *out = kith_begin_message(&netplay->line.message, KITH_PEER_HASHES);
+    if (count < (all ? 1 : KITH_HASH_BATCH) || netplay->dialer.parting != KITH_PARTING_NONE) return;
+    KITH_ASSERT(count <= KITH_MAX_HASHES);
+    kith_buffer *out = kith_begin_message(&netplay->dialer.message, KITH_PEER_HASHES);
     kith_write_varint(out, (uint64_t)count);
     for (; count > 0; count--) {
         uint64_t hash = 0;
         kith_session_hash(netplay->session, netplay->hashed++, &hash);
         kith_write_fixed(out, hash, 4);
     }
-    kith_dialer_send(&netplay->line, KITH_RELIABLE);
+    kith_dialer_send(&netplay->dialer, KITH_RELIABLE);
 }

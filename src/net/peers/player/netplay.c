@@ -1,4 +1,4 @@
-// A peer's life: connecting, one tick, and the ways in which a match ends.
+// A peer's lifecycle: connecting, running a tick, and ending the match.
 #include "net/peers/player/netplay.h"
 
 #include "core/base/text.h"
@@ -6,8 +6,9 @@
 #include <math.h>
 #include <stdio.h>
 
-// How long a peer that is done stays, for its last hashes to be compared or others to be told.
-#define LINGERING_SECONDS 3.0
+// How long a finished peer stays connected, so that its last hashes are compared and others are
+// told.
+#define LINGER_SECONDS 3.0
 
 kith_netplay_def kith_default_netplay_def(void)
 {
@@ -30,11 +31,11 @@ void kith_fail_netplay(kith_netplay *netplay)
 static void ask_to_join(void *user)
 {
     kith_netplay *netplay = user;
-    kith_buffer *out = kith_begin_message(&netplay->line.message, KITH_PEER_JOIN);
+    kith_buffer *out = kith_begin_message(&netplay->dialer.message, KITH_PEER_JOIN);
     kith_buffer_append(out, netplay->invitation.secret, KITH_SECRET_SIZE);
     kith_write_varint(out, netplay->def.spectate);
     kith_put_identity(out, &netplay->identity);
-    kith_dialer_send(&netplay->line, KITH_RELIABLE);
+    kith_dialer_send(&netplay->dialer, KITH_RELIABLE);
 }
 
 static void take_seat(kith_netplay *netplay, kith_reader *in)
@@ -53,7 +54,7 @@ static void receive(void *user, kith_channel channel, uint64_t kind, kith_reader
 {
     kith_netplay *netplay = user;
     kith_netplay_stage stage = netplay->info.stage;
-    kith_inquest *inquest = &netplay->inquest;
+    kith_desync_report *outcome = &netplay->desync_report;
     if (stage >= KITH_NETPLAY_FINISHED) {
         in->at = in->end;
     } else if (channel == KITH_UNRELIABLE) {
@@ -63,20 +64,20 @@ static void receive(void *user, kith_channel channel, uint64_t kind, kith_reader
     } else if (kind == KITH_PEER_ASK && stage != KITH_NETPLAY_CONNECTING) {
         kith_take_request_for_state(netplay, in);
     } else if (kind == KITH_PEER_BEGIN && stage == KITH_NETPLAY_WAITING) {
-        kith_take_beginning(netplay, in);
-    } else if (kind == KITH_PEER_DESYNC && stage == KITH_NETPLAY_PLAYING && !inquest->open) {
-        kith_open_inquest(netplay, in);
-    } else if (kind == KITH_PEER_EVIDENCE && inquest->open) {
-        kith_examine_evidence(netplay, in);
-    } else if (kind == KITH_PEER_VERDICT && inquest->open) {
-        inquest->decided = true;
-        inquest->decided_at = netplay->line.now;
+        kith_take_start_state(netplay, in);
+    } else if (kind == KITH_PEER_DESYNC && stage == KITH_NETPLAY_PLAYING && !outcome->open) {
+        kith_take_desync(netplay, in);
+    } else if (kind == KITH_PEER_EVIDENCE && outcome->open) {
+        kith_compare_peer_state(netplay, in);
+    } else if (kind == KITH_PEER_VERDICT && outcome->open) {
+        outcome->decided = true;
+        outcome->decided_at = netplay->dialer.now;
     } else {
         in->failed = true;
     }
 }
 
-static const char *flaw_of(const kith_netplay_def *def)
+static const char *def_problem(const kith_netplay_def *def)
 {
     if (def->input_delay < 0 || def->input_delay > KITH_MAX_INPUT_DELAY)
         return "input_delay must be from 0 to 30";
@@ -88,7 +89,7 @@ static const char *flaw_of(const kith_netplay_def *def)
     return def->host.timeout > 0 ? NULL : "host.timeout must be above 0";
 }
 
-// A host is a relay, and a peer of it like any other.
+// A host runs a relay, and connects to it as any other peer does.
 static kith_status find_match(kith_netplay *netplay, kith_key own_key)
 {
     kith_report *report = kith_sim_report(netplay->sim);
@@ -115,7 +116,7 @@ static kith_status start(kith_netplay *netplay)
 {
     kith_report *report = kith_sim_report(netplay->sim);
     kith_netplay_def *def = &netplay->def;
-    const char *flaw = flaw_of(def);
+    const char *flaw = def_problem(def);
     if (flaw) return KITH_FAIL(report, KITH_ERROR_VALUE, NULL, "kith_netplay_def: %s", flaw);
     netplay->arena = kith_arena_create(netplay->allocator);
     netplay->log = netplay->arena ? KITH_NEW(netplay->arena, kith_input_log, 1) : NULL;
@@ -135,10 +136,10 @@ static kith_status start(kith_netplay *netplay)
         .user = netplay,
     };
     KITH_TRY(kith_make_key_pair(&dialing.keys, report));
-    KITH_TRY(kith_set_link(&netplay->line, def->link, report));
+    KITH_TRY(kith_set_link(&netplay->dialer, def->link, report));
     KITH_TRY(find_match(netplay, dialing.keys.public_key));
     dialing.listener_key = netplay->invitation.key;
-    return kith_dial(&netplay->line, &dialing, netplay->invitation.host, netplay->invitation.port,
+    return kith_dial(&netplay->dialer, &dialing, netplay->invitation.host, netplay->invitation.port,
                      report);
 }
 
@@ -153,7 +154,7 @@ kith_netplay *kith_netplay_create(kith_sim *sim, const kith_netplay_def *def)
         return NULL;
     }
     netplay->sim = sim;
-    netplay->allocator = netplay->inquest.own.allocator = kith_sim_allocator(sim);
+    netplay->allocator = netplay->desync_report.own.allocator = kith_sim_allocator(sim);
     netplay->def = *def;
     netplay->info.seat = KITH_SPECTATOR;
     netplay->ended_at = -1;
@@ -166,21 +167,21 @@ void kith_netplay_destroy(kith_netplay *netplay)
 {
     if (!netplay || kith_check_between_steps(netplay->sim, "kith_netplay_destroy") != KITH_OK)
         return;
-    kith_close_dialer(&netplay->line);
+    kith_close_dialer(&netplay->dialer);
     kith_relay_destroy(netplay->relay);
     kith_session_destroy(netplay->session);
-    kith_buffer_free(&netplay->inquest.own);
+    kith_buffer_free(&netplay->desync_report.own);
     kith_arena_destroy(netplay->arena);
     kith_free(netplay->allocator, netplay);
 }
 
-static void report_parting(const kith_netplay *netplay)
+static void report_disconnection(const kith_netplay *netplay)
 {
-    const kith_dialer *line = &netplay->line;
+    const kith_dialer *dialer = &netplay->dialer;
     kith_status code = KITH_ERROR_IO;
     const char *text = "the host ended the connection";
-    const char *reason = line->reason;
-    switch (line->parting) {
+    const char *reason = dialer->reason;
+    switch (dialer->parting) {
     case KITH_PARTING_WRONG_KEY:
     case KITH_PARTING_REFUSED:
         code = KITH_ERROR_VALUE;
@@ -203,41 +204,41 @@ static void report_parting(const kith_netplay *netplay)
         break;
     case KITH_PARTING_TIMEOUT:
         if (!*reason)
-            text = line->answered ? "the host has gone: it fell silent"
-                                  : "the host has gone, or cannot be reached: nothing answers";
+            text = dialer->answered ? "the host has gone: it fell silent"
+                                    : "the host has gone, or cannot be reached: nothing answers";
         break;
     default:
         text = "the connection to the host has ended";
-        if (!*reason) reason = kith_parting_text(line->parting);
+        if (!*reason) reason = kith_parting_text(dialer->parting);
     }
     kith_report_error(kith_sim_report(netplay->sim), code, NULL, "%s%s%s (%s:%d)", text,
                       *reason ? ": " : "", reason, netplay->invitation.host,
                       netplay->invitation.port);
 }
 
-// A host stays until the others have what they need of it.
-static void consider_ending(kith_netplay *netplay)
+// A host stays until the other peers no longer need its relay.
+static void end_if_done(kith_netplay *netplay)
 {
-    double now = netplay->line.now;
+    double now = netplay->dialer.now;
     double timeout = netplay->def.host.timeout;
-    bool parted = netplay->line.parting != KITH_PARTING_NONE;
-    const kith_inquest *inquest = &netplay->inquest;
+    bool parted = netplay->dialer.parting != KITH_PARTING_NONE;
+    const kith_desync_report *outcome = &netplay->desync_report;
     if (netplay->info.stage >= KITH_NETPLAY_FINISHED) return;
-    if (inquest->open) {
+    if (outcome->open) {
         bool needed = netplay->relay && kith_relay_is_needed(netplay->relay, -1) &&
-                      now - inquest->decided_at < LINGERING_SECONDS;
-        if (!parted && now - inquest->opened_at < timeout && (!inquest->decided || needed)) return;
-        kith_report_inquest(netplay);
+                      now - outcome->decided_at < LINGER_SECONDS;
+        if (!parted && now - outcome->opened_at < timeout && (!outcome->decided || needed)) return;
+        kith_report_netplay_desync(netplay);
         kith_fail_netplay(netplay);
     } else if (netplay->ended_at >= 0) {
         double waited = now - netplay->ended_at;
         bool needed = netplay->relay && waited < timeout &&
                       (kith_relay_is_needed(netplay->relay, netplay->last_step) ||
                        netplay->relay->dispute.open);
-        bool agreed = netplay->unchecked > netplay->last_step || waited > LINGERING_SECONDS;
+        bool agreed = netplay->unchecked > netplay->last_step || waited > LINGER_SECONDS;
         if (parted || (agreed && !needed)) netplay->info.stage = KITH_NETPLAY_FINISHED;
     } else if (parted) {
-        report_parting(netplay);
+        report_disconnection(netplay);
         kith_fail_netplay(netplay);
     }
 }
@@ -261,31 +262,31 @@ static kith_status run_steps(kith_netplay *netplay, int due)
     } while (--due > 0 && !info->stalled && first == KITH_OK);
     kith_send_hashes(netplay);
     if (info->confirmed_step >= netplay->last_step && netplay->ended_at < 0)
-        netplay->ended_at = fmax(netplay->line.now, 0);
+        netplay->ended_at = fmax(netplay->dialer.now, 0);
     return first;
 }
 
 static bool is_playing(const kith_netplay *netplay)
 {
-    return netplay->info.stage == KITH_NETPLAY_PLAYING && !netplay->inquest.open;
+    return netplay->info.stage == KITH_NETPLAY_PLAYING && !netplay->desync_report.open;
 }
 
 // Input goes out first, so that a host's own is passed on in the same tick.
 static kith_status tick(kith_netplay *netplay, double now, const kith_input *input)
 {
-    netplay->line.now = now;
+    netplay->dialer.now = now;
     int due = is_playing(netplay) ? kith_steps_due(netplay) : 0;
     if (is_playing(netplay) && netplay->info.seat != KITH_SPECTATOR)
         kith_log_own_input(netplay, input, due);
-    if (netplay->line.answered && netplay->line.parting == KITH_PARTING_NONE)
+    if (netplay->dialer.answered && netplay->dialer.parting == KITH_PARTING_NONE)
         kith_send_own_packet(netplay);
-    kith_flush_dialer(&netplay->line);
+    kith_flush_dialer(&netplay->dialer);
     if (netplay->relay) kith_relay_update(netplay->relay, now);
-    kith_poll_dialer(&netplay->line, now);
+    kith_poll_dialer(&netplay->dialer, now);
     kith_set_clock(netplay);
     kith_status status = is_playing(netplay) ? run_steps(netplay, due) : KITH_OK;
-    kith_flush_dialer(&netplay->line);
-    consider_ending(netplay);
+    kith_flush_dialer(&netplay->dialer);
+    end_if_done(netplay);
     return status;
 }
 
@@ -320,7 +321,7 @@ kith_session *kith_netplay_session(const kith_netplay *netplay)
 kith_netplay_info kith_netplay_info_of(const kith_netplay *netplay)
 {
     kith_netplay_info info = netplay->info;
-    info.traffic = netplay->line.traffic;
-    info.desync = netplay->inquest.diagnosis.desync;
+    info.traffic = netplay->dialer.traffic;
+    info.desync = netplay->desync_report.diagnosis.desync;
     return info;
 }

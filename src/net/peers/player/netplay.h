@@ -7,15 +7,15 @@
 #include "net/transport/dialer.h"
 
 // What a peer knows of a desync.
-typedef struct kith_inquest {
-    bool open, decided; // the second once the relay has sent all that it will
+typedef struct kith_desync_report {
+    bool open, decided; // decided: the relay has sent everything it will
     double opened_at, decided_at;
     kith_buffer own; // its step, then its save; empty if it could not be saved
     kith_diagnosis diagnosis;
     int other_seat;
     bool other_setting;                   // its level or classes are not the same
     char files[2][KITH_MESSAGE_SIZE / 4]; // own and the other's; empty if not written
-} kith_inquest;
+} kith_desync_report;
 
 struct kith_netplay {
     kith_sim *sim;
@@ -26,19 +26,19 @@ struct kith_netplay {
     kith_invitation invitation;
     char invitation_text[KITH_INVITATION_SIZE];
     kith_peer_identity identity;
-    kith_dialer line;
+    kith_dialer dialer;
     kith_netplay_info info;
     kith_error failure;
 
     kith_session *session;
     int64_t reached, last_step;
     int64_t hashed;    // the first step whose hash has not been sent
-    int64_t unchecked; // the first that the relay has not found all to agree on
+    int64_t unchecked; // the first step on which the relay has not confirmed agreement
     double ended_at;   // when the last step was confirmed; negative before
 
     kith_input_log *log; // the local player's
     kith_resender resender;
-    kith_input unsent; // of the ticks since input was last logged
+    kith_input unsent; // input of the ticks since input was last logged
     uint32_t missed;   // a bit for each seat whose last run could not be taken whole
 
     bool clock_runs;
@@ -47,9 +47,9 @@ struct kith_netplay {
         bool came, has_clock;
         uint16_t echo;
         double clock;
-    } latest; // packet of this poll: earlier ones have waited for an unknown time
+    } latest; // the last packet of this poll; earlier ones have waited for an unknown time
 
-    kith_inquest inquest;
+    kith_desync_report desync_report;
 };
 
 // netplay.c
@@ -69,7 +69,7 @@ void kith_log_own_input(kith_netplay *netplay, const kith_input *given, int due)
 
 // transfer.c: whole states
 void kith_take_request_for_state(kith_netplay *netplay, kith_reader *in);
-void kith_take_beginning(kith_netplay *netplay, kith_reader *in);
+void kith_take_start_state(kith_netplay *netplay, kith_reader *in);
 
 // Fills an empty buffer with a state as it is sent: that of `step` if the session still has it, and
 // otherwise the confirmed one.
@@ -85,11 +85,11 @@ typedef struct kith_packed_state {
 // Takes the rest of the reader.
 kith_packed_state kith_unpack_state(kith_reader *in);
 
-// inquest.c
-void kith_open_inquest(kith_netplay *netplay, kith_reader *in);
-void kith_examine_evidence(kith_netplay *netplay, kith_reader *in);
+// desync.c
+void kith_take_desync(kith_netplay *netplay, kith_reader *in);
+void kith_compare_peer_state(kith_netplay *netplay, kith_reader *in);
 
 // Reports the desync to the simulation.
-void kith_report_inquest(kith_netplay *netplay);
+void kith_report_netplay_desync(kith_netplay *netplay);
 
 #endif

@@ -1,5 +1,5 @@
-// Whole states: giving one when the relay asks, and beginning from one. A state is its step, hashes
-// of the action numbers and of the level and classes, and a binary save.
+// State transfer: uploading a state when the relay asks, and starting from a received one. A state
+// is its step, hashes of the action numbers and of the level and classes, and a binary save.
 #include "net/peers/player/netplay.h"
 
 #include "data/save/save.h"
@@ -52,12 +52,12 @@ static void upload(kith_netplay *netplay, kith_purpose purpose, const kith_buffe
     size_t size = state->failed ? 0 : state->size;
     for (size_t at = 0; at <= size; at += KITH_STATE_CHUNK) {
         bool last = size - at < KITH_STATE_CHUNK;
-        kith_buffer *out = kith_begin_message(&netplay->line.message, KITH_PEER_UPLOAD);
+        kith_buffer *out = kith_begin_message(&netplay->dialer.message, KITH_PEER_UPLOAD);
         kith_write_varint(out, purpose);
         kith_write_varint(out, last);
         if (at < size)
             kith_buffer_append(out, state->data + at, last ? size - at : KITH_STATE_CHUNK);
-        kith_dialer_send(&netplay->line, KITH_RELIABLE);
+        kith_dialer_send(&netplay->dialer, KITH_RELIABLE);
     }
 }
 
@@ -118,7 +118,7 @@ static kith_status begin_session(kith_netplay *netplay, int64_t first_step)
                      step, netplay->last_step);
 }
 
-void kith_take_beginning(kith_netplay *netplay, kith_reader *in)
+void kith_take_start_state(kith_netplay *netplay, kith_reader *in)
 {
     int64_t first_step = kith_read_serial(in);
     bool given = kith_reader_more(in);

@@ -1,4 +1,4 @@
-// Who gets in, and which seat it takes.
+// Admits peers, and assigns their seats.
 #include "net/peers/relay/relay.h"
 
 #include <sodium.h>
@@ -40,7 +40,7 @@ void kith_take_join(kith_relay *relay, kith_caller *caller, kith_reader *in)
     bool spectates = kith_read_below(in, 2) != 0;
     kith_peer_identity identity = kith_take_identity(in);
     if (!secret || !kith_reader_done(in)) return;
-    // Nothing about the match is told to one who lacks the secret.
+    // A peer that lacks the secret learns nothing about the match.
     if (sodium_memcmp(secret, relay->invitation.secret, KITH_SECRET_SIZE) != 0) {
         kith_drop(caller, KITH_PARTING_REFUSED, NULL);
         return;
@@ -63,11 +63,11 @@ void kith_take_join(kith_relay *relay, kith_caller *caller, kith_reader *in)
     if (spectates)
         welcome(relay, peer, KITH_SPECTATOR);
     else
-        kith_seat_the_queue(relay);
+        kith_seat_queued_peers(relay);
 }
 
-// The first seat that is empty, or else that of the player who has been silent longest, if that is
-// longer than anyone is waited for: a player whose program died comes back as a stranger.
+// The first empty seat, or else that of the player who has been silent longest, if that is longer
+// than `patience`. A player whose program crashed rejoins as a new peer, and needs its old seat.
 static int find_seat(kith_relay *relay, const kith_peer *peer)
 {
     if (relay->keeps_seat && is_owner(relay, peer->caller)) return 0;
@@ -101,7 +101,7 @@ static void seat_or_refuse(kith_relay *relay, kith_peer *peer)
     }
 }
 
-void kith_seat_the_queue(kith_relay *relay)
+void kith_seat_queued_peers(kith_relay *relay)
 {
     for (int i = 0; i < relay->peer_count; i++)
         if (relay->peers[i].stage == KITH_STAGE_QUEUED && kith_is_connected(&relay->peers[i]))

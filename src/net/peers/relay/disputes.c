@@ -1,12 +1,12 @@
 // Comparing hashes. When two differ the relay cannot tell who is right, so it gathers both states
-// and shows them to everyone whom the desync stops.
+// and sends them to every peer that the desync stops.
 #include "net/peers/relay/relay.h"
 
 #include <string.h>
 
 void kith_take_hashes(kith_relay *relay, kith_peer *peer, kith_reader *in)
 {
-    int count = kith_read_below(in, KITH_MOST_HASHES + 1);
+    int count = kith_read_below(in, KITH_MAX_HASHES + 1);
     in->failed = in->failed || peer->stage < KITH_STAGE_PLAYING ||
                  peer->reported + count > kith_first_open_step(relay) + 1;
     for (; count > 0 && !in->failed; count--) {
@@ -84,7 +84,7 @@ static void open_dispute(kith_relay *relay, const kith_reference_hash *reference
         if (parties[side]) kith_ask_for_state(relay, parties[side], KITH_FOR_DESYNC, dispute->step);
 }
 
-void kith_take_evidence(kith_relay *relay, kith_peer *peer)
+void kith_take_desync_state(kith_relay *relay, kith_peer *peer)
 {
     for (int side = 0; side < 2; side++) {
         kith_buffer *state = &relay->dispute.parties[side].state;
@@ -95,8 +95,8 @@ void kith_take_evidence(kith_relay *relay, kith_peer *peer)
     }
 }
 
-// A spectator's desync waits its turn, and a player's does not.
-static void check(kith_relay *relay, kith_peer *peer)
+// A spectator's desync waits for any open dispute to close. A player's does not.
+static void check_hashes(kith_relay *relay, kith_peer *peer)
 {
     for (; peer->checked < peer->reported; peer->checked++) {
         const kith_reference_hash *reference = &relay->references[peer->checked % KITH_LOG_LENGTH];
@@ -113,7 +113,7 @@ static void check(kith_relay *relay, kith_peer *peer)
 void kith_compare_hashes(kith_relay *relay)
 {
     for (int i = 0; i < relay->peer_count; i++)
-        if (relay->peers[i].stage == KITH_STAGE_PLAYING) check(relay, &relay->peers[i]);
+        if (relay->peers[i].stage == KITH_STAGE_PLAYING) check_hashes(relay, &relay->peers[i]);
     const kith_dispute *dispute = &relay->dispute;
     if (!dispute->open) return;
     bool awaited = false;

@@ -8,7 +8,7 @@
 #include <stdio.h>
 
 enum {
-    MOST_SPECTATORS = 256,
+    MAX_SPECTATORS = 256,
     SPARE_CALLERS = 32, // for those that are joining or leaving, or must be told that it is full
     // A peer that catches up sends a batch of hashes in each tick, and a state goes in one burst.
     MESSAGES_IN_A_STEP = 4,
@@ -24,13 +24,13 @@ kith_relay_def kith_default_relay_def(void)
                             .timeout = 10};
 }
 
-static const char *flaw_of(const kith_relay_def *def)
+static const char *def_problem(const kith_relay_def *def)
 {
     const char *name = def->public_address ? def->public_address : def->address;
     if (def->players < 1 || def->players > KITH_MAX_PLAYERS) return "players must be from 1 to 16";
     if (def->start_with < 0 || def->start_with > def->players)
         return "start_with must be from 0 to players";
-    if (def->max_spectators < 0 || def->max_spectators > MOST_SPECTATORS)
+    if (def->max_spectators < 0 || def->max_spectators > MAX_SPECTATORS)
         return "max_spectators must be from 0 to 256";
     if (name && (!*name || strlen(name) >= KITH_HOST_NAME_SIZE || strpbrk(name, ": \t\r\n")))
         return "an address must be a host's name or an IPv4 address, with no port";
@@ -95,7 +95,7 @@ static kith_status start(kith_relay *relay, const kith_relay_def *def, kith_repo
 kith_relay *kith_relay_create(const kith_relay_def *def, kith_report *report)
 {
     if (KITH_CHECK_DEF(report, def, relay) != KITH_OK) return NULL;
-    const char *flaw = flaw_of(def);
+    const char *flaw = def_problem(def);
     if (flaw) {
         kith_report_error(report, KITH_ERROR_VALUE, NULL, "kith_relay_def: %s", flaw);
         return NULL;
@@ -154,12 +154,12 @@ void kith_relay_update(kith_relay *relay, double now)
     for (int i = 0; i < relay->peer_count; i++)
         kith_refill(&relay->peers[i].message_allowance,
                     MESSAGES_IN_A_STEP * relay->identity.steps_per_second, seconds);
-    kith_take_calls(&relay->listener, now);
-    kith_tend_callers(&relay->listener);
-    kith_seat_the_queue(relay);
-    kith_serve_the_waiting(relay);
+    kith_poll_listener(&relay->listener, now);
+    kith_update_callers(&relay->listener);
+    kith_seat_queued_peers(relay);
+    kith_serve_waiting_peers(relay);
     if (relay->begun) {
-        kith_keep_time(relay, seconds);
+        kith_advance_relay_clock(relay, seconds);
         kith_compare_hashes(relay);
     }
     for (int i = 0; i < relay->peer_count; i++)

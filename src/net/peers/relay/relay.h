@@ -20,7 +20,7 @@ typedef enum kith_peer_stage {
     KITH_STAGE_STOPPED, // by a desync
 } kith_peer_stage;
 
-// A peer that has shown the secret.
+// A peer that has presented the secret.
 typedef struct kith_peer {
     kith_peer_stage stage;
     kith_caller *caller;
@@ -28,7 +28,7 @@ typedef struct kith_peer {
     int seat;
     double joined_at, message_allowance;
     double next_packet_at;
-    uint16_t stamp; // of its latest packet, and when that came
+    uint16_t stamp; // the time stamp of its latest packet, which came at `stamped_at`
     double stamped_at;
 
     bool has_loaded;
@@ -37,7 +37,7 @@ typedef struct kith_peer {
     bool missed; // its last run began after the end of its seat's log
 
     uint32_t hashes[KITH_KEPT_HASHES];
-    int64_t reported, checked; // the first step that it has not hashed; and that is not compared
+    int64_t reported, checked; // its first step not yet hashed; and not yet compared
 
     bool asked[KITH_PURPOSES];
     kith_buffer upload;
@@ -46,7 +46,7 @@ typedef struct kith_peer {
 typedef struct kith_seat {
     kith_peer *peer; // or null
     bool present;
-    double lateness; // seconds for which it has kept others waiting, less those since
+    double lateness; // seconds that it has kept others waiting; decays while it is on time
     kith_input_log *log;
 } kith_seat;
 
@@ -93,7 +93,7 @@ struct kith_relay {
     bool broken;     // by a desync between players
     int64_t first_step;
     double begun_at, clock; // the second is in steps
-    double asked_at;        // for a state for latecomers
+    double asked_at;        // when a state for late joiners was last requested
     int next_donor;
 
     kith_reference_hash references[KITH_LOG_LENGTH];
@@ -109,7 +109,8 @@ static inline bool kith_is_connected(const kith_peer *peer)
 void kith_set_relay_owner(kith_relay *relay, kith_key owner, const kith_peer_identity *identity,
                           bool plays);
 
-// Whether any peer but the owner has yet to hash `step`; or with a negative one, is still there.
+// Whether any peer but the owner has yet to hash `step`. With a negative `step`, whether any is
+// still connected.
 bool kith_relay_is_needed(const kith_relay *relay, int64_t step);
 
 // Starts a reliable message, and sends it.
@@ -118,17 +119,17 @@ void kith_relay_send(kith_relay *relay, const kith_peer *peer);
 
 // admission.c
 void kith_take_join(kith_relay *relay, kith_caller *caller, kith_reader *in);
-void kith_seat_the_queue(kith_relay *relay);
+void kith_seat_queued_peers(kith_relay *relay);
 void kith_forget_peer(void *user, kith_caller *caller);
 
 // states.c
 void kith_take_upload(kith_relay *relay, kith_peer *peer, kith_reader *in);
 void kith_ask_for_state(kith_relay *relay, kith_peer *peer, kith_purpose purpose, int64_t step);
-void kith_serve_the_waiting(kith_relay *relay);
+void kith_serve_waiting_peers(kith_relay *relay);
 
 // timeline.c
 void kith_take_peer_packet(kith_relay *relay, kith_peer *peer, kith_reader *in);
-void kith_keep_time(kith_relay *relay, double seconds);
+void kith_advance_relay_clock(kith_relay *relay, double seconds);
 void kith_send_peer_packet(kith_relay *relay, kith_peer *peer);
 
 // The first step that lacks some seat's input.
@@ -136,7 +137,7 @@ int64_t kith_first_open_step(const kith_relay *relay);
 
 // disputes.c
 void kith_take_hashes(kith_relay *relay, kith_peer *peer, kith_reader *in);
-void kith_take_evidence(kith_relay *relay, kith_peer *peer);
+void kith_take_desync_state(kith_relay *relay, kith_peer *peer);
 void kith_compare_hashes(kith_relay *relay);
 
 // The first step at which the players who are present, and `peer`, are not yet known to agree.

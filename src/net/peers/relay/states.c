@@ -2,8 +2,9 @@
 // latecomer, or as evidence of a desync. It never looks inside.
 #include "net/peers/relay/relay.h"
 
-// Between two requests for latecomers, so that coming and going cannot keep the players saving.
-#define ASKING_SECONDS 1.0
+// The least time between two requests for late joiners, so that peers who join and leave cannot
+// keep the players saving.
+#define REQUEST_INTERVAL 1.0
 
 void kith_ask_for_state(kith_relay *relay, kith_peer *peer, kith_purpose purpose, int64_t step)
 {
@@ -15,8 +16,8 @@ void kith_ask_for_state(kith_relay *relay, kith_peer *peer, kith_purpose purpose
     kith_relay_send(relay, peer);
 }
 
-// Before the match begins that is the first seat's. Later the players take turns, so one that does
-// not answer is passed over.
+// Chooses the player to ask for a state. Before the match begins it is the one in the first seat.
+// Later the players take turns, so one that does not answer is skipped.
 static kith_peer *choose_donor(kith_relay *relay)
 {
     for (int i = 0; i < relay->def.players; i++) {
@@ -29,7 +30,7 @@ static kith_peer *choose_donor(kith_relay *relay)
     return NULL;
 }
 
-static void dismiss(kith_relay *relay)
+static void drop_stranded_peers(kith_relay *relay)
 {
     for (int i = 0; i < relay->peer_count; i++) {
         const kith_peer *peer = &relay->peers[i];
@@ -40,7 +41,7 @@ static void dismiss(kith_relay *relay)
     }
 }
 
-void kith_serve_the_waiting(kith_relay *relay)
+void kith_serve_waiting_peers(kith_relay *relay)
 {
     bool waiting = false;
     bool playing = false;
@@ -49,12 +50,12 @@ void kith_serve_the_waiting(kith_relay *relay)
         waiting |= peer->stage == KITH_STAGE_WAITING;
         playing |= peer->stage >= KITH_STAGE_PLAYING && peer->seat != KITH_SPECTATOR;
     }
-    if (relay->begun && !playing) dismiss(relay);
-    if (!relay->has_quorum || !waiting || relay->listener.now - relay->asked_at < ASKING_SECONDS)
+    if (relay->begun && !playing) drop_stranded_peers(relay);
+    if (!relay->has_quorum || !waiting || relay->listener.now - relay->asked_at < REQUEST_INTERVAL)
         return;
     kith_peer *donor = choose_donor(relay);
     if (!donor) return;
-    kith_ask_for_state(relay, donor, KITH_FOR_LATECOMERS, 0);
+    kith_ask_for_state(relay, donor, KITH_FOR_LATE_JOINERS, 0);
     if (relay->begun) relay->asked_at = relay->listener.now;
 }
 
@@ -84,7 +85,7 @@ static void begin_match(kith_relay *relay, kith_peer *donor, int64_t step)
     begin_peer(relay, donor, step, NULL);
 }
 
-static void hand_out(kith_relay *relay, kith_peer *donor)
+static void send_to_late_joiners(kith_relay *relay, kith_peer *donor)
 {
     if (relay->begun && donor->upload.size == 0) {
         for (int i = 0; i < relay->peer_count; i++)
@@ -101,7 +102,7 @@ static void hand_out(kith_relay *relay, kith_peer *donor)
         return;
     }
     if (!relay->begun) begin_match(relay, donor, step);
-    // One that was asked before another began the match has nothing to give.
+    // A peer that was asked before another's state began the match has no valid state to give.
     if (donor->stage != KITH_STAGE_PLAYING ||
         step < kith_first_open_step(relay) - KITH_LOG_LENGTH / 2)
         return;
@@ -115,7 +116,7 @@ void kith_take_upload(kith_relay *relay, kith_peer *peer, kith_reader *in)
     kith_purpose purpose = (kith_purpose)kith_read_below(in, KITH_PURPOSES);
     bool last = kith_read_below(in, 2) != 0;
     size_t size = kith_reader_left(*in);
-    // Whole chunks bound how many messages a state can take.
+    // Requiring full chunks bounds the number of messages in a state.
     in->failed = in->failed || !peer->asked[purpose] || (!last && size != KITH_STATE_CHUNK) ||
                  peer->upload.size + size > KITH_MAX_NETPLAY_STATE + KITH_STATE_CHUNK;
     if (in->failed) return;
@@ -125,9 +126,9 @@ void kith_take_upload(kith_relay *relay, kith_peer *peer, kith_reader *in)
     if (!last || peer->upload.failed) return;
     peer->asked[purpose] = false;
     if (purpose == KITH_FOR_DESYNC)
-        kith_take_evidence(relay, peer);
+        kith_take_desync_state(relay, peer);
     else
-        hand_out(relay, peer);
+        send_to_late_joiners(relay, peer);
     kith_buffer_free(&peer->upload);
     peer->upload = (kith_buffer){.allocator = relay->allocator};
 }

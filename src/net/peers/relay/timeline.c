@@ -1,11 +1,12 @@
 // The match's clock and its input. Every peer simulates the step that the relay's clock shows. A
-// seat that falls behind that clock is logged as absent, so nobody can be hurried by another peer.
+// seat that falls behind that clock is logged as absent, so no peer can force the pace of the
+// others.
 #include "net/peers/relay/relay.h"
 
 #include <math.h>
 
-// How many steps behind the clock input may arrive and not be late. That covers the way there, and
-// in a game of few steps a second, the wait for the next packet.
+// How many steps behind the clock input may arrive and not be late. That covers the one-way latency
+// and, at a low step rate, the wait for the next packet.
 static double tolerance(const kith_relay *relay)
 {
     return fmax(0.25 * relay->identity.steps_per_second, 2);
@@ -37,7 +38,7 @@ static void take_acknowledgements(const kith_relay *relay, kith_peer *peer, kith
     }
 }
 
-// The packet names no seat, so a peer can give input for its own alone.
+// The packet names no seat, so a peer can give input only for its own.
 static void take_input(kith_relay *relay, kith_peer *peer, kith_reader *in)
 {
     kith_seat *seat = &relay->seats[peer->seat];
@@ -89,9 +90,9 @@ static span measure(const kith_relay *relay)
     return ends;
 }
 
-// Those who wait for a late seat fall behind too, so only the seat that is furthest behind counts
-// as late, and any that is silent.
-static void judge(const kith_relay *relay, kith_seat *seat, span ends, double seconds)
+// Peers that wait for a late seat fall behind too. So a seat counts as late only if it is the
+// furthest behind, or is silent.
+static void update_lateness(const kith_relay *relay, kith_seat *seat, span ends, double seconds)
 {
     const kith_peer *peer = seat->peer;
     if (!peer) return;
@@ -107,17 +108,19 @@ static void judge(const kith_relay *relay, kith_seat *seat, span ends, double se
         seat->present = true;
 }
 
-void kith_keep_time(kith_relay *relay, double seconds)
+void kith_advance_relay_clock(kith_relay *relay, double seconds)
 {
     relay->running = relay->running || may_run(relay);
     if (!relay->running || relay->broken) return;
-    // Any more time in one update is the relay's own stall, for which no player is to blame.
+    // Any more time in one update is a stall of the relay itself, and is not counted against
+    // players.
     seconds = fmin(seconds, tolerance_seconds(relay));
-    // When everyone is slow, as on entering a level, the clock waits for the first.
+    // When everyone is slow, as on entering a level, the clock waits for the fastest.
     span ends = measure(relay);
     relay->clock = fmin(relay->clock + seconds * relay->identity.steps_per_second,
                         (double)ends.most + tolerance(relay));
-    for (int i = 0; i < relay->def.players; i++) judge(relay, &relay->seats[i], ends, seconds);
+    for (int i = 0; i < relay->def.players; i++)
+        update_lateness(relay, &relay->seats[i], ends, seconds);
 
     // Absence is logged only as far as it is needed, so that a player can come back at once.
     ends = measure(relay);

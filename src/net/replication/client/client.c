@@ -17,7 +17,7 @@ kith_client_def kith_default_client_def(void)
     };
 }
 
-static const char *flaw_of(const kith_client_def *def)
+static const char *def_problem(const kith_client_def *def)
 {
     if (!kith_key_pair_matches(&def->keys)) return "keys must be a key pair";
     if (def->port == 0) return "port must be the server's";
@@ -34,7 +34,7 @@ static kith_status start(kith_client *client, const kith_client_def *def)
 {
     kith_report *report = kith_sim_report(client->sim);
     KITH_TRY(kith_start_cryptography(report));
-    const char *flaw = flaw_of(def);
+    const char *flaw = def_problem(def);
     if (flaw) return KITH_FAIL(report, KITH_ERROR_VALUE, NULL, "kith_client_def: %s", flaw);
     KITH_TRY(kith_make_plan(client->sim, &def->protocol, &client->plan));
 
@@ -114,7 +114,7 @@ static int64_t server_step(const kith_client *client)
     return tick + client->step_offset > 0 ? tick + client->step_offset : 0;
 }
 
-// A change of level or a load here takes the copies with it, though they are still in view.
+// A level change or a load in the replica despawns the copies, though they are still in view.
 static void ask_for_lost_copies(kith_client *client)
 {
     bool lost = false;
@@ -178,7 +178,7 @@ kith_status kith_client_update(kith_client *client, double now)
         kith_show_replicas(client);
         kith_play_replicas(client);
         kith_reconcile(client);
-        // Input carries the acknowledgements, where there is any.
+        // Acknowledgements travel with input. If there has been none, send them alone.
         if (client->unacknowledged > 1) kith_send_inputs(client);
     }
     kith_flush_dialer(&client->line);

@@ -11,7 +11,8 @@
 
 enum {
     KITH_PENDING_INPUTS = 128,
-    // How long a game has to follow the server into a level, before what it lacks is a mistake.
+    // How long a game has to follow the server into a level, before a missing class or node is
+    // reported.
     KITH_GRACE_SECONDS = 5,
 };
 
@@ -24,8 +25,8 @@ typedef struct kith_replica {
     int64_t entered_at;          // a tick
     int64_t known_after;         // the latest snapshot when its entry came
     int64_t latest;              // the tick of its newest integers
-    bool renewed;                // in this batch, so it keeps its place in the world
-    bool lacks_node;             // that it has adopted on the server
+    bool renewed;                // in this batch, so it keeps its world pose
+    bool lacks_node;             // the level node that it has adopted on the server
     bool settled;                // the replica shows its newest integers
     bool cued, running;          // it has had a cue, and the latest said to play on
     double played_to;            // the tick that its played fields stand at
@@ -89,7 +90,7 @@ struct kith_client {
     KITH_ARRAY(kith_adoption) adoptions;
     KITH_ARRAY(kith_replica *) copies; // by view number
     KITH_ARRAY(int) number_by_slot;    // may be stale
-    KITH_ARRAY(int) entering;          // numbers that `on_enter` has yet to hear of
+    KITH_ARRAY(int) entering;          // view numbers that `on_enter` has not been called for
     kith_replica *own;
 
     int64_t batch;          // the tick of the latest one
@@ -98,7 +99,7 @@ struct kith_client {
     int64_t complete;       // the latest snapshot that left no change out
     int unacknowledged;     // snapshots
     double clock_offset;    // from `now` to the server's time, as snapshots arrive
-    double shown;           // the tick that `smooth` fields stand at
+    double shown;           // the tick at which `smooth` fields are shown
     double played;          // the same for played fields, which go on past the latest snapshot
 
     kith_pending_input inputs[KITH_PENDING_INPUTS]; // by sequence number
@@ -107,7 +108,7 @@ struct kith_client {
     bool must_reconcile;
     int64_t corrections;
 
-    // Room to work in. Callbacks may send while what was decoded is still in use.
+    // Scratch memory. There are two arenas because callbacks may send while decoded data is in use.
     kith_arena *decoded, *outgoing;
     int64_t integers[2][KITH_MAX_REPLICATED_FIELDS * KITH_MAX_QUANTIZED];
 };
@@ -121,13 +122,13 @@ static inline void kith_client_ran_out(kith_client *client)
     kith_hang_up(&client->line, KITH_PARTING_FAILURE, "out of memory");
 }
 
-// Parts, with the replica's last error as the reason.
+// Disconnects, with the replica's last error as the reason.
 void kith_fail_client(kith_client *client);
 
 // offers.c
 void kith_take_offer(kith_client *client, kith_reader *in);
 
-// Answers the offers that the replica has come to know, as by entering a level.
+// Answers the offers whose classes the replica has since registered, as by entering a level.
 void kith_review_offers(kith_client *client);
 
 // Null for a number that the server may not use.
@@ -136,8 +137,8 @@ const kith_sent_class *kith_offered_shape(const kith_client *client, int number)
 // renewal.c: a copy that takes a new number, for a new parent or new behaviors, with no jump
 void kith_take_renewal(kith_client *client, kith_replica *copy);
 
-// Hands `copy` the history of the renewed one with its ID, if there is one. Returns that, to be
-// freed.
+// Gives `copy` the history of the renewed copy with the same ID, if any. Returns the old copy, to
+// be freed.
 kith_replica *kith_claim_renewed(kith_client *client, kith_replica *copy);
 kith_tree_place kith_note_place(kith_client *client, const kith_replica *old);
 // False if there is no such place for it to take.
@@ -151,7 +152,7 @@ void kith_remove_replica(kith_client *client, int number);
 void kith_discard_replica(kith_client *client, kith_replica *copy);
 void kith_write_replica(kith_client *client, const kith_replica *copy, int field, const void *cell);
 kith_replica *kith_replica_of(const kith_client *client, kith_entity entity);
-// The copies that hang under a node, ended by none. They last until `decoded` is reset.
+// The copies that are children of a node, terminated by none. They last until `decoded` is reset.
 const kith_entity *kith_child_copies(kith_client *client, kith_entity parent);
 kith_encoder kith_client_encoder(kith_client *client);
 void *kith_client_take_cell(kith_client *client, kith_reader *in, const kith_type *type,

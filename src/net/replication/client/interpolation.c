@@ -48,8 +48,8 @@ static void apply(kith_client *client, kith_replica *copy, int64_t tick, const i
                    sizeof *integers * (size_t)(end - field->first_integer)) != 0)
             kith_show_field(client, copy, i, integers);
     }
-    // What a complete snapshot left out had not moved, so it starts from there and not from when it
-    // was last heard of.
+    // An entity that a complete snapshot left out had not moved. So interpolate from that snapshot,
+    // and not from its last update.
     int64_t still_until = tick - LONGEST_BLEND;
     if (client->complete > copy->known_after && client->complete > still_until)
         still_until = client->complete;

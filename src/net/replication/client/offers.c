@@ -1,10 +1,10 @@
-// The server names each shape before it uses it. One from a level's definitions, or with attached
-// behaviors, it uses only once this end has answered that it has the same.
+// The server offers each shape before it uses it. It uses a shape from a level's definitions, or
+// with attached behaviors, only once the client has answered that it has the same.
 #include "net/replication/client/client.h"
 
 #include <math.h>
 
-enum { MOST_OFFERS = 2 * KITH_MAX_CLASSES };
+enum { MAX_OFFERS = 2 * KITH_MAX_CLASSES };
 
 static const kith_offer *find_offer(const kith_client *client, int number)
 {
@@ -68,7 +68,7 @@ void kith_review_offers(kith_client *client)
 
 void kith_take_offer(kith_client *client, kith_reader *in)
 {
-    int heading = kith_read_below(in, 2 * MOST_OFFERS);
+    int heading = kith_read_below(in, 2 * MAX_OFFERS);
     kith_offer offer = {.number = heading >> 1, .offered_at = client->line.now};
     offer.fingerprint = kith_read_fixed(in, 8);
     offer.attached_count = kith_read_below(in, KITH_MAX_BEHAVIORS + 1);

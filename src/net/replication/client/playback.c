@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { MOST_WAITING_BYTES = 1 << 16 }; // of one copy's cues
+enum { MAX_WAITING_BYTES = 1 << 16 }; // of one copy's cues
 
 #define LONGEST_SILENCE 0.5 // seconds that it plays on past the latest snapshot
 
@@ -48,7 +48,7 @@ void kith_take_cue(kith_client *client, kith_reader *in, kith_replica *copy)
     if (!copy->form->played) in->failed = true;
     read_cue(client, in, copy, false);
     if (in->failed) return;
-    if (copy->cues.size > MOST_WAITING_BYTES) apply_cues(client, copy, INFINITY);
+    if (copy->cues.size > MAX_WAITING_BYTES) apply_cues(client, copy, INFINITY);
     kith_write_varint(&copy->cues, (uint64_t)client->batch);
     kith_buffer_append(&copy->cues, start, (size_t)(in->at - start));
     if (copy->cues.failed) kith_client_ran_out(client);

@@ -1,5 +1,6 @@
-// The player's own entity runs ahead of the server by the inputs that it has yet to acknowledge.
-// Inputs are kept as they were sent, so that both ends move by the same rounded numbers.
+// The player's own entity runs ahead of the server by the inputs that the server has yet to
+// acknowledge. Inputs are kept as they were sent, so that both ends move by the same rounded
+// numbers.
 #include "net/replication/client/client.h"
 
 #include "net/replication/quantize.h"

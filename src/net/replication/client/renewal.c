@@ -12,7 +12,7 @@ void kith_take_renewal(kith_client *client, kith_replica *copy)
         kith_client_ran_out(client);
 }
 
-// The fields that the old copy lacked have always had their present values.
+// Fields that the old copy lacked are given their present values throughout the history.
 static void inherit_row(kith_replica *copy, kith_replica *old, int64_t tick)
 {
     int64_t *row = kith_replica_values(copy, tick);
@@ -35,7 +35,7 @@ static void inherit_row(kith_replica *copy, kith_replica *old, int64_t tick)
 
 static void inherit(kith_replica *copy, kith_replica *old)
 {
-    // Take it to have stood still since its last snapshot.
+    // Assume that it has not moved since its last snapshot.
     if (old->latest < copy->entered_at - 1)
         kith_record_row(old, copy->entered_at - 1, kith_replica_values(old, old->latest));
     for (int i = 0; i < KITH_HISTORY; i++) {
@@ -108,7 +108,7 @@ static void carry_history(kith_replica *copy, const kith_sent_field *field, kith
 static kith_status move_in_place(kith_client *client, kith_replica *copy, kith_entity parent)
 {
     kith_pose before = kith_stored_pose(client->sim, copy->entity);
-    // A parent that is scaled to nothing has no inside to stay in place in.
+    // This fails under a parent with zero scale, where no local pose can keep the world pose.
     if (kith_reparent_in_place(client->sim, copy->entity, parent) != KITH_OK)
         return kith_set_field(client->sim, copy->entity, KITH_FIELD_PARENT, &parent);
     kith_pose after = kith_stored_pose(client->sim, copy->entity);
@@ -139,8 +139,10 @@ static void change_parents(kith_client *client, stage now)
     }
 }
 
-// Keeping a node in place changes all of its pose, of which only the blended part should stay so.
-static void settle(kith_client *client, const kith_adoption *adoption, kith_replica *copy)
+// Reparenting in place changes the whole local pose. Only interpolated fields should keep that
+// change.
+static void restore_unblended_pose(kith_client *client, const kith_adoption *adoption,
+                                   kith_replica *copy)
 {
     kith_pose pose = adoption->pose;
     const void *cells[] = {&pose.position, &pose.rotation};
@@ -157,8 +159,9 @@ static void settle(kith_client *client, const kith_adoption *adoption, kith_repl
             kith_fail_client(client);
 }
 
-// All leave before any joins, or a parent and a child that swap would meet in a cycle. The
-// renewed stay where they are in the world, so they move only while the others are in their places.
+// All copies are detached before any is attached, or a parent and a child that swap would form a
+// cycle. Renewed copies keep their world pose, so they are moved only while the others are
+// attached.
 void kith_set_parents(kith_client *client)
 {
     for (stage now = 0; now < STAGES; now++) change_parents(client, now);
@@ -166,7 +169,7 @@ void kith_set_parents(kith_client *client)
         const kith_adoption *adoption = &client->adoptions.items[i];
         kith_replica *copy = client->copies.items[adoption->number];
         if (!copy || !copy->renewed) continue;
-        settle(client, adoption, copy);
+        restore_unblended_pose(client, adoption, copy);
         copy->renewed = false;
     }
     client->adoptions.count = 0;

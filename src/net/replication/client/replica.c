@@ -1,4 +1,5 @@
-// Applies reliable batches to the replica: copies come, change and go, and events are heard.
+// Applies reliable batches to the replica: spawns, updates and despawns copies, and delivers
+// events.
 #include "net/replication/client/client.h"
 
 #include "core/reflect/cell.h"
@@ -85,7 +86,8 @@ const kith_entity *kith_child_copies(kith_client *client, kith_entity parent)
     return children;
 }
 
-// A despawn takes a node's children with it, but those that are copies go when the server says.
+// A despawn takes a node's children with it, so detach the copies among them: only the server
+// removes those.
 static void release_children(kith_client *client, kith_entity parent)
 {
     for (const kith_entity *child = kith_child_copies(client, parent); *child; child++)
@@ -179,8 +181,8 @@ static kith_entity spawn_copy(kith_client *client, const kith_field_set *form,
     return kith_spawn_replica(sim, form->entry, form->shape->archetype, &map);
 }
 
-// A renewed copy goes on from what was shown. Its pose waits for its parent.
-static void carry_on(kith_client *client, kith_replica *copy, const void *const *values)
+// A renewed copy continues from what was shown. Its pose is set later, with its parent.
+static void continue_renewed(kith_client *client, kith_replica *copy, const void *const *values)
 {
     const kith_field_set *form = copy->form;
     copy->renewed = form->sends_parent;
@@ -193,9 +195,9 @@ static void carry_on(kith_client *client, kith_replica *copy, const void *const 
     }
 }
 
-// There is one of each global, and one entity to a node. The replica may have its own, and a copy
-// that makes way for another exits later in the batch.
-static void displace(kith_client *client, kith_entity rival)
+// A global, or a level node, can have only one entity, so despawn the one that is in the way. That
+// may be the replica's own, or a copy whose exit comes later in the batch.
+static void evict_entity(kith_client *client, kith_entity rival)
 {
     const kith_replica *copy = kith_replica_of(client, rival);
     if (copy) announce(client, client->def.on_exit, copy);
@@ -204,25 +206,25 @@ static void displace(kith_client *client, kith_entity rival)
     kith_despawn_replica(client->sim, rival);
 }
 
-static void displace_global(kith_client *client, const kith_entry *entry)
+static void evict_global(kith_client *client, const kith_entry *entry)
 {
     kith_entity global;
     for (int i = 0; (global = kith_global_at(client->sim, i)) != KITH_NONE; i++) {
         if (kith_entry_of(client->sim, global) != entry) continue;
-        displace(client, global);
+        evict_entity(client, global);
         return;
     }
 }
 
-// A copy can come before the replica has followed the server into its node's level. It then does
-// without the node, until entering the level despawns it and it is sent again.
+// A copy can arrive before the replica has entered its node's level. It is then spawned without the
+// node, until entering the level despawns it and it is sent again.
 static void claim_node(kith_client *client, kith_replica *copy, const void **values)
 {
     for (int i = 0; i < copy->form->field_count; i++) {
         if (!values[i] || !is_node_name(copy->form, i) || !*kith_cell_str(values[i])) continue;
         kith_entity adopter;
         if (kith_find_level_node(client->sim, kith_cell_str(values[i]), &adopter)) {
-            displace(client, adopter);
+            evict_entity(client, adopter);
             continue;
         }
         copy->lacks_node = true;
@@ -234,7 +236,7 @@ static void claim_node(kith_client *client, kith_replica *copy, const void **val
 
 // Gives a copy its entity. Returns whether that is a new one: a renewed copy keeps its own, unless
 // its behaviors have changed.
-static bool embody(kith_client *client, kith_replica *copy, const void **values)
+static bool attach_entity(kith_client *client, kith_replica *copy, const void **values)
 {
     kith_replica *old = kith_claim_renewed(client, copy);
     if (old && old->form == copy->form && !old->lacks_node &&
@@ -242,7 +244,7 @@ static bool embody(kith_client *client, kith_replica *copy, const void **values)
         copy->entity = old->entity;
         old->entity = KITH_NONE;
         kith_discard_replica(client, old);
-        carry_on(client, copy, values);
+        continue_renewed(client, copy, values);
         return false;
     }
     kith_tree_place place = {0};
@@ -251,10 +253,10 @@ static bool embody(kith_client *client, kith_replica *copy, const void **values)
         place = kith_note_place(client, old);
         kith_discard_replica(client, old);
     }
-    if (copy->form->entry->definition.global) displace_global(client, copy->form->entry);
+    if (copy->form->entry->definition.global) evict_global(client, copy->form->entry);
     claim_node(client, copy, values);
     copy->entity = spawn_copy(client, copy->form, values);
-    if (kith_take_place(client, copy, &place)) carry_on(client, copy, values);
+    if (kith_take_place(client, copy, &place)) continue_renewed(client, copy, values);
     return true;
 }
 
@@ -273,7 +275,7 @@ static void take_entry(kith_client *client, kith_reader *in)
     }
     const void *values[KITH_MAX_REPLICATED_FIELDS] = {0};
     take_spawn_data(client, in, copy, values);
-    bool fresh = !in->failed && embody(client, copy, values);
+    bool fresh = !in->failed && attach_entity(client, copy, values);
     int slot = (int)kith_slot_number(copy->entity);
     while (copy->entity != KITH_NONE && client->number_by_slot.count <= slot &&
            KITH_PUSH(client->allocator, &client->number_by_slot, 0)) {
@@ -342,7 +344,7 @@ static void take_exit(kith_client *client, kith_reader *in)
     kith_remove_replica(client, kith_reference_number(copy->reference));
 }
 
-// This waits until the newcomers' references to each other are in place.
+// Runs once the new copies' references to each other are set.
 static void announce_entries(kith_client *client)
 {
     kith_set_parents(client);

@@ -1,4 +1,4 @@
-// A player's stay: join, requests and leave.
+// A player's connection: joining, requests and leaving.
 #include "net/replication/server/server.h"
 
 kith_connection *kith_find_player(const kith_server *server, kith_player player)
@@ -9,7 +9,7 @@ kith_connection *kith_find_player(const kith_server *server, kith_player player)
     return connection->caller && connection->info.player == player ? connection : NULL;
 }
 
-void kith_end_stay(void *user, kith_caller *caller)
+void kith_disconnect_player(void *user, kith_caller *caller)
 {
     kith_server *server = user;
     kith_connection *connection = &server->connections[caller->index];
@@ -63,7 +63,8 @@ static void take_join(kith_server *server, kith_caller *caller, kith_reader *in)
         kith_drop(caller, KITH_PARTING_MISMATCH, NULL);
         return;
     }
-    // The earlier stay ends first, so that the game saves a character before it loads it again.
+    // The earlier connection ends first, so that the game saves a character before it loads it
+    // again.
     for (int i = 0; i < server->connection_count; i++) {
         kith_caller *other = server->connections[i].caller;
         if (!other || !kith_same_key(other->key, caller->key)) continue;
@@ -99,7 +100,7 @@ static void take_request(kith_server *server, kith_connection *connection, kith_
                                data);
 }
 
-// Each shape can be answered once, so this needs no allowance.
+// Each shape can be answered only once, so this needs no rate limit.
 static void take_known(kith_connection *connection, kith_reader *in)
 {
     int number = kith_read_below(in, connection->shapes.count);

@@ -1,5 +1,5 @@
-// A node's pose is relative to its parent, or to the node of the level that it hangs under. A
-// client that lacks that is sent the pose in the world.
+// A node's pose is relative to its parent, which is an entity or a node of the level. A client that
+// lacks the parent is sent the world pose.
 #include "net/replication/server/server.h"
 
 #include "core/reflect/cell.h"
@@ -11,7 +11,7 @@ kith_frame kith_frame_of(const kith_server *server, const kith_connection *conne
     if (!form->sends_position && !form->sends_parent) return (kith_frame){0};
     kith_entity parent = kith_stored_parent(server->sim, candidate->entity);
     bool has_parent = parent != KITH_NONE && kith_find_candidate(server, parent);
-    // A copy that adopts its node hangs where that does. A client of release 0.1 cannot be told of
+    // A copy that adopts its node has that node's parent. A client of release 0.1 cannot be told of
     // a change of frame.
     bool local = has_parent || !form->sends_position || connection->caller->version == 1 ||
                  (form->sends_node_name && *kith_stored_node_name(server->sim, candidate->entity));
@@ -39,13 +39,13 @@ static bool misses(const kith_server *server, const kith_candidate *parent, bool
                             kith_stored_field(server->sim, parent->entity, field));
 }
 
-// Null if the client shows the node where it is.
-static const char *flaw_of(const kith_server *server, const kith_connection *connection,
-                           const kith_field_set *form, kith_entity parent)
+// Why the client would show the node in the wrong place, or null.
+static const char *placement_problem(const kith_server *server, const kith_connection *connection,
+                                     const kith_field_set *form, kith_entity parent)
 {
     const kith_candidate *seen = kith_find_candidate(server, parent);
     if (!seen) {
-        // One whose shape is on offer is only late.
+        // A parent whose shape has been offered will arrive soon.
         const kith_sent_class *shape = kith_interest_in(server, parent)->sent_class;
         bool late = shape && connection->caller->version > 1 &&
                     connection->shapes.items[shape->forms[0].class_number] == KITH_SHAPE_OFFERED;
@@ -65,7 +65,8 @@ void kith_check_frame(kith_server *server, const kith_connection *connection, co
     const kith_field_set *form = seen->tracked->form;
     if (!form->sends_position || seen->tracked->in_world) return;
     kith_entity parent = kith_stored_parent(sim, seen->entity);
-    const char *flaw = parent != KITH_NONE ? flaw_of(server, connection, form, parent) : NULL;
+    const char *flaw =
+        parent != KITH_NONE ? placement_problem(server, connection, form, parent) : NULL;
     if (flaw && kith_first_warning(sim, kith_hash_text("parent", form->shape->fingerprint)))
         kith_warn(kith_sim_report(sim), KITH_ERROR_UNSUPPORTED, NULL,
                   "%s %s: its place is relative to %s %s, but %s, so clients show it elsewhere",

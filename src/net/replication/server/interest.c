@@ -1,4 +1,5 @@
-// Who is near whom: a hashed grid, rebuilt in each tick, whose cells are as wide as a view reaches.
+// Interest management: a hashed grid, rebuilt in each tick, whose cells are as wide as a view
+// reaches.
 #include "net/replication/server/server.h"
 
 #include <stdlib.h>
@@ -21,8 +22,8 @@ static bool describe(kith_server *server, const kith_archetype *archetype)
            KITH_PUSH(server->allocator, &server->interest.archetypes, info);
 }
 
-// Where the entity is on the ground, or else its topmost replicated ancestor, with which it comes
-// and goes. False if that has no position.
+// The entity's position on the ground plane. A child uses its topmost replicated ancestor's, so
+// that they enter and leave views together. False if there is no position.
 static bool locate(const kith_server *server, kith_entity entity, const kith_archetype_info *info,
                    kith_vec2 *point)
 {
@@ -42,14 +43,14 @@ static bool locate(const kith_server *server, kith_entity entity, const kith_arc
     return true;
 }
 
-typedef struct census {
+typedef struct archetype_scan {
     kith_server *server;
     const kith_archetype_info *info; // of the entities being added
-} census;
+} archetype_scan;
 
 static bool add_entity(void *user, kith_entity entity)
 {
-    const census *self = user;
+    const archetype_scan *self = user;
     kith_server *server = self->server;
     kith_interest *interest = &server->interest;
     kith_located located = {entity, self->info->sent_class};
@@ -72,7 +73,7 @@ bool kith_locate_entities(kith_server *server)
     for (int i = 0; i < interest->archetypes.count; i++)
         if (interest->archetypes.items[i].sent_class &&
             !kith_each_in_archetype(sim, kith_archetype_at(sim, i), add_entity,
-                                    &(census){server, &interest->archetypes.items[i]}))
+                                    &(archetype_scan){server, &interest->archetypes.items[i]}))
             return false;
     return kith_grid_build(&interest->grid,
                            (double)server->def.view_radius + (double)server->def.view_margin);

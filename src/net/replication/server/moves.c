@@ -1,4 +1,4 @@
-// Inputs queue, and each tick pays for one of them, so sending more moves nobody faster.
+// Inputs are queued, and each tick applies one, so a client cannot move faster by sending more.
 #include "net/replication/server/server.h"
 
 #include <math.h>
@@ -64,7 +64,8 @@ void kith_take_inputs(kith_server *server, kith_connection *connection, kith_rea
         input->size = size;
         memcpy(input->bytes, bytes, (size_t)size);
     }
-    // Version 1 sends no lag. It is that of the newest input, and each one before is a tick older.
+    // Version 1 sends no lag. The lag is that of the newest input, and each earlier input is a tick
+    // older.
     double lag = kith_reader_more(in) ? (double)kith_read_serial(in) / KITH_LAG_PARTS : 0;
     for (int i = 0; i < queue->count; i++) {
         kith_queued_input *input = &queue->items[(queue->first + i) % KITH_INPUT_QUEUE];
@@ -90,8 +91,8 @@ static const void *next_input(kith_server *server, kith_connection *connection, 
     return record;
 }
 
-// The client predicts with one step of physics after each input. So where two inputs come before
-// one step, the entity is given another between them.
+// The client predicts with one step of physics after each input. So if two inputs are applied
+// before one step, the entity gets an extra physics step between them.
 static void apply(kith_server *server, kith_connection *connection, const kith_move *move)
 {
     for (int i = 0; connection->moved == move->entity && i < kith_plugin_count(move->sim); i++) {
@@ -125,7 +126,7 @@ static void run_owed_moves(kith_server *server, kith_connection *connection)
     }
 }
 
-// An entity whose input is late sits out the next step of physics.
+// An entity whose input is late skips the next physics step.
 void kith_run_moves(kith_server *server, kith_connection *connection)
 {
     if (!server->plan.protocol.input) return;
@@ -142,7 +143,8 @@ void kith_owe_move(const kith_server *server, kith_connection *connection)
     kith_input_queue *queue = &connection->inputs;
     connection->moved = KITH_NONE;
     if (queue->owed < KITH_MAX_MOVES) queue->owed++;
-    // A queue that stays long for a second is pure delay, left by a stall or a fast clock.
+    // A queue that stays long for a second only adds latency. It comes from a stall or a fast
+    // client clock.
     queue->ticks_behind = queue->count > TOLERATED_QUEUE ? queue->ticks_behind + 1 : 0;
     if (queue->ticks_behind <= kith_step_rate(server->sim)) return;
     while (queue->count > 1) pop(queue);

@@ -1,5 +1,5 @@
 // A load gives every entity a new handle. Those that keep their IDs stay in view, so that a client
-// sees changes of state and not a world that goes and comes back.
+// sees changes of state, and not every entity despawning and spawning again.
 #include "net/replication/server/server.h"
 
 #include <stdlib.h>

@@ -1,11 +1,11 @@
-// Making a server, its two calls in each tick, and what it says of its players.
+// Creating a server, its two calls in each tick, and its queries about players.
 #include "net/replication/server/server.h"
 
 #include <math.h>
 #include <sodium.h>
 
 enum {
-    MOST_PLAYERS = 4000,
+    MAX_PLAYERS = 4000,
     SPARE_CONNECTIONS = 64, // for those that are joining or leaving, or must be told it is full
     LARGEST_INPUT_PACKET = 64 + KITH_INPUTS_IN_PACKET * (KITH_MAX_INPUT_BYTES + 1),
 };
@@ -26,10 +26,10 @@ kith_server_def kith_default_server_def(void)
     };
 }
 
-static const char *flaw_of(const kith_server_def *def)
+static const char *def_problem(const kith_server_def *def)
 {
     if (!kith_key_pair_matches(&def->keys)) return "keys must be a key pair";
-    if (def->max_players < 1 || def->max_players > MOST_PLAYERS)
+    if (def->max_players < 1 || def->max_players > MAX_PLAYERS)
         return "max_players must be from 1 to 4000";
     if (def->max_per_address < 1) return "max_per_address must be at least 1";
     if (def->administrator_count < 0 || (def->administrator_count > 0 && !def->administrators))
@@ -50,7 +50,7 @@ static kith_status start(kith_server *server, const kith_server_def *def)
 {
     kith_report *report = kith_sim_report(server->sim);
     KITH_TRY(kith_start_cryptography(report));
-    const char *flaw = flaw_of(def);
+    const char *flaw = def_problem(def);
     if (flaw) return KITH_FAIL(report, KITH_ERROR_VALUE, NULL, "kith_server_def: %s", flaw);
     KITH_TRY(kith_make_plan(server->sim, &def->protocol, &server->plan));
 
@@ -62,10 +62,10 @@ static kith_status start(kith_server *server, const kith_server_def *def)
         arena, def->administrators, sizeof(kith_key) * (size_t)def->administrator_count);
     server->connections =
         kith_allocate_zeroed(server->allocator, sizeof(kith_connection) * (size_t)peers);
-    server->told_arena = kith_arena_create(server->allocator);
+    server->event_arena = kith_arena_create(server->allocator);
     server->decoded = kith_arena_create(server->allocator);
     if (!server->def.position_field || !server->def.administrators || !server->connections ||
-        !server->told_arena || !server->decoded)
+        !server->event_arena || !server->decoded)
         return KITH_OUT_OF_MEMORY(report);
 
     server->connection_count = peers;
@@ -80,7 +80,7 @@ static kith_status start(kith_server *server, const kith_server_def *def)
         .largest_packet = (size_t)def->max_request_bytes + LARGEST_INPUT_PACKET,
         .timeout = def->timeout,
         .on_message = kith_receive_from_client,
-        .on_close = kith_end_stay,
+        .on_close = kith_disconnect_player,
         .user = server,
     };
     return kith_listen(&server->listener, &listening, def->address, def->port, report);
@@ -120,12 +120,12 @@ void kith_server_destroy(kith_server *server)
     kith_free_interest(server);
     kith_free(allocator, server->connections);
     kith_free(allocator, server->tracked.items);
-    kith_free(allocator, server->told.items);
+    kith_free(allocator, server->outgoing_events.items);
     kith_free(allocator, server->next_view.items);
     kith_free(allocator, server->due.items);
     kith_free(allocator, server->integers.items);
     kith_buffer_free(&server->spare);
-    kith_arena_destroy(server->told_arena);
+    kith_arena_destroy(server->event_arena);
     kith_arena_destroy(server->decoded);
     kith_free_plan(&server->plan);
     sodium_memzero(&server->def.keys, sizeof server->def.keys);
@@ -146,11 +146,11 @@ kith_status kith_server_receive(kith_server *server, double now)
         if (kith_is_served(&server->connections[i]))
             kith_refill(&server->connections[i].request_allowance, server->def.requests_per_second,
                         seconds);
-    kith_take_calls(&server->listener, now);
+    kith_poll_listener(&server->listener, now);
     for (int i = 0; i < server->connection_count; i++)
         if (kith_is_served(&server->connections[i]))
             kith_run_moves(server, &server->connections[i]);
-    kith_tend_callers(&server->listener);
+    kith_update_callers(&server->listener);
     server->busy = false;
     return KITH_OK;
 }
@@ -185,8 +185,8 @@ kith_status kith_server_send(kith_server *server)
         kith_drop(connection->caller, KITH_PARTING_FAILURE, NULL);
         failed = true;
     }
-    server->told.count = 0;
-    kith_arena_reset(server->told_arena);
+    server->outgoing_events.count = 0;
+    kith_arena_reset(server->event_arena);
     kith_flush_listener(&server->listener);
     server->busy = false;
     return failed ? KITH_OUT_OF_MEMORY(kith_sim_report(server->sim)) : KITH_OK;

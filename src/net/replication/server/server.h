@@ -15,11 +15,12 @@ enum {
     KITH_MAX_MOVES = 8,
 };
 
-// An entity that some player sees, read once in each tick however many do. Its owner has another.
+// An entity that some player sees. It is read once in each tick, however many see it. Its owner's
+// view has a separate record.
 typedef struct kith_tracked {
     kith_entity entity;
     const kith_field_set *form;
-    bool in_world; // its pose is sent as it is in the world, whatever is above it
+    bool in_world; // its world pose is sent, whatever its parents
     bool reloaded; // the state has been replaced, so even spawn data may have changed
     int viewers;
     int64_t read_at, changed_at; // ticks; the second is of its integers
@@ -67,14 +68,14 @@ typedef struct kith_input_queue {
     kith_queued_input items[KITH_INPUT_QUEUE];
     int first, count;
     int64_t received, applied; // sequence numbers
-    int owed;                  // moves
+    int owed;                  // moves that are due and have not run
     int ticks_behind;          // for how long inputs have been left waiting
     double aimed_at;           // of the last applied
     bool flowing;
 } kith_input_queue;
 
 typedef enum kith_shape_state {
-    KITH_SHAPE_UNTOLD,
+    KITH_SHAPE_UNSENT,
     KITH_SHAPE_OFFERED,
     KITH_SHAPE_KNOWN,
 } kith_shape_state;
@@ -111,9 +112,9 @@ typedef struct kith_candidate {
     float distance_squared;
 } kith_candidate;
 
-// What a node's pose is relative to, for one client.
+// The frame of reference of a node's pose, for one client.
 typedef struct kith_frame {
-    kith_entity parent; // that its copy hangs under
+    kith_entity parent; // its copy's parent
     bool in_world;
 } kith_frame;
 
@@ -140,7 +141,7 @@ typedef struct kith_outgoing_event {
 
 typedef struct kith_pending_update {
     kith_seen *seen;
-    float urgency;
+    float priority;
 } kith_pending_update;
 
 struct kith_server {
@@ -160,10 +161,10 @@ struct kith_server {
 
     kith_interest interest;
     KITH_ARRAY(kith_tracked *) tracked; // by slot
-    KITH_ARRAY(kith_outgoing_event) told;
-    kith_arena *told_arena;
+    KITH_ARRAY(kith_outgoing_event) outgoing_events;
+    kith_arena *event_arena;
 
-    // Room to work in.
+    // Scratch memory.
     kith_arena *decoded;
     kith_buffer spare;
     KITH_ARRAY(int64_t) integers;
@@ -175,18 +176,18 @@ struct kith_server {
 kith_connection *kith_find_player(const kith_server *server, kith_player player);
 void kith_receive_from_client(void *user, kith_caller *caller, kith_channel channel, uint64_t kind,
                               kith_reader *in);
-void kith_end_stay(void *user, kith_caller *caller);
+void kith_disconnect_player(void *user, kith_caller *caller);
 
 static inline bool kith_is_served(const kith_connection *connection)
 {
     return connection->caller && connection->caller->parting == KITH_PARTING_NONE;
 }
 
-// news.c: what a client must know before the entities make sense
+// preamble.c: the step, the level and the shapes, which precede the entities
 
 // Writes the step, the level and the shapes that are new to the client. A candidate whose shape it
 // does not know gets its plain class's, or is taken out. False without memory.
-bool kith_write_news(kith_server *server, kith_connection *connection);
+bool kith_write_preamble(kith_server *server, kith_connection *connection);
 
 // reload.c
 

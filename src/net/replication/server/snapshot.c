@@ -7,8 +7,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-// At the edge of the view, an entity waits this many times as long as one at its centre.
-#define EDGE_PATIENCE 5.0F
+// An entity at the edge of the view waits this many times as long for an update as one at its
+// centre.
+#define EDGE_DELAY_FACTOR 5.0F
 
 // Before the shift, bit zero of `sent` stands for the previous tick.
 static void take_acknowledgement(const kith_server *server, const kith_connection *connection,
@@ -22,17 +23,17 @@ static void take_acknowledgement(const kith_server *server, const kith_connectio
     seen->sent <<= 1;
 }
 
-static float urgency_of(const kith_server *server, const kith_seen *seen)
+static float priority_of(const kith_server *server, const kith_seen *seen)
 {
     if (seen->tracked->form->owned) return INFINITY;
     float farness = sqrtf(seen->distance_squared) / server->def.view_radius;
-    return (float)(server->tick - seen->sent_at) / (1 + (EDGE_PATIENCE - 1) * farness);
+    return (float)(server->tick - seen->sent_at) / (1 + (EDGE_DELAY_FACTOR - 1) * farness);
 }
 
 static int compare_due(const void *a, const void *b)
 {
-    float left = ((const kith_pending_update *)a)->urgency;
-    float right = ((const kith_pending_update *)b)->urgency;
+    float left = ((const kith_pending_update *)a)->priority;
+    float right = ((const kith_pending_update *)b)->priority;
     return (left < right) - (left > right);
 }
 
@@ -73,7 +74,7 @@ bool kith_write_snapshot(kith_server *server, kith_connection *connection)
         if (tracked->changed_at <= seen->baseline) continue;
         kith_prefetch_row(tracked, tracked->row_of[seen->baseline % KITH_HISTORY]);
         kith_prefetch_row(tracked, tracked->latest_row);
-        due[server->due.count++] = (kith_pending_update){seen, urgency_of(server, seen)};
+        due[server->due.count++] = (kith_pending_update){seen, priority_of(server, seen)};
     }
     int count = write_deltas(server, connection, true);
     if (count < server->due.count) {

@@ -31,7 +31,7 @@ void kith_clear_view(kith_server *server, kith_connection *connection)
 }
 
 // A number is reused only once the client knows that it is free, or a snapshot that overtook the
-// exit would be applied to the wrong entity. `*cursor` saves searching the same numbers again.
+// exit would be applied to the wrong entity. `*cursor` is where the search resumes.
 static kith_reference take_number(kith_server *server, kith_connection *connection,
                                   kith_entity entity, int *cursor)
 {
@@ -180,7 +180,7 @@ static void write_cue(kith_server *server, const kith_connection *connection, co
     put_fields(server, connection, seen, tracked->form->played, out);
 }
 
-// What a reference comes to depends on the view, so it is compared as this client would get it.
+// A reference's encoding depends on the view, so it is compared as this client would receive it.
 static bool write_fields(kith_server *server, const kith_connection *connection, kith_seen *seen,
                          bool view_changed)
 {
@@ -219,7 +219,8 @@ bool kith_write_batch(kith_server *server, kith_connection *connection)
         connection->resent_at = server->tick;
     }
     bool changed = false;
-    if (!kith_write_news(server, connection) || !merge(server, connection, &changed)) return false;
+    if (!kith_write_preamble(server, connection) || !merge(server, connection, &changed))
+        return false;
     for (int i = 0; i < view->count; i++) {
         const kith_seen *seen = &view->items[i];
         if (!seen->leaving && !kith_read_tracked(server, seen->tracked)) return false;

@@ -1,6 +1,6 @@
-// What a client must know before the entities make sense: the step, the level, and the shapes that
-// the two ends did not compile. A shape is offered when it first comes into view, and used once the
-// client answers that it has the same.
+// The preamble of a batch, which a client needs before the entities: the step, the level, and the
+// shapes that are not compiled into both ends. A shape is offered when it first comes into view,
+// and is used once the client answers that it has the same.
 #include "net/replication/server/server.h"
 
 #include "core/base/text.h"
@@ -45,11 +45,11 @@ static void warn_of_old_client(kith_server *server, const kith_sent_class *shape
 }
 
 // Offers the shape if need be, and says whether it can be used now.
-static bool introduce(kith_server *server, kith_connection *connection,
-                      const kith_sent_class *shape)
+static bool offer_shape(kith_server *server, kith_connection *connection,
+                        const kith_sent_class *shape)
 {
     uint8_t *state = &connection->shapes.items[shape->forms[0].class_number];
-    if (KITH_LIKELY(*state != KITH_SHAPE_UNTOLD)) return *state == KITH_SHAPE_KNOWN;
+    if (KITH_LIKELY(*state != KITH_SHAPE_UNSENT)) return *state == KITH_SHAPE_KNOWN;
     bool old = connection->caller->version == 1;
     if (!old) write_shape(&server->listener.message, shape);
     if (old && !shape->first) warn_of_old_client(server, shape);
@@ -57,32 +57,32 @@ static bool introduce(kith_server *server, kith_connection *connection,
     return *state == KITH_SHAPE_KNOWN;
 }
 
-// What to send of a candidate while the client cannot take its shape: what it had, or else its
-// plain class. Null for nothing.
-static const kith_field_set *stand_in(kith_server *server, kith_connection *connection,
-                                      const kith_candidate *candidate)
+// The fallback while the client does not know a candidate's shape: the shape that it last had, or
+// else its plain class. Null to send nothing.
+static const kith_field_set *fallback_form(kith_server *server, kith_connection *connection,
+                                           const kith_candidate *candidate)
 {
     const kith_seen *seen = kith_find_seen(&connection->view, candidate->entity);
     if (seen) return &seen->tracked->form->shape->forms[candidate->form->owned];
     for (int i = 0; i < server->plan.classes.count; i++) {
         const kith_sent_class *plain = server->plan.classes.items[i];
         if (plain->forms[0].entry == candidate->form->entry && plain->attached_count == 0 &&
-            introduce(server, connection, plain))
+            offer_shape(server, connection, plain))
             return &plain->forms[candidate->form->owned];
     }
     return NULL;
 }
 
-bool kith_write_news(kith_server *server, kith_connection *connection)
+bool kith_write_preamble(kith_server *server, kith_connection *connection)
 {
     if (connection->caller->version > 1) write_step_and_level(server, connection);
     while (connection->shapes.count < server->plan.classes.count)
-        if (!KITH_PUSH(server->allocator, &connection->shapes, KITH_SHAPE_UNTOLD)) return false;
+        if (!KITH_PUSH(server->allocator, &connection->shapes, KITH_SHAPE_UNSENT)) return false;
     kith_candidate *candidates = server->interest.candidates.items;
     int kept = 0;
     for (int i = 0; i < server->interest.candidates.count; i++) {
-        if (!introduce(server, connection, candidates[i].form->shape))
-            candidates[i].form = stand_in(server, connection, &candidates[i]);
+        if (!offer_shape(server, connection, candidates[i].form->shape))
+            candidates[i].form = fallback_form(server, connection, &candidates[i]);
         if (candidates[i].form) candidates[kept++] = candidates[i];
     }
     server->interest.candidates.count = kept;

@@ -1,6 +1,6 @@
-// Who may have a character. Its record holds its bytes and its owner together, and is only ever
-// replaced at the revision that the writer last saw. So each character has one line of history, and
-// a server that has missed a part of it cannot write.
+// Ownership of characters. A record holds a character's bytes and its owner together, and is
+// replaced only by compare-and-swap on the revision that the writer last saw. So each character has
+// one linear history, and a server that has missed a part of it cannot write.
 #include "cluster/cluster.h"
 
 #include <sodium.h>
@@ -50,8 +50,8 @@ static bool check_ticket(const kith_cluster *cluster, kith_job *job, const kith_
            refuse(job, KITH_CLAIM_BAD_TICKET, "the ticket has expired");
 }
 
-// A zone that has only just stopped may be back, with its players' latest state unsaved, so its
-// characters wait for it longer than those that were at rest there.
+// A zone that has only just stopped may come back with its players' latest state unsaved. So the
+// characters that it held wait longer than those that it had released.
 static bool check_other_zone(kith_cluster *cluster, kith_job *job, kith_record *stored)
 {
     if (kith_find_zone(cluster, stored->zone.name, &stored->zone))
@@ -74,9 +74,10 @@ static bool may_claim(kith_cluster *cluster, kith_job *job, kith_record *stored)
            refuse(job, KITH_CLAIM_UNAVAILABLE, "another server has taken the zone");
 }
 
-// Writes `stored` back as ours. On a conflict it becomes the record that stands.
-static kith_write_result take(kith_cluster *cluster, kith_job *job, kith_record *stored,
-                              uint64_t stamp)
+// Writes `stored` back with this server as its owner. On a conflict `stored` becomes the present
+// record.
+static kith_write_result take_ownership(kith_cluster *cluster, kith_job *job, kith_record *stored,
+                                        uint64_t stamp)
 {
     kith_subject subject = subject_of(cluster, job);
     kith_record current, ours = {.holding = KITH_HOLDING_HELD,
@@ -93,8 +94,8 @@ static kith_write_result take(kith_cluster *cluster, kith_job *job, kith_record 
     return current.stamp == stamp ? KITH_WRITE_DONE : result;
 }
 
-// A claim that gives up may still be written. The character is then here with nobody playing it,
-// which is also what a crash leaves, and the player's next claim finds it.
+// A claim that times out may still be written. The character is then held here with no player, as
+// after a crash, and the player's next claim finds it.
 void kith_run_claim(kith_cluster *cluster, kith_job *job)
 {
     kith_subject subject = subject_of(cluster, job);
@@ -107,7 +108,7 @@ void kith_run_claim(kith_cluster *cluster, kith_job *job)
         has_read = has_read || kith_read_record(cluster, &subject, stored);
         if (!has_read) continue;
         if (!may_claim(cluster, job, stored)) return;
-        if (take(cluster, job, stored, stamp) != KITH_WRITE_DONE) continue;
+        if (take_ownership(cluster, job, stored, stamp) != KITH_WRITE_DONE) continue;
         job->lane->revision = stored->revision;
         job->outcome = KITH_CLAIM_GRANTED;
         return;
@@ -130,7 +131,8 @@ static void attempt_write(kith_cluster *cluster, kith_job *job, const kith_subje
         kith_write_record(cluster, subject, record, &lane->revision, &current);
     job->written = result == KITH_WRITE_DONE;
     if (result != KITH_WRITE_CONFLICT) return;
-    // Ours at another revision means that NATS has lost writes, so the next attempt builds on that.
+    // If the record is still ours but at another revision, NATS has lost writes. The next attempt
+    // uses that revision.
     job->written = current.stamp == record->stamp;
     job->fenced = !job->written && !is_ours(cluster, &current);
     lane->revision = current.revision;
