@@ -91,6 +91,7 @@ void kith_app_destroy(kith_app *app)
     kith_free(allocator, app->lines.items);
     kith_free(allocator, app->sprites.items);
     kith_free(allocator, app->draw_order.items);
+    kith_free(allocator, app->arcade_lags.items);
     kith_arena_destroy(app->arena);
 }
 
@@ -119,6 +120,7 @@ kith_status kith_app_step(kith_app *app)
     app->render_scene.lag_kept = steps > 0 ? expf(-1 / steps) : 0;
     app->render_scene.corrected = steps > 0 && timeline != kith_timeline(sim);
     kith_render_scene_catch_up(&app->render_scene, true);
+    kith_follow_arcade(app);
     if (status != KITH_OK) app->step_status = status;
     if (status != KITH_OK && sim) app->report.last_error = *kith_last_error(sim);
     return status;

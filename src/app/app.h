@@ -23,6 +23,14 @@ typedef struct kith_named_image {
     kith_image image;
 } kith_named_image;
 
+// How a 2D entity stood after the latest step. Each vector is x, y and degrees.
+typedef struct kith_arcade_lag {
+    kith_entity entity;
+    kith_vec3 place;
+    kith_vec3 stride; // how far that step moved it, apart from its velocity
+    kith_vec3 lag;    // to where it is shown as that step begins, after a correction
+} kith_arcade_lag;
+
 struct kith_app {
     kith_app_def def;
     kith_allocator allocator;
@@ -58,6 +66,7 @@ struct kith_app {
     KITH_ARRAY(kith_world_line) lines;
     KITH_ARRAY(kith_named_image) sprites;
     KITH_ARRAY(kith_entity) draw_order;
+    KITH_ARRAY(kith_arcade_lag) arcade_lags; // by slot
     int background_first, background_end; // the canvas's vertices that may yet give way to meshes
     kith_draw_counters counters;
 
@@ -86,6 +95,12 @@ void kith_move_free_camera(kith_app *app);
 
 // Takes the 2D background out of the frame if there are meshes behind it. True if it stays.
 bool kith_settle_arcade_background(kith_app *app);
+
+// Notes what a step has done to the 2D entities, if corrections are to glide.
+void kith_follow_arcade(kith_app *app);
+
+// From a 2D entity's place to where this frame shows it: x, y and degrees.
+kith_vec3 kith_arcade_offset(const kith_app *app, kith_entity entity);
 
 // The topmost 2D entity at a pixel, and the box that one covers. False if it is not one.
 kith_entity kith_pick_arcade(kith_app *app, kith_vec2 pixel);

@@ -92,27 +92,21 @@ static void draw_shape(kith_canvas *canvas, kith_ArcadeView view, kith_rect box)
 }
 
 // Puts the canvas's origin at the entity's centre, and returns its box there.
-static kith_rect enter_entity(kith_canvas *canvas, kith_ArcadeView view, float seconds_back)
+static kith_rect enter_entity(kith_canvas *canvas, kith_ArcadeView view, kith_vec3 offset)
 {
     kith_Transform2D transform = kith_Arcade_transform(view);
-    kith_Velocity2D velocity = kith_Arcade_kinematic(view).velocity;
+    float degrees = transform.rotation_deg + offset.z;
     kith_canvas_push(canvas);
-    kith_canvas_translate(canvas, (kith_vec2){transform.center.x - velocity.vx * seconds_back,
-                                              transform.center.y - velocity.vy * seconds_back});
-    if (transform.rotation_deg != 0)
-        kith_canvas_rotate(canvas, transform.rotation_deg * (KITH_PI / 180));
+    kith_canvas_translate(canvas, kith_vec2_add(transform.center, (kith_vec2){offset.x, offset.y}));
+    if (degrees != 0) kith_canvas_rotate(canvas, degrees * (KITH_PI / 180));
     kith_Size2D size = transform.size;
     return (kith_rect){-size.width / 2, -size.height / 2, size.width, size.height};
 }
 
 static void draw_entity(kith_app *app, kith_entity entity, kith_ArcadeView view)
 {
-    kith_sim *sim = app->def.sim;
     kith_canvas *canvas = &app->canvas;
-    // Going back along the velocity interpolates, with nothing to remember and no streak on a wrap.
-    bool moving = kith_Movement_of(sim, entity, NULL) && kith_enabled(sim, entity);
-    kith_rect box = enter_entity(
-        canvas, view, moving ? (1 - app->render_scene.fraction) * kith_step_seconds(sim) : 0);
+    kith_rect box = enter_entity(canvas, view, kith_arcade_offset(app, entity));
     kith_Sprite sprite = kith_Arcade_sprite(view);
     kith_Anim anim = kith_Arcade_anim(view);
     kith_Text2D text = kith_Arcade_text(view);
@@ -205,7 +199,7 @@ kith_entity kith_pick_arcade(kith_app *app, kith_vec2 pixel)
         kith_ArcadeView view;
         if (!kith_Arcade_of(app->def.sim, app->draw_order.items[i], &view)) continue;
         enter_viewport(app);
-        kith_rect box = enter_entity(&app->canvas, view, 0);
+        kith_rect box = enter_entity(&app->canvas, view, (kith_vec3){0});
         kith_vec2 at = kith_canvas_from_pixels(&app->canvas, pixel);
         if (fabsf(at.x) <= box.width / 2 + 2 && fabsf(at.y) <= box.height / 2 + 2)
             found = app->draw_order.items[i];
@@ -220,7 +214,7 @@ bool kith_outline_arcade(kith_app *app, kith_entity entity, kith_rgba color)
     kith_ArcadeView view;
     if (!kith_Arcade_of(app->def.sim, entity, &view)) return false;
     enter_viewport(app);
-    kith_rect box = enter_entity(&app->canvas, view, 0);
+    kith_rect box = enter_entity(&app->canvas, view, (kith_vec3){0});
     kith_stroke_rect(&app->canvas, (kith_rect){box.x - 2, box.y - 2, box.width + 4, box.height + 4},
                      0, 1.5F, color);
     kith_canvas_pop(&app->canvas);

@@ -1,6 +1,8 @@
 // Pixels that follow from geometry, in both render modules.
 #include "app/app_rig.h"
 
+#include "app/app.h"
+
 #include <kith/arcade.h>
 #include <kith/checkpoint.h>
 
@@ -147,6 +149,12 @@ static kith_status correct_once(void *user, kith_app *app)
     return kith_step(sim);
 }
 
+// Of a correction, in the middle of a step.
+static double part_shown(int step)
+{
+    return 1 - (exp(-(step - 1) / 6.0) + exp(-step / 6.0)) / 2;
+}
+
 TEST(a_correction_glides_while_the_motion_goes_on)
 {
     kith_app_def def = kith_default_app_def();
@@ -163,9 +171,83 @@ TEST(a_correction_glides_while_the_motion_goes_on)
         kith_app_begin_frame(app, 1.0 / 60);
         kith_vec3 drawn = kith_app_drawn_position(app, box);
         assert_near(drawn.x, 0.15 + 0.1 * step, 1e-4);
-        assert_near(drawn.y, 1 - (exp(-(step - 1) / 6.0) + exp(-step / 6.0)) / 2, 1e-4);
+        assert_near(drawn.y, part_shown(step), 1e-4);
     }
     close_app(app);
+}
+
+// Every step is a correction, but only the third finds the first entity's `field` wrong.
+typedef struct revision {
+    kith_checkpoint *checkpoint;
+    const char *field, *value;
+} revision;
+
+static kith_status correct_always(void *user, kith_app *app)
+{
+    const revision *change = user;
+    kith_sim *sim = kith_app_sim(app);
+    assert_int_equal(kith_checkpoint_take(change->checkpoint), KITH_OK);
+    assert_int_equal(kith_rollback(change->checkpoint), KITH_OK);
+    if (kith_step_count(sim) == 2) set(sim, kith_first(sim, NULL), change->field, change->value);
+    return kith_step(sim);
+}
+
+// Returns half way between the first step and the second.
+static kith_app *open_corrected(kith_sim *sim, revision *change)
+{
+    kith_app_def def = kith_default_app_def();
+    def.sim = sim;
+    def.width = WIDTH;
+    def.height = HEIGHT;
+    def.offscreen = true;
+    def.renderer = KITH_RENDERER_NONE;
+    def.correction_seconds = 0.1F;
+    def.advance = correct_always;
+    def.user = change;
+    change->checkpoint = kith_checkpoint_create(sim);
+    kith_app *app = kith_app_create(&def, NULL);
+    kith_app_begin_frame(app, 2.5 / 60);
+    return app;
+}
+
+TEST(a_corrected_rotation_glides_and_later_corrections_do_not_disturb_it)
+{
+    kith_sim *sim = open_stage();
+    kith_entity box = spawn(sim, "Red", "{}");
+    revision change = {.field = "rotation", .value = "[0, 0, 0.70710678, 0.70710678]"};
+    kith_app *app = open_corrected(sim, &change);
+    for (int step = 1; step <= 6; step++) {
+        kith_app_begin_frame(app, 1.0 / 60);
+        kith_mat4 drawn =
+            kith_drawable_matrix(&app->render_scene, kith_get_drawable(&app->render_scene, box));
+        assert_near(atan2f(drawn.m[1], drawn.m[0]), KITH_PI / 2 * part_shown(step), 1e-4);
+    }
+    close_app(app);
+}
+
+TEST(a_corrected_2d_entity_glides_and_turns_the_short_way_but_a_long_move_does_not_streak)
+{
+    for (int far = 0; far < 2; far++) {
+        kith_sim *sim = open_stage();
+        assert_done(sim, kith_add_arcade(sim, (kith_vec2){WIDTH, HEIGHT}));
+        kith_entity bar = kith_arcade_spawn(
+            sim,
+            parse(sim, "{transform: {center: [40, 80], size: [10, 10]}, style: {fill: '#f00'}}"),
+            kith_value_null());
+        revision change = {
+            .field = "transform",
+            .value = far ? "{center: [200, 80], size: {width: 10, height: 10}}"
+                         : "{center: [90, 80], size: {width: 10, height: 10}, rotation_deg: 270}"};
+        kith_app *app = open_corrected(sim, &change);
+        for (int step = 1; step <= 6; step++) {
+            kith_app_begin_frame(app, 1.0 / 60);
+            kith_app_draw_arcade(app, kith_Layer_world, kith_Layer_debug);
+            assert_int_equal(kith_app_end_frame(app), KITH_OK);
+            assert_near(red_centre(app), far ? 200 : 40 + 50 * part_shown(step), 1);
+            assert_near(kith_arcade_offset(app, bar).z, far ? 0 : 90 - 90 * part_shown(step), 1e-3);
+        }
+        close_app(app);
+    }
 }
 
 TEST(ten_thousand_entities_take_a_few_calls_and_only_what_moves_is_uploaded)
@@ -293,6 +375,9 @@ int main(void)
         cmocka_unit_test(raster_and_ray_traced_silhouettes_agree),
         cmocka_unit_test(moves_are_interpolated_but_a_spawn_and_a_teleport_do_not_streak),
         cmocka_unit_test(a_correction_glides_while_the_motion_goes_on),
+        cmocka_unit_test(a_corrected_rotation_glides_and_later_corrections_do_not_disturb_it),
+        cmocka_unit_test(
+            a_corrected_2d_entity_glides_and_turns_the_short_way_but_a_long_move_does_not_streak),
         cmocka_unit_test(ten_thousand_entities_take_a_few_calls_and_only_what_moves_is_uploaded),
         cmocka_unit_test(a_run_has_the_same_hash_with_an_app_and_without),
         cmocka_unit_test(an_attached_mesh_takes_the_kind_of_the_first_render_module),

@@ -1,5 +1,6 @@
 #include "app/render/render_scene.h"
 
+#include "app/render/correction.h"
 #include "scene/graph/nodes.h"
 
 #include <math.h>
@@ -31,6 +32,55 @@ static bool cover_nodes(kith_render_scene *render_scene, int count)
     return true;
 }
 
+static kith_quat turned(kith_quat rotation, kith_vec3 turn)
+{
+    float angle = kith_vec3_length(turn);
+    return angle > 0 ? kith_quat_multiply(kith_quat_from_axis_angle(turn, angle), rotation)
+                     : rotation;
+}
+
+// The short way round.
+static kith_vec3 turn_between(kith_quat from, kith_quat to)
+{
+    kith_quat change = kith_quat_multiply(to, kith_quat_conjugate(from));
+    kith_vec3 axis = {change.x, change.y, change.z};
+    float sine = kith_vec3_length(axis);
+    float angle = copysignf(2 * atan2f(sine, fabsf(change.w)), change.w);
+    return sine > 1e-6F ? kith_vec3_scale(axis, angle / sine) : (kith_vec3){0};
+}
+
+static bool has_turned(const kith_drawable *item)
+{
+    return memcmp(item->previous.m, item->latest.m, 12 * sizeof(float)) != 0;
+}
+
+static kith_quat rotation_of(const kith_mat4 *matrix)
+{
+    return kith_mat4_to_transform(matrix).rotation;
+}
+
+static kith_shift latest_shift(const kith_drawable *item)
+{
+    return (kith_shift){
+        kith_vec3_subtract(kith_translation(&item->latest), kith_translation(&item->previous)),
+        has_turned(item) ? turn_between(rotation_of(&item->previous), rotation_of(&item->latest))
+                         : (kith_vec3){0}};
+}
+
+// What the latest step did beyond the item's steady motion goes into its lag.
+static void absorb_correction(kith_drawable *item, float kept)
+{
+    kith_shift shift = latest_shift(item);
+    kith_vec3 error =
+        kith_vec3_subtract(kith_steady_part(item->stride.move, shift.move), shift.move);
+    item->lag.move = kith_vec3_scale(kith_vec3_add(item->previous_lag.move, error), kept);
+    if (!has_turned(item)) return;
+    kith_quat expected =
+        turned(rotation_of(&item->previous), kith_steady_part(item->stride.turn, shift.turn));
+    item->lag.turn = kith_vec3_scale(
+        turn_between(rotation_of(&item->latest), turned(expected, item->previous_lag.turn)), kept);
+}
+
 static void take_in(kith_render_scene *render_scene, kith_scene *scene, int number, bool after_step)
 {
     const kith_scene_node *node = &scene->nodes.items[number];
@@ -57,15 +107,12 @@ static void take_in(kith_render_scene *render_scene, kith_scene *scene, int numb
             kith_vec3_distance(kith_translation(&item->latest), kith_translation(&node->world)) <=
                 render_scene->teleport_distance;
         item->previous = item->latest;
-        if (!item->moving) item->previous_lag = item->lag = (kith_vec3){0, 0, 0};
-        if (item->moving && render_scene->corrected) {
-            kith_vec3 expected = kith_vec3_add(kith_translation(&item->previous), item->stride);
-            kith_vec3 error = kith_vec3_subtract(expected, kith_translation(&node->world));
-            item->lag = kith_vec3_add(item->lag, kith_vec3_scale(error, render_scene->lag_kept));
-        }
+        item->latest = node->world;
+        if (!item->moving) item->previous_lag = item->lag = (kith_shift){0};
+        if (item->moving && render_scene->corrected)
+            absorb_correction(item, render_scene->lag_kept);
     }
     item->animating = posed && same && (after_step || item->animating);
-    item->latest = node->world;
     item->entity = node->entity;
     item->mesh_stamp = node->mesh_stamp;
     item->hidden = (node->flags & KITH_NODE_HIDDEN) && !item->attached;
@@ -75,7 +122,7 @@ static void take_in(kith_render_scene *render_scene, kith_scene *scene, int numb
 // An item that lags goes on moving, though its node may not.
 static void begin_step(const kith_render_scene *render_scene, kith_drawable *item)
 {
-    const kith_vec3 none = {0, 0, 0};
+    const kith_shift none = {0};
     item->stale |= item->moving || item->animating;
     item->animating = false;
     item->stride = none;
@@ -83,12 +130,12 @@ static void begin_step(const kith_render_scene *render_scene, kith_drawable *ite
         item->previous_lag = item->lag = none;
         return;
     }
-    item->stride =
-        kith_vec3_subtract(kith_translation(&item->latest), kith_translation(&item->previous));
+    if (render_scene->lag_kept > 0) item->stride = latest_shift(item);
     item->previous = item->latest;
-    item->moving = kith_vec3_length(item->lag) > 1e-3F;
+    item->moving = kith_vec3_length(item->lag.move) + kith_vec3_length(item->lag.turn) > 1e-3F;
     item->previous_lag = item->moving ? item->lag : none;
-    item->lag = kith_vec3_scale(item->previous_lag, render_scene->lag_kept);
+    item->lag = (kith_shift){kith_vec3_scale(item->previous_lag.move, render_scene->lag_kept),
+                             kith_vec3_scale(item->previous_lag.turn, render_scene->lag_kept)};
 }
 
 void kith_render_scene_catch_up(kith_render_scene *render_scene, bool after_step)
@@ -126,14 +173,15 @@ kith_mat4 kith_drawable_matrix(const kith_render_scene *render_scene, const kith
     kith_mat4 matrix = item->latest;
     float fraction = render_scene->fraction;
     if (!item->moving || fraction >= 1) return matrix;
-    if (memcmp(item->previous.m, matrix.m, 12 * sizeof(float)) != 0) {
-        kith_transform from = kith_mat4_to_transform(&item->previous);
+    if (has_turned(item) || kith_vec3_dot(item->previous_lag.turn, item->previous_lag.turn) > 0) {
         kith_transform to = kith_mat4_to_transform(&matrix);
-        to.rotation = kith_quat_slerp(from.rotation, to.rotation, fraction);
+        to.rotation = kith_quat_slerp(turned(rotation_of(&item->previous), item->previous_lag.turn),
+                                      turned(to.rotation, item->lag.turn), fraction);
         matrix = kith_mat4_from_transform(to);
     }
-    kith_vec3 place = kith_mix(kith_vec3_add(kith_translation(&item->previous), item->previous_lag),
-                               kith_vec3_add(kith_translation(&item->latest), item->lag), fraction);
+    kith_vec3 place =
+        kith_mix(kith_vec3_add(kith_translation(&item->previous), item->previous_lag.move),
+                 kith_vec3_add(kith_translation(&item->latest), item->lag.move), fraction);
     memcpy(&matrix.m[12], &place, sizeof place);
     return matrix;
 }

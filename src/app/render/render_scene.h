@@ -18,15 +18,20 @@ typedef struct kith_instance {
     float pose; // where its joints and morph weights start on the GPU; negative for none
 } kith_instance;
 
+// A small change of pose, in the world. `turn` is an axis, as long as the angle.
+typedef struct kith_shift {
+    kith_vec3 move, turn;
+} kith_shift;
+
 typedef struct kith_drawable {
     kith_drawn_model *model; // null for nothing to draw
     kith_entity entity;
     uint32_t mesh_stamp;
     const kith_mesh *attached; // in place of the node's own
     kith_mat4 previous, latest;
-    kith_vec3 stride; // how far the step before the latest moved it
-    kith_vec3 previous_lag,
-        lag;  // from each of those places to where it is shown, after a correction
+    kith_shift stride; // how far the step before the latest moved it
+    // From each of those places to where it is shown, after a correction.
+    kith_shift previous_lag, lag;
     int look; // one more than its place in `looks`; zero for none
     bool hidden, moving;
     bool animating; // the latest step changed its pose
