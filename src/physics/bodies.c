@@ -1,4 +1,5 @@
-// The two ends of a step: what has moved and what is awake, and then the results back into fields.
+// The start and the end of a step: finds what has moved and what is awake, and then writes the
+// results back into fields.
 #include "core/math/trigonometry.h"
 #include "physics/world.h"
 
@@ -21,7 +22,7 @@ static void mark_awake(kith_physics *physics, kith_object *body)
     KITH_PHYSICS_PUSH(physics, &physics->awake, body);
 }
 
-// Those from `first` on are newly awake.
+// Wakes the bodies that are joined to the newly awake ones, which are `awake` from `first` on.
 static void wake_joined(kith_physics *physics, int first)
 {
     for (int i = first; i < physics->awake.count; i++) {
@@ -74,7 +75,7 @@ static void load_body(kith_physics *physics, kith_object *body)
 {
     kith_Body self = kith_body_of(body);
     kith_ExactPose *exact = &body->exact;
-    // Short enough for any program that reads JSON to keep it whole.
+    // 48 bits, so that any JSON reader keeps it exact.
     int64_t form = (int64_t)((body->form ^ physics->level_hash) >> 16) | 1;
     dpose left = exact_pose(exact);
     bool is_part = body->mover && body->mover != body;
@@ -88,9 +89,9 @@ static void load_body(kith_physics *physics, kith_object *body)
         if (changed && !is_part) begin_kinematic_move(physics, body, is_new ? body->pose : left);
         return;
     }
-    body->velocity = v_limited(v_from(kith_Body_velocity(self)), KITH_FASTEST);
+    body->velocity = v_limited(v_from(kith_Body_velocity(self)), KITH_MAX_SPEED);
     if (!body->def.upright)
-        body->spin = v_limited(v_from(kith_Body_angularVelocity(self)), KITH_FASTEST_SPIN);
+        body->spin = v_limited(v_from(kith_Body_angularVelocity(self)), KITH_MAX_SPIN);
     bool asleep = exact->idle >= KITH_STEPS_TO_SLEEP;
     body->force = v_from(kith_Body_force(self));
     body->torque = v_from(kith_Body_torque(self));
@@ -121,7 +122,7 @@ static void list_owned_scenery(kith_physics *physics)
     kith_sort_objects(list);
 }
 
-// `last` is null for scenery that no entity had in the last step.
+// `last` is null for scenery that no entity owned in the last step.
 static void load_piece_of_scenery(kith_physics *physics, kith_object *scenery,
                                   const kith_scenery_record *last)
 {
@@ -161,7 +162,7 @@ static bool is_sleeping_body(const kith_object *object)
     return object->role == KITH_ROLE_BODY && object->mover && !object->mover->awake;
 }
 
-// What held a sleeper up may have gone or moved.
+// Wakes the sleeping bodies whose support may have gone or moved.
 static void wake_unsupported(kith_physics *physics, bool scenery_adopted)
 {
     for (int i = 0; scenery_adopted && i < physics->objects.count; i++) {
@@ -181,9 +182,9 @@ static void wake_unsupported(kith_physics *physics, bool scenery_adopted)
     }
 }
 
-// A body that is disabled or flawed is out of the world. Zeroing its `form` wakes it when it
+// A body that is disabled or invalid is out of the world. Zeroing its `form` wakes it when it
 // returns.
-static void leave_out(kith_physics *physics, kith_object *object)
+static void exclude_from_world(kith_physics *physics, kith_object *object)
 {
     if (object->flaw && kith_enabled(physics->sim, object->entity))
         kith_fail_step(physics->sim, kith_report_flaw(physics, object->entity, object->flaw));
@@ -201,7 +202,7 @@ void kith_load_bodies(kith_physics *physics)
         kith_object *object = physics->active.items[i];
         if (object->role == KITH_ROLE_SCENERY) continue;
         if (!object->in_world)
-            leave_out(physics, object);
+            exclude_from_world(physics, object);
         else if (object->role == KITH_ROLE_BODY)
             load_body(physics, object);
         else
@@ -219,9 +220,8 @@ void kith_load_bodies(kith_physics *physics)
     wake_joined(physics, 0);
 }
 
-// Leaves each collider's reach round where it was and where it is, for triggers and characters to
-// find it by.
-static void settle_in_tree(kith_physics *physics, kith_object *object)
+// Sets each collider's `reach` to its swept box, by which triggers and characters then find it.
+static void set_swept_reach(kith_physics *physics, kith_object *object)
 {
     dvec back = v_sub(object->before.position, object->pose.position);
     for (kith_collider *collider = object->colliders; collider; collider = collider->next)
@@ -233,11 +233,11 @@ void kith_finish_moves(kith_physics *physics)
     for (int i = 0; i < physics->moved.count; i++) {
         kith_object *object = physics->moved.items[i];
         kith_pose_object(object, &object->target);
-        settle_in_tree(physics, object);
+        set_swept_reach(physics, object);
     }
     for (int i = 0; i < physics->awake.count; i++)
         for (kith_object *part = physics->awake.items[i]; part; part = part->next_part)
-            settle_in_tree(physics, part);
+            set_swept_reach(physics, part);
 }
 
 static bool same_exact_pose(const kith_ExactPose *a, const kith_ExactPose *b)
@@ -290,7 +290,7 @@ static int compare_depths(const void *first, const void *second)
     return (*(kith_object *const *)first)->wave - (*(kith_object *const *)second)->wave;
 }
 
-// A body under another is written after it, however they were spawned.
+// Parents are written before their children, whatever their insertion order.
 void kith_store_bodies(kith_physics *physics)
 {
     const kith_scene_node *nodes = physics->scene->nodes.items;

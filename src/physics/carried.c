@@ -36,7 +36,7 @@ static kith_buffer *state_of(const kith_physics *physics)
     return kith_plugin_state(physics->sim, physics->carried.plugin_number);
 }
 
-void kith_note_departure(const kith_allocator *allocator, kith_carried *carried, uint64_t key)
+void kith_note_removed_body(const kith_allocator *allocator, kith_carried *carried, uint64_t key)
 {
     kith_probe probe = kith_probe_for(&carried->by_owner, key);
     if (!carried->version || !kith_probe_next(&probe)) return;
@@ -160,14 +160,14 @@ static const kith_contact_record *find_record(const kith_carried *carried, uint6
     return best;
 }
 
-void kith_recall_forces(const kith_carried *carried, uint64_t owner, uint32_t pair, bool sole,
-                        kith_contact_constraint *contact)
+void kith_load_warm_start(const kith_carried *carried, uint64_t owner, uint32_t pair, bool sole,
+                          kith_contact_constraint *contact)
 {
     const kith_manifold *manifold = &contact->manifold;
     const kith_contact_record *record = find_record(carried, owner, pair, manifold->normal);
     if (!record) return;
     kith_contact_forces left = record->forces;
-    int known = 0, newcomers[KITH_MANIFOLD_POINTS], newcomer_count = 0;
+    int known = 0, new_points[KITH_MANIFOLD_POINTS], new_point_count = 0;
     for (int i = 0; i < manifold->count; i++) {
         int old = 0;
         while (old < KITH_MANIFOLD_POINTS && record->ids[old] != manifold->points[i].id) old++;
@@ -176,14 +176,15 @@ void kith_recall_forces(const kith_carried *carried, uint64_t owner, uint32_t pa
             left.normal[old] = 0;
             known++;
         } else if (manifold->points[i].separation < 1e-3) {
-            newcomers[newcomer_count++] = i;
+            new_points[new_point_count++] = i;
         }
     }
     if (!sole && known == 0) return;
-    // The load is the same when clipping renames the points that bear it.
+    // If clipping has given points new IDs, they share the unmatched force, so that the total load
+    // is kept.
     float spare = left.normal[0] + left.normal[1] + left.normal[2] + left.normal[3];
-    for (int i = 0; i < newcomer_count; i++)
-        contact->forces.normal[newcomers[i]] = spare / (float)newcomer_count;
+    for (int i = 0; i < new_point_count; i++)
+        contact->forces.normal[new_points[i]] = spare / (float)new_point_count;
     contact->forces.friction = left.friction;
     contact->forces.twist = left.twist;
 }
@@ -193,7 +194,7 @@ typedef enum record_kind { NO_RECORD, SLEEPING_RECORD, AWAKE_RECORD } record_kin
 static record_kind kind_of_record(const kith_contact *contact)
 {
     const kith_object *body = contact->b->mover;
-    // The forces that part a crowd would throw it if they were kept.
+    // Warm starting with the forces that separate deep overlaps would throw the bodies apart.
     if (!contact->constraint.pushed || body->crowded) return NO_RECORD;
     return body->exact.idle >= KITH_STEPS_TO_SLEEP ? SLEEPING_RECORD : AWAKE_RECORD;
 }
@@ -242,7 +243,7 @@ static void put_sleeping(kith_carried *carried, kith_contact_record *records, in
     kith_index_insert(&carried->by_owner, record.owner, (uint32_t)number);
 }
 
-void kith_carry_over(kith_physics *physics)
+void kith_store_carried(kith_physics *physics)
 {
     kith_carried *carried = &physics->carried;
     kith_buffer *state = state_of(physics);
@@ -258,7 +259,7 @@ void kith_carry_over(kith_physics *physics)
                                               fresh[SLEEPING_RECORD] + 1);
     if (physics->failed) return;
 
-    // The last of the sleepers' records fills each gap, so that the rest stay where they are.
+    // The last of the sleepers' records fills each gap, so that the rest need not move.
     kith_contact_record *records = (void *)state->data;
     for (int i = 0; i < carried->woken.count; i++)
         if (carried->woken.items[i] != --asleep)

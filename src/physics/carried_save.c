@@ -7,7 +7,7 @@
 
 enum { FORMAT = 1 };
 
-// A record is so many 32-bit words, and then so many floats or doubles.
+// A record is `words` 32-bit words, followed by floats or doubles.
 typedef struct record_layout {
     const char *key;
     int words, floats, doubles;

@@ -204,14 +204,14 @@ static void find_changes(kith_physics *physics, sync_reason reason)
 
 static void sync_for(kith_physics *physics, sync_reason reason)
 {
-    // Running out of memory may have left the objects half made.
+    // Running out of memory may have left the objects half built.
     if (physics->failed) kith_clear_objects(physics);
     physics->failed = false;
     physics->syncing = true;
     physics->sync++;
     physics->seconds = 1.0 / kith_step_rate(physics->sim);
-    // The fields of a body that is alone in the hierarchy say all about it, so a game with only
-    // such bodies need not work out its nodes' transforms.
+    // A body that is outside any hierarchy is fully described by its fields, so a game with only
+    // such bodies need not compute its nodes' transforms.
     bool follows_moves = physics->hierarchy_count > 0;
     if (follows_moves) kith_scene_flush(physics->scene);
     find_changes(physics, reason);
@@ -227,7 +227,7 @@ void kith_sync_for_step(kith_physics *physics)
 
 void kith_sync_for_query(kith_physics *physics)
 {
-    // The getter of a computed field may ask.
+    // A computed field's getter may make a query during a sync or a step.
     if (physics->syncing || physics->stepping || physics->frozen) return;
     int64_t moment = 2 * kith_step_count(physics->sim) + kith_in_step(physics->sim);
     sync_for(physics,
@@ -250,8 +250,8 @@ static bool is_among(const char *name, const char *const *names)
     return *names != NULL;
 }
 
-// Otherwise, which of the writes an answer showed would depend on where the runs end and on which
-// objects were dirty, and a load or a rollback changes both.
+// Without this, which of a column query's writes a physics query saw would depend on where the runs
+// end and on which objects were dirty. A load or a rollback changes both.
 void kith_freeze_for_runs(void *user, const kith_column_query *query, bool before)
 {
     kith_physics *physics = user;

@@ -2,12 +2,12 @@
 #include "core/math/trigonometry.h"
 #include "physics/world.h"
 
-// It stands this far off the ground. It goes a little nearer to what it walks past, so that a flat
-// floor never stops it.
+// A character stands SKIN above the ground. It may come a little nearer while walking, so that a
+// flat floor never stops it.
 #define SKIN 0.004
 #define WALKING_SKIN 0.003
 
-enum { MOST_SLIDES = 5 };
+enum { MAX_SLIDES = 5 };
 
 typedef struct walker {
     kith_physics *physics;
@@ -32,7 +32,7 @@ static walker begin_walk(kith_physics *physics, const kith_object *character)
                     kith_Character_stepHeight(self)};
 }
 
-// Moves as far as it can, and leaves the rest in `*motion`.
+// Moves the capsule until it hits something, and leaves the remainder in `*motion`.
 static obstacle advance(walker *self, dvec *motion, double skin, double least_up)
 {
     kith_cast cast = {*motion, skin, true, least_up};
@@ -81,17 +81,18 @@ static bool can_stand_on(const walker *self, const obstacle *found)
     dvec normal = found->gap.normal;
     if (!found->collider || normal.y < 0.01) return false;
     if (normal.y >= self->least_up) return true;
-    // The edge of a step meets the capsule steeply, so there it is the surface behind that counts.
+    // The capsule meets a step's edge with a steep normal, so test the surface behind the edge.
     dvec away = v_unit((dvec){normal.x, 0, normal.z});
     dvec above = v_add_scaled(found->gap.point, away, -0.005);
     above.y += 0.02;
     double height;
     if (probe_ground(self, above, 0.04, &height)) return true;
-    // A ball is to be pushed, not climbed.
+    // A dynamic body, such as a ball, is pushed and not climbed.
     return !found->collider->object->mover && is_low_ridge(self, found->gap.point, away);
 }
 
-// Goes down onto ground that is within `depth`. If there is none it stays where it is.
+// Snaps the capsule down onto ground within `depth`. If there is none the capsule stays where it
+// is.
 static obstacle find_ground(walker *self, double depth)
 {
     dvec start = self->capsule.origin;
@@ -121,8 +122,8 @@ static obstacle find_deepest(const walker *self)
     return deepest;
 }
 
-// For one that has been put waist deep in a floor, of which each tile or triangle alone would push
-// it sideways. It rises by less than its height, and so through no ceiling.
+// Lifts a character that was placed waist deep in a floor, where each tile or triangle alone would
+// push it sideways. It rises by less than its height, so it cannot pass through a ceiling.
 static bool climb_out(walker *self)
 {
     double rise = 0.25 * (self->capsule.half.y + self->capsule.radius);
@@ -138,31 +139,31 @@ static bool climb_out(walker *self)
     return false;
 }
 
-static dvec way_out_of(const walker *self, const obstacle *overlap)
+static dvec depenetration_of(const walker *self, const obstacle *overlap)
 {
     dvec normal = overlap->gap.normal;
     const kith_object *other = overlap->collider->object;
-    // Characters on one spot each go their own way.
+    // Characters at the same position separate in directions taken from their keys.
     if (other->role == KITH_ROLE_CHARACTER &&
         overlap->gap.distance < -1.99 * self->capsule.radius) {
         float angle = (float)(self->query.asker->key >> 48) * 1e-3F;
         normal = (dvec){kith_precise_cos(angle), 0, kith_precise_sin(angle)};
     }
-    // Straight up off what it can stand on, so that it does not creep downhill.
+    // Push straight up from walkable ground, so that the character does not creep downhill.
     if (normal.y >= self->least_up) normal = (dvec){0, 1 / normal.y, 0};
     return v_scale(normal, SKIN - overlap->gap.distance);
 }
 
-static void leave_overlaps(walker *self)
+static void depenetrate(walker *self)
 {
-    for (int i = 0; i < MOST_SLIDES; i++) {
+    for (int i = 0; i < MAX_SLIDES; i++) {
         obstacle deepest = find_deepest(self);
         if (!deepest.collider) return;
         bool in_crowd = deepest.collider->object->role == KITH_ROLE_CHARACTER;
         if (!in_crowd && deepest.gap.distance < -0.999 * self->capsule.radius && climb_out(self))
             continue;
-        // Nothing presses it through a wall or a floor.
-        dvec way = way_out_of(self, &deepest);
+        // The push is swept, so that it cannot force the character through a wall or a floor.
+        dvec way = depenetration_of(self, &deepest);
         self->query.ignored = deepest.collider->object;
         self->query.skips_characters = true;
         obstacle stop = advance(self, &way, SKIN / 2, -2);
@@ -173,13 +174,14 @@ static void leave_overlaps(walker *self)
     }
 }
 
-// Goes up slopes that it can, and along all else as along a wall. Returns the first such wall.
+// Collide and slide. Climbs walkable slopes, and treats anything else as a wall. Returns the first
+// wall.
 static obstacle slide(walker *self, dvec motion)
 {
     obstacle first = {0};
     dvec wanted = motion;
     dvec last_wall = DVEC_ZERO;
-    for (int i = 0; i < MOST_SLIDES && v_square(motion) > 1e-14; i++) {
+    for (int i = 0; i < MAX_SLIDES && v_square(motion) > 1e-14; i++) {
         obstacle found = advance(self, &motion, WALKING_SKIN, -2);
         if (!found.collider) break;
         dvec normal = found.gap.normal;
@@ -202,7 +204,8 @@ static double progress(dvec from, dvec to, dvec motion)
     return (to.x - from.x) * motion.x + (to.z - from.z) * motion.z;
 }
 
-// Where a wall stops it, it tries the same move from a step higher. Returns what still stops it.
+// If a wall stops the character, tries the same move from a step higher. Returns what still stops
+// it.
 static obstacle walk_on_ground(walker *self, dvec motion, double ground_height)
 {
     walker raised = *self;
@@ -222,14 +225,14 @@ static obstacle walk_on_ground(walker *self, dvec motion, double ground_height)
     return higher_wall;
 }
 
-// Rises or falls, slipping off what is too steep. Returns what it lands on.
-static obstacle fly(walker *self, double *speed)
+// Moves up or down, sliding off what is too steep. Returns what the character lands on.
+static obstacle move_vertically(walker *self, double *speed)
 {
     dvec motion = {0, *speed * self->physics->seconds, 0};
     double wanted = motion.y, start = self->capsule.origin.y;
     obstacle found = {0};
     dvec last_normal = DVEC_ZERO;
-    for (int i = 0; i < MOST_SLIDES && motion.y * wanted > 0; i++) {
+    for (int i = 0; i < MAX_SLIDES && motion.y * wanted > 0; i++) {
         found = advance(self, &motion, SKIN, -2);
         if (!found.collider) return found;
         dvec normal = found.gap.normal;
@@ -244,15 +247,15 @@ static obstacle fly(walker *self, double *speed)
         }
         last_normal = normal;
     }
-    // Wedged between steep faces, it stands, or it could never jump out.
+    // A character wedged between steep faces counts as grounded, or it could never jump out.
     if (!found.collider || fabs(self->capsule.origin.y - start) > 0.01 * fabs(wanted))
         return (obstacle){0};
     *speed = 0;
     return wanted < 0 ? found : (obstacle){0};
 }
 
-// Goes where the ground has taken the point that it stood on. Returns how far that is.
-static dvec ride(walker *self, const kith_object *ground)
+// Moves the character with the point of the ground that it stood on. Returns that displacement.
+static dvec ride_ground(walker *self, const kith_object *ground)
 {
     if (!ground || !(ground->mover ? ground->mover->awake : ground->moved)) return DVEC_ZERO;
     dvec feet = self->capsule.origin;
@@ -307,8 +310,9 @@ static void note_overtaker(void *user, int item)
     search->found |= may_overtake(search->walker, object);
 }
 
-// The tree says whether any is near. Its order depends on history, so they are taken from the list.
-static void keep_ahead(walker *self, const kith_object *ground)
+// The tree only says whether any mover is near. Its order depends on history, so they are taken
+// from the list.
+static void resolve_fast_movers(walker *self, const kith_object *ground)
 {
     const kith_object_list *moved = &self->physics->moved;
     if (moved->count == 0) return;
@@ -321,7 +325,7 @@ static void keep_ahead(walker *self, const kith_object *ground)
             yield_to(self, moved->items[i]);
 }
 
-// Brings a body up to the character's pace, as far as its strength allows.
+// Accelerates a body towards the character's speed, as far as the character's strength allows.
 static void push(const walker *self, const obstacle *wall, dvec pace, double strength)
 {
     const kith_object *body = wall->collider ? wall->collider->object->mover : NULL;
@@ -334,10 +338,10 @@ static void push(const walker *self, const obstacle *wall, dvec pace, double str
         kith_Body_set_velocity(kith_body_of(body), v_narrow(v_add_scaled(velocity, way, change)));
 }
 
-enum { MOST_TOUCHES = 32 };
+enum { MAX_TOUCHES = 32 };
 
 typedef struct touch_list {
-    obstacle items[MOST_TOUCHES + 1];
+    obstacle items[MAX_TOUCHES + 1];
     int count;
 } touch_list;
 
@@ -349,7 +353,7 @@ static void insert_touch(void *user, kith_collider *collider, const kith_gap *ga
     for (; at > 0 && kith_comes_before(collider, list->items[at - 1].collider); at--)
         list->items[at] = list->items[at - 1];
     list->items[at] = (obstacle){collider, *gap};
-    list->count += list->count < MOST_TOUCHES;
+    list->count += list->count < MAX_TOUCHES;
 }
 
 static void note_touches(const walker *self, kith_object *character)
@@ -384,16 +388,16 @@ static void store(walker *self, kith_object *character, const obstacle *ground, 
                               ground->collider ? ground->collider->object->entity : KITH_NONE);
 }
 
-// Goes where moving objects take it. Returns how far its ground does.
+// Lets moving objects carry and push the character. Returns the displacement of its ground.
 static dvec follow_movers(walker *self, const kith_object *character, bool stood)
 {
     const kith_object *ground = stood ? character->ground : NULL;
-    dvec carried = ride(self, ground);
-    keep_ahead(self, ground);
+    dvec carried = ride_ground(self, ground);
+    resolve_fast_movers(self, ground);
     return carried;
 }
 
-// It neither walks nor falls, but is still carried and touched.
+// A held character neither walks nor falls, but is still carried, and still reports touches.
 static void hold_still(kith_physics *physics, kith_object *character)
 {
     walker self = begin_walk(physics, character);
@@ -407,14 +411,14 @@ void kith_walk_character(kith_physics *physics, kith_object *character, bool in_
     kith_Character fields = kith_character_of(character);
     walker self = begin_walk(physics, character);
     double seconds = physics->seconds;
-    double rise = d_clamp(kith_Character_velocity(fields).y, -KITH_FASTEST, KITH_FASTEST);
+    double rise = d_clamp(kith_Character_velocity(fields).y, -KITH_MAX_SPEED, KITH_MAX_SPEED);
     dvec walk = v_limited((dvec){kith_Character_walk(fields).x, 0, kith_Character_walk(fields).z},
-                          KITH_FASTEST);
-    dvec drift = v_limited(v_from(kith_Character_drift(fields)), KITH_FASTEST);
+                          KITH_MAX_SPEED);
+    dvec drift = v_limited(v_from(kith_Character_drift(fields)), KITH_MAX_SPEED);
     bool stood = kith_Character_onGround(fields) && rise <= 0;
     dvec carried = in_step ? follow_movers(&self, character, stood) : DVEC_ZERO;
     if (stood) drift = v_scale(carried, 1 / seconds);
-    leave_overlaps(&self);
+    depenetrate(&self);
 
     obstacle ground = stood ? find_ground(&self, 3 * SKIN) : (obstacle){0};
     dvec start = self.capsule.origin;
@@ -425,7 +429,7 @@ void kith_walk_character(kith_physics *physics, kith_object *character, bool in_
     if (in_step) push(&self, &wall, pace, kith_Character_pushForce(fields));
     dvec velocity = v_scale(v_sub(self.capsule.origin, start), 1 / seconds);
 
-    // It keeps to the ground down a step, and down the steepest slope that it could climb.
+    // Snap to the ground down a step, and down the steepest slope that the character could climb.
     double slope_drop = v_length(motion) * sqrt(1 - self.least_up * self.least_up) / self.least_up;
     if (ground.collider)
         ground = find_ground(&self, d_max(self.step_height, slope_drop) + 2 * SKIN);
@@ -434,7 +438,7 @@ void kith_walk_character(kith_physics *physics, kith_object *character, bool in_
         rise += d_max(drift.y, 0) + d_clamp(physics->settings.gravity.y, -1e4, 1e4) *
                                         character->def.gravity_scale * seconds;
         drift.y = 0;
-        ground = fly(&self, &rise);
+        ground = move_vertically(&self, &rise);
     }
     velocity.y = ground.collider ? 0 : rise;
     if (in_step) {

@@ -115,14 +115,14 @@ void kith_update_mass(kith_object *body)
                                m_outer(body->local_centre), -1);
     double trace = d_max(m_trace(&spread), 1e-7);
     dmat inertia = m_add_scaled(m_diagonal(v_all(trace)), spread, -1);
-    // A needle's inertia is too lopsided to solve with.
+    // A needle's inertia tensor is too ill-conditioned to solve with.
     double determinant = v_dot(inertia.axis[0], v_cross(inertia.axis[1], inertia.axis[2]));
     if (!(determinant > 2e-3 * trace * trace * trace))
         inertia = m_add_scaled(inertia, m_diagonal(v_all(trace)), 2e-3);
     body->inverse_inertia = m_add_scaled(m_diagonal(DVEC_ZERO), m_inverse(&inertia),
                                          body->def.upright ? 0 : 1.0 / body->def.mass);
 
-    // How far a turn of one radian can bring its surface; a ball's stays where it is.
+    // How far a turn of one radian can move the surface. A ball's does not move.
     body->radius = 0;
     body->thinnest = INFINITY;
     for (const kith_object *part = body; part; part = part->next_part) {

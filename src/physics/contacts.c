@@ -1,16 +1,17 @@
-// Finds the contacts of the bodies that are awake. Those that they wake search in a later wave.
+// Finds the contacts of the awake bodies. Bodies that these wake are searched in a later wave.
 #include "physics/world.h"
 
 #include <stdlib.h>
 
 enum {
-    BODIES_OF_A_SEARCH = 64,
-    MANIFOLDS_OF_A_PAIR = 16,
-    // Of the bodies that one is deep inside, it meets this many, so a crowd takes bounded memory.
-    MOST_CROWDING = 12,
+    BODIES_PER_SEARCH = 64,
+    MANIFOLDS_PER_PAIR = 16,
+    // A body gets contacts with at most this many bodies that it deeply overlaps, so that a crowd
+    // takes bounded memory.
+    MAX_CROWDING = 12,
 };
 
-// Counts past the end of a full array, so that it can be given enough room.
+// Keeps counting past the end of a full array, so that the caller learns how much room is needed.
 #define NEXT_ITEM(array)                                                                           \
     ((array)->count++ < (array)->capacity ? &(array)->items[(array)->count - 1] : NULL)
 
@@ -26,12 +27,13 @@ static dvec step_motion(const kith_physics *physics, const kith_object *object)
     if (body->awake) {
         dvec pull = v_scale(v_from(physics->settings.gravity), body->def.gravity_scale);
         pull = v_add_scaled(pull, body->force, 1.0 / body->def.mass);
-        velocity = v_limited(v_add_scaled(velocity, pull, physics->seconds), KITH_FASTEST);
+        velocity = v_limited(v_add_scaled(velocity, pull, physics->seconds), KITH_MAX_SPEED);
     }
     return v_scale(velocity, physics->seconds);
 }
 
-// How far turning can bring its surface in this step, from what is within `span` of the pivot.
+// A bound on how far the object's rotation can move its surface in this step, near the collider
+// `near`.
 static double turn_margin(const kith_physics *physics, const kith_object *object,
                           const kith_collider *near)
 {
@@ -63,7 +65,8 @@ typedef struct neighbourhood {
     const kith_collider *collider;
 } neighbourhood;
 
-// Each pair of bodies belongs to one of them: that of the earlier wave, or else the later in order.
+// Each pair of bodies is found by only one of them: the one in the earlier wave, or else the later
+// in order.
 static void add_candidate(void *user, int item)
 {
     const neighbourhood *near = user;
@@ -77,7 +80,7 @@ static void add_candidate(void *user, int item)
                                                   : theirs->order >= own->order)) {
         return;
     }
-    // The tree's boxes depend on history, so the collider's own decides.
+    // The tree's fat boxes depend on history, so test the collider's own box.
     if (!boxes_touch(is_moving(theirs, mover_or_self(own)) ? &other->reach : &other->box,
                      &near->collider->reach) ||
         !kith_may_meet(own, theirs))
@@ -118,7 +121,8 @@ static void collide_triangle(void *user, int triangle)
         add_piece(pair, &manifold, triangle);
 }
 
-// Bodies on one spot have no way apart that is better than another, so each leans its own way.
+// Bodies at the same position have no best direction to separate in, so each gets a small offset
+// from its key.
 static dvec jitter_of(const kith_object *object)
 {
     uint64_t key = object->key;
@@ -137,7 +141,7 @@ static void collide_pair(kith_search *search, const kith_collider *a, const kith
     double margin = KITH_CONTACT_MARGIN + turn_margin(physics, a->object, b) +
                     turn_margin(physics, b->object, a);
     pairing pair = {search, other, .approach = {motion, margin}};
-    // Of two meshes, the smaller stands in as its hull.
+    // Of two meshes, the smaller is replaced by its hull.
     pair.flipped =
         b->solid.kind == KITH_SOLID_MESH &&
         (a->solid.kind != KITH_SOLID_MESH || (a->solid.hull && a->mass.outer < b->mass.outer));
@@ -155,7 +159,7 @@ static void collide_pair(kith_search *search, const kith_collider *a, const kith
         add_piece(&pair, &manifold, -1);
 }
 
-// The dynamic one is second; of two, the later in order, so that a pair keeps its roles.
+// The dynamic collider is second. Of two, the later in order is, so that a pair keeps its roles.
 static bool goes_second(const kith_collider *own, const kith_collider *other)
 {
     return own->object->mover && (!other->object->mover || kith_comes_before(other, own));
@@ -179,7 +183,7 @@ static void add_contacts(kith_search *search, kith_collider *own, const kith_pie
     int start = search->contacts.count;
     for (int i = 0; i < count && search->contacts.count <= search->contacts.capacity; i++) {
         kith_manifold *nearest = NULL;
-        double best = search->contacts.count - start < MANIFOLDS_OF_A_PAIR ? 0.999 : 0;
+        double best = search->contacts.count - start < MANIFOLDS_PER_PAIR ? 0.999 : 0;
         for (int j = start; j < search->contacts.count; j++) {
             kith_manifold *manifold = &search->contacts.items[j].constraint.manifold;
             double along = v_dot(manifold->normal, pieces[i].manifold.normal);
@@ -217,8 +221,8 @@ static bool search_around(kith_search *search, kith_collider *collider)
               compare_colliders);
     for (int i = 0, crowding = 0; i < candidates->count; i++) {
         kith_collider *other = candidates->items[i];
-        if (candidates->count > MOST_CROWDING && crowds(collider, other) &&
-            ++crowding > MOST_CROWDING)
+        if (candidates->count > MAX_CROWDING && crowds(collider, other) &&
+            ++crowding > MAX_CROWDING)
             continue;
         bool second = goes_second(collider, other);
         collide_pair(search, second ? other : collider, second ? collider : other, other,
@@ -269,13 +273,13 @@ static bool make_room(kith_physics *physics, kith_search *search)
 static void run_wave(kith_physics *physics, const kith_object_list *searchers, int first, int end)
 {
     search_round round = {physics, searchers, physics->search_count};
-    for (; first < end && !physics->failed; first += BODIES_OF_A_SEARCH) {
+    for (; first < end && !physics->failed; first += BODIES_PER_SEARCH) {
         if (physics->search_count == physics->searches.count)
             KITH_PHYSICS_PUSH(physics, &physics->searches, (kith_search){.physics = physics});
         if (physics->failed) return;
         kith_search *search = &physics->searches.items[physics->search_count++];
         search->first = first;
-        search->end = end - first < BODIES_OF_A_SEARCH ? end : first + BODIES_OF_A_SEARCH;
+        search->end = end - first < BODIES_PER_SEARCH ? end : first + BODIES_PER_SEARCH;
         search->done = false;
     }
     for (bool again = true; again && !physics->failed;) {

@@ -76,7 +76,7 @@ const char *kith_joint_flaw(kith_Joint self)
     if (!within(kith_Joint_upper(self), -1e6, 1e6)) return "upper: must be from -1e6 to 1e6";
     if (kith_Joint_limited(self) && kith_Joint_lower(self) > kith_Joint_upper(self))
         return "upper: must not be below lower";
-    if (!within(kith_Joint_motorSpeed(self), -KITH_FASTEST, KITH_FASTEST))
+    if (!within(kith_Joint_motorSpeed(self), -KITH_MAX_SPEED, KITH_MAX_SPEED))
         return "motorSpeed: must be from -10000 to 10000";
     if (!within(kith_Joint_motorStrength(self), 0, 1e15))
         return "motorStrength: must be from 0 to 1e15";

@@ -1,4 +1,5 @@
-// The triangles and the hull of each mesh that a collider uses, made once and shared at any scale.
+// A cache of the triangles and the hull of each mesh that a collider uses. They are shared at any
+// scale.
 #include "physics/world.h"
 
 static kith_geometry *geometry_of(kith_physics *physics, const kith_mesh *mesh)
@@ -28,7 +29,7 @@ static double find_inner_radius(const kith_triangle_mesh *triangles)
     kith_solid centre = kith_primitive_solid(KITH_SOLID_SPHERE, DVEC_ZERO);
     centre.origin = box_centre(triangles->bounds);
     kith_gap gap;
-    return kith_mesh_holds(&mesh, centre.origin) &&
+    return kith_mesh_contains(&mesh, centre.origin) &&
                    kith_nearest_gap(&mesh, &centre, v_length(box_half(triangles->bounds)), &gap)
                ? d_max(gap.distance, 0)
                : 0;

@@ -1,4 +1,4 @@
-// Where entities' colliders were in recent steps, for judging a shot by what its player saw.
+// Where entities' colliders were in recent steps, for lag compensation.
 #include "physics/world.h"
 
 enum { LONGEST_HISTORY = 1000 };

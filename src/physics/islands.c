@@ -2,7 +2,7 @@
 // sleep.
 #include "physics/world.h"
 
-enum { BODIES_OF_A_GROUP = 128, FEWEST_SUBSTEPS = 4, SUBSTEP_CHOICES = 3 };
+enum { BODIES_PER_GROUP = 128, MIN_SUBSTEPS = 4, SUBSTEP_CHOICES = 3 };
 
 static kith_island *island_of(const kith_physics *physics, const kith_object *body)
 {
@@ -12,8 +12,8 @@ static kith_island *island_of(const kith_physics *physics, const kith_object *bo
     return &islands[at];
 }
 
-// An island takes more substeps where a heavy body bears on a light one, and where it has joints.
-// Each is a doubling, and the constraints grow stiffer with them.
+// Merges two bodies' islands. An island doubles its substeps, which stiffens its constraints, for a
+// high mass ratio and for joints.
 static void join(kith_physics *physics, const kith_object *a, kith_object *b, int doublings)
 {
     kith_island *island = island_of(physics, b);
@@ -79,7 +79,7 @@ static int open_group(kith_physics *physics, int doublings)
         solver->joints.count = 0;
     solver->seconds = physics->seconds;
     // No substep is longer than those of a step at 60 Hz.
-    solver->substeps = (int)d_clamp(ceil(physics->seconds * 60 - 0.01), 1, 8) * FEWEST_SUBSTEPS
+    solver->substeps = (int)d_clamp(ceil(physics->seconds * 60 - 0.01), 1, 8) * MIN_SUBSTEPS
                        << doublings;
     add_body(physics, group, NULL);
     return physics->group_count++;
@@ -104,7 +104,7 @@ static void fill_groups(kith_physics *physics)
         kith_island *island = island_of(physics, body);
         int *group = &open[island->doublings];
         if (island->group < 0 &&
-            (*group < 0 || physics->groups.items[*group].objects.count >= BODIES_OF_A_GROUP))
+            (*group < 0 || physics->groups.items[*group].objects.count >= BODIES_PER_GROUP))
             *group = open_group(physics, island->doublings);
         if (physics->failed) return;
         if (island->group < 0) island->group = *group;
@@ -144,9 +144,9 @@ static void load_solver_body(const kith_physics *physics, const kith_object *obj
     dvec gravity =
         v_scale(v_limited(v_from(physics->settings.gravity), 1e4), object->def.gravity_scale);
     body->acceleration = v_add(gravity, v_limited(v_scale(object->force, body->inverse_mass),
-                                                  KITH_FASTEST / physics->seconds));
+                                                  KITH_MAX_SPEED / physics->seconds));
     body->angular_acceleration = v_limited(m_apply(&body->inverse_inertia, object->torque),
-                                           KITH_FASTEST_SPIN / physics->seconds);
+                                           KITH_MAX_SPIN / physics->seconds);
 }
 
 void kith_pose_body(kith_object *body, const dpose *pose)
@@ -165,17 +165,18 @@ static bool is_far_for(const kith_object *body, double distance)
 
 static void take_result(const kith_physics *physics, kith_object *object, kith_solver_body *body)
 {
-    // In free flight it takes the whole step at its new velocity, as a game's own arithmetic would.
+    // A body in free flight moves by one semi-implicit Euler step, as a game's own arithmetic
+    // would.
     if (!object->supported) body->shift = v_scale(body->velocity, physics->seconds);
-    // Bodies that start inside each other ease apart.
-    const double parting_speed = 2;
+    // Bodies that start inside each other separate at a limited speed.
+    const double separation_speed = 2;
     if (object->crowded) {
         double most =
             d_max(v_length(v_add_scaled(object->velocity, body->acceleration, physics->seconds)),
-                  parting_speed);
-        body->shift = v_limited(body->shift, (most + parting_speed) * physics->seconds);
+                  separation_speed);
+        body->shift = v_limited(body->shift, (most + separation_speed) * physics->seconds);
         body->velocity = v_limited(body->velocity, most);
-        body->spin = v_limited(body->spin, d_max(v_length(object->spin), parting_speed));
+        body->spin = v_limited(body->spin, d_max(v_length(object->spin), separation_speed));
     }
     dpose pose = {.rotation = object->def.upright
                                   ? object->pose.rotation
@@ -208,8 +209,9 @@ static void note_contacts(const kith_group *group)
     }
 }
 
-// An island sleeps once none of its bodies has moved for a while. One that drifts alone never does.
-static void settle(const kith_physics *physics, const kith_group *group)
+// An island sleeps once none of its bodies has moved for a while. A body that drifts without
+// support never sleeps.
+static void update_sleep(const kith_physics *physics, const kith_group *group)
 {
     // At a high rate only some steps count, or a pole would fall asleep as it began to topple.
     bool counts = kith_step_count(physics->sim) % ((kith_step_rate(physics->sim) + 59) / 60) == 0;
@@ -218,7 +220,8 @@ static void settle(const kith_physics *physics, const kith_group *group)
         kith_object *body = objects[i];
         const kith_solver_body *result = &group->solver.bodies.items[i];
         if (result->inverse_mass == 0) continue;
-        // A soft spring creeps, and would stop well short of its target.
+        // A soft spring moves slowly, and with the usual threshold would sleep well short of its
+        // target.
         double still = body->sprung ? 0.005 : 0.05;
         double square = d_max(v_square(result->velocity), v_square(result->spin));
         bool idle = (square == 0 && v_is_zero(result->shift)) ||
@@ -235,7 +238,7 @@ static void settle(const kith_physics *physics, const kith_group *group)
             result->velocity = result->spin = DVEC_ZERO;
         else if (body->exact.idle == KITH_STEPS_TO_SLEEP)
             body->exact.idle--;
-        // Without a little of this a ball would roll for ever.
+        // Rolling resistance, without which a ball would roll for ever.
         if (body->rolling)
             result->spin = v_add_scaled(result->spin, v_limited(result->spin, 1),
                                         -0.3 * d_min(physics->seconds, 1));
@@ -256,14 +259,14 @@ static void solve_group(void *user, int number)
         uint32_t pair = contacts[i]->pair;
         bool sole = (i == 0 || contacts[i - 1]->pair != pair) &&
                     (i + 1 == group->contacts.count || contacts[i + 1]->pair != pair);
-        kith_recall_forces(&physics->carried, contacts[i]->b->mover->key, pair, sole,
-                           &contacts[i]->constraint);
+        kith_load_warm_start(&physics->carried, contacts[i]->b->mover->key, pair, sole,
+                             &contacts[i]->constraint);
     }
     kith_solve_group(&group->solver);
     for (int i = 1; i < group->objects.count; i++)
         if (bodies[i].inverse_mass > 0) take_result(physics, group->objects.items[i], &bodies[i]);
     note_contacts(group);
-    settle(physics, group);
+    update_sleep(physics, group);
 }
 
 static void note_touches(kith_physics *physics)
@@ -286,7 +289,7 @@ void kith_solve_islands(kith_physics *physics)
     find_islands(physics);
     fill_groups(physics);
     for (int i = 0; i < physics->group_count && !physics->failed; i++)
-        physics->failed = !kith_plan_group(physics->allocator, &physics->groups.items[i].solver);
+        physics->failed = !kith_colour_group(physics->allocator, &physics->groups.items[i].solver);
     if (physics->failed) return;
     kith_workers_run(kith_sim_workers(physics->sim), solve_group, physics, physics->group_count);
     note_touches(physics);

@@ -100,7 +100,8 @@ static void describe(kith_joint *joint)
     for (int i = 0; i < KITH_JOINT_FORCES; i++) c->forces[i] = usable(forces[i]);
 }
 
-// The joint becomes part of its bodies' forms, so they wake when it comes, goes or changes.
+// The joint is hashed into its bodies' `form`, so that they wake when it is added, removed or
+// changed.
 static void attach(kith_physics *physics, kith_joint *joint)
 {
     const kith_joint_constraint *c = &joint->constraint;
@@ -123,7 +124,7 @@ static void attach(kith_physics *physics, kith_joint *joint)
 static bool holds_together(const kith_joint *joint, kith_object *const *bodies)
 {
     const kith_JointState *state = &joint->state;
-    // One whose body has been despawned must not take hold of the world instead.
+    // A joint whose body has been despawned must not attach to the world instead.
     return state->hasA == (bodies[0] != NULL) && state->hasB == (bodies[1] != NULL) &&
            kith_within_world(v_scale(v_from(state->positionA), 0.25)) &&
            kith_within_world(v_scale(v_from(state->positionB), 0.25));

@@ -57,7 +57,7 @@ void kith_remove_object(kith_physics *physics, kith_object *object)
     kith_activate(physics, object);
     kith_activate_dependents(physics, object->entity);
     if (object->role == KITH_ROLE_BODY)
-        kith_note_departure(physics->allocator, &physics->carried, object->key);
+        kith_note_removed_body(physics->allocator, &physics->carried, object->key);
     free_object(physics, object);
 }
 
@@ -134,7 +134,7 @@ void kith_update_object(kith_physics *physics, kith_object *object, const kith_o
         object->dynamic = def->mass > 0;
         object->local_centre = DVEC_ZERO;
         kith_shape_object(physics, object);
-        // With no colliders it is shaped again at the next sync.
+        // An object with no colliders is shaped again at the next sync.
         if (physics->failed) kith_drop_colliders(physics, &object->colliders);
         if (object->dynamic && !object->flaw) kith_update_mass(object);
     }
@@ -153,7 +153,7 @@ void kith_read_layers(const kith_physics *physics, kith_entity entity, kith_obje
     def->mask = kith_Layers_collisionMask(layers);
 }
 
-// All but the scale.
+// Reads all of the def but its scale.
 static kith_object_def read_def(const kith_physics *physics, const kith_object *object)
 {
     kith_Body body = kith_body_of(object);
@@ -213,7 +213,8 @@ static kith_placement find_placement(kith_physics *physics, const kith_object *o
     return kith_placement_from((kith_transform){position, rotation, {1, 1, 1}});
 }
 
-// A dynamic body is where it was left, but for what has been written since.
+// A dynamic body keeps its exact pose from the last step, except where its fields have been written
+// since.
 static dpose choose_pose(const kith_physics *physics, const kith_object *body, dpose placed)
 {
     kith_Body self = kith_body_of(body);
@@ -296,7 +297,7 @@ static void read_entity(kith_physics *physics, kith_object *object)
     object->form = object->shape_hash;
     if (object->compound && object->dynamic && !object->flaw) kith_update_mass(object);
     object->compound = false;
-    // It, and what hangs from it, may now be parts of a body above.
+    // The object and its descendants may now be parts of a body above.
     if (was_head && !object->family && kith_has_parent_node(physics->scene, object->node))
         kith_invalidate_node(physics, physics->scene->nodes.items[object->node].parent);
 }

@@ -61,7 +61,7 @@ kith_status kith_move_character(kith_sim *sim, kith_entity entity)
     if (character->flaw) return kith_report_flaw(physics, entity, character->flaw);
     if (character->in_world && physics->settings.enabled)
         kith_walk_character(physics, character, false);
-    // Its capsule goes to where the field, which is rounded, says.
+    // Moves the capsule to the stored position, which has been rounded to floats.
     kith_sync_entity(physics, entity);
     return physics->failed ? KITH_ERROR_MEMORY : KITH_OK;
 }

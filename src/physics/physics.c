@@ -1,4 +1,4 @@
-// The life of a simulation's physics, and its place in a step.
+// Creating and destroying a simulation's physics, and the order of a physics step.
 #include "core/reflect/value_reader.h"
 #include "physics/world.h"
 
@@ -58,7 +58,7 @@ static void simulate(kith_physics *physics)
         kith_load_joints,   kith_load_bodies,    kith_find_grounds,    kith_find_contacts,
         kith_index_records, kith_solve_islands,  kith_stop_tunnelling, kith_finish_moves,
         kith_store_bodies,  kith_store_joints,   kith_move_characters, kith_find_overlaps,
-        kith_carry_over,    kith_report_touches, kith_prune_active};
+        kith_store_carried, kith_report_touches, kith_prune_active};
     physics->stepping = true;
     kith_sync_for_step(physics);
     for (int i = 0; i < KITH_COUNT_OF(stages) && !physics->failed; i++) stages[i](physics);
@@ -79,7 +79,7 @@ static void run_phase(void *user, kith_sim *sim)
     } else if (any && !physics->settings.enabled) {
         warn_of_resting_bodies(sim, physics->scene->level);
     }
-    // Colliders that nothing simulates can still be moved, and shot at.
+    // Colliders that nothing simulates can still be moved and queried.
     if (any && physics->settings.enabled)
         simulate(physics);
     else if (physics->history_length > 0)
@@ -92,7 +92,7 @@ static void run_phase(void *user, kith_sim *sim)
     kith_fail_step(sim, KITH_OUT_OF_MEMORY(kith_sim_report(sim)));
 }
 
-// The meshes that shapes point at are about to go.
+// The meshes that shapes point at are about to be freed.
 static void level_changed(void *user)
 {
     kith_physics *physics = user;

@@ -1,6 +1,6 @@
 #include "physics/placement.h"
 
-// A rotation as it looks in the mirrors of `scale`. Doing it twice undoes it.
+// The rotation, reflected by the signs of `scale`. This is its own inverse.
 static dquat mirrored(dquat rotation, dvec scale)
 {
     dvec signs = v_signs(scale);
@@ -26,7 +26,8 @@ kith_placement kith_compose_placements(const kith_placement *outer, const kith_p
 // so a body that turns keeps its shape.
 kith_placement kith_node_placement(kith_scene *scene, int node, int ancestor)
 {
-    if (scene->computed_count > 0) (void)kith_node_world(scene, node); // asks the getters
+    // Calls the getters of computed poses.
+    if (scene->computed_count > 0) (void)kith_node_world(scene, node);
     kith_placement result = kith_placement_from(kith_node_local(scene, node));
     for (int above = scene->nodes.items[node].parent; above != ancestor;
          above = scene->nodes.items[above].parent) {

@@ -24,8 +24,8 @@ kith_placement kith_compose_placements(const kith_placement *outer, const kith_p
 kith_placement kith_node_placement(kith_scene *scene, int node, int ancestor);
 
 // The `position` and `rotation` that put a node at `world`, whatever a clip or a socket does to it.
-// Unless it is `turning`, only the position is of use. `node` may be KITH_NO_NODE. False if its
-// parent flattens space.
+// Unless `turning` is set, only the position is valid. `node` may be KITH_NO_NODE. False if its
+// parent's matrix is singular.
 bool kith_local_pose(kith_scene *scene, int node, const dpose *world, bool turning,
                      kith_pose *local);
 

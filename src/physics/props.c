@@ -1,4 +1,4 @@
-// The colliders in spawned models. Each is scenery of its own, which its entity has.
+// The colliders in spawned models. Each is a scenery object that the model's entity owns.
 #include "physics/world.h"
 #include "scene/animation/parts.h"
 

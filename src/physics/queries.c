@@ -1,5 +1,5 @@
-// Rays, casts and overlaps. Each answer is the best of all candidates, so the tree's shape, which
-// depends on history, has no part in it.
+// Rays, casts and overlaps. Each answer is the best of all candidates, so it does not depend on the
+// tree's shape, which depends on history.
 #include "physics/world.h"
 
 #include <stdlib.h>
@@ -97,7 +97,7 @@ static scan begin_scan(kith_physics *physics, const kith_world_query *query,
 
 static void cast_at(scan *self, kith_collider *collider, const kith_solid *solid)
 {
-    // No farther than the far side of this collider, for the sake of endless rays.
+    // Cast no farther than the far side of this collider, because a ray may be infinite.
     double length = v_length(self->cast->motion);
     double span = v_length(v_sub(solid->origin, self->solid->origin)) +
                   v_length(collider->mass.centre) + collider->mass.outer + self->sweep.radius;
@@ -139,7 +139,7 @@ static void measure(scan *self, kith_collider *collider, const kith_solid *solid
 {
     kith_gap gap = {0};
     bool holds = collider->object->def.trigger && solid->kind == KITH_SOLID_MESH &&
-                 kith_mesh_holds(solid, self->solid->origin);
+                 kith_mesh_contains(solid, self->solid->origin);
     if (holds || kith_nearest_gap(solid, self->solid, self->margin, &gap))
         self->found(self->user, collider, &gap);
 }
@@ -155,7 +155,8 @@ void kith_visit_near(kith_physics *physics, const kith_world_query *query, const
     visit_rewound(&self);
 }
 
-// Null, having reported any misuse, if there is nothing to ask.
+// Syncs, and returns the physics. Null if the query cannot be made, and any misuse has been
+// reported.
 static kith_physics *begin_query(kith_sim *sim, const char *call)
 {
     kith_physics *physics = kith_physics_of(sim);

@@ -55,7 +55,8 @@ void kith_add_level_colliders(kith_physics *physics)
     }
 }
 
-// A level with such a mistake is refused, but a model is read by the scene, which knows no layers.
+// A level with bad layers is refused. A model is read by the scene, which knows no layers, so warn
+// here.
 static void warn_of_layers(kith_sim *sim, const kith_model_node *node)
 {
     kith_report report = {0};
@@ -94,7 +95,7 @@ void kith_read_scenery(kith_physics *physics, kith_object *scenery)
     bool enabled = !scenery->rank || kith_enabled(physics->sim, owner);
     if (scenery->mover && !kith_object_of(physics, owner)) owner = scenery->mover->entity;
     if (owner != scenery->entity) {
-        // With an owner it may need a hull.
+        // Reshape it, because scenery with an owner may need a hull.
         kith_drop_colliders(physics, &scenery->colliders);
         kith_activate_dependents(physics, scenery->entity);
     }

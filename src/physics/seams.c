@@ -1,8 +1,9 @@
-// Flush surfaces make one plane. A body that lies on it cannot meet the edge or the side of a piece
-// that is wholly beneath it, though that piece, taken alone, seems to be in its way.
+// Removes ghost collisions at the seams between flush surfaces, which form one plane. A body that
+// lies on that plane cannot hit the edge or the side of a piece that is wholly beneath it, although
+// that piece, taken alone, seems to be in its way.
 #include "physics/world.h"
 
-enum { MOST_PLANES = 6 };
+enum { MAX_PLANES = 6 };
 
 typedef struct plane {
     dvec normal;
@@ -44,9 +45,9 @@ void kith_hide_seams(kith_search *search, const kith_collider *collider)
                  v_dot(pieces[i].manifold.normal, pieces[i - 1].manifold.normal) < 1 - 1e-9;
     if (!varied) return;
 
-    plane planes[MOST_PLANES];
+    plane planes[MAX_PLANES];
     int plane_count = 0;
-    for (int i = 0; i < count && plane_count < MOST_PLANES; i++) {
+    for (int i = 0; i < count && plane_count < MAX_PLANES; i++) {
         if (pieces[i].other->object->mover) continue;
         bool known = false;
         for (int j = 0; j < plane_count; j++)
@@ -62,7 +63,7 @@ void kith_hide_seams(kith_search *search, const kith_collider *collider)
     }
 }
 
-// The contact as the collider at `end` meets it: the normal points towards that one.
+// The contact as seen by the collider at `end`: the normal points towards that collider.
 static kith_piece piece_of(const kith_contact *contact, int end)
 {
     kith_piece piece = {contact->constraint.manifold, contact->colliders[!end], -1};

@@ -1,4 +1,5 @@
-// From an object's `shape` and `size`, and the meshes at and under its node, to its colliders.
+// Builds an object's colliders from its `shape` and `size`, and from the meshes at and under its
+// node.
 #include "physics/world.h"
 #include "scene/animation/animation.h"
 #include "scene/meshes/class_mesh.h"
@@ -94,8 +95,7 @@ static void put_mesh_as(shaper *self, kith_Shape shape, const kith_mesh *mesh,
     kith_solid solid = {.kind = shape == kith_Shape_hull ? KITH_SOLID_HULL : KITH_SOLID_MESH,
                         .scale = v_mul(scale, v_signs(placement->scale)),
                         .mesh = triangles};
-    // A mesh that may move, or that looks for what it holds, needs a hull to meet other meshes
-    // with.
+    // A mesh that may move, or that may be a trigger, needs a hull to collide with other meshes.
     bool needs_hull =
         shape == kith_Shape_hull || self->object->role == KITH_ROLE_BODY || self->object->entity;
     if (needs_hull && !(solid.hull = kith_hull_of(self->physics, mesh))) return;
@@ -132,7 +132,7 @@ static bool has_behavior(const kith_physics *physics, kith_entity entity,
     return kith_unguarded_view(physics->sim, entity, behavior).ports != NULL;
 }
 
-// What has a Body or a Character has a shape of its own, with all that is below it.
+// A node with a Body or a Character has its own shape, which includes its descendants.
 static bool is_shaped_apart(const kith_physics *physics, int node)
 {
     kith_entity entity = physics->scene->nodes.items[node].entity;
@@ -177,7 +177,7 @@ static part_kind find_parts(kith_physics *physics, const kith_object *body)
     return found;
 }
 
-// At rest, so that a body keeps its shape while its model moves.
+// Uses the rest pose, so that a body keeps its shape while its model is animated.
 static void visit_model(shaper *self, int node, const kith_placement *frame, mesh_fn *visit)
 {
     static const kith_blend rest;
@@ -201,7 +201,8 @@ static kith_status find_mesh(kith_scene *scene, kith_entity entity, int node,
     return KITH_OK;
 }
 
-// A mesh that only the game's own source can make is passed over, as it may come at any time.
+// A mesh that only the game's own source can make is skipped, because when it arrives depends on
+// timing.
 static void visit_descendant(shaper *self, int node, mesh_fn *visit)
 {
     kith_scene *scene = self->physics->scene;
@@ -216,7 +217,7 @@ static void visit_descendant(shaper *self, int node, mesh_fn *visit)
     if (built) visit_model(self, node, &inner, visit);
 }
 
-// What is held in a socket follows a bone, and so would change the shape in every step.
+// A node in a socket follows a bone, and so would change the shape in every step.
 static bool is_held(const kith_physics *physics, int node)
 {
     kith_Socket socket = {kith_unguarded_view(
@@ -231,7 +232,8 @@ static void visit_meshes(shaper *self, mesh_fn *visit)
     if (self->own && self->own->part_count > 0) visit(self, self->own, &self->frame);
     if (self->parts != NO_PARTS || root == KITH_NO_NODE) return;
     if (root >= scene->level_node_count) visit_model(self, root, &self->frame, visit);
-    // A size is that of the body's own mesh, if it has one.
+    // If the body has its own mesh, `size` applies to that alone, and child entities' meshes are
+    // left out.
     bool entities_too = !self->own || v_is_zero(v_from(self->object->def.size));
     bool enter = true;
     for (int node = root; (node = kith_node_walk(scene, root, node, enter)) != KITH_NO_NODE;) {
@@ -241,7 +243,7 @@ static void visit_meshes(shaper *self, mesh_fn *visit)
     }
 }
 
-// An empty is a unit shape of Blender's size.
+// A Blender empty, which has no mesh, gets a shape of Blender's default size.
 static void put_collider_node(shaper *self, kith_Shape shape, const kith_mesh *mesh,
                               const kith_placement *placement)
 {

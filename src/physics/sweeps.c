@@ -1,5 +1,5 @@
-// What is found along the paths that things took in this step: walls that were passed, and
-// triggers.
+// Continuous collision: sweeps along the paths that objects took in this step, to find the walls
+// and the triggers that they passed through.
 #include "physics/world.h"
 
 static dvec moved_by(const kith_object *object)
@@ -23,7 +23,7 @@ typedef struct path {
 } path;
 
 // Once the core has been stopped at a wall, a smaller one keeps the centre from going through. The
-// centre of a ring is no part of it, and is let go.
+// centre of a ring is outside its shape, and is not stopped.
 static bool cast_core(const path *way, const kith_solid *other, kith_solid core, dvec motion,
                       kith_cast_hit *hit)
 {
@@ -48,7 +48,8 @@ static void test_obstacle(void *user, int item)
         kith_are_joined(way->physics, own->mover, theirs) ||
         (theirs->mover && (way->collider->mass.inner == 0 || own->mover->crowded)))
         return;
-    // Seen from the other as it now stands: a moving body has arrived, and a platform has yet to.
+    // Relative to the other's present pose: a dynamic body has already moved, and a platform has
+    // not.
     kith_solid core = way->core;
     core.origin = v_add(core.origin, moved_by(theirs));
     dvec motion = v_sub(way->motion, moving && !theirs->mover ? theirs->travel : moved_by(theirs));
@@ -63,9 +64,9 @@ static void test_obstacle(void *user, int item)
     way->setback = v_scale(motion, hit.fraction - 1);
 }
 
-// Contacts stop a body that was already heading for a wall. This stops one that the step itself
-// threw, or that spun past its contacts, by sweeping a sphere well inside each of its shapes, which
-// nothing that it slides along can reach.
+// Contacts stop a body that was already heading for a wall. This stops one that gained its speed in
+// this step, or that spun past its contacts. It sweeps a sphere well inside each of the body's
+// shapes, so surfaces that the body slides along do not count.
 static dvec find_setback(kith_physics *physics, const kith_object *body, bool among_movers)
 {
     path way = {.physics = physics, .among_movers = among_movers};
@@ -98,7 +99,7 @@ static void set_back(kith_physics *physics, bool among_movers)
     }
 }
 
-// Still obstacles come last, so that a moving one pushes nothing through them.
+// Static obstacles come last, so that a moving one pushes nothing through them.
 void kith_stop_tunnelling(kith_physics *physics)
 {
     set_back(physics, true);
@@ -118,10 +119,10 @@ static bool passes_through(const kith_collider *trigger, const kith_collider *vi
     kith_gap gap;
     if (kith_nearest_gap(&trigger->solid, &visitor->solid, 0, &gap)) return true;
     if (trigger->solid.kind == KITH_SOLID_MESH &&
-        kith_mesh_holds(&trigger->solid, box_centre(visitor->box)))
+        kith_mesh_contains(&trigger->solid, box_centre(visitor->box)))
         return true;
     if (v_is_zero(motion)) return false;
-    // One that has only just left is out.
+    // A visitor that started inside the trigger has left it, and has not passed through.
     kith_solid start = visitor->solid;
     start.origin = v_sub(start.origin, motion);
     kith_cast cast = kith_plain_cast(motion);
@@ -129,7 +130,7 @@ static bool passes_through(const kith_collider *trigger, const kith_collider *vi
     return kith_cast_solid(&trigger->solid, &start, &cast, &hit) && hit.fraction > 0;
 }
 
-// Where both are in motion, it is the trigger that finds the pair. The level's scenery sets off no
+// Where both are in motion, it is the trigger that finds the pair. The level's scenery activates no
 // trigger, unless it is part of a body.
 static void test_overlap(void *user, int item)
 {

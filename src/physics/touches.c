@@ -137,8 +137,8 @@ static void send(kith_physics *physics, const kith_type *type, kith_entity targe
     kith_fail_step(physics->sim, kith_emit(physics->sim, &event));
 }
 
-// An entity with only scenery keeps no list, so its partner sends its events too.
-static bool needs_telling(const kith_physics *physics, kith_entity other)
+// An entity that owns only scenery keeps no list, so its partner sends its events too.
+static bool needs_proxy_events(const kith_physics *physics, kith_entity other)
 {
     return other != KITH_NONE && !kith_object_of(physics, other);
 }
@@ -146,9 +146,9 @@ static bool needs_telling(const kith_physics *physics, kith_entity other)
 static void send_both(kith_physics *physics, const kith_type *type, kith_entity self,
                       kith_entity other)
 {
-    // These events all have this shape.
+    // These events all have the same layout.
     send(physics, type, self, &(kith_contact_ended_event){other});
-    if (needs_telling(physics, other))
+    if (needs_proxy_events(physics, other))
         send(physics, type, other, &(kith_contact_ended_event){self});
 }
 
@@ -157,10 +157,10 @@ static void send_began(kith_physics *physics, kith_entity self, const kith_touch
     dvec point = v_from(touch->point);
     dvec closing =
         v_sub(velocity_at(touch->objects[1], point), velocity_at(touch->objects[0], point));
-    float speed = (float)d_clamp(v_dot(closing, v_from(touch->normal)), 0, 2 * KITH_FASTEST);
+    float speed = (float)d_clamp(v_dot(closing, v_from(touch->normal)), 0, 2 * KITH_MAX_SPEED);
     send(physics, &kith_contact_began_type, self,
          &(kith_contact_began_event){touch->other, touch->point, touch->normal, speed});
-    if (needs_telling(physics, touch->other))
+    if (needs_proxy_events(physics, touch->other))
         send(physics, &kith_contact_began_type, touch->other,
              &(kith_contact_began_event){self, touch->point, kith_vec3_scale(touch->normal, -1),
                                          speed});
@@ -191,8 +191,9 @@ static kith_partner *find_partner(const kith_physics *physics, kith_entity entit
                    sizeof(kith_partner), compare_to_entity);
 }
 
-// A character that walks out from under a sleeper leaves it with no support.
-static void unsettle(kith_physics *physics, kith_object *body)
+// Resets a sleeping body's timer, because a character that walks out from under it leaves it
+// unsupported.
+static void reset_sleep_timer(kith_physics *physics, kith_object *body)
 {
     if (!body || body->awake) return;
     body->exact.idle = 0;
@@ -225,12 +226,12 @@ static void update_list(const list_update *update)
         changed = true;
         send_both(physics, update->overlaps ? &kith_trigger_exited_type : &kith_contact_ended_type,
                   self, old.items[i]);
-        if (!update->overlaps) unsettle(physics, update->owner->mover);
+        if (!update->overlaps) reset_sleep_timer(physics, update->owner->mover);
     }
     if (changed) write_list(update);
 }
 
-// The earliest touch with scenery that no entity has.
+// The earliest touch with scenery that no entity owns.
 static const kith_touch *find_scenery(const kith_physics *physics, const kith_object *owner)
 {
     const kith_touch *found = NULL;
@@ -290,7 +291,7 @@ static void check_list(const list_update *update)
 }
 
 // Whether an inactive owner already lists all that touched it in this step. An unsorted list may
-// give a false no, which only costs an update.
+// give a false negative, which only costs an update.
 static bool lists_its_touches(kith_physics *physics, kith_object *owner)
 {
     const kith_entity_list lists[2] = {stored_list(&(list_update){physics, owner, false}),

@@ -1,6 +1,6 @@
 #include "physics/tracker.h"
 
-enum { MOST_FIELDS = 16 };
+enum { MAX_FIELDS = 16 };
 
 typedef struct page_copy {
     uint64_t stamp, rows_stamp; // with and without the fields
@@ -10,8 +10,8 @@ typedef struct page_copy {
 
 typedef struct kith_tracked_archetype {
     const kith_archetype *archetype;
-    int fields[MOST_FIELDS], field_count;
-    size_t sizes[MOST_FIELDS], row_size;
+    int fields[MAX_FIELDS], field_count;
+    size_t sizes[MAX_FIELDS], row_size;
     KITH_ARRAY(page_copy) pages;
 } tracked;
 
@@ -29,7 +29,7 @@ bool kith_track_fields(kith_sim *sim, kith_tracker *tracker, const kith_archetyp
     for (; *names; names++) {
         int field = kith_composition_field(composition, *names);
         if (field < 0) continue;
-        KITH_ASSERT(added.field_count < MOST_FIELDS);
+        KITH_ASSERT(added.field_count < MAX_FIELDS);
         added.row_size += added.sizes[added.field_count] = composition->fields[field].type->size;
         added.fields[added.field_count++] = field;
     }

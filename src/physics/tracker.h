@@ -1,5 +1,5 @@
-// Tells which entities have changed in some fields. It keeps a copy of those, and compares only the
-// pages that have been written or rolled back, so entities that are left alone cost next to
+// Finds the entities that have changed in some fields. It keeps a copy of those fields, and
+// compares only the pages that have been written or rolled back, so untouched entities cost almost
 // nothing.
 #ifndef KITH_PHYSICS_TRACKER_H
 #define KITH_PHYSICS_TRACKER_H

@@ -1,4 +1,4 @@
-// Colliders, joints and contacts as lines.
+// Debug drawing: colliders, joints and contacts as lines.
 #include "physics/world.h"
 
 typedef struct tracer {

@@ -17,7 +17,8 @@
 #define KITH_SMALLEST_SIZE 1e-3
 #define KITH_LARGEST_SIZE 1e5
 
-// Shapes this near are given to the solver; those this near, or that it pushes on, are touching.
+// Shapes within the margin are given to the solver. Those within the gap, or that it pushes on, are
+// touching.
 #define KITH_CONTACT_MARGIN 0.02
 #define KITH_TOUCHING_GAP 0.005
 
@@ -27,7 +28,7 @@ typedef struct kith_object kith_object;
 
 // One shape of an object.
 typedef struct kith_collider {
-    dbox reach; // holds it all through the step
+    dbox reach; // its box, swept over the whole step
     kith_object *object;
     struct kith_collider *next;
     int number;        // in its object
@@ -51,9 +52,9 @@ typedef struct kith_object_def {
 
 // A Body, a Character, or a collider of the level or of a model. Its memory is reused, never freed.
 struct kith_object {
-    kith_entity entity; // for scenery, the one that has its node; may be none
+    kith_entity entity; // for scenery, the owner of its node; may be none
     uint64_t order;     // the level's by node, then entities in insertion order
-    uint64_t key;       // names it in the plug-in's state; zero while it is not in use
+    uint64_t key;       // identifies it in the plug-in's state; zero while it is not in use
     const kith_archetype *archetype;
     kith_self self;
     uint8_t exact_field, list_fields[2]; // their numbers: touching, then overlapping
@@ -72,18 +73,19 @@ struct kith_object {
     bool was_in_world, had_mover; // as the last sync left it
 
     int node;
-    int wave;            // of the search for contacts; later, its depth in the hierarchy
-    kith_object *family; // its mover, or else the character that it is or hangs from; never
-                         // collides with its own
+    int wave; // of the search for contacts; later, its depth in the hierarchy
+    // The dynamic body that it is or is a part of, or else the character that it is or is below.
+    // Objects of one family never collide.
+    kith_object *family;
     kith_object *next_part;
     kith_collider *colliders;
     kith_object_def def;
     const char *flaw; // why it cannot be simulated, or null
     uint64_t shape_hash;
-    uint64_t form; // that, with its parts and joints; a change wakes it
+    uint64_t form; // `shape_hash`, mixed with its parts and joints; a change wakes it
 
     dpose pose;
-    dpose before, target; // where the step found it; where a static one is going
+    dpose before, target; // its pose as the step began; where a static one is going
     dpose in_mover;       // a part's
     dvec velocity, spin;  // as the step began
     dvec travel;          // how far it is expected to go in the step
@@ -103,7 +105,7 @@ struct kith_object {
     bool rolling;   // it touches something
     bool crowded;   // it is deep inside another body
     bool fast;      // its move may have taken some shape of it through a wall
-    dvec setback;   // from where the solver left it to where it met a wall
+    dvec setback;   // the correction from the solver's position back to the first wall hit
 
     // Scenery's: its node in a file, and its shape. That of a spawned model is a prop, whose `node`
     // is its entity's.
@@ -140,8 +142,8 @@ typedef struct kith_piece {
     int triangle; // -1 for none
 } kith_piece;
 
-// Finds the contacts of some objects. It may run on a worker, which cannot allocate, so when it
-// runs out of room it notes how much it wants and is run again.
+// Finds the contacts of some objects. It may run on a worker, which cannot allocate, so if it runs
+// out of room it records how much it needs and is run again.
 typedef struct kith_search {
     struct kith_physics *physics;
     int first, end; // in `awake`
@@ -185,7 +187,7 @@ typedef struct kith_touch {
 
 typedef struct kith_partner {
     kith_entity entity;
-    int touch; // -1 if it is only remembered
+    int touch; // -1 if it was not tested in this step
     bool listed;
 } kith_partner;
 
@@ -234,7 +236,7 @@ typedef struct kith_physics {
     // Following changes.
     uint64_t sync;
     int64_t synced_moment; // see kith_sync_for_query
-    int frozen;            // by this many column queries that may be moving colliders
+    int frozen;            // how many column queries that may move colliders are running
     kith_entity wanted;    // is read in this sync, whatever has changed
     bool level_stale;
     kith_tracker shapes, motions;
@@ -248,7 +250,7 @@ typedef struct kith_physics {
     KITH_ARRAY(kith_slot_info) slots;
     kith_object_list of_node; // null where a node of the level has no collider
     kith_object_list objects; // all that were ever made, in no set order
-    // Each of these has room for all of those.
+    // Each of these has room for every object.
     kith_object_list dirty, active, owned_scenery, children, touched, stale_lists;
     KITH_ARRAY(kith_entity) entities;
     kith_collider_list colliders; // by item
@@ -257,7 +259,7 @@ typedef struct kith_physics {
     KITH_ARRAY(kith_geometry *) geometry;
     kith_index geometry_index;
 
-    // This step's.
+    // Valid during one step.
     kith_object_list awake, moved, characters;
     KITH_ARRAY(kith_search) searches;
     int search_count;
@@ -328,7 +330,7 @@ static inline const kith_object *kith_object_in_world(const kith_physics *physic
     return object && object->in_world ? object : NULL;
 }
 
-// By their families and layers; triggers and joints aside.
+// Whether families and layers allow a collision. Triggers and joints are not considered.
 static inline bool kith_may_meet(const kith_object *a, const kith_object *b)
 {
     return a->in_world && b->in_world && a->entity != b->entity &&
@@ -347,13 +349,12 @@ static inline bool kith_comes_before(const kith_collider *a, const kith_collider
                                   : kith_object_before(a->object, b->object);
 }
 
-// geometry_cache.c. What these give lasts until the level changes. Null without memory.
+// geometry_cache.c. Their results last until the level changes. Null without memory.
 const kith_triangle_mesh *kith_triangles_of(kith_physics *physics, const kith_mesh *mesh);
 const kith_hull *kith_hull_of(kith_physics *physics, const kith_mesh *mesh);
 void kith_clear_geometry(kith_physics *physics);
 
-// colliders.c
-// Sets the collider at `*link`, making one if need be, and returns the next link.
+// colliders.c. Sets the collider at `*link`, making one if need be, and returns the next link.
 kith_collider **kith_put_collider(kith_physics *physics, kith_object *object, kith_collider **link,
                                   const kith_solid *solid, const dpose *local);
 void kith_drop_colliders(kith_physics *physics, kith_collider **link);
@@ -364,8 +365,7 @@ void kith_set_reach(kith_physics *physics, kith_collider *collider, dbox reach);
 // Works out a dynamic body's inertia and centre of mass from its shapes and its parts'.
 void kith_update_mass(kith_object *body);
 
-// shapes.c
-// Gives an object the colliders that its def and its meshes ask for. It may set its flaw.
+// shapes.c. Gives an object the colliders that its def and its meshes ask for. It may set its flaw.
 void kith_shape_object(kith_physics *physics, kith_object *object);
 kith_solid kith_sized_solid(kith_Shape shape, dvec size);
 
@@ -396,7 +396,8 @@ void kith_sync_for_step(kith_physics *physics);
 void kith_sync_for_query(kith_physics *physics);
 // As for a query, and reads all of one entity's fields.
 void kith_sync_entity(kith_physics *physics, kith_entity entity);
-// Syncs before a column query that may move or change colliders, and then not until it is over.
+// Syncs before a column query that may move or change colliders, and then suspends syncing until it
+// ends.
 void kith_freeze_for_runs(void *user, const kith_column_query *query, bool before);
 // During a sync: marks dirty the objects at a node, and those that they may be parts of.
 void kith_invalidate_node(kith_physics *physics, int node);
@@ -435,10 +436,9 @@ bool kith_model_has_colliders(kith_physics *physics, const kith_entry *entry);
 // Finds where each of an entity's props is in its model.
 void kith_pose_props(kith_physics *physics, kith_object *first);
 
-// active.c
-// Has the step visit an object, which must be up to date.
+// active.c. Makes the step visit an object, which must be up to date.
 void kith_activate(kith_physics *physics, kith_object *object);
-// The same, with all that hangs from it.
+// The same, with all of its descendants.
 void kith_activate_below(kith_physics *physics, kith_object *object);
 // The same, in the next step too.
 void kith_keep_active(kith_physics *physics, kith_object *object);
@@ -459,7 +459,7 @@ void kith_store_bodies(kith_physics *physics);
 void kith_store_joints(kith_physics *physics);
 void kith_move_characters(kith_physics *physics);
 void kith_find_overlaps(kith_physics *physics);
-void kith_carry_over(kith_physics *physics);
+void kith_store_carried(kith_physics *physics);
 void kith_report_touches(kith_physics *physics);
 void kith_prune_active(kith_physics *physics);
 void kith_record_history(kith_physics *physics);
@@ -467,23 +467,21 @@ void kith_record_history(kith_physics *physics);
 // bodies.c. Wakes a dynamic body, and those joined to it.
 void kith_wake(kith_physics *physics, kith_object *body);
 
-// carried.c
-// The record that the last step left of some scenery, or null. `*next` is a guess at its number.
+// carried.c. The last step's record of some scenery, or null. `*next` is a guess at its index.
 const kith_scenery_record *kith_find_scenery_record(kith_physics *physics, uint64_t key, int *next);
 kith_scenery_record kith_record_scenery(const kith_object *scenery);
 
 // islands.c. Poses a dynamic body with its parts.
 void kith_pose_body(kith_object *body, const dpose *pose);
 
-// joints.c
-// Puts the constraint's frames where its bodies are.
+// joints.c. Puts the constraint's frames where its bodies are.
 void kith_frame_joint(kith_joint *joint);
 bool kith_are_joined(const kith_physics *physics, const kith_object *body,
                      const kith_object *other);
 kith_object *kith_joint_mover(const kith_joint *joint, int end);
 int kith_next_joint(const kith_joint *joint, const kith_object *body);
 
-// seams.c. Drops the pieces that only seem to be in the way of `collider`.
+// seams.c. Drops the pieces that are ghost collisions of `collider`.
 void kith_hide_seams(kith_search *search, const kith_collider *collider);
 // The same for the step's contacts, where a dynamic body is on either side of the seam.
 void kith_hide_dynamic_seams(kith_physics *physics);
@@ -503,7 +501,7 @@ void kith_walk_character(kith_physics *physics, kith_object *character, bool in_
 // queries.c
 typedef struct kith_world_query {
     kith_collider_filter filter;
-    const kith_object *asker;   // only what may meet it counts; may be null
+    const kith_object *asker;   // only what may collide with it counts; may be null
     const kith_object *ignored; // may be null
     bool skips_characters;
 } kith_world_query;
@@ -520,7 +518,7 @@ typedef void kith_gap_fn(void *user, kith_collider *collider, const kith_gap *ga
 void kith_visit_near(kith_physics *physics, const kith_world_query *query, const kith_solid *solid,
                      double margin, kith_gap_fn *visit, void *user);
 
-// Where the object was `steps_ago`. False if it was not there.
+// Where the object was `steps_ago`. False if it was not in the world then.
 bool kith_past_pose(const kith_physics *physics, const kith_object *object, double steps_ago,
                     dpose *pose);
 void kith_forget_history(kith_physics *physics);

@@ -57,7 +57,7 @@ static void cast_at_triangle(void *user, int number)
     search->found = true;
 }
 
-// The same gap, as the other shape sees it.
+// The same gap, with the roles of the two shapes swapped.
 static kith_gap reversed(kith_gap gap)
 {
     return (kith_gap){gap.distance, v_neg(gap.normal),

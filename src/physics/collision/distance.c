@@ -1,4 +1,4 @@
-// GJK and EPA, both on the set of all differences b - a between points of the two cores.
+// GJK and EPA, both on the Minkowski difference b - a of the two cores.
 #include "physics/collision/distance.h"
 
 #include "physics/collision/round_triangle.h"
@@ -30,7 +30,7 @@ static inline void solve_segment(vertex a, vertex b, simplex *result)
     result->weights[1] = along / square;
     result->weights[0] = 1 - result->weights[1];
     result->count = 2;
-    // Cross products keep it square to the edge, however long that is.
+    // Cross products keep the result perpendicular to the edge, however long that is.
     result->closest = v_scale(v_cross(v_cross(edge, a.difference), edge), 1 / square);
 }
 
@@ -60,7 +60,7 @@ static void solve_triangle(vertex a, vertex b, vertex c, simplex *result)
     if (v_square(other.closest) < v_square(result->closest)) *result = other;
 }
 
-// Gives a closest point of zero if the vertices hold the origin. The newest is last.
+// Gives a closest point of zero if the tetrahedron contains the origin. The newest vertex is last.
 static void solve_tetrahedron(const vertex *p, simplex *result)
 {
     bool found = false;
@@ -127,8 +127,8 @@ static dvec difference_support(const void *user, dvec direction)
     return support(pair[0], pair[1], direction).difference;
 }
 
-// Grows a polytope towards the surface that is nearest to the origin. Whenever it stops, the
-// answer is a push that does part the cores.
+// Grows a polytope towards the surface that is nearest to the origin. Even if it stops early, the
+// answer does separate the cores.
 static kith_gap run_epa(const kith_solid *a, const kith_solid *b)
 {
     const kith_solid *pair[2] = {a, b};
@@ -159,7 +159,7 @@ kith_gap kith_measure_gap(const kith_solid *a, const kith_solid *b, double limit
         gap = run_gjk(a, b, d_max(limit + radii, 0));
     if (gap.distance == 0) {
         gap = run_epa(a, b);
-        // Once they have been parted, the nearest point is where they were deepest.
+        // Once the cores are separated, their nearest point is where they were deepest.
         kith_solid parted = *b;
         parted.origin = v_add_scaled(b->origin, gap.normal, 1e-4 - gap.distance);
         gap.point = run_gjk(a, &parted, INFINITY).point;

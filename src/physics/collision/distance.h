@@ -18,7 +18,7 @@ typedef struct kith_cast {
     dvec motion;    // of b, without turning
     double skin;    // it stops this far from a
     bool may_leave; // starting in contact is no hit unless the motion goes further in
-    // For choosing among a mesh's triangles: hits whose normal's y is lower are passed over.
+    // For choosing among a mesh's triangles: hits whose normal's y is lower are skipped.
     double least_up;
 } kith_cast;
 
@@ -32,7 +32,7 @@ static inline kith_cast kith_plain_cast(dvec motion)
     return (kith_cast){.motion = motion, .least_up = -2};
 }
 
-// When the moving `b` first meets `a`. Of two meshes, `b` stands in as its hull.
+// The first hit of the moving `b` on `a`. If both are meshes, `b` is replaced by its hull.
 bool kith_cast_solid(const kith_solid *a, const kith_solid *b, const kith_cast *cast,
                      kith_cast_hit *hit);
 

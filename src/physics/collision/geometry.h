@@ -1,5 +1,5 @@
-// Vectors, rotations and poses in doubles, so that a millimetre counts at the edge of the world.
-// Only + - * / and sqrt are used, which give the same bits on every machine.
+// Vectors, rotations and poses in doubles, for millimetre precision at the edge of the world. Only
+// + - * / and sqrt are used, which give the same bits on every machine.
 #ifndef KITH_PHYSICS_COLLISION_GEOMETRY_H
 #define KITH_PHYSICS_COLLISION_GEOMETRY_H
 
@@ -162,13 +162,13 @@ static inline dvec v_limited(dvec v, double limit)
     return square > limit * limit ? v_scale(v, limit / sqrt(square)) : v;
 }
 
-// What is left of `v` in the plane with this unit normal.
+// The projection of `v` onto the plane with this unit normal.
 static inline dvec v_reject(dvec v, dvec normal)
 {
     return v_add_scaled(v, normal, -v_dot(v, normal));
 }
 
-// Square to `unit`, and more than half as long.
+// A vector perpendicular to `unit`, with a length above one half.
 static inline dvec v_across(dvec unit)
 {
     return fabs(unit.x) > 0.6 ? (dvec){unit.y, -unit.x, 0} : (dvec){0, unit.z, -unit.y};
@@ -199,7 +199,7 @@ static inline dquat q_mul(dquat a, dquat b)
                    a.w * b.w - v_dot(a.v, b.v)};
 }
 
-// One that is a unit already keeps its bits. One with no usable length becomes the identity.
+// Normalises. A unit quaternion keeps its bits, and one with no usable length becomes the identity.
 static inline dquat q_unit(dquat q)
 {
     double square = v_square(q.v) + q.w * q.w;
@@ -271,7 +271,7 @@ static inline dmat m_transformed(const dmat *tensor, const dmat *by)
     return result;
 }
 
-// Of a symmetric matrix. Zero if there is none.
+// The inverse of a symmetric matrix. Zero if it is singular.
 static inline dmat m_inverse(const dmat *m)
 {
     const dvec *a = m->axis;

@@ -78,8 +78,8 @@ static void add_face(kith_hull *hull, kith_polytope *polytope, int seed, int *co
     *corner_count += face->count;
 }
 
-// Sums the tetrahedra from one vertex to each triangle.
-static void weigh(kith_hull *hull, const kith_polytope *polytope)
+// Computes the mass properties, by summing the tetrahedra from one vertex to each triangle.
+static void compute_mass(kith_hull *hull, const kith_polytope *polytope)
 {
     dvec origin = polytope->vertices[0];
     dvec moment = DVEC_ZERO;
@@ -124,5 +124,5 @@ void kith_build_hull(kith_hull *hull, const kith_vec3 *points, int count)
     for (int i = 0; i < polytope.face_count; i++) polytope.faces[i].final = false;
     for (int i = 0, corners = 0; i < polytope.face_count; i++)
         if (!polytope.faces[i].final) add_face(hull, &polytope, i, &corners);
-    weigh(hull, &polytope);
+    compute_mass(hull, &polytope);
 }

@@ -20,8 +20,8 @@ typedef struct kith_hull {
     dmat covariance; // about the centroid, for a unit of mass
 } kith_hull;
 
-// The points must be finite. If the hull would need more vertices than it has room for, it takes
-// those that stand out most. A flat cloud is given a little thickness.
+// The points must be finite. If the hull would need more vertices than it has room for, it keeps
+// the outermost. A flat cloud is given a little thickness.
 void kith_build_hull(kith_hull *hull, const kith_vec3 *points, int count);
 
 #endif

@@ -4,13 +4,13 @@
 #include "physics/collision/round_triangle.h"
 #include "physics/collision/separating_axis.h"
 
-enum { MOST_POINTS = 2 * KITH_FEATURE_CORNERS + 2 };
+enum { MAX_POINTS = 2 * KITH_FEATURE_CORNERS + 2 };
 
 // Normals nearer than this cosine are taken as one.
 #define PARALLEL 0.99995
 
 typedef struct point_list {
-    kith_manifold_point items[MOST_POINTS];
+    kith_manifold_point items[MAX_POINTS];
     int count;
 } point_list;
 
@@ -66,7 +66,7 @@ static void reduce(const point_list *list, kith_manifold *manifold)
 // Keeps the part of a polygon or a segment where dot(outwards, point - origin) <= slack.
 static void clip(point_list *list, dvec origin, dvec outwards, double slack, uint32_t plane)
 {
-    double heights[MOST_POINTS];
+    double heights[MAX_POINTS];
     int count = list->count;
     bool cut = false;
     for (int i = 0; i < count; i++) {
@@ -74,10 +74,10 @@ static void clip(point_list *list, dvec origin, dvec outwards, double slack, uin
         cut |= heights[i] > slack;
     }
     if (!cut) return;
-    kith_manifold_point old[MOST_POINTS];
+    kith_manifold_point old[MAX_POINTS];
     for (int i = 0; i < count; i++) old[i] = list->items[i];
     list->count = 0;
-    for (int i = 0; i < count && list->count < MOST_POINTS - 2; i++) {
+    for (int i = 0; i < count && list->count < MAX_POINTS - 2; i++) {
         int next = i + 1 == count ? 0 : i + 1;
         if (heights[i] <= slack) list->items[list->count++] = old[i];
         if ((heights[i] <= slack) == (heights[next] <= slack) || (count == 2 && i == 1)) continue;
@@ -109,7 +109,7 @@ static void clip_feature(const kith_feature *reference, const kith_feature *inci
                                  normal)));
         for (int i = 0; i < reference->count; i++) {
             dvec outwards = v_cross(v_sub(p[i + 1 == reference->count ? 0 : i + 1], p[i]), up);
-            // With a little slack, the corners of flush faces keep their identities.
+            // A little slack keeps the IDs of the corners of flush faces stable.
             clip(list, p[i], outwards, 2e-4 * v_greatest(v_abs(outwards)), (uint32_t)i);
         }
     }
@@ -179,7 +179,7 @@ static kith_manifold_point nearest_point(const kith_solid *a, const kith_solid *
         parted.origin = v_add_scaled(b->origin, gap.normal, d_max(1e-4 - gap.distance, 0));
         kith_gap nearest = kith_measure_gap(a, &parted, INFINITY);
         gap.point = nearest.point;
-        // An axis understates the distance between corners.
+        // A separating axis underestimates the distance between corners.
         if (gap.distance > 1e-4) gap.distance = nearest.distance;
     }
     return (kith_manifold_point){v_add_scaled(gap.point, gap.normal, gap.distance), gap.distance,
@@ -201,7 +201,7 @@ static bool build(const kith_solid *a, const kith_solid *b, kith_gap gap, double
     return kith_least_separation(manifold) <= limit;
 }
 
-// Finds the gap as it is, or else as it will be when they meet, and moves `b` there.
+// Finds the present gap, or else the gap at the time of impact, and moves `b` there.
 static bool approach_gap(const kith_solid *a, kith_solid *b, const kith_approach *approach,
                          double limit, kith_gap *gap, dvec *lead)
 {
@@ -244,21 +244,22 @@ bool kith_collide_convex(const kith_solid *a, const kith_solid *b, const kith_ap
     return true;
 }
 
-typedef enum edge_verdict { EDGE_EXPOSED, EDGE_IN_HOLLOW, EDGE_BEHIND_RIDGE } edge_verdict;
+typedef enum edge_class { EDGE_EXPOSED, EDGE_CONCAVE, EDGE_BEHIND_RIDGE } edge_class;
 
-// A normal from an edge or a corner is real only if no neighbour there rises towards it.
-static edge_verdict judge_edges(const kith_solid *mesh, int number, const kith_solid *triangle,
-                                dvec face, dvec normal)
+// Rejects ghost collisions: a normal from an edge or a corner is valid only if no neighbouring
+// triangle there rises towards it.
+static edge_class classify_edges(const kith_solid *mesh, int number, const kith_solid *triangle,
+                                 dvec face, dvec normal)
 {
     const dvec *p = triangle->corners;
     dvec heights = {v_dot(p[0], normal), v_dot(p[1], normal), v_dot(p[2], normal)};
     double top = v_greatest(heights) - 1e-4;
     int tops = (heights.x >= top) + (heights.y >= top) + (heights.z >= top);
-    edge_verdict verdict = EDGE_EXPOSED;
+    edge_class result = EDGE_EXPOSED;
     for (int i = 0; i < 3; i++) {
         int next = (i + 1) % 3;
         int wing = mesh->mesh->triangles.items[number].wings[i];
-        // A corner has two edges to answer for it, and an edge has only itself.
+        // A corner is tested against both of its edges, and an edge only against itself.
         int ends = (v_at(heights, i) >= top) + (v_at(heights, next) >= top);
         if (wing < 0 || ends < (tops > 1 ? 2 : 1)) continue;
         dvec corner = p[v_at(heights, i) < top ? next : i];
@@ -266,9 +267,9 @@ static edge_verdict judge_edges(const kith_solid *mesh, int number, const kith_s
             v_unit(v_sub(v_sub(kith_mesh_vertex(mesh, wing), triangle->origin), corner));
         if (v_dot(outwards, normal) < 2e-3) continue;
         if (v_dot(outwards, face) < -0.05) return EDGE_BEHIND_RIDGE;
-        verdict = EDGE_IN_HOLLOW;
+        result = EDGE_CONCAVE;
     }
-    return verdict;
+    return result;
 }
 
 static bool lies_over(const kith_solid *triangle, dvec point)
@@ -281,7 +282,8 @@ static bool lies_over(const kith_solid *triangle, dvec point)
     return true;
 }
 
-// Most triangles that are near in height are beside the shape, which their sides show cheaply.
+// An early out. Most triangles at the right height are beside the shape, which their side planes
+// show cheaply.
 static bool stays_beside(const kith_solid *triangle, const kith_solid *b,
                          const kith_approach *approach)
 {
@@ -329,12 +331,12 @@ bool kith_collide_triangle(const kith_solid *mesh, int triangle, const kith_soli
     kith_solid moved = *b;
     if (!plain && !approach_gap(&a, &moved, approach, limit, &gap, &manifold->lead)) return false;
 
-    edge_verdict verdict = v_dot(gap.normal, face) > 1 - 1e-9
-                               ? EDGE_EXPOSED
-                               : judge_edges(mesh, triangle, &a, face, gap.normal);
-    if (verdict == EDGE_BEHIND_RIDGE) return false;
-    if (!(verdict == EDGE_IN_HOLLOW ? build_on_face(&a, &moved, face, limit, manifold)
-                                    : build(&a, &moved, gap, limit, manifold)))
+    edge_class result = v_dot(gap.normal, face) > 1 - 1e-9
+                            ? EDGE_EXPOSED
+                            : classify_edges(mesh, triangle, &a, face, gap.normal);
+    if (result == EDGE_BEHIND_RIDGE) return false;
+    if (!(result == EDGE_CONCAVE ? build_on_face(&a, &moved, face, limit, manifold)
+                                 : build(&a, &moved, gap, limit, manifold)))
         return false;
     for (int i = 0; i < manifold->count; i++)
         manifold->points[i].id += (uint32_t)triangle * 0x9e3779b1U;

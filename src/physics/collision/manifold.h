@@ -1,4 +1,4 @@
-// Contact manifolds: the few points that stand for where two shapes touch, or are about to.
+// Contact manifolds: the few points that represent where two shapes touch, or are about to.
 #ifndef KITH_PHYSICS_COLLISION_MANIFOLD_H
 #define KITH_PHYSICS_COLLISION_MANIFOLD_H
 
@@ -9,7 +9,7 @@ enum { KITH_MANIFOLD_POINTS = 4 };
 typedef struct kith_manifold_point {
     dvec position;     // on b
     double separation; // along the normal; negative for an overlap
-    uint32_t id;       // names the features that made it, to know it again in the next step
+    uint32_t id;       // identifies the features that made it, for warm starting
 } kith_manifold_point;
 
 typedef struct kith_manifold {

@@ -24,7 +24,7 @@ kith_solid kith_mesh_triangle_at(const kith_solid *mesh, int triangle)
 }
 
 // Into the space of the mesh's own vertices.
-static dvec unplace(const kith_solid *mesh, dvec direction)
+static dvec to_mesh_space(const kith_solid *mesh, dvec direction)
 {
     return v_div(m_unapply(&mesh->basis, direction), mesh->scale);
 }
@@ -76,9 +76,9 @@ void kith_visit_triangles(const kith_solid *mesh, const kith_solid *other, dvec 
     dvec a = v_div(v_sub(extent.low, origin), mesh->scale);
     dvec b = v_div(v_sub(extent.high, origin), mesh->scale);
     dbox box = {v_min(a, b), v_max(a, b)};
-    dvec travel = unplace(mesh, motion);
+    dvec travel = to_mesh_space(mesh, motion);
     double radius = v_greatest(box_half(box));
-    // The box around a long path holds far more than the path does.
+    // The box around a long path contains far more triangles than the path meets, so sweep instead.
     if (v_square(travel) > 16 * radius * radius) {
         visit_along(mesh, box_centre(box), travel, radius, visit, user);
         return;
@@ -109,13 +109,14 @@ static void count_crossing(void *user, int triangle)
     ray->count++;
 }
 
-// Every way out of a closed mesh crosses it an odd number of times. A sheet fails in one of these.
-bool kith_mesh_holds(const kith_solid *mesh, dvec point)
+// Every ray out of a closed mesh crosses it an odd number of times. An open mesh fails for one of
+// these six.
+bool kith_mesh_contains(const kith_solid *mesh, dvec point)
 {
     static const dvec ways[] = {{0.137, 0.971, 0.193},  {-0.113, -0.983, -0.151},
                                 {0.977, -0.127, 0.173}, {-0.967, 0.179, -0.181},
                                 {-0.163, 0.109, 0.979}, {0.149, -0.191, -0.971}};
-    dvec origin = unplace(mesh, v_sub(point, mesh->origin));
+    dvec origin = to_mesh_space(mesh, v_sub(point, mesh->origin));
     if (!boxes_touch(&mesh->mesh->bounds, &(dbox){origin, origin})) return false;
     double span = 2.1 * v_length(box_half(mesh->mesh->bounds));
     for (int i = 0; i < KITH_COUNT_OF(ways); i++) {

@@ -12,8 +12,8 @@ static bool make_face(const kith_polytope *polytope, int a, int b, int c, kith_p
 }
 
 // Finds the point that is farthest from `origin` along `axis`, either way, if it beats `*reach`.
-static void reach_out(kith_support_fn *support, const void *user, dvec origin, dvec axis,
-                      double *reach, dvec *point)
+static void find_extreme_point(kith_support_fn *support, const void *user, dvec origin, dvec axis,
+                               double *reach, dvec *point)
 {
     for (int side = -1; side <= 1; side += 2) {
         dvec found = support(user, v_scale(axis, side));
@@ -32,20 +32,21 @@ bool kith_polytope_begin(kith_polytope *polytope, kith_support_fn *support, cons
     dmat axes = m_diagonal(v_all(1));
     double reach = thinnest;
     p[0] = support(user, (dvec){0.8, 0.5, 0.3});
-    for (int i = 0; i < 3; i++) reach_out(support, user, p[0], axes.axis[i], &reach, &p[1]);
+    for (int i = 0; i < 3; i++)
+        find_extreme_point(support, user, p[0], axes.axis[i], &reach, &p[1]);
     *flat_normal = axes.axis[1];
     if (reach == thinnest) return false;
 
     dvec along = v_unit(v_sub(p[1], p[0]));
     *flat_normal = v_perpendicular(along);
     reach = thinnest;
-    reach_out(support, user, p[0], *flat_normal, &reach, &p[2]);
-    reach_out(support, user, p[0], v_cross(along, *flat_normal), &reach, &p[2]);
+    find_extreme_point(support, user, p[0], *flat_normal, &reach, &p[2]);
+    find_extreme_point(support, user, p[0], v_cross(along, *flat_normal), &reach, &p[2]);
     if (reach == thinnest) return false;
 
     *flat_normal = v_unit(v_cross(along, v_sub(p[2], p[0])));
     reach = thinnest;
-    reach_out(support, user, p[0], *flat_normal, &reach, &p[3]);
+    find_extreme_point(support, user, p[0], *flat_normal, &reach, &p[3]);
     if (reach == thinnest) return false;
 
     int left = v_dot(v_sub(p[3], p[0]), *flat_normal) > 0 ? 2 : 1;

@@ -23,13 +23,13 @@ typedef struct kith_polytope {
     int vertex_count, face_count;
 } kith_polytope;
 
-// Starts with a tetrahedron of the set. False if the set is flat, and `flat_normal` is then across
-// it.
+// Starts with a tetrahedron of the set. False if the set is flat, and `flat_normal` is then its
+// normal.
 bool kith_polytope_begin(kith_polytope *polytope, kith_support_fn *support, const void *user,
                          dvec *flat_normal);
 
 // Adds a point that lies beyond face `seen`. False, changing nothing, if the polytope is full or
-// rounding would make it unsound.
+// rounding would make it invalid.
 bool kith_polytope_add(kith_polytope *polytope, int seen, dvec point);
 
 #endif

@@ -1,6 +1,6 @@
 #include "physics/collision/round_triangle.h"
 
-// Cores that are nearer than this give no sound normal.
+// Cores that are nearer than this give no reliable normal.
 #define CLEAR 1e-6
 
 typedef struct segment {
@@ -18,7 +18,7 @@ static dvec nearest_on(segment line, dvec point)
                     d_clamp(v_dot(v_sub(point, line.start), line.way) / v_square(line.way), 0, 1));
 }
 
-// Each bridge is the shortest way from an edge to a core whose centre is the origin.
+// A bridge is the shortest segment from an edge to a core whose centre is the origin.
 
 static segment bridge_to_capsule(segment edge, const kith_solid *capsule)
 {
@@ -26,7 +26,7 @@ static segment bridge_to_capsule(segment edge, const kith_solid *capsule)
     if (capsule->half.y > 0) {
         dvec axis = capsule->basis.axis[1];
         dvec start = v_reject(edge.start, axis), way = v_reject(edge.way, axis);
-        // Parallel lines are as near at one place as at another.
+        // Parallel lines are equally near everywhere.
         double along = v_square(way) > 1e-24 ? -v_dot(start, way) / v_square(way) : 0;
         double height = v_dot(point_at(edge, d_clamp(along, 0, 1)), axis);
         on_core = v_scale(axis, d_clamp(height, -capsule->half.y, capsule->half.y));
@@ -55,8 +55,8 @@ static double guess_nearest(segment edge, dvec half)
     return ends[fabs(heights[1]) < fabs(heights[0])];
 }
 
-// The square of the distance is convex along the edge, so Newton's method finds its least, and
-// halving does where that would overshoot.
+// The squared distance is convex along the edge, so Newton's method finds its minimum, with
+// bisection where a step would overshoot.
 static segment bridge_to_cylinder(segment edge, const kith_solid *cylinder)
 {
     dvec half = cylinder->half;

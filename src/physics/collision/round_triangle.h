@@ -1,5 +1,5 @@
-// The gap between a triangle and the core of a sphere, a capsule or a cylinder. It is worked out
-// directly, as GJK creeps up on a curved surface.
+// The gap between a triangle and the core of a sphere, a capsule or a cylinder. It is computed
+// directly, because GJK converges slowly on a curved surface.
 #ifndef KITH_PHYSICS_COLLISION_ROUND_TRIANGLE_H
 #define KITH_PHYSICS_COLLISION_ROUND_TRIANGLE_H
 

@@ -10,9 +10,9 @@ typedef struct kith_axis {
     double separation; // along it; negative for an overlap
 } kith_axis;
 
-// The axis on which `a`, a box or a triangle, is best parted from `box`. In a near tie a's faces
-// win, then the box's, so that a resting contact keeps its normal. It may stop at one beyond
-// `limit`.
+// The axis of greatest separation between `a`, a box or a triangle, and `box`. In a near tie a's
+// faces win, then the box's, so that a resting contact keeps its normal. It may stop early at an
+// axis whose separation exceeds `limit`.
 kith_axis kith_separating_axis(const kith_solid *a, const kith_solid *box, double limit);
 
 #endif

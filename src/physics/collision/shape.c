@@ -168,7 +168,7 @@ dbox kith_solid_extent(const kith_solid *solid, const dmat *axes)
     double low[3], high[3];
     for (int i = 0; i < 3; i++) {
         high[i] = kith_solid_reach(solid, axes->axis[i]);
-        // A primitive reaches as far one way as the other.
+        // A primitive is symmetric about its origin.
         low[i] = solid->kind <= KITH_SOLID_CYLINDER
                      ? 2 * v_dot(solid->origin, axes->axis[i]) - high[i]
                      : -kith_solid_reach(solid, v_neg(axes->axis[i]));
@@ -236,7 +236,7 @@ kith_mass_data kith_solid_mass(const kith_solid *solid)
         return round_mass(solid->half.x + solid->radius, solid->half.y + solid->radius, false);
     case KITH_SOLID_HULL: return hull_mass(solid->hull, solid->scale);
     case KITH_SOLID_MESH: {
-        // A mesh need not enclose anything, so it weighs as the box around it does.
+        // A mesh need not be closed, so it gets the mass properties of its bounding box.
         dbox own = solid->mesh->bounds;
         kith_mass_data mass =
             box_mass(v_mul(box_centre(own), solid->scale),

@@ -29,7 +29,7 @@ typedef struct kith_solid {
         dvec scale;  // of a hull's or a mesh's vertices; no part is zero
         dvec normal; // a triangle's
     };
-    const kith_hull *hull; // a mesh may have one too, to meet other meshes with
+    const kith_hull *hull; // a mesh may have one too, for collisions with other meshes
     const kith_triangle_mesh *mesh;
 } kith_solid;
 
@@ -47,7 +47,7 @@ typedef struct kith_mass_data {
     dvec centre;     // in the shape's own axes
     dmat covariance; // about the centre, for a unit of mass
     double inner;    // the radius of a sphere about the centre that lies within the shape
-    double outer;    // and of one that holds it
+    double outer;    // and of one that contains it
 } kith_mass_data;
 
 // A sphere, capsule, box or cylinder of these whole widths, at the origin. A cylinder's rims are
@@ -63,7 +63,8 @@ static inline void kith_place_solid(kith_solid *solid, const dpose *pose)
 dbox kith_solid_bounds(const kith_solid *solid);
 kith_mass_data kith_solid_mass(const kith_solid *solid);
 
-// Of a convex shape's core, in the world. `direction` need not be a unit for the first.
+// The support point and the supporting feature of a convex shape's core, in the world. Only the
+// second needs a unit `direction`.
 dvec kith_core_support(const kith_solid *solid, dvec direction);
 void kith_core_feature(const kith_solid *solid, dvec direction, kith_feature *feature);
 
@@ -85,7 +86,7 @@ kith_solid kith_mesh_triangle_at(const kith_solid *mesh, int triangle);
 void kith_visit_triangles(const kith_solid *mesh, const kith_solid *other, dvec motion,
                           double margin, kith_visit_fn *visit, void *user);
 
-// Whether a closed mesh holds the point.
-bool kith_mesh_holds(const kith_solid *mesh, dvec point);
+// Whether a closed mesh contains the point.
+bool kith_mesh_contains(const kith_solid *mesh, dvec point);
 
 #endif

@@ -37,8 +37,8 @@ static void list_edge(const kith_triangle_mesh *mesh, int edge, int *ends)
     ends[1] = a < b ? b : a;
 }
 
-// Edge 3n + i is triangle n's ith. Where more than two triangles share one, the rest lean on the
-// first.
+// Edge 3n + i is triangle n's ith. Where more than two triangles share one, the rest take the first
+// as their neighbour.
 static void join_edge(kith_triangle_mesh *mesh, kith_index *index, int edge)
 {
     int ends[2], other_ends[2];

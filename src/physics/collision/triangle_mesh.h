@@ -18,7 +18,7 @@ typedef struct kith_triangle_mesh {
     kith_bvh tree; // for long sweeps
     kith_wide_bvh wide;
     dbox bounds;
-    double inner; // the radius of a sphere about their centre that a closed mesh holds, or zero
+    double inner; // the radius of a sphere about the centre, inside a closed mesh; or zero
 } kith_triangle_mesh;
 
 // Builds from three corners for each triangle. Corners in one place are welded, and triangles with

@@ -15,7 +15,7 @@ typedef struct lanes3 {
 // A body during the step.
 typedef struct kith_motion {
     lanes velocity, spin;
-    lanes shift, sweep; // their sums over the substeps so far, times the length of one
+    lanes shift, sweep; // translation and rotation over the substeps so far
 } kith_motion;
 
 static inline lanes lanes_from(dvec v)
@@ -80,20 +80,21 @@ void kith_prepare_contacts(const kith_substep *step, kith_contact_vector *vector
                            kith_contact_constraint *const *contacts);
 void kith_warm_start_contacts(const kith_substep *step, const kith_contact_vector *vectors,
                               int count);
-// The first also pushes overlaps apart. The second takes back the speed that doing so gave, and
-// solves friction, which in the first would keep a light body rocking under a heavy one.
+// The first solves with bias, which pushes overlaps apart. The second relaxes: it removes the
+// velocity that the bias added, and solves friction. Friction in the first would keep a light body
+// rocking under a heavy one.
 void kith_push_contacts(const kith_substep *step, kith_contact_vector *vectors, int count);
 void kith_relax_contacts(const kith_substep *step, kith_contact_vector *vectors, int count);
 void kith_finish_contacts(const kith_substep *step, const kith_contact_vector *vector,
                           kith_contact_constraint *const *contacts);
-void kith_bounce_contacts(const kith_substep *step, kith_contact_vector *vectors, int count);
+void kith_apply_restitution(const kith_substep *step, kith_contact_vector *vectors, int count);
 
-// Works the rows out afresh from where the bodies now are.
+// Recomputes the rows from the bodies' present poses.
 void kith_update_joint(const kith_substep *step, kith_joint_constraint *joint);
 void kith_warm_start_joint(const kith_substep *step, kith_joint_constraint *joint);
 void kith_solve_joint(const kith_substep *step, kith_joint_constraint *joint, bool pushing);
 // Ends a substep of a step that is `seconds` long. Once a joint is broken, it applies no more
 // force.
-void kith_strain_joint(const kith_substep *step, kith_joint_constraint *joint, double seconds);
+void kith_check_joint_break(const kith_substep *step, kith_joint_constraint *joint, double seconds);
 
 #endif

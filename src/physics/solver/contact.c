@@ -3,11 +3,12 @@
 
 #include <string.h>
 
-// In metres a second: the fastest that an overlap is undone, and the slowest hit that bounces.
-#define FASTEST_PUSH 3.0F
-#define SLOWEST_BOUNCE 1.0F
+// In metres a second: the greatest speed at which overlaps are pushed apart, and the restitution
+// threshold.
+#define MAX_PUSH_SPEED 3.0F
+#define RESTITUTION_THRESHOLD 1.0F
 
-// The points of a face that lands flat share the blow evenly only after a few rounds.
+// The points of a face that lands flat share the impact evenly only after a few iterations.
 enum { IMPACT_ROUNDS = 6 };
 
 #define IN_LINE __attribute__((always_inline)) static inline
@@ -22,11 +23,11 @@ IN_LINE lanes choose(lane_mask mask, lanes yes, lanes no)
 {
     return (lanes)((mask & (lane_mask)yes) | (~mask & (lane_mask)no));
 }
-IN_LINE lanes greater(lanes a, lanes b)
+IN_LINE lanes lanes_max(lanes a, lanes b)
 {
     return choose(a > b, a, b);
 }
-IN_LINE lanes lesser(lanes a, lanes b)
+IN_LINE lanes lanes_min(lanes a, lanes b)
 {
     return choose(a < b, a, b);
 }
@@ -36,7 +37,7 @@ IN_LINE lanes root(lanes v)
 }
 IN_LINE lanes inverse_or_zero(lanes v)
 {
-    return choose(v > 1e-30F, 1 / greater(v, splat(1e-30F)), splat(0));
+    return choose(v > 1e-30F, 1 / lanes_max(v, splat(1e-30F)), splat(0));
 }
 IN_LINE lanes dot(lanes3 a, lanes3 b)
 {
@@ -102,8 +103,8 @@ IN_LINE pair_motion gather(const kith_motion *motions, const kith_contact_vector
                          GATHER(motions, c->a, spin), GATHER(motions, c->b, spin)};
 }
 
-// What nothing can push is shared between lanes and islands, so its results go to a spare motion
-// before the first.
+// Static and kinematic bodies are shared between lanes and islands, so their results go to a spare
+// motion at index -1.
 IN_LINE void scatter(kith_motion *motions, const kith_contact_vector *c, const pair_motion *pair)
 {
     int a[KITH_LANES], b[KITH_LANES];
@@ -137,7 +138,7 @@ IN_LINE void apply_linear(pair_motion *pair, const kith_contact_vector *c, lanes
     pair->velocity_b = add_scaled(pair->velocity_b, direction, impulse * c->inverse_mass_b);
 }
 
-// What preparing needs, and solving does not.
+// What only kith_prepare_contacts needs.
 typedef struct contact_inputs {
     lanes3 inertia_a[3], inertia_b[3];
     lanes3 from_a[KITH_MANIFOLD_POINTS], from_b[KITH_MANIFOLD_POINTS];
@@ -164,7 +165,7 @@ static void load_lane(const kith_substep *step, kith_contact_vector *c, int lane
         set_lane(&inputs->inertia_a[i], lane, a->inverse_inertia.axis[i]);
         set_lane(&inputs->inertia_b[i], lane, b->inverse_inertia.axis[i]);
     }
-    // Friction acts among the points that touch, and not among those that only may.
+    // Friction acts at the points that touch, and not at the speculative ones.
     double least = d_max(kith_least_separation(manifold), 0);
     double led = v_dot(manifold->lead, manifold->normal);
     for (int i = 0; i < manifold->count; i++) {
@@ -182,7 +183,7 @@ static void load_lane(const kith_substep *step, kith_contact_vector *c, int lane
     c->twisting.impulse[lane] = contact->forces.twist * seconds;
 }
 
-// Returns how readily the row turns the bodies.
+// Returns the angular part of the row's inverse effective mass.
 IN_LINE lanes set_arms(kith_contact_row *row, const contact_inputs *inputs, lanes3 arm_a,
                        lanes3 arm_b)
 {
@@ -226,10 +227,10 @@ void kith_prepare_contacts(const kith_substep *step, kith_contact_vector *vector
         point->separation = point->first_separation;
         point->first_speed = closing + turning_speed(&pair, &point->row);
         point->lever = root(dot(lever, lever));
-        c->impact =
-            choose(point->first_speed < -SLOWEST_BOUNCE, inputs.present[i] + c->impact, c->impact);
+        c->impact = choose(point->first_speed < -RESTITUTION_THRESHOLD,
+                           inputs.present[i] + c->impact, c->impact);
     }
-    c->impact = lesser(c->impact, inputs.present[1]);
+    c->impact = lanes_min(c->impact, inputs.present[1]);
     c->has_impact = c->impact[0] + c->impact[1] + c->impact[2] + c->impact[3] > 0;
     // One mass for both tangents keeps a sliding body's friction exactly against its motion.
     lanes angular[2];
@@ -238,7 +239,7 @@ void kith_prepare_contacts(const kith_substep *step, kith_contact_vector *vector
                               cross(centre_b, c->tangents[i]));
         c->sliding[i].impulse = dot(inputs.friction, c->tangents[i]);
     }
-    c->sliding_mass = inverse_or_zero(linear + greater(angular[0], angular[1]));
+    c->sliding_mass = inverse_or_zero(linear + lanes_max(angular[0], angular[1]));
     c->twisting_mass = inverse_or_zero(set_arms(&c->twisting, &inputs, c->normal, c->normal));
 }
 
@@ -275,7 +276,7 @@ IN_LINE void solve_friction(kith_contact_vector *c, pair_motion *pair)
     }
     lanes most = c->friction * leverage;
     lanes twist = c->twisting.impulse - c->twisting_mass * turning_speed(pair, &c->twisting);
-    twist = greater(lesser(twist, most), -most);
+    twist = lanes_max(lanes_min(twist, most), -most);
     apply_angular(pair, &c->twisting, twist - c->twisting.impulse);
     c->twisting.impulse = twist;
 
@@ -285,7 +286,7 @@ IN_LINE void solve_friction(kith_contact_vector *c, pair_motion *pair)
         wanted[i] = c->sliding[i].impulse - c->sliding_mass * (dot(relative, c->tangents[i]) +
                                                                turning_speed(pair, &c->sliding[i]));
     lanes size = root(wanted[0] * wanted[0] + wanted[1] * wanted[1]);
-    lanes scale = lesser(c->friction * load / greater(size, splat(1e-20F)), splat(1));
+    lanes scale = lanes_min(c->friction * load / lanes_max(size, splat(1e-20F)), splat(1));
     for (int i = 0; i < 2; i++) {
         lanes change = wanted[i] * scale - c->sliding[i].impulse;
         c->sliding[i].impulse = wanted[i] * scale;
@@ -294,18 +295,18 @@ IN_LINE void solve_friction(kith_contact_vector *c, pair_motion *pair)
     }
 }
 
-// Adds `change` to a point's impulse, as far as that leaves it pushing, and returns what was added.
+// Adds `change` to a point's accumulated impulse, clamped at zero, and returns what was added.
 IN_LINE lanes add_normal_impulse(kith_normal_row *point, pair_motion *pair, lanes change)
 {
-    lanes impulse = greater(point->row.impulse + change, splat(0));
+    lanes impulse = lanes_max(point->row.impulse + change, splat(0));
     change = impulse - point->row.impulse;
     point->row.impulse = impulse;
-    point->peak = greater(point->peak, impulse);
+    point->peak = lanes_max(point->peak, impulse);
     apply_angular(pair, &point->row, change);
     return change;
 }
 
-// `part` is one in the lanes that take part, and else zero.
+// `part` is one in the lanes to solve, and zero in the others.
 IN_LINE void solve_normals(const kith_substep *step, kith_contact_vector *c, pair_motion *pair,
                            bool pushing, lanes part)
 {
@@ -316,11 +317,11 @@ IN_LINE void solve_normals(const kith_substep *step, kith_contact_vector *c, pai
     for (int i = 0; i < c->point_count; i++) {
         kith_normal_row *point = &c->points[i];
         lanes speed = closing + total * linear + turning_speed(pair, &point->row);
-        // A point that is apart may close its gap within the substep, and no more.
-        lanes change = -point->mass * (speed + greater(point->separation, splat(0)) * rate);
+        // A speculative point may close its gap within the substep, and no more.
+        lanes change = -point->mass * (speed + lanes_max(point->separation, splat(0)) * rate);
         if (pushing) {
-            lanes bias =
-                greater(point->separation * (float)step->contact.bias_rate, splat(-FASTEST_PUSH));
+            lanes bias = lanes_max(point->separation * (float)step->contact.bias_rate,
+                                   splat(-MAX_PUSH_SPEED));
             lanes soft = -point->mass * (float)step->contact.mass_scale * (speed + bias) -
                          (float)step->contact.impulse_scale * point->row.impulse;
             change = choose(point->separation > 0, change, soft);
@@ -345,7 +346,8 @@ void kith_relax_contacts(const kith_substep *step, kith_contact_vector *vectors,
 {
     kith_motion *motions = step->motions;
     for (kith_contact_vector *c = vectors; c < vectors + count; c++) {
-        // Linear in the turn, which is exact for a rolling ball and close for all else.
+        // The separation is linearised in the rotation, which is exact for a rolling ball and close
+        // otherwise.
         pair_motion moved = {GATHER(motions, c->a, shift), GATHER(motions, c->b, shift),
                              GATHER(motions, c->a, sweep), GATHER(motions, c->b, sweep)};
         lanes parted = dot(subtract(moved.velocity_b, moved.velocity_a), c->normal);
@@ -362,7 +364,7 @@ void kith_relax_contacts(const kith_substep *step, kith_contact_vector *vectors,
     }
 }
 
-void kith_bounce_contacts(const kith_substep *step, kith_contact_vector *vectors, int count)
+void kith_apply_restitution(const kith_substep *step, kith_contact_vector *vectors, int count)
 {
     for (kith_contact_vector *c = vectors; c < vectors + count; c++) {
         if (!c->bounces) continue;
@@ -371,8 +373,8 @@ void kith_bounce_contacts(const kith_substep *step, kith_contact_vector *vectors
             kith_normal_row *point = &c->points[i % c->point_count];
             lanes speed = dot(subtract(pair.velocity_b, pair.velocity_a), c->normal) +
                           turning_speed(&pair, &point->row);
-            lane_mask hit =
-                (c->restitution > 0) & (point->first_speed < -SLOWEST_BOUNCE) & (point->peak > 0);
+            lane_mask hit = (c->restitution > 0) & (point->first_speed < -RESTITUTION_THRESHOLD) &
+                            (point->peak > 0);
             lanes change = -point->mass * (speed + c->restitution * point->first_speed);
             apply_linear(&pair, c, c->normal,
                          add_normal_impulse(point, &pair, choose(hit, change, splat(0))));

@@ -6,14 +6,14 @@
 #define FULL_TURN 6.283185307179586
 
 // In metres, or radians, a second.
-#define FASTEST_CORRECTION 20.0
+#define MAX_CORRECTION_SPEED 20.0
 
 typedef struct row_builder {
     const kith_solver_body *a, *b;
     kith_joint_constraint *joint;
     dvec arm_a, arm_b; // from each centre of mass to its anchor
     dvec gap;          // from a's anchor to b's
-    dquat relative;    // b's frame as a's sees it
+    dquat relative;    // b's frame, relative to a's
     dmat axes;         // a's
     int count;
 } row_builder;
@@ -190,8 +190,9 @@ void kith_warm_start_joint(const kith_substep *step, kith_joint_constraint *join
     if (!joint->broken) apply_forces(step, joint, step->seconds);
 }
 
-// The substep in which it breaks is taken back, or a weak joint would stop a cannonball first.
-void kith_strain_joint(const kith_substep *step, kith_joint_constraint *joint, double seconds)
+// The impulse of the substep in which a joint breaks is undone, or a weak joint would stop a
+// cannonball first.
+void kith_check_joint_break(const kith_substep *step, kith_joint_constraint *joint, double seconds)
 {
     if (joint->broken || joint->break_force == 0) return;
     joint->strain = v_length(joint->impulse) / seconds;
@@ -199,7 +200,7 @@ void kith_strain_joint(const kith_substep *step, kith_joint_constraint *joint, d
     if (joint->broken) apply_forces(step, joint, -step->seconds);
 }
 
-// What one of a joint's forces is to do.
+// The target speed, softness and limits for one of a joint's forces.
 typedef struct row_target {
     int force;
     double speed;
@@ -224,7 +225,7 @@ static void solve_row(const kith_substep *step, kith_joint_constraint *joint,
 static row_target correct(int force, double error, kith_softness softness)
 {
     return (row_target){
-        force, d_clamp(-error * softness.bias_rate, -FASTEST_CORRECTION, FASTEST_CORRECTION),
+        force, d_clamp(-error * softness.bias_rate, -MAX_CORRECTION_SPEED, MAX_CORRECTION_SPEED),
         softness, -1e30, 1e30};
 }
 

@@ -41,7 +41,7 @@ static int choose_colour(kith_solver_group *group, const kith_contact_constraint
     return colour;
 }
 
-bool kith_plan_group(const kith_allocator *allocator, kith_solver_group *group)
+bool kith_colour_group(const kith_allocator *allocator, kith_solver_group *group)
 {
     int count = group->contacts.count;
     if (!KITH_RESERVE(allocator, &group->colours_of_body, group->bodies.count) ||
@@ -92,8 +92,8 @@ static void advance(kith_solver_group *group, const kith_substep *step)
     for (int i = 1; i < group->bodies.count; i++) {
         kith_motion *motion = &step->motions[i];
         kith_solver_body *body = &group->bodies.items[i];
-        motion->velocity = limited(motion->velocity, (float)KITH_FASTEST);
-        motion->spin = limited(motion->spin, (float)KITH_FASTEST_SPIN);
+        motion->velocity = limited(motion->velocity, (float)KITH_MAX_SPEED);
+        motion->spin = limited(motion->spin, (float)KITH_MAX_SPIN);
         motion->shift += motion->velocity * (float)step->seconds;
         motion->sweep += motion->spin * (float)step->seconds;
         body->turn = q_turned(body->turn, v_scale(lanes_vector(motion->spin), step->seconds));
@@ -113,12 +113,13 @@ static void take_substep(kith_solver_group *group, const kith_substep *step,
     for (int i = 0; i < group->joints.count; i++) {
         kith_update_joint(step, joints[i]);
         kith_solve_joint(step, joints[i], false);
-        kith_strain_joint(step, joints[i], group->seconds);
+        kith_check_joint_break(step, joints[i], group->seconds);
     }
     kith_relax_contacts(step, vectors, group->vector_count);
 }
 
-// Adding zero leaves no minus zero, whose sign may depend on a body's neighbours in a vector.
+// Adding zero turns minus zero into zero, since its sign may depend on a body's neighbours in a
+// vector.
 static dvec result_of(lanes v)
 {
     return lanes_vector(v + 0.0F);
@@ -127,7 +128,7 @@ static dvec result_of(lanes v)
 void kith_solve_group(kith_solver_group *group)
 {
     workspace space = divide_memory(group);
-    // As stiff as the substep can bear.
+    // The constraints are as stiff as the substep allows.
     double seconds = group->seconds / group->substeps;
     kith_substep step = {group->bodies.items, space.motions, seconds,
                          kith_make_softness(0.25 / seconds, 5, seconds),
@@ -151,14 +152,15 @@ void kith_solve_group(kith_solver_group *group)
 
     for (int i = 0; i < group->substeps; i++) take_substep(group, &step, space.vectors);
 
-    // A bounce is no guide to the next step's forces, so it comes after they are noted.
+    // Restitution would spoil the next step's warm start, so it is applied after the forces are
+    // stored.
     for (int i = 0; i < group->vector_count; i++)
         kith_finish_contacts(&step, &space.vectors[i], &space.lanes[i * KITH_LANES]);
-    kith_bounce_contacts(&step, space.vectors, group->vector_count);
+    kith_apply_restitution(&step, space.vectors, group->vector_count);
     for (int i = 1; i < group->bodies.count; i++) {
         kith_solver_body *body = &group->bodies.items[i];
-        body->velocity = result_of(limited(space.motions[i].velocity, (float)KITH_FASTEST));
-        body->spin = result_of(limited(space.motions[i].spin, (float)KITH_FASTEST_SPIN));
+        body->velocity = result_of(limited(space.motions[i].velocity, (float)KITH_MAX_SPEED));
+        body->spin = result_of(limited(space.motions[i].spin, (float)KITH_MAX_SPIN));
         body->shift = result_of(space.motions[i].shift);
     }
 }

@@ -7,8 +7,8 @@
 
 #include "physics/collision/manifold.h"
 
-#define KITH_FASTEST 1e4
-#define KITH_FASTEST_SPIN 200.0
+#define KITH_MAX_SPEED 1e4
+#define KITH_MAX_SPIN 200.0
 
 typedef struct kith_solver_body {
     // One with no inverse mass is moved by its velocities alone.
@@ -21,7 +21,7 @@ typedef struct kith_solver_body {
     dquat turn;          // out: and turned
 } kith_solver_body;
 
-// What a contact pushed with in its last substep, in newtons. It is the next step's first guess.
+// A contact's forces in its last substep, in newtons, which warm start the next step.
 typedef struct kith_contact_forces {
     float normal[KITH_MANIFOLD_POINTS];
     kith_vec3 friction;
@@ -44,7 +44,8 @@ typedef enum kith_joint_type {
     KITH_JOINT_DISTANCE,
 } kith_joint_type;
 
-// A joint's forces: one for each way that it holds, then those on the way that it leaves free.
+// A joint's forces: one for each degree of freedom that it locks, then those on the one that it
+// leaves free.
 enum {
     KITH_JOINT_LOCKS = 6,
     KITH_JOINT_SPRING = KITH_JOINT_LOCKS,
@@ -54,7 +55,7 @@ enum {
     KITH_JOINT_FORCES
 };
 
-// One way in which two bodies may move relative to each other.
+// One degree of freedom of two bodies' relative motion.
 typedef struct kith_joint_row {
     dvec linear, angular_a, angular_b; // the Jacobian; `linear` is b's, and a's is its opposite
     dvec turn_a, turn_b;               // the spin that a unit of impulse gives each
@@ -82,7 +83,7 @@ typedef struct kith_joint_constraint {
     dvec impulse;
 } kith_joint_constraint;
 
-// Body zero stands for all that is still. Zeroed, it is an empty group.
+// Body zero represents all static bodies. A zeroed group is empty.
 typedef struct kith_solver_group {
     KITH_ARRAY(kith_solver_body) bodies;
     KITH_ARRAY(kith_contact_constraint *) contacts;
@@ -99,7 +100,7 @@ typedef struct kith_solver_group {
 
 // Colours the contacts and makes room. It needs to know of each body only whether it has an inverse
 // mass. False without memory.
-bool kith_plan_group(const kith_allocator *allocator, kith_solver_group *group);
+bool kith_colour_group(const kith_allocator *allocator, kith_solver_group *group);
 
 // Takes one step. It allocates nothing, and may run beside other groups.
 void kith_solve_group(kith_solver_group *group);
