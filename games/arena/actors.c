@@ -4,16 +4,16 @@
 #include <kith/level.h>
 #include <kith/picking.h>
 
-// The nearest enemy in about that direction draws the shot, so that a keyboard can aim.
+// Aims at the nearest enemy in roughly that direction, so that a keyboard can aim.
 static kith_vec3 assist_aim(kith_sim *sim, kith_vec3 from, kith_vec3 way)
 {
-    enum { MOST = 32 };
-    kith_entity enemies[MOST];
-    int count =
-        kith_find_in_radius(sim, from, 14, &(kith_space_filter){.tag = "enemy"}, enemies, MOST);
+    enum { MAX_ENEMIES = 32 };
+    kith_entity enemies[MAX_ENEMIES];
+    int count = kith_find_in_radius(sim, from, 14, &(kith_space_filter){.tag = "enemy"}, enemies,
+                                    MAX_ENEMIES);
     kith_vec3 best = way;
     float nearest = 99;
-    for (int i = 0; i < count && i < MOST; i++) {
+    for (int i = 0; i < count && i < MAX_ENEMIES; i++) {
         kith_vec3 to = kith_vec3_subtract(kith_world_position(sim, enemies[i]), from);
         if (kith_vec3_dot(kith_vec3_normalize(to), way) < 0.88F || kith_vec3_length(to) > nearest)
             continue;
@@ -82,7 +82,8 @@ void Pilot_on_trigger_entered(Pilot self, kith_entity sender, const trigger_ente
         Pilot_set_escaped(self, !*Exit_level(exit));
         Pilot_emit_noise(self, KITH_NONE, (noise_event){Noise_portal, Pilot_position(self)});
         if (Pilot_escaped(self)) return;
-        // The first player is carried, whoever found the way out, and the others join it there.
+        // The first player's hero is carried into the next level, whoever reached the exit. The
+        // others join it there.
         kith_entity first = find_player(sim);
         PilotView leader;
         if (Pilot_of(sim, first, &leader)) Pilot_move_to(leader, Exit_arrival(exit));

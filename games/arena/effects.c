@@ -33,7 +33,7 @@ static void present(void *user, const kith_event *event)
     for (int i = 0; i < noises[noise->kind].sparks; i++) {
         float turn = (float)(++self->next_spark % 1000) * 2.4F;
         float speed = 1.5F + fmodf(turn, 3.7F);
-        self->sparks[self->next_spark % MOST_SPARKS] =
+        self->sparks[self->next_spark % MAX_SPARKS] =
             (spark){noise->at,
                     {cosf(turn) * speed, 1 + fmodf(turn, 5.3F), sinf(turn) * speed},
                     noises[noise->kind].color,
@@ -52,7 +52,7 @@ void open_audio(game *self)
         self->sounds[i] = kith_make_tone(self->audio, noises[i].tone);
 }
 
-void hear_effects(game *self)
+void subscribe_to_effects(game *self)
 {
     kith_subscribe_effect(self->sim, &noise_type, present, self);
 }
@@ -60,7 +60,7 @@ void hear_effects(game *self)
 void draw_sparks(game *self)
 {
     float dt = kith_app_paused(self->app) ? 0 : kith_app_frame_seconds(self->app);
-    for (spark *one = self->sparks; one < self->sparks + MOST_SPARKS; one++) {
+    for (spark *one = self->sparks; one < self->sparks + MAX_SPARKS; one++) {
         if (one->life <= 0) continue;
         one->velocity.y -= 14 * dt;
         one->position = kith_vec3_add(one->position, kith_vec3_scale(one->velocity, dt));

@@ -1,4 +1,4 @@
-// The arena as a program: all that is seen and heard, none of which is state.
+// The arena's graphics and sound, none of which is state.
 #ifndef ARENA_GAME_H
 #define ARENA_GAME_H
 
@@ -8,7 +8,7 @@
 #include <kith/controls.h>
 #include <kith/host.h>
 
-enum { MOST_SPARKS = 256, NOISE_COUNT = Noise_portal + 1 };
+enum { MAX_SPARKS = 256, NOISE_COUNT = Noise_portal + 1 };
 
 typedef struct spark {
     kith_vec3 position, velocity;
@@ -22,7 +22,7 @@ typedef struct game {
     kith_audio *audio;
     kith_sound sounds[NOISE_COUNT];
     const kith_mesh *cube, *ball;
-    spark sparks[MOST_SPARKS];
+    spark sparks[MAX_SPARKS];
     unsigned next_spark;
     kith_vec3 focus; // of the camera
     float time;
@@ -31,7 +31,7 @@ typedef struct game {
 } game;
 
 void open_audio(game *self);
-void hear_effects(game *self);
+void subscribe_to_effects(game *self);
 void draw_sparks(game *self);
 void draw_looks(game *self);
 void draw_hud(game *self);

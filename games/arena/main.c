@@ -13,7 +13,7 @@ static void follow_simulation(void *user, kith_host *host)
     self->sim = kith_host_sim(host);
     if (!self->app) return;
     kith_pool_prewarm(self->sim, "Shot", 16, kith_value_null());
-    if (kith_host_has_window(host)) hear_effects(self);
+    if (kith_host_has_window(host)) subscribe_to_effects(self);
 }
 
 static void begin(void *user, kith_host *host)
@@ -71,7 +71,7 @@ static void give_input(void *user, kith_host *host)
         aim_with_mouse(self);
 }
 
-// Only a game that has ended restarts, so that a slip of the finger loses nothing.
+// Only a game that has ended restarts, so that a stray key press loses nothing.
 static bool take_key(void *user, kith_host *host, const char *name)
 {
     game *self = user;

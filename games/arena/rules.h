@@ -21,10 +21,10 @@ static inline int find_heroes(kith_sim *sim, kith_entity heroes[KITH_MAX_PLAYERS
 // None if that player has no hero.
 kith_entity find_hero(kith_sim *sim, int seat);
 
-// A system.
+// A system that spawns and despawns heroes as players join and leave.
 void seat_players(void *user, kith_sim *sim);
 
-// The way from one point to another, along the ground.
+// The direction from one point to another, along the ground.
 static inline kith_vec3 level_way(kith_vec3 from, kith_vec3 to)
 {
     return kith_vec3_normalize((kith_vec3){to.x - from.x, 0, to.z - from.z});

@@ -1,13 +1,13 @@
-// The course of a game, and the figures on the screen.
+// The game's phases and waves, and the score on the screen.
 #include "invaders.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { MOST = 128 };
+enum { MAX_INVADERS = 128 };
 
-static void clear_away(kith_sim *sim, const char *tag)
+static void despawn_tagged(kith_sim *sim, const char *tag)
 {
     for (kith_entity entity; (entity = kith_arcade_first(sim, tag)) != KITH_NONE;)
         kith_despawn(sim, entity);
@@ -18,7 +18,7 @@ static void enter_phase(Director self, Phase phase, int32_t steps)
     Director_set_phase(self, phase);
     Director_set_wait(self, steps);
     Director_set_march(self, (kith_vec2){0, 0});
-    clear_away(Director_sim(self), "bomb");
+    despawn_tagged(Director_sim(self), "bomb");
 }
 
 static void begin_wave(Director self)
@@ -27,10 +27,10 @@ static void begin_wave(Director self)
     Director_set_wave(self, Director_wave(self) + 1);
     Director_set_dropping(self, 10 * (Director_wave(self) < 8 ? Director_wave(self) - 1 : 7));
     if (Director_wave(self) % 2) {
-        clear_away(sim, "brick");
+        despawn_tagged(sim, "brick");
         kith_arcade_populate(sim, "shields");
     }
-    clear_away(sim, "invader");
+    despawn_tagged(sim, "invader");
     kith_arcade_populate(sim, "wave");
     enter_phase(self, Phase_respawning, 1);
 }
@@ -66,7 +66,7 @@ static void march(Director self, const kith_entity *invaders, int count, float d
         }
         if (at.y > 535) {
             Director_set_lives(self, 0);
-            clear_away(sim, "ship");
+            despawn_tagged(sim, "ship");
             enter_phase(self, Phase_over, 60);
             return;
         }
@@ -83,21 +83,21 @@ static void march(Director self, const kith_entity *invaders, int count, float d
 }
 
 // A ship for each player who is present. They share the score and the lives.
-static void man_ships(kith_sim *sim)
+static void assign_ships(kith_sim *sim)
 {
     static const char *const tints[] = {"#7dd3fc", "#fde047", "#86efac", "#fdba74"};
     kith_entity ships[KITH_MAX_PLAYERS];
-    bool manned[KITH_MAX_PLAYERS] = {false};
+    bool has_ship[KITH_MAX_PLAYERS] = {false};
     int count = kith_arcade_find_all(sim, "ship", ships, KITH_MAX_PLAYERS);
     for (int i = 0; i < count && i < KITH_MAX_PLAYERS; i++) {
         ShipView ship;
         if (Ship_of(sim, ships[i], &ship) && kith_player_present(sim, Ship_seat(ship)))
-            manned[Ship_seat(ship)] = true;
+            has_ship[Ship_seat(ship)] = true;
         else
             kith_despawn(sim, ships[i]);
     }
     for (int seat = 0; seat < KITH_MAX_PLAYERS; seat++) {
-        if (manned[seat] || !kith_player_present(sim, seat)) continue;
+        if (has_ship[seat] || !kith_player_present(sim, seat)) continue;
         kith_value sprite = KITH_MAP(KITH_KEY("tint", kith_value_string(tints[seat % 4])));
         kith_arcade_spawn_template(
             sim, "ship",
@@ -119,14 +119,14 @@ void Director_on_update(Director self, float dt)
     if (Director_wait(self) > 0) {
         Director_set_wait(self, Director_wait(self) - 1);
     } else if (phase == Phase_playing) {
-        man_ships(sim);
-        kith_entity invaders[MOST];
-        int count = kith_arcade_find_all(sim, "invader", invaders, MOST);
+        assign_ships(sim);
+        kith_entity invaders[MAX_INVADERS];
+        int count = kith_arcade_find_all(sim, "invader", invaders, MAX_INVADERS);
         if (count == 0) enter_phase(self, Phase_cleared, 110);
-        if (count > 0) attack(self, invaders, count < MOST ? count : MOST);
-        if (count > 0) march(self, invaders, count < MOST ? count : MOST, dt);
+        if (count > 0) attack(self, invaders, count < MAX_INVADERS ? count : MAX_INVADERS);
+        if (count > 0) march(self, invaders, count < MAX_INVADERS ? count : MAX_INVADERS, dt);
     } else if (phase == Phase_respawning) {
-        man_ships(sim);
+        assign_ships(sim);
         enter_phase(self, Phase_playing, 0);
     } else if (phase == Phase_cleared) {
         begin_wave(self);

@@ -1,4 +1,4 @@
-// The ship, the invaders and what they throw.
+// The ship, the invaders and their projectiles.
 #include "invaders.h"
 
 #include <math.h>

@@ -6,8 +6,8 @@
 
 #include <kith/arcade.h>
 
-// Builds a template at a place, with a velocity. With a `domain` it takes a number there, and is
-// not built if none is free.
+// Spawns a template at a place, with a velocity. With a `domain` it takes a number there, and is
+// not spawned if none is free.
 kith_entity launch(kith_sim *sim, const char *name, const char *domain, kith_vec2 place,
                    kith_vec2 velocity);
 

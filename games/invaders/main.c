@@ -1,4 +1,4 @@
-// Invaders: the sound and the banners, and a player for when there is no window.
+// Invaders: the sound, the banners, and an autopilot for when there is no window.
 #include "invaders.h"
 
 #include <kith/audio.h>
@@ -49,7 +49,7 @@ static kith_status populate(void *user, kith_sim *sim)
 }
 
 // Dodges the bomb that is about to land, and otherwise keeps under the last invader.
-static void play_alone(kith_sim *sim)
+static void autopilot(kith_sim *sim)
 {
     kith_entity found[64];
     float x = centre_of(sim, kith_arcade_first(sim, "ship")).x;
@@ -73,7 +73,7 @@ static bool is_over(kith_sim *sim)
 static void give_input(void *user, kith_host *host)
 {
     (void)user;
-    if (!kith_host_has_window(host)) play_alone(kith_host_sim(host));
+    if (!kith_host_has_window(host)) autopilot(kith_host_sim(host));
 }
 
 static void play_to_the_end(void *user, kith_host *host)
@@ -109,7 +109,7 @@ static void draw(void *user, kith_host *host)
                    (kith_text_style){54, 0xe2e8f0ff, KITH_FONT_BOLD, .align = KITH_ALIGN_CENTER});
 }
 
-static void hear_cues(void *user, kith_host *host)
+static void subscribe_to_cues(void *user, kith_host *host)
 {
     if (kith_host_has_window(host))
         kith_subscribe_effect(kith_host_sim(host), &cue_type, play_cue, user);
@@ -125,7 +125,7 @@ static void begin(void *user, kith_host *host)
     def.on_problem = kith_print_problem;
     self->audio = kith_audio_create(&def, NULL);
     for (int i = 0; i <= Cue_power; i++) self->sounds[i] = kith_make_tone(self->audio, tones[i]);
-    hear_cues(self, host);
+    subscribe_to_cues(self, host);
 }
 
 static void end(void *user, kith_host *host)
@@ -152,7 +152,7 @@ int main(int argc, char **argv)
     def.steps = 700;
     def.picture = "invaders.png";
     def.begin = begin;
-    def.reloaded = hear_cues;
+    def.reloaded = subscribe_to_cues;
     def.input = give_input;
     def.key = take_key;
     def.draw = draw;

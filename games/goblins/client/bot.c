@@ -93,7 +93,7 @@ static void roam(bot *mind, PlayerView self, Controls *input)
     go_to(mind, place, along(place, heading(mind->course, 0), 10), 0, input);
 }
 
-// False if nobody in view deals in the quest.
+// False if no villager in view gives the quest.
 static bool visit_giver(bot *mind, PlayerView self, Controls *input)
 {
     session *link = mind->link;

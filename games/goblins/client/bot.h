@@ -8,7 +8,7 @@ typedef struct bot {
     session *link;
     Weapon weapon;
     const char *quest; // to take and finish; null to roam, fight and loot
-    bool travels;      // it makes for the nearest portal
+    bool travels;      // it heads for the nearest portal
     uint32_t seed;
     int steps, detour_steps;
     float course;

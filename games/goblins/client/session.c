@@ -9,7 +9,7 @@ static void replace_text(char **text, const char *next)
     *text = need(strdup(next));
 }
 
-// Takes the place of a node that has grown back, if there is one.
+// Reuses the slot of a resource node that has grown back, if there is one.
 static void note_spent(session *link, const NodeNews *news)
 {
     int slot = 0;
@@ -36,7 +36,7 @@ static void take_doors(session *link, DoorList doors)
 {
     itinerary *route = &link->route;
     link->def.persistent = true;
-    route->other_count = doors.count < MOST_DOORS ? doors.count : MOST_DOORS;
+    route->other_count = doors.count < MAX_DOORS ? doors.count : MAX_DOORS;
     for (int i = 0; i < route->other_count; i++)
         route->others[i] = read_door(link, &doors.items[i]);
 }

@@ -24,7 +24,7 @@ typedef struct session_def {
     kith_link link;  // a bad network to play through; zero for none
     double timeout;  // seconds; zero for the library's default
     bool persistent; // it tries again after a lost connection, as it does once in a cluster
-    kith_subscriber_fn *on_event; // hears each of the server's events afterwards; may be null
+    kith_subscriber_fn *on_event; // called after each of the server's events; may be null
     kith_view_change_fn *on_enter;
     void *user;
 } session_def;
@@ -44,7 +44,7 @@ typedef struct door {
 // Following a character from zone to zone, and finding it again when a server dies.
 typedef struct itinerary {
     door here;
-    door others[MOST_DOORS];
+    door others[MAX_DOORS];
     int other_count, attempts;
     char ticket[64];
     bool sent_onward; // to `here`, in this update

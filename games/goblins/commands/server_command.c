@@ -57,7 +57,7 @@ bool run_realm(realm *all, const atomic_bool *stop, atomic_bool *reload)
             log_ticks(all, times, count);
             count = 0;
         }
-        // After a long stall, time is dropped and not raced through.
+        // After a long stall, drop the lost time instead of catching up.
         due = fmax(due + 1.0 / TICKS_PER_SECOND, began - 0.25);
         sleep_until(due);
     }

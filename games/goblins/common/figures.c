@@ -120,9 +120,9 @@ static bool check_quest(const figures_check *check, const Quest *quest)
 {
     if (find_quest(check->figures, quest->id) != quest)
         return fail_at(check->error, &check->file, "two quests are called \"%s\"", quest->id);
-    if (quest->objectives.count > MOST_OBJECTIVES)
+    if (quest->objectives.count > MAX_OBJECTIVES)
         return fail_at(check->error, &check->file, "%s: \"objectives\" may have at most %d entries",
-                       quest->id, MOST_OBJECTIVES);
+                       quest->id, MAX_OBJECTIVES);
     for (int i = 0; i < quest->objectives.count; i++) {
         const Objective *objective = &quest->objectives.items[i];
         if (objective->goal == Goal_loot_item &&
@@ -146,9 +146,9 @@ static bool check_goblin(const figures_check *check, GoblinKind kind)
 static bool check_figures(const figures_check *check)
 {
     const Figures *figures = check->figures;
-    if (figures->items.count > MOST_ITEMS || figures->quests.count > MOST_QUESTS)
+    if (figures->items.count > MAX_ITEMS || figures->quests.count > MAX_QUESTS)
         return fail_at(check->error, &check->file, "there may be at most %d items and %d quests",
-                       MOST_ITEMS, MOST_QUESTS);
+                       MAX_ITEMS, MAX_QUESTS);
     bool good = check_stacks(check, "player.kit", figures->player.kit) &&
                 check_positive(check, "player", "health", figures->player.health) &&
                 check_positive(check, "bow", "windup", figures->weapons.bow.windup);

@@ -4,7 +4,7 @@
 
 #include "common/basics.h"
 
-enum { MOST_OBJECTIVES = 8, MOST_ITEMS = 64, MOST_QUESTS = 64 };
+enum { MAX_OBJECTIVES = 8, MAX_ITEMS = 64, MAX_QUESTS = 64 };
 
 // The text of the files in data/, as they were when the program was built.
 extern const unsigned char shipped_figures[], shipped_zone[], shipped_fen[], shipped_crags[];

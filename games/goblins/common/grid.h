@@ -7,7 +7,7 @@
 typedef struct grid {
     float half_size, widest;
     int side, capacity;
-    int *first, *next; // of each cell, and after each thing: a number plus one, or zero
+    int *first, *next; // heads by cell, and links by item: a number plus one, or zero
 } grid;
 
 typedef struct grid_walk {

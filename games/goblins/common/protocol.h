@@ -6,7 +6,7 @@
 
 #include <kith/net.h>
 
-enum { DEFAULT_PORT = 47810, LONGEST_NAME = 20, MOST_DOORS = 8 };
+enum { DEFAULT_PORT = 47810, LONGEST_NAME = 20, MAX_DOORS = 8 };
 
 // The zone that players start in, whose file is zone.json.
 #define FIRST_ZONE "vale"

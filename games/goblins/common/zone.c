@@ -46,7 +46,7 @@ static const char *find_fault(const Figures *figures, const zone *land, const zo
     if (!is_scenery(place->prefab) && place->prefab != Prefab_npc_spawn &&
         place->prefab != Prefab_player_spawn && object_radius(object) <= 0)
         return "\"props.radius\" must be above 0";
-    if (place->prefab == Prefab_mob_camp && object->props.camp.goblins.count > MOST_IN_CAMP)
+    if (place->prefab == Prefab_mob_camp && object->props.camp.goblins.count > MAX_IN_CAMP)
         return "\"props.goblins\" may have at most 32 entries";
     if (place->prefab == Prefab_portal && !is_valid_name(object->props.portal.zone))
         return "\"props.zone\" must have 1 to 20 letters, digits, - or _";
@@ -290,7 +290,7 @@ static float pick_distance(const zone_object *object, kith_vec3 point)
            (object->place.prefab == Prefab_path ? PICK_DISTANCE / 2 : 0);
 }
 
-// Of two at one distance, the earlier in the list comes first.
+// Of two at the same distance, the earlier in the list comes first.
 static bool picked_before(const zone_object *a, const zone_object *b, kith_vec3 point)
 {
     float first = pick_distance(a, point), second = pick_distance(b, point);

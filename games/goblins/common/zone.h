@@ -5,7 +5,7 @@
 #include "common/figures.h"
 #include "common/grid.h"
 
-enum { MOST_IN_CAMP = 32 };
+enum { MAX_IN_CAMP = 32 };
 
 typedef struct zone_object {
     Placement place;

@@ -34,7 +34,7 @@ static void fill_camp(world *game, const zone_object *camp)
     GoblinKindList kinds = camp->props.camp.goblins;
     for (int rank = 0; rank < kinds.count; rank++) {
         if (state->living & (1U << rank)) continue;
-        // A sunflower's spiral spreads any number evenly over the circle.
+        // A sunflower spiral, by the golden angle, spreads any number evenly over the circle.
         float distance = object_radius(camp) * sqrtf(((float)rank + 0.5F) / (float)kinds.count);
         kith_vec3 place = along((kith_vec3){camp->place.x, 0, camp->place.z},
                                 heading(camp->place.yaw + 2.4F * (float)rank, 0), distance);
@@ -43,7 +43,7 @@ static void fill_camp(world *game, const zone_object *camp)
 }
 
 // Each camp has its turn once a second.
-void tend_camps(world *game)
+void update_camps(world *game)
 {
     object_list camps = game->land->by_prefab[Prefab_mob_camp];
     for (int i = (int)(kith_step_count(game->sim) % TICKS_PER_SECOND); i < camps.count;

@@ -63,7 +63,8 @@ static void on_claim(void *user, const kith_claim *claim)
 static void on_hand_off(void *user, kith_key key, const kith_zone_info *other,
                         const kith_ticket *ticket)
 {
-    // A player who left meanwhile and came back is waiting for a claim of its own.
+    // A player who left meanwhile and came back is waiting for its own claim, and must not be
+    // redirected.
     if (is_travelling(user, key)) send_to(user, key, other, ticket->text);
 }
 
@@ -147,14 +148,14 @@ static bool finish(keeper *calls, kith_error *error)
     return saved || fail_at(error, NULL, "NATS did not answer in %d seconds", SECONDS_TO_CLOSE);
 }
 
-// Tells the client of other zones, through which it can find its way back if this one dies.
+// Tells the client of other zones' servers, through which it can reconnect if this one dies.
 static void show_doors(world *game, kith_key key)
 {
-    kith_zone_info zones[MOST_DOORS];
-    kith_key_text keys[MOST_DOORS];
-    Door doors[MOST_DOORS];
-    int count = kith_cluster_zones(cluster_of(game), zones, MOST_DOORS);
-    if (count > MOST_DOORS) count = MOST_DOORS;
+    kith_zone_info zones[MAX_DOORS];
+    kith_key_text keys[MAX_DOORS];
+    Door doors[MAX_DOORS];
+    int count = kith_cluster_zones(cluster_of(game), zones, MAX_DOORS);
+    if (count > MAX_DOORS) count = MAX_DOORS;
     for (int i = 0; i < count; i++) {
         keys[i] = kith_format_key(zones[i].key);
         doors[i] = (Door){zones[i].name, zones[i].address, zones[i].port, keys[i].text};
@@ -164,7 +165,8 @@ static void show_doors(world *game, kith_key key)
 
 static void claim(world *game, kith_key key, const char *ticket)
 {
-    // The file's character must be there before its player can be given a new one.
+    // The import must finish first, or a player could get a new character in place of the stored
+    // one.
     if (((cluster_keeper *)game->keeper)->importing)
         turn_guest_away(game, key, "the server is importing its characters");
     else if (kith_cluster_claim(cluster_of(game), key, ticket) != KITH_OK)
@@ -173,7 +175,7 @@ static void claim(world *game, kith_key key, const char *ticket)
         show_doors(game, key);
 }
 
-static void save(world *game, const dossier *who)
+static void save(world *game, const character_record *who)
 {
     char *text = character_text(who->name, &who->character);
     if (text && kith_cluster_save(cluster_of(game), who->key, text, strlen(text)) != KITH_OK)
@@ -181,7 +183,7 @@ static void save(world *game, const dossier *who)
     free(text);
 }
 
-static void release_character(world *game, kith_key key, const dossier *who)
+static void release_character(world *game, kith_key key, const character_record *who)
 {
     char *text = who ? character_text(who->name, &who->character) : NULL;
     if (kith_cluster_release(cluster_of(game), key, text, text ? strlen(text) : 0) != KITH_OK)
@@ -190,7 +192,7 @@ static void release_character(world *game, kith_key key, const dossier *who)
     free(text);
 }
 
-static bool hand_off(world *game, const dossier *who, kith_error *error)
+static bool hand_off(world *game, const character_record *who, kith_error *error)
 {
     char *text = character_text(who->name, &who->character);
     if (!text) return fail_at(error, NULL, "the character cannot be saved");

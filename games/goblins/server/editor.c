@@ -23,7 +23,7 @@ void forget_history(history *past)
     while (past->count) free(past->texts[--past->count]);
 }
 
-// Somebody's work in a text editor must not be written over.
+// Refuses to overwrite changes that were made to the file outside the game.
 static bool check_file_is_ours(const world *game, kith_error *error)
 {
     char *text = read_text_file(game->zone_file, error);

@@ -1,4 +1,4 @@
-// What a goblin does: idles about its camp, hunts a player, and goes home.
+// Goblin AI: idling about the camp, hunting a player, and going home.
 #include "server/world.h"
 
 enum { STEPS_BETWEEN_LOOKS = 6 };
@@ -200,7 +200,7 @@ void Goblin_on_update(Goblin self, float dt)
     }
 }
 
-static void perish(world *game, Goblin self)
+static void kill_goblin(world *game, Goblin self)
 {
     if (Goblin_camp(self) >= 0) {
         site *camp = &game->sites[Goblin_camp(self)];
@@ -223,7 +223,7 @@ void Goblin_on_struck(Goblin self, kith_entity sender, const struck_event *event
                 raised(position, turn.horde->height * sqrtf(turn.kind->weight) * 0.7F),
                 event->damage, health > 0 ? Outcome_wound : Outcome_death);
     if (health <= 0) {
-        perish(turn.game, self);
+        kill_goblin(turn.game, self);
         return;
     }
     Goblin_set_health(self, health);

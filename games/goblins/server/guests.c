@@ -1,4 +1,4 @@
-// A connection's stay in a zone: waiting for its character, playing it, and leaving by a portal.
+// A connection's time in a zone: waiting for its character, playing it, and leaving by a portal.
 #include "server/world.h"
 
 enum { SECONDS_BETWEEN_SAVES = 10, SECONDS_TO_DEPART = 5 };
@@ -17,7 +17,7 @@ typedef struct guest {
     guest_stage stage;
     double since;   // when the stage began
     bool in_portal; // it arrived there, and must step out before it can travel
-    bool told;      // that travel has to wait
+    bool told;      // it has been told that travel has to wait
 } guest;
 
 const kith_player_info *find_guest(const world *game, kith_key key)
@@ -67,7 +67,7 @@ void admit_guest(world *game, kith_key key, const Character *stored)
              game->name);
 }
 
-static void see_off(world *game, const kith_player_info *info)
+static void dismiss_guest(world *game, const kith_player_info *info)
 {
     begin_stage(game, info->data, DEPARTED);
     if (kith_alive(game->sim, info->entity)) kith_despawn(game->sim, info->entity);
@@ -76,7 +76,7 @@ static void see_off(world *game, const kith_player_info *info)
 void turn_guest_away(world *game, kith_key key, const char *reason)
 {
     const kith_player_info *info = find_guest(game, key);
-    see_off(game, info);
+    dismiss_guest(game, info);
     kith_server_kick(game->server, info->player, reason);
 }
 
@@ -95,7 +95,7 @@ void send_guest_onward(world *game, kith_key key, Door door, const char *ticket)
     tell(game, info->player, &Travel_type,
          &(Travel){door, ticket, by_portal, by_portal ? (float)(game->now - who->since) : 0});
     log_line(game, "%s goes to %s", who->name, door.zone);
-    see_off(game, info);
+    dismiss_guest(game, info);
 }
 
 static guest_stage stage_of(const kith_player_info *info)
@@ -116,13 +116,13 @@ void lose_character(world *game, kith_key key)
         turn_guest_away(game, key, "your character is on another server");
 }
 
-static dossier describe(const world *game, const kith_player_info *info, Player self)
+static character_record describe(const world *game, const kith_player_info *info, Player self)
 {
-    return (dossier){info->key,
-                     Player_nickname(self),
-                     {Player_position(self), Player_yaw(self), Player_health(self),
-                      Player_inventory(self), Player_skills(self), Player_quests(self), game->name,
-                      false, ""}};
+    return (character_record){info->key,
+                              Player_nickname(self),
+                              {Player_position(self), Player_yaw(self), Player_health(self),
+                               Player_inventory(self), Player_skills(self), Player_quests(self),
+                               game->name, false, ""}};
 }
 
 void on_leave(void *user, const kith_player_info *info, kith_parting parting)
@@ -132,12 +132,12 @@ void on_leave(void *user, const kith_player_info *info, kith_parting parting)
     Player self;
     if (who->stage == ARRIVING) game->keeper->release(game, info->key, NULL);
     if (who->stage == PLAYING && Player_edit(game->sim, info->entity, &self)) {
-        dossier last = describe(game, info, self);
+        character_record last = describe(game, info, self);
         game->keeper->release(game, info->key, &last);
     }
     if (who->stage != DEPARTED)
         log_line(game, "%s left: %s", who->name, kith_parting_text(parting));
-    see_off(game, info);
+    dismiss_guest(game, info);
     free(who);
 }
 
@@ -148,7 +148,7 @@ static bool try_portal(world *game, const kith_player_info *info, Player self)
     const zone_object *portal = portal_at(game->land, Player_position(self));
     if (!portal) who->in_portal = who->told = false;
     if (!portal || who->in_portal || Player_dead(self)) return false;
-    dossier traveller = describe(game, info, self);
+    character_record traveller = describe(game, info, self);
     traveller.character.zone = portal->props.portal.zone;
     traveller.character.travelling = true;
     traveller.character.arrival = portal->props.portal.arrival;
@@ -163,17 +163,17 @@ static bool try_portal(world *game, const kith_player_info *info, Player self)
     return false;
 }
 
-// Places, health and practice change all the time, so players take turns to save those.
+// Position, health and practice change all the time, so their saves are staggered over the players.
 static void save_if_due(world *game, const kith_player_info *info, Player self)
 {
     uint64_t turn = info->player * 2654435761U + (uint64_t)kith_step_count(game->sim);
     if (!Player_unsaved(self) && turn % (SECONDS_BETWEEN_SAVES * TICKS_PER_SECOND)) return;
-    dossier now = describe(game, info, self);
+    character_record now = describe(game, info, self);
     game->keeper->save(game, &now);
     Player_set_unsaved(self, false);
 }
 
-void tend_guests(world *game)
+void update_guests(world *game)
 {
     for (kith_player player = 0; (player = kith_server_next_player(game->server, player));) {
         const kith_player_info *info = kith_server_player(game->server, player);

@@ -12,11 +12,11 @@ typedef struct world world;
 typedef struct keeper keeper;
 
 // A character, and whose it is.
-typedef struct dossier {
+typedef struct character_record {
     kith_key key;
     const char *name;
     Character character;
-} dossier;
+} character_record;
 
 struct keeper {
     // A zone is ready for players.
@@ -29,12 +29,12 @@ struct keeper {
 
     // Ends in admit_guest, send_guest_onward or turn_guest_away. `ticket` may be null.
     void (*claim)(world *game, kith_key key, const char *ticket);
-    void (*save)(world *game, const dossier *who);
+    void (*save)(world *game, const character_record *who);
     // The player has left. Null `who` means that it did so before its claim was answered.
-    void (*release)(world *game, kith_key key, const dossier *who);
+    void (*release)(world *game, kith_key key, const character_record *who);
     // Passes the character to the zone that it names, and ends in send_guest_onward or
     // lose_character. False, with the reason, if it cannot go now.
-    bool (*hand_off)(world *game, const dossier *who, kith_error *error);
+    bool (*hand_off)(world *game, const character_record *who, kith_error *error);
     // Whether a crash could no longer undo the character's last save while keeping a later one.
     bool (*is_saved)(world *game, kith_key key);
 };

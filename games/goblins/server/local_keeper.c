@@ -5,7 +5,7 @@
 typedef struct local_keeper {
     keeper calls;
     character_store *store;
-    world *zones[MOST_ZONES];
+    world *zones[MAX_ZONES];
     int zone_count;
 } local_keeper;
 
@@ -17,8 +17,8 @@ static local_keeper *keeper_of(const world *game)
 static bool attach(keeper *calls, world *game, kith_error *error)
 {
     local_keeper *self = (local_keeper *)calls;
-    if (self->zone_count == MOST_ZONES)
-        return fail_at(error, NULL, "one process serves at most %d zones", MOST_ZONES);
+    if (self->zone_count == MAX_ZONES)
+        return fail_at(error, NULL, "one process serves at most %d zones", MAX_ZONES);
     self->zones[self->zone_count++] = game;
     return true;
 }
@@ -39,7 +39,8 @@ static void send_to(world *game, kith_key key, const world *other)
 }
 
 // Each tick stages all that it changed, so between ticks the staged characters agree with each
-// other. Halfway between two checks of the triggers, so that no tick has both to do.
+// other. The commit comes halfway between two checks of the triggers, so that no tick has both to
+// do.
 static void update(world *game)
 {
     local_keeper *self = keeper_of(game);
@@ -79,18 +80,18 @@ static void claim(world *game, kith_key key, const char *ticket)
     kith_arena_destroy(scratch);
 }
 
-static void save(world *game, const dossier *who)
+static void save(world *game, const character_record *who)
 {
     stage_character(keeper_of(game)->store, who->key, who->name, &who->character);
 }
 
-static void release_character(world *game, kith_key key, const dossier *who)
+static void release_character(world *game, kith_key key, const character_record *who)
 {
     (void)key;
     if (who) save(game, who);
 }
 
-static bool hand_off(world *game, const dossier *who, kith_error *error)
+static bool hand_off(world *game, const character_record *who, kith_error *error)
 {
     const world *other = find_zone(keeper_of(game), who->character.zone);
     if (!other) return fail_at(error, NULL, "the zone \"%s\" is not running", who->character.zone);

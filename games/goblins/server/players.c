@@ -50,7 +50,7 @@ static void restore_character(world *game, Player self, const Character *stored)
     revive(game, self);
     if (stored->health <= 0) return;
     Player_set_health(self, fminf(stored->health, Player_full_health(self)));
-    // One whose own zone is not running starts here as a newcomer would.
+    // A character whose own zone is not running starts here as a new player would.
     if (!same(stored->zone, game->name)) return;
     if (stored->travelling) {
         arrive_at(game, self, stored->arrival);
@@ -137,7 +137,8 @@ void Player_on_update(Player self, float dt)
     }
     Player_set_safe(self, in_safe_area(game->land, Player_position(self)));
     float regain = Player_safe(self) ? figures->safe_health_regain : figures->health_regain;
-    // Twice a second is enough for the eye, and spares everyone in view a change in every tick.
+    // Regenerating twice a second looks smooth enough, and avoids replicating a change in every
+    // tick.
     if (kith_step_count(game->sim) % (TICKS_PER_SECOND / 2) == 0)
         Player_set_health(self, fminf(Player_health(self) + regain / 2, Player_full_health(self)));
 }
@@ -152,7 +153,7 @@ static void die(world *game, Player self)
     Player_set_unsaved(self, true);
 }
 
-static Outcome meet_blow(world *game, Player self, const struck_event *blow)
+static Outcome resolve_hit(world *game, Player self, const struck_event *blow)
 {
     const CombatFigures *combat = &game->figures->combat;
     if (Player_stance(self) != Stance_block || Player_stamina(self) < combat->block_stamina ||
@@ -174,7 +175,7 @@ void Player_on_struck(Player self, kith_entity sender, const struck_event *event
     if (Player_dead(self) || Player_god_mode(self) || Player_safe(self) || Player_travelling(self))
         return;
     kith_vec3 position = Player_position(self);
-    Outcome outcome = meet_blow(game, self, event);
+    Outcome outcome = resolve_hit(game, self, event);
     float damage = outcome == Outcome_parried ? 0 : event->damage;
     if (outcome == Outcome_blocked)
         damage *= game->figures->combat.block_share / skill_bonus(game, self, Skill_guard);

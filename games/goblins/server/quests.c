@@ -1,4 +1,4 @@
-// Villagers' talk, the quest log, and the triggers that advance it.
+// Dialogue with villagers, the quest log, and the triggers that advance it.
 #include "server/world.h"
 
 // Replaces the log's entry for the same quest, or adds one.
@@ -31,7 +31,7 @@ static void review_quests(world *game, Player player, const char *area, bool ann
         QuestEntry entry = Player_quests(player).items[i];
         const Quest *quest = find_quest(game->figures, entry.quest);
         if (!quest || entry.done) continue;
-        int32_t progress[MOST_OBJECTIVES];
+        int32_t progress[MAX_OBJECTIVES];
         bool changed = false;
         for (int j = 0; j < quest->objectives.count; j++) {
             const Objective *objective = &quest->objectives.items[j];

@@ -9,8 +9,8 @@ static bool serves(const realm *all, const char *name)
 
 static bool open_next(realm *all, const char *name, kith_error *error)
 {
-    if (all->count == MOST_ZONES)
-        return fail_at(error, NULL, "one process serves at most %d zones", MOST_ZONES);
+    if (all->count == MAX_ZONES)
+        return fail_at(error, NULL, "one process serves at most %d zones", MAX_ZONES);
     world_def def = all->def;
     if (all->count > 0) {
         def.name = name;

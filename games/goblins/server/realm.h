@@ -6,7 +6,7 @@
 
 typedef struct realm {
     world_def def;
-    world *zones[MOST_ZONES];
+    world *zones[MAX_ZONES];
     int count;
     bool follows_portals;
     int editions; // the sum of its zones', when portals were last followed

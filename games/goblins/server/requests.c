@@ -1,4 +1,4 @@
-// What players ask for, and whether they may.
+// Checks and carries out players' requests.
 #include "server/world.h"
 
 static void administer(world *game, Player self, const kith_type *type, const void *data)

@@ -2,7 +2,7 @@
 #include "common/records.h"
 #include "server/world.h"
 
-enum { MOST_PATCHES = 8 };
+enum { MAX_PATCHES = 8 };
 
 typedef struct patch {
     const char *from, *to;
@@ -12,7 +12,7 @@ typedef struct patch {
 typedef struct splicer {
     const char *text, *line_ending;
     const kith_value *objects;
-    patch patches[MOST_PATCHES];
+    patch patches[MAX_PATCHES];
     int count;
 } splicer;
 

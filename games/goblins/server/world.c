@@ -4,7 +4,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { MOST_ADMINISTRATORS = 256 };
+enum { MAX_ADMINISTRATORS = 256 };
 
 void log_line(const world *game, const char *format, ...)
 {
@@ -97,10 +97,10 @@ static int read_administrators(const char *folder, kith_key *keys, int count, ki
         end = strchr(line, '\n');
         line[strcspn(line, "#\n")] = 0;
         if (!line[strspn(line, " \t\r")]) continue;
-        if (count < MOST_ADMINISTRATORS && kith_parse_key(line, &keys[count++], NULL) == KITH_OK)
+        if (count < MAX_ADMINISTRATORS && kith_parse_key(line, &keys[count++], NULL) == KITH_OK)
             continue;
         fail_at(error, &origin, "expected a key of 64 hexadecimal digits, and at most %d keys",
-                MOST_ADMINISTRATORS);
+                MAX_ADMINISTRATORS);
         count = -1;
     }
     free(text);
@@ -110,7 +110,7 @@ static int read_administrators(const char *folder, kith_key *keys, int count, ki
 static bool listen_for_players(world *game, const world_def *def, kith_error *error)
 {
     kith_server_def server = kith_default_server_def();
-    kith_key administrators[MOST_ADMINISTRATORS];
+    kith_key administrators[MAX_ADMINISTRATORS];
     if (def->host) administrators[0] = *def->host;
     server.administrators = administrators;
     server.administrator_count =
@@ -229,7 +229,7 @@ bool close_world(world *game)
     return saved;
 }
 
-static void stir_embers(world *game)
+static void update_embers(world *game)
 {
     bool burning = ember_source(game->land) != NULL;
     float rise = game->figures->emberwake.rise / TICKS_PER_SECOND;
@@ -247,11 +247,11 @@ void tick_world(world *game, double now)
     game->keeper->update(game);
     settle_bags(game);
     kith_server_receive(game->server, now);
-    stir_embers(game);
-    tend_camps(game);
+    update_embers(game);
+    update_camps(game);
     if (step % (TICKS_PER_SECOND / 2) == 0) check_triggers(game);
     gather_crowds(game);
     kith_step(game->sim);
     kith_server_send(game->server);
-    tend_guests(game);
+    update_guests(game);
 }

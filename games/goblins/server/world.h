@@ -8,23 +8,23 @@
 
 #include <kith/net_server.h>
 
-enum { UNDO_DEPTH = 64, MOST_ZONES = 32 };
+enum { UNDO_DEPTH = 64, MAX_ZONES = 32 };
 
-// A creature as a hit finds it: an upright capsule.
+// A creature's hitbox: an upright capsule.
 typedef struct body {
     kith_entity entity;
     kith_vec3 feet;
     float radius, height;
 } body;
 
-// Those that can be hit, where they stood as the step began.
+// The creatures that can be hit, where they stood as the step began.
 typedef struct crowd {
     body *bodies;
     int count, capacity;
     grid cells;
 } crowd;
 
-// What one zone object is doing.
+// The runtime state of one zone object.
 typedef struct site {
     uint32_t living;  // of a camp: a bit for each goblin in its list
     int64_t ready_at; // the step in which a camp refills, or a resource node grows back
@@ -37,8 +37,8 @@ typedef struct history {
     int count;
 } history;
 
-// A dead player's bag. Until the owner is stored without its items, a crash would double any that
-// another player took.
+// A dead player's bag. Until the owner is stored without its items, a crash would duplicate any
+// that another player took.
 typedef struct unsettled_bag {
     kith_entity bag;
     kith_key owner;
@@ -102,7 +102,7 @@ bool close_keeper(keeper *characters);
 file_path zone_path(const char *folder, const char *name);
 bool zone_exists(const char *folder, const char *name);
 
-// Hears the players, steps, and tells them what they see.
+// Receives the players' input, steps, and sends them their views.
 void tick_world(world *game, double now);
 
 void log_line(const world *game, const char *format, ...) PRINTF_LIKE(2);
@@ -124,7 +124,7 @@ kith_join_fn on_join;
 kith_leave_fn on_leave;
 
 // Sends players through portals, and gives the keeper the characters that have changed.
-void tend_guests(world *game);
+void update_guests(world *game);
 
 // Null if that player is not connected.
 const kith_player_info *find_guest(const world *game, kith_key key);
@@ -192,7 +192,7 @@ kith_entity launch(world *game, kith_entity shooter, ProjectileKind kind, kith_v
 
 // Makes `land` the running zone, and owns it. What came from objects that are unchanged stays.
 void adopt_zone(world *game, zone *land);
-void tend_camps(world *game);
+void update_camps(world *game);
 
 // `camp` is the number of a zone object, or -1 for a goblin that belongs nowhere.
 kith_entity spawn_goblin(world *game, GoblinKind kind, kith_vec3 position, int camp, int rank);

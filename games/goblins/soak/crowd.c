@@ -31,9 +31,9 @@ static bool held_now(const session *link, holdings *held)
     return true;
 }
 
-// The entity is still there when the news comes. That may have been waiting since the previous
-// update, so a hand-off is timed from then.
-static void hear(void *user, const kith_event *event)
+// The entity still exists when the event arrives. The event may have been waiting since the
+// previous update, so a hand-off is timed from then.
+static void on_travel_event(void *user, const kith_event *event)
 {
     crowd_member *member = user;
     const Travel *travel = event->data;
@@ -57,7 +57,7 @@ static bool add_bot(bot_crowd *all)
                        .zones = &all->zones,
                        .timeout = plan->kills ? TIMEOUT_UNDER_FIRE : 0,
                        .persistent = plan->zones > 0,
-                       .on_event = hear,
+                       .on_event = on_travel_event,
                        .user = member};
     kith_error error;
     if (kith_make_key_pair(&def.keys, NULL) != KITH_OK) return false;
@@ -81,7 +81,7 @@ static void note_arrival(bot_crowd *all, crowd_member *member, const holdings *h
             need(realloc(all->handoffs, sizeof *all->handoffs * (size_t)(tally->handoffs + 1)));
         all->handoffs[tally->handoffs++] = (now - member->left_at) * 1000;
     }
-    // First stays differ, so that the bots do not all travel at once.
+    // The first stays differ in length, so that the bots do not all travel at once.
     double share = member->arrivals ? 1 : (double)(member - all->members) / all->plan->bots;
     if (!member->arrivals) atomic_fetch_add(&tally->connected, 1);
     member->arrivals = member->mind.link->route.arrivals;
@@ -117,7 +117,7 @@ static void play(bot_crowd *all, crowd_member *member, soak_phase phase)
     kith_client_input(member->mind.link->client, &input);
 }
 
-// One whose server has died keeps its seat until it times out, but hears nothing more.
+// A bot whose server has died keeps its seat until it times out, but receives nothing more.
 static bool is_answered(crowd_member *member)
 {
     const session *link = member->mind.link;

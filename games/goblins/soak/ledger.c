@@ -26,7 +26,7 @@ void note_holdings(ledger *account, const holdings *now)
 static int64_t surplus(const holdings *a, const holdings *b)
 {
     int64_t sum = 0;
-    for (int i = 0; i < MOST_ITEMS; i++)
+    for (int i = 0; i < MAX_ITEMS; i++)
         if (a->counts[i] > b->counts[i]) sum += a->counts[i] - b->counts[i];
     return sum;
 }

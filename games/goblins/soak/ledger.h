@@ -7,7 +7,7 @@
 
 // How many of each of the figures' items.
 typedef struct holdings {
-    int32_t counts[MOST_ITEMS];
+    int32_t counts[MAX_ITEMS];
 } holdings;
 
 // Empty when zeroed.

@@ -6,14 +6,14 @@
 
 #include <sys/types.h>
 
-enum { MOST_NATS_SERVERS = 3 };
+enum { MAX_NATS_SERVERS = 3 };
 
 typedef struct local_nats {
     file_path folder; // for their stores and logs
     int count;
-    pid_t processes[MOST_NATS_SERVERS]; // zero for one that is not running
-    int ports[MOST_NATS_SERVERS], route_ports[MOST_NATS_SERVERS];
-    char url[32 * MOST_NATS_SERVERS]; // lists them all
+    pid_t processes[MAX_NATS_SERVERS]; // zero for one that is not running
+    int ports[MAX_NATS_SERVERS], route_ports[MAX_NATS_SERVERS];
+    char url[32 * MAX_NATS_SERVERS]; // lists them all
 } local_nats;
 
 // Starts `count` servers, named n0, n1 and so on, as one JetStream cluster. It does not wait for

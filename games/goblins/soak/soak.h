@@ -5,7 +5,7 @@
 
 #include "commands/commands.h"
 
-enum { MOST_SOAK_ZONES = 8 };
+enum { MAX_SOAK_ZONES = 8 };
 
 typedef struct soak_plan {
     int bots, goblins, seconds, size;
@@ -47,7 +47,7 @@ typedef struct tick_sample {
 typedef struct scoreboard {
     atomic_int phase;
     kith_key key; // of every server
-    zone_tally zones[MOST_SOAK_ZONES];
+    zone_tally zones[MAX_SOAK_ZONES];
     bot_tally bots;
     tick_sample samples[]; // `most_ticks` for each zone
 } scoreboard;

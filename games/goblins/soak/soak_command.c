@@ -11,7 +11,7 @@
 
 enum {
     SQUARE_METRES_PER_GOBLIN = 500,
-    MOST_BOTS_IN_ZONE = 1000,
+    MAX_BOTS_IN_ZONE = 1000,
     SECONDS_TO_JOIN = 30, // with no bot doing so
     SECONDS_TO_SETTLE = 60,
     SECONDS_BETWEEN_KILLS = 5,
@@ -24,7 +24,7 @@ typedef struct soak {
     scoreboard *board;
     size_t board_size;
     local_nats nats;
-    pid_t servers[MOST_SOAK_ZONES], bots;
+    pid_t servers[MAX_SOAK_ZONES], bots;
     const atomic_bool *stop;
     int zones_killed, nats_killed;
 } soak;
@@ -76,9 +76,8 @@ static bool start_server(soak *run, int number, kith_error *error)
 static bool start(soak *run, kith_error *error)
 {
     const soak_plan *plan = &run->plan;
-    bool good =
-        share_scoreboard(run, error) && write_soak_zones(plan, run->folder.text, error) &&
-        (!plan->zones || start_nats(&run->nats, run->folder.text, MOST_NATS_SERVERS, error));
+    bool good = share_scoreboard(run, error) && write_soak_zones(plan, run->folder.text, error) &&
+                (!plan->zones || start_nats(&run->nats, run->folder.text, MAX_NATS_SERVERS, error));
     for (int i = 0; good && i < server_count(plan); i++) good = start_server(run, i, error);
     if (!good) return false;
     run->bots = fork_child();
@@ -99,8 +98,8 @@ static void await_seats(soak *run)
     }
 }
 
-// Zones and NATS servers take turns, so each of both falls in time, NATS's leader among them.
-static bool strike(soak *run, kith_error *error)
+// Kills zones and NATS servers in turn, so that each is killed in time, including NATS's leader.
+static bool kill_next_server(soak *run, kith_error *error)
 {
     if (run->zones_killed <= run->nats_killed) {
         int victim = run->zones_killed++ % run->plan.zones;
@@ -120,7 +119,7 @@ static bool measure(soak *run, kith_error *error)
     double end = seconds_now() + run->plan.seconds;
     double gap = fmin(SECONDS_BETWEEN_KILLS - SECONDS_DEAD, run->plan.seconds / 2.0);
     while (run->plan.kills && seconds_now() + gap < end && pause_for(run, gap))
-        if (!strike(run, error)) return false;
+        if (!kill_next_server(run, error)) return false;
     pause_for(run, end - seconds_now());
     return true;
 }
@@ -149,7 +148,7 @@ static bool wind_down(soak *run)
 }
 
 // Returns the exit status, having said what went wrong.
-static int judge(const soak *run, bool clean)
+static int check_results(const soak *run, bool clean)
 {
     const bot_tally *bots = &run->board->bots;
     int connected = atomic_load(&bots->connected);
@@ -174,9 +173,9 @@ static int run_soak(soak *run)
     good = good && measure(run, &error);
     bool clean = good && wind_down(run);
     if (good) print_report(&run->plan, run->board, run->zones_killed, run->nats_killed);
-    int status = good ? judge(run, clean) : report_failure(&error);
+    int status = good ? check_results(run, clean) : report_failure(&error);
     kill_child(&run->bots);
-    for (int i = 0; i < MOST_SOAK_ZONES; i++) kill_child(&run->servers[i]);
+    for (int i = 0; i < MAX_SOAK_ZONES; i++) kill_child(&run->servers[i]);
     stop_nats(&run->nats);
     if (run->board) munmap(run->board, run->board_size);
     remove_scratch_folder(run->folder.text);
@@ -189,21 +188,21 @@ int soak_command(char **arguments)
     soak_plan *plan = &run.plan;
     const option options[] = {
         {"--bots", "N", "in all, and at most 1000 for each zone; 200", .number = &plan->bots, 1,
-         MOST_BOTS_IN_ZONE * MOST_SOAK_ZONES},
+         MAX_BOTS_IN_ZONE * MAX_SOAK_ZONES},
         {"--goblins", "N", "in each zone; 2000", .number = &plan->goblins, 1, 50000},
         {"--seconds", "N", "to measure for, once all have joined; 60", .number = &plan->seconds, 1,
          86400},
         {"--size", "METRES", "the zone's side; enough for 500 square metres a goblin",
          .number = &plan->size, 30, 10000},
         {"--zones", "N", "run this many servers, joined by three NATS servers",
-         .number = &plan->zones, 1, MOST_SOAK_ZONES},
+         .number = &plan->zones, 1, MAX_SOAK_ZONES},
         {"--kill", NULL, "kill a zone's server or a NATS server every few seconds",
          .flag = &plan->kills},
         {"--json", NULL, "print one JSON object", .flag = &plan->json},
     };
     int status = read_options("goblins soak", arguments, options, COUNT_OF(options));
     if (status != CARRY_ON) return status;
-    if ((plan->kills && !plan->zones) || plan->bots > MOST_BOTS_IN_ZONE * server_count(plan)) {
+    if ((plan->kills && !plan->zones) || plan->bots > MAX_BOTS_IN_ZONE * server_count(plan)) {
         fprintf(stderr, "goblins soak: %s\n",
                 plan->kills && !plan->zones ? "--kill needs --zones"
                                             : "--bots may be at most 1000 for each zone");

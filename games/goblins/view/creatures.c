@@ -62,11 +62,11 @@ static const figure goblins[] = {
                         {BOX, {0, -0.12F, -0.85F}, {0.05F, 0.5F, 0.36F}, .color = STEEL})},
 };
 
-// Takes the place of the one that was seen longest ago, if the entity has none.
+// The entity's gait. If it has none, it takes over the least recently seen.
 gait *gait_of(view *window, kith_entity entity)
 {
     gait *oldest = window->gaits;
-    for (gait *each = window->gaits; each < window->gaits + MOST_GAITS; each++) {
+    for (gait *each = window->gaits; each < window->gaits + MAX_GAITS; each++) {
         if (each->entity == entity) return each;
         if (each->seen_at < oldest->seen_at) oldest = each;
     }
@@ -175,7 +175,7 @@ static void draw_goblin(view *window, GoblinView goblin)
                                                 : -0.12F;
     if (animation == Animation_strike) look.right_arm = 0.5F;
     if (animation == Animation_windup) {
-        // The ring closes as the blow falls.
+        // The ring shrinks until the blow lands.
         float left = 1 - clamp(since / goblin_figures(figures, Goblin_kind(goblin))->windup, 0, 1);
         float width = height * (0.8F + left);
         kith_mat4 ground = frame_at(walk->position, 0, 1);
@@ -198,7 +198,7 @@ static void draw_projectile(view *window, ProjectileView shot)
     frame = joint(&frame, (kith_vec3){0}, kith_asin(kith_vec3_normalize(velocity).y));
     piece part = {
         BALL, {0, 0, 0}, {width, width, width}, projectile_color(kind), .glow = magic ? 3 : 0};
-    // The harder it was drawn, the longer its streak.
+    // The further the bow was drawn, the longer the arrow's streak.
     if (kind == ProjectileKind_arrow)
         part.size = (kith_vec3){0.06F, 0.06F, 0.7F + 0.9F * Projectile_draw(shot)};
     draw_piece(&window->brush, &frame, part);

@@ -24,14 +24,14 @@ void make_sounds(view *window)
     window->chime = kith_make_tone(window->audio, (kith_tone){0.15F, 700, 1100, 0, 0});
 }
 
-void hear_event(void *user, const kith_event *event)
+void on_server_event(void *user, const kith_event *event)
 {
     view *window = user;
     kith_playing playing = kith_default_playing();
     playing.volume = 0.4F;
     if (event->type == &Notice_type) {
         const Notice *told = event->data;
-        memmove(window->notices + 1, window->notices, sizeof(notice) * (MOST_NOTICES - 1));
+        memmove(window->notices + 1, window->notices, sizeof(notice) * (MAX_NOTICES - 1));
         window->notices[0] = (notice){.refusal = told->refusal, .began = window->now};
         snprintf(window->notices[0].text, sizeof window->notices[0].text, "%s", told->text);
         if (!told->refusal) kith_play_sound(window->audio, window->chime, "effects", &playing);
@@ -39,7 +39,7 @@ void hear_event(void *user, const kith_event *event)
         const Impact *impact = event->data;
         bool own = event->target == kith_client_info_of(window->link->client).entity;
         window->splashes[window->next_splash] = (splash){*impact, own, window->now};
-        window->next_splash = (window->next_splash + 1) % MOST_SPLASHES;
+        window->next_splash = (window->next_splash + 1) % MAX_SPLASHES;
         if (impact->outcome == Outcome_wound) gait_of(window, event->target)->hurt_at = window->now;
         playing.positional = true;
         playing.position = impact->position;
@@ -80,7 +80,7 @@ static void draw_burst(view *window, const Impact *impact, float age)
 
 void draw_splashes(view *window)
 {
-    for (int i = 0; i < MOST_SPLASHES; i++) {
+    for (int i = 0; i < MAX_SPLASHES; i++) {
         const splash *shown = &window->splashes[i];
         const Impact *impact = &shown->impact;
         float age = (float)(window->now - shown->began) / SPLASH_SECONDS;
@@ -93,7 +93,7 @@ void draw_splashes(view *window)
         if (impact->outcome >= Outcome_burst ||
             !project(window, raised(impact->position, 0.5F + age), &at))
             continue;
-        kith_text_style style = lettering(24, shown->own ? ALARM : GOLD, KITH_ALIGN_CENTER);
+        kith_text_style style = text_style(24, shown->own ? ALARM : GOLD, KITH_ALIGN_CENTER);
         if (impact->outcome == Outcome_parried)
             write_at(window, at, style, "Parried");
         else

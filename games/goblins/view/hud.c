@@ -1,4 +1,4 @@
-// What is always on screen: vitals, weapons, labels over heads, the quest in hand and notices.
+// What is always on screen: vitals, weapons, labels over heads, the current quest and notices.
 #include "view/view.h"
 
 #define LABEL_RANGE 28.0F
@@ -18,7 +18,7 @@ static void label_creature(view *window, kith_entity entity, float height, const
     if (!Creature_of(window->link->replica, entity, &creature) ||
         !label_place(window, Creature_position(creature), height, &at))
         return;
-    write_at(window, (kith_vec2){at.x, at.y - 24}, lettering(15, PAPER, KITH_ALIGN_CENTER), "%s",
+    write_at(window, (kith_vec2){at.x, at.y - 24}, text_style(15, PAPER, KITH_ALIGN_CENTER), "%s",
              name);
     draw_bar(window, (kith_rect){at.x - 26, at.y - 6, 52, 5},
              Creature_health(creature) / Creature_full_health(creature), color);
@@ -31,7 +31,7 @@ static void label_portals(view *window)
         const zone_object *portal = portals.items[i];
         kith_vec2 at;
         if (label_place(window, object_position(portal), 4.2F * portal->place.scale, &at))
-            write_at(window, at, lettering(18, 0xd0b8ffff, KITH_ALIGN_CENTER), "To %s",
+            write_at(window, at, text_style(18, 0xd0b8ffff, KITH_ALIGN_CENTER), "To %s",
                      portal->props.portal.zone);
     }
 }
@@ -69,9 +69,9 @@ static void draw_labels(view *window, PlayerView self)
                            Goblin_strength(goblin) > 1.05F ? 0xff8a26ff : 0xd04838ff);
         } else if (VillageNpc_of(sim, entity, &villager) &&
                    label_place(window, VillageNpc_position(villager), 1.9F, &at)) {
-            write_at(window, (kith_vec2){at.x, at.y - 18}, lettering(16, GOLD, KITH_ALIGN_CENTER),
+            write_at(window, (kith_vec2){at.x, at.y - 18}, text_style(16, GOLD, KITH_ALIGN_CENTER),
                      "%s, %s", VillageNpc_title(villager), VillageNpc_role(villager));
-            write_at(window, (kith_vec2){at.x, at.y - 54}, lettering(36, GOLD, KITH_ALIGN_CENTER),
+            write_at(window, (kith_vec2){at.x, at.y - 54}, text_style(36, GOLD, KITH_ALIGN_CENTER),
                      "%s", quest_mark(window, self, villager));
         }
     }
@@ -84,7 +84,7 @@ static void draw_vitals(view *window, PlayerView self, kith_vec2 size)
     float left = size.x / 2 - 190, top = size.y - 92;
     draw_bar(window, (kith_rect){left, top, 380, 16},
              Player_health(self) / Player_full_health(self), 0xd04838ff);
-    write_at(window, (kith_vec2){size.x / 2, top}, lettering(15, PAPER, KITH_ALIGN_CENTER),
+    write_at(window, (kith_vec2){size.x / 2, top}, text_style(15, PAPER, KITH_ALIGN_CENTER),
              "%.0f / %.0f", (double)Player_health(self), (double)Player_full_health(self));
     draw_bar(window, (kith_rect){left, top + 22, 187, 9}, Player_stamina(self) / full->stamina,
              0xd8b840ff);
@@ -106,7 +106,7 @@ static void draw_keys(view *window, PlayerView self, kith_vec2 size)
         window->captured ? "Left button or J attack   Right button or K block"
                          : "J attack   K block",
         Player_administrator(self) ? "\nTab editor   G god mode" : "");
-    kith_text_style style = lettering(15, PAPER, KITH_ALIGN_RIGHT);
+    kith_text_style style = text_style(15, PAPER, KITH_ALIGN_RIGHT);
     float height = kith_measure_text(window->canvas, text, style).y;
     kith_draw_text(window->canvas, text, (kith_vec2){size.x - 14, size.y - 12 - height}, style);
 }
@@ -130,7 +130,7 @@ static void draw_prompt(view *window, kith_vec2 size)
 {
     focus found = find_focus(window);
     kith_vec2 at = {size.x / 2, size.y - 132};
-    kith_text_style style = lettering(22, PAPER, KITH_ALIGN_CENTER);
+    kith_text_style style = text_style(22, PAPER, KITH_ALIGN_CENTER);
     VillageNpcView villager;
     if (VillageNpc_of(window->link->replica, found.entity, &villager))
         write_at(window, at, style, "E  Talk to %s", VillageNpc_title(villager));
@@ -141,15 +141,15 @@ static void draw_prompt(view *window, kith_vec2 size)
                  NodeType_type.choices[found.node->props.node.nodeType]);
 }
 
-static void draw_quest_in_hand(view *window, PlayerView self, kith_vec2 size)
+static void draw_current_quest(view *window, PlayerView self, kith_vec2 size)
 {
     QuestEntryList log = Player_quests(self);
     for (int i = 0; i < log.count; i++) {
         const Quest *quest = find_quest(window->link->figures, log.items[i].quest);
         if (!quest || log.items[i].done) continue;
         const Objective *next = next_objective(quest, &log.items[i]);
-        kith_text_style style = lettering(17, PAPER, KITH_ALIGN_RIGHT);
-        write_at(window, (kith_vec2){size.x - 14, 12}, lettering(22, GOLD, KITH_ALIGN_RIGHT), "%s",
+        kith_text_style style = text_style(17, PAPER, KITH_ALIGN_RIGHT);
+        write_at(window, (kith_vec2){size.x - 14, 12}, text_style(22, GOLD, KITH_ALIGN_RIGHT), "%s",
                  quest->title);
         if (next)
             write_at(window, (kith_vec2){size.x - 14, 38}, style, "%s  %d/%d", next->text,
@@ -161,7 +161,7 @@ static void draw_quest_in_hand(view *window, PlayerView self, kith_vec2 size)
     }
     if (!Player_waypoint(self).count) return;
     kith_vec3 goal = Player_waypoint(self).items[0];
-    write_at(window, (kith_vec2){size.x - 52, 68}, lettering(17, PAPER, KITH_ALIGN_RIGHT),
+    write_at(window, (kith_vec2){size.x - 52, 68}, text_style(17, PAPER, KITH_ALIGN_RIGHT),
              "%s%.0f m", Player_seeks_bag(self) ? "Your bag  " : "",
              (double)flat_distance(window->feet, goal));
     kith_canvas_push(window->canvas);
@@ -175,10 +175,10 @@ static void draw_quest_in_hand(view *window, PlayerView self, kith_vec2 size)
 static void draw_status(view *window, PlayerView self)
 {
     const session *link = window->link;
-    write_at(window, (kith_vec2){14, 12}, lettering(22, PAPER, KITH_ALIGN_LEFT), "%s%s%s",
+    write_at(window, (kith_vec2){14, 12}, text_style(22, PAPER, KITH_ALIGN_LEFT), "%s%s%s",
              link->land->name, Player_safe(self) ? "  (safe)" : "",
              Player_god_mode(self) ? "  (god mode)" : "");
-    write_at(window, (kith_vec2){14, 38}, lettering(15, PAPER, KITH_ALIGN_LEFT), "Emberwake");
+    write_at(window, (kith_vec2){14, 38}, text_style(15, PAPER, KITH_ALIGN_LEFT), "Emberwake");
     draw_bar(window, (kith_rect){100, 42, 110, 8}, (float)link->ember_percent / 100, 0xff7a26ff);
 }
 
@@ -188,12 +188,12 @@ void draw_hud(view *window, PlayerView self)
     draw_labels(window, self);
     label_portals(window);
     draw_status(window, self);
-    draw_quest_in_hand(window, self, size);
-    for (int i = 0; i < MOST_NOTICES; i++) {
+    draw_current_quest(window, self, size);
+    for (int i = 0; i < MAX_NOTICES; i++) {
         const notice *told = &window->notices[i];
         if (window->now - told->began < NOTICE_SECONDS)
             write_at(window, (kith_vec2){14, size.y - 34 - 22 * (float)i},
-                     lettering(18, told->refusal ? ALARM : PAPER, KITH_ALIGN_LEFT), "%s",
+                     text_style(18, told->refusal ? ALARM : PAPER, KITH_ALIGN_LEFT), "%s",
                      told->text);
     }
     if (window->open == EDITOR) return;
@@ -202,9 +202,9 @@ void draw_hud(view *window, PlayerView self)
     if (Player_dead(self)) {
         kith_fill_rect(window->canvas, (kith_rect){0, 0, size.x, size.y}, 0, 0x40000070);
         write_at(window, (kith_vec2){size.x / 2, size.y / 3},
-                 lettering(44, PAPER, KITH_ALIGN_CENTER), "You have fallen");
+                 text_style(44, PAPER, KITH_ALIGN_CENTER), "You have fallen");
         write_at(window, (kith_vec2){size.x / 2, size.y / 3 + 60},
-                 lettering(22, PAPER, KITH_ALIGN_CENTER),
+                 text_style(22, PAPER, KITH_ALIGN_CENTER),
                  "Whatever you carried lies here in a bag for %.0f seconds",
                  (double)window->link->figures->bag_seconds);
         return;

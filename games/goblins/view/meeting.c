@@ -16,7 +16,7 @@ static bool open_player_key(const char *folder, session_def *def, kith_error *er
     return false;
 }
 
-// Reads a port and a key. A port that was asked for must be that one.
+// Reads a port and a key. If a port was asked for, the file's must match it.
 static bool read_address_file(const char *path, session_def *def, kith_error *error)
 {
     char *text = read_text_file(path, error), *rest;

@@ -1,4 +1,4 @@
-// The inventory with the skills, the quest log, dialogue, and the question on leaving.
+// The panels: inventory and skills, quest log, dialogue, and the prompt before leaving.
 #include "view/view.h"
 
 enum { ROW = 26, MARGIN = 20 };
@@ -9,7 +9,7 @@ static kith_vec2 begin_panel(view *window, const char *title, float width, int r
                       (float)(rows * ROW + 70)};
     draw_plate(window, rect);
     write_at(window, (kith_vec2){rect.x + MARGIN, rect.y + 14},
-             lettering(24, GOLD, KITH_ALIGN_LEFT), "%s", title);
+             text_style(24, GOLD, KITH_ALIGN_LEFT), "%s", title);
     return (kith_vec2){rect.x + MARGIN, rect.y + 52};
 }
 
@@ -18,7 +18,7 @@ static void draw_inventory(view *window, PlayerView self)
     const Figures *figures = window->link->figures;
     StackList held = Player_inventory(self);
     MasteryList skills = Player_skills(self);
-    kith_text_style plain = lettering(18, PAPER, KITH_ALIGN_LEFT);
+    kith_text_style plain = text_style(18, PAPER, KITH_ALIGN_LEFT);
     kith_vec2 at = begin_panel(window, "Inventory", 340, held.count + skills.count + 1);
     for (int i = 0; i < held.count; i++, at.y += ROW) {
         const Item *item = find_item(figures, held.items[i].item);
@@ -28,7 +28,7 @@ static void draw_inventory(view *window, PlayerView self)
             button(window, (kith_rect){at.x + 240, at.y - 2, 60, 23}, "Use", false))
             ask(window->link, &UseItem_type, &(UseItem){item->id});
     }
-    write_at(window, (kith_vec2){at.x, at.y + 4}, lettering(18, GOLD, KITH_ALIGN_LEFT), "Skills");
+    write_at(window, (kith_vec2){at.x, at.y + 4}, text_style(18, GOLD, KITH_ALIGN_LEFT), "Skills");
     for (int i = 0; i < skills.count; i++) {
         const Mastery *skill = &skills.items[i];
         at.y += ROW;
@@ -49,20 +49,20 @@ static void draw_quest_log(view *window, PlayerView self)
     }
     kith_vec2 at = begin_panel(window, "Quests", 420, rows);
     if (!log.count)
-        write_at(window, at, lettering(18, FADED, KITH_ALIGN_LEFT),
+        write_at(window, at, text_style(18, FADED, KITH_ALIGN_LEFT),
                  "Talk to a villager who shows a \"!\".");
     for (int i = 0; i < log.count; i++) {
         const QuestEntry *entry = &log.items[i];
         const Quest *quest = find_quest(window->link->figures, entry->quest);
         if (!quest) continue;
-        write_at(window, at, lettering(20, entry->done ? FADED : GOLD, KITH_ALIGN_LEFT), "%s%s",
+        write_at(window, at, text_style(20, entry->done ? FADED : GOLD, KITH_ALIGN_LEFT), "%s%s",
                  quest->title, entry->done ? " (done)" : "");
         at.y += ROW;
         for (int j = 0; !entry->done && j < quest->objectives.count; j++, at.y += ROW) {
             const Objective *objective = &quest->objectives.items[j];
             int progress = objective_progress(entry, j);
             write_at(window, at,
-                     lettering(18, progress < objective->count ? PAPER : FADED, KITH_ALIGN_LEFT),
+                     text_style(18, progress < objective->count ? PAPER : FADED, KITH_ALIGN_LEFT),
                      "   %d/%d  %s", progress, objective->count, objective->text);
         }
     }
@@ -72,13 +72,13 @@ static void draw_dialogue(view *window, VillageNpcView speaker)
 {
     const session *link = window->link;
     kith_vec2 size = kith_canvas_size(window->canvas);
-    kith_text_style speech = lettering(20, PAPER, KITH_ALIGN_LEFT);
+    kith_text_style speech = text_style(20, PAPER, KITH_ALIGN_LEFT);
     speech.wrap = 560;
     float height = kith_measure_text(window->canvas, link->speech, speech).y + 104;
     kith_rect rect = {size.x / 2 - 300, size.y - 110 - height, 600, height};
     draw_plate(window, rect);
     write_at(window, (kith_vec2){rect.x + MARGIN, rect.y + 14},
-             lettering(22, GOLD, KITH_ALIGN_LEFT), "%s, %s", VillageNpc_title(speaker),
+             text_style(22, GOLD, KITH_ALIGN_LEFT), "%s, %s", VillageNpc_title(speaker),
              VillageNpc_role(speaker));
     kith_draw_text(window->canvas, link->speech, (kith_vec2){rect.x + MARGIN, rect.y + 46}, speech);
     if (button(window, (kith_rect){rect.x + 410, rect.y + height - 44, 170, 30},
@@ -97,9 +97,9 @@ void run_leave_dialog(view *window)
     kith_vec2 size = kith_canvas_size(window->canvas);
     kith_rect rect = {size.x / 2 - 250, size.y / 2 - 80, 500, 150};
     draw_plate(window, rect);
-    write_at(window, (kith_vec2){size.x / 2, rect.y + 18}, lettering(24, GOLD, KITH_ALIGN_CENTER),
+    write_at(window, (kith_vec2){size.x / 2, rect.y + 18}, text_style(24, GOLD, KITH_ALIGN_CENTER),
              "End the game?");
-    write_at(window, (kith_vec2){size.x / 2, rect.y + 56}, lettering(18, PAPER, KITH_ALIGN_CENTER),
+    write_at(window, (kith_vec2){size.x / 2, rect.y + 56}, text_style(18, PAPER, KITH_ALIGN_CENTER),
              "You are the host, so it ends for everyone.");
     if (button(window, (kith_rect){rect.x + 60, rect.y + 98, 180, 32}, "Y  End it", false) ||
         kith_app_pressed(window->app, "Y"))

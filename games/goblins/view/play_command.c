@@ -18,7 +18,7 @@ static void print_problem(void *user, const kith_error *problem)
     fprintf(stderr, "goblins: %s\n", problem->message);
 }
 
-// Closing it a second time is an answer too.
+// Closing the window a second time confirms leaving.
 static bool may_close(void *user, kith_app *app)
 {
     view *window = user;
@@ -71,13 +71,13 @@ static void draw_journey(view *window, bool takes_keys)
     kith_vec2 size = kith_canvas_size(window->canvas);
     bool lost = route->arrivals && (route->lost || window->now > route->seated_until + 2);
     kith_fill_rect(window->canvas, (kith_rect){0, 0, size.x, size.y}, 0, 0x181028ff);
-    write_at(window, (kith_vec2){size.x / 2, size.y / 2}, lettering(28, PAPER, KITH_ALIGN_CENTER),
+    write_at(window, (kith_vec2){size.x / 2, size.y / 2}, text_style(28, PAPER, KITH_ALIGN_CENTER),
              "%s",
              lost              ? "Looking for your zone's server"
              : route->arrivals ? "Travelling"
                                : "Connecting");
     write_at(window, (kith_vec2){size.x / 2, size.y / 2 + 44},
-             lettering(18, FADED, KITH_ALIGN_CENTER), "%s",
+             text_style(18, FADED, KITH_ALIGN_CENTER), "%s",
              kith_client_info_of(window->link->client).reason);
     if (takes_keys && kith_app_pressed(window->app, "Escape")) ask_to_leave(window);
 }
@@ -141,7 +141,7 @@ int play_command(char **arguments)
 {
     file_path folder = default_folder();
     play_plan plan = {.folder = folder.text, .width = 1280, .height = 720};
-    session_def def = {.name = "Wanderer", .on_event = hear_event};
+    session_def def = {.name = "Wanderer", .on_event = on_server_event};
     const option options[] = {
         {"--name", "NAME", "each name has its own key and character; Wanderer", .text = &def.name},
         {"--address", "HOST", "of a server; without it, play on one of your own",

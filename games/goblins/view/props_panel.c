@@ -46,14 +46,14 @@ static float lay_out_row(view *window, const zone_object *object, const kith_fie
     bool typing = state->prop && state->prop == member;
     char *stored = prop_text(object, member), shown[sizeof state->text + 1];
     snprintf(shown, sizeof shown, "%s%s", typing ? state->text : stored, typing ? "|" : "");
-    kith_text_style style = lettering(16, typing ? GOLD : PAPER, KITH_ALIGN_LEFT);
+    kith_text_style style = text_style(16, typing ? GOLD : PAPER, KITH_ALIGN_LEFT);
     style.wrap = PANEL_WIDTH - 2 * PANEL_MARGIN - LABEL_WIDTH - ROW_GAP;
     float height = fmaxf(kith_measure_text(window->canvas, shown, style).y, 18) + ROW_GAP;
     if (at) {
         kith_rect field = {at->x + LABEL_WIDTH, at->y, style.wrap + ROW_GAP, height};
-        write_at(window, (kith_vec2){at->x, at->y + 4}, lettering(16, FADED, KITH_ALIGN_LEFT), "%s",
-                 member->name);
-        // One that is too long to type over whole is left to a text editor.
+        write_at(window, (kith_vec2){at->x, at->y + 4}, text_style(16, FADED, KITH_ALIGN_LEFT),
+                 "%s", member->name);
+        // A value that is too long for the edit buffer must be edited in the file.
         if (button(window, field, "", false) && strlen(stored) < sizeof state->text) {
             state->prop = member;
             snprintf(state->text, sizeof state->text, "%s", stored);
@@ -81,6 +81,6 @@ void run_props_panel(view *window, const zone_object *object)
     kith_vec2 at = {plate.x + PANEL_MARGIN, plate.y + PANEL_MARGIN};
     for (int i = 0; i < type->member_count; i++)
         at.y += lay_out_row(window, object, &type->members[i], &at);
-    write_at(window, (kith_vec2){at.x, at.y + 4}, lettering(15, FADED, KITH_ALIGN_LEFT), "%s",
+    write_at(window, (kith_vec2){at.x, at.y + 4}, text_style(15, FADED, KITH_ALIGN_LEFT), "%s",
              state->prop ? "Enter save   Escape cancel   Delete clear" : "Click a prop to edit it");
 }

@@ -36,7 +36,7 @@ static draft begin_mesh(painter *brush, kith_mesh *mesh, int columns, int rows, 
     return made;
 }
 
-// Turns an outline of radii and heights, from the bottom up, about y.
+// Revolves an outline of radii and heights, from the bottom up, about y.
 static kith_vec3 *lathe(painter *brush, shape form, int sides, const kith_vec2 *outline, int count)
 {
     draft made = begin_mesh(brush, &brush->shapes[form], sides, count - 1, 0.5F);

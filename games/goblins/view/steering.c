@@ -1,4 +1,4 @@
-// From keys and the mouse to input, requests and the camera.
+// Turns keys and the mouse into input, requests and camera movement.
 #include "view/view.h"
 
 #define RADIANS_PER_PIXEL 0.0028F

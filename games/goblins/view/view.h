@@ -8,7 +8,7 @@
 #include <kith/audio.h>
 #include <kith/controls.h>
 
-enum { MOST_GAITS = 512, MOST_SPLASHES = 64, MOST_NOTICES = 5, HUD_HEIGHT = 720 };
+enum { MAX_GAITS = 512, MAX_SPLASHES = 64, MAX_NOTICES = 5, HUD_HEIGHT = 720 };
 
 typedef enum panel { NO_PANEL, INVENTORY, QUEST_LOG, EDITOR } panel;
 
@@ -67,10 +67,10 @@ typedef struct view {
     panel open;
     editor edit;
     bool click_taken; // by a panel, in this frame
-    gait gaits[MOST_GAITS];
-    splash splashes[MOST_SPLASHES];
+    gait gaits[MAX_GAITS];
+    splash splashes[MAX_SPLASHES];
     int next_splash;
-    notice notices[MOST_NOTICES];
+    notice notices[MAX_NOTICES];
 } view;
 
 // ---- steering.c
@@ -102,7 +102,7 @@ gait *gait_of(view *window, kith_entity entity);
 // ---- effects.c
 
 void make_sounds(view *window);
-kith_subscriber_fn hear_event;
+kith_subscriber_fn on_server_event;
 void draw_splashes(view *window);
 uint32_t projectile_color(ProjectileKind kind);
 
@@ -115,7 +115,7 @@ uint32_t projectile_color(ProjectileKind kind);
 
 void write_at(view *window, kith_vec2 at, kith_text_style style, const char *format, ...)
     PRINTF_LIKE(4);
-kith_text_style lettering(float size, kith_rgba color, kith_align align);
+kith_text_style text_style(float size, kith_rgba color, kith_align align);
 void draw_bar(view *window, kith_rect rect, float share, kith_rgba color);
 void draw_plate(view *window, kith_rect rect);
 

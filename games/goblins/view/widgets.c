@@ -3,7 +3,7 @@
 
 #include <stdarg.h>
 
-kith_text_style lettering(float size, kith_rgba color, kith_align align)
+kith_text_style text_style(float size, kith_rgba color, kith_align align)
 {
     return (kith_text_style){.size = size,
                              .color = color,
@@ -50,7 +50,7 @@ bool button(view *window, kith_rect rect, const char *label, bool lit)
     bool over = pointer_in(window, rect);
     kith_fill_rect(window->canvas, rect, 4, lit ? 0x9a7b48ff : over ? 0x5c4a30ff : 0x3a2f20ff);
     write_at(window, (kith_vec2){rect.x + rect.width / 2, rect.y + rect.height / 2 - 9},
-             lettering(17, PAPER, KITH_ALIGN_CENTER), "%s", label);
+             text_style(17, PAPER, KITH_ALIGN_CENTER), "%s", label);
     return over && kith_app_pressed(window->app, "Mouse left");
 }
 

@@ -1,4 +1,5 @@
-// The administrator's editor. It only asks: the zone changes when the server sends it back.
+// The administrator's editor. It only sends requests: the zone changes when the server sends it
+// back.
 #include "view/view.h"
 
 static void request(view *window, Edit edit)
@@ -27,7 +28,7 @@ static void mark_unseen(view *window)
         if (is_scenery(object->place.prefab)) continue;
         draw_ring(window, object_position(object), fmaxf(object_radius(object), 0.8F), 0x70d0ffff);
         if (project(window, object_position(object), &at))
-            write_at(window, at, lettering(15, 0xa0e0ffff, KITH_ALIGN_CENTER), "%s",
+            write_at(window, at, text_style(15, 0xa0e0ffff, KITH_ALIGN_CENTER), "%s",
                      object->place.id);
     }
 }
@@ -44,9 +45,10 @@ static void draw_palette(view *window)
         state->tool = i;
         state->draft = (Placement){.scale = 1};
     }
-    write_at(window, (kith_vec2){size.x / 2, 12}, lettering(22, GOLD, KITH_ALIGN_CENTER),
+    write_at(window, (kith_vec2){size.x / 2, 12}, text_style(22, GOLD, KITH_ALIGN_CENTER),
              "Editor%s%s", *state->chosen ? ": " : "", state->chosen);
-    write_at(window, (kith_vec2){size.x - 14, size.y - 130}, lettering(16, PAPER, KITH_ALIGN_RIGHT),
+    write_at(window, (kith_vec2){size.x - 14, size.y - 130},
+             text_style(16, PAPER, KITH_ALIGN_RIGHT),
              "Click to place or select, drag to move\nClick again for the next object there\n"
              "R turn   [ ] scale   C copy   Delete remove\nZ undo   Y redo   F5 reload the file\n"
              "Wheel or - = zoom\nTab leave");
