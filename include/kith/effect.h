@@ -8,10 +8,11 @@ KITH_BEGIN_C
 
 // As kith_subscribe, for a function that presents events and changes no state.
 //
-//   kith_step, kith_replay_step   It hears each event as it is delivered, after the subscribers.
-//   A rollback session            It hears what is new as each call ends: not again what it heard
-//                                 before a rollback, and late what only the correction caused.
-//   A sync test, a replay's seek  It hears nothing of the steps that these run.
+//   kith_step, kith_replay_step   It is called as each event is delivered, after the subscribers.
+//   A rollback session            It is called for new events as each session call ends. An event
+//                                 that played before a rollback does not play again, and one that
+//                                 only the correction caused plays late.
+//   A sync test, a replay's seek  It is not called for the steps that these run.
 //
 // A late event's sender may have moved or gone, so put a sound's place in the event. `event` lasts
 // until the function returns. End it with kith_unsubscribe. Zero without memory.
@@ -23,7 +24,7 @@ kith_subscription kith_subscribe_effect(kith_sim *sim, const kith_type *type,
 kith_subscription kith_subscribe_confirmed(kith_sim *sim, const kith_type *type,
                                            kith_subscriber_fn *function, void *user);
 
-// As kith_subscribe_effect, but it hears the effects that a session played and a correction then
+// As kith_subscribe_effect, but for the effects that a session played and a correction then
 // undid, so that it can stop them. One that a later correction brings back plays afresh.
 kith_subscription kith_subscribe_cancelled(kith_sim *sim, const kith_type *type,
                                            kith_subscriber_fn *function, void *user);

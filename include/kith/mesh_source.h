@@ -12,7 +12,7 @@ typedef struct kith_mesh_request {
     const char *name;    // the entity's registry key
     kith_value state;    // a copy of its stored fields after `create`, as a save would give them
     kith_arena *arena;   // for the answer: it is freed once nothing uses the mesh
-    kith_report *report; // to pass to calls that take one; the game hears of what they report
+    kith_report *report; // to pass to calls that take one; their problems reach the game
 } kith_mesh_request;
 
 // A mesh source. It sets `*mesh`, or leaves it null to decline, and the next source is asked. The

@@ -86,7 +86,7 @@ typedef struct kith_client_info {
     kith_traffic traffic;
     int64_t step;      // the server's, as last heard; the replica's kith_step_count says the same
     double shown_step; // the server step at which others' `smooth` fields are shown
-    const char *level; // the server's, as `on_level` hears it; empty for none
+    const char *level; // the server's, as given to `on_level`; empty for none
 } kith_client_info;
 
 // The state of the connection, and its counts. `reason` and `level` last as long as the client.

@@ -9,8 +9,6 @@ typedef pthread_t kith_thread;
 typedef pthread_mutex_t kith_mutex;
 typedef pthread_cond_t kith_condition;
 
-#define KITH_MUTEX_INITIALIZER PTHREAD_MUTEX_INITIALIZER
-
 // False if the thread could not be created.
 bool kith_thread_start(kith_thread *thread, void *(*function)(void *user), void *user);
 void kith_thread_join(kith_thread thread);
