@@ -20,8 +20,10 @@ static void remove_dependencies(kith_physics *physics, kith_object *owner)
     }
 }
 
-static void add_dependencies(kith_physics *physics, kith_object *owner, kith_entity_list partners)
+static void add_dependencies(kith_physics *physics, kith_object *owner, bool overlaps)
 {
+    kith_Body self = kith_body_of(owner);
+    kith_entity_list partners = overlaps ? kith_Body_overlapping(self) : kith_Body_touching(self);
     for (int i = 0; i < partners.count; i++) {
         kith_slot_info *slot = kith_slot_info_for(physics, partners.items[i]);
         if (physics->dependencies.count == 0)
@@ -34,8 +36,12 @@ static void add_dependencies(kith_physics *physics, kith_object *owner, kith_ent
         kith_dependency *all = physics->dependencies.items;
         int number = physics->spare_dependency;
         physics->spare_dependency = all[number].next;
-        all[number] = (kith_dependency){owner, (int)kith_slot_number(partners.items[i]), 0,
-                                        slot->first_dependency, owner->first_dependency};
+        all[number] = (kith_dependency){owner,
+                                        (int)kith_slot_number(partners.items[i]),
+                                        0,
+                                        slot->first_dependency,
+                                        owner->first_dependency,
+                                        overlaps};
         if (slot->first_dependency) all[slot->first_dependency].previous = number;
         slot->first_dependency = owner->first_dependency = number;
     }
@@ -78,8 +84,8 @@ void kith_prune_active(kith_physics *physics)
         if (object->active) {
             active->items[kept++] = object;
         } else if (object->role == KITH_ROLE_BODY && object->in_world) {
-            add_dependencies(physics, object, kith_Body_touching(kith_body_of(object)));
-            add_dependencies(physics, object, kith_Body_overlapping(kith_body_of(object)));
+            add_dependencies(physics, object, false);
+            add_dependencies(physics, object, true);
         }
     }
     active->count = kept;

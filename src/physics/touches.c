@@ -268,26 +268,38 @@ static void mark_stale(kith_physics *physics, kith_object *owner)
     KITH_LIST_OBJECT(&physics->stale_lists, owner);
 }
 
-// Marks a moving owner whose list is out of date, and the entities that it has stopped touching.
+// `list.count` if it is not there.
+static int place_in(kith_entity_list list, kith_entity entity)
+{
+    int at = 0;
+    while (at < list.count && list.items[at] != entity) at++;
+    return at;
+}
+
+// Marks a moving owner whose list is out of date, and the inactive bodies that it has stopped
+// touching. Those are found by their own lists, since the game may have overwritten the owner's.
 static void check_list(const list_update *update)
 {
     enum { LONGEST = 64 };
     kith_physics *physics = update->physics;
     kith_entity_list old = stored_list(update);
-    uint64_t found = 0;
-    int first = old.count < LONGEST ? update->owner->first_touch : -1;
+    bool is_short = old.count < LONGEST;
+    uint64_t listed = is_short ? ((uint64_t)1 << old.count) - 1 : 0, found = 0;
+    int first = is_short ? update->owner->first_touch : -1;
     for (int i = first; i >= 0; i = physics->touches.items[i].next) {
         const kith_touch *touch = &physics->touches.items[i];
-        if (!touch->other || touch->overlap != update->overlaps) continue;
-        int at = 0;
-        while (at < old.count && old.items[at] != touch->other) at++;
-        found |= (uint64_t)1 << at;
+        if (touch->other && touch->overlap == update->overlaps)
+            found |= (uint64_t)1 << place_in(old, touch->other);
     }
-    if (old.count < LONGEST && found == ((uint64_t)1 << old.count) - 1) return;
-    mark_stale(physics, update->owner);
-    for (int i = 0; i < old.count; i++)
-        if (old.count >= LONGEST || !(found >> i & 1))
-            mark_stale(physics, kith_object_of(physics, old.items[i]));
+    if (!is_short || found != listed) mark_stale(physics, update->owner);
+
+    int number = kith_slot_info_of(physics, update->owner->entity)->first_dependency;
+    for (; number; number = physics->dependencies.items[number].next) {
+        const kith_dependency *dependent = &physics->dependencies.items[number];
+        if (dependent->overlaps == update->overlaps &&
+            !(is_short && (found & listed) >> place_in(old, dependent->owner->entity) & 1))
+            mark_stale(physics, dependent->owner);
+    }
 }
 
 // Whether an inactive owner already lists all that touched it in this step. An unsorted list may

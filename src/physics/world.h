@@ -209,6 +209,7 @@ typedef struct kith_dependency {
     int slot;
     int previous, next; // among those on that slot
     int next_of_owner;
+    bool overlaps; // the owner lists it in `overlapping`, not `touching`
 } kith_dependency;
 
 typedef struct kith_geometry {

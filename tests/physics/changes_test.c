@@ -305,7 +305,9 @@ static void change_at_random(kith_sim *sim, uint64_t *seed)
                                             {"enabled", "false"},
                                             {"enabled", "true"},
                                             {"enabled", "true"},
-                                            {"walk", "[0.3, 0, 0]"}};
+                                            {"walk", "[0.3, 0, 0]"},
+                                            {"touching", "[]"},
+                                            {"overlapping", "[]"}};
     const kith_behavior *behaviors[] = {&kith_Body_behavior, &kith_Layers_behavior,
                                         &kith_Scaled_behavior};
     kith_entity all[32];
@@ -370,6 +372,30 @@ TEST(a_sleeper_rests_on_the_scenery_of_a_disabled_character_as_it_does_after_a_l
     close_rig(fresh);
 }
 
+// The list is emptied in the very step in which its owner leaves the other, which is at rest.
+TEST(a_game_that_overwrites_a_list_of_touches_gets_what_it_does_after_a_load)
+{
+    static const char *const cases[][3] = {
+        {"Walker", "touching", "{mass: 0, position: [0, 0.5, 0]}"},
+        {"Walker", "overlapping", "{mass: 0, trigger: true, position: [0, 0.5, 0]}"},
+        {"Crate", "touching", "{mass: 0, position: [0, 0.5, 0]}"}};
+    kith_arena *arena = kith_arena_create(NULL);
+    for (int i = 0; i < KITH_COUNT_OF(cases); i++) {
+        kith_sim *sim = open_yard(), *fresh = open_yard();
+        kith_entity block = spawn(sim, "Crate", cases[i][2]);
+        kith_entity mover = spawn(sim, cases[i][0], "{position: [0, 2, 0]}");
+        run_steps(sim, 40);
+        assert_false(holds(sim, block, cases[i][1], "[]"));
+        set(sim, mover, "position", "[4, 2, 4]");
+        set(sim, mover, cases[i][1], "[]");
+        step_beside(sim, fresh, arena, false);
+        assert_true(holds(sim, block, cases[i][1], "[]"));
+        close_rig(sim);
+        close_rig(fresh);
+    }
+    kith_arena_destroy(arena);
+}
+
 TEST(any_run_of_changes_queries_and_rollbacks_gives_what_a_fresh_restore_does)
 {
     kith_arena *arena = kith_arena_create(NULL);
@@ -414,6 +440,7 @@ int main(void)
         cmocka_unit_test(a_step_passes_over_sleepers_whatever_moves_or_is_spawned_elsewhere),
         cmocka_unit_test(
             a_sleeper_rests_on_the_scenery_of_a_disabled_character_as_it_does_after_a_load),
+        cmocka_unit_test(a_game_that_overwrites_a_list_of_touches_gets_what_it_does_after_a_load),
         cmocka_unit_test(any_run_of_changes_queries_and_rollbacks_gives_what_a_fresh_restore_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
