@@ -11,6 +11,7 @@ static const char *const shape_fields[] = {
 static const char *const motion_fields[] = {
     "velocity", "angularVelocity", "upright",         "force",     "torque",
     "touching", "overlapping",     "touchingScenery", "exactPose", NULL};
+static const char *const joint_fields[] = {"bodyA", "bodyB", "jointState", NULL};
 // Those of `Scaled` and `Animator` that move colliders. The scene follows these.
 static const char *const pose_fields[] = {"scale",     "time",        "loop", "layerTime",
                                           "layerLoop", "layerWeight", NULL};
@@ -147,6 +148,8 @@ static void track_new_archetypes(kith_physics *physics)
          (archetype = kith_archetype_at(physics->sim, physics->archetypes_tracked)) != NULL;
          physics->archetypes_tracked++) {
         kith_archetype_summary summary = kith_summarize_archetype(archetype);
+        if (has_field(&summary, "jointState"))
+            track(physics, &physics->joint_ends, archetype, joint_fields);
         bool body = has_field(&summary, "exactPose");
         if (body) track(physics, &physics->motions, archetype, motion_fields);
         if (body || has_field(&summary, "stepHeight") || has_field(&summary, "collisionLayer"))
@@ -242,6 +245,21 @@ void kith_sync_entity(kith_physics *physics, kith_entity entity)
     physics->wanted = entity;
     kith_sync_for_query(physics);
     physics->wanted = KITH_NONE;
+}
+
+static void list_joint(void *user, kith_entity entity, const kith_archetype *archetype)
+{
+    kith_physics *physics = user;
+    if (archetype) KITH_PHYSICS_PUSH(physics, &physics->entities, entity);
+}
+
+void kith_find_changed_joints(kith_physics *physics)
+{
+    physics->entities.count = 0;
+    track_new_archetypes(physics);
+    if (!physics->failed &&
+        !kith_report_changes(physics->sim, &physics->joint_ends, list_joint, physics))
+        physics->failed = true;
 }
 
 static bool is_among(const char *name, const char *const *names)

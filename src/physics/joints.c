@@ -130,6 +130,43 @@ static bool holds_together(const kith_joint *joint, kith_object *const *bodies)
            kith_within_world(v_scale(v_from(state->positionB), 0.25));
 }
 
+// Whether an end's body was despawned before the joint could be anchored.
+static bool has_lost(bool had, kith_entity noted, kith_entity body)
+{
+    return had && noted == KITH_NONE && body == KITH_NONE;
+}
+
+// A reference to a despawned body reads as none, which stands for the world. So a joint that has
+// yet to be anchored to its bodies notes that it has them, while they are still there.
+static void note_bodies(kith_sim *sim, kith_entity entity)
+{
+    kith_Joint self = {kith_unguarded_view(sim, entity, &kith_Joint_behavior)};
+    if (!self.as_kith_Joint.ports) return;
+    kith_JointState old = kith_Joint_jointState(self), state = kith_JointState_default;
+    state.bodyA = kith_Joint_bodyA(self);
+    state.bodyB = kith_Joint_bodyB(self);
+    if (old.bodyA == state.bodyA && old.bodyB == state.bodyB) return;
+    state.hasA = state.bodyA || (!old.anchored && has_lost(old.hasA, old.bodyA, state.bodyA));
+    state.hasB = state.bodyB || (!old.anchored && has_lost(old.hasB, old.bodyB, state.bodyB));
+    kith_Joint_set_jointState(self, state);
+}
+
+void kith_Body_on_destroy(kith_Body self)
+{
+    const kith_query joints = {.behavior = &kith_Joint_behavior};
+    kith_sim *sim = kith_Body_sim(self);
+    kith_physics *physics = kith_physics_of(sim);
+    kith_entity joint = kith_first(sim, &joints);
+    if (!physics || !joint) return;
+    kith_find_changed_joints(physics);
+    for (int i = 0; i < physics->entities.count; i++) note_bodies(sim, physics->entities.items[i]);
+    // The tracker must see these writes, or it would miss a rollback that undid them.
+    if (physics->entities.count > 0) kith_find_changed_joints(physics);
+    // Without the memory to tell which have changed, it takes them all.
+    for (; physics->failed && joint; joint = kith_next(sim, &joints, joint))
+        note_bodies(sim, joint);
+}
+
 static void load_joint(kith_physics *physics, kith_joint *joint)
 {
     kith_Joint self = joint->self;
@@ -149,6 +186,9 @@ static void load_joint(kith_physics *physics, kith_joint *joint)
 
     joint->state = kith_Joint_jointState(self);
     const kith_JointState *state = &joint->state;
+    if (!state->anchored && (has_lost(state->hasA, state->bodyA, entities[0]) ||
+                             has_lost(state->hasB, state->bodyB, entities[1])))
+        return;
     if (!state->anchored || state->kind != kith_Joint_kind(self) || state->bodyA != entities[0] ||
         state->bodyB != entities[1])
         anchor(physics, joint, bodies);

@@ -74,6 +74,7 @@ void kith_clear_objects(kith_physics *physics)
     physics->dependencies.count = physics->spare_dependency = 0;
     kith_free_tracker(physics->allocator, &physics->shapes);
     kith_free_tracker(physics->allocator, &physics->motions);
+    kith_free_tracker(physics->allocator, &physics->joint_ends);
     physics->archetypes_tracked = physics->unused_models.count = 0;
     physics->level_stale = true;
     physics->carried.version = 0;

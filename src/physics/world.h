@@ -240,7 +240,7 @@ typedef struct kith_physics {
     int frozen;            // how many column queries that may move colliders are running
     kith_entity wanted;    // is read in this sync, whatever has changed
     bool level_stale;
-    kith_tracker shapes, motions;
+    kith_tracker shapes, motions, joint_ends;
     int archetypes_tracked;
     KITH_ARRAY(const kith_archetype *) unused_models; // with a model, and as yet no entity
     int hierarchy_count;
@@ -403,6 +403,8 @@ void kith_freeze_for_runs(void *user, const kith_column_query *query, bool befor
 // During a sync: marks dirty the objects at a node, and those that they may be parts of.
 void kith_invalidate_node(kith_physics *physics, int node);
 void kith_each_object_below(kith_physics *physics, int root, kith_object_fn *visit);
+// Fills `entities` with the joints whose bodies or state may have changed since the last call.
+void kith_find_changed_joints(kith_physics *physics);
 // For when the scene has rebuilt all of its links.
 void kith_invalidate_hierarchy(kith_physics *physics);
 

@@ -142,6 +142,68 @@ TEST(a_joint_breaks_just_past_its_force_and_says_so)
     close_rig(sim);
 }
 
+static bool breaks(const char *body, const char *joint, double limit, const char *torque)
+{
+    kith_sim *sim = open_physics();
+    kith_entity crate = spawn(sim, "Crate", body);
+    kith_entity link = spawnf(sim, "Link", "{bodyA: arena-1, breakForce: %g, %s}", limit, joint);
+    for (int i = 0; i < 10; i++) {
+        set(sim, crate, "torque", torque);
+        run_steps(sim, 1);
+    }
+    bool broken = kith_Joint_broken(joint_of(sim, link));
+    close_rig(sim);
+    return broken;
+}
+
+TEST(a_joint_breaks_just_past_the_torque_about_its_anchor)
+{
+    static const char weightless[] = "{gravityScale: 0}",
+                      sign[] = "{mass: 10, position: [2, 0, 0]}";
+    for (int weak = 0; weak < 2; weak++) {
+        double margin = weak ? 0.85 : 1.15;
+        assert_int_equal(breaks(weightless, "kind: fixed", 50 * margin, "[0, 50, 0]"), weak);
+        assert_int_equal(breaks(weightless, "kind: hinge", 50 * margin, "[30, 0, 40]"), weak);
+        assert_int_equal(
+            breaks(weightless, "kind: hinge, limited: true", 50 * margin, "[0, 50, 0]"), weak);
+        assert_int_equal(breaks(sign, "kind: fixed", 2 * 98.1 * margin, "[0, 0, 0]"), weak);
+    }
+    // A joint bears no torque in a direction that it leaves free.
+    assert_false(breaks(weightless, "kind: hinge", 1, "[0, 5, 0]"));
+    assert_false(breaks(sign, "kind: ball", 98.1, "[0, 0, 0]"));
+}
+
+TEST(a_body_that_goes_before_the_joints_first_step_does_not_count_as_the_world)
+{
+    enum { SPAWNED_WITH, WRITTEN, REWRITTEN, LOADED, ROLLED_BACK, CLEARED };
+    for (int way = SPAWNED_WITH; way <= CLEARED; way++) {
+        kith_sim *sim = open_physics();
+        kith_entity left = spawn(sim, "Crate", "{}");
+        kith_entity gone = spawn(sim, "Crate", "{position: [2, 0, 0]}");
+        kith_entity link =
+            spawn(sim, "Link",
+                  way == SPAWNED_WITH ? "{bodyA: arena-1, bodyB: arena-2}" : "{bodyA: arena-1}");
+        if (way == REWRITTEN) run_steps(sim, 2);
+        kith_despawn(sim, spawn(sim, "Crate", "{}"));
+        if (way != SPAWNED_WITH) set(sim, link, "bodyB", "arena-2");
+        if (way == ROLLED_BACK || way == CLEARED) {
+            kith_checkpoint *checkpoint = checkpoint_of(sim);
+            kith_despawn(sim, spawn(sim, "Crate", "{}"));
+            if (way == ROLLED_BACK) assert_done(sim, kith_rollback(checkpoint));
+            if (way == CLEARED) set(sim, link, "bodyB", "null");
+            kith_checkpoint_destroy(checkpoint);
+        }
+        kith_despawn(sim, gone);
+        if (way == LOADED) {
+            assert_done(sim, kith_restore(sim, snapshot_of(sim)));
+            left = entity_of(sim, "arena-1");
+        }
+        run_steps(sim, 30);
+        assert_near(kith_world_position(sim, left).y, way == CLEARED ? 0 : -9.81 / 8, 0.05);
+        close_rig(sim);
+    }
+}
+
 // 500 N for one step is 8.3 of the 400 kg m/s.
 TEST(a_joint_that_breaks_takes_no_more_than_its_force_from_a_blow)
 {
@@ -232,6 +294,8 @@ int main(void)
         cmocka_unit_test(
             a_rope_goes_slack_a_rod_takes_its_length_and_a_ball_joint_keeps_to_its_cone),
         cmocka_unit_test(a_joint_breaks_just_past_its_force_and_says_so),
+        cmocka_unit_test(a_joint_breaks_just_past_the_torque_about_its_anchor),
+        cmocka_unit_test(a_body_that_goes_before_the_joints_first_step_does_not_count_as_the_world),
         cmocka_unit_test(a_joint_that_breaks_takes_no_more_than_its_force_from_a_blow),
         cmocka_unit_test(
             joined_bodies_do_not_collide_follow_a_moving_anchor_and_are_let_go_with_it),

@@ -138,6 +138,7 @@ void kith_update_joint(const kith_substep *step, kith_joint_constraint *joint)
                        lanes_vector(step->motions[joint->a].shift));
     builder.gap =
         v_add(v_sub(v_add(b->centre, builder.arm_b), v_add(a->centre, builder.arm_a)), moved);
+    joint->arm_b = builder.arm_b;
     joint->has_free_row = joint->type != KITH_JOINT_FIXED;
     switch (joint->type) {
     case KITH_JOINT_FIXED:
@@ -175,14 +176,18 @@ static void apply(const kith_substep *step, kith_joint_constraint *joint, const 
     joint->impulse = v_add_scaled(joint->impulse, row->linear, impulse);
 }
 
-static void apply_forces(const kith_substep *step, kith_joint_constraint *joint, double seconds)
+static double row_force(const kith_joint_constraint *joint, int row)
 {
     const double *forces = joint->forces;
-    for (int i = 0; i < joint->lock_count; i++)
-        apply(step, joint, &joint->rows[i], forces[i] * seconds);
-    double along = forces[KITH_JOINT_SPRING] + forces[KITH_JOINT_MOTOR] + forces[KITH_JOINT_LOWER] +
-                   forces[KITH_JOINT_UPPER];
-    if (joint->has_free_row) apply(step, joint, &joint->rows[joint->lock_count], along * seconds);
+    if (row < joint->lock_count) return forces[row];
+    return forces[KITH_JOINT_SPRING] + forces[KITH_JOINT_MOTOR] + forces[KITH_JOINT_LOWER] +
+           forces[KITH_JOINT_UPPER];
+}
+
+static void apply_forces(const kith_substep *step, kith_joint_constraint *joint, double seconds)
+{
+    for (int i = 0; i < joint->lock_count + joint->has_free_row; i++)
+        apply(step, joint, &joint->rows[i], row_force(joint, i) * seconds);
 }
 
 void kith_warm_start_joint(const kith_substep *step, kith_joint_constraint *joint)
@@ -195,7 +200,14 @@ void kith_warm_start_joint(const kith_substep *step, kith_joint_constraint *join
 void kith_check_joint_break(const kith_substep *step, kith_joint_constraint *joint, double seconds)
 {
     if (joint->broken || joint->break_force == 0) return;
-    joint->strain = v_length(joint->impulse) / seconds;
+    for (int i = 0; i < joint->lock_count + joint->has_free_row; i++) {
+        // A row turns b about its centre of mass, and what counts is the torque about the anchor.
+        const kith_joint_row *row = &joint->rows[i];
+        dvec couple = v_sub(row->angular_b, v_cross(joint->arm_b, row->linear));
+        joint->angular_impulse =
+            v_add_scaled(joint->angular_impulse, couple, row_force(joint, i) * step->seconds);
+    }
+    joint->strain = d_max(v_length(joint->impulse), v_length(joint->angular_impulse)) / seconds;
     joint->broken = joint->strain > joint->break_force;
     if (joint->broken) apply_forces(step, joint, -step->seconds);
 }

@@ -145,7 +145,7 @@ void kith_solve_group(kith_solver_group *group)
     for (int i = 0; i < group->vector_count; i++)
         kith_prepare_contacts(&step, &space.vectors[i], &space.lanes[i * KITH_LANES]);
     for (int i = 0; i < group->joints.count; i++) {
-        group->joints.items[i]->impulse = DVEC_ZERO;
+        group->joints.items[i]->impulse = group->joints.items[i]->angular_impulse = DVEC_ZERO;
         group->joints.items[i]->broken = false;
         kith_update_joint(&step, group->joints.items[i]);
     }

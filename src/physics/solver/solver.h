@@ -73,14 +73,15 @@ typedef struct kith_joint_constraint {
     double break_force;               // zero for none
     double forces[KITH_JOINT_FORCES]; // in and out
     double travel; // in and out: an angle or a distance; a hinge's counts whole turns
-    double strain; // out, if it broke: the force on its anchors, as a mean over the step
+    double strain; // out, if it broke: the greater of its force and torque, as means over the step
     bool broken;   // out
 
     // The solver's own.
     kith_joint_row rows[KITH_JOINT_LOCKS];
     int lock_count; // if there is a free row it comes next
     bool has_free_row;
-    dvec impulse;
+    dvec arm_b; // from b's centre of mass to its anchor
+    dvec impulse, angular_impulse;
 } kith_joint_constraint;
 
 // Body zero represents all static bodies. A zeroed group is empty.
