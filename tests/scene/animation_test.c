@@ -3,6 +3,7 @@
 #include "support/gltf_text.h"
 
 #include "scene/animation/animation.h"
+#include "scene/graph/nodes.h"
 
 #include <kith/animation.h>
 #include <kith/checkpoint.h>
@@ -323,6 +324,47 @@ TEST(an_adopted_node_plays_the_levels_clips)
     close_rig(sim);
 }
 
+// As a renderer or physics would have it: from a flush, with no question about this one node.
+static kith_vec3 flushed_position(kith_sim *sim, kith_entity entity)
+{
+    kith_scene *scene = kith_scene_of(sim);
+    kith_scene_flush(scene);
+    const float *world = scene->nodes.items[kith_node_of(scene, entity)].world.m;
+    return (kith_vec3){world[12], world[13], world[14]};
+}
+
+TEST(a_socket_follows_a_bone_that_another_entity_has_adopted)
+{
+    kith_sim *sim = open_level("stage.yaml");
+    kith_entity actor = describe(sim, kith_find_node(sim, "Rig")).entity;
+    set(sim, actor, "clip", "''");
+    set(sim, actor, "position", "[10, 0, 0]");
+    kith_entity held = spawn(sim, "Held", "{socket: Hand}");
+    assert_point(flushed_position(sim, held), 0, 0, 0);
+    assert_done(sim, kith_set_parent(sim, held, actor));
+    assert_point(flushed_position(sim, held), 11, 1, 0);
+
+    kith_entity hip = spawn(sim, "Actor", "{nodeName: Hip}");
+    kith_checkpoint *checkpoint = checkpoint_of(sim);
+    set(sim, hip, "position", "[0, 5, 0]");
+    assert_point(flushed_position(sim, held), 11, 5, 0);
+    set(sim, hip, "rotation", QUARTER_TURN);
+    assert_at(sim, held, 10, 5, -1);
+    set(sim, hip, "clip", "Reach");
+    run_steps(sim, 30);
+    assert_point(flushed_position(sim, held), 10, 5, -3);
+    assert_done(sim, kith_set_parent(sim, hip, spawn(sim, "Big", "{position: [0, 0, 20]}")));
+    assert_point(flushed_position(sim, held), 0, 5, 17);
+    assert_done(sim, kith_rollback(checkpoint));
+    assert_point(flushed_position(sim, held), 11, 1, 0);
+
+    // A bone that hangs from its own follower has no right place, but must have some place.
+    assert_done(sim, kith_set_parent(sim, hip, held));
+    assert_true(isfinite(flushed_position(sim, held).x));
+    kith_checkpoint_destroy(checkpoint);
+    close_rig(sim);
+}
+
 TEST(a_models_colliders_follow_its_pose)
 {
     kith_sim *sim = open_level("yard.yaml");
@@ -493,6 +535,7 @@ int main(void)
         cmocka_unit_test(asking_for_changes_skips_the_poses_in_pages_that_have_not_been_written),
         cmocka_unit_test(a_pose_that_is_changed_looked_at_and_put_back_is_uploaded_as_it_was),
         cmocka_unit_test(an_adopted_node_plays_the_levels_clips),
+        cmocka_unit_test(a_socket_follows_a_bone_that_another_entity_has_adopted),
         cmocka_unit_test(a_models_colliders_follow_its_pose),
         cmocka_unit_test(a_missing_name_gets_its_place_and_the_nearest),
         cmocka_unit_test(a_name_that_is_missing_at_run_time_is_reported),

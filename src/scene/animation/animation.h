@@ -45,6 +45,7 @@ typedef struct kith_class_model {
 typedef struct kith_node_animation {
     uint64_t fingerprint; // of its fields, as they were when the node was last marked
     bool listed;          // on `recheck`
+    bool follows_level;   // its Socket is on a node of the level, so it stays there
 } kith_node_animation;
 
 // A page of entities with any of the three behaviors, as it was when it was last compared.
@@ -91,6 +92,7 @@ typedef struct kith_animation {
     KITH_ARRAY(kith_posed_archetype) posed;
     int archetypes_seen;
     kith_node_list recheck; // nodes to compare, whatever their pages' stamps say
+    int socket_depth;       // searches for a bone of the level that are in progress
 
     kith_clocks clocks;
 
@@ -195,6 +197,10 @@ void kith_free_pose_pages(kith_animation *animation);
 
 // The node's entity may have gained one of the three behaviors.
 void kith_watch_node(kith_animation *animation, int node);
+
+// From the bone that the node's Socket follows to the node's parent. False unless that bone is a
+// node of the level.
+bool kith_find_level_socket(kith_animation *animation, int node, kith_mat4 *matrix);
 
 // From a bone of the node to the node itself.
 kith_mat4 kith_bone_in_node(kith_animation *animation, int node, const kith_subject *subject,

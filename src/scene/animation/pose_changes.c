@@ -56,6 +56,12 @@ static bool compare(kith_animation *animation, int node)
             fingerprint = kith_hash_pose_cell(
                 (kith_pose_field)i, kith_get_field(animation->sim, entity, layout.fields[i]),
                 fingerprint);
+    // Another entity can move a bone of the level, with no change to this node or above it.
+    kith_mat4 bone;
+    animation->nodes.items[node].follows_level =
+        layout.fields[KITH_POSE_SOCKET] >= 0 && kith_find_level_socket(animation, node, &bone);
+    if (animation->nodes.items[node].follows_level)
+        fingerprint = kith_hash_bytes(&bone, sizeof bone, fingerprint);
     bool changed = fingerprint != animation->nodes.items[node].fingerprint;
     if (changed) kith_node_mark(scene, node);
     animation->nodes.items[node].fingerprint = fingerprint;
@@ -134,6 +140,23 @@ static bool find_archetypes(kith_animation *animation)
     return true;
 }
 
+static void recheck_nodes(kith_animation *animation)
+{
+    kith_node_list *list = &animation->recheck;
+    int kept = 0;
+    for (int i = 0; i < list->count; i++) {
+        int node = list->items[i];
+        animation->nodes.items[node].follows_level = false;
+        if (node < animation->scene->nodes.count) compare(animation, node);
+    }
+    for (int i = 0; i < list->count; i++) {
+        kith_node_animation *state = &animation->nodes.items[list->items[i]];
+        state->listed = state->follows_level;
+        if (state->listed) list->items[kept++] = list->items[i];
+    }
+    list->count = kept;
+}
+
 void kith_compare_poses(kith_animation *animation)
 {
     int rows = 0;
@@ -145,11 +168,7 @@ void kith_compare_poses(kith_animation *animation)
             kith_compare_pose(animation, node);
         return;
     }
-    while (animation->recheck.count > 0) {
-        int node = animation->recheck.items[--animation->recheck.count];
-        animation->nodes.items[node].listed = false;
-        compare(animation, node);
-    }
+    recheck_nodes(animation);
     if (rows == 0) animation->scene->poser = NULL;
 }
 

@@ -4,6 +4,8 @@
 
 #include <kith/animation.h>
 
+enum { DEEPEST_SOCKET = 2 };
+
 // The clip places the node as the artist had it. Wherever the game has since moved or turned the
 // node, the clip's motion goes along.
 static kith_transform animate_level_node(kith_animation *animation, int node, kith_transform local)
@@ -24,17 +26,44 @@ static kith_transform animate_level_node(kith_animation *animation, int node, ki
                             kith_quat_multiply(turn, posed.rotation), posed.scale};
 }
 
+// From a node to `ancestor`, or to the world if it is not below that, which `*below` tells. It uses
+// no world matrix, since it is called while those are being worked out.
+static kith_mat4 chain_matrix(kith_scene *scene, int node, int ancestor, bool *below)
+{
+    kith_mat4 matrix = kith_identity();
+    for (; node != ancestor && node != KITH_NO_NODE; node = scene->nodes.items[node].parent) {
+        if (scene->asking && (scene->nodes.items[node].flags & KITH_NODE_COMPUTED))
+            kith_flush_computed_pose(scene->sim, scene->nodes.items[node].entity);
+        kith_mat4 local = kith_mat4_from_transform(kith_node_local(scene, node));
+        matrix = kith_mat4_multiply(&local, &matrix);
+    }
+    *below = node == ancestor;
+    return matrix;
+}
+
+// A level's bone is a node of the scene, which another entity may have adopted and hung anywhere.
+static kith_mat4 level_bone_in_node(kith_scene *scene, int node, int bone)
+{
+    bool below;
+    kith_mat4 matrix = chain_matrix(scene, bone, node, &below), inverse;
+    if (below) return matrix;
+    kith_mat4 frame = chain_matrix(scene, node, KITH_NO_NODE, &below);
+    return kith_mat4_invert(&frame, &inverse) ? kith_mat4_multiply(&inverse, &matrix)
+                                              : kith_identity();
+}
+
 kith_mat4 kith_bone_in_node(kith_animation *animation, int node, const kith_subject *subject,
                             int bone)
 {
-    kith_blend blend = kith_read_blend(
-        animation, subject->figure ? node : kith_animating_node(animation, node), subject, 0);
-    if (subject->figure) return kith_figure_bone(subject->figure, &blend, bone);
-    kith_mat4 matrix = kith_identity();
-    for (; bone != node; bone = subject->model->nodes[bone].parent) {
-        kith_mat4 local = kith_mat4_from_transform(kith_blend_node(subject->model, &blend, bone));
-        matrix = kith_mat4_multiply(&local, &matrix);
+    if (subject->figure) {
+        kith_blend blend = kith_read_blend(animation, node, subject, 0);
+        return kith_figure_bone(subject->figure, &blend, bone);
     }
+    // The sockets on the way to a bone may follow one another in a circle.
+    if (animation->socket_depth == DEEPEST_SOCKET) return kith_identity();
+    animation->socket_depth++;
+    kith_mat4 matrix = level_bone_in_node(animation->scene, node, bone);
+    animation->socket_depth--;
     return matrix;
 }
 
@@ -46,12 +75,19 @@ static bool find_socket(kith_animation *animation, int node, kith_mat4 *matrix)
     if (!*name || parent == KITH_NO_NODE) return false;
     kith_subject subject = kith_subject_of(animation, parent);
     int bone = kith_find_bone(&subject, name);
+    if (bone >= 0 && !subject.figure) kith_recheck_pose(animation, node);
     if (bone >= 0)
         *matrix = kith_bone_in_node(animation, parent, &subject, bone);
     else
         kith_warn_of_name(animation->sim, animation->scene->nodes.items[node].entity, "socket",
                           &subject, kith_require_bone, name);
     return bone >= 0;
+}
+
+bool kith_find_level_socket(kith_animation *animation, int node, kith_mat4 *matrix)
+{
+    int parent = animation->scene->nodes.items[node].parent;
+    return parent < animation->scene->level_node_count && find_socket(animation, node, matrix);
 }
 
 static kith_vec3 stretch(kith_vec3 a, kith_vec3 b)
