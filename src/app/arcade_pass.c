@@ -46,11 +46,11 @@ static kith_image image_of(kith_app *app, const kith_value *texture)
 static void draw_line(kith_canvas *canvas, const kith_Shape2D *shape, float thickness,
                       kith_rgba color)
 {
-    enum { MOST_DASHES = 10000 };
+    enum { MAX_DASHES = 10000 };
     kith_vec2 way = {shape->b.x - shape->a.x, shape->b.y - shape->a.y};
     float length = hypotf(way.x, way.y);
     float period = shape->dash.length + shape->dash.gap;
-    if (!(shape->dash.length > 0 && shape->dash.gap > 0 && length / period < MOST_DASHES)) {
+    if (!(shape->dash.length > 0 && shape->dash.gap > 0 && length / period < MAX_DASHES)) {
         kith_stroke_line(canvas, shape->a, shape->b, thickness, color);
         return;
     }

@@ -3,7 +3,7 @@
 #include "core/os/process.h"
 
 // Bounds the memory: a history holds about this many entities, over all its steps.
-enum { MOST_ENTITIES = 1000000, KEY_STATE_INTERVAL = 60 };
+enum { MAX_ENTITIES = 1000000, KEY_STATE_INTERVAL = 60 };
 
 // A reload must show within a second, however large the states are.
 static const double carrying_seconds = 0.2;
@@ -72,7 +72,7 @@ static bool fit_history(kith_app *app)
     kith_sim *sim = app->def.sim;
     if (!sim || app->def.history_steps <= 0 || app->forbids_edits) return false;
     check_timeline(history, sim);
-    int affordable = MOST_ENTITIES / (kith_entity_count(sim) + 1) + 1;
+    int affordable = MAX_ENTITIES / (kith_entity_count(sim) + 1) + 1;
     int length = (affordable < app->def.history_steps ? affordable : app->def.history_steps) + 1;
     if (history->ring.length > 0 && length >= history->ring.length / 4 &&
         length / 4 <= history->ring.length)

@@ -7,7 +7,7 @@
 
 #include <kith/document.h>
 
-enum { MOST_BASES = 16 };
+enum { MAX_BASES = 16 };
 
 static kith_status read_systems(const kith_path *path, kith_arcade_scene *scene)
 {
@@ -93,10 +93,10 @@ static kith_status read_data(const kith_path *path, const kith_arcade_scene *sce
     if (!name) return KITH_OK;
 
     const kith_origin *origin = kith_value_find(own, "extends")->origin;
-    if (depth == MOST_BASES)
+    if (depth == MAX_BASES)
         return KITH_FAIL_AT(path, KITH_ERROR_LIMIT, origin,
                             "the scenes extend each other in a cycle, or more than %d deep",
-                            MOST_BASES);
+                            MAX_BASES);
     const char *folder = kith_folder_of(scene->arena, file);
     if (!folder) return KITH_OUT_OF_MEMORY(path->report);
     const char *base_file;

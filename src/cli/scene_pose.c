@@ -8,7 +8,7 @@
 
 // A small file can place one large mesh very often. Past this many vertices in all, a mesh is
 // measured by the corners of its own box.
-#define MOST_VERTICES 200000000
+#define MAX_VERTICES 200000000
 
 static void add_corners(const kith_posed_part *part, scene_pose *pose)
 {
@@ -21,7 +21,7 @@ static void add_corners(const kith_posed_part *part, scene_pose *pose)
 
 static void measure(const kith_figure *figure, scene_pose *pose)
 {
-    int64_t budget = MOST_VERTICES;
+    int64_t budget = MAX_VERTICES;
     pose->low = (kith_vec3){INFINITY, INFINITY, INFINITY};
     pose->high = kith_vec3_scale(pose->low, -1);
     for (const kith_posed_part *part = figure->parts; part < figure->parts + figure->part_count;

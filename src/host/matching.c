@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 // Among entities that could each be the one, so many are compared for the most alike.
-enum { MOST_COMPARED = 16 };
+enum { MAX_COMPARED = 16 };
 
 typedef enum match_rule { UNCHANGED, BY_PATH, BY_NAME, BY_PLACE } match_rule;
 
@@ -102,7 +102,7 @@ static void pair_runs(kith_authored *sides[2], const candidate *runs[2], const i
         kith_authored_entity *entity = &sides[few]->entities[runs[few][i].number];
         int spare = (counts[many] - next) - (counts[few] - i);
         int best = next;
-        for (int j = next, most = -1; spare > 0 && j <= next + spare && j < next + MOST_COMPARED;
+        for (int j = next, most = -1; spare > 0 && j <= next + spare && j < next + MAX_COMPARED;
              j++) {
             int score = likeness(entity->saved, sides[many]->entities[runs[many][j].number].saved);
             if (score > most) best = j;

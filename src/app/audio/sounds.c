@@ -14,13 +14,13 @@
 #define OV_EXCLUDE_STATIC_CALLBACKS
 #include <vorbis/vorbisfile.h>
 
-enum { LARGEST_FILE = 256 << 20, MOST_FRAMES = 1 << 26, MOST_BYTES = 512 << 20 };
+enum { LARGEST_FILE = 256 << 20, MAX_FRAMES = 1 << 26, MAX_BYTES = 512 << 20 };
 
 // Mixes stereo samples down in place.
 static kith_sound add_sound(kith_audio *audio, float *samples, int frames, int channels, int rate)
 {
     kith_sound_buffers made;
-    if (frames <= 0 || frames > MOST_FRAMES || rate <= 0 ||
+    if (frames <= 0 || frames > MAX_FRAMES || rate <= 0 ||
         !KITH_RESERVE(kith_arena_allocator(audio->arena), &audio->sounds, audio->sounds.count + 1))
         return 0;
     ALsizei size = (ALsizei)sizeof *samples * frames;
@@ -134,7 +134,7 @@ static const char *decode_vorbis(OggVorbis_File *stream, kith_buffer *samples, i
         const vorbis_info *info = ov_info(stream, -1);
         if (info->channels != channels || info->rate != rate)
             return "its channels or its rate change partway";
-        if (samples->size > MOST_BYTES) return "it is too long";
+        if (samples->size > MAX_BYTES) return "it is too long";
         float *out = kith_buffer_extend(samples, sizeof *out * (size_t)(frames * channels));
         if (!out) return "out of memory";
         for (long i = 0; i < frames; i++)

@@ -12,7 +12,7 @@
 #include <stdio.h>
 
 // A longer list opens into ranges.
-enum { MOST_ITEMS_SHOWN = 50 };
+enum { MAX_ITEMS_SHOWN = 50 };
 
 static const float degree = 0.017453293F;
 
@@ -153,7 +153,7 @@ static bool edit_items(kith_editor *editor, const kith_type *element, kith_value
                        int end)
 {
     int stride = 1;
-    while ((end - first) / stride > MOST_ITEMS_SHOWN) stride *= MOST_ITEMS_SHOWN;
+    while ((end - first) / stride > MAX_ITEMS_SHOWN) stride *= MAX_ITEMS_SHOWN;
     bool changed = false;
     for (int i = first; i < end && i < list->count; i += stride) {
         if (stride > 1) {

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-enum { MOST_RECORDS = 200 };
+enum { MAX_RECORDS = 200 };
 
 void kith_editor_show_problem(void *user, const kith_error *problem)
 {
@@ -73,7 +73,7 @@ static void push_record(kith_editor *editor, kith_edit_record record)
     kith_edit_stack *edits = &editor->edits;
     kith_drop_edits(editor, edits->done);
     KITH_ASSERT(edits->records.count < edits->records.capacity);
-    if (edits->done == MOST_RECORDS) {
+    if (edits->done == MAX_RECORDS) {
         free_record(&edits->records.items[0]);
         memmove(edits->records.items, edits->records.items + 1, sizeof record * --edits->done);
     }

@@ -9,7 +9,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { MOST_TIMERS_SHOWN = 500, MOST_PROFILE_ROWS = 100 };
+enum { MAX_TIMERS_SHOWN = 500, MAX_PROFILE_ROWS = 100 };
 
 void kith_show_globals(kith_editor *editor)
 {
@@ -41,11 +41,11 @@ static const char *describe_event(kith_editor *editor, const kith_event *event)
 
 void kith_show_timers(kith_editor *editor)
 {
-    kith_timer *timers = KITH_NEW(editor->arena, kith_timer, MOST_TIMERS_SHOWN);
-    int count = timers ? kith_list_timers(kith_editor_sim(editor), timers, MOST_TIMERS_SHOWN) : 0;
+    kith_timer *timers = KITH_NEW(editor->arena, kith_timer, MAX_TIMERS_SHOWN);
+    int count = timers ? kith_list_timers(kith_editor_sim(editor), timers, MAX_TIMERS_SHOWN) : 0;
     kith_ui_paragraph(KITH_UI_FAINT,
                       kith_editor_format(editor, "%d waiting, with their steps to go", count));
-    for (int i = 0; i < count && i < MOST_TIMERS_SHOWN; i++) {
+    for (int i = 0; i < count && i < MAX_TIMERS_SHOWN; i++) {
         const char *again =
             timers[i].every ? kith_editor_format(editor, ", then every %" PRId64, timers[i].every)
                             : "";
@@ -84,10 +84,10 @@ void kith_show_profile(kith_editor *editor)
                            drawn->culled, drawn->transforms_uploaded));
     kith_sim *sim = kith_editor_sim(editor);
     if (!kith_profiling(sim)) editor->profiles = kith_start_profile(sim) == KITH_OK;
-    kith_profile_row rows[MOST_PROFILE_ROWS];
-    int count = kith_profile_rows(sim, rows, MOST_PROFILE_ROWS);
+    kith_profile_row rows[MAX_PROFILE_ROWS];
+    int count = kith_profile_rows(sim, rows, MAX_PROFILE_ROWS);
     kith_ui_paragraph(KITH_UI_FAINT, "ms in a step: mean, worst");
-    for (int i = 0; i < count && i < MOST_PROFILE_ROWS; i++) {
+    for (int i = 0; i < count && i < MAX_PROFILE_ROWS; i++) {
         const kith_profile_row *row = &rows[i];
         double mean = row->steps > 0 ? row->total / (double)row->steps : 0;
         kith_ui_text(row->kind == KITH_PROFILE_STEP ? KITH_UI_STRONG : KITH_UI_PLAIN,

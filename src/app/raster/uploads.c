@@ -1,7 +1,7 @@
 // Giving the GPU textures, poses and instances.
 #include "app/raster/gl.h"
 
-enum { MOST_POSE_TEXELS = 1 << 24 }; // as far as a float counts
+enum { MAX_POSE_TEXELS = 1 << 24 }; // as far as a float counts
 
 void kith_raster_forget_texture(uint32_t texture)
 {
@@ -46,7 +46,7 @@ static bool pack_pose(kith_raster *raster, kith_drawable *item)
     int joints = posed->rig->joint_count, targets = posed->rig->target_count;
     int size = 12 * joints + (targets + 3) / 4 * 4;
     int texel = raster->poses.count / 4;
-    if (texel > MOST_POSE_TEXELS ||
+    if (texel > MAX_POSE_TEXELS ||
         !KITH_RESERVE(raster->allocator, &raster->poses, raster->poses.count + size + 1))
         return false;
     item->changed |= item->instance.pose != (float)texel;

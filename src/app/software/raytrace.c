@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-enum { MOST_LAYERS = 64 };
+enum { MAX_LAYERS = 64 };
 
 typedef struct traced_item {
     const kith_drawable *item;
@@ -73,7 +73,7 @@ static void find_shadow(void *user, int number)
     if (traced->item->instance.opacity < 1 || !traced->item->model->solid) return;
     kith_sweep ray = self->ray;
     kith_mesh_hit hit;
-    for (int layer = 0; layer < MOST_LAYERS && !self->found && sweep_item(self, traced, &ray, &hit);
+    for (int layer = 0; layer < MAX_LAYERS && !self->found && sweep_item(self, traced, &ray, &hit);
          layer++) {
         if (kith_blocks_light(traced->item, traced->tree->mesh, &hit)) self->found = traced;
         ray.origin = just_past(hit.where.point, ray.direction);
@@ -129,7 +129,7 @@ static kith_vec3 trace(const tracing *scene, kith_vec2 pixel)
         kith_screen_ray(&view->camera, (kith_vec2){(float)view->width, (float)view->height}, pixel);
     kith_vec3 light = {0, 0, 0};
     float clear = 1;
-    for (int layer = 0; layer < MOST_LAYERS && clear > 0.001F; layer++) {
+    for (int layer = 0; layer < MAX_LAYERS && clear > 0.001F; layer++) {
         search self = {.scene = scene, .ray = {ray.origin, ray.direction, ray.length, 0}};
         kith_bvh_sweep(&scene->items, &self.ray, find_nearest, &self);
         if (!self.found) break;

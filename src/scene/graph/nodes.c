@@ -306,10 +306,10 @@ void kith_scene_find_moves(kith_scene *scene)
 // is the cheaper.
 static void find_moves_above(kith_scene *scene, int node)
 {
-    enum { MOST_ANCESTORS = 16 };
+    enum { MAX_ANCESTORS = 16 };
     const kith_scene_node *nodes = scene->nodes.items;
     for (int depth = 0; node != KITH_NO_NODE; depth++, node = nodes[node].parent) {
-        if (depth == MOST_ANCESTORS) {
+        if (depth == MAX_ANCESTORS) {
             kith_scene_find_moves(scene);
             return;
         }

@@ -111,8 +111,8 @@ kith_status kith_refuse_misspelled_marker(const kith_level *level, const kith_pa
                                           const char *name, const kith_origin *origin)
 {
     // Each search reads every marker, so a check that finds many errors stops making them.
-    enum { MOST_SEARCHES = 100 };
-    if (path->report->error_count >= MOST_SEARCHES) return KITH_OK;
+    enum { MAX_SEARCHES = 100 };
+    if (path->report->error_count >= MAX_SEARCHES) return KITH_OK;
     kith_suggestion suggestion = {.written = name};
     for (int i = 0; i < level->marker_count; i++) {
         const kith_marker *marker = &level->markers[i];

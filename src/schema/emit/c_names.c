@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MOST_NAMES = 500000 };
+enum { MAX_NAMES = 500000 };
 
 // The keywords of C and C++, and the macros that their compilers and standard headers define.
 static const char taken_words[] =
@@ -86,9 +86,9 @@ const char *claim_member(generator *gen, name_use use, const char *scope, const 
 
 kith_status check_claim_count(const generator *gen, const declaration *last)
 {
-    if (gen->claims.count <= MOST_NAMES) return KITH_OK;
+    if (gen->claims.count <= MAX_NAMES) return KITH_OK;
     return SCHEMA_FAIL(gen->unit, KITH_ERROR_LIMIT, &last->name,
-                       "more than the limit of %d generated names", MOST_NAMES);
+                       "more than the limit of %d generated names", MAX_NAMES);
 }
 
 static const kith_origin *origin_of(const name_use *use)

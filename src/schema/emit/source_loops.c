@@ -43,8 +43,8 @@ static void put_for_open_ports(generator *gen, const char *macro, const declarat
 // later rows of its own. A hook with many fields is likely to leave most of them alone.
 static void put_prefetches(generator *gen, const declaration *updater, int number)
 {
-    enum { MOST_FIELDS = 4, BYTES_AHEAD = 192 };
-    for (int i = 0; i < kith_total_fields(&updater->behavior) && i < MOST_FIELDS; i++) {
+    enum { MAX_FIELDS = 4, BYTES_AHEAD = 192 };
+    for (int i = 0; i < kith_total_fields(&updater->behavior) && i < MAX_FIELDS; i++) {
         const kith_field *field = kith_field_at(&updater->behavior, i);
         if (is_open(field))
             PUT(gen, "        KITH_PREFETCH(plan->ports[%d][%d].read, row * sizeof(%s) + %d);\n",
