@@ -136,10 +136,12 @@ static const char *scan_short_number(const char *at, const char *end, kith_value
         at - first - !whole > MAX_DIGITS)
         return NULL;
     if (whole && (digits > 0 || !negative)) {
-        *value = kith_value_integer(negative ? -(int64_t)digits : (int64_t)digits);
+        value->kind = KITH_VALUE_INTEGER;
+        value->as.integer = negative ? -(int64_t)digits : (int64_t)digits;
     } else {
         double real = kith_decimal_value((kith_decimal){digits, whole ? 0 : (int)(point + 1 - at)});
-        *value = kith_value_real(negative ? -real : real);
+        value->kind = KITH_VALUE_F64;
+        value->as.real = negative ? -real : real;
     }
     return at;
 }
@@ -154,7 +156,9 @@ bool kith_json_take_word(kith_json_stream *stream, kith_value *value)
 {
     char letter = kith_json_peek(stream);
     const char *at = stream->cursor.at, *end = stream->end;
-    *value = letter == 'n' ? kith_value_null() : kith_value_bool(letter == 't');
+    // Filled in place, because copying a value that was just built stalls on its stores.
+    *value = (kith_value){.kind = letter == 'n' ? KITH_VALUE_NULL : KITH_VALUE_BOOL};
+    value->as.boolean = letter == 't';
     switch (letter) {
     case '\0': return false;
     case 't': at = scan_literal(at, end, "true"); break;
