@@ -93,6 +93,7 @@ static void run_all_sizes(const char *only, figures results[3][CASE_COUNT])
     if (!only)
         puts("\ngrowth from 100 thousand to a million: Kith's, the arrays', and theirs plus half");
     for (int i = 0; !only && i < CASE_COUNT; i++) {
+        if (results[1][i].of[FLOOR] == 0) continue;
         double kith = results[2][i].of[KITH] / results[1][i].of[KITH];
         double floor = results[2][i].of[FLOOR] / results[1][i].of[FLOOR];
         printf("%-14s %9.2f %9.2f %7.2f %s\n", cases[i].name, kith, floor, floor + 0.5,
