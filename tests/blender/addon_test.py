@@ -14,7 +14,7 @@ import bpy
 
 BUILD = Path(sys.argv[-1])
 KITH = str(BUILD / "bin/kith")
-GAME = str(next(BUILD.glob("**/libcli_game.so")))
+GAME = str(BUILD / "lib/libcli_game.so")
 
 LEVEL = """\
 name: yard  # the first
