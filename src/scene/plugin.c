@@ -41,6 +41,7 @@ static void destroy(void *user)
     kith_free(allocator, scene->node_of_slot.items);
     kith_free(allocator, scene->stale.items);
     kith_free(allocator, scene->queued.items);
+    kith_free(allocator, (void *)scene->node_meshes.items);
     kith_free(allocator, scene->chain.items);
     for (int i = 0; i < KITH_QUEUE_COUNT; i++) kith_free(allocator, scene->queues[i].items);
 }

@@ -94,7 +94,7 @@ static void take_in(kith_render_scene *render_scene, kith_scene *scene, int numb
     kith_drawable *item = &render_scene->items.items[number];
     bool same = item->entity == node->entity && item->mesh_stamp == node->mesh_stamp &&
                 item->latest.m[15] == 1;
-    const kith_mesh *mesh = item->attached ? item->attached : node->mesh;
+    const kith_mesh *mesh = item->attached ? item->attached : scene->node_meshes.items[number];
     if (posed && number < scene->level_node_count) mesh = NULL; // its part stands in for it
     if (mesh && !item->model) {
         item->model = kith_acquire_model(&render_scene->models, mesh);

@@ -61,7 +61,7 @@ bool kith_describe_node(kith_sim *sim, kith_node node, kith_node_info *info)
     info->local = kith_node_local(scene, index);
     info->name = authored ? authored->name : "";
     info->extras = authored ? authored->extras : kith_value_null();
-    info->mesh = described->mesh;
+    info->mesh = scene->node_meshes.items[index];
     info->visible = !(described->flags & KITH_NODE_HIDDEN);
     info->entity = described->entity;
     info->parent = kith_node_present(scene, described->parent) ? described->parent + 1 : 0;

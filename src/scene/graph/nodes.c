@@ -25,7 +25,7 @@ void kith_node_free(kith_scene *scene, int node)
     kith_node_unlink(scene, node);
     kith_scene_node *freed = &scene->nodes.items[node];
     freed->flags &= KITH_NODE_LISTED;
-    freed->mesh = NULL;
+    scene->node_meshes.items[node] = NULL;
     freed->mesh_stamp++;
     freed->next = scene->first_free;
     scene->first_free = node;
@@ -164,7 +164,7 @@ int kith_scene_dequeue(kith_scene *scene, kith_queue queue)
 void kith_node_set_mesh(kith_scene *scene, int node, const kith_mesh *mesh, bool hidden)
 {
     kith_scene_node *changed = &scene->nodes.items[node];
-    changed->mesh = mesh;
+    scene->node_meshes.items[node] = mesh;
     changed->mesh_stamp++;
     changed->flags =
         (uint16_t)((changed->flags & ~KITH_NODE_HIDDEN) | (hidden ? KITH_NODE_HIDDEN : 0));

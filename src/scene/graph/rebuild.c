@@ -47,7 +47,7 @@ static void install_level(kith_scene *scene)
             continue;
         }
         bool disposed = level->nodes[i].disposed;
-        node->mesh = disposed ? NULL : level->model.nodes[i].mesh;
+        scene->node_meshes.items[i] = disposed ? NULL : level->model.nodes[i].mesh;
         node->mesh_stamp++;
         node->flags = (uint16_t)((node->flags & KITH_NODE_LISTED) | KITH_NODE_USED |
                                  KITH_NODE_TOUCHED | (disposed ? KITH_NODE_DISPOSED : 0) |

@@ -12,9 +12,12 @@ bool kith_scene_reserve(kith_scene *scene, int node_count, int slot_count)
     if (!KITH_RESERVE(allocator, &scene->nodes, node_count)) return false;
     int capacity = scene->nodes.capacity;
     if (!KITH_RESERVE(allocator, &scene->stale, capacity) ||
+        !KITH_RESERVE(allocator, &scene->node_meshes, capacity) ||
         !KITH_RESERVE(allocator, &scene->chain, capacity) ||
         !KITH_RESERVE(allocator, &scene->queued, capacity))
         return false;
+    while (scene->node_meshes.count < capacity)
+        scene->node_meshes.items[scene->node_meshes.count++] = NULL;
     while (scene->queued.count < capacity) scene->queued.items[scene->queued.count++] = 0;
     for (int i = 0; i < KITH_QUEUE_COUNT; i++)
         if (!KITH_RESERVE(allocator, &scene->queues[i], capacity)) return false;

@@ -25,15 +25,15 @@ enum {
     KITH_NODE_POSED = 512,   // its entity may have an Animator, a Socket or Scaled
 };
 
+// Two cache lines long, with all that a walk of the tree reads in 32 bytes.
 typedef struct kith_scene_node {
-    kith_mat4 world; // read it through kith_node_world
-    kith_vec3 position;
-    kith_quat rotation; // these two: what `world` was last worked out from
+    kith_mat4 world;    // read it through kith_node_world
+    kith_entity entity; // that built or adopted it
     int parent, first_child, last_child, previous, next;
     uint16_t flags;
-    kith_entity entity;    // that built or adopted it
-    const kith_mesh *mesh; // the level's own, or what kith_node_set_mesh gave
-    // Changes whenever `mesh` does. A freed mesh's address can come back as another's, so whoever
+    kith_vec3 position;
+    kith_quat rotation; // these two: what `world` was last worked out from
+    // Changes whenever its mesh does. A freed mesh's address can come back as another's, so whoever
     // keeps something for a mesh must go by this.
     uint32_t mesh_stamp;
 } kith_scene_node;
@@ -108,6 +108,8 @@ typedef struct kith_scene {
     const kith_poser *poser; // null while no node has KITH_NODE_POSED
 
     KITH_ARRAY(kith_scene_node) nodes;
+    // By node: the level's own, or what kith_node_set_mesh gave.
+    KITH_ARRAY(const kith_mesh *) node_meshes;
     int level_node_count;
     int first_free;              // chained through `next`
     int entity_count;            // of nodes that have one
@@ -118,8 +120,8 @@ typedef struct kith_scene {
     kith_node_list node_of_slot; // may be out of date: confirm with the node's `entity`
     kith_node_list stale, chain;
     kith_node_list queues[KITH_QUEUE_COUNT];
-    KITH_ARRAY(uint8_t)
-    queued;                  // by node, a bit for each queue; apart, so that draining reads no node
+    // By node, a bit for each queue; apart, so that draining reads no node.
+    KITH_ARRAY(uint8_t) queued;
     kith_transform adopting; // what an adopted node's entity starts with
 
     // A change of level that waits for the step to end.

@@ -51,7 +51,8 @@ static bool find_trees(kith_spatial_index *index, int number)
     bool present = kith_node_present(scene, number);
     indexed->posed = present && kith_node_has_parts(scene, number);
     if (indexed->posed && number < scene->level_node_count) present = false; // its part stands in
-    const kith_mesh *fixed = present ? node->mesh : NULL;
+    const kith_mesh *mesh = scene->node_meshes.items[number];
+    const kith_mesh *fixed = present ? mesh : NULL;
     indexed->hidden = number < scene->level_node_count && (node->flags & KITH_NODE_HIDDEN);
     if (present && number >= scene->level_node_count) {
         const kith_entry *entry = kith_entry_of(scene->sim, node->entity);
@@ -61,12 +62,12 @@ static bool find_trees(kith_spatial_index *index, int number)
     if (!indexed->fixed || indexed->fixed->mesh != fixed)
         indexed->fixed = fixed ? kith_fixed_tree(index, fixed) : NULL;
 
-    bool loaded = present && node->mesh && node->mesh != fixed;
+    bool loaded = present && mesh && mesh != fixed;
     if (!loaded || indexed->mesh_stamp != node->mesh_stamp) {
         free_tree(index, indexed->loaded);
         indexed->loaded = NULL;
     }
-    if (loaded && !indexed->loaded) indexed->loaded = new_tree(index, node->mesh);
+    if (loaded && !indexed->loaded) indexed->loaded = new_tree(index, mesh);
     indexed->mesh_stamp = node->mesh_stamp;
     return (!fixed || indexed->fixed) && (!loaded || indexed->loaded);
 }
