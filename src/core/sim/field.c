@@ -51,10 +51,27 @@ static kith_status write_enabled(kith_sim *sim, kith_location location, bool ena
     return KITH_OK;
 }
 
+static kith_status change_parent(kith_sim *sim, kith_location location, const void *cell)
+{
+    KITH_TRY(kith_check_may_change(sim, "changing a parent"));
+    KITH_TRY(kith_store_reserve_cell(&sim->storage, &sim->storage.live, location.archetype,
+                                     KITH_COLUMN_PARENT, cell));
+    kith_entity entity = kith_store_handle(&sim->storage.live, location.slot);
+    kith_entity parent = *(const kith_entity *)cell;
+    // Spelling the ID costs a fifth of the call, so only a refusal is asked for again, with a path.
+    kith_path root = kith_path_root(NULL, NULL, NULL);
+    if (sim->nodes.reparent(sim->nodes_user, &root, entity, parent) == KITH_OK) return KITH_OK;
+    kith_id id;
+    root = kith_location_path(sim, location, &id);
+    kith_path path = kith_path_key(&root, location.archetype->columns[KITH_COLUMN_PARENT].name);
+    return sim->nodes.reparent(sim->nodes_user, &path, entity, parent);
+}
+
 // The checks that a column's role asks for.
 static kith_status check_write(kith_sim *sim, kith_location location, int column, const void *cell)
 {
     const kith_column *info = &location.archetype->columns[column];
+    if (info->role == KITH_ROLE_PARENT) return change_parent(sim, location, cell);
     kith_id id;
     kith_path root = kith_location_path(sim, location, &id);
     kith_path path = kith_path_key(&root, info->name);
@@ -63,17 +80,10 @@ static kith_status check_write(kith_sim *sim, kith_location location, int column
         memcpy(&tags, cell, sizeof tags);
         return kith_validate_tags(&path, tags, NULL);
     }
-    if (info->role == KITH_ROLE_FIXED) {
-        if (kith_cell_equal(info->type, cell, kith_location_cell(sim, location, column)))
-            return KITH_OK;
-        return KITH_FAIL_AT(&path, KITH_ERROR_VALUE, NULL, "it cannot change after the spawn");
-    }
-    KITH_TRY(kith_check_may_change(sim, "changing a parent"));
-    KITH_TRY(kith_store_reserve_cell(&sim->storage, &sim->storage.live, location.archetype, column,
-                                     cell));
-    return sim->nodes.reparent(sim->nodes_user, &path,
-                               kith_store_handle(&sim->storage.live, location.slot),
-                               *(const kith_entity *)cell);
+    KITH_ASSERT(info->role == KITH_ROLE_FIXED);
+    if (kith_cell_equal(info->type, cell, kith_location_cell(sim, location, column)))
+        return KITH_OK;
+    return KITH_FAIL_AT(&path, KITH_ERROR_VALUE, NULL, "it cannot change after the spawn");
 }
 
 kith_status kith_write_field(kith_sim *sim, kith_location location, int column, const void *cell)

@@ -39,20 +39,19 @@ static bool is_child(const kith_scene *scene, int node, int parent)
 }
 
 // The child of `parent` that one of this rank goes after, if any. Children mostly arrive newest
-// last. Among many that do not, the nearest sibling in insertion order is soon found, so a long
+// last. Among many that do not, the nearest sibling in insertion order is soon found, so the
 // walk along the children also looks outward from the entity.
 static int older_sibling(const kith_scene *scene, int parent, kith_entity rank)
 {
-    enum { SHORT_WALK = 8 };
     const kith_scene_node *nodes = scene->nodes.items;
     int first = nodes[parent].first_child;
     if (is_child(scene, first, parent) && nodes[first].entity > rank) return KITH_NO_NODE;
     int before = nodes[parent].last_child;
     int position = 0;
-    for (int reach = -SHORT_WALK; is_child(scene, before, parent) && nodes[before].entity > rank;
+    for (int reach = 0; is_child(scene, before, parent) && nodes[before].entity > rank;
          reach++, before = nodes[before].previous) {
         if (reach == 0) position = kith_order_position(scene->sim, rank);
-        if (reach <= 0 || rank == KITH_NONE) continue;
+        if (reach == 0 || rank == KITH_NONE) continue;
         int older = kith_node_of(scene, kith_entity_at_position(scene->sim, position - reach));
         if (is_child(scene, older, parent)) return older;
         int newer = kith_node_of(scene, kith_entity_at_position(scene->sim, position + reach));
