@@ -219,12 +219,6 @@ static void list_entity(void *user, kith_collider *collider, const kith_gap *gap
     KITH_PHYSICS_PUSH(physics, &physics->entities, collider->object->entity);
 }
 
-int kith_compare_entities(const void *first, const void *second)
-{
-    kith_entity a = *(const kith_entity *)first, b = *(const kith_entity *)second;
-    return (a > b) - (a < b);
-}
-
 int kith_overlap_shape(kith_sim *sim, kith_query_shape shape, kith_vec3 position,
                        const kith_collider_filter *filter, kith_entity *entities, int capacity)
 {

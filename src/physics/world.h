@@ -509,8 +509,6 @@ typedef struct kith_world_query {
     bool skips_characters;
 } kith_world_query;
 
-int kith_compare_entities(const void *first, const void *second);
-
 // The first collider that the moving shape meets, or null.
 kith_collider *kith_cast_in_world(kith_physics *physics, const kith_world_query *query,
                                   const kith_solid *solid, const kith_cast *cast,

@@ -15,4 +15,11 @@ static inline uint32_t kith_slot_number(kith_entity entity)
     return (uint32_t)entity & KITH_NUMBER_MASK;
 }
 
+// For qsort and bsearch over handles.
+static inline int kith_compare_entities(const void *first, const void *second)
+{
+    kith_entity a = *(const kith_entity *)first, b = *(const kith_entity *)second;
+    return (a > b) - (a < b);
+}
+
 #endif

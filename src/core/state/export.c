@@ -35,13 +35,6 @@ static bool add_children(kith_sim *sim, entity_set *set, kith_entity parent)
     return true;
 }
 
-static int compare_handles(const void *first, const void *second)
-{
-    kith_entity a = *(const kith_entity *)first;
-    kith_entity b = *(const kith_entity *)second;
-    return (a > b) - (a < b);
-}
-
 // Leaves the set in insertion order.
 static kith_status gather(kith_sim *sim, const kith_entity *entities, int count, entity_set *set)
 {
@@ -58,7 +51,7 @@ static kith_status gather(kith_sim *sim, const kith_entity *entities, int count,
         if (!add_children(sim, set, set->list.items[i]))
             return KITH_OUT_OF_MEMORY(&sim->env.report);
     if (set->list.count > 1)
-        qsort(set->list.items, (size_t)set->list.count, sizeof(kith_entity), compare_handles);
+        qsort(set->list.items, (size_t)set->list.count, sizeof(kith_entity), kith_compare_entities);
     return KITH_OK;
 }
 

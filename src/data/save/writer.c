@@ -21,7 +21,7 @@ void kith_put_value(kith_buffer *out, const kith_value *value)
     switch (value->kind) {
     case KITH_VALUE_NULL: break;
     case KITH_VALUE_BOOL: kith_write_varint(out, value->as.boolean); break;
-    case KITH_VALUE_INTEGER: kith_write_varint(out, kith_zigzag(value->as.integer)); break;
+    case KITH_VALUE_INTEGER: kith_write_zigzag(out, value->as.integer); break;
     case KITH_VALUE_F32: kith_buffer_append(out, &(float){(float)value->as.real}, 4); break;
     case KITH_VALUE_F64: kith_buffer_append(out, &value->as.real, 8); break;
     case KITH_VALUE_STRING: kith_put_text(out, kith_cell_str(&value->as.string)); break;

@@ -132,12 +132,6 @@ static bool run_archetype(kith_animation *animation, kith_animated_archetype *an
     return true;
 }
 
-static int compare_entities(const void *first, const void *second)
-{
-    kith_entity a = *(const kith_entity *)first, b = *(const kith_entity *)second;
-    return (a > b) - (a < b);
-}
-
 void kith_run_clocks(void *user, kith_sim *sim)
 {
     kith_animation *animation = user;
@@ -150,7 +144,7 @@ void kith_run_clocks(void *user, kith_sim *sim)
 
     if (clocks->busy.count > 1)
         qsort(clocks->busy.items, (size_t)clocks->busy.count, sizeof(kith_entity),
-              compare_entities);
+              kith_compare_entities);
     for (int i = 0; i < clocks->busy.count; i++) kith_advance_animator(sim, clocks->busy.items[i]);
     clocks->played_step = kith_step_count(sim) + 1;
     clocks->played_below = kith_first_new_entity(sim);

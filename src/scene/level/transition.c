@@ -2,6 +2,7 @@
 // halfway through leaves the old one running.
 #include "scene/level/transition.h"
 
+#include "core/base/handle.h"
 #include "core/os/files.h"
 #include "core/reflect/value_reader.h"
 #include "core/sim/plugin.h"
@@ -29,16 +30,10 @@ kith_entering_def kith_default_entering_def(void)
     return (kith_entering_def){.abi = KITH_ABI};
 }
 
-static int compare_handles(const void *a, const void *b)
-{
-    kith_entity left = *(const kith_entity *)a;
-    kith_entity right = *(const kith_entity *)b;
-    return (left > right) - (left < right);
-}
-
 static bool is_among(const kith_entity *sorted, int count, kith_entity entity)
 {
-    return count > 0 && bsearch(&entity, sorted, (size_t)count, sizeof entity, compare_handles);
+    return count > 0 &&
+           bsearch(&entity, sorted, (size_t)count, sizeof entity, kith_compare_entities);
 }
 
 static bool is_carried(const transition *change, kith_entity entity)
@@ -50,7 +45,7 @@ static void sort_carried(transition *change)
 {
     kith_entity *items = change->carried.items;
     int count = change->carried.count;
-    if (count > 1) qsort(items, (size_t)count, sizeof *items, compare_handles);
+    if (count > 1) qsort(items, (size_t)count, sizeof *items, kith_compare_entities);
     change->carried.count = 0;
     for (int i = 0; i < count; i++)
         if (i == 0 || items[i] != items[i - 1]) items[change->carried.count++] = items[i];

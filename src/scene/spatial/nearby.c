@@ -26,13 +26,6 @@ static void consider(void *user, int number)
         kith_buffer_append(&self->index->found, &node->entity, sizeof node->entity);
 }
 
-static int compare_handles(const void *first, const void *second)
-{
-    kith_entity a = *(const kith_entity *)first;
-    kith_entity b = *(const kith_entity *)second;
-    return (a > b) - (a < b);
-}
-
 static int find(kith_sim *sim, search *self, kith_entity *entities, int capacity)
 {
     self->index = kith_index_for_points(sim);
@@ -47,7 +40,7 @@ static int find(kith_sim *sim, search *self, kith_entity *entities, int capacity
     int count = (int)(found->size / sizeof *entities);
     if (count == 0 || capacity <= 0) return count;
     // Handles sort in insertion order.
-    qsort(found->data, (size_t)count, sizeof *entities, compare_handles);
+    qsort(found->data, (size_t)count, sizeof *entities, kith_compare_entities);
     memcpy(entities, found->data, sizeof *entities * (size_t)(count < capacity ? count : capacity));
     return count;
 }
